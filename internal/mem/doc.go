@@ -1,0 +1,7 @@
+// Package mem holds all of the runtime's uses of unsafe, each beside a safe twin.
+//
+// The word functions are little-endian everywhere. On amd64 and arm64 they do
+// not check bounds, so the caller must have. On other processors, with the
+// purego tag and under the race detector they do, which is how tests prove the
+// callers right.
+package mem

@@ -1,0 +1,38 @@
+//go:build !(amd64 || arm64) || purego || race
+
+package mem
+
+import "encoding/binary"
+
+// Load8 returns b[i].
+func Load8(b []byte, i int) byte { return b[i] }
+
+// Load16 returns b[i:i+2] as a word.
+func Load16(b []byte, i int) uint16 { return binary.LittleEndian.Uint16(b[i:]) }
+
+// Load32 returns b[i:i+4] as a word.
+func Load32(b []byte, i int) uint32 { return binary.LittleEndian.Uint32(b[i:]) }
+
+// Load64 returns b[i:i+8] as a word.
+func Load64(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i:]) }
+
+// LoadString32 returns s[i:i+4] as a word.
+func LoadString32(s string, i int) uint32 { return binary.LittleEndian.Uint32([]byte(s[i : i+4])) }
+
+// LoadString64 returns s[i:i+8] as a word.
+func LoadString64(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
+
+// Store8 sets b[i].
+func Store8(b []byte, i int, c byte) { b[i] = c }
+
+// Store16 sets b[i:i+2].
+func Store16(b []byte, i int, w uint16) { binary.LittleEndian.PutUint16(b[i:], w) }
+
+// Store32 sets b[i:i+4].
+func Store32(b []byte, i int, w uint32) { binary.LittleEndian.PutUint32(b[i:], w) }
+
+// Store64 sets b[i:i+8].
+func Store64(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[i:], w) }
+
+// Store128 sets b[i:i+16].
+func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(b[i:]) = *w }

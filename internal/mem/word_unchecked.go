@@ -1,0 +1,46 @@
+//go:build (amd64 || arm64) && !purego && !race
+
+package mem
+
+import "unsafe"
+
+func at(b []byte, i int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i)
+}
+
+func atString(s string, i int) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i)
+}
+
+// Load8 returns b[i].
+func Load8(b []byte, i int) byte { return *(*byte)(at(b, i)) }
+
+// Load16 returns b[i:i+2] as a word.
+func Load16(b []byte, i int) uint16 { return *(*uint16)(at(b, i)) }
+
+// Load32 returns b[i:i+4] as a word.
+func Load32(b []byte, i int) uint32 { return *(*uint32)(at(b, i)) }
+
+// Load64 returns b[i:i+8] as a word.
+func Load64(b []byte, i int) uint64 { return *(*uint64)(at(b, i)) }
+
+// LoadString32 returns s[i:i+4] as a word.
+func LoadString32(s string, i int) uint32 { return *(*uint32)(atString(s, i)) }
+
+// LoadString64 returns s[i:i+8] as a word.
+func LoadString64(s string, i int) uint64 { return *(*uint64)(atString(s, i)) }
+
+// Store8 sets b[i].
+func Store8(b []byte, i int, c byte) { *(*byte)(at(b, i)) = c }
+
+// Store16 sets b[i:i+2].
+func Store16(b []byte, i int, w uint16) { *(*uint16)(at(b, i)) = w }
+
+// Store32 sets b[i:i+4].
+func Store32(b []byte, i int, w uint32) { *(*uint32)(at(b, i)) = w }
+
+// Store64 sets b[i:i+8].
+func Store64(b []byte, i int, w uint64) { *(*uint64)(at(b, i)) = w }
+
+// Store128 sets b[i:i+16].
+func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(at(b, i)) = *w }

@@ -1,0 +1,3 @@
+package schema
+
+const ownTag = "kiln"
