@@ -1,0 +1,11 @@
+package simd
+
+func unquote(dst, src []byte) (written, read int) { return unquoteGeneric(dst, src) }
+
+func quote(dst []byte, src string, html bool) (written, read int) {
+	return quoteGeneric(dst, src, html)
+}
+
+func indexSpecial(src []byte) int { return indexSpecialGeneric(src) }
+
+func validUTF8(s string) bool { return validUTF8Generic(s) }

@@ -1,0 +1,70 @@
+package simd
+
+import (
+	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/mem"
+)
+
+func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
+	for written <= len(dst)-Slack {
+		var word uint64
+		switch {
+		case read <= len(src)-wordSize:
+			word = mem.LoadString64(src, read)
+		case len(src) >= wordSize:
+			word = mem.LoadString64(src, len(src)-wordSize) >> (8 * uint(read+wordSize-len(src)))
+		default:
+			word = padWord(src[read:])
+		}
+		mem.Store64(dst, written, word)
+
+		if byte(word) >= utf8.RuneSelf {
+			size := 0
+			switch {
+			case startsSeparator(word):
+				mem.Store64(dst, written, separatorEscapes[word>>16&1])
+				written, read = written+len(`\u2028`), read+len("\u2028")
+			case startsRune3(word):
+				size = 3
+				if next := word >> 24; startsRune3(next) && !startsSeparator(next) {
+					size = 6
+				}
+			case startsRune2(word):
+				size = 2
+				if startsRune2(word >> 16) {
+					size = 4
+				}
+			case startsRune4(word):
+				size = 4
+			default:
+				return written, read
+			}
+			written, read = written+size, read+size
+			continue
+		}
+
+		flags := flagSpecial(word) | word&topBits
+		if html {
+			flags |= flagHTML(word)
+		}
+		if flags == 0 {
+			written, read = written+wordSize, read+wordSize
+			continue
+		}
+		plain := firstFlag(flags)
+		written, read = written+plain, read+plain
+		if read == len(src) {
+			break
+		}
+		if c := src[read]; c < utf8.RuneSelf {
+			escape := asciiEscapes[c]
+			mem.Store64(dst, written, escape)
+			written, read = written+int(escape>>56), read+1
+		}
+	}
+	return written, read
+}
+
+// startsSeparator reports whether word starts with U+2028 or U+2029.
+func startsSeparator(word uint64) bool { return word&0xFEFFFF == 0xA880E2 }
