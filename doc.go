@@ -1,0 +1,7 @@
+// Package kiln holds what Kiln's formats share: errors, limits and dialects.
+//
+// Each format is a package of its own, such as
+// [github.com/kiln/kiln/json]. Their functions take any Go value. A
+// type that "go tool kiln gen" has generated code for runs that code, and any
+// other runs a reflection engine; the bytes, values and errors are the same.
+package kiln

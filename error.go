@@ -1,0 +1,88 @@
+package kiln
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// An Error says what went wrong and where. [errors.As] finds one in every
+// error that Kiln itself makes.
+type Error struct {
+	Kind Kind
+	// Offset counts the bytes of input before the place, and is 0 when encoding.
+	Offset int64
+	// Line and Column count from 1, Column in characters. They are 0 where there is no input text.
+	Line, Column int
+	// Path leads to the value, as in orders[3].price. It is empty at the top.
+	Path string
+	// Type is the Go type concerned, if there is one.
+	Type reflect.Type
+	// Err is the cause.
+	Err error
+}
+
+func (e *Error) Error() string {
+	message := e.Kind.String()
+	if e.Err != nil {
+		message = e.Err.Error()
+	}
+	var place []string
+	if e.Line > 0 {
+		place = append(place, fmt.Sprintf("line %d, column %d", e.Line, e.Column))
+	} else if e.Offset > 0 {
+		place = append(place, fmt.Sprintf("offset %d", e.Offset))
+	}
+	if e.Path != "" {
+		place = append(place, "at "+shorten(e.Path))
+	}
+	if len(place) == 0 {
+		return message
+	}
+	return message + " (" + strings.Join(place, ", ") + ")"
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// shorten keeps the ends of a path that is too long to read.
+func shorten(path string) string {
+	const end = 80
+	if len(path) <= 3*end {
+		return path
+	}
+	return strings.ToValidUTF8(path[:end]+"…"+path[len(path)-end:], "")
+}
+
+// Kind sorts errors by what a caller can do about them.
+type Kind uint8
+
+// The kinds of error.
+const (
+	KindSyntax       Kind = iota + 1 // the input is malformed or cut off
+	KindTypeMismatch                 // a value does not fit its Go type
+	KindLimit                        // one of the [Limits] was passed
+	KindUnknownField                 // a key matches no field, and the options forbid that
+	KindDuplicateKey                 // a key is repeated, and the options forbid that
+	KindUnsupported                  // the format cannot hold a Go type or value
+	KindMarshaler                    // a type's marshal method failed, or wrote something malformed
+	KindUsage                        // a tag, an option or an argument is wrong
+)
+
+var kindNames = [...]string{
+	KindSyntax:       "syntax error",
+	KindTypeMismatch: "type mismatch",
+	KindLimit:        "limit passed",
+	KindUnknownField: "unknown field",
+	KindDuplicateKey: "duplicate key",
+	KindUnsupported:  "unsupported type or value",
+	KindMarshaler:    "marshaler failed",
+	KindUsage:        "wrong usage",
+}
+
+func (k Kind) String() string {
+	if k == 0 || int(k) >= len(kindNames) {
+		return fmt.Sprintf("Kind(%d)", k)
+	}
+	return kindNames[k]
+}

@@ -1,0 +1,27 @@
+package arena
+
+// longestShared is the longest string worth starting a new block for.
+const longestShared = BlockSize / 4
+
+// Free returns the number of bytes that can be written at Block[Used:].
+func (t *Text) Free() int { return len(t.Block) - t.Used }
+
+// Copy returns b as a string, where ahead bytes of input are left after it.
+func (t *Text) Copy(b []byte, ahead int) string {
+	if len(b) == 0 {
+		return ""
+	}
+	if len(b) > t.Free() {
+		if len(b) > longestShared {
+			return string(b)
+		}
+		t.Refill(len(b), ahead)
+	}
+	copy(t.Block[t.Used:], b)
+	return t.Cut(len(b))
+}
+
+// blockFor sizes a block. Part of any input is keys and punctuation, so less than all of it is reserved.
+func blockFor(need, ahead int) int {
+	return min(BlockSize, (need+ahead/2+15)&^15)
+}

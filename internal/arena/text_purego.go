@@ -1,0 +1,38 @@
+//go:build purego
+
+package arena
+
+import "strings"
+
+// Text makes strings. Without unsafe, only a strings.Builder can share one
+// allocation between them, so their bytes pass through a staging area first.
+type Text struct {
+	// Block[Used:] is free. A caller may write there, and then call Cut.
+	Block []byte
+	Used  int
+
+	staging []byte
+	strings strings.Builder
+}
+
+// Cut returns the first n free bytes as a string.
+func (t *Text) Cut(n int) string {
+	t.Used += n
+	t.strings.Write(t.Block[t.Used-n : t.Used])
+	return t.strings.String()[t.Used-n:]
+}
+
+// Refill makes at least need bytes free, where ahead bytes of input are left.
+func (t *Text) Refill(need, ahead int) {
+	if t.staging == nil {
+		t.staging = make([]byte, BlockSize)
+	}
+	t.Block, t.Used = t.staging[:blockFor(need, ahead)], 0
+	t.strings.Reset()
+	t.strings.Grow(len(t.Block))
+}
+
+func (t *Text) endCall() {
+	t.Block, t.Used = nil, 0
+	t.strings.Reset()
+}

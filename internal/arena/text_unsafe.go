@@ -1,0 +1,25 @@
+//go:build !purego
+
+package arena
+
+import "github.com/kiln/kiln/internal/mem"
+
+// Text makes strings. Their bytes are written straight into the block that will hold them.
+type Text struct {
+	// Block[Used:] is free. A caller may write there, and then call Cut.
+	Block []byte
+	Used  int
+}
+
+// Cut returns the first n free bytes as a string.
+func (t *Text) Cut(n int) string {
+	t.Used += n
+	return mem.String(t.Block[t.Used-n : t.Used])
+}
+
+// Refill makes at least need bytes free, where ahead bytes of input are left.
+func (t *Text) Refill(need, ahead int) {
+	t.Block, t.Used = make([]byte, blockFor(need, ahead)), 0
+}
+
+func (t *Text) endCall() { t.Block, t.Used = nil, 0 }

@@ -1,0 +1,114 @@
+package schema
+
+import (
+	"hash/fnv"
+	"reflect"
+	"slices"
+	"strconv"
+)
+
+// Fingerprint sums up all that code generated for n relies on. Generated files
+// record it, so the same plan must give the same sum in every release: a new
+// feature may add to the description only of the types that use it.
+//
+// The types of the unchecked fields, named as by [Step.ID], are left out. They
+// differ between platforms, and generated code leaves them to the engine.
+func Fingerprint(n *Node, unchecked []string) uint64 {
+	d := describer{unchecked: unchecked, seen: map[*Node]int{}}
+	d.node(n)
+	return d.sum()
+}
+
+// Outline is like Fingerprint, but stops at other named structs. It tells
+// which type has changed once a fingerprint no longer matches.
+func Outline(n *Node, unchecked []string) uint32 {
+	d := describer{unchecked: unchecked, seen: map[*Node]int{}, shallow: true}
+	d.word(n.Type.Name())
+	d.node(n)
+	return uint32(d.sum() >> 32)
+}
+
+// HasOutline reports whether outlines stop at n, and so whether it needs its own.
+func (n *Node) HasOutline() bool { return n.Kind == reflect.Struct && n.Type.Name() != "" }
+
+// ID names a declared field alike in both front ends.
+func (s Step) ID() string { return s.Owner.Name() + "." + s.Name }
+
+type describer struct {
+	text      []byte
+	unchecked []string
+	seen      map[*Node]int
+	shallow   bool
+}
+
+func (d *describer) sum() uint64 {
+	h := fnv.New64a()
+	h.Write(d.text)
+	return h.Sum64()
+}
+
+func (d *describer) word(s string) {
+	d.number('"', len(s))
+	d.text = append(d.text, s...)
+}
+
+// number writes a labelled property, unless it has its default.
+func (d *describer) number(label byte, n int) {
+	if n != 0 {
+		d.text = append(strconv.AppendInt(append(d.text, label), int64(n), 10), ' ')
+	}
+}
+
+func (d *describer) flag(label byte, set bool) {
+	if set {
+		d.number(label, 1)
+	}
+}
+
+func (d *describer) node(n *Node) {
+	if earlier, ok := d.seen[n]; ok {
+		d.number('^', earlier)
+		return
+	}
+	d.seen[n] = len(d.seen) + 1
+	if d.shallow && len(d.seen) > 1 && n.HasOutline() {
+		d.word(n.Type.Name())
+		return
+	}
+	d.text = append(d.text, '(')
+	d.number('k', int(n.Kind))
+	d.number('b', int(n.Builtin))
+	d.number('e', int(n.Encode))
+	d.number('v', int(n.EncodeValue))
+	d.number('d', int(n.Decode))
+	d.number('l', n.Len)
+	d.number('w', int(n.EncodeKey))
+	d.number('r', int(n.DecodeKey))
+	d.number('m', int(n.KeyDecoder))
+	d.flag('s', n.Sealed)
+	d.flag('!', len(n.problems) > 0)
+	if n.Elem != nil {
+		d.node(n.Elem)
+	}
+	for i := range n.Fields {
+		d.field(&n.Fields[i])
+	}
+	d.text = append(d.text, ')')
+}
+
+func (d *describer) field(f *Field) {
+	d.text = append(d.text, ';')
+	d.word(f.Key)
+	for _, step := range f.Embedded() {
+		d.word(step.Name)
+		d.flag('*', step.Type.Kind() == reflect.Pointer)
+	}
+	d.word(f.Declared().Name)
+	d.flag('o', f.OmitEmpty)
+	d.flag('z', f.OmitZero)
+	d.flag('q', f.Quoted)
+	if len(d.unchecked) == 0 || !slices.Contains(d.unchecked, f.Declared().ID()) {
+		d.flag('i', f.HasIsZero)
+		d.node(f.Node)
+	}
+}

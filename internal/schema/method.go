@@ -1,0 +1,67 @@
+package schema
+
+import "strings"
+
+// A Method is one of the methods that change how a type is treated, or a set of them.
+type Method uint16
+
+// Fingerprints hold these values, so new methods go at the end.
+const (
+	MarshalJSON Method = 1 << iota
+	UnmarshalJSON
+	MarshalText
+	UnmarshalText
+	MarshalJSONTo
+	UnmarshalJSONFrom
+	IsZero
+
+	NoMethod Method = 0
+)
+
+// A Signature spells a method for front ends that have no interface to test against.
+type Signature struct {
+	Method Method
+	Name   string
+	// Func is the method's type, with full package paths and no parameter names.
+	Func string
+}
+
+// Signatures lists every Method.
+var Signatures = []Signature{
+	{MarshalJSON, "MarshalJSON", "func() ([]uint8, error)"},
+	{UnmarshalJSON, "UnmarshalJSON", "func([]uint8) (error)"},
+	{MarshalText, "MarshalText", "func() ([]uint8, error)"},
+	{UnmarshalText, "UnmarshalText", "func([]uint8) (error)"},
+	{MarshalJSONTo, "MarshalJSONTo", "func(*encoding/json/jsontext.Encoder) (error)"},
+	{UnmarshalJSONFrom, "UnmarshalJSONFrom", "func(*encoding/json/jsontext.Decoder) (error)"},
+	{IsZero, "IsZero", "func() (bool)"},
+}
+
+// String returns the name of a single method.
+func (m Method) String() string {
+	for _, s := range Signatures {
+		if s.Method == m {
+			return s.Name
+		}
+	}
+	return "no method"
+}
+
+// Has reports whether the set holds any of the given methods.
+func (m Method) Has(methods Method) bool { return m&methods != 0 }
+
+// first returns the earliest of the choices that the set holds.
+func (m Method) first(choices []Method) Method {
+	for _, choice := range choices {
+		if m.Has(choice) {
+			return choice
+		}
+	}
+	return NoMethod
+}
+
+// IsOutput reports whether a file name is that of a generated file. A method
+// declared in one only leads back into Kiln, so both front ends leave it out.
+func IsOutput(file string) bool {
+	return strings.HasSuffix(file, "_kiln.go") || strings.HasSuffix(file, "_kiln_test.go")
+}

@@ -1,0 +1,163 @@
+package schema
+
+import (
+	"iter"
+	"reflect"
+)
+
+// A Node is the plan of one type. Nodes form a graph with cycles, and never change once built.
+type Node struct {
+	Type    Type
+	Kind    reflect.Kind
+	Builtin Builtin
+
+	// Encode is the method that writes an addressable value, EncodeValue the
+	// one that writes any other, and Decode the one that reads.
+	// NoMethod means that the value is handled by its kind.
+	Encode, EncodeValue, Decode Method
+
+	// Sealed marks an embedded struct of unexported type, or a pointer to one,
+	// that a tag has named. Reflection can neither call its methods nor set it.
+	Sealed bool
+	// Endless marks a pointer that leads only to further pointers: type P *P.
+	Endless bool
+
+	// What follows is missing where methods always take over.
+	Elem                 *Node
+	Len                  int
+	EncodeKey, DecodeKey KeyForm
+	KeyDecoder           Method // reads a key of the form TextKey
+	Fields               []Field
+
+	problems []Problem
+}
+
+// Builtin marks the standard types that formats treat specially.
+type Builtin uint8
+
+const (
+	Ordinary Builtin = iota
+	Time             // time.Time
+	Number           // encoding/json.Number
+)
+
+// KeyForm says how a map's keys are written or read.
+type KeyForm uint8
+
+const (
+	UnsupportedKey KeyForm = iota
+	StringKey
+	SignedKey
+	UnsignedKey
+	TextKey
+)
+
+// A Field is one member of a struct's encoding.
+type Field struct {
+	Key string
+	// Path leads from the struct through embedded ones to the field itself.
+	Path []Step
+	Node *Node
+
+	OmitEmpty bool
+	OmitZero  bool
+	// HasIsZero says that the field's own IsZero method decides OmitZero.
+	HasIsZero bool
+	Quoted    bool
+}
+
+// A Step selects one declared field of a struct.
+type Step struct {
+	Owner Type
+	Index int
+	StructField
+}
+
+// Declared returns the field's own declaration.
+func (f *Field) Declared() Step { return f.Path[len(f.Path)-1] }
+
+// Embedded returns the steps that lead to the struct which declares the field.
+func (f *Field) Embedded() []Step { return f.Path[:len(f.Path)-1] }
+
+// BehindPointer reports whether an embedded pointer leads to the field, which makes it addressable.
+func (f *Field) BehindPointer() bool {
+	for _, step := range f.Embedded() {
+		if step.Type.Kind() == reflect.Pointer {
+			return true
+		}
+	}
+	return false
+}
+
+// Encoder returns the method that writes the value, if any.
+func (n *Node) Encoder(addressable bool) Method {
+	if addressable {
+		return n.Encode
+	}
+	return n.EncodeValue
+}
+
+// DependsOnAddress reports whether a value can encode differently when it is
+// not addressable, which is when a method with a pointer receiver is out of reach.
+func (n *Node) DependsOnAddress() bool {
+	switch {
+	case n.Encode != NoMethod:
+		return n.Encode != n.EncodeValue
+	case n.Kind == reflect.Array:
+		return n.Elem.DependsOnAddress()
+	}
+	for i := range n.Fields {
+		if f := &n.Fields[i]; !f.BehindPointer() && f.Node.DependsOnAddress() {
+			return true
+		}
+	}
+	return false
+}
+
+// WritesBytes reports whether a slice is written as a byte string rather than as an array.
+func (n *Node) WritesBytes() bool { return n.ReadsBytes() && n.Elem.Encode == NoMethod }
+
+// ReadsBytes reports whether a slice accepts a byte string as well as an array.
+func (n *Node) ReadsBytes() bool { return n.Kind == reflect.Slice && n.Elem.Kind == reflect.Uint8 }
+
+// Unsupported reports whether the type itself can be neither written nor read.
+func (n *Node) Unsupported() bool {
+	if n.Encode != NoMethod || n.Decode != NoMethod {
+		return false
+	}
+	switch n.Kind {
+	case reflect.Map:
+		return n.EncodeKey == UnsupportedKey && n.DecodeKey == UnsupportedKey
+	case reflect.Struct, reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
+		return false
+	}
+	return !IsScalar(n.Kind)
+}
+
+// Reachable yields n and every node that it leads to, once each.
+func (n *Node) Reachable() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		queue, seen := []*Node{n}, map[*Node]bool{n: true}
+		add := func(next *Node) {
+			if next != nil && !seen[next] {
+				seen[next] = true
+				queue = append(queue, next)
+			}
+		}
+		for i := 0; i < len(queue) && yield(queue[i]); i++ {
+			add(queue[i].Elem)
+			for j := range queue[i].Fields {
+				add(queue[i].Fields[j].Node)
+			}
+		}
+	}
+}
+
+// Problems returns the mistakes in the tags of all that n reaches.
+func (n *Node) Problems() []Problem {
+	var list []Problem
+	for reached := range n.Reachable() {
+		list = append(list, reached.problems...)
+	}
+	return list
+}

@@ -1,0 +1,8 @@
+//go:build !(go1.27 && goexperiment.jsonv2)
+
+package schema
+
+import "reflect"
+
+// Without json/v2, no type can have its methods.
+var marshalerTo, unmarshalerFrom reflect.Type

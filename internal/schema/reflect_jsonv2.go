@@ -1,0 +1,13 @@
+//go:build go1.27 && goexperiment.jsonv2
+
+package schema
+
+import (
+	"encoding/json/v2"
+	"reflect"
+)
+
+var (
+	marshalerTo     = reflect.TypeFor[json.MarshalerTo]()
+	unmarshalerFrom = reflect.TypeFor[json.UnmarshalerFrom]()
+)

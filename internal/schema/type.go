@@ -1,0 +1,48 @@
+// Package schema decides what a Go type means in a format: which fields it has,
+// under which keys, and which methods take over. The generator feeds it from
+// go/types and the engine from reflect, so the two cannot disagree.
+package schema
+
+import "reflect"
+
+// A Type is a front end's view of a Go type. Identical types are equal values.
+type Type interface {
+	Kind() reflect.Kind
+	// Name is empty for a type literal, and leaves out type arguments.
+	Name() string
+	PkgPath() string
+	String() string
+
+	Elem() Type
+	Key() Type
+	Len() int
+	NumField() int
+	Field(i int) StructField
+
+	// Methods returns the method sets of the type and of a pointer to it,
+	// without the methods that Kiln generated.
+	Methods() (value, pointer Method)
+}
+
+// A StructField is a field as it is declared.
+type StructField struct {
+	Name     string
+	Type     Type
+	Tag      reflect.StructTag
+	Exported bool
+	Embedded bool
+}
+
+// IsSigned reports whether k is a signed integer kind.
+func IsSigned(k reflect.Kind) bool { return reflect.Int <= k && k <= reflect.Int64 }
+
+// IsUnsigned reports whether k is an unsigned integer kind.
+func IsUnsigned(k reflect.Kind) bool { return reflect.Uint <= k && k <= reflect.Uintptr }
+
+// IsFloat reports whether k is a floating-point kind.
+func IsFloat(k reflect.Kind) bool { return k == reflect.Float32 || k == reflect.Float64 }
+
+// IsScalar reports whether k is a boolean, real number or string kind.
+func IsScalar(k reflect.Kind) bool {
+	return k == reflect.Bool || k == reflect.String || IsSigned(k) || IsUnsigned(k) || IsFloat(k)
+}

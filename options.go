@@ -1,0 +1,38 @@
+package kiln
+
+// Limits bound the work that one value can cause. A zero field means its default.
+type Limits struct {
+	// MaxDepth is the deepest nesting that is read, skipped or written, so a
+	// cyclic value is an error. The default is 10,000 for JSON; the most is 100,000.
+	MaxDepth int
+	// MaxBytes is the longest input of one value. The default is 1 GiB.
+	// A stream as a whole has no limit.
+	MaxBytes int64
+	// MaxMemory is the most that the slice elements, map entries and pointees
+	// of one decoded value may take. The default is 4 GiB.
+	MaxMemory int64
+}
+
+// A Dialect changes how struct fields are named and left out, throughout a
+// value. Generated code serves the dialect that "kiln gen" was given; any
+// other runs the reflection engine.
+type Dialect struct {
+	// Naming makes the key of each field whose tag names none.
+	Naming Naming
+	// OmitEmpty treats every field as if it were tagged omitempty.
+	OmitEmpty bool
+	// Tags lists the tag keys to read in place of the format's own, such as
+	// "api,json". The first one that a field has counts.
+	Tags string
+}
+
+// Naming is a rule that turns a field's Go name into its key.
+type Naming uint8
+
+// The namings, each with what it makes of HTTPServerID.
+const (
+	GoName    Naming = iota // HTTPServerID
+	SnakeCase               // http_server_id
+	CamelCase               // httpServerID
+	KebabCase               // http-server-id
+)
