@@ -16,3 +16,12 @@ const (
 // Room is how many bytes from b[i] on the Put functions may use. The caller
 // guarantees them. Those past the returned end may be overwritten too.
 const Room = 48
+
+// The layout of IEEE 754 numbers.
+const (
+	fractionBits64 = 52
+	exponentBias64 = 1023
+	infinity64     = 0x7ff << fractionBits64
+	fractionBits32 = 23
+	exponentBias32 = 127
+)
