@@ -1,3 +1,5 @@
+//go:build !amd64 || purego || race
+
 package simd
 
 func unquote(dst, src []byte) (written, read int) { return unquoteGeneric(dst, src) }

@@ -1,0 +1,97 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// chunkSize bounds the bytes that one call scans, since assembly cannot be
+// preempted. The parent package, which takes over from there, has the same constant.
+const chunkSize = 64 << 10
+
+func indexSpecial() {
+	kernel("indexSpecial", "func(src []byte) int", func() {
+		prepareStops()
+		Label("loop")
+		tail := loadBlock("block")
+		findASCIIStops(false)
+		JEQ(LabelRef("next"))
+		TZCNTL(stops.As32(), stops.As32())
+		ADDQ(stops, read)
+		Store(read, ReturnIndex(0))
+		leave()
+
+		Label("next")
+		ADDQ(U8(blockSize), read)
+		CMPQ(read, U32(chunkSize))
+		JLE(LabelRef("loop"))
+		VZEROUPPER()
+		tailCall("indexSpecialPastChunk")
+
+		tail()
+	})
+}
+
+func validUTF8() {
+	kernel("validUTF8", "func(src string) bool", func() {
+		CMPQ(srcLen, U32(chunkSize))
+		JGT(LabelRef("long"))
+		prepareFaults()
+
+		Label("loop")
+		CMPQ(read, lastBlock)
+		JGT(LabelRef("tail"))
+		VMOVDQU(srcAt(0), block)
+		ADDQ(U8(blockSize), read)
+		skipIfASCII("ascii")
+		findFaults()
+		VMOVDQA(block, previous)
+		VPTEST(faults, faults)
+		JEQ(LabelRef("loop"))
+		JMP(LabelRef("result"))
+
+		skipASCIIBlocks("ascii", "loop")
+
+		Label("tail")
+		Comment("The padding exposes a cut-off character, so check even an empty tail.")
+		loadTail("tail", "last")
+		Label("last")
+		skipIfASCII("result")
+		findFaults()
+		VPTEST(faults, faults)
+
+		Label("result")
+		SETEQ(ax.As8())
+		Store(ax.As8(), ReturnIndex(0))
+		leave()
+
+		Label("long")
+		tailCall("validUTF8ByChunks")
+	})
+}
+
+// skipIfASCII jumps to next, with the zero flag set, if this block and the previous one are ASCII.
+func skipIfASCII(next LabelRef) {
+	VPOR(block, previous, vecA)
+	VPMOVMSKB(vecA, ax.As32())
+	TESTL(ax.As32(), ax.As32())
+	JEQ(next)
+}
+
+// skipASCIIBlocks advances read over runs of four ASCII blocks and jumps to next.
+func skipASCIIBlocks(label string, next LabelRef) {
+	const run = 4 * blockSize
+	Label(label)
+	LEAQ(Mem{Base: read, Disp: run}, cx)
+	CMPQ(cx, srcLen)
+	JGT(next)
+	VMOVDQU(srcAt(0), vecA)
+	for offset := blockSize; offset < run; offset += blockSize {
+		VPOR(srcAt(offset), vecA, vecA)
+	}
+	VPMOVMSKB(vecA, ax.As32())
+	TESTL(ax.As32(), ax.As32())
+	JNE(next)
+	MOVQ(cx, read)
+	JMP(LabelRef(label))
+}
