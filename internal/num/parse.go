@@ -121,7 +121,7 @@ func isDigitAt(b []byte, i int) bool {
 // scanDigits appends the digits at b[i], if any, to those of n.
 func scanDigits(b []byte, i int, n uint64) (_ uint64, end int) {
 	for ; i < len(b); i++ {
-		digit := uint64(b[i]) - '0'
+		digit := uint64(mem.Load8(b, i)) - '0'
 		if digit > 9 {
 			break
 		}
