@@ -6,6 +6,8 @@
 // Neither touches a byte outside the buffers that it is given.
 package simd
 
+//go:generate go run -C _asm .
+
 // Slack is the room that [Quote] and [Unquote] want in dst beyond what they
 // write. With less than that left they may stop, though they need not at once.
 // They may scribble anywhere in dst past what they report as written.

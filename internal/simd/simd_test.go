@@ -46,6 +46,7 @@ func TestEveryPairOfBytes(t *testing.T) {
 		start := string([]byte{byte(pair >> 8), byte(pair)})
 		for _, rest := range []string{"", "\xa8", "\x80\xbf"} {
 			checkText(t, start+rest)
+			checkText(t, start+rest+"and more")
 		}
 	}
 }

@@ -2,6 +2,8 @@ package simd
 
 import "unicode/utf8"
 
+// The assembly reads this file's tables too, by name.
+
 const hexDigits = "0123456789abcdef"
 
 // unescaped maps the letter of a two-byte escape to the byte that it stands
