@@ -1,0 +1,54 @@
+package measure
+
+import (
+	"math"
+	"slices"
+)
+
+// A Result is how one contestant did in a [Race].
+type Result struct {
+	Times  []float64 // nanoseconds per call, in each round
+	Allocs float64   // allocations per call
+	Bytes  float64   // bytes allocated per call
+	Err    error     // why the contestant dropped out; if set, the rest is empty
+}
+
+// Median returns the typical time of a call in nanoseconds, or NaN if there is none.
+func (r Result) Median() float64 { return quantile(r.Times, 0.5) }
+
+// Spread returns half the range of the middle half of the times, as a fraction of the median.
+func (r Result) Spread() float64 {
+	return (quantile(r.Times, 0.75) - quantile(r.Times, 0.25)) / 2 / r.Median()
+}
+
+// Speedup returns how many times faster r is than another result of the same
+// race, or NaN if either failed. It is the median of the rounds' own ratios,
+// which holds steady even if the machine changes pace halfway through.
+func (r Result) Speedup(over Result) float64 {
+	ratios := make([]float64, min(len(r.Times), len(over.Times)))
+	for round := range ratios {
+		ratios[round] = over.Times[round] / r.Times[round]
+	}
+	return quantile(ratios, 0.5)
+}
+
+// GeoMean returns the geometric mean of positive values. It is NaN if there
+// are none, or if one of them is.
+func GeoMean(values []float64) float64 {
+	var sum float64
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
+// quantile interpolates the value that a fraction q of the values lie below.
+func quantile(values []float64, q float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	rank := q * float64(len(sorted)-1)
+	below, above := sorted[int(rank)], sorted[int(math.Ceil(rank))]
+	return below + (above-below)*(rank-math.Floor(rank))
+}

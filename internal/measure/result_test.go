@@ -1,0 +1,36 @@
+package measure
+
+import (
+	"math"
+	"testing"
+)
+
+func TestStatistics(t *testing.T) {
+	odd := Result{Times: []float64{110, 900, 100, 80, 90}}
+	even := Result{Times: []float64{4, 1, 3, 2}}
+	// The machine halved its pace between the two turns of the third round.
+	fast := Result{Times: []float64{10, 10, 10, 20, 20}}
+	slow := Result{Times: []float64{30, 30, 60, 60, 60}}
+
+	for _, c := range []struct {
+		name      string
+		got, want float64
+	}{
+		{"median of an odd count", odd.Median(), 100},
+		{"median of an even count", even.Median(), 2.5},
+		{"median of none", Result{}.Median(), math.NaN()},
+		{"spread ignores outliers", odd.Spread(), 0.1},
+		{"speedup pairs the rounds", fast.Speedup(slow), 3},
+		{"speedup over a failure", fast.Speedup(Result{}), math.NaN()},
+		{"geometric mean", GeoMean([]float64{1, 4, 16}), 4},
+		{"geometric mean with a gap", GeoMean([]float64{1, math.NaN()}), math.NaN()},
+		{"geometric mean of none", GeoMean(nil), math.NaN()},
+	} {
+		if math.IsNaN(c.got) != math.IsNaN(c.want) || math.Abs(c.got-c.want) > 1e-9 {
+			t.Errorf("%s: got %v, want %v", c.name, c.got, c.want)
+		}
+	}
+	if odd.Times[1] != 900 {
+		t.Error("the times were reordered")
+	}
+}
