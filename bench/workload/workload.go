@@ -1,0 +1,75 @@
+// Package workload holds the benchmark's documents and the Go types for them.
+//
+// Each type holds every member of its document, in the document's order. To
+// add a workload, declare its types, mark the root as the others are marked,
+// list it in [All] and run go generate.
+package workload
+
+import (
+	"os"
+
+	"github.com/kiln/kiln/internal/shareddata"
+)
+
+//go:generate go tool easyjson -no_std_marshalers -pkg -output_filename workload_easyjson.go .
+
+// All lists the workloads.
+var All = []Workload{
+	define[ColorGroup, plainColorGroup]("ColorGroup", literal(colorGroupDocument)),
+	define[Example, plainExample]("example", corpus("easyjson_example.json")),
+	define[Twitter, plainTwitter]("twitter", corpus("twitter_status.json")),
+	define[Catalog, plainCatalog]("citm", corpus("citm_catalog.json")),
+	define[Canada, plainCanada]("canada", corpus("canada_geometry.json")),
+	define[SourceTree, plainSourceTree]("golang", corpus("golang_source.json")),
+	define[Bundle, plainBundle]("synthea", corpus("synthea_fhir.json")),
+	define[Unicode, plainUnicode]("unicode", corpus("string_unicode.json")),
+}
+
+// A Workload is a JSON document with the types that can hold it.
+type Workload struct {
+	Name string
+	// Document returns the document. The error is [os.ErrNotExist] if it is
+	// part of the public test data, and that is not installed.
+	Document func() ([]byte, error)
+
+	constructors [formCount]func() any
+}
+
+// A Form is one of the Go types that can hold a workload's document.
+type Form int
+
+const (
+	Generated Form = iota // the struct type, for which code is generated
+	Plain                 // a type with the same fields and no generated code
+	Untyped               // any
+	formCount
+)
+
+// New returns a pointer to a new zero value of the given form.
+func (w Workload) New(form Form) any { return w.constructors[form]() }
+
+func define[G, P any](name string, document func() ([]byte, error)) Workload {
+	return Workload{
+		Name:     name,
+		Document: document,
+		constructors: [formCount]func() any{
+			Generated: func() any { return new(G) },
+			Plain:     func() any { return new(P) },
+			Untyped:   func() any { return new(any) },
+		},
+	}
+}
+
+func literal(document string) func() ([]byte, error) {
+	return func() ([]byte, error) { return []byte(document), nil }
+}
+
+func corpus(file string) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		path, err := shareddata.Find("corpus/" + file)
+		if err != nil {
+			return nil, err
+		}
+		return os.ReadFile(path)
+	}
+}
