@@ -1,0 +1,78 @@
+package buildtag
+
+import (
+	"go/build"
+	"go/build/constraint"
+	"slices"
+	"strings"
+)
+
+// maxFreeTags bounds the search for a build, which doubles with each tag.
+const maxFreeTags = 12
+
+// Implies reports whether d holds in every build in which c does. In doubt it reports false.
+func (c Constraint) Implies(d Constraint) bool {
+	if d.IsZero() || c.String() == d.String() {
+		return true
+	}
+	return !c.Overlaps(Constraint{&constraint.NotExpr{X: d.expr}})
+}
+
+// Overlaps reports whether c and d both hold in some build. In doubt it reports true.
+func (c Constraint) Overlaps(d Constraint) bool {
+	// Beside the systems and architectures that are named, one stands for all the rest.
+	systems := []string{"android", "illumos", "ios", otherUnix, ""}
+	archs := []string{""}
+	var free []string
+	collect := func(t *constraint.TagExpr) {
+		switch {
+		case isOS(t.Tag):
+			systems = append(systems, t.Tag)
+		case isArch(t.Tag):
+			archs = append(archs, t.Tag)
+		case !slices.Contains(free, t.Tag):
+			free = append(free, t.Tag)
+		}
+	}
+	eachTag(c.expr, collect)
+	eachTag(d.expr, collect)
+	if len(free) > maxFreeTags {
+		return true
+	}
+	for _, system := range systems {
+		unix := isUnix(system)
+		for _, arch := range archs {
+			for set := range 1 << len(free) {
+				w := world{system, arch, unix, free, set}
+				if w.satisfies(c) && w.satisfies(d) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// A world is one build: a platform and a choice among the other tags.
+type world struct {
+	system, arch string
+	unix         bool
+	free         []string
+	set          int // bit i is whether free[i] is set
+}
+
+func (w world) satisfies(c Constraint) bool { return c.IsZero() || c.expr.Eval(w.has) }
+
+func (w world) has(tag string) bool {
+	switch {
+	case tag == w.system, tag == w.arch, tag == parentOS[w.system], tag == minGo:
+		return true
+	case tag == "unix":
+		return w.unix
+	case strings.HasPrefix(tag, "goexperiment."):
+		// Experiments swap the files of the standard library, but keep its API.
+		return slices.Contains(build.Default.ToolTags, tag)
+	}
+	i := slices.Index(w.free, tag)
+	return i >= 0 && w.set>>i&1 == 1
+}
