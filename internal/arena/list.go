@@ -59,8 +59,7 @@ func (l *List[E]) Room() []E { return l.block[l.used:] }
 
 // Grow returns longer room that starts with the elements of the full one.
 func (l *List[E]) Grow(a *Arena, full []E) []E {
-	old := l.scratch
-	if len(old) <= len(full) {
+	if len(l.scratch) <= len(full) {
 		l.Scratch(a, 2*len(full)+1)
 	}
 	copy(l.scratch, full)
@@ -84,7 +83,7 @@ func (l *List[E]) Scratch(a *Arena, n int) []E {
 // Discard ends the use of the first n elements of working space.
 func (l *List[E]) Discard(n int) {
 	clear(l.scratch[:n])
-	l.store.next = l
+	l.store.next, l.spilled = l, false
 }
 
 // Close returns the first n elements of the room as a slice with no spare
@@ -101,7 +100,6 @@ func (l *List[E]) Close(n, ahead int) []E {
 }
 
 func (l *List[E]) copyOut(n, ahead int) []E {
-	l.spilled = false
 	// The allocator adds a word to large blocks that hold pointers.
 	perBlock := (BlockSize - 8) / max(mem.SizeOf[E](), 1)
 	// A type's first slice is exact, and its blocks grow with its use, so that small inputs waste little.

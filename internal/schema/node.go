@@ -97,6 +97,14 @@ func (n *Node) Encoder(addressable bool) Method {
 	return n.EncodeValue
 }
 
+// Target returns what a pointer points to, and any other node itself.
+func (n *Node) Target() *Node {
+	if n.Kind == reflect.Pointer {
+		return n.Elem
+	}
+	return n
+}
+
 // DependsOnAddress reports whether a value can encode differently when it is
 // not addressable, which is when a method with a pointer receiver is out of reach.
 func (n *Node) DependsOnAddress() bool {
@@ -108,6 +116,24 @@ func (n *Node) DependsOnAddress() bool {
 	}
 	for i := range n.Fields {
 		if f := &n.Fields[i]; !f.BehindPointer() && f.Node.DependsOnAddress() {
+			return true
+		}
+	}
+	return false
+}
+
+// HoldsUnmarshaler reports whether decoding shows part of the value's own memory
+// to a user's method. The method may keep that address, as a type with an
+// inline buffer does, so such a value must not be decoded in reused space.
+func (n *Node) HoldsUnmarshaler() bool {
+	switch {
+	case n.Decode != NoMethod:
+		return n.Builtin != Time
+	case n.Kind == reflect.Array:
+		return n.Elem.HoldsUnmarshaler()
+	}
+	for i := range n.Fields {
+		if f := &n.Fields[i]; !f.BehindPointer() && f.Node.HoldsUnmarshaler() {
 			return true
 		}
 	}

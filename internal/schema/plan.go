@@ -48,7 +48,9 @@ func (p *Plan) Member(t Type) *Node { return p.node(t, asMember) }
 func (p *Plan) node(t Type, at site) *Node {
 	value, pointer := t.Methods()
 	builtin := builtinOf(t)
-	if at == asSealed || builtin == Number { // Number gained methods in Go 1.27
+	// Number has methods from Go 1.27 on, which must not change how it is treated.
+	isNumber := builtin == Number || t.Kind() == reflect.Pointer && builtinOf(t.Elem()) == Number
+	if at == asSealed || isNumber {
 		value, pointer = NoMethod, NoMethod
 	}
 	key := nodeKey{typ: t, sealed: at == asSealed}

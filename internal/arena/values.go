@@ -1,0 +1,68 @@
+package arena
+
+import "reflect"
+
+// Values is working space for the reflection engine: a slice of one type, all zero between uses.
+type Values struct {
+	slice reflect.Value // addressable, with its length at its capacity
+	store *valueStore
+	inner *Values
+}
+
+type valueStore struct{ next *Values }
+
+func (*valueStore) EndCall() {}
+
+// OpenValues returns working space of a slice type. It must be ended by Discard, innermost first.
+func OpenValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
+	s, _ := a.Find(slot).(*valueStore)
+	if s == nil {
+		s = new(valueStore)
+		s.next = &Values{store: s}
+		a.Install(slot, s)
+	}
+	v := s.next
+	if v.inner == nil {
+		v.slice, v.inner = reflect.New(sliceType).Elem(), &Values{store: s}
+		a.Keep(listOverhead)
+	}
+	s.next = v.inner
+	return v
+}
+
+// At returns element n. Asking for a new one may move the others.
+func (v *Values) At(a *Arena, n int) reflect.Value {
+	if had := v.slice.Len(); n >= had {
+		v.slice.Grow(n + 1 - had)
+		v.slice.SetLen(v.slice.Cap())
+		a.Keep((v.slice.Len() - had) * int(v.slice.Type().Elem().Size()))
+	}
+	return v.slice.Index(n)
+}
+
+// CopyTo makes a slice with no capacity hold the first n elements.
+func (v *Values) CopyTo(slice reflect.Value, n int) {
+	slice.Grow(n)
+	slice.SetLen(n)
+	reflect.Copy(slice, v.slice)
+}
+
+// Discard ends the use of the first n elements.
+func (v *Values) Discard(n int) {
+	v.slice.SetLen(n)
+	v.slice.Clear()
+	v.slice.SetLen(v.slice.Cap())
+	v.store.next = v
+}
+
+// A Temporary hands out variables of one type from working space.
+type Temporary struct {
+	slot      Slot
+	sliceType reflect.Type
+}
+
+// NewTemporary returns the source of variables of type t.
+func NewTemporary(t reflect.Type) *Temporary { return &Temporary{sliceType: reflect.SliceOf(t)} }
+
+// Open returns space for any number of variables.
+func (t *Temporary) Open(a *Arena) *Values { return OpenValues(a, &t.slot, t.sliceType) }

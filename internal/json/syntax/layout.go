@@ -1,0 +1,85 @@
+package syntax
+
+import "bytes"
+
+// AppendCompact appends well-formed src without the white space between its tokens.
+func AppendCompact(dst, src []byte, escapeHTML bool) []byte {
+	for i := SkipSpace(src, 0); i < len(src); i = SkipSpace(src, i) {
+		start := i
+		for At(src, i) > ' ' {
+			if src[i] == '"' {
+				i = SkipString(src, i)
+			} else {
+				i++
+			}
+		}
+		if escapeHTML {
+			dst = AppendHTMLEscaped(dst, src[start:i])
+		} else {
+			dst = append(dst, src[start:i]...)
+		}
+	}
+	return dst
+}
+
+// AppendHTMLEscaped appends src with <, >, &, U+2028 and U+2029 as \u escapes.
+func AppendHTMLEscaped(dst, src []byte) []byte {
+	copied := 0
+	for i, c := range src {
+		escape, size := "", 1
+		switch {
+		case c == '<':
+			escape = `\u003c`
+		case c == '>':
+			escape = `\u003e`
+		case c == '&':
+			escape = `\u0026`
+		case c != "\u2028"[0]:
+			continue
+		case bytes.HasPrefix(src[i:], []byte("\u2028")):
+			escape, size = `\u2028`, len("\u2028")
+		case bytes.HasPrefix(src[i:], []byte("\u2029")):
+			escape, size = `\u2029`, len("\u2029")
+		default:
+			continue
+		}
+		dst = append(append(dst, src[copied:i]...), escape...)
+		copied = i + size
+	}
+	return append(dst, src[copied:]...)
+}
+
+// AppendIndent appends well-formed src with each element and member on a line of
+// its own. As in encoding/json, white space after the value is kept.
+func AppendIndent(dst, src []byte, prefix, indent string) []byte {
+	newline := []byte("\n" + prefix)
+	depth := 0
+	for i := 0; ; {
+		i = SkipSpace(src, i)
+		c, end := src[i], i+1
+		switch c {
+		case '{', '[':
+			if next := SkipSpace(src, end); src[next] == c+2 { // the matching bracket
+				dst, end = append(dst, c, c+2), next+1
+				break
+			}
+			depth++
+			newline = append(newline, indent...)
+			dst = append(append(dst, c), newline...)
+		case '}', ']':
+			depth--
+			newline = newline[:len(newline)-len(indent)]
+			dst = append(append(dst, newline...), c)
+		case ',':
+			dst = append(append(dst, c), newline...)
+		case ':':
+			dst = append(dst, ": "...)
+		default:
+			end = SkipValue(src, i, 0)
+			dst = append(dst, src[i:end]...)
+		}
+		if i = end; depth == 0 {
+			return append(dst, src[i:]...)
+		}
+	}
+}

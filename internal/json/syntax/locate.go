@@ -1,0 +1,65 @@
+package syntax
+
+import "github.com/kiln/kiln/internal/place"
+
+// A Step leads from an array or an object to one of its values.
+type Step struct {
+	place.Step
+	// Container is the position of the array or object.
+	Container int
+}
+
+// Locate returns the steps to the value that is being read where b ends. b
+// must be the start of a well-formed text. Errors get their paths this way,
+// so that no path is kept while all goes well.
+func Locate(b []byte) []Step {
+	type frame struct {
+		container        int
+		index            int
+		keyStart, keyEnd int // 0 until the current member's key is complete
+	}
+	var open []frame
+	for i := 0; i < len(b); i++ {
+		switch c := b[i]; {
+		case c == '{' || c == '[':
+			open = append(open, frame{container: i})
+		case len(open) == 0:
+			if c == '"' {
+				return nil
+			}
+		case c == '}' || c == ']':
+			open = open[:len(open)-1]
+		case c == ',':
+			top := &open[len(open)-1]
+			top.index, top.keyEnd = top.index+1, 0
+		case c == '"':
+			end := SkipString(b, i)
+			if end == Bad {
+				end = len(b)
+			} else if top := &open[len(open)-1]; top.keyEnd == 0 {
+				top.keyStart, top.keyEnd = i, end
+			}
+			i = end - 1
+		}
+	}
+
+	var steps []Step
+	for _, f := range open {
+		switch {
+		case b[f.container] == '[':
+			steps = append(steps, Step{place.Index(f.index), f.container})
+		case f.keyEnd != 0:
+			steps = append(steps, Step{place.Key(string(Text(b[f.keyStart:f.keyEnd]))), f.container})
+		}
+	}
+	return steps
+}
+
+// Path spells steps as in orders[3].price.
+func Path(steps []Step) string {
+	var path []byte
+	for _, step := range steps {
+		path = step.Append(path)
+	}
+	return string(path)
+}

@@ -1,0 +1,283 @@
+// Package syntax knows JSON's grammar and nothing of Go types.
+//
+// It checks input in two ways. The Skip functions are fast and say only
+// whether a value is well formed. A [Scanner] goes byte by byte, can resume,
+// and says what is wrong; it runs once something faster has given up.
+package syntax
+
+import (
+	"math/bits"
+
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/simd"
+)
+
+// Bad is the position that a function returns for malformed or cut-off input.
+const Bad = -1
+
+// Words that hold one byte eight times.
+const (
+	Ones   = 0x0101010101010101
+	Highs  = 0x80 * Ones
+	Spaces = ' ' * Ones
+)
+
+// The literals as little-endian words.
+const (
+	NullWord = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+	TrueWord = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	FalsWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24
+)
+
+// NotPlain marks, by its high bit, the first byte of w that is a quote, a
+// backslash, a control or not ASCII. Marks after the first mean nothing.
+func NotPlain(w uint64) uint64 {
+	return (((w ^ '"'*Ones) - Ones) | ((w ^ '\\'*Ones) - Ones) | (w - Spaces) | w) & Highs
+}
+
+// NotDigit marks, by its high bit, the first byte of w that is no decimal digit.
+func NotDigit(w uint64) uint64 {
+	return ((w - '0'*Ones) | (w + (0x7f-'9')*Ones) | w) & Highs
+}
+
+// FirstMarked returns the index of the lowest byte of a word that is not zero, or 8.
+func FirstMarked(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
+
+// IsSpace reports whether c is white space.
+func IsSpace(c byte) bool { return c <= ' ' && 1<<c&uint64(1<<' '|1<<'\n'|1<<'\t'|1<<'\r') != 0 }
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' <= 9 }
+
+// At returns b[i], or 0, which is legal nowhere, where b has ended.
+func At(b []byte, i int) byte {
+	if uint(i) < uint(len(b)) {
+		return b[i]
+	}
+	return 0
+}
+
+// SkipSpace returns the position of the first byte from b[i] on that is not white space.
+func SkipSpace(b []byte, i int) int {
+	if At(b, i) > ' ' {
+		return i
+	}
+	return skipSpaceRun(b, i)
+}
+
+func skipSpaceRun(b []byte, i int) int {
+	for IsSpace(At(b, i)) {
+		i = SkipBlanks(b, i+1)
+	}
+	return i
+}
+
+// SkipBlanks passes over an indent of spaces, except in the last bytes of b.
+func SkipBlanks(b []byte, i int) int {
+	for ; i+8 <= len(b); i += 8 {
+		if w := mem.Load64(b, i) ^ Spaces; w != 0 {
+			return i + FirstMarked(w)
+		}
+	}
+	return i
+}
+
+// HasWord reports whether the four bytes from b[i] on are word.
+func HasWord(b []byte, i int, word uint32) bool { return i+4 <= len(b) && mem.Load32(b, i) == word }
+
+// SkipValue returns the end of the value that starts at b[i], or Bad. The value
+// may open depth arrays and objects within each other.
+func SkipValue(b []byte, i, depth int) int {
+	switch At(b, i) {
+	case '"':
+		return SkipString(b, i)
+	case '{':
+		return skipObject(b, i+1, depth-1)
+	case '[':
+		return skipArray(b, i+1, depth-1)
+	case 'n':
+		if HasWord(b, i, NullWord) {
+			return i + 4
+		}
+	case 't':
+		if HasWord(b, i, TrueWord) {
+			return i + 4
+		}
+	case 'f':
+		if HasWord(b, i, FalsWord) && At(b, i+4) == 'e' {
+			return i + 5
+		}
+	default:
+		return SkipNumber(b, i)
+	}
+	return Bad
+}
+
+func skipArray(b []byte, i, depth int) int {
+	if depth < 0 {
+		return Bad
+	}
+	if i = SkipSpace(b, i); At(b, i) == ']' {
+		return i + 1
+	}
+	for {
+		if i = SkipValue(b, i, depth); i == Bad {
+			return Bad
+		}
+		if i = SkipSpace(b, i); At(b, i) != ',' {
+			return past(b, i, ']')
+		}
+		i = SkipSpace(b, i+1)
+	}
+}
+
+func skipObject(b []byte, i, depth int) int {
+	if depth < 0 {
+		return Bad
+	}
+	if i = SkipSpace(b, i); At(b, i) == '}' {
+		return i + 1
+	}
+	for At(b, i) == '"' {
+		if i = SkipString(b, i); i == Bad {
+			return Bad
+		}
+		if i = SkipColon(b, i); i == Bad {
+			return Bad
+		}
+		if i = SkipValue(b, i, depth); i == Bad {
+			return Bad
+		}
+		if i = SkipSpace(b, i); At(b, i) != ',' {
+			return past(b, i, '}')
+		}
+		i = SkipSpace(b, i+1)
+	}
+	return Bad
+}
+
+func past(b []byte, i int, c byte) int {
+	if At(b, i) == c {
+		return i + 1
+	}
+	return Bad
+}
+
+// SkipColon goes from the end of a key to the start of its value, or returns Bad.
+func SkipColon(b []byte, i int) int {
+	if i = SkipSpace(b, i); At(b, i) != ':' {
+		return Bad
+	}
+	if At(b, i+1) == ' ' {
+		i++
+	}
+	return SkipSpace(b, i+1)
+}
+
+// SkipString returns the end of the string whose opening quote is b[i], or Bad.
+func SkipString(b []byte, i int) int {
+	i++
+	if i+16 <= len(b) {
+		n := FirstMarked(NotPlain(mem.Load64(b, i)))
+		if n == 8 {
+			n += FirstMarked(NotPlain(mem.Load64(b, i+8)))
+		}
+		if i += n; At(b, i) == '"' {
+			return i + 1
+		}
+	}
+	for {
+		i += simd.IndexSpecial(b[i:])
+		for At(b, i) == '\\' {
+			size := escapeSize(b, i)
+			if size == 0 {
+				return Bad
+			}
+			i += size
+		}
+		if c := At(b, i); c == '"' {
+			return i + 1
+		} else if c < ' ' {
+			return Bad
+		}
+	}
+}
+
+// escapeSize returns the length of the escape at b[i], or 0 if it is malformed.
+func escapeSize(b []byte, i int) int {
+	switch c := At(b, i+1); {
+	case isShortEscape(c):
+		return 2
+	case c == 'u' && isHex(At(b, i+2)) && isHex(At(b, i+3)) && isHex(At(b, i+4)) && isHex(At(b, i+5)):
+		return 6
+	}
+	return 0
+}
+
+func isShortEscape(c byte) bool {
+	switch c {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return true
+	}
+	return false
+}
+
+func isHex(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 6 }
+
+// SkipNumber returns the end of the number that starts at b[i], or Bad.
+func SkipNumber(b []byte, i int) int {
+	if At(b, i) == '-' {
+		i++
+	}
+	if At(b, i) == '0' {
+		i++
+	} else {
+		i = skipDigits(b, i)
+	}
+	if At(b, i) == '.' {
+		i = skipDigits(b, i+1)
+	}
+	if At(b, i)|0x20 == 'e' {
+		if i++; At(b, i) == '+' || At(b, i) == '-' {
+			i++
+		}
+		i = skipDigits(b, i)
+	}
+	return i
+}
+
+// skipDigits passes over one digit or more, or returns Bad.
+func skipDigits(b []byte, i int) int {
+	if !IsDigit(At(b, i)) {
+		return Bad
+	}
+	for ; i+8 <= len(b); i += 8 {
+		if m := NotDigit(mem.Load64(b, i)); m != 0 {
+			return i + FirstMarked(m)
+		}
+	}
+	for IsDigit(At(b, i)) {
+		i++
+	}
+	return i
+}
+
+// IsNumber reports whether b is one number and nothing else.
+func IsNumber(b []byte) bool { return SkipNumber(b, 0) == len(b) }
+
+// Valid reports whether b is one value, with nothing but white space around it.
+func Valid(b []byte, depth int) bool {
+	end := SkipValue(b, SkipSpace(b, 0), depth)
+	return end != Bad && SkipSpace(b, end) == len(b)
+}
+
+// ByteOrderMark is U+FEFF in UTF-8.
+const ByteOrderMark = "\xef\xbb\xbf"
+
+// SkipByteOrderMark returns the length of the byte order mark that b starts with, or 0.
+func SkipByteOrderMark(b []byte) int {
+	if len(b) >= len(ByteOrderMark) && string(b[:len(ByteOrderMark)]) == ByteOrderMark {
+		return len(ByteOrderMark)
+	}
+	return 0
+}

@@ -1,0 +1,56 @@
+package syntax
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/simd"
+)
+
+// AppendUnquoted appends the text of a string, from b[i] up to its closing
+// quote, and returns the position after that quote, or Bad. Like encoding/json
+// it turns invalid UTF-8 and lone surrogates into U+FFFD.
+func AppendUnquoted(dst, b []byte, i int) ([]byte, int) {
+	for {
+		var flaw int
+		if dst, i, flaw = appendSound(dst, b, i); flaw == 0 {
+			return dst, past(b, i, '"')
+		}
+		dst = utf8.AppendRune(dst, utf8.RuneError)
+		i += flaw
+	}
+}
+
+// appendSound unquotes up to the end of the string, a syntax error, or a flaw:
+// an invalid byte or a lone surrogate, whose size it returns.
+func appendSound(dst, b []byte, i int) (_ []byte, end, flaw int) {
+	// The kernel cannot be preempted, so it gets a bounded piece of work.
+	const mostAtOnce = 64 << 10
+	for {
+		dst = slices.Grow(dst, 2*simd.Slack)
+		room := dst[len(dst):cap(dst)]
+		room = room[:min(len(room), mostAtOnce)]
+		written, read := simd.Unquote(room, b[i:])
+		dst, i = dst[:len(dst)+written], i+read
+		switch c := At(b, i); {
+		case c == '"' || c < ' ':
+			return dst, i, 0
+		case len(room)-written < simd.Slack:
+		case c == '\\':
+			return dst, i, escapeSize(b, i)
+		default:
+			return dst, i, 1
+		}
+	}
+}
+
+// Text returns the text of a well-formed string, given with its quotes.
+// It is a part of quoted where nothing needs changing, and new memory otherwise.
+func Text(quoted []byte) []byte {
+	inner := quoted[1 : len(quoted)-1 : len(quoted)-1]
+	if simd.IndexSpecial(inner) == len(inner) && utf8.Valid(inner) {
+		return inner
+	}
+	text, _ := AppendUnquoted(nil, quoted, 1)
+	return text
+}

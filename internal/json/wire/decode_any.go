@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/num"
+)
+
+var anySliceSlot, anyMapSlot arena.Slot
+
+// Any reads into an empty interface. If that holds a pointer, the value goes where it points.
+func (d *Decoder) Any(i int, p *any) int {
+	if *p != nil {
+		return d.Reflect(i, p)
+	}
+	return DecodeFresh(d, i, p)
+}
+
+// DecodeFresh replaces *p by a bool, float64, string, []any, map[string]any or nil.
+func DecodeFresh(d *Decoder, i int, p *any) int {
+	switch syntax.At(d.buf, i) {
+	case '"':
+		var s string
+		i = d.String(i, &s)
+		*p = s
+	case '{':
+		var m map[string]any
+		i = DecodeStringMap(d, i, &m, &anyMapSlot, DecodeFresh)
+		*p = m
+	case '[':
+		var s []any
+		if i = DecodeSlice(d, i, &s, &anySliceSlot, DecodeFresh); len(s) == 0 {
+			*p = emptySlice
+		} else {
+			*p = s
+		}
+	case 't', 'f':
+		var b bool
+		i = d.Bool(i, &b)
+		*p = b
+	case 'n':
+		*p = nil
+		return d.Mismatch(i)
+	default:
+		return d.freshNumber(i, p)
+	}
+	return i
+}
+
+// emptySlice has no capacity, so all can share it.
+var emptySlice any = []any{}
+
+func (d *Decoder) freshNumber(i int, p *any) int {
+	if d.options.UseNumber {
+		var n json.Number
+		i = d.Number(i, &n)
+		*p = n
+		return i
+	}
+	f, end, status := num.ParseFloat64(d.buf, i)
+	switch status {
+	case num.Malformed:
+		return d.malformed()
+	case num.OutOfRange:
+		d.noteOverflow(i, end)
+	default:
+		*p = f
+	}
+	return end
+}
+
+// noteOverflow notes a number too large for float64, where no Go type was given for it.
+func (d *Decoder) noteOverflow(i, end int) {
+	d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end + 1, Type: reflect.TypeFor[float64]()})
+}
+
+// overflows notes, and reports, whether the value at i is such a number.
+func (d *Decoder) overflows(i int) bool {
+	_, end, status := num.ParseFloat64(d.buf, i)
+	if status != num.OutOfRange || d.options.UseNumber {
+		return false
+	}
+	d.noteOverflow(i, end)
+	return true
+}
+
+// MismatchInterface skips a value for an interface with methods that holds no
+// pointer. encoding/json converts a number before it sees that nothing can take it.
+func MismatchInterface(d *Decoder, i int) int {
+	d.overflows(i)
+	return d.Mismatch(i)
+}

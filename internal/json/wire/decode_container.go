@@ -1,0 +1,81 @@
+package wire
+
+import (
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// Opened says what stood where an array or an object was wanted.
+type Opened uint8
+
+const (
+	Filled Opened = iota // the position is that of the first element or key
+	Empty                // in the other cases it is after the value
+	Null
+	Other // a mismatch, or malformed input
+)
+
+// OpenArray enters the array at i.
+func OpenArray(d *Decoder, i int) (int, Opened) { return d.open(i, '[') }
+
+// OpenObject enters the object at i.
+func OpenObject(d *Decoder, i int) (int, Opened) { return d.open(i, '{') }
+
+// NextElement goes from the end of an element to the next one, or out of the array.
+func NextElement(d *Decoder, i int) (next int, more bool) { return d.next(i, ']') }
+
+// NextMember goes from the end of a member to the next key, or out of the object.
+func NextMember(d *Decoder, i int) (next int, more bool) { return d.next(i, '}') }
+
+func (d *Decoder) open(i int, bracket byte) (int, Opened) {
+	b := d.buf
+	switch {
+	case syntax.At(b, i) != bracket:
+		if d.IsNull(i) {
+			return i + len("null"), Null
+		}
+		return d.mismatch(i, false), Other
+	case d.depth == 0:
+		return d.malformed(), Other
+	}
+	if i++; syntax.At(b, i) == '\n' {
+		i = syntax.SkipBlanks(b, i+1)
+	}
+	if i = syntax.SkipSpace(b, i); syntax.At(b, i) == bracket+2 { // ] follows [ by two, as } does {
+		return i + 1, Empty
+	}
+	d.depth--
+	return i, Filled
+}
+
+func (d *Decoder) next(i int, closer byte) (int, bool) {
+	b := d.buf
+	if syntax.At(b, i) != ',' {
+		if syntax.At(b, i) == '\n' {
+			i = syntax.SkipBlanks(b, i+1)
+		}
+		switch i = syntax.SkipSpace(b, i); syntax.At(b, i) {
+		case closer:
+			d.depth++
+			return i + 1, false
+		case ',':
+		default:
+			return d.malformed(), false
+		}
+	}
+	if i++; syntax.At(b, i) == '\n' {
+		i = syntax.SkipBlanks(b, i+1)
+	}
+	return syntax.SkipSpace(b, i), true
+}
+
+// tightComma reports whether the next element or key follows at i+1, as it does in compact input.
+func (d *Decoder) tightComma(i int) bool {
+	return i+1 < len(d.buf) && mem.Load8(d.buf, i) == ',' && mem.Load8(d.buf, i+1) > ' '
+}
+
+// Skip checks the value at i and returns its end.
+func Skip(d *Decoder, i int) int { return d.skip(i) }
+
+// MostAhead bounds the number of elements in the input after position i.
+func MostAhead(d *Decoder, i int) int { return (len(d.src) - i) / 2 }

@@ -1,0 +1,187 @@
+package wire
+
+import (
+	"reflect"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// StringKey reads the key at i, and returns the position of its value.
+func StringKey(d *Decoder, i int, key *string) int {
+	if !IsString(d, i) {
+		return d.malformed()
+	}
+	return d.colon(d.String(i, key))
+}
+
+// SkipKey goes from the key at i to its value. A key that is not a plain string
+// is converted after its value, because encoding/json reports errors in that order.
+func SkipKey(d *Decoder, i int) int {
+	if !IsString(d, i) {
+		return d.malformed()
+	}
+	return d.colon(d.skip(i))
+}
+
+func (d *Decoder) colon(i int) int {
+	if i = syntax.SkipColon(d.buf, i); i == syntax.Bad {
+		return d.malformed()
+	}
+	return i
+}
+
+// ConvertKey sets key, which is of an integer kind or has the given method, from
+// the member that spans at to end. It reports whether the entry is to be stored.
+func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method, seen *KeySet) (next int, ok bool) {
+	keyEnd := syntax.SkipString(d.buf, at)
+	text, value := d.src[at:keyEnd:keyEnd], d.colon(keyEnd)
+	if method != schema.UnmarshalJSON {
+		text = syntax.Text(text)
+	}
+	if method != schema.NoMethod {
+		if d.call(value, method, key.Addr().Interface(), text); d.stopped {
+			return d.malformed(), false
+		}
+	} else if !setNumber(key, text) {
+		d.note(Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + string(text), Read: at + 1, Type: key.Type()})
+		return end, false
+	}
+	if d.options.RejectDuplicateKeys && seen.repeats(key.Interface()) {
+		return d.stopAtDuplicate(at, value), false
+	}
+	return end, true
+}
+
+// setNumber parses text by the rules of strconv, which are wider than JSON's.
+func setNumber(v reflect.Value, text []byte) bool {
+	switch s := mem.String(text); {
+	case v.CanInt():
+		n, err := strconv.ParseInt(s, 10, 64)
+		if err != nil || v.OverflowInt(n) {
+			return false
+		}
+		v.SetInt(n)
+	case v.CanUint():
+		u, err := strconv.ParseUint(s, 10, 64)
+		if err != nil || v.OverflowUint(u) {
+			return false
+		}
+		v.SetUint(u)
+	default:
+		f, err := strconv.ParseFloat(s, v.Type().Bits())
+		if err != nil {
+			return false
+		}
+		v.SetFloat(f)
+	}
+	return true
+}
+
+// A KeySet finds keys that differ in the input but are one key in Go, as "1" and "01" are.
+type KeySet map[any]bool
+
+func (s *KeySet) repeats(key any) bool {
+	if *s == nil {
+		*s = KeySet{}
+	}
+	repeated := (*s)[key]
+	(*s)[key] = true
+	return repeated
+}
+
+type entry[K, V any] struct {
+	key   K
+	value V
+}
+
+// DecodeStringMap reads an object into a map with keys of a string kind. The
+// entries are gathered first, so that a new map is made at its final size.
+// The slot is as for DecodeSlice.
+func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *arena.Slot, elem func(*Decoder, int, *V) int) int {
+	i, filled := openMap(d, i, p)
+	if !filled {
+		return i
+	}
+	var list *arena.List[entry[K, V]]
+	if slot != nil {
+		list = arena.Open[entry[K, V]](&d.arena, slot)
+	}
+	var room []entry[K, V]
+	used, complete := 0, 0
+	for more := true; more; i, more = NextMember(d, i) {
+		var key string
+		if i = StringKey(d, i, &key); !Charge(d, mem.SizeOf[K]()+mem.SizeOf[V]()) {
+			i = OutOfMemory(d, i)
+			break
+		}
+		if list == nil {
+			room = append(room, entry[K, V]{})
+		} else if used == len(room) {
+			room = list.Grow(&d.arena, room)
+		}
+		room[used].key = K(key)
+		i = elem(d, i, &room[used].value)
+		if used++; !d.stopped {
+			complete = used
+		}
+	}
+	if *p == nil {
+		*p = make(map[K]V, complete)
+	}
+	for n, m := 0, *p; n < complete; n++ {
+		m[room[n].key] = room[n].value
+	}
+	if list != nil {
+		list.Discard(used)
+	}
+	return i
+}
+
+// DecodeMap reads an object into a map whose keys are integers or have the given
+// method. reuse says that no user's method sees the memory of a key or a value.
+func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema.Method, reuse bool, elem func(*Decoder, int, *V) int) int {
+	i, filled := openMap(d, i, p)
+	if !filled {
+		return i
+	}
+	if *p == nil {
+		*p = map[K]V{}
+	}
+	var seen KeySet
+	var e *entry[K, V]
+	for more := true; more; i, more = NextMember(d, i) {
+		at := i
+		if i = SkipKey(d, at); !Charge(d, mem.SizeOf[K]()+mem.SizeOf[V]()) {
+			return OutOfMemory(d, i)
+		}
+		if e == nil || !reuse {
+			e = new(entry[K, V])
+		} else {
+			*e = entry[K, V]{}
+		}
+		if i = elem(d, i, &e.value); d.stopped {
+			break
+		}
+		var ok bool
+		if i, ok = ConvertKey(d, at, i, reflect.ValueOf(&e.key).Elem(), method, &seen); ok {
+			(*p)[e.key] = e.value
+		}
+	}
+	return i
+}
+
+// openMap deals with all but an object that has members.
+func openMap[K comparable, V any](d *Decoder, i int, p *map[K]V) (next int, filled bool) {
+	i, opened := OpenObject(d, i)
+	if opened == Null {
+		*p = nil
+	} else if opened == Empty && *p == nil {
+		*p = map[K]V{}
+	}
+	return i, opened == Filled
+}

@@ -1,0 +1,60 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"reflect"
+
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// Method reads a value by one of the methods that pointer has.
+func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	if method == schema.UnmarshalText && !IsString(d, i) {
+		if !d.IsNull(i) {
+			return d.mismatch(i, true)
+		}
+		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+			v.SetZero()
+		}
+		return i + len("null")
+	}
+	end := d.skip(i)
+	if d.stopped {
+		return end
+	}
+	argument := d.src[i:end:end]
+	if method == schema.UnmarshalText {
+		argument = syntax.Text(argument)
+	}
+	if d.call(i, method, pointer, argument); d.stopped {
+		return d.malformed()
+	}
+	return end
+}
+
+// call runs a user's method on the value at i, and gives up if that fails.
+func (d *Decoder) call(i int, method schema.Method, pointer any, argument []byte) {
+	var err error
+	switch method {
+	case schema.UnmarshalJSON:
+		err = pointer.(json.Unmarshaler).UnmarshalJSON(argument)
+	case schema.UnmarshalText:
+		err = pointer.(encoding.TextUnmarshaler).UnmarshalText(argument)
+	case schema.UnmarshalJSONFrom:
+		// Only encoding/json can make the decoder, with its own options, that the method expects.
+		standard := json.NewDecoder(bytes.NewReader(argument))
+		if d.options.UseNumber {
+			standard.UseNumber()
+		}
+		if d.options.DisallowUnknownFields {
+			standard.DisallowUnknownFields()
+		}
+		err = standard.Decode(pointer)
+	}
+	if err != nil {
+		Stop(d, Fault{At: i, Value: i, Err: err, FromUser: true})
+	}
+}

@@ -1,0 +1,203 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+)
+
+// Signed and Unsigned are the integer types.
+type (
+	Signed interface {
+		~int | ~int8 | ~int16 | ~int32 | ~int64
+	}
+	Unsigned interface {
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
+	}
+)
+
+// Bool reads a bool.
+func (d *Decoder) Bool(i int, p *bool) int {
+	if b := d.buf; i+5 <= len(b) {
+		if w := mem.Load32(b, i); w == syntax.FalsWord && mem.Load8(b, i+4) == 'e' {
+			*p = false
+			return i + 5
+		}
+	}
+	if syntax.HasWord(d.buf, i, syntax.TrueWord) {
+		*p = true
+		return i + 4
+	}
+	return d.Mismatch(i)
+}
+
+// leadingDigits returns the value of the first n bytes of w, which are digits, for n from 1 to 8.
+func leadingDigits(w uint64, n int) uint64 {
+	w = (w << ((64 - 8*n) & 63) & (0x0f * syntax.Ones)) * (10<<8 + 1) >> 8
+	w = (w & 0x00ff00ff00ff00ff) * (100<<16 + 1) >> 16
+	return (w & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32
+}
+
+var powersOfTen = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+// Int64 reads an int64.
+func (d *Decoder) Int64(i int, p *int64) int {
+	b := d.buf
+	if i+32 > len(b) {
+		return d.signed(i, p)
+	}
+	j, sign := i, int64(1)
+	w := mem.Load64(b, j)
+	if byte(w) == '-' {
+		j, sign = j+1, -1
+		w = mem.Load64(b, j)
+	}
+	n := syntax.FirstMarked(syntax.NotDigit(w))
+	if n == 0 || byte(w) == '0' && n > 1 {
+		return d.signed(i, p)
+	}
+	u := leadingDigits(w, n)
+	if j += n; n == 8 {
+		w = mem.Load64(b, j)
+		if n = syntax.FirstMarked(syntax.NotDigit(w)); n == 8 {
+			u, j = u*1e8+leadingDigits(w, 8), j+8
+			w = mem.Load64(b, j)
+			if n = syntax.FirstMarked(syntax.NotDigit(w)); n > 2 { // 19 digits may overflow
+				return d.signed(i, p)
+			}
+		}
+		if n > 0 {
+			u, j = u*powersOfTen[n&7]+leadingDigits(w, n), j+n
+		}
+	}
+	if c := mem.Load8(b, j); c == '.' || c|0x20 == 'e' {
+		return d.signed(i, p)
+	}
+	*p = sign * int64(u)
+	return j
+}
+
+// signed is Int64 for all that its fast path declines.
+func (d *Decoder) signed(i int, p *int64) int {
+	end := syntax.SkipNumber(d.buf, i)
+	if end == syntax.Bad {
+		return d.Mismatch(i)
+	}
+	n, err := strconv.ParseInt(mem.String(d.buf[i:end]), 10, 64)
+	if err != nil {
+		return d.badNumber(i, end)
+	}
+	*p = n
+	return end
+}
+
+// Uint64 reads a uint64.
+func (d *Decoder) Uint64(i int, p *uint64) int {
+	if b := d.buf; i+16 <= len(b) && syntax.IsDigit(b[i]) && syntax.NotDigit(mem.Load64(b, i))|syntax.NotDigit(mem.Load64(b, i+8)) != 0 {
+		// With no sign and under 16 digits, a number that fits one type fits the other.
+		n := int64(*p)
+		i = d.Int64(i, &n)
+		*p = uint64(n)
+		return i
+	}
+	end := syntax.SkipNumber(d.buf, i)
+	if end == syntax.Bad {
+		return d.Mismatch(i)
+	}
+	u, err := strconv.ParseUint(mem.String(d.buf[i:end]), 10, 64)
+	if err != nil {
+		return d.badNumber(i, end)
+	}
+	*p = u
+	return end
+}
+
+// Int reads an int.
+func (d *Decoder) Int(i int, p *int) int {
+	if mem.IntIs64 {
+		return d.Int64(i, mem.Int64(p))
+	}
+	return DecodeSigned(d, i, p)
+}
+
+// DecodeSigned reads a signed integer of any width.
+func DecodeSigned[T Signed](d *Decoder, i int, p *T) int {
+	n := int64(*p)
+	end := d.Int64(i, &n)
+	if int64(T(n)) != n {
+		return d.badNumber(i, end)
+	}
+	*p = T(n)
+	return end
+}
+
+// DecodeUnsigned reads an unsigned integer of any width.
+func DecodeUnsigned[T Unsigned](d *Decoder, i int, p *T) int {
+	u := uint64(*p)
+	end := d.Uint64(i, &u)
+	if uint64(T(u)) != u {
+		return d.badNumber(i, end)
+	}
+	*p = T(u)
+	return end
+}
+
+// Float64 reads a float64.
+func (d *Decoder) Float64(i int, p *float64) int {
+	f, end, status := num.ParseFloat64(d.buf, i)
+	if status != num.OK {
+		return d.notFloat(i, end, status)
+	}
+	*p = f
+	return end
+}
+
+// Float32 reads a float32.
+func (d *Decoder) Float32(i int, p *float32) int {
+	f, end, status := num.ParseFloat32(d.buf, i)
+	if status != num.OK {
+		return d.notFloat(i, end, status)
+	}
+	*p = f
+	return end
+}
+
+func (d *Decoder) notFloat(i, end int, status num.Status) int {
+	if status == num.OutOfRange {
+		return d.badNumber(i, end)
+	}
+	return d.Mismatch(i)
+}
+
+// badNumber notes a number that a numeric type cannot hold.
+func (d *Decoder) badNumber(i, end int) int {
+	d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
+	return end
+}
+
+// Number reads a json.Number, from a number or from a string that holds one.
+func (d *Decoder) Number(i int, p *json.Number) int {
+	if end := syntax.SkipNumber(d.buf, i); end != syntax.Bad {
+		*p = json.Number(d.arena.Copy(d.buf[i:end], len(d.src)-end))
+		return end
+	}
+	text, end, ok := d.stringText(i)
+	if !ok {
+		return end
+	}
+	if !syntax.IsNumber(text) {
+		return d.notNumber(i, d.buf[i:end])
+	}
+	*p = json.Number(text)
+	return end
+}
+
+func (d *Decoder) notNumber(i int, literal []byte) int {
+	err := fmt.Errorf("json: invalid number literal, trying to unmarshal %q into Number", literal)
+	return Stop(d, Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
+}

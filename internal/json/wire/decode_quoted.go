@@ -1,0 +1,143 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+var numberType = reflect.TypeFor[json.Number]()
+
+// Quoted reads a field with the ",string" option: a scalar, or a pointer to
+// one, whose JSON stands inside a string. method is the scalar's unmarshaler, if any.
+func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
+	end := d.skip(i)
+	if d.stopped {
+		return end
+	}
+	q := quoted{d: d, at: i, end: end, method: method, v: reflect.ValueOf(pointer).Elem()}
+	switch {
+	case IsString(d, i):
+		q.inner = syntax.Text(d.src[i:end])
+	case d.IsNull(i) || d.overflows(i):
+		q.inner = []byte("null")
+	default:
+		err := fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %v", q.v.Type())
+		d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
+		return end
+	}
+	if q.store(); d.stopped {
+		return d.malformed()
+	}
+	return end
+}
+
+// quoted is one value of a ",string" field. Which of its errors end decoding follows encoding/json.
+type quoted struct {
+	d       *Decoder
+	at, end int
+	inner   []byte
+	method  schema.Method
+	v       reflect.Value
+}
+
+func (q *quoted) misuse() Fault {
+	err := fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %v", q.inner, q.v.Type())
+	return Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Err: err}
+}
+
+func (q *quoted) store() {
+	d := q.d
+	if len(q.inner) == 0 {
+		d.note(q.misuse())
+		return
+	}
+	nullish, target := q.inner[0] == 'n', q.v
+	if target.Kind() == reflect.Pointer && !nullish {
+		if target.IsNil() {
+			if !Charge(d, int(target.Type().Elem().Size())) {
+				OutOfMemory(d, q.at)
+				return
+			}
+			target.Set(reflect.New(target.Type().Elem()))
+		}
+		target = target.Elem()
+	}
+	switch {
+	case q.method == schema.NoMethod, target.Kind() == reflect.Pointer, q.method == schema.UnmarshalText && nullish:
+		q.v = target
+		q.storeByKind()
+	case q.method != schema.UnmarshalText:
+		d.call(q.at, q.method, target.Addr().Interface(), q.inner)
+	case q.inner[0] != '"':
+		d.note(q.misuse())
+	default:
+		if text, ok := q.innerText(); ok {
+			d.call(q.at, q.method, target.Addr().Interface(), text)
+		}
+	}
+}
+
+func (q *quoted) storeByKind() {
+	d, v, word := q.d, q.v, string(q.inner)
+	switch c := word[0]; {
+	case word == "null":
+		if v.Kind() == reflect.Pointer {
+			v.SetZero()
+		}
+	case (word == "true" || word == "false") && v.Kind() == reflect.Bool:
+		v.SetBool(word == "true")
+	case c == 'n' || c == 't' || c == 'f':
+		d.note(q.misuse())
+	case c == '"':
+		q.storeString()
+	case c != '-' && !syntax.IsDigit(c):
+		Stop(d, q.misuse())
+	case v.Type() == numberType:
+		v.SetString(string(q.inner))
+	case v.Kind() == reflect.String || v.Kind() == reflect.Bool:
+		Stop(d, q.misuse())
+	case !setNumber(v, q.inner):
+		q.mismatch("number " + word)
+	}
+}
+
+func (q *quoted) storeString() {
+	text, ok := q.innerText()
+	switch {
+	case !ok:
+	case q.v.Kind() != reflect.String:
+		q.mismatch("string")
+	case q.v.Type() == numberType && !syntax.IsNumber(text):
+		q.d.notNumber(q.at, q.inner)
+	default:
+		q.v.SetString(string(text))
+	}
+}
+
+func (q *quoted) mismatch(found string) {
+	q.d.note(Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Found: found, Read: q.end})
+}
+
+// innerText unquotes a second time. Here alone, encoding/json takes \' for an apostrophe.
+func (q *quoted) innerText() (text []byte, ok bool) {
+	var strict []byte
+	for n := 0; n < len(q.inner); n++ {
+		if q.inner[n] == '\\' && n+1 < len(q.inner) {
+			if n++; q.inner[n] != '\'' {
+				strict = append(strict, '\\')
+			}
+		}
+		strict = append(strict, q.inner[n])
+	}
+	text, end := syntax.AppendUnquoted(nil, strict, 1)
+	if end != len(strict) {
+		Stop(q.d, q.misuse())
+		return nil, false
+	}
+	return text, true
+}

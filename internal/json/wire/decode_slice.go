@@ -1,0 +1,105 @@
+package wire
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// DecodeSlice reads an array into a slice. Without a slot, elements are never
+// decoded in reused space: see schema.Node.HoldsUnmarshaler.
+func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*Decoder, int, *E) int) int {
+	i, opened := OpenArray(d, i)
+	switch {
+	case opened == Empty:
+		*p = []E{}
+		return i
+	case opened == Null:
+		*p = nil
+		return i
+	case opened == Other:
+		return i
+	case slot == nil || cap(*p) > 0:
+		return refillSlice(d, i, p, elem)
+	}
+
+	list := arena.Open[E](&d.arena, slot)
+	room, n := list.Room(), 0
+	for more := true; more; {
+		if !Charge(d, mem.SizeOf[E]()) {
+			i = OutOfMemory(d, i)
+			break
+		}
+		if n == len(room) {
+			room = list.Grow(&d.arena, room)
+		}
+		i = elem(d, i, &room[n])
+		n++
+		if d.tightComma(i) {
+			i++
+		} else {
+			i, more = NextElement(d, i)
+		}
+	}
+	if n == 0 {
+		list.Discard(0)
+		return i
+	}
+	*p = list.Close(n, MostAhead(d, i))
+	return i
+}
+
+// refillSlice decodes over what the slice holds, even beyond its length, as encoding/json does.
+func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) int) int {
+	s := (*p)[:0]
+	for more := true; more; i, more = NextElement(d, i) {
+		if !Charge(d, mem.SizeOf[E]()) {
+			i = OutOfMemory(d, i)
+			break
+		}
+		s = slices.Grow(s, 1)[:len(s)+1]
+		i = elem(d, i, &s[len(s)-1])
+	}
+	*p = s
+	return i
+}
+
+// DecodeByteSlice is DecodeSlice for elements of kind uint8, which may also come as base64.
+func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) int) int {
+	if !IsString(d, i) {
+		return DecodeSlice(d, i, p, nil, elem)
+	}
+	decoded, end := DecodeBase64(d, i)
+	if decoded != nil {
+		reflect.ValueOf(p).Elem().SetBytes(decoded)
+	}
+	return end
+}
+
+// DecodeArray reads an array into a Go array, given as a slice. Extra elements
+// are skipped, and missing ones become zero.
+func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *E) int) int {
+	i, opened := OpenArray(d, i)
+	if opened == Null || opened == Other {
+		return i
+	}
+	n := 0
+	for more := opened == Filled; more; n++ {
+		if n < len(array) {
+			i = elem(d, i, &array[n])
+		} else {
+			i = d.skip(i)
+		}
+		if d.tightComma(i) {
+			i++
+		} else {
+			i, more = NextElement(d, i)
+		}
+	}
+	if n < len(array) && !d.stopped {
+		clear(array[n:])
+	}
+	return i
+}

@@ -1,0 +1,45 @@
+package wire
+
+// Any writes what an interface holds.
+func (e *Encoder) Any(i int, k *Key, v any) int {
+	switch v := v.(type) {
+	case nil:
+		return e.Null(i, k)
+	case string:
+		return e.String(i, k, v)
+	case float64:
+		return e.Float64(i, k, v)
+	case bool:
+		return e.Bool(i, k, v)
+	case int:
+		return e.Int(i, k, int64(v))
+	case int64:
+		return e.Int(i, k, v)
+	case map[string]any:
+		return EncodeStringMap(e, i, k, v, &anyMapSlot, encodeAnyAt)
+	case []any:
+		return e.anySlice(i, k, v)
+	}
+	if EncodeHop(e, 1) {
+		return TooDeep(e, i, k)
+	}
+	i = e.options.Engine.EncodeDynamic(e, i, k, v)
+	EncodeHop(e, -1)
+	return i
+}
+
+func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }
+
+func (e *Encoder) anySlice(i int, k *Key, s []any) int {
+	if s == nil {
+		return e.NilSlice(i, k)
+	}
+	i, ok := e.BeginArray(i, k)
+	if !ok {
+		return i
+	}
+	for _, v := range s {
+		i = e.Any(i, &noKey, v)
+	}
+	return e.EndArray(i)
+}

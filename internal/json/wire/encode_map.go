@@ -1,0 +1,173 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"encoding"
+	"fmt"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// A member is one entry of a map being written. It holds no pointer, so it is cheap to sort.
+type member struct {
+	prefix     uint64 // the key's first bytes, in an order that compares as they do
+	start, end int    // the key's text in Encoder.names
+	index      int    // the order in which it was added
+}
+
+const memberSize = 32
+
+// Members gathers the keys of one map, and then writes them in order.
+type Members struct {
+	e                 *Encoder
+	first, namesStart int
+}
+
+// BeginMap opens a map that is not nil. Unless it reports true, the call has failed.
+func BeginMap(e *Encoder, i int, k *Key) (next int, m Members, ok bool) {
+	i, ok = e.begin(i, k, '{')
+	return i, Members{e, len(e.members), len(e.names)}, ok
+}
+
+// AddString adds a key of a string kind.
+func (m Members) AddString(key string) { m.add(append(m.e.names, key...)) }
+
+// AddSigned adds a key of a signed kind.
+func (m Members) AddSigned(key int64) { m.add(strconv.AppendInt(m.e.names, key, 10)) }
+
+// AddUnsigned adds a key of an unsigned kind.
+func (m Members) AddUnsigned(key uint64) { m.add(strconv.AppendUint(m.e.names, key, 10)) }
+
+// AddText adds a key that has a MarshalText method. A nil one is "". i is where the map's members start.
+func (m Members) AddText(i int, key any, mapType reflect.Type) {
+	var text []byte
+	if v := reflect.ValueOf(key); m.e.err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
+		var err error
+		if text, err = key.(encoding.TextMarshaler).MarshalText(); err != nil {
+			Fail(m.e, i, &noKey, kiln.KindMarshaler, mapType.Key(), &keyError{mapType, err})
+		}
+	}
+	m.add(append(m.e.names, text...))
+}
+
+// keyError has encoding/json's message, and keeps the cause as well.
+type keyError struct {
+	mapType reflect.Type
+	err     error
+}
+
+func (e *keyError) Error() string {
+	return fmt.Sprintf("json: encoding error for type %q: %q", e.mapType, e.err)
+}
+
+func (e *keyError) Unwrap() error { return e.err }
+
+// add takes e.names with one more key's text appended.
+func (m Members) add(names []byte) {
+	e := m.e
+	start, end := len(e.names), len(names)
+	names = append(names, 0, 0, 0, 0, 0, 0, 0, 0)
+	prefix := bits.ReverseBytes64(mem.Load64(names, start))
+	e.names = names[:end]
+	e.members = append(e.members, member{prefix, start, end, len(e.members) - m.first})
+}
+
+// Sort orders the keys by their text, unless the options say not to.
+func (m Members) Sort() {
+	if m.e.options.UnsortedMaps {
+		return
+	}
+	list, names := m.e.members[m.first:], m.e.names
+	compareText := func(a, b member) int { return bytes.Compare(names[a.start:a.end], names[b.start:b.end]) }
+	const fewMembers = 20
+	if len(list) > fewMembers {
+		slices.SortFunc(list, func(a, b member) int {
+			if a.prefix != b.prefix {
+				return cmp.Compare(a.prefix, b.prefix)
+			}
+			return compareText(a, b)
+		})
+		return
+	}
+	for n := 1; n < len(list); n++ {
+		next, at := list[n], n
+		for ; at > 0 && list[at-1].prefix >= next.prefix; at-- {
+			if list[at-1].prefix == next.prefix && compareText(list[at-1], next) <= 0 {
+				break
+			}
+			list[at] = list[at-1]
+		}
+		list[at] = next
+	}
+}
+
+// PutKey writes the nth key, and returns the order in which it was added.
+func (m Members) PutKey(i, n int) (next, index int) {
+	e := m.e
+	member := e.members[m.first+n]
+	i = e.textBytes(i, e.names[member.start:member.end])
+	mem.Store8(e.buf, i-1, ':')
+	return i, member.index
+}
+
+// End closes the map.
+func (m Members) End(i int) int {
+	e := m.e
+	e.members, e.names = e.members[:m.first], e.names[:m.namesStart]
+	return e.EndObject(i)
+}
+
+// An ElemEncoder writes one value of a map, which is not addressable; it is given a copy.
+type ElemEncoder[V any] = func(*Encoder, int, *Key, *V) int
+
+// EncodeStringMap writes a map with keys of a string kind.
+func EncodeStringMap[K ~string, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) { m.AddString(string(key)) })
+}
+
+// EncodeIntegerMap writes a map with keys of an integer kind.
+func EncodeIntegerMap[K Signed | Unsigned, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) {
+		if key < 0 {
+			m.AddSigned(int64(key))
+		} else {
+			m.AddUnsigned(uint64(key))
+		}
+	})
+}
+
+// EncodeTextMap writes a map whose keys have a MarshalText method.
+func EncodeTextMap[M ~map[K]V, K comparable, V any](e *Encoder, i int, k *Key, v M, slot *arena.Slot, elem ElemEncoder[V]) int {
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, i int, key K) { m.AddText(i, key, reflect.TypeFor[M]()) })
+}
+
+func encodeMap[K comparable, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V], add func(Members, int, K)) int {
+	if v == nil {
+		return NilMap(e, i, k)
+	}
+	i, members, ok := BeginMap(e, i, k)
+	if !ok {
+		return i
+	}
+	list := arena.Open[V](&e.arena, slot)
+	room := list.Scratch(&e.arena, len(v))
+	values := room[:0]
+	for key, value := range v {
+		add(members, i, key)
+		values = append(values, value)
+	}
+	members.Sort()
+	for n := range values {
+		next, index := members.PutKey(i, n)
+		i = elem(e, next, &noKey, &values[index])
+	}
+	list.Discard(len(room))
+	return members.End(i)
+}

@@ -1,0 +1,149 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// Method writes a value by one of its methods. pointer is its address.
+func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
+	i, err := CallMarshaler(e, i, k, method, pointer)
+	if err != nil {
+		return FailMarshaler(e, i, k, method, reflect.TypeOf(pointer).Elem(), err)
+	}
+	return i
+}
+
+// PointerMethod is Method for a value that is itself a pointer, and may be nil.
+func (e *Encoder) PointerMethod(i int, k *Key, method schema.Method, pointer any) int {
+	if reflect.ValueOf(pointer).IsNil() {
+		return e.Null(i, k)
+	}
+	i, err := CallMarshaler(e, i, k, method, pointer)
+	if err != nil {
+		return FailMarshaler(e, i, k, method, reflect.TypeOf(pointer), err)
+	}
+	return i
+}
+
+// CallMarshaler writes what a method of receiver returns. On an error it writes nothing.
+func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any) (int, error) {
+	if e.err != nil {
+		return i, nil
+	}
+	var output []byte
+	var err error
+	switch method {
+	case schema.MarshalText:
+		if output, err = receiver.(encoding.TextMarshaler).MarshalText(); err != nil {
+			return i, err
+		}
+		return e.textBytes(e.key(i, k), output), nil
+	case schema.MarshalJSON:
+		output, err = receiver.(json.Marshaler).MarshalJSON()
+	case schema.MarshalJSONTo:
+		output, err = e.marshalTo(receiver)
+	}
+	if err != nil {
+		return i, err
+	}
+	if malformed := syntax.Check(output, 0, e.depth); malformed != nil {
+		if syntax.Valid(output, e.options.MaxDepth) {
+			return TooDeep(e, i, k), nil
+		}
+		return i, syntax.Check(output, 0, e.options.MaxDepth)
+	}
+	if e.options.RejectInvalidUTF8 {
+		if flaw := syntax.CheckText(output); flaw != nil {
+			return i, flaw
+		}
+	}
+	i = e.key(i, k)
+	e.text = syntax.AppendCompact(e.text[:0], output, e.options.EscapeHTML)
+	return e.raw(i, e.text), nil
+}
+
+// marshalTo leaves the call to encoding/json, which alone can make the encoder that the method expects.
+func (e *Encoder) marshalTo(receiver any) ([]byte, error) {
+	var output bytes.Buffer
+	standard := json.NewEncoder(&output)
+	standard.SetEscapeHTML(e.options.EscapeHTML)
+	err := standard.Encode(receiver)
+	if wrapped, ok := errors.AsType[*json.MarshalerError](err); ok {
+		err = wrapped.Err
+	}
+	return output.Bytes(), err
+}
+
+// A MarshalerError says that a type's method failed.
+type MarshalerError struct {
+	Method schema.Method
+	Type   reflect.Type
+	Err    error
+}
+
+func (e *MarshalerError) Error() string {
+	return "json: error calling " + e.Method.String() + " for type " + e.Type.String() + ": " + e.Err.Error()
+}
+
+// Unwrap returns the standard library's own MarshalerError. The method's name
+// is private there, so for MarshalText the library is made to fail alike.
+func (e *MarshalerError) Unwrap() error {
+	standard := new(json.MarshalerError)
+	if e.Method == schema.MarshalText {
+		_, err := json.Marshal(failingText{})
+		errors.As(err, &standard)
+	}
+	standard.Type, standard.Err = e.Type, e.Err
+	return standard
+}
+
+type failingText struct{}
+
+func (failingText) MarshalText() ([]byte, error) { return nil, errors.New("fails") }
+
+// FailMarshaler fails with the error of a method of t.
+func FailMarshaler(e *Encoder, i int, k *Key, method schema.Method, t reflect.Type, err error) int {
+	return Fail(e, i, k, kiln.KindMarshaler, t, &MarshalerError{method, t, err})
+}
+
+// Time writes a time as its MarshalJSON does, without the allocation.
+func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
+	if end, ok := e.time(i, k, t); ok {
+		return end
+	}
+	return e.Method(i, k, schema.MarshalJSON, t)
+}
+
+// TimePointer is Time for a value that is itself a pointer, and may be nil.
+func (e *Encoder) TimePointer(i int, k *Key, t *time.Time) int {
+	if t == nil {
+		return e.Null(i, k)
+	}
+	if end, ok := e.time(i, k, t); ok {
+		return end
+	}
+	return e.PointerMethod(i, k, schema.MarshalJSON, t)
+}
+
+// time declines a time that RFC 3339 cannot spell, and leaves its error to the method.
+func (e *Encoder) time(i int, k *Key, t *time.Time) (end int, ok bool) {
+	i = e.key(i, k)
+	text, err := t.AppendText(e.buf[i+1 : i+1 : i+valueRoom-2])
+	if err != nil {
+		return 0, false
+	}
+	e.buf[i] = '"'
+	i += 1 + len(text)
+	mem.Store16(e.buf, i, closingQuote)
+	return i + 2, true
+}

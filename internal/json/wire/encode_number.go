@@ -1,0 +1,125 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+)
+
+// A number, with quotes and a comma, fits the room of any value.
+const _ = uint(valueRoom - num.Room - len(`"",`))
+
+// Bool writes a bool.
+func (e *Encoder) Bool(i int, k *Key, v bool) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")
+	if v {
+		word, size = syntax.TrueWord|','<<32, len("true,")
+	}
+	b := e.buf
+	i = k.put(b, i)
+	mem.Store64(b, i, word)
+	return i + size
+}
+
+// Int writes a signed integer.
+func (e *Encoder) Int(i int, k *Key, v int64) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b := e.buf
+	i = k.put(b, i)
+	if uint64(v) < 10 {
+		mem.Store16(b, i, uint16(v)+('0'|','<<8))
+		return i + 2
+	}
+	return comma(b, num.PutInt(b, i, v))
+}
+
+// Uint writes an unsigned integer.
+func (e *Encoder) Uint(i int, k *Key, v uint64) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b := e.buf
+	return comma(b, num.PutUint(b, k.put(b, i), v))
+}
+
+// Float64 writes a float64.
+func (e *Encoder) Float64(i int, k *Key, v float64) int {
+	if !(math.Abs(v) <= math.MaxFloat64) {
+		return e.notFinite(i, k, reflect.ValueOf(v))
+	}
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b := e.buf
+	return comma(b, num.PutFloat64(b, k.put(b, i), v))
+}
+
+// Float32 writes a float32.
+func (e *Encoder) Float32(i int, k *Key, v float32) int {
+	if !(math.Abs(float64(v)) <= math.MaxFloat32) {
+		return e.notFinite(i, k, reflect.ValueOf(v))
+	}
+	i = e.key(i, k)
+	return comma(e.buf, num.PutFloat32(e.buf, i, v))
+}
+
+func (e *Encoder) notFinite(i int, k *Key, v reflect.Value) int {
+	err := &json.UnsupportedValueError{Value: v, Str: strconv.FormatFloat(v.Float(), 'g', -1, 64)}
+	return Fail(e, i, k, kiln.KindUnsupported, v.Type(), err)
+}
+
+// Number writes a json.Number. The empty one is 0.
+func (e *Encoder) Number(i int, k *Key, v json.Number) int {
+	if v == "" {
+		v = "0"
+	}
+	e.text = append(e.text[:0], v...)
+	if !syntax.IsNumber(e.text) {
+		return Fail(e, i, k, kiln.KindUnsupported, numberType, fmt.Errorf("json: invalid number literal %q", string(v)))
+	}
+	return e.raw(e.key(i, k), e.text)
+}
+
+// Quoted writes a field with the ",string" option, whose JSON stands inside a
+// string. pointer is the address of the scalar.
+func (e *Encoder) Quoted(i int, k *Key, pointer any) int {
+	return EncodeQuoted(e, i, k, reflect.ValueOf(pointer).Elem())
+}
+
+// EncodeQuoted is Quoted, given the scalar.
+func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
+	start := e.key(i, k)
+	switch kind := v.Kind(); {
+	case v.CanInt():
+		i = e.Int(start, &noKey, v.Int())
+	case v.CanUint():
+		i = e.Uint(start, &noKey, v.Uint())
+	case kind == reflect.Bool:
+		i = e.Bool(start, &noKey, v.Bool())
+	case kind == reflect.Float32:
+		i = e.Float32(start, &noKey, float32(v.Float()))
+	case kind == reflect.Float64:
+		i = e.Float64(start, &noKey, v.Float())
+	case v.Type() == numberType:
+		i = e.Number(start, &noKey, json.Number(v.String()))
+	default:
+		i = e.String(start, &noKey, v.String())
+	}
+	if e.err != nil {
+		return i
+	}
+	e.text = append(e.text[:0], e.buf[start:i-1]...)
+	return e.textBytes(start, e.text)
+}

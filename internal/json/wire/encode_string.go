@@ -1,0 +1,130 @@
+package wire
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"reflect"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/simd"
+)
+
+const closingQuote = '"' | ','<<8
+
+// mayEscape is not zero if a byte of w is other than printable ASCII, or is one of " & < > \.
+func mayEscape(w uint64) uint64 {
+	const ones = syntax.Ones
+	quoteOrAmpersand := ((w | 4*ones) ^ '&'*ones) - ones
+	angleBracket := ((w | 2*ones) ^ '>'*ones) - ones
+	backslash := (w ^ '\\'*ones) - ones
+	return (quoteOrAmpersand | angleBracket | backslash | (w - syntax.Spaces) | w) & syntax.Highs
+}
+
+// String writes a string. A short one is copied and checked as two words that may overlap.
+func (e *Encoder) String(i int, k *Key, s string) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b, n := e.buf, len(s)
+	i = k.put(b, i)
+	mem.Store8(b, i, '"')
+	i++
+	var escapes uint64
+	switch {
+	case n > 16:
+		escapes = 1
+	case n >= 8:
+		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
+		mem.Store64(b, i, head)
+		mem.Store64(b, i+n-8, tail)
+		escapes = mayEscape(head) | mayEscape(tail)
+	case n >= 4:
+		head, tail := mem.LoadString32(s, 0), mem.LoadString32(s, n-4)
+		mem.Store32(b, i, head)
+		mem.Store32(b, i+n-4, tail)
+		escapes = mayEscape(uint64(head) | uint64(tail)<<32)
+	case n > 0:
+		w := uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		mem.Store32(b, i, uint32(w))
+		escapes = mayEscape(w | syntax.Spaces&^0xffffff)
+	}
+	if escapes != 0 {
+		i = e.escaped(i, s)
+		b, n = e.buf, 0
+	}
+	mem.Store16(b, i+n, closingQuote)
+	return i + n + 2
+}
+
+// escaped writes the inside of a string, and leaves room for its end.
+func (e *Encoder) escaped(i int, s string) int {
+	// The kernel cannot be preempted, so it gets a bounded piece of work.
+	const mostAtOnce = 64 << 10
+	for {
+		piece := min(len(s), mostAtOnce) + simd.Slack
+		if piece > e.limit-i {
+			e.reserve(i, piece)
+		}
+		room := e.buf[i:min(e.limit, i+2*mostAtOnce)]
+		written, read := simd.Quote(room, s, e.options.EscapeHTML)
+		if i += written; read == len(s) {
+			return i
+		}
+		if s = s[read:]; len(room)-written < simd.Slack {
+			continue
+		}
+		if e.options.RejectInvalidUTF8 {
+			err := &json.UnsupportedValueError{Str: "a string holds invalid UTF-8, which Options.RejectInvalidUTF8 forbids"}
+			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
+		}
+		i += copy(e.buf[i:], `\ufffd`)
+		s = s[1:]
+	}
+}
+
+// textBytes is String for bytes, with no key.
+func (e *Encoder) textBytes(i int, text []byte) int {
+	if mem.CanAlias {
+		return e.String(i, &noKey, mem.String(text))
+	}
+	// A conversion of up to 32 bytes needs no allocation.
+	const piece = 32
+	i = e.key(i, &noKey)
+	e.buf[i] = '"'
+	i++
+	for len(text) > piece {
+		n := piece
+		for back := range utf8.UTFMax {
+			if utf8.RuneStart(text[piece-back]) {
+				n -= back
+				break
+			}
+		}
+		i, text = e.escaped(i, string(text[:n])), text[n:]
+	}
+	i = e.escaped(i, string(text))
+	mem.Store16(e.buf, i, closingQuote)
+	return i + 2
+}
+
+// Bytes writes a byte slice as base64.
+func (e *Encoder) Bytes(i int, k *Key, v []byte) int {
+	if v == nil && !e.options.NilAsEmpty {
+		return e.Null(i, k)
+	}
+	i = e.key(i, k)
+	n := base64.StdEncoding.EncodedLen(len(v))
+	e.reserve(i, n)
+	e.buf[i] = '"'
+	base64.StdEncoding.Encode(e.buf[i+1:], v)
+	mem.Store16(e.buf, i+1+n, closingQuote)
+	return i + n + 3
+}
+
+// EncodeByteSlice is Bytes for a named element type.
+func EncodeByteSlice[E ~uint8](e *Encoder, i int, k *Key, p *[]E) int {
+	return e.Bytes(i, k, reflect.ValueOf(p).Elem().Bytes())
+}

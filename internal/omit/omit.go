@@ -1,0 +1,77 @@
+// Package omit decides, by reflection, whether omitempty or omitzero leaves a field out.
+package omit
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// Test returns the function that says whether to leave a field out, or nil if it never is.
+func Test(f *schema.Field) func(reflect.Value) bool {
+	var zero func(reflect.Value) bool
+	switch {
+	case f.HasIsZero:
+		zero = zeroByMethod
+	case f.OmitZero:
+		zero = reflect.Value.IsZero
+	}
+	empty := emptyTest(f.Node.Kind)
+	switch {
+	case !f.OmitEmpty || empty == nil:
+		return zero
+	case zero == nil:
+		return empty
+	}
+	return func(v reflect.Value) bool { return empty(v) || zero(v) }
+}
+
+func emptyTest(kind reflect.Kind) func(reflect.Value) bool {
+	switch kind {
+	case reflect.String, reflect.Slice, reflect.Map, reflect.Array:
+		return func(v reflect.Value) bool { return v.Len() == 0 }
+	case reflect.Pointer, reflect.Interface:
+		return reflect.Value.IsNil
+	}
+	if schema.IsScalar(kind) {
+		return reflect.Value.IsZero
+	}
+	return nil
+}
+
+// Empty reports whether omitempty leaves v out.
+func Empty(v reflect.Value) bool {
+	empty := emptyTest(v.Kind())
+	return empty != nil && empty(v)
+}
+
+type zeroer interface{ IsZero() bool }
+
+// Zero reports whether omitzero leaves out the value that pointer points to.
+func Zero(pointer any) bool {
+	if z, ok := pointer.(zeroer); ok {
+		return z.IsZero()
+	}
+	v := reflect.ValueOf(pointer).Elem()
+	if k := v.Kind(); (k == reflect.Pointer || k == reflect.Interface) && v.Type().Implements(reflect.TypeFor[zeroer]()) {
+		return zeroByMethod(v)
+	}
+	return v.IsZero()
+}
+
+func zeroByMethod(v reflect.Value) bool {
+	switch {
+	case v.Kind() == reflect.Interface:
+		return v.IsNil() || zeroByMethod(v.Elem())
+	case v.Kind() == reflect.Pointer:
+		return v.IsNil() || v.Interface().(zeroer).IsZero()
+	case v.CanAddr():
+		return v.Addr().Interface().(zeroer).IsZero()
+	}
+	if z, ok := v.Interface().(zeroer); ok {
+		return z.IsZero()
+	}
+	boxed := reflect.New(v.Type())
+	boxed.Elem().Set(v)
+	return boxed.Interface().(zeroer).IsZero()
+}

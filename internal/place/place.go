@@ -1,0 +1,74 @@
+// Package place spells where in its input an error is: the path to a value, and a line and column.
+package place
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A Step is a key or an index.
+type Step struct {
+	Key   string
+	Index int
+	IsKey bool
+}
+
+// Key returns the step to a member of an object.
+func Key(key string) Step { return Step{Key: key, IsKey: true} }
+
+// Index returns the step to an element of an array.
+func Index(index int) Step { return Step{Index: index} }
+
+// Append adds the step to a path. A key that could be misread is quoted: a["b.c"].
+func (s Step) Append(path []byte) []byte {
+	switch {
+	case !s.IsKey:
+		return append(strconv.AppendInt(append(path, '['), int64(s.Index), 10), ']')
+	case s.Key == "" || strings.ContainsFunc(s.Key, needsQuotes):
+		return append(strconv.AppendQuote(append(path, '['), s.Key), ']')
+	case len(path) > 0:
+		path = append(path, '.')
+	}
+	return append(path, s.Key...)
+}
+
+func needsQuotes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-$@", r)
+}
+
+// A Position is a place in UTF-8 text. The zero value is the start.
+type Position struct {
+	Offset int64
+	// Lines counts the line breaks passed, and Columns the characters since the last of them.
+	Lines, Columns int
+}
+
+// After returns the position that follows text, where text starts at p.
+func (p Position) After(text []byte) Position {
+	p.Offset += int64(len(text))
+	if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
+		p.Lines += bytes.Count(text[:last+1], []byte{'\n'})
+		p.Columns, text = 0, text[last+1:]
+	}
+	p.Columns += countCharacters(text)
+	return p
+}
+
+// countCharacters counts the bytes that do not continue a character, so text may be split anywhere.
+func countCharacters(text []byte) int {
+	n := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		w := binary.LittleEndian.Uint64(text)
+		n -= bits.OnesCount64(w &^ (w << 1) & 0x8080808080808080)
+	}
+	for _, c := range text {
+		if c&0xc0 == 0x80 {
+			n--
+		}
+	}
+	return n
+}

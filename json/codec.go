@@ -1,0 +1,66 @@
+package json
+
+import (
+	"cmp"
+	"io"
+	"reflect"
+	"sync/atomic"
+
+	"github.com/kiln/kiln/internal/json/engine"
+)
+
+// A Codec writes and reads one type with fixed options, without the look-ups
+// that each call of [Marshal] or [Unmarshal] makes. It is safe for concurrent use.
+type Codec[T any] struct {
+	config   config
+	compiled atomic.Pointer[engine.Type]
+}
+
+// For returns the codec of T. It finds T's generated code on first use, so it
+// can initialise a package-level variable.
+func For[T any](o Options) *Codec[T] { return &Codec[T]{config: o.resolve()} }
+
+// pointerType returns the compiled form of *T.
+func (c *Codec[T]) pointerType() *engine.Type {
+	t := c.compiled.Load()
+	if t == nil || !t.Current() {
+		t = c.config.engine.Type(reflect.TypeFor[*T]())
+		c.compiled.Store(t)
+	}
+	return t
+}
+
+// Marshal is [Marshal] of v.
+func (c *Codec[T]) Marshal(v *T) ([]byte, error) { return c.config.append(nil, c.pointerType(), v) }
+
+// Append is [Append] of v.
+func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
+	return c.config.append(dst, c.pointerType(), v)
+}
+
+// Encode writes v and a newline to w, as an [Encoder] does.
+func (c *Codec[T]) Encode(w io.Writer, v *T) error {
+	encodeErr, writeErr := c.config.writeLine(w, c.pointerType(), v)
+	return cmp.Or(encodeErr, writeErr)
+}
+
+// Unmarshal is [Unmarshal] into v.
+func (c *Codec[T]) Unmarshal(data []byte, v *T) error {
+	return c.config.unmarshal(data, c.pointerType(), v)
+}
+
+// Generated reports whether T has current generated code for the codec's
+// dialect. If not, the reflection engine gives the same results more slowly.
+func (c *Codec[T]) Generated() bool { return c.config.err == nil && c.pointerType().TargetGenerated() }
+
+// Err reports a bad option, a bad tag, or a type within T that JSON cannot
+// hold. As in encoding/json, the last fails only the calls that come to a value of it.
+func (c *Codec[T]) Err() error {
+	if c.config.err != nil {
+		return c.config.err
+	}
+	if err := c.pointerType().Err(); err != nil {
+		return standardize(err)
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package json
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"io"
+
+	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/stream"
+)
+
+// A Decoder reads values from a stream, and holds one at a time. It may read
+// beyond the value that it returns, but never waits for more than that value needs.
+type Decoder struct {
+	in      stream.Buffer
+	config  config
+	scanner syntax.Scanner
+	started bool  // the place for a byte order mark has been passed
+	err     error // what ended the stream
+
+	tokens tokenState
+}
+
+// NewDecoder returns a decoder that reads from r.
+func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, defaults) }
+
+func newDecoder(r io.Reader, c config) *Decoder {
+	return &Decoder{in: stream.NewBuffer(r), config: c, err: c.err}
+}
+
+// UseNumber sets [Options.UseNumber].
+func (d *Decoder) UseNumber() { d.config.decoding.UseNumber = true }
+
+// DisallowUnknownFields sets [Options.DisallowUnknownFields].
+func (d *Decoder) DisallowUnknownFields() { d.config.decoding.DisallowUnknownFields = true }
+
+// Buffered returns the input that has been read but not decoded. It is valid until the next call.
+func (d *Decoder) Buffered() io.Reader { return bytes.NewReader(d.in.Unread()) }
+
+// InputOffset returns the number of bytes up to the end of the last value or token returned.
+func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
+
+// Decode reads the next value into v, as [Unmarshal] does. It returns io.EOF at
+// a clean end and io.ErrUnexpectedEOF within a value. After a value that only
+// does not fit v, the next can still be read.
+func (d *Decoder) Decode(v any) error { return d.decode(d.config.typeOf(v), v) }
+
+func (d *Decoder) decode(t *engine.Type, v any) error {
+	if d.err != nil {
+		return d.err
+	}
+	if err := d.passSeparator(); err != nil {
+		return err
+	}
+	err := d.decodeValue(t, v)
+	if d.err == nil {
+		d.tokens.endValue()
+	}
+	return err
+}
+
+// decodeValue decodes the next value, whatever the tokens before it were.
+func (d *Decoder) decodeValue(t *engine.Type, v any) error {
+	before := d.in.Offset()
+	data, err := d.frame()
+	if err != nil {
+		d.err = err
+		return err
+	}
+	if err = engine.Unmarshal(t, data, 0, v, &d.config.decoding); err != nil {
+		if _, bare := err.(*engine.UserError); !bare {
+			if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
+				mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
+			}
+		}
+		err = d.placeError(err, data)
+	}
+	d.in.Consume(len(data))
+	return err
+}
+
+// placeError finishes an error about data, which is the start of the unread input.
+func (d *Decoder) placeError(err error, data []byte) error {
+	return decodingError(err, data, d.in.Position())
+}
+
+// frame reads until the next value is complete, and returns it unconsumed.
+func (d *Decoder) frame() ([]byte, error) {
+	if _, err := d.peek(); err != nil {
+		return nil, err
+	}
+	limits := &d.config.decoding.Limits
+	b := d.in.Unread()
+	// A number that ends with the buffer may go on in the next read.
+	if end := syntax.SkipValue(b, 0, limits.MaxDepth); end != syntax.Bad && end < len(b) && int64(end) <= limits.MaxBytes {
+		return b[:end], nil
+	}
+	d.scanner.Reset(0, limits.MaxDepth)
+	for {
+		if b = d.in.Unread(); int64(len(b)) > limits.MaxBytes {
+			b = b[:limits.MaxBytes+1]
+		}
+		end, malformed := d.scanner.Scan(b)
+		switch {
+		case malformed != nil:
+			return nil, d.placeError(engine.Malformed(b, malformed), b)
+		case end != syntax.Bad && int64(end) <= limits.MaxBytes:
+			return b[:end], nil
+		case int64(len(b)) > limits.MaxBytes:
+			return nil, d.placeError(engine.TooLong(limits.MaxBytes), b)
+		}
+		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
+			return d.in.Unread(), nil
+		} else if err == io.EOF {
+			return nil, io.ErrUnexpectedEOF
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// peek consumes white space, and returns the byte after it.
+func (d *Decoder) peek() (byte, error) {
+	// Trailing white space stays in Buffered, as in encoding/json, unless there is much of it.
+	const mostKept = 4 << 10
+	for i := 0; ; {
+		if !d.started {
+			d.passByteOrderMark()
+		}
+		b := d.in.Unread()
+		if i = syntax.SkipSpace(b, i); i < len(b) && d.started {
+			d.in.Consume(i)
+			return b[i], nil
+		}
+		if i > mostKept {
+			d.in.Consume(i)
+			i = 0
+		}
+		if err := d.in.Fill(); err != nil {
+			if !d.started && len(b) > 0 { // the stream ends within what might have been a mark
+				d.started = true
+				return b[0], nil
+			}
+			return 0, err
+		}
+	}
+}
+
+// passByteOrderMark sets started, once enough has been read to tell whether there is a mark.
+func (d *Decoder) passByteOrderMark() {
+	b := d.in.Unread()
+	d.in.ConsumeInvisible(syntax.SkipByteOrderMark(b))
+	d.started = len(b) >= len(syntax.ByteOrderMark) || !bytes.HasPrefix([]byte(syntax.ByteOrderMark), b)
+}

@@ -1,0 +1,60 @@
+package json
+
+import (
+	"io"
+
+	"github.com/kiln/kiln"
+)
+
+// Options change how values are written and read, in generated code and in
+// the reflection engine alike. The zero value gives encoding/json's behaviour.
+type Options struct {
+	_ [0]func() // keeps literals keyed and values incomparable, so that fields can be added
+
+	Limits  kiln.Limits
+	Dialect kiln.Dialect
+
+	// NoEscapeHTML leaves <, > and & in strings as they are.
+	NoEscapeHTML bool
+	// Prefix and Indent, if either is set, lay the output out as [MarshalIndent] does.
+	Prefix, Indent string
+	// NilAsEmpty writes a nil slice as [], a nil map as {} and a nil []byte as "".
+	NilAsEmpty bool
+	// UnsortedMaps writes map entries in any order, which is faster.
+	UnsortedMaps bool
+
+	// DisallowUnknownFields makes a key that matches no field an error.
+	DisallowUnknownFields bool
+	// UseNumber decodes a number into an interface as a [Number], not a float64.
+	UseNumber bool
+	// CaseSensitive matches keys to fields only exactly.
+	CaseSensitive bool
+	// RejectDuplicateKeys makes it an error for an object to repeat a key, or
+	// to have two keys for one field or map entry, such as "id" and "ID".
+	RejectDuplicateKeys bool
+
+	// RejectInvalidUTF8 makes invalid UTF-8 and escaped lone surrogates an
+	// error, in both directions, where they would become U+FFFD.
+	RejectInvalidUTF8 bool
+}
+
+// Marshal is [Marshal] with these options.
+func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
+
+// Append is [Append] with these options.
+func (o Options) Append(dst []byte, v any) ([]byte, error) {
+	c := o.resolve()
+	return c.append(dst, c.typeOf(v), v)
+}
+
+// Unmarshal is [Unmarshal] with these options.
+func (o Options) Unmarshal(data []byte, v any) error {
+	c := o.resolve()
+	return c.unmarshal(data, c.typeOf(v), v)
+}
+
+// NewEncoder is [NewEncoder] with these options.
+func (o Options) NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, config: o.resolve()} }
+
+// NewDecoder is [NewDecoder] with these options.
+func (o Options) NewDecoder(r io.Reader) *Decoder { return newDecoder(r, o.resolve()) }

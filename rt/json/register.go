@@ -1,0 +1,66 @@
+// Package jsonrt is the door through which generated code reads and writes
+// JSON. It is not for use by hand, and nothing in it is ever changed or removed;
+// that includes the methods of [Encoder] and [Decoder].
+//
+// Every function takes a position in the call's buffer and returns the next.
+// Errors are kept in the Encoder or Decoder.
+package jsonrt
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/rt"
+)
+
+type (
+	// An Encoder holds the state of one encoding call.
+	Encoder = wire.Encoder
+	// A Decoder holds the state of one decoding call.
+	Decoder = wire.Decoder
+	// Keys are the keys of one struct, in the order of its fields.
+	Keys = wire.Keys
+	// A Key is a member's name, ready to be written.
+	Key = wire.Key
+)
+
+// Code is the generated code for the type that P points to. It is given the
+// pointer type because the compiler shares one instance among all pointers.
+type Code[P any] struct {
+	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
+	Fingerprint uint64
+	Encode      func(*Encoder, int, *Key, P) int
+	// EncodeValue writes a copy of a value that was not addressable, for a type where that matters.
+	EncodeValue func(*Encoder, int, *Key, P) int
+	Decode      func(*Decoder, int, P) int
+}
+
+// Register makes generated code the way to write and read its type.
+func Register[P any](file *rt.File, code Code[P]) {
+	untyped := engine.Code{Encode: untypedEncoder(code.Encode), EncodeValue: untypedEncoder(code.EncodeValue)}
+	if decode := code.Decode; decode != nil {
+		untyped.Decode = func(d *Decoder, i int, pointer any) int { return decode(d, i, pointer.(P)) }
+	}
+	register(file, reflect.TypeFor[P]().Elem(), code.Fingerprint, untyped)
+}
+
+func untypedEncoder[P any](encode func(*Encoder, int, *Key, P) int) func(*Encoder, int, *Key, any) int {
+	if encode == nil {
+		return nil
+	}
+	return func(e *Encoder, i int, k *Key, pointer any) int { return encode(e, i, k, pointer.(P)) }
+}
+
+func register(file *rt.File, t reflect.Type, fingerprint uint64, code engine.Code) {
+	dialect := schema.Dialect{Naming: schema.Naming(file.Naming), OmitEmpty: file.OmitEmpty, Tags: file.Tags}
+	registry.Add(&registry.Entry{
+		File:        registry.File{Path: file.Path, Dialect: dialect, Outlines: file.Outlines, Unchecked: file.Unchecked},
+		Type:        t,
+		Format:      schema.JSON,
+		Fingerprint: fingerprint,
+		Code:        code,
+	})
+}
