@@ -179,6 +179,9 @@ func (n *Node) Reachable() iter.Seq[*Node] {
 	}
 }
 
+// OwnProblems returns the mistakes in the tags of n's own fields.
+func (n *Node) OwnProblems() []Problem { return n.problems }
+
 // Problems returns the mistakes in the tags of all that n reaches.
 func (n *Node) Problems() []Problem {
 	var list []Problem

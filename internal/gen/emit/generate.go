@@ -1,0 +1,235 @@
+package emit
+
+import (
+	"fmt"
+	"go/format"
+	"go/token"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/kiln/kiln/internal/gen/typeinfo"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/rt"
+)
+
+const (
+	module      = "github.com/kiln/kiln"
+	rtPath      = module + "/rt"
+	builtinPath = rtPath + "/builtin"
+)
+
+// A backend emits the code of one format.
+type backend struct {
+	format *schema.Format
+	door   string // the import path of its runtime
+	start  func(*unit) emitter
+}
+
+var backends = []backend{
+	{schema.JSON, rtPath + "/json", newJSONEmitter},
+}
+
+// An emitter writes the functions of one format.
+type emitter interface {
+	// root returns the fields of the type's registration, and queues the functions that they name.
+	root(r *root) []string
+}
+
+// Formats returns the names of the formats that can be generated.
+func Formats() []string {
+	var names []string
+	for _, b := range backends {
+		names = append(names, b.format.Name)
+	}
+	return names
+}
+
+// Imports returns the Kiln packages that the output for some formats may import.
+func Imports(formats []string) []string {
+	paths := []string{rtPath, builtinPath}
+	for _, b := range backends {
+		if slices.Contains(formats, b.format.Name) {
+			paths = append(paths, b.door)
+		}
+	}
+	return paths
+}
+
+// A unit is the part of a file that serves one format.
+type unit struct {
+	*output
+	backend
+	roots []*root
+}
+
+// A root is a type to register in one format.
+type root struct {
+	Root
+	node *schema.Node
+}
+
+// Generate returns the gofmt-clean source of a file, or nil if one of the notes is an Error.
+func Generate(f File) ([]byte, []Note) {
+	o := newOutput(f)
+	var units []*unit
+	for _, b := range backends {
+		units = append(units, o.plan(b))
+	}
+	if f.Taken("nil") {
+		o.note(f.Roots[0].Pos, Error, "the package declares its own nil, which generated code cannot work around")
+	}
+	if o.failed() {
+		return nil, o.notes
+	}
+
+	var registrations []string
+	for _, u := range units {
+		registrations = append(registrations, u.emit()...)
+	}
+	source, err := format.Source(o.assemble(registrations))
+	if err != nil {
+		o.note(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", f.Name, err)
+		return nil, o.notes
+	}
+	return source, o.notes
+}
+
+// plan builds the nodes of one format's roots, and reports the mistakes in all that they reach.
+func (o *output) plan(b backend) *unit {
+	u, plan := &unit{output: o, backend: b}, schema.NewPlan(b.format, o.Dialect)
+	isRoot, checked := map[*schema.Node]bool{}, map[*schema.Node]bool{}
+	for _, r := range o.Roots {
+		if !slices.Contains(r.Formats, b.format.Name) {
+			continue
+		}
+		n := plan.Root(o.universe.Of(r.Type))
+		if isRoot[n] {
+			continue
+		}
+		isRoot[n] = true
+		u.roots = append(u.roots, &root{r, n})
+		u.checkValue(n, r.Pos, "type "+n.Type.String())
+		for reached := range n.Reachable() {
+			if !checked[reached] {
+				checked[reached] = true
+				u.checkFields(reached, r.Pos)
+			}
+		}
+	}
+	return u
+}
+
+func (u *unit) checkFields(n *schema.Node, fallback token.Pos) {
+	for _, problem := range n.OwnProblems() {
+		u.note(positionOf(problem.Field, fallback), Error, "%v", problem)
+	}
+	for i := range n.Fields {
+		f := &n.Fields[i]
+		u.checkValue(f.Node, positionOf(f.Declared(), fallback), describeField(f))
+		if why := u.platformDependence(typeinfo.Var(f.Declared()).Type(), f.Node); why != "" {
+			u.unchecked[f.Declared().ID()] = why
+		}
+	}
+}
+
+// checkValue looks at a field or root, down to the next struct.
+func (u *unit) checkValue(n *schema.Node, pos token.Pos, what string) {
+	for n := range elemChain(n) {
+		switch {
+		case n.Kind == reflect.Invalid || n.Kind == reflect.Map && n.Type.Key().Kind() == reflect.Invalid:
+			u.note(pos, Error, "%s cannot be generated, because its type has an error", what)
+		case n.Unsupported():
+			u.note(pos, Warning, "%s: %s cannot hold %v, so a value that has one fails to encode", what, u.format.Name, n.Type)
+		}
+	}
+}
+
+func positionOf(step schema.Step, fallback token.Pos) token.Pos {
+	if pos := typeinfo.Var(step).Pos(); pos.IsValid() {
+		return pos
+	}
+	return fallback
+}
+
+func describeField(f *schema.Field) string {
+	if owner := f.Declared().Owner; owner.Name() != "" {
+		return "field " + owner.String() + "." + f.Declared().Name
+	}
+	return "field " + f.Declared().Name
+}
+
+// emit writes the unit's functions, and returns the statements that register them.
+func (u *unit) emit() (registrations []string) {
+	emitter, unchecked := u.start(u), slices.Sorted(maps.Keys(u.unchecked))
+	outlined := map[*schema.Node]bool{}
+	for _, r := range u.roots {
+		if why := u.whyNotRoot(r); why != "" {
+			u.note(r.Pos, Fallback, "type %v is left to the engine: %s", r.node.Type, why)
+			continue
+		}
+		u.explain(r.node, r.Pos, "part of type "+r.node.Type.String())
+		door := u.importPath(u.door, u.format.Name+"rt")
+		statement := fmt.Sprintf("%s.Register(&%s, %s.Code[*%s]{\nFingerprint: %#016x,\n", door, u.fileVar, door, u.spell(r.node), schema.Fingerprint(r.node, unchecked))
+		for _, field := range emitter.root(r) {
+			statement += field + ",\n"
+		}
+		registrations = append(registrations, statement+"})")
+		u.drain()
+		for n := range r.node.Reachable() {
+			if n.HasOutline() && !outlined[n] {
+				outlined[n], u.outlines[schema.Outline(n, unchecked)] = true, true
+			}
+		}
+	}
+	return registrations
+}
+
+// assemble puts the file together. The imports are known only once all else has been written.
+func (o *output) assemble(registrations []string) []byte {
+	var head code
+	head.line("// This fails to compile against a runtime older than the generator.")
+	const advice = "this file needs a newer Kiln: run go get -tool " + module + "/cmd/kiln@latest"
+	length := "len(" + strconv.Quote(advice) + ")"
+	if o.Taken("len") {
+		length = "1"
+	}
+	head.line("var _ [(%s.Version - %d) * %s]struct{}\n", o.rt(), rt.Version, length)
+	if len(registrations) > 0 || o.usesFileVar {
+		o.describeFile(&head)
+		head.line("func init() {")
+		for _, statement := range registrations {
+			head.line("%s", statement)
+		}
+		head.line("}\n")
+	}
+
+	var file code
+	file.line("%s\npackage %s\n", o.Header, o.Package.Name())
+	o.writeImports(&file)
+	return slices.Concat(file.Bytes(), head.Bytes(), o.body.Bytes())
+}
+
+var namingConstants = map[schema.Naming]string{schema.Snake: "SnakeCase", schema.Camel: "CamelCase", schema.Kebab: "KebabCase"}
+
+func (o *output) describeFile(c *code) {
+	c.line("var %s = %s.File{", o.fileVar, o.rt())
+	c.line("Path: %q,", o.Package.Path()+"/"+o.Name)
+	if o.Dialect.Naming != schema.GoName {
+		c.line("Naming: %s.%s,", o.rt(), namingConstants[o.Dialect.Naming])
+	}
+	if o.Dialect.OmitEmpty {
+		c.line("OmitEmpty: %s,", o.boolean(true))
+	}
+	if o.Dialect.Tags != "" {
+		c.line("Tags: %q,", o.Dialect.Tags)
+	}
+	if len(o.outlines) > 0 {
+		c.line("Outlines: []%s%s,", o.predeclared("uint32"), list("%#08x", slices.Sorted(maps.Keys(o.outlines))))
+	}
+	if len(o.unchecked) > 0 {
+		c.line("Unchecked: []%s%s,", o.predeclared("string"), list("%q", slices.Sorted(maps.Keys(o.unchecked))))
+	}
+	c.line("}\n")
+}

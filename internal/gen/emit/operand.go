@@ -1,0 +1,121 @@
+package emit
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/gen/typeinfo"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// An operand is a variable in generated code: the expressions for its value and for its address.
+type operand struct{ value, address string }
+
+func variable(expression string) operand { return operand{expression, "&" + expression} }
+func pointee(pointer string) operand     { return operand{"*" + pointer, pointer} }
+
+// primary returns the value in a form that a selector or an index can follow.
+func (x operand) primary() string {
+	if strings.HasPrefix(x.value, "*") {
+		return "(" + x.value + ")"
+	}
+	return x.value
+}
+
+// target returns what a pointer points to.
+func (o *output) target(n *schema.Node, x operand) operand {
+	if n.Type.Name() == "" {
+		return pointee(x.value)
+	}
+	return operand{"*" + x.value, "(*" + o.spell(n.Elem) + ")(" + x.value + ")"}
+}
+
+// valueAs converts the value to a predeclared type, unless it has that type.
+func (o *output) valueAs(basic string, n *schema.Node, x operand) string {
+	if n.Type.PkgPath() == "" && n.Type.Name() == basic {
+		return x.value
+	}
+	return o.predeclared(basic) + "(" + x.value + ")"
+}
+
+// underlyingAddress converts the address to a pointer to the underlying type, unless it is one.
+func (o *output) underlyingAddress(n *schema.Node, x operand) string {
+	t := typeinfo.Go(n.Type)
+	if _, named := t.(*types.Named); !named {
+		return x.address
+	}
+	return "(*" + o.spellType(t.Underlying()) + ")(" + x.address + ")"
+}
+
+// conditions returns what must hold for a field to be written, and whether that makes its value not nil.
+func (o *output) conditions(f *schema.Field, a fieldAccess) (all []string, notNil bool) {
+	for _, p := range a.pointers {
+		all = append(all, p.selector+" != nil")
+	}
+	add := func(condition string) {
+		if !slices.Contains(all, condition) {
+			all = append(all, condition)
+		}
+	}
+	if f.OmitEmpty && (a.unchecked || f.Node.Kind != reflect.Struct) {
+		add(o.notEmpty(f.Node, a))
+	}
+	if f.OmitZero {
+		add(o.notZero(f, a))
+	}
+	return all, f.OmitEmpty || f.OmitZero
+}
+
+func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
+	switch kind := n.Kind; {
+	case a.unchecked:
+	case kind == reflect.Slice || kind == reflect.Map || kind == reflect.Array:
+		if !o.Taken("len") {
+			return "len(" + a.value + ") != 0"
+		}
+	case kind == reflect.Pointer || kind == reflect.Interface || schema.IsScalar(kind):
+		return o.differsFromZero(n, a.operand)
+	}
+	return "!" + o.rt() + ".IsEmpty(" + a.address + ")"
+}
+
+func (o *output) notZero(f *schema.Field, a fieldAccess) string {
+	switch kind := f.Node.Kind; {
+	case a.unchecked:
+	case f.HasIsZero:
+		method, _, _ := types.LookupFieldOrMethod(typeinfo.Go(f.Node.Type), true, nil, "IsZero")
+		if kind == reflect.Interface || !o.Portable(method) {
+			break
+		}
+		if kind == reflect.Pointer {
+			return "!(" + a.value + " == nil || " + a.primary() + ".IsZero())"
+		}
+		return "!" + a.primary() + ".IsZero()"
+	case f.Node.Sealed && kind == reflect.Struct: // whose methods reflection cannot call
+		return "!" + o.importPath("reflect", "reflect") + ".ValueOf(" + a.value + ").IsZero()"
+	case kind != reflect.Struct && kind != reflect.Array:
+		return o.differsFromZero(f.Node, a.operand)
+	}
+	return "!" + o.rt() + ".IsZero(" + a.address + ")"
+}
+
+func (o *output) differsFromZero(n *schema.Node, x operand) string {
+	switch kind := n.Kind; {
+	case kind == reflect.Bool:
+		return o.valueAs("bool", n, x)
+	case kind == reflect.String:
+		return x.value + ` != ""`
+	case schema.IsScalar(kind) || kind == reflect.Complex64 || kind == reflect.Complex128:
+		return x.value + " != 0"
+	}
+	return x.value + " != nil"
+}
+
+// hasOwnFunction reports whether a value that no method takes over is handled by
+// a function for its type, rather than by a statement where it stands.
+func (o *output) hasOwnFunction(n *schema.Node) bool {
+	composite := n.Kind == reflect.Struct || n.Kind == reflect.Slice || n.Kind == reflect.Array || n.Kind == reflect.Map
+	return composite && o.whyEngine(n) == ""
+}

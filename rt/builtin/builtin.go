@@ -1,0 +1,25 @@
+// Package builtin gives generated code the predeclared types in a package that
+// has declared something else under their names. It is not for use by hand.
+package builtin
+
+// The predeclared types.
+type (
+	Bool       = bool
+	String     = string
+	Error      = error
+	Int        = int
+	Int8       = int8
+	Int16      = int16
+	Int32      = int32
+	Int64      = int64
+	Uint       = uint
+	Uint8      = uint8
+	Uint16     = uint16
+	Uint32     = uint32
+	Uint64     = uint64
+	Uintptr    = uintptr
+	Float32    = float32
+	Float64    = float64
+	Complex64  = complex64
+	Complex128 = complex128
+)
