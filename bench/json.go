@@ -15,7 +15,7 @@ var jsonSuite = suite{
 	name:        "json",
 	title:       "JSON and structs",
 	prepare:     prepareJSON,
-	contestants: []contestant{goccyJSON, sonicStd, sonicDefault, easyJSON, jsoniterStd, standardJSON},
+	contestants: []contestant{kilnJSON, kilnAppend, kilnEngine, goccyJSON, sonicStd, sonicDefault, easyJSON, jsoniterStd, standardJSON},
 	comparisons: []comparison{
 		{"kiln", jsonPeers},
 		{"kiln", []string{"easyjson"}},
@@ -29,7 +29,7 @@ var anySuite = suite{
 	name:        "any",
 	title:       "JSON and `any`",
 	prepare:     prepareJSON,
-	contestants: []contestant{untyped(goccyJSON), untyped(sonicStd), untyped(jsoniterStd), untyped(standardJSON)},
+	contestants: []contestant{untyped(kilnEngine), untyped(goccyJSON), untyped(sonicStd), untyped(jsoniterStd), untyped(standardJSON)},
 	comparisons: []comparison{
 		{"kiln-engine", jsonPeers},
 		{"kiln-engine", []string{"jsoniter"}},

@@ -1,5 +1,3 @@
-//go:build ignore
-
 package main
 
 import (
@@ -9,11 +7,6 @@ import (
 	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/json"
 )
-
-func init() {
-	jsonSuite.contestants = slices.Insert(jsonSuite.contestants, 0, kilnJSON, kilnAppend, kilnEngine)
-	anySuite.contestants = slices.Insert(anySuite.contestants, 0, untyped(kilnEngine))
-}
 
 var (
 	kilnJSON = contestant{
