@@ -1,0 +1,12 @@
+package main
+
+// The tool does not call the runtime. It imports it so that go get -tool and
+// go mod vendor bring in all that generated code and its callers need, even
+// into a module that imports nothing of Kiln yet.
+import (
+	_ "github.com/kiln/kiln"
+	_ "github.com/kiln/kiln/json"
+	_ "github.com/kiln/kiln/rt"
+	_ "github.com/kiln/kiln/rt/builtin"
+	_ "github.com/kiln/kiln/rt/json"
+)

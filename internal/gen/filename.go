@@ -1,0 +1,123 @@
+package gen
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/gen/buildtag"
+	"github.com/kiln/kiln/internal/gen/emit"
+	"github.com/kiln/kiln/internal/gen/recipe"
+	"github.com/kiln/kiln/internal/gen/source"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// fileName returns the name of j's output for a place in the named package.
+// Since the last word is always "kiln", no name implies a build constraint.
+func (j *job) fileName(at place, pkg string) string {
+	words := []string{stem(j.Recipe, pkg)}
+	home := j.home()
+	if at.role == source.ExternalTest && home.role != source.ExternalTest && hasOwnStem(j.Recipe) {
+		words = append(words, "test") // as the package's name would have said
+	}
+	if j.Recipe.Output == "" {
+		words = append(words, qualifiers(j.Recipe)...)
+	}
+	if at.constraint.String() != home.constraint.String() {
+		words = append(words, constraintWord(at.constraint))
+	}
+	name := strings.Join(words, "_")
+	if at.role == source.Main {
+		return name + recipe.Suffix
+	}
+	return name + recipe.TestSuffix
+}
+
+// home returns the place whose output needs no word to tell it from the job's others.
+func (j *job) home() place {
+	first := j.placeOf(j.types[0].File)
+	elsewhere := func(t *source.Type) bool { return !j.placeOf(t.File).equal(first) }
+	if !hasOwnStem(j.Recipe) || slices.ContainsFunc(j.types, elsewhere) {
+		return place{}
+	}
+	return first
+}
+
+func hasOwnStem(rec recipe.Recipe) bool { return rec.Output != "" || len(rec.Files) > 0 }
+
+func stem(rec recipe.Recipe, pkg string) string {
+	switch {
+	case rec.Output != "":
+		return strings.TrimSuffix(strings.TrimSuffix(rec.Output, recipe.Suffix), recipe.TestSuffix)
+	case len(rec.Files) > 0:
+		// go looks for a constraint before the first dot, as in conn_linux.pb.go.
+		name := strings.TrimSuffix(strings.TrimSuffix(rec.Files[0], ".go"), "_test")
+		return strings.ReplaceAll(name, ".", "_")
+	case strings.HasPrefix(pkg, "_"):
+		return "pkg" + pkg // go would ignore the file
+	}
+	return pkg
+}
+
+var plainNames = regexp.MustCompile(`^[\pL\pN_]+(\|[\pL\pN_]+)*$`)
+
+// qualifiers returns a word for each flag whose output is an addition to that of other runs, not a replacement.
+func qualifiers(rec recipe.Recipe) []string {
+	var words []string
+	if pattern := rec.Type.String(); plainNames.MatchString(pattern) {
+		words = append(words, word(strings.ToLower(strings.ReplaceAll(pattern, "|", "_")), pattern))
+	} else if pattern != "" {
+		words = append(words, digest(pattern))
+	}
+	if !slices.Contains(rec.Formats, recipe.DefaultFormat) {
+		words = append(words, rec.Formats...)
+	}
+	if rec.Dialect.Naming != schema.GoName {
+		words = append(words, rec.Dialect.Naming.String())
+	}
+	if rec.Dialect.OmitEmpty {
+		words = append(words, "omitempty")
+	}
+	if keys := rec.Dialect.Tags; keys != "" {
+		words = append(words, word(strings.ReplaceAll(keys, ",", "_"), keys))
+	}
+	switch rec.Only {
+	case emit.EncodeOnly:
+		words = append(words, "encode")
+	case emit.DecodeOnly:
+		words = append(words, "decode")
+	}
+	return words
+}
+
+var operatorWords = strings.NewReplacer(" && ", "_and_", " || ", "_or_", "!", "not_", ".", "_")
+
+func constraintWord(c buildtag.Constraint) string {
+	return word(operatorWords.Replace(c.String()), c.String())
+}
+
+var fitForName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\pN_]{1,40}$`)
+
+// word returns readable if it makes a decent part of a file name, and otherwise a digest of the original.
+func word(readable, original string) string {
+	if fitForName.MatchString(readable) {
+		return readable
+	}
+	return digest(original)
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:4])
+}
+
+// sameFiles reports whether two recipes differ only in flags that leave the
+// names of their output alone, so that one is a revision of the other.
+func sameFiles(a, b recipe.Recipe) bool {
+	if a.Output != "" || b.Output != "" {
+		return a.Output == b.Output
+	}
+	return slices.Equal(a.Files, b.Files) && a.Type.String() == b.Type.String() && slices.Equal(qualifiers(a), qualifiers(b))
+}

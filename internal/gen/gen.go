@@ -1,0 +1,118 @@
+// Package gen runs kiln gen: it decides which files each package should have,
+// has package emit write their source, and brings the disk into line.
+//
+// A run has four steps, and only the last one writes:
+//
+//   - jobs: the recipes to follow in each folder, from flags, go:generate lines and old output;
+//   - plan: each job's types, loaded and sorted into named output files;
+//   - render: the source of those files, type-checked with their packages;
+//   - commit: the changes, made or (under -check) reported.
+package gen
+
+import (
+	"go/token"
+	"maps"
+	"slices"
+
+	"github.com/kiln/kiln/internal/gen/emit"
+	"github.com/kiln/kiln/internal/gen/load"
+	"github.com/kiln/kiln/internal/gen/recipe"
+	"github.com/kiln/kiln/internal/gen/report"
+	"github.com/kiln/kiln/internal/gen/source"
+)
+
+// A Request is one call of kiln gen, made in the current directory.
+type Request struct {
+	recipe.Call
+	Trigger Trigger
+}
+
+// Run carries out a request. Unless the log has Failed, all output is current afterwards.
+func Run(req Request) *report.Log {
+	r := &run{Request: req, parser: source.NewParser(), log: new(report.Log)}
+	if err := r.do(); err != nil {
+		r.log.Errorf(token.Position{}, "%v", err)
+	}
+	return r.log
+}
+
+type run struct {
+	Request
+	parser *source.Parser
+	log    *report.Log
+}
+
+// A folder is one directory and the work to do in it.
+type folder struct {
+	*source.Folder
+	files   []string // the base names that the call gave, if any
+	jobs    []*job
+	outputs []*output
+	// replaced holds other recipes that have lost a file to the jobs.
+	replaced []recipe.Recipe
+}
+
+func (r *run) do() error {
+	folders, err := r.folders()
+	if err != nil {
+		return err
+	}
+	for _, f := range folders {
+		r.addJobs(f)
+	}
+	if err := r.load(folders); err != nil {
+		return err
+	}
+	var changes []change
+	for _, f := range folders {
+		if err := r.plan(f); err != nil {
+			return err
+		}
+		obsolete := f.obsolete()
+		r.render(f)
+		r.checkNames(f, obsolete)
+		changes = append(changes, r.changes(f, obsolete)...)
+	}
+	r.explainIdle(folders, len(changes) > 0)
+	if r.log.Failed() {
+		return nil
+	}
+	return r.commit(changes)
+}
+
+// load gives each job that has types its build. Jobs with the same tags share one.
+func (r *run) load(folders []*folder) error {
+	byTags := map[string][]*job{}
+	for _, f := range folders {
+		for _, j := range f.jobs {
+			if len(j.types) > 0 {
+				byTags[j.Tags] = append(byTags[j.Tags], j)
+			}
+		}
+	}
+	for _, tags := range slices.Sorted(maps.Keys(byTags)) {
+		var dirs, formats []string
+		for _, j := range byTags[tags] {
+			dirs = append(dirs, j.folder.Path)
+			for _, t := range j.types {
+				formats = append(formats, j.formats(t)...)
+			}
+		}
+		slices.Sort(formats)
+		build, err := load.List(r.parser, tags, slices.Compact(dirs), emit.Imports(slices.Compact(formats)))
+		if err != nil {
+			return err
+		}
+		var targets []load.Target
+		for _, j := range byTags[tags] {
+			j.build = build
+			targets = append(targets, j.targets()...)
+		}
+		if err := build.Prepare(targets); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) position(pos token.Pos) token.Position { return r.parser.Fset.Position(pos) }

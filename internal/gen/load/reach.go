@@ -1,0 +1,86 @@
+package load
+
+import (
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/gen/buildtag"
+	"github.com/kiln/kiln/internal/gen/source"
+)
+
+// FileAt returns the file of pkg that holds pos. It is nil for what cgo
+// declares, and where a //line comment has hidden the file from export data.
+func (p *Package) FileAt(pkg *types.Package, pos token.Pos) *source.File {
+	n := p.build.byPath[pkg.Path()]
+	if n == nil {
+		return nil
+	}
+	for _, followLineComments := range []bool{false, true} {
+		// Export data has the right base name, in a directory such as $GOROOT/src/time.
+		name := filepath.Base(p.build.parser.Fset.PositionFor(pos, followLineComments).Filename)
+		if !strings.HasSuffix(name, ".go") {
+			continue
+		}
+		if file, err := p.build.parser.File(filepath.Join(n.Dir, name)); err == nil {
+			return file
+		}
+	}
+	return nil
+}
+
+// Portable returns a function that reports whether a declaration is compiled in all builds that satisfy c.
+func (p *Package) Portable(c buildtag.Constraint) func(types.Object) bool {
+	implied := map[*source.File]bool{}
+	implies := func(file *source.File) bool {
+		if _, known := implied[file]; !known {
+			implied[file] = c.Implies(file.Constraint)
+		}
+		return implied[file]
+	}
+	return func(obj types.Object) bool {
+		if obj.Pkg() == nil || obj.Pkg() == types.Unsafe {
+			return true
+		}
+		if strings.HasPrefix(obj.Name(), "_Ctype_") {
+			return false
+		}
+		if file := p.FileAt(obj.Pkg(), obj.Pos()); file != nil {
+			return implies(file)
+		}
+		n := p.build.byPath[obj.Pkg().Path()]
+		return n != nil && len(n.CgoFiles) == 0 && !slices.ContainsFunc(n.paths(n.GoFiles), func(path string) bool {
+			file, err := p.build.parser.File(path)
+			return err != nil || !implies(file)
+		})
+	}
+}
+
+// Importable reports whether a file of p may import a package that its types reach.
+// That cannot close a cycle, since p depends on the package already.
+func (p *Package) Importable(pkg *types.Package) bool {
+	path := pkg.Path()
+	if path == p.node.ForTest {
+		return true // even package main, for its own tests
+	}
+	if pkg.Name() == "main" || strings.HasPrefix(path, "vendor/") {
+		return false
+	}
+	// An external test stands where the tested package does.
+	importer := p.build.byDir[p.node.Dir].ImportPath
+	i := strings.LastIndex("/"+path+"/", "/internal/")
+	return i < 0 || i > 0 && strings.HasPrefix(importer+"/", path[:i])
+}
+
+// ImporterAmong returns the first of the packages that depends on p, so that p cannot import it.
+func (p *Package) ImporterAmong(paths []string) (path string, found bool) {
+	for _, path := range paths {
+		imported := p.build.closure(p.build.resolve(path, p.node.ForTest))
+		if slices.ContainsFunc(imported, func(n *node) bool { return n.path() == p.node.path() }) {
+			return path, true
+		}
+	}
+	return "", false
+}

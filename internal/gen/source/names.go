@@ -1,0 +1,71 @@
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"iter"
+	"path"
+	"regexp"
+	"strconv"
+)
+
+// Declared yields the names that f declares at package level, and its methods as "Type.Method".
+func (f *File) Declared() iter.Seq2[string, token.Pos] {
+	return func(yield func(string, token.Pos) bool) {
+		for _, decl := range f.Syntax.Decls {
+			prefix, names := declaredBy(decl)
+			for _, name := range names {
+				mayRepeat := name.Name == "_" || prefix+name.Name == "init"
+				if !mayRepeat && !yield(prefix+name.Name, name.Pos()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func declaredBy(decl ast.Decl) (prefix string, names []*ast.Ident) {
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if decl.Recv.NumFields() > 0 {
+			prefix = receiverName(decl.Recv.List[0].Type) + "."
+		}
+		names = append(names, decl.Name)
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				names = append(names, spec.Name)
+			case *ast.ValueSpec:
+				names = append(names, spec.Names...)
+			}
+		}
+	}
+	return prefix, names
+}
+
+func receiverName(receiver ast.Expr) string {
+	for node := range ast.Preorder(receiver) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}
+
+var majorVersion = regexp.MustCompile(`[./]v\d+$`)
+
+// Imported returns the names under which f imports packages. Where it gives
+// none, the name is taken from the path, since the package may be one that
+// only another platform can load.
+func (f *File) Imported() []string {
+	var names []string
+	for _, spec := range f.Syntax.Imports {
+		if spec.Name != nil {
+			names = append(names, spec.Name.Name)
+		} else if importPath, err := strconv.Unquote(spec.Path.Value); err == nil {
+			names = append(names, path.Base(importPath), path.Base(majorVersion.ReplaceAllString(importPath, "")))
+		}
+	}
+	return names
+}
