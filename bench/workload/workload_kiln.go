@@ -98,10 +98,7 @@ func jsonDecodeCanada_d3ba10(d *jsonrt.Decoder, i int, v *Canada) int {
 var jsonKeysCanada_d3ba10 = jsonrt.Keys{Names: []string{"type", "features"}}
 
 func jsonEncodeFeatureSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Feature) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -193,10 +190,7 @@ var jsonKeysFeatureProperties_d3ba10 = jsonrt.Keys{Names: []string{"name"}}
 var jsonKeysPolygon_d3ba10 = jsonrt.Keys{Names: []string{"type", "coordinates"}}
 
 func jsonEncodeFloat64ArraySliceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[][][2]float64) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -211,10 +205,7 @@ func jsonDecodeFloat64ArraySliceSlice_d3ba10(d *jsonrt.Decoder, i int, v *[][][2
 }
 
 func jsonEncodeFloat64ArraySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[][2]float64) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -231,7 +222,7 @@ func jsonDecodeFloat64ArraySlice_d3ba10(d *jsonrt.Decoder, i int, v *[][2]float6
 }
 
 func jsonEncodeFloat64Array_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[2]float64) int {
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), false)
 	if !ok {
 		return i
 	}
@@ -311,10 +302,7 @@ func jsonEncodeEventByInt64_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *m
 }
 
 func jsonEncodePerformanceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Performance) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -424,10 +412,7 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 var jsonSlotInt64SliceByInt64_d3ba10 rt.Slot
 
 func jsonEncodeInt64Slice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int64) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -502,10 +487,7 @@ var jsonKeysEvent_d3ba10 = jsonrt.Keys{Names: []string{"description", "id", "log
 var jsonKeysPerformance_d3ba10 = jsonrt.Keys{Names: []string{"eventId", "id", "logo", "name", "prices", "seatCategories", "seatMapImage", "start", "venueCode"}}
 
 func jsonEncodePriceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Price) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -516,10 +498,7 @@ func jsonEncodePriceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]P
 }
 
 func jsonEncodeSeatCategorySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]SeatCategory) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -597,10 +576,7 @@ var jsonKeysPrice_d3ba10 = jsonrt.Keys{Names: []string{"amount", "audienceSubCat
 var jsonKeysSeatCategory_d3ba10 = jsonrt.Keys{Names: []string{"areas", "seatCategoryId"}}
 
 func jsonEncodeAreaSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Area) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -670,10 +646,7 @@ func jsonDecodeColorGroup_d3ba10(d *jsonrt.Decoder, i int, v *ColorGroup) int {
 var jsonKeysColorGroup_d3ba10 = jsonrt.Keys{Names: []string{"ID", "Name", "Colors"}}
 
 func jsonEncodeStringSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]string) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -715,10 +688,7 @@ func jsonDecodeExample_d3ba10(d *jsonrt.Decoder, i int, v *Example) int {
 var jsonKeysExample_d3ba10 = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
 
 func jsonEncodeExampleStatusSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ExampleStatus) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1092,10 +1062,7 @@ func jsonDecodeExampleUser_d3ba10(d *jsonrt.Decoder, i int, v *ExampleUser) int 
 var jsonKeysExampleEntities_d3ba10 = jsonrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}}
 
 func jsonEncodeExampleLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ExampleLink) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1106,10 +1073,7 @@ func jsonEncodeExampleLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, 
 }
 
 func jsonEncodeHashtagSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Hashtag) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1120,10 +1084,7 @@ func jsonEncodeHashtagSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 }
 
 func jsonEncodeMentionSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Mention) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1298,7 +1259,7 @@ func jsonDecodeExampleLinks_d3ba10(d *jsonrt.Decoder, i int, v *ExampleLinks) in
 var jsonKeysExampleLink_d3ba10 = jsonrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
 
 func jsonEncodeIntArray_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[2]int) int {
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), false)
 	if !ok {
 		return i
 	}
@@ -1388,10 +1349,7 @@ func jsonDecodeSourceNode_d3ba10(d *jsonrt.Decoder, i int, v *SourceNode) int {
 var jsonKeysSourceNode_d3ba10 = jsonrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}}
 
 func jsonEncodeSourceNodeSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]SourceNode) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1436,10 +1394,7 @@ func jsonDecodeBundle_d3ba10(d *jsonrt.Decoder, i int, v *Bundle) int {
 var jsonKeysBundle_d3ba10 = jsonrt.Keys{Names: []string{"resourceType", "type", "entry"}}
 
 func jsonEncodeEntrySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Entry) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1936,10 +1891,7 @@ func jsonEncodeNarrative_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Narr
 }
 
 func jsonEncodeExtensionSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Extension) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1954,20 +1906,18 @@ func jsonEncodeConcept_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Concep
 	if len(keys) < 2 {
 		return i
 	}
+	start := i
 	if len(v.Coding) != 0 {
 		i = jsonEncodeCodingSlice_d3ba10(e, i, &keys[0], &v.Coding)
 	}
 	if v.Text != "" {
 		i = e.String(i, &keys[1], v.Text)
 	}
-	return e.EndObject(i)
+	return e.EndObjectFrom(start, i)
 }
 
 func jsonEncodeContainedResourceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ContainedResource) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -1978,10 +1928,7 @@ func jsonEncodeContainedResourceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt
 }
 
 func jsonEncodeIdentifierSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Identifier) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2005,10 +1952,7 @@ func jsonEncodeCoding_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Coding)
 }
 
 func jsonEncodeContactPointSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ContactPoint) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2019,10 +1963,7 @@ func jsonEncodeContactPointSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 }
 
 func jsonEncodeConceptSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Concept) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2037,13 +1978,14 @@ func jsonEncodeReference_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Refe
 	if len(keys) < 2 {
 		return i
 	}
+	start := i
 	if v.Reference != "" {
 		i = e.String(i, &keys[0], v.Reference)
 	}
 	if v.Display != "" {
 		i = e.String(i, &keys[1], v.Display)
 	}
-	return e.EndObject(i)
+	return e.EndObjectFrom(start, i)
 }
 
 func jsonEncodePeriod_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Period) int {
@@ -2077,10 +2019,7 @@ func jsonEncodeQuantity_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Quant
 }
 
 func jsonEncodeReferenceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Reference) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2091,10 +2030,7 @@ func jsonEncodeReferenceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeDosageSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Dosage) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2105,10 +2041,7 @@ func jsonEncodeDosageSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]
 }
 
 func jsonEncodeImageSeriesSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ImageSeries) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2119,10 +2052,7 @@ func jsonEncodeImageSeriesSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, 
 }
 
 func jsonEncodeSupportingInfoSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]SupportingInfo) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2133,10 +2063,7 @@ func jsonEncodeSupportingInfoSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Ke
 }
 
 func jsonEncodeComponentSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Component) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2147,10 +2074,7 @@ func jsonEncodeComponentSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeAddressSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Address) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2161,10 +2085,7 @@ func jsonEncodeAddressSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 }
 
 func jsonEncodeCommunicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Communication) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2175,10 +2096,7 @@ func jsonEncodeCommunicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key
 }
 
 func jsonEncodeParticipantSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Participant) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2189,10 +2107,7 @@ func jsonEncodeParticipantSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, 
 }
 
 func jsonEncodeCareTeamMemberSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]CareTeamMember) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2203,10 +2118,7 @@ func jsonEncodeCareTeamMemberSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Ke
 }
 
 func jsonEncodeDiagnosisSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Diagnosis) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2217,10 +2129,7 @@ func jsonEncodeDiagnosisSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeActivitySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Activity) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2231,10 +2140,7 @@ func jsonEncodeActivitySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 }
 
 func jsonEncodeProcedureSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Procedure) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2245,10 +2151,7 @@ func jsonEncodeProcedureSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeInsuranceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Insurance) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2259,10 +2162,7 @@ func jsonEncodeInsuranceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeClaimItemSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]ClaimItem) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2490,10 +2390,7 @@ func jsonEncodeExtension_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Exte
 var jsonKeysConcept_d3ba10 = jsonrt.Keys{Names: []string{"coding", "text"}}
 
 func jsonEncodeCodingSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Coding) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -2658,6 +2555,7 @@ func jsonEncodeParticipant_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pa
 	if len(keys) < 3 {
 		return i
 	}
+	start := i
 	if v.Individual != nil {
 		i = jsonEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
 	}
@@ -2667,7 +2565,7 @@ func jsonEncodeParticipant_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pa
 	if v.Member != nil {
 		i = jsonEncodeReference_d3ba10(e, i, &keys[2], v.Member)
 	}
-	return e.EndObject(i)
+	return e.EndObjectFrom(start, i)
 }
 
 func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *CareTeamMember) int {
@@ -2675,6 +2573,7 @@ func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if len(keys) < 4 {
 		return i
 	}
+	start := i
 	if v.Sequence != 0 {
 		i = e.Int(i, &keys[0], int64(v.Sequence))
 	}
@@ -2687,7 +2586,7 @@ func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if v.Reference != "" {
 		i = e.String(i, &keys[3], v.Reference)
 	}
-	return e.EndObject(i)
+	return e.EndObjectFrom(start, i)
 }
 
 func jsonEncodeDiagnosis_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Diagnosis) int {
@@ -3163,10 +3062,7 @@ func jsonEncodeTiming_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Timing)
 }
 
 func jsonEncodeDoseSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Dose) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3179,10 +3075,7 @@ func jsonEncodeDoseSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Do
 var jsonKeysImageSeries_d3ba10 = jsonrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}}
 
 func jsonEncodeImageSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Image) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3230,10 +3123,7 @@ var jsonKeysClaimItem_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeIntSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3244,10 +3134,7 @@ func jsonEncodeIntSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int
 }
 
 func jsonEncodeAdjudicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Adjudication) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3452,10 +3339,7 @@ func jsonDecodeTwitter_d3ba10(d *jsonrt.Decoder, i int, v *Twitter) int {
 var jsonKeysTwitter_d3ba10 = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
 
 func jsonEncodeStatusSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Status) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3881,10 +3765,7 @@ func jsonEncodeUserEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *U
 var jsonKeysEntities_d3ba10 = jsonrt.Keys{Names: []string{"hashtags", "symbols", "urls", "user_mentions", "media"}}
 
 func jsonEncodeLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Link) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
@@ -3895,10 +3776,7 @@ func jsonEncodeLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Li
 }
 
 func jsonEncodeMediaSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Media) int {
-	if *v == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}

@@ -14,6 +14,8 @@ const mostKept = 8 << 20
 // An Arena serves one call at a time. The zero value is ready.
 type Arena struct {
 	Text
+	// Input is the length of the call's input, if it has one.
+	Input int
 
 	stores []Store // by slot number
 	used   []Store // those that the current call has touched
@@ -23,7 +25,7 @@ type Arena struct {
 // A Store is an arena's space for one Go type.
 type Store interface {
 	// EndCall lets go of all that belongs to the call's result.
-	EndCall()
+	EndCall(input int)
 }
 
 // A Slot finds the store of one type in any arena, without a look-up by type.
@@ -62,7 +64,7 @@ func (a *Arena) Keep(size int) { a.kept += size }
 func (a *Arena) EndCall() {
 	a.Text.endCall()
 	for _, store := range a.used {
-		store.EndCall()
+		store.EndCall(a.Input)
 	}
 	a.used = a.used[:0]
 	if a.kept > mostKept {

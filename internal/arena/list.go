@@ -7,11 +7,14 @@ import "github.com/kiln/kiln/internal/mem"
 // Elements are decoded in place, at the free end of a block. A slice that
 // outgrows that moves to working space, and is copied out at its exact size.
 type List[E any] struct {
-	block   []E
-	used    int // elements of block that are cut off
-	total   int // elements cut during this call
-	scratch []E // all zero between uses
-	spilled bool
+	block []E
+	used  int // elements of block that are cut off
+	total int // elements cut during this call
+	// lastTotal and lastInput are the total and the input's length of the last call that used the list.
+	lastTotal, lastInput int
+	scratch              []E  // all zero between uses
+	opened               bool // during this call
+	spilled              bool
 
 	// A recursive type opens a list while another of its type is open.
 	store *listStore[E]
@@ -24,10 +27,11 @@ type listStore[E any] struct {
 	touched   bool
 }
 
-func (s *listStore[E]) EndCall() {
+func (s *listStore[E]) EndCall(input int) {
 	s.touched = false
-	for l := &s.outermost; l != nil; l = l.inner {
-		l.block, l.used, l.total = nil, 0, 0
+	for l := &s.outermost; l.opened; l = l.inner {
+		l.lastTotal, l.lastInput = l.total, input
+		l.block, l.used, l.total, l.opened = nil, 0, 0, false
 	}
 }
 
@@ -48,14 +52,33 @@ func Open[E any](a *Arena, slot *Slot) *List[E] {
 		l.inner = &List[E]{store: s}
 		a.Keep(listOverhead)
 	}
-	s.next = l.inner
+	s.next, l.opened = l.inner, true
 	return l
 }
 
 const listOverhead = 96
 
 // Room returns zeroed space for the first elements. It may be empty.
-func (l *List[E]) Room() []E { return l.block[l.used:] }
+func (l *List[E]) Room(a *Arena) []E {
+	if l.used == len(l.block) && l.total < l.lastTotal {
+		l.block, l.used = make([]E, l.expected(a)), 0
+	}
+	return l.block[l.used:]
+}
+
+// expected guesses how many more elements this call needs, up to a block of
+// them. Messages of one type are mostly alike, so it goes by the last call,
+// scaled down if this input is shorter.
+func (l *List[E]) expected(a *Arena) int {
+	total := int64(l.lastTotal)
+	if a.Input < l.lastInput {
+		total = total * int64(a.Input) / int64(l.lastInput)
+	}
+	return max(0, min(int(total)-l.total, perBlock[E]()))
+}
+
+// perBlock leaves a word free, which the allocator adds to large blocks that hold pointers.
+func perBlock[E any]() int { return (BlockSize - 8) / max(mem.SizeOf[E](), 1) }
 
 // Grow returns longer room that starts with the elements of the full one.
 func (l *List[E]) Grow(a *Arena, full []E) []E {
@@ -88,10 +111,10 @@ func (l *List[E]) Discard(n int) {
 
 // Close returns the first n elements of the room as a slice with no spare
 // capacity. The input left can hold no more than ahead further elements.
-func (l *List[E]) Close(n, ahead int) []E {
+func (l *List[E]) Close(a *Arena, n, ahead int) []E {
 	l.total += n
 	if l.spilled {
-		return l.copyOut(n, ahead)
+		return l.copyOut(a, n, ahead)
 	}
 	l.store.next = l
 	start := l.used
@@ -99,13 +122,15 @@ func (l *List[E]) Close(n, ahead int) []E {
 	return l.block[start:l.used:l.used]
 }
 
-func (l *List[E]) copyOut(n, ahead int) []E {
-	// The allocator adds a word to large blocks that hold pointers.
-	perBlock := (BlockSize - 8) / max(mem.SizeOf[E](), 1)
-	// A type's first slice is exact, and its blocks grow with its use, so that small inputs waste little.
-	size := min(perBlock, n+3*(l.total-n), n+ahead)
+func (l *List[E]) copyOut(a *Arena, n, ahead int) []E {
+	more := l.expected(a)
+	if l.total > l.lastTotal {
+		// With nothing to go by, the first slice is exact and blocks grow with their use.
+		more = l.total - n
+	}
+	size := min(perBlock[E](), n+min(more, ahead))
 	var s []E
-	if size <= n || 2*n > perBlock {
+	if size <= n || 2*n > perBlock[E]() {
 		source := l.scratch[:n]
 		s = make([]E, len(source))
 		copy(s, source)

@@ -1,6 +1,11 @@
-// Package builtin gives generated code the predeclared types in a package that
+// Package builtin gives generated code the predeclared names in a package that
 // has declared something else under their names. It is not for use by hand.
 package builtin
+
+import "reflect"
+
+// Len is len, for a slice, an array or a map.
+func Len(v any) int { return reflect.ValueOf(v).Len() }
 
 // The predeclared types.
 type (

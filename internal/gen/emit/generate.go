@@ -22,9 +22,9 @@ const (
 
 // A backend emits the code of one format.
 type backend struct {
-	format *schema.Format
-	door   string // the import path of its runtime
-	start  func(*unit) emitter
+	format     *schema.Format
+	door       string // the import path of its runtime
+	newEmitter func(*unit) emitter
 }
 
 var backends = []backend{
@@ -162,7 +162,7 @@ func describeField(f *schema.Field) string {
 
 // emit writes the unit's functions, and returns the statements that register them.
 func (u *unit) emit() (registrations []string) {
-	emitter, unchecked := u.start(u), slices.Sorted(maps.Keys(u.unchecked))
+	emitter, unchecked := u.newEmitter(u), slices.Sorted(maps.Keys(u.unchecked))
 	outlined := map[*schema.Node]bool{}
 	for _, r := range u.roots {
 		if why := u.whyNotRoot(r); why != "" {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/gen/typeinfo"
@@ -41,12 +42,16 @@ func (j *jsonEmitter) encodesByFunction(n *schema.Node) bool {
 
 func (j *jsonEmitter) encodeStruct(c *code, n *schema.Node, addressable bool) {
 	c.line("%s, %s := %s.BeginObject(%s, %s, %s)", j.i, j.keys, j.e, j.i, j.k, j.keysOf(n))
-	if len(n.Fields) == 0 || j.Taken("len") {
+	if len(n.Fields) == 0 {
 		c.line("if %s == nil {", j.keys)
 	} else {
-		c.line("if len(%s) < %d {", j.keys, len(n.Fields))
+		c.line("if %s < %d {", j.length(j.keys), len(n.Fields))
 	}
 	c.line("return %s\n}", j.i)
+	mayBeEmpty := !slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.OmitEmpty && !f.OmitZero && !f.BehindPointer() })
+	if mayBeEmpty {
+		c.line("%s := %s", j.start, j.i)
+	}
 	for index := range n.Fields {
 		f := &n.Fields[index]
 		a := j.access(n, f)
@@ -67,16 +72,19 @@ func (j *jsonEmitter) encodeStruct(c *code, n *schema.Node, addressable bool) {
 			c.line("}")
 		}
 	}
-	c.line("return %s.EndObject(%s)", j.e, j.i)
+	if mayBeEmpty {
+		c.line("return %s.EndObjectFrom(%s, %s)", j.e, j.start, j.i)
+	} else {
+		c.line("return %s.EndObject(%s)", j.e, j.i)
+	}
 }
 
 func (j *jsonEmitter) encodeElements(c *code, n *schema.Node, addressable bool) {
-	elements := j.v
+	elements, isNil := j.v, j.boolean(false)
 	if n.Kind == reflect.Slice {
-		elements, addressable = "*"+j.v, true
-		c.line("if %s == nil {\nreturn %s.NilSlice(%s, %s)\n}", elements, j.e, j.i, j.k)
+		elements, isNil, addressable = "*"+j.v, "*"+j.v+" == nil", true
 	}
-	c.line("%s, %s := %s.BeginArray(%s, %s)", j.i, j.ok, j.e, j.i, j.k)
+	c.line("%s, %s := %s.BeginArray(%s, %s, %s, %s)", j.i, j.ok, j.e, j.i, j.k, j.length("*"+j.v), isNil)
 	c.line("if !%s {\nreturn %s\n}", j.ok, j.i)
 	c.line("for %s := range %s {", j.n, elements)
 	element := variable(operand{value: elements}.primary() + "[" + j.n + "]")

@@ -72,9 +72,7 @@ func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
 	switch kind := n.Kind; {
 	case a.unchecked:
 	case kind == reflect.Slice || kind == reflect.Map || kind == reflect.Array:
-		if !o.Taken("len") {
-			return "len(" + a.value + ") != 0"
-		}
+		return o.length(a.value) + " != 0"
 	case kind == reflect.Pointer || kind == reflect.Interface || schema.IsScalar(kind):
 		return o.differsFromZero(n, a.operand)
 	}

@@ -38,7 +38,7 @@ type output struct {
 type importSpec struct{ name, packageName string }
 
 // locals are the names of the variables in generated functions.
-type locals struct{ d, e, i, k, v, n, ok, keys, field, data string }
+type locals struct{ d, e, i, k, v, n, ok, start, keys, field, data string }
 
 func newOutput(f File) *output {
 	hash := fnv.New32a()
@@ -55,7 +55,7 @@ func newOutput(f File) *output {
 	}
 	o.locals = locals{
 		o.local("d"), o.local("e"), o.local("i"), o.local("k"), o.local("v"),
-		o.local("n"), o.local("ok"), o.local("keys"), o.local("field"), o.local("data"),
+		o.local("n"), o.local("ok"), o.local("start"), o.local("keys"), o.local("field"), o.local("data"),
 	}
 	o.fileVar = o.declare("kilnFile")
 	return o
@@ -125,6 +125,13 @@ func (o *output) predeclared(name string) string {
 		return o.predeclared("int32")
 	}
 	return o.importPath(builtinPath, "builtin") + "." + exported(name)
+}
+
+func (o *output) length(expression string) string {
+	if o.Taken("len") {
+		return o.importPath(builtinPath, "builtin") + ".Len(" + expression + ")"
+	}
+	return "len(" + expression + ")"
 }
 
 func (o *output) boolean(value bool) string {

@@ -32,10 +32,7 @@ func sliceCode[E any](encode wire.ElemEncoder[E], decode func(*wire.Decoder, int
 	return Code{
 		Encode: func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
 			s := *pointer.(*[]E)
-			if s == nil {
-				return e.NilSlice(i, k)
-			}
-			i, ok := e.BeginArray(i, k)
+			i, ok := e.BeginArray(i, k, len(s), s == nil)
 			if !ok {
 				return i
 			}

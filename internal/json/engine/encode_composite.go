@@ -35,6 +35,7 @@ func (c *compiler) structEncoder(n *schema.Node, addressable bool) encodeFunc {
 		if names == nil {
 			return i
 		}
+		start := i
 		for n := range fields {
 			f, owner := &fields[n], v
 			if len(f.embedded) > 0 {
@@ -46,7 +47,7 @@ func (c *compiler) structEncoder(n *schema.Node, addressable bool) encodeFunc {
 				i = (*f.encode)(e, i, &names[n], field)
 			}
 		}
-		return e.EndObject(i)
+		return e.EndObjectFrom(start, i)
 	}
 }
 
@@ -74,22 +75,17 @@ func (c *compiler) sliceEncoder(n *schema.Node) encodeFunc {
 	if n.WritesBytes() {
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Bytes(i, k, v.Bytes()) }
 	}
-	elements := elementsEncoder(c.encoder(n.Elem, true))
-	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if v.IsNil() {
-			return e.NilSlice(i, k)
-		}
-		return elements(e, i, k, v)
-	}
+	return elementsEncoder(c.encoder(n.Elem, true))
 }
 
 func elementsEncoder(elem *encodeFunc) encodeFunc {
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		i, ok := e.BeginArray(i, k)
+		length := v.Len()
+		i, ok := e.BeginArray(i, k, length, length == 0 && v.Kind() == reflect.Slice && v.IsNil())
 		if !ok {
 			return i
 		}
-		for n := range v.Len() {
+		for n := range length {
 			i = (*elem)(e, i, &noKey, v.Index(n))
 		}
 		return e.EndArray(i)
@@ -100,10 +96,7 @@ func (c *compiler) mapEncoder(n *schema.Node) encodeFunc {
 	t, elem := schema.ReflectType(n.Type), c.encoder(n.Elem, false)
 	keys, values := arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem())
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if v.IsNil() {
-			return wire.NilMap(e, i, k)
-		}
-		i, members, ok := wire.BeginMap(e, i, k)
+		i, members, ok := wire.BeginMap(e, i, k, v.Len(), v.IsNil())
 		if !ok {
 			return i
 		}

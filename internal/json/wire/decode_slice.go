@@ -26,7 +26,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 	}
 
 	list := arena.Open[E](&d.arena, slot)
-	room, n := list.Room(), 0
+	room, n := list.Room(&d.arena), 0
 	for more := true; more; {
 		if !Charge(d, mem.SizeOf[E]()) {
 			i = OutOfMemory(d, i)
@@ -47,7 +47,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		list.Discard(0)
 		return i
 	}
-	*p = list.Close(n, MostAhead(d, i))
+	*p = list.Close(&d.arena, n, MostAhead(d, i))
 	return i
 }
 

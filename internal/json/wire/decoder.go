@@ -98,7 +98,7 @@ func NewDecoder(src []byte, options *DecodeOptions) *Decoder {
 	if options.RejectDuplicateKeys {
 		d.fastEnd = 0
 	}
-	d.depth, d.memory = options.MaxDepth, options.MaxMemory
+	d.depth, d.memory, d.arena.Input = options.MaxDepth, options.MaxMemory, len(src)
 	return d
 }
 

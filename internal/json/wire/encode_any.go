@@ -31,10 +31,7 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }
 
 func (e *Encoder) anySlice(i int, k *Key, s []any) int {
-	if s == nil {
-		return e.NilSlice(i, k)
-	}
-	i, ok := e.BeginArray(i, k)
+	i, ok := e.BeginArray(i, k, len(s), s == nil)
 	if !ok {
 		return i
 	}

@@ -30,10 +30,15 @@ type Members struct {
 	first, namesStart int
 }
 
-// BeginMap opens a map that is not nil. Unless it reports true, the call has failed.
-func BeginMap(e *Encoder, i int, k *Key) (next int, m Members, ok bool) {
-	i, ok = e.begin(i, k, '{')
-	return i, Members{e, len(e.members), len(e.names)}, ok
+// BeginMap is BeginArray for a map.
+func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, m Members, open bool) {
+	if isNil && !e.options.NilAsEmpty {
+		return e.Null(i, k), m, false
+	}
+	if i, open = e.begin(i, k, '{'); open && length == 0 {
+		return e.EndObjectFrom(i, i), m, false
+	}
+	return i, Members{e, len(e.members), len(e.names)}, open
 }
 
 // AddString adds a key of a string kind.
@@ -149,10 +154,7 @@ func EncodeTextMap[M ~map[K]V, K comparable, V any](e *Encoder, i int, k *Key, v
 }
 
 func encodeMap[K comparable, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V], add func(Members, int, K)) int {
-	if v == nil {
-		return NilMap(e, i, k)
-	}
-	i, members, ok := BeginMap(e, i, k)
+	i, members, ok := BeginMap(e, i, k, len(v), v == nil)
 	if !ok {
 		return i
 	}

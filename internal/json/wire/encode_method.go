@@ -56,7 +56,7 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	if err != nil {
 		return i, err
 	}
-	if malformed := syntax.Check(output, 0, e.depth); malformed != nil {
+	if malformed := syntax.Check(output, 0, e.limit-e.floor); malformed != nil {
 		if syntax.Valid(output, e.options.MaxDepth) {
 			return TooDeep(e, i, k), nil
 		}

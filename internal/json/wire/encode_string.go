@@ -12,7 +12,11 @@ import (
 	"github.com/kiln/kiln/internal/simd"
 )
 
-const closingQuote = '"' | ','<<8
+const (
+	closingQuote = '"' | ','<<8
+	// mostAtOnce bounds the work of one call of a kernel, which cannot be preempted.
+	mostAtOnce = 64 << 10
+)
 
 // mayEscape is not zero if a byte of w is other than printable ASCII, or is one of " & < > \.
 func mayEscape(w uint64) uint64 {
@@ -35,6 +39,14 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	var escapes uint64
 	switch {
 	case n > 16:
+		if n < min(e.limit-i, mostAtOnce) {
+			written, read := simd.Quote(b[i:min(e.limit, i+2*mostAtOnce)], s, e.options.EscapeHTML)
+			if i += written; read == n {
+				mem.Store16(b, i, closingQuote)
+				return i + 2
+			}
+			s = s[read:]
+		}
 		escapes = 1
 	case n >= 8:
 		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
@@ -61,8 +73,6 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 
 // escaped writes the inside of a string, and leaves room for its end.
 func (e *Encoder) escaped(i int, s string) int {
-	// The kernel cannot be preempted, so it gets a bounded piece of work.
-	const mostAtOnce = 64 << 10
 	for {
 		piece := min(len(s), mostAtOnce) + simd.Slack
 		if piece > e.limit-i {

@@ -34,9 +34,10 @@ type EncodeEngine interface {
 // An Encoder holds the state of one call.
 type Encoder struct {
 	buf []byte
-	// limit is the last position at which a key and a short value still fit.
-	limit int
-	depth int // containers that may still be opened; negative after a failure
+	// limit is the last position at which a key, a short value and the ends of
+	// all open containers still fit. So it falls by one for each of those, which
+	// counts the depth too: no container may be opened once it has reached floor.
+	limit, floor int
 
 	options EncodeOptions
 	err     *kiln.Error
@@ -59,15 +60,14 @@ const (
 )
 
 var encoders = sync.Pool{New: func() any {
-	e := new(Encoder)
-	e.setBuffer(make([]byte, firstBuffer))
-	return e
+	return &Encoder{buf: make([]byte, firstBuffer)}
 }}
 
 // NewEncoder returns an encoder whose first position is 0, to be ended by [Release].
 func NewEncoder(options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
-	e.options, e.depth = *options, options.MaxDepth
+	e.options, e.limit = *options, len(e.buf)-slack
+	e.floor = e.limit - options.MaxDepth
 	return e
 }
 
@@ -98,14 +98,13 @@ func Release(e *Encoder) {
 // EncoderArena returns the encoder's arena.
 func EncoderArena(e *Encoder) *arena.Arena { return &e.arena }
 
-func (e *Encoder) setBuffer(b []byte) { e.buf, e.limit = b, len(b)-slack }
-
 // reserve makes room for n bytes at i, and for a key and a short value after them.
 func (e *Encoder) reserve(i, n int) {
 	if n > e.limit-i {
-		b := make([]byte, max(2*len(e.buf), i+n+2*slack))
+		more := max(len(e.buf), n-(e.limit-i)+slack)
+		b := make([]byte, len(e.buf)+more)
 		copy(b, e.buf[:i])
-		e.setBuffer(b)
+		e.buf, e.limit, e.floor = b, e.limit+more, e.floor+more
 	}
 }
 
@@ -156,7 +155,7 @@ func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) 
 			steps = append(steps, syntax.Step{Step: place.Key(k.name)})
 		}
 		e.err = &kiln.Error{Kind: kind, Path: syntax.Path(steps), Type: t, Err: err}
-		e.depth = -2 * limit.MostDepth
+		e.floor = e.limit + limit.MostDepth
 	}
 	return i
 }

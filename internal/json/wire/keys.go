@@ -36,7 +36,10 @@ type Key struct {
 
 var noKey Key
 
-func (keys *Keys) buildWritten() *[]Key {
+func (keys *Keys) list() []Key {
+	if list := keys.written.Load(); list != nil {
+		return *list
+	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
 		k, text := &list[n], `"`+name+`":`
@@ -49,7 +52,7 @@ func (keys *Keys) buildWritten() *[]Key {
 		copy(k.text[1][:], text[copy(k.text[0][:], text):])
 	}
 	keys.written.Store(&list)
-	return &list
+	return list
 }
 
 func mayNeedEscape(r rune) bool {
