@@ -7,8 +7,11 @@ package measure
 import "time"
 
 const (
-	turnLength = 10 * time.Millisecond
-	minRounds  = 5
+	// turnLength holds several collections, so that each contestant pays for its own.
+	turnLength = 24 * time.Millisecond
+	// leadInShare is how many times longer a turn is than its lead-in.
+	leadInShare = 4
+	minRounds   = 5
 )
 
 // A Contestant does the work to be measured, once.
@@ -17,7 +20,7 @@ type Contestant func() error
 // Race measures each contestant for about the given time, and returns their
 // results in the same order. One that fails takes no further turns.
 //
-// It forces garbage collections and counts the whole process's allocations,
+// It counts the whole process's allocations,
 // so nothing else should be running in the process.
 func Race(contestants []Contestant, each time.Duration) []Result {
 	return race(process{}, contestants, each)

@@ -8,27 +8,16 @@ import (
 	"time"
 )
 
-// A fakeMachine's clock moves only when a contestant or its collector works.
+// A fakeMachine's clock moves only when a contestant works.
 type fakeMachine struct {
 	clock time.Time
 	state heapState
 }
 
-const (
-	fakeHeadroom   = 1 << 20
-	fakeCollection = 4 * time.Millisecond
-)
-
-func newFakeMachine() *fakeMachine { return &fakeMachine{state: heapState{headroom: fakeHeadroom}} }
+func newFakeMachine() *fakeMachine { return new(fakeMachine) }
 
 func (m *fakeMachine) now() time.Time  { return m.clock }
 func (m *fakeMachine) heap() heapState { return m.state }
-
-func (m *fakeMachine) collect() {
-	m.clock = m.clock.Add(fakeCollection)
-	m.state.collections++
-	m.state.headroom = fakeHeadroom
-}
 
 // worker returns a contestant that takes a fixed time and allocates size bytes, if any.
 func (m *fakeMachine) worker(cost time.Duration, size uint64) Contestant {
@@ -37,9 +26,6 @@ func (m *fakeMachine) worker(cost time.Duration, size uint64) Contestant {
 		if size > 0 {
 			m.state.allocs++
 			m.state.bytes += size
-			if m.state.headroom -= size; m.state.headroom == 0 {
-				m.collect()
-			}
 		}
 		return nil
 	}
@@ -59,15 +45,11 @@ func TestRaceTimesEachContestant(t *testing.T) {
 	}
 }
 
-// A contestant's bill is the same whether no, some or all of its collections fall within its turns.
-func TestRaceChargesForGarbage(t *testing.T) {
-	for _, size := range []uint64{fakeHeadroom / 64, fakeHeadroom / 8, fakeHeadroom / 4, fakeHeadroom} {
-		m := newFakeMachine()
-		r := race(m, []Contestant{m.worker(time.Millisecond, size)}, 0)[0]
-		want := float64(time.Millisecond) + float64(fakeCollection)*float64(size)/fakeHeadroom
-		if r.Median() != want || r.Allocs != 1 || r.Bytes != float64(size) {
-			t.Errorf("allocating %d bytes: got %+v, want %v ns", size, r, want)
-		}
+func TestRaceCountsOnlyTheTimedCalls(t *testing.T) {
+	m := newFakeMachine()
+	r := race(m, []Contestant{m.worker(time.Millisecond, 100)}, 0)[0]
+	if r.Median() != float64(time.Millisecond) || r.Allocs != 1 || r.Bytes != 100 {
+		t.Errorf("got %+v, want a millisecond and one allocation of 100 bytes", r)
 	}
 }
 

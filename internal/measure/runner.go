@@ -33,38 +33,21 @@ func (r *runner) calibrate() {
 	}
 }
 
-// takeTurn times one batch of calls, starting from a heap without garbage.
+// takeTurn times one batch of calls. An untimed lead-in refills the contestant's
+// pools and puts the collector to work on its garbage rather than on the last
+// one's. Forcing a collection instead would have the runtime return memory to
+// the system, and the turn would then time page faults.
 func (r *runner) takeTurn() {
-	// The collections of other turns have emptied the contestant's sync.Pools.
-	// One call fills them again, and they outlast a single collection.
-	if r.run(1); r.err != nil {
+	if r.run(1 + r.perTurn/leadInShare); r.err != nil {
 		return
 	}
-	r.machine.collect()
-
 	before := r.machine.heap()
-	took := float64(r.run(r.perTurn))
+	took := r.run(r.perTurn)
 	after := r.machine.heap()
 
-	// Garbage that is left when the turn ends would otherwise be free, which
-	// would favour whoever allocates most.
-	if share := unpaidShare(before, after); share > 0 {
-		start := r.machine.now()
-		r.machine.collect()
-		took += share * float64(r.machine.now().Sub(start))
-	}
-
-	r.times = append(r.times, took/float64(r.perTurn))
+	r.times = append(r.times, float64(took)/float64(r.perTurn))
 	r.allocs += after.allocs - before.allocs
 	r.bytes += after.bytes - before.bytes
-}
-
-// unpaidShare returns the part of one collection that a turn's allocations
-// have earned, beyond the collections that ran during it.
-func unpaidShare(before, after heapState) float64 {
-	earned := float64(after.bytes-before.bytes) / float64(max(1, before.headroom))
-	paid := float64(after.collections - before.collections)
-	return min(max(earned-paid, 0), 1)
 }
 
 func (r *runner) result() Result {
