@@ -10,9 +10,12 @@
 package gen
 
 import (
+	"go/build"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kiln/kiln/internal/gen/emit"
 	"github.com/kiln/kiln/internal/gen/load"
@@ -99,20 +102,27 @@ func (r *run) load(folders []*folder) error {
 			}
 		}
 		slices.Sort(formats)
-		build, err := load.List(r.parser, tags, slices.Compact(dirs), emit.Imports(slices.Compact(formats)))
+		listed, err := load.List(r.parser, tags, slices.Compact(dirs), emit.Imports(slices.Compact(formats)))
 		if err != nil {
 			return err
 		}
 		var targets []load.Target
 		for _, j := range byTags[tags] {
-			j.build = build
+			j.build = listed
 			targets = append(targets, j.targets()...)
 		}
-		if err := build.Prepare(targets); err != nil {
+		if err := listed.Prepare(targets); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *run) position(pos token.Pos) token.Position { return r.parser.Fset.Position(pos) }
+func (r *run) position(pos token.Pos) token.Position {
+	position := r.parser.Fset.Position(pos)
+	// Export data abbreviates the standard library's files, which an editor could not then open.
+	if rest, ok := strings.CutPrefix(position.Filename, "$GOROOT"); ok && build.Default.GOROOT != "" {
+		position.Filename = filepath.Join(build.Default.GOROOT, rest)
+	}
+	return position
+}

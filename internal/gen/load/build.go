@@ -22,9 +22,8 @@ type Build struct {
 	runtime []string
 	sizes   types.Sizes
 
-	nodes  map[string]*node // by ImportPath
-	byDir  map[string]*node // neither tests nor packages built for them
-	byPath map[string]*node // by the path of a types.Package; any variant
+	nodes map[string]*node // by ImportPath
+	byDir map[string]*node // neither tests nor packages built for them
 
 	exportFiles map[string]string
 	exports     types.Importer
@@ -38,6 +37,7 @@ type node struct {
 	cgoOutput  []string // what cgo makes of CgoFiles
 	checking   bool
 	checked    *Package
+	index      index
 }
 
 // List finds the packages in dirs, their tests, the runtime packages, and all that these import.
@@ -54,7 +54,7 @@ func List(parser *source.Parser, tags string, dirs, runtime []string) (*Build, e
 	}
 	b := &Build{
 		parser: parser, tags: tags, runtime: runtime,
-		nodes: map[string]*node{}, byDir: map[string]*node{}, byPath: map[string]*node{},
+		nodes: map[string]*node{}, byDir: map[string]*node{},
 	}
 	for _, l := range slices.Concat(user, kiln) {
 		isTestBinary := l.Name == "main" && b.nodes[strings.TrimSuffix(l.ImportPath, ".test")] != nil
@@ -62,7 +62,7 @@ func List(parser *source.Parser, tags string, dirs, runtime []string) (*Build, e
 			continue
 		}
 		n := &node{listing: l}
-		b.nodes[l.ImportPath], b.byPath[l.path()] = n, n
+		b.nodes[l.ImportPath] = n
 		if l.ForTest == "" {
 			b.byDir[l.Dir] = n
 		}
@@ -79,8 +79,11 @@ func List(parser *source.Parser, tags string, dirs, runtime []string) (*Build, e
 func missingRuntime(l *listing) error {
 	reason, _, _ := strings.Cut(l.Error.Err, "\n")
 	reason, _, _ = strings.Cut(reason, "; to add")
-	remedy := "go get -tool github.com/kiln/kiln/cmd/kiln"
+	const tool = "github.com/kiln/kiln/cmd/kiln"
+	remedy := "go get -tool " + tool
 	switch {
+	case strings.Contains(reason, "replaced but not required"):
+		remedy = "go mod edit -tool " + tool + " && go mod tidy" // go get would look for a published version
 	case strings.Contains(reason, "-mod=vendor"):
 		remedy += " && go mod vendor"
 	case strings.Contains(reason, "go.sum"):

@@ -7,14 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kiln/kiln/internal/gen/buildtag"
 	"github.com/kiln/kiln/internal/gen/source"
 )
+
+// dependency returns p itself or a package that it can import, or nil.
+func (p *Package) dependency(path string) *node { return p.build.resolve(path, p.node.ForTest) }
 
 // FileAt returns the file of pkg that holds pos. It is nil for what cgo
 // declares, and where a //line comment has hidden the file from export data.
 func (p *Package) FileAt(pkg *types.Package, pos token.Pos) *source.File {
-	n := p.build.byPath[pkg.Path()]
+	n := p.dependency(pkg.Path())
 	if n == nil {
 		return nil
 	}
@@ -29,33 +31,6 @@ func (p *Package) FileAt(pkg *types.Package, pos token.Pos) *source.File {
 		}
 	}
 	return nil
-}
-
-// Portable returns a function that reports whether a declaration is compiled in all builds that satisfy c.
-func (p *Package) Portable(c buildtag.Constraint) func(types.Object) bool {
-	implied := map[*source.File]bool{}
-	implies := func(file *source.File) bool {
-		if _, known := implied[file]; !known {
-			implied[file] = c.Implies(file.Constraint)
-		}
-		return implied[file]
-	}
-	return func(obj types.Object) bool {
-		if obj.Pkg() == nil || obj.Pkg() == types.Unsafe {
-			return true
-		}
-		if strings.HasPrefix(obj.Name(), "_Ctype_") {
-			return false
-		}
-		if file := p.FileAt(obj.Pkg(), obj.Pos()); file != nil {
-			return implies(file)
-		}
-		n := p.build.byPath[obj.Pkg().Path()]
-		return n != nil && len(n.CgoFiles) == 0 && !slices.ContainsFunc(n.paths(n.GoFiles), func(path string) bool {
-			file, err := p.build.parser.File(path)
-			return err != nil || !implies(file)
-		})
-	}
 }
 
 // Importable reports whether a file of p may import a package that its types reach.
@@ -77,7 +52,7 @@ func (p *Package) Importable(pkg *types.Package) bool {
 // ImporterAmong returns the first of the packages that depends on p, so that p cannot import it.
 func (p *Package) ImporterAmong(paths []string) (path string, found bool) {
 	for _, path := range paths {
-		imported := p.build.closure(p.build.resolve(path, p.node.ForTest))
+		imported := p.build.closure(p.dependency(path))
 		if slices.ContainsFunc(imported, func(n *node) bool { return n.path() == p.node.path() }) {
 			return path, true
 		}
