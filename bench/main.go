@@ -28,7 +28,7 @@ func main() {
 		directionNames  = flag.String("directions", "", "run only these `names` of directions")
 		workloadNames   = flag.String("workloads", "", "run only these `names` of workloads")
 		contestantNames = flag.String("contestants", "", "run only these `names` of contestants")
-		each            = flag.Duration("time", 110*time.Millisecond, "how long to time each contestant on each workload")
+		each            = flag.Duration("time", 240*time.Millisecond, "how long to time each contestant on each workload")
 		procs           = flag.Int("procs", 1, "GOMAXPROCS; above 1, garbage is partly collected on other cores")
 		profile         = flag.String("cpuprofile", "", "write a CPU profile to `file`")
 	)

@@ -47,7 +47,6 @@ func (o *Options) resolve() config {
 		engine: g,
 		layout: layoutOf(o.Prefix, o.Indent),
 		encoding: wire.EncodeOptions{
-			Engine:            g,
 			MaxDepth:          limits.MaxDepth,
 			EscapeHTML:        !o.NoEscapeHTML,
 			NilAsEmpty:        o.NilAsEmpty,
@@ -55,7 +54,6 @@ func (o *Options) resolve() config {
 			RejectInvalidUTF8: o.RejectInvalidUTF8,
 		},
 		decoding: wire.DecodeOptions{
-			Engine:                g,
 			Limits:                limits,
 			DisallowUnknownFields: o.DisallowUnknownFields,
 			UseNumber:             o.UseNumber,
@@ -98,7 +96,7 @@ func (c *config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if c.err != nil {
 		return dst, c.err
 	}
-	e := wire.NewEncoder(&c.encoding)
+	e := wire.NewEncoder(c.engine, &c.encoding)
 	output, err := c.encode(e, t, v)
 	if dst == nil && err == nil {
 		// The compiler joins these two, and then neither zeroes nor rounds up.
@@ -116,7 +114,7 @@ func (c *config) writeLine(w io.Writer, t *engine.Type, v any) (encodeErr, write
 	if c.err != nil {
 		return c.err, nil
 	}
-	e := wire.NewEncoder(&c.encoding)
+	e := wire.NewEncoder(c.engine, &c.encoding)
 	output, encodeErr := c.encode(e, t, v)
 	if encodeErr == nil {
 		_, writeErr = w.Write(append(output, '\n'))

@@ -12,13 +12,16 @@ const BlockSize = 4096
 const mostKept = 8 << 20
 
 // An Arena serves one call at a time. The zero value is ready.
+//
+// Its bookkeeping is in numbers rather than pointers where it can be: while the
+// collector is marking, each pointer written costs as much as a short string.
 type Arena struct {
 	Text
 	// Input is the length of the call's input, if it has one.
 	Input int
 
 	stores []Store // by slot number
-	used   []Store // those that the current call has touched
+	used   []int32 // the numbers of those that the current call has touched
 	kept   int     // bytes of working space in all stores
 }
 
@@ -54,8 +57,8 @@ func (a *Arena) Install(s *Slot, store Store) {
 	a.stores[n] = store
 }
 
-// Touch has the store's EndCall called when this call ends.
-func (a *Arena) Touch(store Store) { a.used = append(a.used, store) }
+// Touch has the EndCall of the slot's store called when this call ends.
+func (a *Arena) Touch(s *Slot) { a.used = append(a.used, s.number.Load()) }
 
 // Keep records that a store's working space has grown by size bytes.
 func (a *Arena) Keep(size int) { a.kept += size }
@@ -63,8 +66,8 @@ func (a *Arena) Keep(size int) { a.kept += size }
 // EndCall makes the arena ready for another call.
 func (a *Arena) EndCall() {
 	a.Text.endCall()
-	for _, store := range a.used {
-		store.EndCall(a.Input)
+	for _, n := range a.used {
+		a.stores[n].EndCall(a.Input)
 	}
 	a.used = a.used[:0]
 	if a.kept > mostKept {

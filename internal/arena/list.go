@@ -12,27 +12,27 @@ type List[E any] struct {
 	total int // elements cut during this call
 	// lastTotal and lastInput are the total and the input's length of the last call that used the list.
 	lastTotal, lastInput int
-	scratch              []E  // all zero between uses
-	opened               bool // during this call
+	scratch              []E // all zero between uses
 	spilled              bool
 
-	// A recursive type opens a list while another of its type is open.
 	store *listStore[E]
-	inner *List[E]
 }
 
+// A listStore has a list for each level of a recursive type, which opens one while another is open.
 type listStore[E any] struct {
-	outermost List[E]
-	next      *List[E] // the one that Open returns
-	touched   bool
+	levels []*List[E]
+	open   int // levels that are open now
+	opened int // levels that this call has opened
 }
 
 func (s *listStore[E]) EndCall(input int) {
-	s.touched = false
-	for l := &s.outermost; l.opened; l = l.inner {
-		l.lastTotal, l.lastInput = l.total, input
-		l.block, l.used, l.total, l.opened = nil, 0, 0, false
+	for _, l := range s.levels[:s.opened] {
+		l.lastTotal, l.lastInput, l.used, l.total = l.total, input, 0, 0
+		if l.block != nil {
+			l.block = nil
+		}
 	}
+	s.opened = 0
 }
 
 // Open starts a slice. It must be ended by Close or Discard, innermost first.
@@ -40,20 +40,23 @@ func Open[E any](a *Arena, slot *Slot) *List[E] {
 	s, _ := a.Find(slot).(*listStore[E])
 	if s == nil {
 		s = new(listStore[E])
-		s.outermost.store, s.next = s, &s.outermost
 		a.Install(slot, s)
 	}
-	if !s.touched {
-		s.touched = true
-		a.Touch(s)
+	if s.open == s.opened {
+		s.openLevel(a, slot)
 	}
-	l := s.next
-	if l.inner == nil {
-		l.inner = &List[E]{store: s}
+	s.open++
+	return s.levels[s.open-1]
+}
+
+func (s *listStore[E]) openLevel(a *Arena, slot *Slot) {
+	if s.opened == 0 {
+		a.Touch(slot)
+	}
+	if s.opened++; s.opened > len(s.levels) {
+		s.levels = append(s.levels, &List[E]{store: s})
 		a.Keep(listOverhead)
 	}
-	s.next, l.opened = l.inner, true
-	return l
 }
 
 const listOverhead = 96
@@ -106,7 +109,8 @@ func (l *List[E]) Scratch(a *Arena, n int) []E {
 // Discard ends the use of the first n elements of working space.
 func (l *List[E]) Discard(n int) {
 	clear(l.scratch[:n])
-	l.store.next, l.spilled = l, false
+	l.store.open--
+	l.spilled = false
 }
 
 // Close returns the first n elements of the room as a slice with no spare
@@ -116,7 +120,7 @@ func (l *List[E]) Close(a *Arena, n, ahead int) []E {
 	if l.spilled {
 		return l.copyOut(a, n, ahead)
 	}
-	l.store.next = l
+	l.store.open--
 	start := l.used
 	l.used += n
 	return l.block[start:l.used:l.used]

@@ -22,4 +22,8 @@ func (t *Text) Refill(need, ahead int) {
 	t.Block, t.Used = make([]byte, blockFor(need, ahead)), 0
 }
 
-func (t *Text) endCall() { t.Block, t.Used = nil, 0 }
+func (t *Text) endCall() {
+	if t.Block != nil {
+		t.Block, t.Used = nil, 0
+	}
+}

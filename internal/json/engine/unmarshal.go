@@ -34,7 +34,7 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 		}
 	}
 
-	d := wire.NewDecoder(data, options)
+	d := wire.NewDecoder(data, t.compiler.engine, options)
 	fault, complete := wire.Finish(d, t.decodeThrough(d, syntax.SkipSpace(data, start), v))
 	if !complete && onePass {
 		if err := check(data, start, options); err != nil {

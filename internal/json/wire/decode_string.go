@@ -28,7 +28,8 @@ func (d *Decoder) String(i int, p *string) int {
 		return i + 2
 	}
 	if t.Free() < 16 {
-		t.Refill(16, len(d.src)-i)
+		*p = t.Copy(b[i+1:i+1+n], len(d.src)-i-n)
+		return i + n + 2
 	}
 	mem.Store64(t.Block, t.Used, first)
 	mem.Store64(t.Block, t.Used+8, second)

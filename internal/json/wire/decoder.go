@@ -13,7 +13,6 @@ import (
 
 // DecodeOptions are a call's options, with the limits filled in.
 type DecodeOptions struct {
-	Engine DecodeEngine
 	kiln.Limits
 	DisallowUnknownFields bool
 	UseNumber             bool
@@ -40,6 +39,7 @@ type Decoder struct {
 	arena   arena.Arena
 
 	src     []byte
+	engine  DecodeEngine
 	options DecodeOptions
 	stopped bool
 	fault   *Fault
@@ -83,16 +83,25 @@ type Held struct {
 	Type  reflect.Type
 }
 
-var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+var decoders = sync.Pool{New: func() any {
+	d := new(Decoder)
+	d.buf = d.padded[:]
+	return d
+}}
 
-// NewDecoder returns a decoder of src, to be ended by [Finish].
-func NewDecoder(src []byte, options *DecodeOptions) *Decoder {
+// NewDecoder returns a decoder of src, to be ended by [Finish]. Neither of the
+// two writes a pointer that it need not: see arena.Arena.
+func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decoder {
 	d := decoders.Get().(*Decoder)
-	d.src, d.buf, d.options = src, src, *options
+	if d.src, d.options = src, *options; d.engine != engine {
+		d.engine = engine
+	}
 	if len(src) <= shortInput {
-		d.buf = d.padded[:len(src)+padding]
+		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
 		*(*[padding]byte)(d.buf[len(src):]) = [padding]byte{}
+	} else {
+		d.buf = src
 	}
 	d.fastEnd = len(d.buf) - keySpan - 4
 	if options.RejectDuplicateKeys {
@@ -107,7 +116,10 @@ func NewDecoder(src []byte, options *DecodeOptions) *Decoder {
 func Finish(d *Decoder, i int) (fault *Fault, complete bool) {
 	fault, complete = d.fault, !d.stopped && syntax.SkipSpace(d.buf, i) == len(d.src)
 	d.arena.EndCall()
-	d.src, d.buf, d.fault, d.stopped, d.hops = nil, nil, nil, false, 0
+	if len(d.src) > shortInput || fault != nil {
+		d.buf, d.fault = d.padded[:], nil
+	}
+	d.src, d.stopped, d.hops = nil, false, 0
 	if cap(d.text) > mostKeptText {
 		d.text = nil
 	}
@@ -201,7 +213,7 @@ func (d *Decoder) mismatch(i int, asDeclared bool) int {
 
 // Reflect hands a value to the reflection engine. pointer is its address.
 func (d *Decoder) Reflect(i int, pointer any) int {
-	return d.options.Engine.DecodeMember(d, i, pointer)
+	return d.engine.DecodeMember(d, i, pointer)
 }
 
 // Hop counts a step through an interface or a pointer that consumes no input,

@@ -23,7 +23,7 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	if EncodeHop(e, 1) {
 		return TooDeep(e, i, k)
 	}
-	i = e.options.Engine.EncodeDynamic(e, i, k, v)
+	i = e.engine.EncodeDynamic(e, i, k, v)
 	EncodeHop(e, -1)
 	return i
 }

@@ -6,11 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -114,36 +112,4 @@ func (failingText) MarshalText() ([]byte, error) { return nil, errors.New("fails
 // FailMarshaler fails with the error of a method of t.
 func FailMarshaler(e *Encoder, i int, k *Key, method schema.Method, t reflect.Type, err error) int {
 	return Fail(e, i, k, kiln.KindMarshaler, t, &MarshalerError{method, t, err})
-}
-
-// Time writes a time as its MarshalJSON does, without the allocation.
-func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
-	if end, ok := e.time(i, k, t); ok {
-		return end
-	}
-	return e.Method(i, k, schema.MarshalJSON, t)
-}
-
-// TimePointer is Time for a value that is itself a pointer, and may be nil.
-func (e *Encoder) TimePointer(i int, k *Key, t *time.Time) int {
-	if t == nil {
-		return e.Null(i, k)
-	}
-	if end, ok := e.time(i, k, t); ok {
-		return end
-	}
-	return e.PointerMethod(i, k, schema.MarshalJSON, t)
-}
-
-// time declines a time that RFC 3339 cannot spell, and leaves its error to the method.
-func (e *Encoder) time(i int, k *Key, t *time.Time) (end int, ok bool) {
-	i = e.key(i, k)
-	text, err := t.AppendText(e.buf[i+1 : i+1 : i+valueRoom-2])
-	if err != nil {
-		return 0, false
-	}
-	e.buf[i] = '"'
-	i += 1 + len(text)
-	mem.Store16(e.buf, i, closingQuote)
-	return i + 2, true
 }

@@ -15,7 +15,6 @@ import (
 
 // EncodeOptions are a call's options, with the limit filled in.
 type EncodeOptions struct {
-	Engine            EncodeEngine
 	MaxDepth          int
 	EscapeHTML        bool
 	NilAsEmpty        bool
@@ -39,6 +38,7 @@ type Encoder struct {
 	// counts the depth too: no container may be opened once it has reached floor.
 	limit, floor int
 
+	engine  EncodeEngine
 	options EncodeOptions
 	err     *kiln.Error
 	hops    int
@@ -64,8 +64,11 @@ var encoders = sync.Pool{New: func() any {
 }}
 
 // NewEncoder returns an encoder whose first position is 0, to be ended by [Release].
-func NewEncoder(options *EncodeOptions) *Encoder {
+func NewEncoder(engine EncodeEngine, options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
+	if e.engine != engine {
+		e.engine = engine
+	}
 	e.options, e.limit = *options, len(e.buf)-slack
 	e.floor = e.limit - options.MaxDepth
 	return e
@@ -89,7 +92,9 @@ func Indent(e *Encoder, output []byte, prefix, indent string) []byte {
 // Release ends a call.
 func Release(e *Encoder) {
 	e.arena.EndCall()
-	e.err, e.hops = nil, 0
+	if e.err != nil {
+		e.err, e.hops = nil, 0
+	}
 	if max(len(e.buf), cap(e.text), cap(e.names), cap(e.members)*memberSize) <= mostKeptBuffer {
 		encoders.Put(e)
 	}
@@ -190,7 +195,7 @@ func UnsupportedType(t reflect.Type) *kiln.Error {
 // Reflect hands a value to the reflection engine. pointer is its address, or
 // that of a copy where the value itself is not addressable.
 func (e *Encoder) Reflect(i int, k *Key, pointer any, addressable bool) int {
-	return e.options.Engine.EncodeMember(e, i, k, pointer, addressable)
+	return e.engine.EncodeMember(e, i, k, pointer, addressable)
 }
 
 // EncodeHop is [Hop] for an encoder.
