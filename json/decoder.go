@@ -130,7 +130,7 @@ func (d *Decoder) peek() (byte, error) {
 			d.passByteOrderMark()
 		}
 		b := d.in.Unread()
-		if i = syntax.SkipSpace(b, i); i < len(b) && d.started {
+		if i = syntax.SkipLayout(b, i); i < len(b) && d.started {
 			d.in.Consume(i)
 			return b[i], nil
 		}

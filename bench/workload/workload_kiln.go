@@ -4,7 +4,7 @@
 package workload
 
 import (
-	time2 "time"
+	"time"
 
 	"github.com/kiln/kiln/rt"
 	jsonrt "github.com/kiln/kiln/rt/json"
@@ -2257,7 +2257,7 @@ func jsonDecodeReference_d3ba10(d *jsonrt.Decoder, i int, v *Reference) int {
 	}
 }
 
-func jsonDecodeTime_d3ba10(d *jsonrt.Decoder, i int, v *time2.Time) int {
+func jsonDecodeTime_d3ba10(d *jsonrt.Decoder, i int, v *time.Time) int {
 	return d.Method(i, rt.UnmarshalJSON, v)
 }
 

@@ -14,7 +14,7 @@ type Text struct {
 // Cut returns the first n free bytes as a string.
 func (t *Text) Cut(n int) string {
 	t.Used += n
-	return mem.String(t.Block[t.Used-n : t.Used])
+	return mem.String(t.Block)[t.Used-n : t.Used]
 }
 
 // Refill makes at least need bytes free, where ahead bytes of input are left.

@@ -13,7 +13,7 @@ const CanAlias = true
 // IntIs64 says whether [Int64] may be called.
 const IntIs64 = unsafe.Sizeof(0) == 8
 
-// String returns b as a string. The caller must not change b while the string is in use.
+// String returns b as a string. The caller must not change the part of b that is in use as one.
 func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // Int64 returns p as a pointer to int64.
@@ -25,14 +25,15 @@ func SizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }
 // PointsToZero reports whether a pointer's target, of the given size, is
 // certainly its type's zero value.
 func PointsToZero(pointer reflect.Value, size int) bool {
-	b := unsafe.Slice((*byte)(pointer.UnsafePointer()), size)
-	for len(b) > len(zeros) {
-		if string(b[:len(zeros)]) != string(zeros[:]) {
+	const word = int(unsafe.Sizeof(uintptr(0)))
+	p := pointer.UnsafePointer()
+	if (uintptr(p)|uintptr(size))%uintptr(word) != 0 {
+		return pointer.Elem().IsZero()
+	}
+	for at := 0; at < size; at += word {
+		if *(*uintptr)(unsafe.Add(p, at)) != 0 {
 			return false
 		}
-		b = b[len(zeros):]
 	}
-	return string(b) == string(zeros[:len(b)])
+	return true
 }
-
-var zeros [1024]byte

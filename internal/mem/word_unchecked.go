@@ -42,5 +42,10 @@ func Store32(b []byte, i int, w uint32) { *(*uint32)(at(b, i)) = w }
 // Store64 sets b[i:i+8].
 func Store64(b []byte, i int, w uint64) { *(*uint64)(at(b, i)) = w }
 
+// Copy128 copies src[j:j+16] to dst[i:].
+func Copy128(dst []byte, i int, src []byte, j int) {
+	*(*[16]byte)(at(dst, i)) = *(*[16]byte)(at(src, j))
+}
+
 // Store128 sets b[i:i+16].
 func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(at(b, i)) = *w }

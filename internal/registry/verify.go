@@ -25,7 +25,7 @@ func Verify() error {
 
 func (e *Entry) whyStale() string {
 	var changed []string
-	for n := range e.node().Reachable() {
+	for n := range e.node().ReachableExcept(e.File.Unchecked) {
 		if n.HasOutline() && !slices.Contains(e.File.Outlines, schema.Outline(n, e.File.Unchecked)) {
 			changed = append(changed, n.Type.String())
 		}

@@ -3,6 +3,7 @@ package schema
 import (
 	"iter"
 	"reflect"
+	"slices"
 )
 
 // A Node is the plan of one type. Nodes form a graph with cycles, and never change once built.
@@ -161,7 +162,10 @@ func (n *Node) Unsupported() bool {
 }
 
 // Reachable yields n and every node that it leads to, once each.
-func (n *Node) Reachable() iter.Seq[*Node] {
+func (n *Node) Reachable() iter.Seq[*Node] { return n.ReachableExcept(nil) }
+
+// ReachableExcept is Reachable without the way through some fields, named as by [Step.ID].
+func (n *Node) ReachableExcept(fields []string) iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		queue, seen := []*Node{n}, map[*Node]bool{n: true}
 		add := func(next *Node) {
@@ -173,7 +177,9 @@ func (n *Node) Reachable() iter.Seq[*Node] {
 		for i := 0; i < len(queue) && yield(queue[i]); i++ {
 			add(queue[i].Elem)
 			for j := range queue[i].Fields {
-				add(queue[i].Fields[j].Node)
+				if f := &queue[i].Fields[j]; len(fields) == 0 || !slices.Contains(fields, f.Declared().ID()) {
+					add(f.Node)
+				}
 			}
 		}
 	}

@@ -20,7 +20,7 @@ type entry[V any] struct {
 }
 
 // idOf returns the address of a type's descriptor, which is unique and never moves.
-func idOf(t reflect.Type) uintptr { return reflect.ValueOf(t).Pointer() }
+func idOf(t reflect.Type) uintptr { return uintptr(reflect.ValueOf(t).UnsafePointer()) }
 
 func home(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
 

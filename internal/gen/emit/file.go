@@ -27,7 +27,7 @@ type File struct {
 	StdMarshalers bool
 
 	// Taken reports whether the user's code has a name at package level, in
-	// any file of the package (tests and other platforms' files too), imports included.
+	// any file of the package (tests and other platforms' files too).
 	Taken func(name string) bool
 	// Portable reports whether a declaration is compiled whenever this file
 	// is. One that is not may differ between builds, and is left to the engine.

@@ -110,37 +110,41 @@ func (o *output) plan(b backend) *unit {
 		}
 		isRoot[n] = true
 		u.roots = append(u.roots, &root{r, n})
-		u.checkValue(n, r.Pos, "type "+n.Type.String())
-		for reached := range n.Reachable() {
-			if !checked[reached] {
-				checked[reached] = true
-				u.checkFields(reached, r.Pos)
-			}
-		}
+		u.checkValue(n, r.Pos, "type "+n.Type.String(), true)
+		u.checkReached(n, r.Pos, checked)
 	}
 	return u
 }
 
-func (u *unit) checkFields(n *schema.Node, fallback token.Pos) {
+// checkReached stops at fields that differ between builds, so that the output does not.
+func (u *unit) checkReached(n *schema.Node, fallback token.Pos, checked map[*schema.Node]bool) {
+	if n == nil || checked[n] {
+		return
+	}
+	checked[n] = true
+	u.checkReached(n.Elem, fallback, checked)
 	for _, problem := range n.OwnProblems() {
 		u.note(positionOf(problem.Field, fallback), Error, "%v", problem)
 	}
 	for i := range n.Fields {
 		f := &n.Fields[i]
-		u.checkValue(f.Node, positionOf(f.Declared(), fallback), describeField(f))
-		if why := u.platformDependence(typeinfo.Var(f.Declared()).Type(), f.Node); why != "" {
+		declared := typeinfo.Var(f.Declared())
+		u.checkValue(f.Node, positionOf(f.Declared(), fallback), describeField(f), u.isLocal(declared))
+		if why := u.platformDependence(declared.Type(), f.Node); why != "" {
 			u.unchecked[f.Declared().ID()] = why
+		} else {
+			u.checkReached(f.Node, fallback, checked)
 		}
 	}
 }
 
-// checkValue looks at a field or root, down to the next struct.
-func (u *unit) checkValue(n *schema.Node, pos token.Pos, what string) {
+// checkValue looks at a field or root, down to the next struct. Only what is the user's own gets a warning.
+func (u *unit) checkValue(n *schema.Node, pos token.Pos, what string, own bool) {
 	for n := range elemChain(n) {
 		switch {
 		case n.Kind == reflect.Invalid || n.Kind == reflect.Map && n.Type.Key().Kind() == reflect.Invalid:
 			u.note(pos, Error, "%s cannot be generated, because its type has an error", what)
-		case n.Unsupported():
+		case own && n.Unsupported():
 			u.note(pos, Warning, "%s: %s cannot hold %v, so a value that has one fails to encode", what, u.format.Name, n.Type)
 		}
 	}
@@ -177,7 +181,7 @@ func (u *unit) emit() (registrations []string) {
 		}
 		registrations = append(registrations, statement+"})")
 		u.drain()
-		for n := range r.node.Reachable() {
+		for n := range r.node.ReachableExcept(unchecked) {
 			if n.HasOutline() && !outlined[n] {
 				outlined[n], u.outlines[schema.Outline(n, unchecked)] = true, true
 			}

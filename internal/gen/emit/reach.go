@@ -200,7 +200,7 @@ func (o *output) platformDependence(declared types.Type, n *schema.Node) string 
 	}
 	for _, part := range parts {
 		if named, ok := part.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil && !o.Portable(named.Obj()) {
-			return named.Obj().Pkg().Name() + "." + named.Obj().Name() + " is declared under a build constraint, and may differ between builds"
+			return named.Obj().Pkg().Name() + "." + named.Obj().Name() + " may differ between builds"
 		}
 	}
 	return ""

@@ -164,7 +164,7 @@ func (d *Folder) Line(r recipe.Recipe) *Line {
 	return nil
 }
 
-// Taken returns the names that the user's files of a package declare or import.
+// Taken returns the names that the user's files of a package declare.
 func (d *Folder) Taken(pkg string) map[string]bool {
 	taken := map[string]bool{}
 	for _, file := range d.Sources {
@@ -172,9 +172,6 @@ func (d *Folder) Taken(pkg string) map[string]bool {
 			continue
 		}
 		for name := range file.Declared() {
-			taken[name] = true
-		}
-		for _, name := range file.Imported() {
 			taken[name] = true
 		}
 	}

@@ -4,9 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"iter"
-	"path"
-	"regexp"
-	"strconv"
 )
 
 // Declared yields the names that f declares at package level, and its methods as "Type.Method".
@@ -51,21 +48,4 @@ func receiverName(receiver ast.Expr) string {
 		}
 	}
 	return ""
-}
-
-var majorVersion = regexp.MustCompile(`[./]v\d+$`)
-
-// Imported returns the names under which f imports packages. Where it gives
-// none, the name is taken from the path, since the package may be one that
-// only another platform can load.
-func (f *File) Imported() []string {
-	var names []string
-	for _, spec := range f.Syntax.Imports {
-		if spec.Name != nil {
-			names = append(names, spec.Name.Name)
-		} else if importPath, err := strconv.Unquote(spec.Path.Value); err == nil {
-			names = append(names, path.Base(importPath), path.Base(majorVersion.ReplaceAllString(importPath, "")))
-		}
-	}
-	return names
 }

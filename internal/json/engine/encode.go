@@ -188,9 +188,7 @@ func (c *compiler) interfaceMethodEncoder(method schema.Method) encodeFunc {
 			return e.Null(i, k)
 		}
 		t := c.engine.Type(reflect.TypeOf(held))
-		generated := !t.Calls(method)
-		wouldPanic := t.node.Kind == reflect.Pointer && v.Elem().IsNil() && t.node.Elem.EncodeValue == method
-		if generated || wouldPanic {
+		if generated := !t.Calls(method); generated || t.wouldPanic(v.Elem(), method) {
 			return e.Any(i, k, held)
 		}
 		i, err := wire.CallMarshaler(e, i, k, method, held)
@@ -199,4 +197,13 @@ func (c *compiler) interfaceMethodEncoder(method schema.Method) encodeFunc {
 		}
 		return i
 	}
+}
+
+// wouldPanic reports whether v is a nil pointer and the method needs a value.
+func (t *Type) wouldPanic(v reflect.Value, method schema.Method) bool {
+	if v.Kind() != reflect.Pointer || !v.IsNil() {
+		return false
+	}
+	ofValue, _ := t.node.Elem.Type.Methods()
+	return ofValue.Has(method)
 }

@@ -4,7 +4,7 @@ import "bytes"
 
 // AppendCompact appends well-formed src without the white space between its tokens.
 func AppendCompact(dst, src []byte, escapeHTML bool) []byte {
-	for i := SkipSpace(src, 0); i < len(src); i = SkipSpace(src, i) {
+	for i := SkipSpace(src, 0); i < len(src); i = SkipLayout(src, i) {
 		start := i
 		for At(src, i) > ' ' {
 			if src[i] == '"' {

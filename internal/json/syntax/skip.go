@@ -59,15 +59,24 @@ func At(b []byte, i int) byte {
 
 // SkipSpace returns the position of the first byte from b[i] on that is not white space.
 func SkipSpace(b []byte, i int) int {
-	if At(b, i) > ' ' {
-		return i
+	for IsSpace(At(b, i)) {
+		i++
 	}
-	return skipSpaceRun(b, i)
+	return i
 }
 
-func skipSpaceRun(b []byte, i int) int {
+// SkipLayout is SkipSpace for where an indent may come. It is not inlined.
+func SkipLayout(b []byte, i int) int {
 	for IsSpace(At(b, i)) {
 		i = SkipBlanks(b, i+1)
+	}
+	return i
+}
+
+// SkipIndent passes over a line feed and the spaces after it, if they start at b[i].
+func SkipIndent(b []byte, i int) int {
+	if uint(i) < uint(len(b)) && b[i] == '\n' {
+		return SkipBlanks(b, i+1)
 	}
 	return i
 }
@@ -117,17 +126,22 @@ func skipArray(b []byte, i, depth int) int {
 	if depth < 0 {
 		return Bad
 	}
-	if i = SkipSpace(b, i); At(b, i) == ']' {
+	if i = SkipLayout(b, i); At(b, i) == ']' {
 		return i + 1
 	}
 	for {
 		if i = SkipValue(b, i, depth); i == Bad {
 			return Bad
 		}
-		if i = SkipSpace(b, i); At(b, i) != ',' {
+		if At(b, i) != ',' {
+			i = SkipLayout(b, i)
+		}
+		if At(b, i) != ',' {
 			return past(b, i, ']')
 		}
-		i = SkipSpace(b, i+1)
+		if i++; At(b, i) <= ' ' {
+			i = SkipLayout(b, i)
+		}
 	}
 }
 
@@ -135,7 +149,7 @@ func skipObject(b []byte, i, depth int) int {
 	if depth < 0 {
 		return Bad
 	}
-	if i = SkipSpace(b, i); At(b, i) == '}' {
+	if i = SkipLayout(b, i); At(b, i) == '}' {
 		return i + 1
 	}
 	for At(b, i) == '"' {
@@ -148,10 +162,15 @@ func skipObject(b []byte, i, depth int) int {
 		if i = SkipValue(b, i, depth); i == Bad {
 			return Bad
 		}
-		if i = SkipSpace(b, i); At(b, i) != ',' {
+		if At(b, i) != ',' {
+			i = SkipLayout(b, i)
+		}
+		if At(b, i) != ',' {
 			return past(b, i, '}')
 		}
-		i = SkipSpace(b, i+1)
+		if i++; At(b, i) <= ' ' {
+			i = SkipLayout(b, i)
+		}
 	}
 	return Bad
 }

@@ -29,44 +29,47 @@ func NextMember(d *Decoder, i int) (next int, more bool) { return d.next(i, '}')
 
 func (d *Decoder) open(i int, bracket byte) (int, Opened) {
 	b := d.buf
-	switch {
-	case syntax.At(b, i) != bracket:
-		if d.IsNull(i) {
-			return i + len("null"), Null
-		}
-		return d.mismatch(i, false), Other
-	case d.depth == 0:
-		return d.malformed(), Other
+	if syntax.At(b, i) != bracket || d.depth == 0 {
+		return d.notOpened(i, bracket)
 	}
-	if i++; syntax.At(b, i) == '\n' {
-		i = syntax.SkipBlanks(b, i+1)
+	i++
+	c := syntax.At(b, i)
+	if c <= ' ' {
+		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
+		c = syntax.At(b, i)
 	}
-	if i = syntax.SkipSpace(b, i); syntax.At(b, i) == bracket+2 { // ] follows [ by two, as } does {
+	if c == bracket+2 { // ] follows [ by two, as } does {
 		return i + 1, Empty
 	}
 	d.depth--
 	return i, Filled
 }
 
+func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
+	switch {
+	case d.IsNull(i):
+		return i + len("null"), Null
+	case syntax.At(d.buf, i) == bracket: // too deep
+		return d.malformed(), Other
+	}
+	return d.mismatch(i, false), Other
+}
+
 func (d *Decoder) next(i int, closer byte) (int, bool) {
 	b := d.buf
-	if syntax.At(b, i) != ',' {
-		if syntax.At(b, i) == '\n' {
-			i = syntax.SkipBlanks(b, i+1)
-		}
-		switch i = syntax.SkipSpace(b, i); syntax.At(b, i) {
-		case closer:
-			d.depth++
-			return i + 1, false
-		case ',':
-		default:
-			return d.malformed(), false
-		}
+	c := syntax.At(b, i)
+	if c <= ' ' {
+		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
+		c = syntax.At(b, i)
 	}
-	if i++; syntax.At(b, i) == '\n' {
-		i = syntax.SkipBlanks(b, i+1)
+	switch c {
+	case ',':
+		return syntax.SkipSpace(b, syntax.SkipIndent(b, i+1)), true
+	case closer:
+		d.depth++
+		return i + 1, false
 	}
-	return syntax.SkipSpace(b, i), true
+	return d.malformed(), false
 }
 
 // tightComma reports whether the next element or key follows at i+1, as it does in compact input.

@@ -15,10 +15,11 @@ func (d *Decoder) String(i int, p *string) int {
 	if i+17 >= len(b) || mem.Load8(b, i) != '"' {
 		return d.longString(i, p)
 	}
-	first, second := mem.Load64(b, i+1), mem.Load64(b, i+9)
-	n := syntax.FirstMarked(syntax.NotPlain(first))
-	if n == 8 {
-		n += syntax.FirstMarked(syntax.NotPlain(second))
+	var n int
+	if marks := syntax.NotPlain(mem.Load64(b, i+1)); marks != 0 {
+		n = syntax.FirstMarked(marks)
+	} else {
+		n = 8 + syntax.FirstMarked(syntax.NotPlain(mem.Load64(b, i+9)))
 	}
 	if mem.Load8(b, i+1+n) != '"' {
 		return d.longString(i, p)
@@ -28,13 +29,17 @@ func (d *Decoder) String(i int, p *string) int {
 		return i + 2
 	}
 	if t.Free() < 16 {
-		*p = t.Copy(b[i+1:i+1+n], len(d.src)-i-n)
-		return i + n + 2
+		return d.stringInNewBlock(i, p)
 	}
-	mem.Store64(t.Block, t.Used, first)
-	mem.Store64(t.Block, t.Used+8, second)
+	mem.Copy128(t.Block, t.Used, b, i+1)
 	*p = t.Cut(n)
 	return i + n + 2
+}
+
+// stringInNewBlock stands apart so that String makes no call but its last, and need save no registers.
+func (d *Decoder) stringInNewBlock(i int, p *string) int {
+	d.arena.Refill(16, len(d.src)-i)
+	return d.String(i, p)
 }
 
 // longString unquotes straight into the current block. A string that does not

@@ -83,7 +83,7 @@ func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
 // findField goes on from an opening brace or a comma to the next member that a field takes.
 func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 	b := d.buf
-	if i = syntax.SkipSpace(b, i); last == NoField && syntax.At(b, i) == '}' {
+	if i = syntax.SkipSpace(b, syntax.SkipIndent(b, i)); last == NoField && syntax.At(b, i) == '}' {
 		d.depth++
 		return i + 1, NoField
 	}
