@@ -15,7 +15,7 @@ type Text struct {
 	strings strings.Builder
 }
 
-// Cut returns the first n free bytes as a string.
+// Cut returns the first n free bytes, at least one, as a string.
 func (t *Text) Cut(n int) string {
 	t.Used += n
 	t.strings.Write(t.Block[t.Used-n : t.Used])

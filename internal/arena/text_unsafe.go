@@ -11,10 +11,11 @@ type Text struct {
 	Used  int
 }
 
-// Cut returns the first n free bytes as a string.
+// Cut returns the first n free bytes, at least one, as a string.
 func (t *Text) Cut(n int) string {
-	t.Used += n
-	return mem.String(t.Block)[t.Used-n : t.Used]
+	start := t.Used
+	t.Used = start + n
+	return mem.StringAt(t.Block, start, n)
 }
 
 // Refill makes at least need bytes free, where ahead bytes of input are left.

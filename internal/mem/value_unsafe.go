@@ -30,10 +30,9 @@ func PointsToZero(pointer reflect.Value, size int) bool {
 	if (uintptr(p)|uintptr(size))%uintptr(word) != 0 {
 		return pointer.Elem().IsZero()
 	}
+	var bits uintptr
 	for at := 0; at < size; at += word {
-		if *(*uintptr)(unsafe.Add(p, at)) != 0 {
-			return false
-		}
+		bits |= *(*uintptr)(unsafe.Add(p, at))
 	}
-	return true
+	return bits == 0
 }

@@ -34,6 +34,9 @@ func Store32(b []byte, i int, w uint32) { binary.LittleEndian.PutUint32(b[i:], w
 // Store64 sets b[i:i+8].
 func Store64(b []byte, i int, w uint64) { binary.LittleEndian.PutUint64(b[i:], w) }
 
+// StringAt is [String] of b[i:i+n], which must not be empty.
+func StringAt(b []byte, i, n int) string { return String(b[i : i+n]) }
+
 // Copy128 copies src[j:j+16] to dst[i:].
 func Copy128(dst []byte, i int, src []byte, j int) { *(*[16]byte)(dst[i:]) = [16]byte(src[j:]) }
 

@@ -42,6 +42,9 @@ func Store32(b []byte, i int, w uint32) { *(*uint32)(at(b, i)) = w }
 // Store64 sets b[i:i+8].
 func Store64(b []byte, i int, w uint64) { *(*uint64)(at(b, i)) = w }
 
+// StringAt is [String] of b[i:i+n], which must not be empty.
+func StringAt(b []byte, i, n int) string { return unsafe.String((*byte)(at(b, i)), n) }
+
 // Copy128 copies src[j:j+16] to dst[i:].
 func Copy128(dst []byte, i int, src []byte, j int) {
 	*(*[16]byte)(at(dst, i)) = *(*[16]byte)(at(src, j))

@@ -72,9 +72,16 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 	return d.malformed(), false
 }
 
+// tightBracket reports whether an array may be opened at i, and has its first element at i+1.
+func (d *Decoder) tightBracket(i int) bool {
+	b := d.buf
+	return i+1 < len(b) && mem.Load8(b, i) == '[' && mem.Load8(b, i+1) > ' ' && mem.Load8(b, i+1) != ']' && d.depth > 0
+}
+
 // tightComma reports whether the next element or key follows at i+1, as it does in compact input.
 func (d *Decoder) tightComma(i int) bool {
-	return i+1 < len(d.buf) && mem.Load8(d.buf, i) == ',' && mem.Load8(d.buf, i+1) > ' '
+	b := d.buf
+	return i+1 < len(b) && mem.Load8(b, i) == ',' && mem.Load8(b, i+1) > ' '
 }
 
 // Skip checks the value at i and returns its end.

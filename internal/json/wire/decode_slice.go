@@ -11,7 +11,12 @@ import (
 // DecodeSlice reads an array into a slice. Without a slot, elements are never
 // decoded in reused space: see schema.Node.HoldsUnmarshaler.
 func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*Decoder, int, *E) int) int {
-	i, opened := OpenArray(d, i)
+	opened := Filled
+	if d.tightBracket(i) {
+		i, d.depth = i+1, d.depth-1
+	} else {
+		i, opened = OpenArray(d, i)
+	}
 	switch {
 	case opened == Empty:
 		*p = []E{}
@@ -81,7 +86,12 @@ func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, in
 // DecodeArray reads an array into a Go array, given as a slice. Extra elements
 // are skipped, and missing ones become zero.
 func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *E) int) int {
-	i, opened := OpenArray(d, i)
+	opened := Filled
+	if d.tightBracket(i) {
+		i, d.depth = i+1, d.depth-1
+	} else {
+		i, opened = OpenArray(d, i)
+	}
 	if opened == Null || opened == Other {
 		return i
 	}

@@ -29,17 +29,20 @@ func (d *Decoder) String(i int, p *string) int {
 		return i + 2
 	}
 	if t.Free() < 16 {
-		return d.stringInNewBlock(i, p)
+		return d.shortStringInNewBlock(i, n, p)
 	}
 	mem.Copy128(t.Block, t.Used, b, i+1)
 	*p = t.Cut(n)
 	return i + n + 2
 }
 
-// stringInNewBlock stands apart so that String makes no call but its last, and need save no registers.
-func (d *Decoder) stringInNewBlock(i int, p *string) int {
-	d.arena.Refill(16, len(d.src)-i)
-	return d.String(i, p)
+// shortStringInNewBlock stands apart so that String need save no registers.
+func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
+	t := &d.arena.Text
+	t.Refill(16, len(d.src)-i)
+	mem.Copy128(t.Block, 0, d.buf, i+1)
+	*p = t.Cut(n)
+	return i + n + 2
 }
 
 // longString unquotes straight into the current block. A string that does not
@@ -52,7 +55,7 @@ func (d *Decoder) longString(i int, p *string) int {
 	i++
 	room := t.Block[t.Used:]
 	written, read := simd.Unquote(room, b[i:])
-	if i += read; syntax.At(b, i) == '"' {
+	if i += read; written > 0 && syntax.At(b, i) == '"' {
 		*p = t.Cut(written)
 		return i + 1
 	}

@@ -89,13 +89,10 @@ var decoders = sync.Pool{New: func() any {
 	return d
 }}
 
-// NewDecoder returns a decoder of src, to be ended by [Finish]. Neither of the
-// two writes a pointer that it need not: see arena.Arena.
+// NewDecoder returns a decoder of src, to be ended by [Finish].
 func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decoder {
 	d := decoders.Get().(*Decoder)
-	if d.src, d.options = src, *options; d.engine != engine {
-		d.engine = engine
-	}
+	d.src, d.engine, d.options = src, engine, *options
 	if len(src) <= shortInput {
 		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
@@ -114,7 +111,7 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 // Finish ends a call whose value ended at i. Unless complete is true, the
 // input may be malformed, and that outranks the fault.
 func Finish(d *Decoder, i int) (fault *Fault, complete bool) {
-	fault, complete = d.fault, !d.stopped && syntax.SkipSpace(d.buf, i) == len(d.src)
+	fault, complete = d.fault, !d.stopped && (i == len(d.src) || syntax.SkipLayout(d.buf, i) == len(d.src))
 	d.arena.EndCall()
 	if len(d.src) > shortInput || fault != nil {
 		d.buf, d.fault = d.padded[:], nil

@@ -66,10 +66,7 @@ var encoders = sync.Pool{New: func() any {
 // NewEncoder returns an encoder whose first position is 0, to be ended by [Release].
 func NewEncoder(engine EncodeEngine, options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
-	if e.engine != engine {
-		e.engine = engine
-	}
-	e.options, e.limit = *options, len(e.buf)-slack
+	e.engine, e.options, e.limit = engine, *options, len(e.buf)-slack
 	e.floor = e.limit - options.MaxDepth
 	return e
 }
