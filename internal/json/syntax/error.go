@@ -181,6 +181,8 @@ var strayText = []struct {
 	{[]string{"\x00"}, "the input has a zero byte, as UTF-16 does; JSON must be UTF-8"},
 	{[]string{ByteOrderMark}, "a byte order mark is not allowed here"},
 	{[]string{"\u00a0"}, "a no-break space is not white space in JSON"},
+	{[]string{"`"}, "a Markdown code fence is not part of JSON"},
+	{[]string{"<"}, "the input looks like HTML or XML"},
 	{[]string{"NaN", "Infinity"}, "JSON has no NaN or Infinity"},
 }
 

@@ -1,0 +1,56 @@
+# The folders that are Go modules of their own, the root first.
+MODULES := . bench internal/simd/_asm
+
+STATICCHECK_VERSION := v0.8.2
+STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
+
+# All but the command's scripts, which build their own programs.
+LIBRARY = $(shell go list ./... | grep -v /cmd/)
+
+.PHONY: demo test test-race test-purego test-bench lint cross generate check-generated bench
+
+demo:
+	go generate ./examples/...
+	go run ./examples/orders examples/orders/order.json
+
+test:
+	go test ./...
+
+test-race:
+	go test -race $(LIBRARY)
+
+test-purego:
+	go test -tags purego $(LIBRARY)
+
+test-bench:
+	cd bench && go test ./...
+
+lint: $(STATICCHECK)
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	for module in $(MODULES); do (cd $$module && go build -o /dev/null ./... && go vet ./... && $(STATICCHECK) ./... && go mod tidy -diff) || exit 1; done
+	go vet -tags purego ./...
+	$(STATICCHECK) -tags purego ./...
+
+$(STATICCHECK):
+	GOBIN=$(CURDIR)/bin go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
+	mv bin/staticcheck $@
+
+cross:
+	GOARCH=arm64 go build ./...
+	GOARCH=386 go build ./...
+	GOOS=windows go build ./...
+	GOOS=js GOARCH=wasm go build ./...
+
+generate:
+	go generate ./...
+	cd bench && go tool kiln gen ./...
+
+# Fails if Kiln's output, the assembly or a generated table is not what its source gives.
+check-generated:
+	go run ./cmd/kiln gen -check ./...
+	cd bench && go tool kiln gen -check ./...
+	go generate ./internal/simd ./internal/num
+	git diff --exit-code -- internal/simd internal/num
+
+bench:
+	cd bench && go run .
