@@ -122,15 +122,20 @@ func (s *sliceDecoder) gather(d *wire.Decoder, i int, v reflect.Value) int {
 }
 
 func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
-	v.SetLen(0)
-	for n, more := 0, true; more; i, more = wire.NextElement(d, i) {
+	n := 0
+	for more := true; more; i, more = wire.NextElement(d, i) {
 		if !wire.Charge(d, s.elemSize) {
 			return wire.OutOfMemory(d, i)
 		}
-		v.Grow(1)
-		v.SetLen(n + 1)
+		if n == v.Len() {
+			v.Grow(1)
+			v.SetLen(n + 1)
+		}
 		i = (*s.elem)(d, i, v.Index(n))
 		n++
+	}
+	if !wire.Stopped(d) {
+		v.SetLen(n)
 	}
 	return i
 }

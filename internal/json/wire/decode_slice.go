@@ -67,6 +67,9 @@ func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) 
 		s = slices.Grow(s, 1)[:len(s)+1]
 		i = elem(d, i, &s[len(s)-1])
 	}
+	if d.stopped {
+		s = s[:max(len(s), len(*p))]
+	}
 	*p = s
 	return i
 }
