@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/kiln/kiln/internal/randval"
 	"github.com/kiln/kiln/json"
 )
 
@@ -63,6 +64,17 @@ func TestDecodeMatchesStandard(t *testing.T) {
 		input := newMutator(seed).input(json.Options{}, typ)
 		checkDecodeAsStandard(t, input, zeroOf(typ))
 		checkDecodeAsStandard(t, input, prefilled(typ, seed))
+	})
+}
+
+// Values of many sizes in a row cross blocks and working space, whose sizes follow the last call.
+func TestLargeValuesMatchStandard(t *testing.T) {
+	forSeeds(t, containerTypes, 8, func(t *testing.T, typ reflect.Type, seed uint64) {
+		f, v := randval.New(seed), reflect.New(typ).Interface()
+		f.Size = choose(newMutator(seed), 20, 500, 3000)
+		f.Fill(v)
+		checkEncodeAsStandard(t, json.Options{}, v)
+		checkDecodeAsStandard(t, []byte(marshal(t, json.Options{}, v)), zeroOf(typ))
 	})
 }
 

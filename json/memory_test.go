@@ -2,7 +2,6 @@ package json_test
 
 import (
 	"bytes"
-	"io"
 	"reflect"
 	"runtime"
 	"strings"
@@ -116,28 +115,35 @@ func TestCallsShareNoBlock(t *testing.T) {
 	})
 }
 
-func TestAKeptStringHoldsOneBlockAtMost(t *testing.T) {
-	const calls, block = 100, 4 << 10
-	for input, most := range map[string]int64{
-		`{"Strings":["a","b"]}`: 128,
-		`{"Strings":[` + strings.Repeat(`"twenty bytes of text",`, 2000) + `"a"]}`: block,
-	} {
-		onBothPaths(t, json.Options{}, func(t *testing.T, o json.Options) {
-			kept := make([]string, calls)
-			unmarshal[fixture.Slices](t, o, input)
+func TestAKeptPartHoldsOneBlockAtMost(t *testing.T) {
+	const calls, block, noise = 50, 4 << 10, 16 << 10
+	aString := func(v *fixture.Slices) any { return v.Strings[1] }
+	aSlice := func(v *fixture.Slices) any { return v.Nested[len(v.Nested)-1] }
+	onBothPaths(t, json.Options{}, func(t *testing.T, o json.Options) {
+		for _, c := range []struct {
+			input string
+			part  func(*fixture.Slices) any
+			most  int64
+		}{
+			{`{"Strings":[` + strings.Repeat(`"twenty bytes of text",`, 2000) + `"a"]}`, aString, block},
+			{`{"Strings":["a","b"]}`, aString, 128},
+			{`{"Nested":[` + strings.Repeat(`[1,2,3],`, 2000) + `[1]]}`, aSlice, block},
+			{`{"Nested":[[1],[2]]}`, aSlice, 128},
+		} {
+			kept := make([]any, calls)
+			unmarshal[fixture.Slices](t, o, c.input)
 			emptyPools()
 			before := liveBytes()
 			for n := range kept {
-				kept[n] = unmarshal[fixture.Slices](t, o, input).Strings[1]
+				kept[n] = c.part(unmarshal[fixture.Slices](t, o, c.input))
 			}
 			emptyPools()
-			const noise = 16 << 10
-			if grown := liveBytes() - before; grown > calls*most+noise {
-				t.Errorf("a string from %d bytes of input keeps %d bytes alive", len(input), grown/calls)
+			if grown := liveBytes() - before; grown > calls*c.most+noise {
+				t.Errorf("a %T from %d bytes of input keeps %d bytes alive", kept[0], len(c.input), grown/calls)
 			}
 			runtime.KeepAlive(kept)
-		})
-	}
+		}
+	})
 }
 
 func TestPoolsKeepNoValues(t *testing.T) {
@@ -194,8 +200,8 @@ func TestUnmarshalerMayPointIntoItself(t *testing.T) {
 type appender struct{}
 
 func (*appender) UnmarshalJSON(data []byte) error {
-	_, err := io.Discard.Write(append(data, "####"...))
-	return err
+	copy(data[len(data):cap(data)], "####")
+	return nil
 }
 
 func TestUnmarshalerCannotAppendToTheInput(t *testing.T) {
