@@ -3,55 +3,34 @@
 package json_test
 
 import (
-	"encoding/json/jsontext"
 	"errors"
 	"testing"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/fixture/streaming"
 	"github.com/kiln/kiln/json"
 )
 
-// streaming has the methods of both generations, and shows which were called.
-type streaming struct{ Text string }
-
-func (streaming) MarshalJSON() ([]byte, error) { return []byte(`"old"`), nil }
-
-func (s streaming) MarshalJSONTo(e *jsontext.Encoder) error {
-	if s.Text == "fail" {
-		return errBroken
-	}
-	return e.WriteToken(jsontext.String("to " + s.Text))
-}
-
-func (s *streaming) UnmarshalJSON([]byte) error {
-	s.Text = "old"
-	return nil
-}
-
-func (s *streaming) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	value, err := d.ReadValue()
-	if s.Text = "from " + string(value); string(value) == "false" {
-		return errBroken
-	}
-	return err
-}
-
 func TestStreamingMethodsAreCalled(t *testing.T) {
-	type holder struct {
-		Value   streaming
-		Pointer *streaming
-		Map     map[string]streaming
+	if !json.For[streaming.Holder](json.Options{}).Generated() {
+		t.Errorf("no current generated code: %v", kiln.Verify())
 	}
-	var o json.Options
-	expectJSON(t, o, holder{Value: streaming{"<"}, Map: map[string]streaming{"k": {}}}, `{"Value":"to \u003c","Pointer":null,"Map":{"k":"to "}}`)
-	expectValue(t, unmarshal[holder](t, o, `{"Value":null,"Pointer":[1],"Map":{"k":2}}`),
-		&holder{streaming{"from null"}, &streaming{"from [1]"}, map[string]streaming{"k": {"from 2"}}})
+	onBothPaths(t, json.Options{}, func(t *testing.T, o json.Options) {
+		expectJSON(t, o, streaming.Holder{Value: streaming.Value{Text: "<"}, Map: map[string]streaming.Value{"k": {}}},
+			`{"Value":"to \u003c","Pointer":null,"Map":{"k":"to "}}`)
+		expectValue(t, unmarshal[streaming.Holder](t, o, `{"Value":null,"Pointer":[1],"Map":{"k":2}}`), &streaming.Holder{
+			Value:   streaming.Value{Text: "from null"},
+			Pointer: &streaming.Value{Text: "from [1]"},
+			Map:     map[string]streaming.Value{"k": {Text: "from 2"}},
+		})
 
-	err := marshalError(o, holder{Value: streaming{"fail"}})
-	if expectError(t, err, kiln.KindMarshaler, "MarshalJSONTo"); !errors.Is(err, errBroken) {
-		t.Errorf("errors.Is does not find the cause in %v", err)
-	}
-	if err := json.Unmarshal([]byte(`{"Value":false}`), new(holder)); !errors.Is(err, errBroken) {
-		t.Errorf("got %v", err)
-	}
+		err := marshalError(o, streaming.Holder{Value: streaming.Value{Text: "fail"}})
+		if expectError(t, err, kiln.KindMarshaler, "MarshalJSONTo"); !errors.Is(err, fixture.ErrRefused) {
+			t.Errorf("errors.Is does not find the cause in %v", err)
+		}
+		if err := o.Unmarshal([]byte(`{"Value":false}`), new(streaming.Holder)); err != fixture.ErrRefused {
+			t.Errorf("got %s, want the bare error", describe(err))
+		}
+	})
 }
