@@ -45,12 +45,12 @@ generate:
 	go generate ./...
 	cd bench && go tool kiln gen ./...
 
-# Fails if Kiln's output, the assembly or a generated table is not what its source gives.
+# Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
 check-generated:
 	go run ./cmd/kiln gen -check ./...
 	cd bench && go tool kiln gen -check ./...
-	go generate ./internal/simd ./internal/num
-	git diff --exit-code -- internal/simd internal/num
+	go generate ./internal/simd ./internal/num ./internal/pack
+	git diff --exit-code -- internal/simd internal/num "*/api.go"
 
 bench:
 	cd bench && go run .

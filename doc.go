@@ -1,4 +1,5 @@
-// Package kiln holds what Kiln's formats share: errors, limits and dialects.
+// Package kiln holds what Kiln's formats share: errors, limits, dialects,
+// optional values, unions, extensions, and hand-written encodings.
 //
 // Each format is a package of its own, such as
 // [github.com/kiln/kiln/json]. Their functions take any Go value. A

@@ -63,6 +63,7 @@ const (
 	KindTypeMismatch                 // a value does not fit its Go type
 	KindLimit                        // one of the [Limits] was passed
 	KindUnknownField                 // a key matches no field, and the options forbid that
+	KindMissingField                 // a required field is absent
 	KindDuplicateKey                 // a key is repeated, and the options forbid that
 	KindUnsupported                  // the format cannot hold a Go type or value
 	KindMarshaler                    // a type's marshal method failed, or wrote something malformed
@@ -74,6 +75,7 @@ var kindNames = [...]string{
 	KindTypeMismatch: "type mismatch",
 	KindLimit:        "limit passed",
 	KindUnknownField: "unknown field",
+	KindMissingField: "missing field",
 	KindDuplicateKey: "duplicate key",
 	KindUnsupported:  "unsupported type or value",
 	KindMarshaler:    "marshaler failed",

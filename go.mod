@@ -8,4 +8,6 @@ require (
 	golang.org/x/tools v0.53.0
 )
 
+require github.com/segmentio/asm v1.2.1
+
 tool github.com/kiln/kiln/cmd/kiln

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"reflect"
-	"sync/atomic"
 
 	"github.com/kiln/kiln/internal/json/engine"
 )
@@ -13,7 +12,7 @@ import (
 // that each call of [Marshal] or [Unmarshal] makes. It is safe for concurrent use.
 type Codec[T any] struct {
 	config   config
-	compiled atomic.Pointer[engine.Type]
+	compiled engine.Cached
 }
 
 // For returns the codec of T. It finds T's generated code on first use, so it
@@ -22,12 +21,10 @@ func For[T any](o Options) *Codec[T] { return &Codec[T]{config: o.resolve()} }
 
 // pointerType returns the compiled form of *T.
 func (c *Codec[T]) pointerType() *engine.Type {
-	t := c.compiled.Load()
-	if t == nil || !t.Current() {
-		t = c.config.engine.Type(reflect.TypeFor[*T]())
-		c.compiled.Store(t)
+	if t := c.compiled.Current(); t != nil {
+		return t
 	}
-	return t
+	return c.compiled.Renew(c.config.engine, reflect.TypeFor[*T]())
 }
 
 // Marshal is [Marshal] of v.
@@ -59,7 +56,7 @@ func (c *Codec[T]) Err() error {
 	if c.config.err != nil {
 		return c.config.err
 	}
-	if err := c.pointerType().Err(); err != nil {
+	if err := engine.Problem(c.pointerType()); err != nil {
 		return standardize(err)
 	}
 	return nil

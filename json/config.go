@@ -4,15 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/place"
-	"github.com/kiln/kiln/internal/schema"
 )
 
 // A config is Options, checked and in the form that the layers below take.
@@ -22,6 +21,7 @@ type config struct {
 	encoding wire.EncodeOptions
 	decoding wire.DecodeOptions
 	layout   layout
+	inPieces bool
 	err      error // what is wrong with the options
 }
 
@@ -38,14 +38,15 @@ var defaults = new(Options).resolve()
 
 func (o *Options) resolve() config {
 	limits, limitErr := limit.Resolve(o.Limits, limit.TextDepth)
-	g, dialectErr := engine.For(schema.Dialect{Naming: schema.Naming(o.Dialect.Naming), OmitEmpty: o.Dialect.OmitEmpty, Tags: o.Dialect.Tags})
+	g, dialectErr := engine.For(o.Dialect)
 	if limitErr != nil || dialectErr != nil {
 		err := fmt.Errorf("json: bad options: %w", errors.Join(limitErr, dialectErr))
 		return config{engine: engine.Default, err: &kiln.Error{Kind: kiln.KindUsage, Err: err}}
 	}
 	return config{
-		engine: g,
-		layout: layoutOf(o.Prefix, o.Indent),
+		engine:   g,
+		inPieces: o.WriteInPieces,
+		layout:   layoutOf(o.Prefix, o.Indent),
 		encoding: wire.EncodeOptions{
 			MaxDepth:          limits.MaxDepth,
 			EscapeHTML:        !o.NoEscapeHTML,
@@ -54,23 +55,25 @@ func (o *Options) resolve() config {
 			RejectInvalidUTF8: o.RejectInvalidUTF8,
 		},
 		decoding: wire.DecodeOptions{
-			Limits:                limits,
-			DisallowUnknownFields: o.DisallowUnknownFields,
-			UseNumber:             o.UseNumber,
-			CaseSensitive:         o.CaseSensitive,
-			RejectDuplicateKeys:   o.RejectDuplicateKeys,
-			RejectInvalidUTF8:     o.RejectInvalidUTF8,
+			DecodeOptions: call.DecodeOptions{
+				Limits:                limits,
+				DisallowUnknownFields: o.DisallowUnknownFields,
+				ZeroCopy:              o.ZeroCopy,
+				ShareBlocks:           o.ShareBlocks,
+				Recycle:               o.Recycle,
+			},
+			OwnDecodeOptions: wire.OwnDecodeOptions{
+				UseNumber:           o.UseNumber,
+				CaseSensitive:       o.CaseSensitive,
+				RejectDuplicateKeys: o.RejectDuplicateKeys,
+				RejectInvalidUTF8:   o.RejectInvalidUTF8,
+			},
 		},
 	}
 }
 
 // typeOf returns the compiled type of v, or nil if v is nil.
-func (c *config) typeOf(v any) *engine.Type {
-	if v == nil {
-		return nil
-	}
-	return c.engine.Type(reflect.TypeOf(v))
-}
+func (c *config) typeOf(v any) *engine.Type { return c.engine.TypeOf(v) }
 
 var noKey wire.Key
 
@@ -96,29 +99,27 @@ func (c *config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if c.err != nil {
 		return dst, c.err
 	}
-	e := wire.NewEncoder(c.engine, &c.encoding)
+	e := wire.NewEncoder(dst, c.engine, &c.encoding)
 	output, err := c.encode(e, t, v)
-	if dst == nil && err == nil {
-		// The compiler joins these two, and then neither zeroes nor rounds up.
-		dst = make([]byte, len(output))
-		copy(dst, output)
-	} else {
-		dst = append(dst, output...)
+	if err == nil {
+		dst = call.Append(dst, output)
 	}
 	wire.Release(e)
 	return dst, err
 }
 
-// writeLine writes v and a newline in one call, or nothing if encoding fails.
+// writeLine writes v and a newline: in one call, and nothing if encoding fails, unless it may go in pieces.
 func (c *config) writeLine(w io.Writer, t *engine.Type, v any) (encodeErr, writeErr error) {
 	if c.err != nil {
 		return c.err, nil
 	}
-	e := wire.NewEncoder(c.engine, &c.encoding)
-	output, encodeErr := c.encode(e, t, v)
-	if encodeErr == nil {
-		_, writeErr = w.Write(append(output, '\n'))
+	e := wire.NewEncoder(nil, c.engine, &c.encoding)
+	state := wire.Encoding(e)
+	if c.inPieces && !c.layout.indented {
+		state.SendInPieces(w)
 	}
+	output, err := c.encode(e, t, v)
+	encodeErr, writeErr = state.WriteRest(w, append(output, '\n'), err)
 	wire.Release(e)
 	return encodeErr, writeErr
 }

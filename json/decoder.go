@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/stream"
@@ -27,6 +28,7 @@ type Decoder struct {
 func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, defaults) }
 
 func newDecoder(r io.Reader, c config) *Decoder {
+	c.decoding.ZeroCopy = false // the buffer is used again
 	return &Decoder{in: stream.NewBuffer(r), config: c, err: c.err}
 }
 
@@ -70,7 +72,7 @@ func (d *Decoder) decodeValue(t *engine.Type, v any) error {
 		return err
 	}
 	if err = engine.Unmarshal(t, data, 0, v, &d.config.decoding); err != nil {
-		if _, bare := err.(*engine.UserError); !bare {
+		if _, bare := err.(*core.UserError); !bare {
 			if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
 				mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
 			}
@@ -139,7 +141,7 @@ func (d *Decoder) peek() (byte, error) {
 			i = 0
 		}
 		if err := d.in.Fill(); err != nil {
-			if !d.started && len(b) > 0 { // the stream ends within what might have been a mark
+			if err == io.EOF && !d.started && len(b) > 0 { // the stream ends within what might have been a mark
 				d.started = true
 				return b[0], nil
 			}

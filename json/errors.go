@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/engine"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/place"
@@ -140,7 +140,7 @@ func standardize(err *kiln.Error) error {
 
 // decodingError finishes an error of the engine's about data, which stands at origin in its stream.
 func decodingError(err error, data []byte, origin place.Position) error {
-	if user, ok := err.(*engine.UserError); ok {
+	if user, ok := err.(*core.UserError); ok {
 		addField(user)
 		return user.Err
 	}
@@ -156,7 +156,7 @@ func decodingError(err error, data []byte, origin place.Position) error {
 }
 
 // addField tells a type mismatch inside a user's unmarshaler which field that was for, as encoding/json does.
-func addField(user *engine.UserError) {
+func addField(user *core.UserError) {
 	update := func(structName, field *string) {
 		*structName, *field = user.Struct, strings.TrimSuffix(user.Field+"."+*field, ".")
 	}

@@ -37,7 +37,7 @@ type (
 func Marshal(v any) ([]byte, error) { return defaults.append(nil, defaults.typeOf(v), v) }
 
 // Append appends the JSON of v to dst. On an error it returns dst as it came.
-// It allocates nothing if dst has room.
+// It allocates nothing if dst has room, and may use all of that room as working space.
 func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, defaults.typeOf(v), v) }
 
 // MarshalIndent is like Marshal, with each element and member on a line of its

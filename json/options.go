@@ -22,6 +22,10 @@ type Options struct {
 	NilAsEmpty bool
 	// UnsortedMaps writes map entries in any order, which is faster.
 	UnsortedMaps bool
+	// WriteInPieces lets an Encoder send a large value to its writer as it goes,
+	// in bounded memory. After an error, part of the value may have been written.
+	// Indented output is still written whole.
+	WriteInPieces bool
 
 	// DisallowUnknownFields makes a key that matches no field an error.
 	DisallowUnknownFields bool
@@ -32,6 +36,17 @@ type Options struct {
 	// RejectDuplicateKeys makes it an error for an object to repeat a key, or
 	// to have two keys for one field or map entry, such as "id" and "ID".
 	RejectDuplicateKeys bool
+
+	// ZeroCopy lets decoded strings point into the input, which must then stay
+	// unchanged for as long as they are used. Streams and the purego tag ignore it.
+	ZeroCopy bool
+	// ShareBlocks cuts the strings and small slices of many calls from the same
+	// blocks. That is faster, but one value that is kept holds on to its neighbours.
+	ShareBlocks bool
+	// Recycle is for destinations that are used again and again. The input is not
+	// checked before it is decoded over one, so malformed input may leave it partly
+	// written, and a slice keeps its capacity when it is decoded as empty.
+	Recycle bool
 
 	// RejectInvalidUTF8 makes invalid UTF-8 and escaped lone surrogates an
 	// error, in both directions, where they would become U+FFFD.

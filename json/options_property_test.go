@@ -30,6 +30,10 @@ func (m mutator) options() json.Options {
 		CaseSensitive:         m.oneIn(2),
 		RejectDuplicateKeys:   m.oneIn(3),
 		RejectInvalidUTF8:     m.oneIn(3),
+		WriteInPieces:         m.oneIn(3),
+		ZeroCopy:              m.oneIn(3),
+		ShareBlocks:           m.oneIn(3),
+		Recycle:               m.oneIn(3),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/omit"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -56,6 +57,10 @@ const (
 	UnmarshalText     = schema.UnmarshalText
 	MarshalJSONTo     = schema.MarshalJSONTo
 	UnmarshalJSONFrom = schema.UnmarshalJSONFrom
+	MarshalBinary     = schema.MarshalBinary
+	UnmarshalBinary   = schema.UnmarshalBinary
+	MarshalKiln       = schema.MarshalKiln
+	UnmarshalKiln     = schema.UnmarshalKiln
 )
 
 // IsEmpty reports whether omitempty leaves out the field that pointer points to.
@@ -63,3 +68,34 @@ func IsEmpty(pointer any) bool { return omit.Empty(reflect.ValueOf(pointer).Elem
 
 // IsZero reports whether omitzero leaves out the field that pointer points to.
 func IsZero(pointer any) bool { return omit.Zero(pointer) }
+
+// IsZeroValue is IsZero for a type whose IsZero method, if it has one, does not count.
+func IsZeroValue(pointer any) bool { return reflect.ValueOf(pointer).Elem().IsZero() }
+
+// IsAbsent reports whether an Opt is absent.
+func IsAbsent[T any](o *kiln.Opt[T]) bool {
+	_, state := optional.Parts((*optional.Box[T])(o))
+	return *state == optional.Absent
+}
+
+// ValueOf returns the address of an Opt's value, or nil if it has none.
+func ValueOf[T any](o *kiln.Opt[T]) *T {
+	if value, state := optional.Parts((*optional.Box[T])(o)); *state == optional.Present {
+		return value
+	}
+	return nil
+}
+
+// Default gives a field its default, unless it holds something else than zero.
+func Default[T comparable](field *T, value T) {
+	if *field == *new(T) {
+		*field = value
+	}
+}
+
+// DefaultPointer is Default for a pointer.
+func DefaultPointer[T any](field **T, value T) {
+	if *field == nil {
+		*field = new(value)
+	}
+}

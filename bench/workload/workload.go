@@ -11,7 +11,7 @@ import (
 	"github.com/kiln/kiln/internal/shareddata"
 )
 
-//go:generate go tool kiln gen
+//go:generate go tool kiln gen -formats json,msgpack,cbor,binc,simple
 //go:generate go tool easyjson -no_std_marshalers -pkg -output_filename workload_easyjson.go .
 
 // All lists the workloads.

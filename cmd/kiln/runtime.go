@@ -5,8 +5,13 @@ package main
 // into a module that imports nothing of Kiln yet.
 import (
 	_ "github.com/kiln/kiln"
+	_ "github.com/kiln/kiln/binc"
+	_ "github.com/kiln/kiln/cbor"
 	_ "github.com/kiln/kiln/json"
+	_ "github.com/kiln/kiln/msgpack"
 	_ "github.com/kiln/kiln/rt"
 	_ "github.com/kiln/kiln/rt/builtin"
 	_ "github.com/kiln/kiln/rt/json"
+	_ "github.com/kiln/kiln/rt/pack"
+	_ "github.com/kiln/kiln/simple"
 )

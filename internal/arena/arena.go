@@ -1,5 +1,5 @@
 // Package arena batches the allocations of one call. Strings and small slices
-// are cut from blocks that the call's result keeps and no other call shares;
+// are cut from blocks that the call's result keeps and, unless Share is set, no other call does;
 // working space is kept from call to call.
 package arena
 
@@ -20,15 +20,16 @@ type Arena struct {
 	// Input is the length of the call's input, if it has one.
 	Input int
 
-	stores []Store // by slot number
-	used   []int32 // the numbers of those that the current call has touched
-	kept   int     // bytes of working space in all stores
+	stores   []Store // by slot number
+	used     []int32 // the numbers of those that the current call has touched
+	interned *[internSlots]string
+	kept     int // bytes of working space in all stores
 }
 
 // A Store is an arena's space for one Go type.
 type Store interface {
 	// EndCall lets go of all that belongs to the call's result.
-	EndCall(input int)
+	EndCall(*Arena)
 }
 
 // A Slot finds the store of one type in any arena, without a look-up by type.
@@ -65,9 +66,11 @@ func (a *Arena) Keep(size int) { a.kept += size }
 
 // EndCall makes the arena ready for another call.
 func (a *Arena) EndCall() {
-	a.Text.endCall()
+	if !a.Share {
+		a.Text.endCall()
+	}
 	for _, n := range a.used {
-		a.stores[n].EndCall(a.Input)
+		a.stores[n].EndCall(a)
 	}
 	a.used = a.used[:0]
 	if a.kept > mostKept {

@@ -25,11 +25,11 @@ type listStore[E any] struct {
 	opened int // levels that this call has opened
 }
 
-func (s *listStore[E]) EndCall(input int) {
+func (s *listStore[E]) EndCall(a *Arena) {
 	for _, l := range s.levels[:s.opened] {
-		l.lastTotal, l.lastInput, l.used, l.total = l.total, input, 0, 0
-		if l.block != nil {
-			l.block = nil
+		l.lastTotal, l.lastInput, l.total = l.total, a.Input, 0
+		if l.block != nil && !a.Share {
+			l.block, l.used = nil, 0
 		}
 	}
 	s.opened = 0
@@ -73,6 +73,9 @@ func (l *List[E]) Room(a *Arena) []E {
 // them. Messages of one type are mostly alike, so it goes by the last call,
 // scaled down if this input is shorter.
 func (l *List[E]) expected(a *Arena) int {
+	if a.Share {
+		return perBlock[E]()
+	}
 	total := int64(l.lastTotal)
 	if a.Input < l.lastInput {
 		total = total * int64(a.Input) / int64(l.lastInput)
@@ -127,14 +130,9 @@ func (l *List[E]) Close(a *Arena, n, ahead int) []E {
 }
 
 func (l *List[E]) copyOut(a *Arena, n, ahead int) []E {
-	more := l.expected(a)
-	if l.total > l.lastTotal {
-		// With nothing to go by, the first slice is exact and blocks grow with their use.
-		more = l.total - n
-	}
-	size := min(perBlock[E](), n+min(more, ahead))
+	size := l.nextBlock(a, n, ahead)
 	var s []E
-	if size <= n || 2*n > perBlock[E]() {
+	if size == n {
 		source := l.scratch[:n]
 		s = make([]E, len(source))
 		copy(s, source)
@@ -145,4 +143,33 @@ func (l *List[E]) copyOut(a *Arena, n, ahead int) []E {
 	}
 	l.Discard(n)
 	return s
+}
+
+// nextBlock returns the size of the block for a slice of n elements, which have been added to total.
+func (l *List[E]) nextBlock(a *Arena, n, ahead int) int {
+	switch {
+	case 2*n > perBlock[E]():
+		return n
+	case a.Share:
+		return perBlock[E]()
+	case l.total > l.lastTotal:
+		// With nothing to go by, the first slice is exact and blocks grow with their use.
+		return min(perBlock[E](), n+min(l.total-n, ahead))
+	}
+	return min(perBlock[E](), n+min(l.expected(a), ahead))
+}
+
+// Cut returns a zeroed slice of a known length above 0, with no spare capacity. ahead is as for Close.
+func Cut[E any](a *Arena, slot *Slot, n, ahead int) []E {
+	l := Open[E](a, slot)
+	l.store.open--
+	if l.total += n; n > len(l.block)-l.used {
+		size := l.nextBlock(a, n, ahead)
+		if size == n {
+			return make([]E, n)
+		}
+		l.block, l.used = make([]E, size), 0
+	}
+	l.used += n
+	return l.block[l.used-n : l.used : l.used]
 }

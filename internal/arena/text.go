@@ -22,6 +22,9 @@ func (t *Text) Copy(b []byte, ahead int) string {
 }
 
 // blockFor sizes a block. Part of any input is keys and punctuation, so less than all of it is reserved.
-func blockFor(need, ahead int) int {
+func (t *Text) blockFor(need, ahead int) int {
+	if t.Share {
+		return BlockSize
+	}
 	return min(BlockSize, (need+ahead/2+15)&^15)
 }

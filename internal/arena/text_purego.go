@@ -10,6 +10,8 @@ type Text struct {
 	// Block[Used:] is free. A caller may write there, and then call Cut.
 	Block []byte
 	Used  int
+	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
+	Share bool
 
 	staging []byte
 	strings strings.Builder
@@ -27,7 +29,7 @@ func (t *Text) Refill(need, ahead int) {
 	if t.staging == nil {
 		t.staging = make([]byte, BlockSize)
 	}
-	t.Block, t.Used = t.staging[:blockFor(need, ahead)], 0
+	t.Block, t.Used = t.staging[:t.blockFor(need, ahead)], 0
 	t.strings.Reset()
 	t.strings.Grow(len(t.Block))
 }

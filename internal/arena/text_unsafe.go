@@ -9,6 +9,8 @@ type Text struct {
 	// Block[Used:] is free. A caller may write there, and then call Cut.
 	Block []byte
 	Used  int
+	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
+	Share bool
 }
 
 // Cut returns the first n free bytes, at least one, as a string.
@@ -20,7 +22,7 @@ func (t *Text) Cut(n int) string {
 
 // Refill makes at least need bytes free, where ahead bytes of input are left.
 func (t *Text) Refill(need, ahead int) {
-	t.Block, t.Used = make([]byte, blockFor(need, ahead)), 0
+	t.Block, t.Used = make([]byte, t.blockFor(need, ahead)), 0
 }
 
 func (t *Text) endCall() {

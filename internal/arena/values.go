@@ -11,7 +11,7 @@ type Values struct {
 
 type valueStore struct{ next *Values }
 
-func (*valueStore) EndCall(int) {}
+func (*valueStore) EndCall(*Arena) {}
 
 // OpenValues returns working space of a slice type. It must be ended by Discard, innermost first.
 func OpenValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {

@@ -10,6 +10,8 @@ import (
 const (
 	// TextDepth is the default MaxDepth of the text formats.
 	TextDepth = 10_000
+	// PackedDepth is that of the binary formats.
+	PackedDepth = 1024
 	// MostDepth keeps recursion well inside the 250 MB stack of a 32-bit program.
 	MostDepth = 100_000
 

@@ -2,7 +2,10 @@
 
 package mem
 
-import "reflect"
+import (
+	"math"
+	"reflect"
+)
 
 // CanAlias says whether [String] shares memory with its argument.
 const CanAlias = false
@@ -20,4 +23,29 @@ func Int64(*int) *int64 { panic("mem: Int64 called although IntIs64 is false") }
 func SizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 
 // PointsToZero reports whether a pointer's target is certainly its type's zero value.
-func PointsToZero(pointer reflect.Value, _ int) bool { return pointer.Elem().IsZero() }
+func PointsToZero(pointer reflect.Value, _ int) bool { return isZero(pointer.Elem()) }
+
+// isZero differs from reflect's in that -0 is not.
+func isZero(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return math.Float64bits(v.Float()) == 0
+	case reflect.Complex64, reflect.Complex128:
+		return math.Float64bits(real(v.Complex()))|math.Float64bits(imag(v.Complex())) == 0
+	case reflect.Struct:
+		for n := range v.NumField() {
+			if !isZero(v.Field(n)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Array:
+		for n := range v.Len() {
+			if !isZero(v.Index(n)) {
+				return false
+			}
+		}
+		return true
+	}
+	return v.IsZero()
+}

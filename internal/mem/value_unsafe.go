@@ -4,6 +4,7 @@ package mem
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -28,7 +29,7 @@ func PointsToZero(pointer reflect.Value, size int) bool {
 	const word = int(unsafe.Sizeof(uintptr(0)))
 	p := pointer.UnsafePointer()
 	if (uintptr(p)|uintptr(size))%uintptr(word) != 0 {
-		return pointer.Elem().IsZero()
+		return !slices.ContainsFunc(unsafe.Slice((*byte)(p), size), func(c byte) bool { return c != 0 })
 	}
 	var bits uintptr
 	for at := 0; at < size; at += word {

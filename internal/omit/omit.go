@@ -11,7 +11,7 @@ import (
 func Test(f *schema.Field) func(reflect.Value) bool {
 	var zero func(reflect.Value) bool
 	switch {
-	case f.HasIsZero:
+	case f.HasIsZero || f.Node.Builtin == schema.Opt:
 		zero = zeroByMethod
 	case f.OmitZero:
 		zero = reflect.Value.IsZero

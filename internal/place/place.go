@@ -15,17 +15,26 @@ type Step struct {
 	Key   string
 	Index int
 	IsKey bool
+	// InKey says that the step leads to a map's key rather than to a value. It has no spelling.
+	InKey bool
+	// Container is the position of the array or map that the step is taken from.
+	Container int
 }
 
-// Key returns the step to a member of an object.
-func Key(key string) Step { return Step{Key: key, IsKey: true} }
+// Path spells steps as in orders[3].price.
+func Path(steps []Step) string {
+	var path []byte
+	for _, step := range steps {
+		path = step.append(path)
+	}
+	return string(path)
+}
 
-// Index returns the step to an element of an array.
-func Index(index int) Step { return Step{Index: index} }
-
-// Append adds the step to a path. A key that could be misread is quoted: a["b.c"].
-func (s Step) Append(path []byte) []byte {
+// append quotes a key that could be misread: a["b.c"].
+func (s Step) append(path []byte) []byte {
 	switch {
+	case s.InKey:
+		return path
 	case !s.IsKey:
 		return append(strconv.AppendInt(append(path, '['), int64(s.Index), 10), ']')
 	case s.Key == "" || strings.ContainsFunc(s.Key, needsQuotes):

@@ -8,17 +8,13 @@ import (
 
 func TestPaths(t *testing.T) {
 	for want, steps := range map[string][]place.Step{
-		`orders[3].price`:    {place.Key("orders"), place.Index(3), place.Key("price")},
-		`[0][1].é`:           {place.Index(0), place.Index(1), place.Key("é")},
-		`$ref.@id.a-b_c.1`:   {place.Key("$ref"), place.Key("@id"), place.Key("a-b_c"), place.Key("1")},
-		`["a.b"][""]["[0]"]`: {place.Key("a.b"), place.Key(""), place.Key("[0]")},
-		`["\n\xff"].a`:       {place.Key("\n\xff"), place.Key("a")},
+		`orders[3].price`:    {{Key: "orders", IsKey: true}, {Index: 3}, {Key: "price", IsKey: true}},
+		`[0][1].é`:           {{Index: 0}, {Index: 1}, {Key: "é", IsKey: true}},
+		`$ref.@id.a-b_c.1`:   {{Key: "$ref", IsKey: true}, {Key: "@id", IsKey: true}, {Key: "a-b_c", IsKey: true}, {Key: "1", IsKey: true}},
+		`["a.b"][""]["[0]"]`: {{Key: "a.b", IsKey: true}, {Key: "", IsKey: true}, {Key: "[0]", IsKey: true}},
+		`["\n\xff"].a`:       {{Key: "\n\xff", IsKey: true}, {Key: "a", IsKey: true}},
 	} {
-		var path []byte
-		for _, step := range steps {
-			path = step.Append(path)
-		}
-		if string(path) != want {
+		if path := place.Path(steps); path != want {
 			t.Errorf("got %s, want %s", path, want)
 		}
 	}

@@ -3,11 +3,13 @@ package schema
 import (
 	"reflect"
 	"slices"
+	"strconv"
 )
 
 // A candidate is a field that may yet lose its key to another.
 type candidate struct {
 	Field
+	tag    fieldTag
 	tagged bool
 	// ambiguous says that the field's struct is embedded twice at one depth.
 	ambiguous bool
@@ -28,13 +30,14 @@ func (p *Plan) planFields(n *Node) {
 	visited := map[Type]bool{n.Type: true}
 	claimed := map[string]bool{} // keys that a shallower level has used, or fought over
 
+	var winners []candidate
 	for len(level) > 0 {
 		var found []candidate
 		var embedded []scope
 		for _, s := range level {
 			found, embedded = p.readScope(n, s, found, embedded)
 		}
-		n.Fields = append(n.Fields, dominant(found, claimed)...)
+		winners = append(winners, dominant(found, claimed)...)
 
 		level = nil
 		for _, s := range embedded {
@@ -47,51 +50,104 @@ func (p *Plan) planFields(n *Node) {
 		}
 	}
 
-	slices.SortFunc(n.Fields, func(a, b Field) int {
+	slices.SortFunc(winners, func(a, b candidate) int {
 		return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
 	})
-	for i := range n.Fields {
-		p.planValue(&n.Fields[i])
+	for _, c := range winners {
+		f := c.Field
+		if n.report(f.Declared(), p.planValue(&f, c.tag)); c.tag.unknown {
+			n.Unknown = &f
+		} else {
+			n.Fields = append(n.Fields, f)
+		}
 	}
+	n.Opaque = p.format.Packed && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
 }
+
+// hidesAll reports whether a struct has unexported data, and no exported field.
+func hidesAll(t Type, seen map[Type]bool) (hides bool) {
+	seen[t] = true
+	for i := range t.NumField() {
+		f := t.Field(i)
+		target := targetOf(f.Type)
+		switch {
+		case f.Embedded && target.Kind() == reflect.Struct && f.Tag == "":
+			hides = hides || !seen[target] && hidesAll(target, seen)
+		case f.Exported:
+			return false
+		case !isOptionsField(f):
+			hides = true
+		}
+	}
+	return hides
+}
+
+func targetOf(t Type) Type {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		return t.Elem()
+	}
+	return t
+}
+
+// isOptionsField reports whether a field is there for its tag, which is about the whole struct.
+func isOptionsField(f StructField) bool { return f.Name == "_" || f.Name == "_struct" }
 
 // readScope adds one struct's own fields to found, and the structs that it embeds to embedded.
 func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) ([]candidate, []scope) {
 	steps := make([]Step, s.typ.NumField())
 	for i := range steps {
 		steps[i] = Step{s.typ, i, s.typ.Field(i)}
-		if steps[i].Name == "_" {
-			n.report(steps[i], s.defaults.read(steps[i].Tag))
+		if isOptionsField(steps[i].StructField) {
+			n.report(steps[i], p.readStructTags(steps[i].Tag, &s.defaults))
 		}
 	}
+	if len(s.path) == 0 {
+		n.ToArray = s.defaults.toArray && p.format.Packed
+	}
 	for _, step := range steps {
-		target := step.Type
-		if target.Kind() == reflect.Pointer && target.Name() == "" {
-			target = target.Elem()
-		}
-		embedsStruct := step.Embedded && target.Kind() == reflect.Struct
+		target := targetOf(step.Type)
+		embedsStruct := step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
 		if !step.Exported && !embedsStruct {
 			continue
 		}
-		tag, problems := readFieldTag(step.Tag, p.tagKeys)
-		if tag.skip {
+		tag, problems := p.readFieldTags(step.Tag)
+		if tag.skip && !tag.unknown {
 			continue
 		}
 		n.report(step, problems)
 
 		path := append(slices.Clip(s.path), step)
 		if embedsStruct && tag.name == "" {
+			if tag.needsMember() {
+				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
+			}
 			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults})
 			continue
 		}
-		c := candidate{tagged: tag.name != "", ambiguous: s.ambiguous, Field: Field{
-			Key:       tag.name,
-			Path:      path,
-			OmitEmpty: tag.omitEmpty || s.defaults.omitEmpty,
-			OmitZero:  tag.omitZero || s.defaults.omitZero,
-			Quoted:    tag.quoted && IsScalar(target.Kind()),
+		c := candidate{tag: tag, tagged: tag.name != "", ambiguous: s.ambiguous, Field: Field{
+			Key:        tag.name,
+			Path:       path,
+			OmitEmpty:  tag.omitEmpty || s.defaults.omitEmpty,
+			OmitZero:   tag.omitZero || s.defaults.omitZero,
+			Quoted:     tag.quoted && IsScalar(target.Kind()) && !p.format.Packed,
+			IntegerKey: (tag.integerKey || s.defaults.integerKeys) && p.format.Packed && !tag.unknown,
+			Required:   tag.required,
 		}}
-		if !c.tagged {
+		switch {
+		case tag.unknown:
+			c.Key = unknownKey
+			if slices.ContainsFunc(s.path, func(way Step) bool { return !way.Exported && way.Type.Kind() == reflect.Pointer }) {
+				n.report(step, []string{"kiln tag: the field for unknown members cannot lie behind an unexported embedded pointer"})
+			}
+			if slices.ContainsFunc(found, func(other candidate) bool { return other.tag.unknown }) {
+				n.report(step, []string{"kiln tag: a struct can have only one field for unknown members"})
+			}
+		case c.IntegerKey:
+			number, err := strconv.ParseInt(c.Key, 10, 64)
+			if c.Key = strconv.FormatInt(number, 10); err != nil {
+				n.report(step, []string{"with keyasint, its tag must name an integer key"})
+			}
+		case !c.tagged:
 			c.Key = s.defaults.naming.Apply(step.Name)
 		}
 		found = append(found, c)
@@ -99,36 +155,67 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 	return found, embedded
 }
 
+// unknownKey is no tag's name. With it, the shallowest field for unknown members wins as any other does.
+const unknownKey = ",unknown"
+
 // dominant returns the fields of one depth that win their keys, and marks all its keys as claimed.
-func dominant(found []candidate, claimed map[string]bool) []Field {
+func dominant(found []candidate, claimed map[string]bool) []candidate {
 	rivals := map[string][]candidate{}
 	for _, c := range found {
 		if !claimed[c.Key] {
 			rivals[c.Key] = append(rivals[c.Key], c)
 		}
 	}
-	var winners []Field
+	var winners []candidate
 	for key, group := range rivals {
 		claimed[key] = true
 		if slices.ContainsFunc(group, func(c candidate) bool { return c.tagged }) {
 			group = slices.DeleteFunc(group, func(c candidate) bool { return !c.tagged })
 		}
 		if len(group) == 1 && !group[0].ambiguous {
-			winners = append(winners, group[0].Field)
+			winners = append(winners, group[0])
 		}
 	}
 	return winners
 }
 
-func (p *Plan) planValue(f *Field) {
+// planValue plans a field's type, and applies the options that depend on it.
+func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 	declared := f.Declared()
 	if !declared.Exported {
-		f.Node = p.node(declared.Type, asSealed)
-		return
+		f.Node = p.node(declared.Type, asSealed, Style{})
+		return nil
 	}
-	f.Node = p.Member(declared.Type)
+	style, err := p.checkStyle(tag.style, declared.Type)
+	f.Node = p.node(declared.Type, asMember, style)
+	if err == nil && tag.hasDefault {
+		f.Default, err = parseDefault(tag.defaultText, declared.Type)
+	}
+	switch {
+	case err != nil:
+		problems = append(problems, "kiln tag: "+err.Error())
+	case tag.required && tag.hasDefault:
+		problems = append(problems, "kiln tag: a field cannot both be required and have a default")
+	case tag.unknown && (f.Tracked() || !holdsMembers(f.Node)):
+		problems = append(problems, "kiln tag: unknown is for a plain map with string keys, which is not required")
+	}
+	if f.Tracked() || f.Node.Builtin == Opt || tag.unknown {
+		// A zero that was left out would read back as missing, or as the default.
+		f.OmitEmpty, f.OmitZero = false, false
+	}
+	f.Quoted = f.Quoted && style.Format == ""
 	value, pointer := declared.Type.Methods()
 	f.HasIsZero = f.OmitZero && (value | pointer).Has(IsZero)
+	f.OptLacksOmitZero = f.Node.Builtin == Opt && !tag.omitZero
+	return problems
+}
+
+func holdsMembers(n *Node) bool {
+	if n.Kind != reflect.Map || n.Encode != NoMethod || n.Decode != NoMethod {
+		return false
+	}
+	_, methods := n.Type.Key().Methods()
+	return n.Type.Key().Kind() == reflect.String && methods == NoMethod
 }
 
 // A Problem is a mistake in a field's tag.

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"hash/fnv"
 	"reflect"
 	"slices"
@@ -29,7 +30,9 @@ func Outline(n *Node, unchecked []string) uint32 {
 }
 
 // HasOutline reports whether outlines stop at n, and so whether it needs its own.
-func (n *Node) HasOutline() bool { return n.Kind == reflect.Struct && n.Type.Name() != "" }
+func (n *Node) HasOutline() bool {
+	return n.Kind == reflect.Struct && n.Type.Name() != "" && n.Builtin != Opt
+}
 
 // ID names a declared field alike in both front ends.
 func (s Step) ID() string { return s.Owner.Name() + "." + s.Name }
@@ -87,11 +90,22 @@ func (d *describer) node(n *Node) {
 	d.number('m', int(n.KeyDecoder))
 	d.flag('s', n.Sealed)
 	d.flag('!', len(n.problems) > 0)
-	if n.Elem != nil {
-		d.node(n.Elem)
+	d.flag('x', n.Extensible)
+	d.flag('a', n.ToArray)
+	d.flag('h', n.Opaque)
+	d.flag('u', n.Unknown != nil)
+	d.flag('I', n.Style.Intern)
+	d.flag('N', n.Style.NoCopy)
+	if n.Style.Format != "" {
+		d.word(n.Style.Format)
 	}
-	for i := range n.Fields {
-		d.field(&n.Fields[i])
+	for _, part := range []*Node{n.Key, n.Elem} {
+		if part != nil {
+			d.node(part)
+		}
+	}
+	for f := range n.Members() {
+		d.field(f)
 	}
 	d.text = append(d.text, ')')
 }
@@ -107,6 +121,11 @@ func (d *describer) field(f *Field) {
 	d.flag('o', f.OmitEmpty)
 	d.flag('z', f.OmitZero)
 	d.flag('q', f.Quoted)
+	d.flag('n', f.IntegerKey)
+	d.flag('R', f.Required)
+	if f.Default != nil {
+		d.word(fmt.Sprint("=", f.Default))
+	}
 	if len(d.unchecked) == 0 || !slices.Contains(d.unchecked, f.Declared().ID()) {
 		d.flag('i', f.HasIsZero)
 		d.node(f.Node)

@@ -14,6 +14,10 @@ const (
 	MarshalJSONTo
 	UnmarshalJSONFrom
 	IsZero
+	MarshalBinary
+	UnmarshalBinary
+	MarshalKiln
+	UnmarshalKiln
 
 	NoMethod Method = 0
 )
@@ -35,6 +39,10 @@ var Signatures = []Signature{
 	{MarshalJSONTo, "MarshalJSONTo", "func(*encoding/json/jsontext.Encoder) (error)"},
 	{UnmarshalJSONFrom, "UnmarshalJSONFrom", "func(*encoding/json/jsontext.Decoder) (error)"},
 	{IsZero, "IsZero", "func() (bool)"},
+	{MarshalBinary, "MarshalBinary", "func() ([]uint8, error)"},
+	{UnmarshalBinary, "UnmarshalBinary", "func([]uint8) (error)"},
+	{MarshalKiln, "MarshalKiln", "func(*" + Module + ".Writer) (error)"},
+	{UnmarshalKiln, "UnmarshalKiln", "func(*" + Module + ".Reader) (error)"},
 }
 
 // String returns the name of a single method.
@@ -44,21 +52,11 @@ func (m Method) String() string {
 			return s.Name
 		}
 	}
-	return "no method"
+	return "NoMethod"
 }
 
 // Has reports whether the set holds any of the given methods.
 func (m Method) Has(methods Method) bool { return m&methods != 0 }
-
-// first returns the earliest of the choices that the set holds.
-func (m Method) first(choices []Method) Method {
-	for _, choice := range choices {
-		if m.Has(choice) {
-			return choice
-		}
-	}
-	return NoMethod
-}
 
 // IsOutput reports whether a file name is that of a generated file. A method
 // declared in one only leads back into Kiln, so both front ends leave it out.

@@ -11,6 +11,7 @@ type Node struct {
 	Type    Type
 	Kind    reflect.Kind
 	Builtin Builtin
+	Style   Style
 
 	// Encode is the method that writes an addressable value, EncodeValue the
 	// one that writes any other, and Decode the one that reads.
@@ -23,13 +24,23 @@ type Node struct {
 	// Endless marks a pointer that leads only to further pointers: type P *P.
 	Endless bool
 
+	// Extensible marks a type that Options.Extensions may take over.
+	Extensible bool
+
 	// What follows is missing where methods always take over.
 	Elem                 *Node
 	Len                  int
 	EncodeKey, DecodeKey KeyForm
 	KeyDecoder           Method // reads a key of the form TextKey
+	Key                  *Node  // in a packed format, where a key is a value like any other
 	Fields               []Field
+	// Unknown is the map that keeps the members which no field takes.
+	Unknown *Field
+	ToArray bool
+	// Opaque marks a struct that has data, none of which a packed format can see.
+	Opaque bool
 
+	bytes    bool
 	problems []Problem
 }
 
@@ -40,6 +51,10 @@ const (
 	Ordinary Builtin = iota
 	Time             // time.Time
 	Number           // encoding/json.Number
+	Opt              // kiln.Opt, whose Elem is its value
+	Duration         // time.Duration, where a Style has a Format
+	Raw              // the format's own RawMessage
+	Special          // big.Int, and the types that stand for a packed format's own kinds of value
 )
 
 // KeyForm says how a map's keys are written or read.
@@ -65,6 +80,75 @@ type Field struct {
 	// HasIsZero says that the field's own IsZero method decides OmitZero.
 	HasIsZero bool
 	Quoted    bool
+	// OptLacksOmitZero says that encoding/json would write the field as null when it is absent.
+	OptLacksOmitZero bool
+	// IntegerKey says that Key is a decimal integer, and is written as one.
+	IntegerKey bool
+
+	Required bool
+	// Default is a bool, int64, uint64, float64 or string, or nil if there is none.
+	Default any
+}
+
+// Tracked reports whether decoding must know that the field was absent.
+func (f *Field) Tracked() bool { return f.Required || f.Default != nil }
+
+// HoldsTime reports whether n is a pointer to a time, or an Opt of one, in its standard form.
+func (n *Node) HoldsTime() bool {
+	return (n.Kind == reflect.Pointer || n.Builtin == Opt) && n.Elem.Builtin == Time && n.Style.Format == ""
+}
+
+// Keys returns the keys of the fields.
+func (n *Node) Keys() []string {
+	keys := make([]string, len(n.Fields))
+	for i := range keys {
+		keys[i] = n.Fields[i].Key
+	}
+	return keys
+}
+
+// IntegerKeys says which keys are integers. It is nil if none is.
+func (n *Node) IntegerKeys() []bool {
+	integers := make([]bool, len(n.Fields))
+	for i := range integers {
+		integers[i] = n.Fields[i].IntegerKey
+	}
+	if !slices.Contains(integers, true) {
+		return nil
+	}
+	return integers
+}
+
+// Tracked returns the fields whose absence decoding must know of, the required ones first.
+func (n *Node) Tracked() []*Field {
+	var required, defaulted []*Field
+	for i := range n.Fields {
+		if f := &n.Fields[i]; f.Required {
+			required = append(required, f)
+		} else if f.Default != nil {
+			defaulted = append(defaulted, f)
+		}
+	}
+	return append(required, defaulted...)
+}
+
+// MayBeAbsent reports whether encoding can leave the field out.
+func (f *Field) MayBeAbsent() bool {
+	return f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.Node.Builtin == Opt || f.BehindPointer()
+}
+
+// Members yields the fields, and then the map of unknown members if there is one.
+func (n *Node) Members() iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		for i := range n.Fields {
+			if !yield(&n.Fields[i]) {
+				return
+			}
+		}
+		if n.Unknown != nil {
+			yield(n.Unknown)
+		}
+	}
 }
 
 // A Step selects one declared field of a struct.
@@ -112,7 +196,7 @@ func (n *Node) DependsOnAddress() bool {
 	switch {
 	case n.Encode != NoMethod:
 		return n.Encode != n.EncodeValue
-	case n.Kind == reflect.Array:
+	case n.Kind == reflect.Array || n.Builtin == Opt:
 		return n.Elem.DependsOnAddress()
 	}
 	for i := range n.Fields {
@@ -130,7 +214,7 @@ func (n *Node) HoldsUnmarshaler() bool {
 	switch {
 	case n.Decode != NoMethod:
 		return n.Builtin != Time
-	case n.Kind == reflect.Array:
+	case n.Kind == reflect.Array || n.Builtin == Opt:
 		return n.Elem.HoldsUnmarshaler()
 	}
 	for i := range n.Fields {
@@ -141,11 +225,11 @@ func (n *Node) HoldsUnmarshaler() bool {
 	return false
 }
 
-// WritesBytes reports whether a slice is written as a byte string rather than as an array.
+// WritesBytes reports whether a slice or array is written as a byte string, not element by element.
 func (n *Node) WritesBytes() bool { return n.ReadsBytes() && n.Elem.Encode == NoMethod }
 
-// ReadsBytes reports whether a slice accepts a byte string as well as an array.
-func (n *Node) ReadsBytes() bool { return n.Kind == reflect.Slice && n.Elem.Kind == reflect.Uint8 }
+// ReadsBytes reports whether a slice or array accepts a byte string as well as an array.
+func (n *Node) ReadsBytes() bool { return n.bytes }
 
 // Unsupported reports whether the type itself can be neither written nor read.
 func (n *Node) Unsupported() bool {
@@ -154,8 +238,10 @@ func (n *Node) Unsupported() bool {
 	}
 	switch n.Kind {
 	case reflect.Map:
-		return n.EncodeKey == UnsupportedKey && n.DecodeKey == UnsupportedKey
-	case reflect.Struct, reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
+		return n.Key == nil && n.EncodeKey == UnsupportedKey && n.DecodeKey == UnsupportedKey
+	case reflect.Struct:
+		return n.Opaque
+	case reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
 		return false
 	}
 	return !IsScalar(n.Kind)
@@ -176,8 +262,9 @@ func (n *Node) ReachableExcept(fields []string) iter.Seq[*Node] {
 		}
 		for i := 0; i < len(queue) && yield(queue[i]); i++ {
 			add(queue[i].Elem)
-			for j := range queue[i].Fields {
-				if f := &queue[i].Fields[j]; len(fields) == 0 || !slices.Contains(fields, f.Declared().ID()) {
+			add(queue[i].Key)
+			for f := range queue[i].Members() {
+				if len(fields) == 0 || !slices.Contains(fields, f.Declared().ID()) {
 					add(f.Node)
 				}
 			}

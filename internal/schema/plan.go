@@ -36,26 +36,25 @@ const (
 type nodeKey struct {
 	typ    Type
 	decode Method
+	style  Style
 	sealed bool
 }
 
 // Root returns the node of a value that a call is given, or is given a pointer to.
-func (p *Plan) Root(t Type) *Node { return p.node(t, behindPointer) }
+func (p *Plan) Root(t Type) *Node { return p.node(t, behindPointer, Style{}) }
 
 // Member returns the node of a field or an element.
-func (p *Plan) Member(t Type) *Node { return p.node(t, asMember) }
+func (p *Plan) Member(t Type) *Node { return p.node(t, asMember, Style{}) }
 
-func (p *Plan) node(t Type, at site) *Node {
-	value, pointer := t.Methods()
-	builtin := builtinOf(t)
-	// Number has methods from Go 1.27 on, which must not change how it is treated.
-	isNumber := builtin == Number || t.Kind() == reflect.Pointer && builtinOf(t.Elem()) == Number
-	if at == asSealed || isNumber {
-		value, pointer = NoMethod, NoMethod
+func (p *Plan) node(t Type, at site, style Style) *Node {
+	if t.Kind() == reflect.Uint8 {
+		style = Style{} // it was for the slice or array
 	}
-	key := nodeKey{typ: t, sealed: at == asSealed}
-	if at == behindPointer || at == asMember && t.Name() != "" {
-		key.decode = pointer.first(p.format.Decoders)
+	builtin := p.builtinOf(t, style)
+	value, pointer := p.methodsOf(t, builtin, at, style)
+	key := nodeKey{typ: t, style: style, sealed: at == asSealed}
+	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed {
+		key.decode = p.format.choose(pointer).Decode
 	}
 	if n := p.nodes[key]; n != nil {
 		return n
@@ -64,16 +63,42 @@ func (p *Plan) node(t Type, at site) *Node {
 		Type:        t,
 		Kind:        t.Kind(),
 		Builtin:     builtin,
-		Encode:      (value | pointer).first(p.format.Encoders),
-		EncodeValue: value.first(p.format.Encoders),
+		Style:       style,
+		Encode:      p.format.choose(value | pointer).Encode,
+		EncodeValue: p.format.choose(value).Encode,
 		Decode:      key.decode,
 		Sealed:      key.sealed,
+		Extensible:  p.format.Packed && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
 	}
 	p.nodes[key] = n
-	if n.EncodeValue == NoMethod || n.Decode == NoMethod {
+	if builtin == Opt {
+		n.Elem = p.node(t.Field(0).Type, behindPointer, style)
+	} else if builtin == Ordinary && (n.EncodeValue == NoMethod || n.Decode == NoMethod) {
 		p.expand(n)
 	}
+	if n.Opaque && n.Encode == NoMethod && n.Decode == NoMethod && pointer.Has(MarshalJSON) && pointer.Has(UnmarshalJSON) {
+		// Its JSON is the only form that it has, so that is converted.
+		n.Encode, n.EncodeValue, n.Decode = MarshalJSON, MarshalJSON, UnmarshalJSON
+	}
 	return n
+}
+
+// methodsOf returns the methods that can be called on a value and on its address.
+func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, pointer Method) {
+	// Number has methods from Go 1.27 on, which must not change how it is treated.
+	toNumber := t.Kind() == reflect.Pointer && p.builtinOf(t.Elem(), style) == Number
+	jsonTime := builtin == Time && !p.format.Packed
+	if at == asSealed || style.Format != "" && leafOf(t) == targetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
+		return NoMethod, NoMethod
+	}
+	value, pointer = t.Methods()
+	switch {
+	case !p.format.Packed:
+		return value, pointer
+	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
+		return NoMethod, NoMethod // what it leads to decides
+	}
+	return pointer, pointer // a value that has no address is copied
 }
 
 // expand plans what a node holds.
@@ -88,15 +113,20 @@ func (p *Plan) expand(n *Node) {
 			at = behindNamedPointer
 		}
 		n.Endless = isEndless(t)
-		n.Elem = p.node(t.Elem(), at)
-	case reflect.Array:
-		n.Len = t.Len()
-		n.Elem = p.Member(t.Elem())
-	case reflect.Slice:
-		n.Elem = p.Member(t.Elem())
+		n.Elem = p.node(t.Elem(), at, n.Style)
+	case reflect.Array, reflect.Slice:
+		if n.Kind == reflect.Array {
+			n.Len = t.Len()
+		}
+		n.bytes = t.Elem().Kind() == reflect.Uint8 && (n.Kind == reflect.Slice || p.format.Packed || n.Style.Format != "")
+		n.Elem = p.node(t.Elem(), asMember, n.Style)
 	case reflect.Map:
-		p.planKey(n, t.Key())
-		n.Elem = p.Member(t.Elem())
+		if p.format.Packed {
+			n.Key = p.node(t.Key(), asMember, Style{})
+		} else {
+			p.planKey(n, t.Key())
+		}
+		n.Elem = p.node(t.Elem(), asMember, n.Style)
 	case reflect.Struct:
 		p.planFields(n)
 	}
@@ -119,19 +149,32 @@ func (p *Plan) planKey(n *Node, key Type) {
 	}
 	if pointer.Has(UnmarshalText) {
 		// UnmarshalText qualifies the key, but UnmarshalJSON then wins.
-		n.DecodeKey, n.KeyDecoder = TextKey, pointer.first([]Method{UnmarshalJSON, UnmarshalText})
+		n.DecodeKey, n.KeyDecoder = TextKey, p.format.choose(pointer&(UnmarshalJSON|UnmarshalText)).Decode
 	}
 }
 
-func builtinOf(t Type) Builtin {
+func (p *Plan) builtinOf(t Type, style Style) Builtin {
 	switch pkg, name := t.PkgPath(), t.Name(); {
 	case pkg == "time" && name == "Time":
 		return Time
-	case pkg == "encoding/json" && name == "Number":
-		return Number
+	case pkg == "time" && name == "Duration" && style.Format != "":
+		return Duration
+	case IsOpt(t):
+		return Opt
+	case !p.format.Packed:
+		if pkg == "encoding/json" && name == "Number" {
+			return Number
+		}
+	case pkg == Module+"/"+p.format.Name && name == "RawMessage":
+		return Raw
+	case pkg == "math/big" && name == "Int", pkg == Module+"/internal/pack/value":
+		return Special
 	}
 	return Ordinary
 }
+
+// IsOpt reports whether t is an instance of kiln.Opt.
+func IsOpt(t Type) bool { return t.Name() == "Opt" && t.PkgPath() == Module }
 
 func isEndless(t Type) bool {
 	for seen := map[Type]bool{}; t.Kind() == reflect.Pointer; t = t.Elem() {

@@ -37,6 +37,13 @@ var methodInterfaces = map[Method]reflect.Type{
 	MarshalJSONTo:     marshalerTo,
 	UnmarshalJSONFrom: unmarshalerFrom,
 	IsZero:            reflect.TypeFor[interface{ IsZero() bool }](),
+	MarshalBinary:     reflect.TypeFor[encoding.BinaryMarshaler](),
+	UnmarshalBinary:   reflect.TypeFor[encoding.BinaryUnmarshaler](),
+}
+
+// DeclareKilnMethods takes the root package's interfaces, which cannot be imported from here.
+func DeclareKilnMethods(marshaler, unmarshaler reflect.Type) {
+	methodInterfaces[MarshalKiln], methodInterfaces[UnmarshalKiln] = marshaler, unmarshaler
 }
 
 func (t reflected) Methods() (value, pointer Method) {
@@ -45,8 +52,8 @@ func (t reflected) Methods() (value, pointer Method) {
 	if base.Kind() == reflect.Pointer {
 		base = base.Elem()
 	}
-	for _, m := range []Method{MarshalJSON, UnmarshalJSON} {
-		if (value | pointer).Has(m) && IsOutput(declaringFile(base, m)) {
+	for _, m := range []Method{MarshalJSON, UnmarshalJSON, IsZero} {
+		if (value | pointer).Has(m) && isKilns(base, m) {
 			value, pointer = value&^m, pointer&^m
 		}
 	}
@@ -65,18 +72,21 @@ func methodSet(t reflect.Type) (set Method) {
 	return set
 }
 
-// declaringFile returns the file that declares a method of t, following
-// promotion to the shallowest embedded type that has the method as its own.
+// isKilns reports whether a method of t is a generated one or that of an Opt,
+// following promotion to the shallowest embedded type that has it as its own.
 // Unlike a registration, this is known before any init function has run.
-func declaringFile(t reflect.Type, m Method) string {
+func isKilns(t reflect.Type, m Method) bool {
 	seen := map[reflect.Type]bool{t: true}
 	for queue := []reflect.Type{t}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
+		if IsOpt(reflected{t}) {
+			return true
+		}
 		if t.Kind() == reflect.Interface && methodSet(t).Has(m) {
-			return ""
+			return false
 		}
 		if file := ownMethodFile(t, m); file != "" {
-			return file
+			return IsOutput(file)
 		}
 		if t.Kind() != reflect.Struct {
 			continue
@@ -92,7 +102,7 @@ func declaringFile(t reflect.Type, m Method) string {
 			}
 		}
 	}
-	return ""
+	return false
 }
 
 // ownMethodFile returns "" where t lacks the method, or has only the
@@ -106,6 +116,8 @@ func ownMethodFile(t reflect.Type, m Method) string {
 		method, ok := receiver.MethodByName("MarshalJSON")
 		if m == UnmarshalJSON {
 			method, ok = receiver.MethodByName("UnmarshalJSON")
+		} else if m == IsZero {
+			method, ok = receiver.MethodByName("IsZero")
 		}
 		if !ok {
 			continue

@@ -1,12 +1,14 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // ownTag is the key of the tag that holds Kiln's own options.
@@ -18,12 +20,24 @@ type fieldTag struct {
 	skip                bool
 	omitEmpty, omitZero bool
 	quoted              bool
+	integerKey          bool
+	required, unknown   bool
+	hasDefault          bool
+	defaultText         string
+	style               Style
 }
 
-// structOptions are the defaults for a struct's fields, and for those that it embeds.
+// needsMember reports whether an option is set that means nothing for a struct whose fields are promoted.
+func (t fieldTag) needsMember() bool {
+	return t.required || t.unknown || t.hasDefault || t.style != Style{}
+}
+
+// structOptions are the options of a struct. Those for its fields hold for the ones that it embeds too.
 type structOptions struct {
 	naming              Naming
 	omitEmpty, omitZero bool
+	integerKeys         bool
+	toArray             bool
 }
 
 // An option applies one word of the kiln tag to its target.
@@ -39,40 +53,67 @@ func flag[T any](set func(*T)) option[T] {
 var fieldOptionTable = map[string]option[fieldTag]{
 	"omitempty": flag(func(t *fieldTag) { t.omitEmpty = true }),
 	"omitzero":  flag(func(t *fieldTag) { t.omitZero = true }),
+	"keyasint":  flag(func(t *fieldTag) { t.integerKey = true }),
+	"required":  flag(func(t *fieldTag) { t.required = true }),
+	"unknown":   flag(func(t *fieldTag) { t.unknown = true }),
+	"intern":    flag(func(t *fieldTag) { t.style.Intern = true }),
+	"nocopy":    flag(func(t *fieldTag) { t.style.NoCopy = true }),
+	"default": {takesValue: true, apply: func(t *fieldTag, value string) error {
+		t.hasDefault, t.defaultText = true, value
+		return nil
+	}},
+	"format": {takesValue: true, apply: func(t *fieldTag, value string) error {
+		if t.style.Format = value; value == "" {
+			return errors.New("option \"format\" needs a value")
+		}
+		return nil
+	}},
 }
 
 var structOptionTable = map[string]option[structOptions]{
 	"omitempty": flag(func(o *structOptions) { o.omitEmpty = true }),
 	"omitzero":  flag(func(o *structOptions) { o.omitZero = true }),
+	"keyasint":  flag(func(o *structOptions) { o.integerKeys = true }),
+	"toarray":   flag(func(o *structOptions) { o.toArray = true }),
 	"naming": {takesValue: true, apply: func(o *structOptions, value string) (err error) {
 		o.naming, err = ParseNaming(value)
 		return err
 	}},
 }
 
-// read applies the kiln tag of a blank field.
-func (o *structOptions) read(tag reflect.StructTag) (problems []string) {
+// formatTag returns the words of the first of the format's tags that a field has.
+// That tag is shared with other libraries, so options unknown there are no mistake.
+func (p *Plan) formatTag(tag reflect.StructTag) (key, name string, has func(options ...string) bool) {
+	var words []string
+	for _, key = range p.tagKeys {
+		if text, ok := tag.Lookup(key); ok {
+			words = strings.Split(text, ",")
+			name, words = words[0], words[1:]
+			break
+		}
+	}
+	return key, name, func(options ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(options, word) })
+	}
+}
+
+// readStructTags applies the tags of a blank field.
+func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems []string) {
+	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" {
+		o.toArray = o.toArray || has("toarray", "as_array")
+		o.omitEmpty = o.omitEmpty || has("omitempty")
+		o.integerKeys = o.integerKeys || has("keyasint", "int", "uint")
+	}
 	return readOwnTag(tag, o, structOptionTable)
 }
 
-// readFieldTag reads the first of the format's tags that is present, and the kiln tag.
-// The format's tag is shared with other libraries, so options unknown there are no mistake.
-func readFieldTag(tag reflect.StructTag, keys []string) (t fieldTag, problems []string) {
-	for _, key := range keys {
-		text, ok := tag.Lookup(key)
-		if !ok {
-			continue
-		}
-		words := strings.Split(text, ",")
-		t.skip = text == "-"
-		if isKeyName(words[0]) {
-			t.name = words[0]
-		}
-		t.omitEmpty = slices.Contains(words[1:], "omitempty")
-		t.omitZero = slices.Contains(words[1:], "omitzero")
-		t.quoted = slices.Contains(words[1:], "string")
-		break
+func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []string) {
+	key, name, has := p.formatTag(tag)
+	t.skip = tag.Get(key) == "-"
+	if isKeyName(name) || p.format.Packed && key != "json" && utf8.ValidString(name) {
+		t.name = name
 	}
+	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = has("omitempty"), has("omitzero"), has("string"), has("keyasint")
 	problems = readOwnTag(tag, &t, fieldOptionTable)
 	return t, problems
 }
@@ -90,7 +131,10 @@ func readOwnTag[T any](tag reflect.StructTag, target *T, table map[string]option
 		problems = append(problems, "kiln tag: "+fmt.Sprintf(format, args...))
 	}
 	text := tag.Get(ownTag)
-	words := strings.Split(text, ",")
+	words, closed := splitOptions(text)
+	if !closed {
+		report("%q has an opening quote without a closing one", text)
+	}
 	if words[0] != "" {
 		report("%q must start with a comma: it holds options only, and the key is named in the format's tag", text)
 	}
@@ -118,6 +162,22 @@ func readOwnTag[T any](tag reflect.StructTag, target *T, table map[string]option
 		}
 	}
 	return problems
+}
+
+// splitOptions splits at commas. A value that has one stands in single quotes: format='Jan 2, 2006'.
+func splitOptions(text string) (words []string, closed bool) {
+	for {
+		word, rest, more := strings.Cut(text, ",")
+		if name, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(value, "'") {
+			if value, rest, more = strings.Cut(text[len(name)+len("='"):]+",", "',"); !more {
+				return append(words, ""), false
+			}
+			word, rest, more = name+"="+value, strings.TrimSuffix(rest, ","), rest != ""
+		}
+		if words, text = append(words, word), rest; !more {
+			return words, true
+		}
+	}
 }
 
 // nearest returns the known word with the least edit distance to a misspelt one.

@@ -20,7 +20,7 @@ type Type interface {
 	Field(i int) StructField
 
 	// Methods returns the method sets of the type and of a pointer to it,
-	// without the methods that Kiln generated.
+	// without the methods that Kiln generated, or that come from a kiln.Opt.
 	Methods() (value, pointer Method)
 }
 

@@ -7,9 +7,9 @@ import "github.com/kiln/kiln/internal/json/wire"
 // what follows; it is here to be that use.
 var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) int {
-		return e.EndArray(0) + e.EndObject(0) + e.EndObjectFrom(0, 0) + d.Int(0, p)
+		return e.EndArray(0) + e.EndObject(0) + e.EndSparseObject(0) + d.Int(0, p)
 	},
-	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.Embed[int],
+	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeStringMap[string, int], wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint],
 	wire.EncodeStringMap[string, int], wire.EncodeIntegerMap[int, int],
 }

@@ -9,9 +9,8 @@ package jsonrt
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/rt"
 )
@@ -40,27 +39,5 @@ type Code[P any] struct {
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {
-	untyped := engine.Code{Encode: untypedEncoder(code.Encode), EncodeValue: untypedEncoder(code.EncodeValue)}
-	if decode := code.Decode; decode != nil {
-		untyped.Decode = func(d *Decoder, i int, pointer any) int { return decode(d, i, pointer.(P)) }
-	}
-	register(file, reflect.TypeFor[P]().Elem(), code.Fingerprint, untyped)
-}
-
-func untypedEncoder[P any](encode func(*Encoder, int, *Key, P) int) func(*Encoder, int, *Key, any) int {
-	if encode == nil {
-		return nil
-	}
-	return func(e *Encoder, i int, k *Key, pointer any) int { return encode(e, i, k, pointer.(P)) }
-}
-
-func register(file *rt.File, t reflect.Type, fingerprint uint64, code engine.Code) {
-	dialect := schema.Dialect{Naming: schema.Naming(file.Naming), OmitEmpty: file.OmitEmpty, Tags: file.Tags}
-	registry.Add(&registry.Entry{
-		File:        registry.File{Path: file.Path, Dialect: dialect, Outlines: file.Outlines, Unchecked: file.Unchecked},
-		Type:        t,
-		Format:      schema.JSON,
-		Fingerprint: fingerprint,
-		Code:        code,
-	})
+	engine.Register(file, schema.JSON, reflect.TypeFor[P](), code.Fingerprint, engine.Untyped(code.Encode, code.EncodeValue, code.Decode))
 }

@@ -1,7 +1,9 @@
 package jsonrt
 
 import (
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/rt"
 )
 
@@ -18,10 +20,10 @@ type Reader[T any] = func(*Decoder, int, *T) int
 type Writer[T any] = func(*Encoder, int, *Key, *T) int
 
 // DecodeSigned reads a signed integer of any width.
-func DecodeSigned[T wire.Signed](d *Decoder, i int, p *T) int { return wire.DecodeSigned(d, i, p) }
+func DecodeSigned[T num.Signed](d *Decoder, i int, p *T) int { return wire.DecodeSigned(d, i, p) }
 
 // DecodeUnsigned reads an unsigned integer of any width.
-func DecodeUnsigned[T wire.Unsigned](d *Decoder, i int, p *T) int {
+func DecodeUnsigned[T num.Unsigned](d *Decoder, i int, p *T) int {
 	return wire.DecodeUnsigned(d, i, p)
 }
 
@@ -58,9 +60,19 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method rt.Met
 	return wire.DecodeMap(d, i, p, method, slot != nil && method == rt.NoMethod, elem)
 }
 
-// EncodeBytes writes a slice of a named byte type as base64.
-func EncodeBytes[E ~uint8](e *Encoder, i int, k *Key, p *[]E) int {
-	return wire.EncodeByteSlice(e, i, k, p)
+// DecodeOpt reads null or a value into an Opt.
+func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem Reader[E]) int {
+	return wire.DecodeOpt(d, i, p, elem)
+}
+
+// DecodeUnknown reads the member whose key is at i into a struct's map of unknown members.
+func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem Reader[V]) int {
+	return wire.DecodeUnknown(d, i, p, elem)
+}
+
+// EncodeUnknown adds that map's entries to the open object, except for those with one of its keys.
+func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, slot *rt.Slot, elem Writer[V]) int {
+	return wire.EncodeUnknown(e, i, keys, m, slot, elem)
 }
 
 // EncodeStringMap writes a map with keys of a string kind.
@@ -69,7 +81,7 @@ func EncodeStringMap[K ~string, V any](e *Encoder, i int, k *Key, m map[K]V, slo
 }
 
 // EncodeIntegerMap writes a map with keys of an integer kind.
-func EncodeIntegerMap[K wire.Signed | wire.Unsigned, V any](e *Encoder, i int, k *Key, m map[K]V, slot *rt.Slot, elem Writer[V]) int {
+func EncodeIntegerMap[K num.Signed | num.Unsigned, V any](e *Encoder, i int, k *Key, m map[K]V, slot *rt.Slot, elem Writer[V]) int {
 	return wire.EncodeIntegerMap(e, i, k, m, slot, elem)
 }
 

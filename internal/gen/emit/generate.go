@@ -1,13 +1,13 @@
 package emit
 
 import (
-	"fmt"
 	"go/format"
 	"go/token"
 	"maps"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kiln/kiln/internal/gen/typeinfo"
 	"github.com/kiln/kiln/internal/schema"
@@ -15,27 +15,28 @@ import (
 )
 
 const (
-	module      = "github.com/kiln/kiln"
-	rtPath      = module + "/rt"
+	rtPath      = schema.Module + "/rt"
 	builtinPath = rtPath + "/builtin"
 )
 
-// A backend emits the code of one format.
+// A backend is a format that can be generated.
 type backend struct {
-	format     *schema.Format
-	door       string // the import path of its runtime
-	newEmitter func(*unit) emitter
+	format *schema.Format
+	// family names its door below rt, and begins the names of its functions.
+	family string
+	// constant is the format's name in a door that serves several.
+	constant string
 }
 
 var backends = []backend{
-	{schema.JSON, rtPath + "/json", newJSONEmitter},
+	{schema.JSON, "json", ""},
+	{schema.MessagePack, "pack", "MessagePack"},
+	{schema.CBOR, "pack", "CBOR"},
+	{schema.Binc, "pack", "Binc"},
+	{schema.Simple, "pack", "Simple"},
 }
 
-// An emitter writes the functions of one format.
-type emitter interface {
-	// root returns the fields of the type's registration, and queues the functions that they name.
-	root(r *root) []string
-}
+func (b backend) doorPath() string { return rtPath + "/" + b.family }
 
 // Formats returns the names of the formats that can be generated.
 func Formats() []string {
@@ -50,8 +51,8 @@ func Formats() []string {
 func Imports(formats []string) []string {
 	paths := []string{rtPath, builtinPath}
 	for _, b := range backends {
-		if slices.Contains(formats, b.format.Name) {
-			paths = append(paths, b.door)
+		if slices.Contains(formats, b.format.Name) && !slices.Contains(paths, b.doorPath()) {
+			paths = append(paths, b.doorPath())
 		}
 	}
 	return paths
@@ -84,11 +85,10 @@ func Generate(f File) ([]byte, []Note) {
 		return nil, o.notes
 	}
 
-	var registrations []string
 	for _, u := range units {
-		registrations = append(registrations, u.emit()...)
+		u.emit()
 	}
-	source, err := format.Source(o.assemble(registrations))
+	source, err := format.Source(o.assemble())
 	if err != nil {
 		o.note(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", f.Name, err)
 		return nil, o.notes
@@ -123,12 +123,15 @@ func (u *unit) checkReached(n *schema.Node, fallback token.Pos, checked map[*sch
 	}
 	checked[n] = true
 	u.checkReached(n.Elem, fallback, checked)
+	u.checkReached(n.Key, fallback, checked)
 	for _, problem := range n.OwnProblems() {
 		u.note(positionOf(problem.Field, fallback), Error, "%v", problem)
 	}
-	for i := range n.Fields {
-		f := &n.Fields[i]
+	for f := range n.Members() {
 		declared := typeinfo.Var(f.Declared())
+		if f.OptLacksOmitZero && u.format == schema.JSON && u.isLocal(declared) {
+			u.note(positionOf(f.Declared(), fallback), Warning, "%s: add omitzero to its json tag, or encoding/json will write it as null when it is absent", describeField(f))
+		}
 		u.checkValue(f.Node, positionOf(f.Declared(), fallback), describeField(f), u.isLocal(declared))
 		if why := u.platformDependence(declared.Type(), f.Node); why != "" {
 			u.unchecked[f.Declared().ID()] = why
@@ -164,9 +167,20 @@ func describeField(f *schema.Field) string {
 	return "field " + f.Declared().Name
 }
 
-// emit writes the unit's functions, and returns the statements that register them.
-func (u *unit) emit() (registrations []string) {
-	emitter, unchecked := u.newEmitter(u), slices.Sorted(maps.Keys(u.unchecked))
+// A registration is one call of a door's Register.
+type registration struct {
+	family      string
+	typ         schema.Type
+	fingerprint uint64
+	formats     []string // constants, in a door that serves several
+	code        string   // the type of its argument
+	fields      []string // those that name functions
+}
+
+// emit writes the unit's functions, and adds their registrations. A type whose
+// plan is that of an earlier format of the family shares that one's functions.
+func (u *unit) emit() {
+	g, unchecked := newEmitter(u), slices.Sorted(maps.Keys(u.unchecked))
 	outlined := map[*schema.Node]bool{}
 	for _, r := range u.roots {
 		if why := u.whyNotRoot(r); why != "" {
@@ -174,37 +188,51 @@ func (u *unit) emit() (registrations []string) {
 			continue
 		}
 		u.explain(r.node, r.Pos, "part of type "+r.node.Type.String())
-		door := u.importPath(u.door, u.format.Name+"rt")
-		statement := fmt.Sprintf("%s.Register(&%s, %s.Code[*%s]{\nFingerprint: %#016x,\n", door, u.fileVar, door, u.spell(r.node), schema.Fingerprint(r.node, unchecked))
-		for _, field := range emitter.root(r) {
-			statement += field + ",\n"
+		fingerprint := schema.Fingerprint(r.node, unchecked)
+		at := slices.IndexFunc(u.registrations, func(other *registration) bool {
+			return other.fingerprint == fingerprint && other.typ == r.node.Type && other.family == u.family
+		})
+		if at < 0 {
+			at = len(u.registrations)
+			code := g.door() + ".Code[*" + u.spell(r.node) + "]"
+			u.registrations = append(u.registrations, &registration{u.family, r.node.Type, fingerprint, nil, code, g.root(r.node)})
+			u.drain()
 		}
-		registrations = append(registrations, statement+"})")
-		u.drain()
+		if shared := u.registrations[at]; u.constant != "" {
+			shared.formats = append(shared.formats, g.door()+"."+u.constant)
+		}
 		for n := range r.node.ReachableExcept(unchecked) {
 			if n.HasOutline() && !outlined[n] {
 				outlined[n], u.outlines[schema.Outline(n, unchecked)] = true, true
 			}
 		}
 	}
-	return registrations
+}
+
+func (o *output) register(c *code, r *registration) {
+	door, _, _ := strings.Cut(r.code, ".")
+	c.line("%s.Register(&%s, %s{", door, o.fileVar, r.code)
+	if r.formats != nil {
+		c.line("Formats: %s,", strings.Join(r.formats, " | "))
+	}
+	c.line("Fingerprint: %#016x,\n%s,\n})", r.fingerprint, strings.Join(r.fields, ",\n"))
 }
 
 // assemble puts the file together. The imports are known only once all else has been written.
-func (o *output) assemble(registrations []string) []byte {
+func (o *output) assemble() []byte {
 	var head code
 	head.line("// This fails to compile against a runtime older than the generator.")
-	const advice = "this file needs a newer Kiln: run go get -tool " + module + "/cmd/kiln@latest"
+	const advice = "this file needs a newer Kiln: run go get -tool " + schema.Module + "/cmd/kiln@latest"
 	length := "len(" + strconv.Quote(advice) + ")"
 	if o.Taken("len") {
 		length = "1"
 	}
 	head.line("var _ [(%s.Version - %d) * %s]struct{}\n", o.rt(), rt.Version, length)
-	if len(registrations) > 0 || o.usesFileVar {
+	if len(o.registrations) > 0 || o.usesFileVar {
 		o.describeFile(&head)
 		head.line("func init() {")
-		for _, statement := range registrations {
-			head.line("%s", statement)
+		for _, r := range o.registrations {
+			o.register(&head, r)
 		}
 		head.line("}\n")
 	}

@@ -24,8 +24,11 @@ func (x operand) primary() string {
 	return x.value
 }
 
-// target returns what a pointer points to.
+// target returns what a pointer points to, or an Opt holds. Its address is nil if there is none.
 func (o *output) target(n *schema.Node, x operand) operand {
+	if n.Builtin == schema.Opt {
+		return pointee(o.rt() + ".ValueOf(" + x.address + ")")
+	}
 	if n.Type.Name() == "" {
 		return pointee(x.value)
 	}
@@ -49,23 +52,24 @@ func (o *output) underlyingAddress(n *schema.Node, x operand) string {
 	return "(*" + o.spellType(t.Underlying()) + ")(" + x.address + ")"
 }
 
-// conditions returns what must hold for a field to be written, and whether that makes its value not nil.
-func (o *output) conditions(f *schema.Field, a fieldAccess) (all []string, notNil bool) {
+// reachable returns what must hold for the way to a field to have no nil pointer.
+func (a fieldAccess) reachable() (all []string) {
 	for _, p := range a.pointers {
 		all = append(all, p.selector+" != nil")
 	}
-	add := func(condition string) {
-		if !slices.Contains(all, condition) {
-			all = append(all, condition)
-		}
-	}
+	return all
+}
+
+// conditions returns what must hold for a field to be written.
+func (o *output) conditions(f *schema.Field, a fieldAccess) []string {
+	all := a.reachable()
 	if f.OmitEmpty && (a.unchecked || f.Node.Kind != reflect.Struct) {
-		add(o.notEmpty(f.Node, a))
+		all = append(all, o.notEmpty(f.Node, a))
 	}
-	if f.OmitZero {
-		add(o.notZero(f, a))
+	if f.OmitZero || f.Node.Builtin == schema.Opt {
+		all = append(all, o.notZero(f, a))
 	}
-	return all, f.OmitEmpty || f.OmitZero
+	return slices.Compact(all)
 }
 
 func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
@@ -82,6 +86,8 @@ func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
 func (o *output) notZero(f *schema.Field, a fieldAccess) string {
 	switch kind := f.Node.Kind; {
 	case a.unchecked:
+	case f.Node.Builtin == schema.Opt:
+		return "!" + o.rt() + ".IsAbsent(" + a.address + ")"
 	case f.HasIsZero:
 		method, _, _ := types.LookupFieldOrMethod(typeinfo.Go(f.Node.Type), true, nil, "IsZero")
 		if kind == reflect.Interface || !o.Portable(method) {
@@ -91,9 +97,9 @@ func (o *output) notZero(f *schema.Field, a fieldAccess) string {
 			return "!(" + a.value + " == nil || " + a.primary() + ".IsZero())"
 		}
 		return "!" + a.primary() + ".IsZero()"
-	case f.Node.Sealed && kind == reflect.Struct: // whose methods reflection cannot call
-		return "!" + o.importPath("reflect", "reflect") + ".ValueOf(" + a.value + ").IsZero()"
-	case kind != reflect.Struct && kind != reflect.Array:
+	case kind == reflect.Struct || kind == reflect.Array:
+		return "!" + o.rt() + ".IsZeroValue(" + a.address + ")"
+	default:
 		return o.differsFromZero(f.Node, a.operand)
 	}
 	return "!" + o.rt() + ".IsZero(" + a.address + ")"
@@ -109,11 +115,4 @@ func (o *output) differsFromZero(n *schema.Node, x operand) string {
 		return x.value + " != 0"
 	}
 	return x.value + " != nil"
-}
-
-// hasOwnFunction reports whether a value that no method takes over is handled by
-// a function for its type, rather than by a statement where it stands.
-func (o *output) hasOwnFunction(n *schema.Node) bool {
-	composite := n.Kind == reflect.Struct || n.Kind == reflect.Slice || n.Kind == reflect.Array || n.Kind == reflect.Map
-	return composite && o.whyEngine(n) == ""
 }

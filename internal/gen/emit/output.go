@@ -26,10 +26,11 @@ type output struct {
 	imports  map[string]importSpec
 	locals
 
-	fileVar     string
-	usesFileVar bool
-	outlines    map[uint32]bool
-	unchecked   map[string]string // why, by field ID
+	registrations []*registration
+	fileVar       string
+	usesFileVar   bool
+	outlines      map[uint32]bool
+	unchecked     map[string]string // why, by field ID
 
 	body    code
 	pending []func(*code)
@@ -38,7 +39,7 @@ type output struct {
 type importSpec struct{ name, packageName string }
 
 // locals are the names of the variables in generated functions.
-type locals struct{ d, e, i, k, v, n, ok, start, keys, field, data string }
+type locals struct{ d, e, i, k, v, n, ok, start, keys, field, state, seen, present, unknown, end, data string }
 
 func newOutput(f File) *output {
 	hash := fnv.New32a()
@@ -55,7 +56,8 @@ func newOutput(f File) *output {
 	}
 	o.locals = locals{
 		o.local("d"), o.local("e"), o.local("i"), o.local("k"), o.local("v"),
-		o.local("n"), o.local("ok"), o.local("start"), o.local("keys"), o.local("field"), o.local("data"),
+		o.local("n"), o.local("ok"), o.local("start"), o.local("keys"), o.local("field"),
+		o.local("state"), o.local("seen"), o.local("present"), o.local("unknown"), o.local("end"), o.local("data"),
 	}
 	o.fileVar = o.declare("kilnFile")
 	return o

@@ -29,8 +29,8 @@ func (o *output) whyEngine(n *schema.Node) string {
 	case reflect.Interface:
 		return n.Type.String() + " is an interface"
 	case reflect.Struct:
-		for i := range n.Fields {
-			if _, why := o.selectors(n, &n.Fields[i]); why != "" {
+		for f := range n.Members() {
+			if _, why := o.selectors(n, f); why != "" {
 				return why
 			}
 		}
@@ -45,7 +45,9 @@ func (o *output) whyEngine(n *schema.Node) string {
 			return why
 		}
 	default:
-		return ""
+		if !n.Extensible { // else it needs a function of its own
+			return ""
+		}
 	}
 	return o.whyUnnameable(t)
 }
@@ -55,7 +57,7 @@ func (o *output) whyNotRoot(r *root) string {
 	if why := o.platformDependence(r.Type, r.node); why != "" {
 		return why
 	}
-	if o.byKind(r.node) {
+	if o.byKind(r.node) || r.node.Extensible {
 		if why := o.whyEngine(r.node); why != "" {
 			return why
 		}
@@ -71,7 +73,7 @@ func (o *output) byKind(n *schema.Node) bool {
 // explain notes the first part of a value that is left to the engine.
 func (o *output) explain(n *schema.Node, pos token.Pos, what string) {
 	for n := range elemChain(n) {
-		if !o.byKind(n) && n.Kind != reflect.Interface {
+		if !o.byKind(n) && n.Kind != reflect.Interface && !n.Extensible {
 			return
 		}
 		if why := o.whyEngine(n); why != "" {
@@ -139,7 +141,14 @@ func (o *output) selectors(n *schema.Node, f *schema.Field) (selectors []string,
 		}
 		selectors = append(selectors, selector)
 	}
-	if _, unchecked := o.unchecked[f.Declared().ID()]; unchecked && (f.Quoted || f.Node.Sealed) {
+	if f.Node.Style != (schema.Style{}) || f == n.Unknown { // which the engine could not tell from the field's type
+		for n := range elemChain(f.Node) {
+			if n.Elem != nil && o.whyEngine(n) != "" {
+				return nil, o.whyEngine(n)
+			}
+		}
+	}
+	if _, unchecked := o.unchecked[f.Declared().ID()]; unchecked && (f.Quoted || f.Node.Sealed || f.Default != nil || f.Node.Style != schema.Style{} || f == n.Unknown) {
 		return nil, "the options of " + describeField(f) + " depend on a type that differs between platforms"
 	}
 	return selectors, ""
@@ -192,8 +201,8 @@ func holdsStructLiteral(t types.Type) bool {
 func (o *output) platformDependence(declared types.Type, n *schema.Node) string {
 	parts := slices.Collect(mentioned(declared, true))
 	for n := range elemChain(n) {
-		for i := range n.Fields {
-			for _, step := range n.Fields[i].Embedded() {
+		for f := range n.Members() {
+			for _, step := range f.Embedded() {
 				parts = slices.AppendSeq(parts, mentioned(typeinfo.Var(step).Type(), false))
 			}
 		}

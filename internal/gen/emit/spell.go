@@ -43,6 +43,9 @@ func (s *speller) fail(format string, args ...any) string {
 // typ writes the type itself where it can, and else an alias by which it was reached.
 func (s *speller) typ(t types.Type) string {
 	view := s.universe.Of(t)
+	if alias := stableAlias(view); alias != nil {
+		return s.named(alias, nil)
+	}
 	_, isLiteral := view.Go.(*types.Struct)
 	if len(view.Aliases) == 0 {
 		return s.unaliased(view.Go)
@@ -56,6 +59,17 @@ func (s *speller) typ(t types.Type) string {
 		}
 	}
 	return s.unaliased(view.Go)
+}
+
+// stableAlias returns the name in encoding/json of a type that Go 1.27 has moved
+// to a package below it. With that name, output is the same under every release.
+func stableAlias(view *typeinfo.Type) *types.TypeName {
+	for _, alias := range view.Aliases {
+		if pkg := alias.Obj().Pkg(); pkg != nil && pkg.Path() == "encoding/json" && strings.HasPrefix(view.PkgPath(), "encoding/json/") {
+			return alias.Obj()
+		}
+	}
+	return nil
 }
 
 func (s *speller) unaliased(t types.Type) string {
@@ -195,24 +209,27 @@ func (s *speller) signature(t *types.Signature) string {
 }
 
 // stem returns words for a type, to build the names of its functions from.
-func stem(t types.Type) string {
+func (o *output) stem(t types.Type) string {
+	if alias := stableAlias(o.universe.Of(t)); alias != nil {
+		return alias.Name()
+	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		text := exported(t.Obj().Name())
 		for argument := range t.TypeArgs().Types() {
-			text += "Of" + stem(argument)
+			text += "Of" + o.stem(argument)
 		}
 		return text
 	case *types.Basic:
 		return exported(t.Name())
 	case *types.Pointer:
-		return stem(t.Elem()) + "Ptr"
+		return o.stem(t.Elem()) + "Ptr"
 	case *types.Slice:
-		return stem(t.Elem()) + "Slice"
+		return o.stem(t.Elem()) + "Slice"
 	case *types.Array:
-		return stem(t.Elem()) + "Array"
+		return o.stem(t.Elem()) + "Array"
 	case *types.Map:
-		return stem(t.Elem()) + "By" + stem(t.Key())
+		return o.stem(t.Elem()) + "By" + o.stem(t.Key())
 	case *types.Struct:
 		return "Struct"
 	}

@@ -135,11 +135,20 @@ func (u *Universe) methodSet(t types.Type) (set schema.Method) {
 	for _, want := range schema.Signatures {
 		found, _, _ := types.LookupFieldOrMethod(t, false, nil, want.Name)
 		method, ok := found.(*types.Func)
-		if ok && spellSignature(method.Signature()) == want.Func && !schema.IsOutput(u.fset.Position(method.Pos()).Filename) {
+		if ok && spellSignature(method.Signature()) == want.Func && !u.isKilns(method) {
 			set |= want.Method
 		}
 	}
 	return set
+}
+
+// isKilns reports whether a method is a generated one, or that of an Opt.
+func (u *Universe) isKilns(method *types.Func) bool {
+	receiver := method.Signature().Recv().Type()
+	if pointer, ok := receiver.(*types.Pointer); ok {
+		receiver = pointer.Elem()
+	}
+	return schema.IsOpt(u.Of(receiver)) || schema.IsOutput(u.fset.Position(method.Pos()).Filename)
 }
 
 // spellSignature gives the form of schema.Signature.Func.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/num"
 )
 
 // commonTypes is code of the generated kind for the collections that most programs use.
@@ -23,7 +24,7 @@ func encodeString(e *wire.Encoder, i int, k *wire.Key, p *string) int { return e
 func encodeFloat(e *wire.Encoder, i int, k *wire.Key, p *float64) int { return e.Float64(i, k, *p) }
 func encodeAny(e *wire.Encoder, i int, k *wire.Key, p *any) int       { return e.Any(i, k, *p) }
 
-func encodeSigned[T wire.Signed](e *wire.Encoder, i int, k *wire.Key, p *T) int {
+func encodeSigned[T num.Signed](e *wire.Encoder, i int, k *wire.Key, p *T) int {
 	return e.Int(i, k, int64(*p))
 }
 

@@ -2,81 +2,62 @@ package engine
 
 import (
 	"encoding/json"
-	"errors"
 	"reflect"
+	"time"
 
-	"github.com/kiln/kiln"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-// A decodeFunc reads into v, which is addressable.
-type decodeFunc func(d *wire.Decoder, i int, v reflect.Value) int
-
-// decodeThrough reads into the target of pointer, which is of type t and not nil.
-func (t *Type) decodeThrough(d *wire.Decoder, i int, pointer any) int {
-	switch {
-	case t.target.Decode != nil:
-		return t.target.Decode(d, i, pointer)
-	case t.tagError != nil:
-		return wire.Stop(d, wire.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: t.tagError})
-	}
-	return (*t.decodeTarget)(d, i, reflect.ValueOf(pointer).Elem())
-}
-
-// DecodeMember reads into *pointer as into a field of its type.
-func (g *Engine) DecodeMember(d *wire.Decoder, i int, pointer any) int {
-	v := reflect.ValueOf(pointer).Elem()
-	return (*g.member(v.Type()).decode)(d, i, v)
-}
-
-// decoder returns the cell that holds a node's function. For a recursive type it is filled in later.
-func (c *compiler) decoder(n *schema.Node) *decodeFunc {
-	cell := c.decoders[n]
-	if cell == nil {
-		cell = new(decodeFunc)
-		c.decoders[n] = cell
-		*cell = c.compileDecoder(n)
-	}
-	return cell
-}
-
-func (c *compiler) compileDecoder(n *schema.Node) decodeFunc {
-	if n.Decode != schema.NoMethod {
+func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
+	switch format := n.Style.Format; {
+	case n.Decode != schema.NoMethod:
 		return func(d *wire.Decoder, i int, v reflect.Value) int { return d.Method(i, n.Decode, v.Addr().Interface()) }
-	}
-	if decode := c.code(n).Decode; decode != nil {
-		return func(d *wire.Decoder, i int, v reflect.Value) int { return decode(d, i, v.Addr().Interface()) }
-	}
-	switch n.Kind {
-	case reflect.Struct:
-		return c.structDecoder(n)
-	case reflect.Slice:
-		return c.sliceDecoder(n)
-	case reflect.Array:
-		return c.arrayDecoder(n)
-	case reflect.Map:
-		return c.mapDecoder(n)
-	case reflect.Pointer:
-		return c.pointerDecoder(n)
-	case reflect.Interface:
-		return c.interfaceDecoder(n)
+	case core.IsIndirect(n):
+		return c.IndirectDecoder(n)
+	case n.Builtin == schema.Time:
+		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.TimeAs(i, format, p.(*time.Time)) })
+	case n.Builtin == schema.Duration:
+		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Duration(i, p.(*time.Duration)) })
+	case n.Builtin == schema.Number:
+		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Number(i, p.(*json.Number)) })
+	case n.ReadsBytes() && format != "":
+		return func(d *wire.Decoder, i int, v reflect.Value) int { return wire.DecodeBytes(d, i, format, v) }
+	case n.Kind == reflect.Struct:
+		return structDecoder(c, n)
+	case n.Kind == reflect.Slice:
+		return newSliceDecoder(c, n).decode
+	case n.Kind == reflect.Array:
+		return arrayDecoder(c, n)
+	case n.Kind == reflect.Map && n.DecodeKey != schema.UnsupportedKey:
+		return newMapDecoder(c, n).decode
+	case n.Kind == reflect.Map:
+		return func(d *wire.Decoder, i int, v reflect.Value) int {
+			if d.IsNull(i) {
+				v.SetZero()
+			}
+			return d.Mismatch(i)
+		}
 	}
 	return scalarDecoder(n)
 }
 
 // scalarDecoder reads into a copy, which the primitives leave alone on null or a mismatch.
 func scalarDecoder(n *schema.Node) decodeFunc {
-	if n.Builtin == schema.Number {
-		return func(d *wire.Decoder, i int, v reflect.Value) int {
-			return d.Number(i, v.Addr().Interface().(*json.Number))
-		}
-	}
 	switch n.Kind {
 	case reflect.String:
 		return func(d *wire.Decoder, i int, v reflect.Value) int {
 			s := v.String()
-			i = d.String(i, &s)
+			switch {
+			case n.Style.Intern:
+				i = d.InternedString(i, &s)
+			case n.Style.NoCopy:
+				i = d.StringView(i, &s)
+			default:
+				i = d.String(i, &s)
+			}
 			v.SetString(s)
 			return i
 		}
@@ -123,81 +104,16 @@ func decodeInt64(d *wire.Decoder, i int, v reflect.Value) int {
 	return i
 }
 
-func decodeSigned[T wire.Signed](d *wire.Decoder, i int, v reflect.Value) int {
+func decodeSigned[T num.Signed](d *wire.Decoder, i int, v reflect.Value) int {
 	n := T(v.Int())
 	i = wire.DecodeSigned(d, i, &n)
 	v.SetInt(int64(n))
 	return i
 }
 
-func decodeUnsigned[T wire.Unsigned](d *wire.Decoder, i int, v reflect.Value) int {
+func decodeUnsigned[T num.Unsigned](d *wire.Decoder, i int, v reflect.Value) int {
 	u := T(v.Uint())
 	i = wire.DecodeUnsigned(d, i, &u)
 	v.SetUint(uint64(u))
 	return i
-}
-
-func (c *compiler) pointerDecoder(n *schema.Node) decodeFunc {
-	target := schema.ReflectType(n.Elem.Type)
-	elem, size := c.decoder(n.Elem), int(target.Size())
-	return func(d *wire.Decoder, i int, v reflect.Value) int {
-		switch {
-		case d.IsNull(i):
-			if !n.Sealed {
-				v.SetZero()
-			}
-			return i + len("null")
-		case n.Endless:
-			return d.Mismatch(i)
-		case !v.IsNil():
-		case n.Sealed:
-			return wire.SkipUnsettable(d, i, target)
-		case !wire.Charge(d, size):
-			return wire.OutOfMemory(d, i)
-		default:
-			v.Set(reflect.New(target))
-		}
-		return (*elem)(d, i, v.Elem())
-	}
-}
-
-var errPointerCycle = errors.New("json: the destination's interfaces and pointers form a cycle")
-
-func (c *compiler) interfaceDecoder(n *schema.Node) decodeFunc {
-	takesAnything := schema.ReflectType(n.Type).NumMethod() == 0
-	return func(d *wire.Decoder, i int, v reflect.Value) int {
-		if held := v.Elem(); leadsOn(d, i, v, held) {
-			if wire.Hop(d, 1) {
-				return wire.Stop(d, wire.Fault{Kind: kiln.KindLimit, At: i, Value: i, Err: errPointerCycle})
-			}
-			end := c.engine.Type(held.Type()).decodeThrough(d, i, v.Interface())
-			wire.Hop(d, -1)
-			wire.NoteHeld(d, i, held.Type())
-			return end
-		}
-		switch {
-		case d.IsNull(i):
-			v.SetZero()
-			return i + len("null")
-		case !takesAnything:
-			return wire.MismatchInterface(d, i)
-		}
-		if p, ok := v.Addr().Interface().(*any); ok {
-			return wire.DecodeFresh(d, i, p)
-		}
-		return wire.DecodeFresh(d, i, v.Addr().Convert(reflect.TypeFor[*any]()).Interface().(*any))
-	}
-}
-
-// leadsOn reports whether the value at i goes through the pointer that an
-// interface holds. Null does only if there is a further pointer to clear.
-func leadsOn(d *wire.Decoder, i int, iface, held reflect.Value) bool {
-	if held.Kind() != reflect.Pointer || held.IsNil() {
-		return false
-	}
-	target := held.Elem().Kind()
-	if target == reflect.Interface && held.UnsafePointer() == iface.Addr().UnsafePointer() {
-		return false // it points to itself
-	}
-	return target == reflect.Pointer || !d.IsNull(i)
 }

@@ -4,64 +4,44 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-type fieldDecoder struct {
-	index  int
-	decode *decodeFunc
-}
-
-func (c *compiler) structDecoder(n *schema.Node) decodeFunc {
-	keys, fields := keysOf(n), make([]fieldDecoder, len(n.Fields))
-	for i := range fields {
-		fields[i] = c.fieldDecoder(&n.Fields[i])
+func structDecoder(c *compiler, n *schema.Node) decodeFunc {
+	keys, tracker := keysOf(n), core.NewTracker(n)
+	var fields []core.FieldDecoder[wire.Decoder]
+	for f := range n.Members() {
+		fields = append(fields, c.FieldDecoder(f, memberDecoder(c, f, f == n.Unknown)))
 	}
-	return func(d *wire.Decoder, i int, v reflect.Value) int {
+	members := func(d *wire.Decoder, i int, v reflect.Value, seen []bool) int {
 		for field := wire.NoField; ; {
 			if i, field = d.Field(i, keys, field); field == wire.NoField {
 				return i
 			}
+			if seen != nil && tracker.Slots[field] >= 0 {
+				seen[tracker.Slots[field]] = true
+			}
 			f := &fields[field]
-			i = (*f.decode)(d, i, v.Field(f.index))
+			i = (*f.Decode)(d, i, v.Field(f.Index))
 		}
 	}
+	return core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
 }
 
-// fieldDecoder builds the way to a field from the inside out.
-func (c *compiler) fieldDecoder(f *schema.Field) fieldDecoder {
-	inner := fieldDecoder{f.Declared().Index, c.decoder(f.Node)}
-	if f.Quoted {
+func memberDecoder(c *compiler, f *schema.Field, unknown bool) *decodeFunc {
+	var decode decodeFunc
+	switch {
+	case unknown:
+		decode = newMapDecoder(c, f.Node).decodeUnknown
+	case f.Quoted:
 		method := f.Node.Target().Decode
-		quoted := decodeFunc(func(d *wire.Decoder, i int, v reflect.Value) int {
-			return d.Quoted(i, method, v.Addr().Interface())
-		})
-		inner.decode = &quoted
+		decode = func(d *wire.Decoder, i int, v reflect.Value) int { return d.Quoted(i, method, v.Addr().Interface()) }
+	default:
+		return c.DecoderOf(f.Node)
 	}
-	for n := len(f.Path) - 2; n >= 0; n-- {
-		decode := embeddedDecoder(f.Path[n], inner)
-		inner = fieldDecoder{f.Path[n].Index, &decode}
-	}
-	return inner
-}
-
-func embeddedDecoder(step schema.Step, inner fieldDecoder) decodeFunc {
-	if step.Type.Kind() != reflect.Pointer {
-		return func(d *wire.Decoder, i int, v reflect.Value) int { return (*inner.decode)(d, i, v.Field(inner.index)) }
-	}
-	target := schema.ReflectType(step.Type.Elem())
-	return func(d *wire.Decoder, i int, v reflect.Value) int {
-		if v.IsNil() {
-			if !step.Exported {
-				return wire.SkipUnsettable(d, i, target)
-			}
-			if v.Set(reflect.New(target)); !wire.Charge(d, int(target.Size())) {
-				i = wire.OutOfMemory(d, i)
-			}
-		}
-		return (*inner.decode)(d, i, v.Elem().Field(inner.index))
-	}
+	return &decode
 }
 
 // A sliceDecoder does for any slice type what wire.DecodeSlice does for a known one.
@@ -73,25 +53,23 @@ type sliceDecoder struct {
 	space    *arena.Temporary // nil where elements must not be decoded in reused space
 }
 
-func (c *compiler) sliceDecoder(n *schema.Node) decodeFunc {
+func newSliceDecoder(c *compiler, n *schema.Node) *sliceDecoder {
 	t := schema.ReflectType(n.Type)
-	s := &sliceDecoder{elem: c.decoder(n.Elem), elemSize: int(t.Elem().Size()), bytes: n.ReadsBytes(), empty: reflect.MakeSlice(t, 0, 0)}
+	s := &sliceDecoder{elem: c.DecoderOf(n.Elem), elemSize: int(t.Elem().Size()), bytes: n.ReadsBytes(), empty: reflect.MakeSlice(t, 0, 0)}
 	if !n.Elem.HoldsUnmarshaler() {
 		s.space = arena.NewTemporary(t.Elem())
 	}
-	return s.decode
+	return s
 }
 
 func (s *sliceDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 	if s.bytes && wire.IsString(d, i) {
-		decoded, end := wire.DecodeBase64(d, i)
-		if decoded != nil {
-			v.SetBytes(decoded)
-		}
-		return end
+		return wire.DecodeBytes(d, i, "", v)
 	}
 	i, opened := wire.OpenArray(d, i)
 	switch {
+	case opened == wire.Empty && wire.Decoding(d).Options.Recycle && !v.IsNil():
+		v.SetLen(0)
 	case opened == wire.Empty:
 		v.Set(s.empty)
 	case opened == wire.Null:
@@ -106,11 +84,11 @@ func (s *sliceDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 }
 
 func (s *sliceDecoder) gather(d *wire.Decoder, i int, v reflect.Value) int {
-	a := wire.ArenaOf(d)
+	a := &wire.Decoding(d).Arena
 	space, n := s.space.Open(a), 0
 	for more := true; more; i, more = wire.NextElement(d, i) {
-		if !wire.Charge(d, s.elemSize) {
-			i = wire.OutOfMemory(d, i)
+		if !wire.Decoding(d).Charge(s.elemSize) {
+			i = wire.Decoding(d).OutOfMemory(i)
 			break
 		}
 		i = (*s.elem)(d, i, space.At(a, n))
@@ -124,8 +102,8 @@ func (s *sliceDecoder) gather(d *wire.Decoder, i int, v reflect.Value) int {
 func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
 	n := 0
 	for more := true; more; i, more = wire.NextElement(d, i) {
-		if !wire.Charge(d, s.elemSize) {
-			return wire.OutOfMemory(d, i)
+		if !wire.Decoding(d).Charge(s.elemSize) {
+			return wire.Decoding(d).OutOfMemory(i)
 		}
 		if n == v.Len() {
 			v.Grow(1)
@@ -134,14 +112,14 @@ func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
 		i = (*s.elem)(d, i, v.Index(n))
 		n++
 	}
-	if !wire.Stopped(d) {
+	if !wire.Decoding(d).Stopped {
 		v.SetLen(n)
 	}
 	return i
 }
 
-func (c *compiler) arrayDecoder(n *schema.Node) decodeFunc {
-	elem, length := c.decoder(n.Elem), n.Len
+func arrayDecoder(c *compiler, n *schema.Node) decodeFunc {
+	elem, length := c.DecoderOf(n.Elem), n.Len
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
 		i, opened := wire.OpenArray(d, i)
 		if opened == wire.Null || opened == wire.Other {
@@ -156,7 +134,7 @@ func (c *compiler) arrayDecoder(n *schema.Node) decodeFunc {
 			}
 			n++
 		}
-		for ; n < length && !wire.Stopped(d); n++ {
+		for ; n < length && !wire.Decoding(d).Stopped; n++ {
 			v.Index(n).SetZero()
 		}
 		return i
@@ -172,21 +150,22 @@ type mapDecoder struct {
 	keys, values *arena.Temporary // nil where a user's method must not see reused space
 }
 
-func (c *compiler) mapDecoder(n *schema.Node) decodeFunc {
-	if n.DecodeKey == schema.UnsupportedKey {
-		return func(d *wire.Decoder, i int, v reflect.Value) int {
-			if d.IsNull(i) {
-				v.SetZero()
-			}
-			return d.Mismatch(i)
-		}
-	}
+func newMapDecoder(c *compiler, n *schema.Node) *mapDecoder {
 	t := schema.ReflectType(n.Type)
-	m := &mapDecoder{node: n, typ: t, elem: c.decoder(n.Elem), entrySize: int(t.Key().Size() + t.Elem().Size())}
+	m := &mapDecoder{node: n, typ: t, elem: c.DecoderOf(n.Elem), entrySize: int(t.Key().Size() + t.Elem().Size())}
 	if n.DecodeKey != schema.TextKey && !n.Elem.HoldsUnmarshaler() {
 		m.keys, m.values = arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem())
 	}
-	return m.decode
+	return m
+}
+
+// decodeUnknown reads the one member whose key is at i.
+func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int {
+	defer wire.ForbidAliasing(d)()
+	if v.IsNil() {
+		v.Set(reflect.MakeMap(m.typ))
+	}
+	return m.decodeEntry(d, i, v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), nil)
 }
 
 func (m *mapDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
@@ -206,7 +185,7 @@ func (m *mapDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 		}
 		return i
 	}
-	a := wire.ArenaOf(d)
+	a := &wire.Decoding(d).Arena
 	keySpace, valueSpace := m.keys.Open(a), m.values.Open(a)
 	key, value := keySpace.At(a, 0), valueSpace.At(a, 0)
 	for more := true; more; i, more = wire.NextMember(d, i) {
@@ -227,11 +206,11 @@ func (m *mapDecoder) decodeEntry(d *wire.Decoder, at int, v, key, value reflect.
 	} else {
 		start = wire.SkipKey(d, at)
 	}
-	if !wire.Charge(d, m.entrySize) {
-		return wire.OutOfMemory(d, start)
+	if !wire.Decoding(d).Charge(m.entrySize) {
+		return wire.Decoding(d).OutOfMemory(start)
 	}
 	end := (*m.elem)(d, start, value)
-	if wire.Stopped(d) {
+	if wire.Decoding(d).Stopped {
 		return end
 	}
 	if !plain {

@@ -5,88 +5,37 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/arena"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-type encodeFunc func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int
-
-// encoderKey has addressability as Go's rules give it. A value that is not
-// addressable by those rules may still stand in a variable of the engine's.
-type encoderKey struct {
-	node        *schema.Node
-	addressable bool
-}
-
 var noKey wire.Key
 
-// Encode writes v, which is of type t.
-func (t *Type) Encode(e *wire.Encoder, i int, k *wire.Key, v any) int {
-	value := reflect.ValueOf(v)
-	switch {
-	case t.target.Encode != nil && !value.IsNil():
-		return t.target.Encode(e, i, k, v)
-	case t.tagError != nil:
-		return wire.Fail(e, i, k, kiln.KindUsage, value.Type(), t.tagError)
-	}
-	return (*t.encode)(e, i, k, value)
-}
-
-// EncodeDynamic writes v, which is not nil.
-func (g *Engine) EncodeDynamic(e *wire.Encoder, i int, k *wire.Key, v any) int {
-	return g.Type(reflect.TypeOf(v)).Encode(e, i, k, v)
-}
-
-// EncodeMember writes *pointer as a field of its type.
-func (g *Engine) EncodeMember(e *wire.Encoder, i int, k *wire.Key, pointer any, addressable bool) int {
-	v := reflect.ValueOf(pointer).Elem()
-	m := g.member(v.Type())
-	if addressable {
-		return (*m.encode)(e, i, k, v)
-	}
-	return (*m.encodeValue)(e, i, k, v)
-}
-
-// encoder returns the cell that holds a node's function. For a recursive type it is filled in later.
-func (c *compiler) encoder(n *schema.Node, addressable bool) *encodeFunc {
-	key := encoderKey{n, addressable || !n.DependsOnAddress()}
-	cell := c.encoders[key]
-	if cell == nil {
-		cell = new(encodeFunc)
-		c.encoders[key] = cell
-		*cell = c.compileEncoder(n, key.addressable)
-	}
-	return cell
-}
-
-func (c *compiler) compileEncoder(n *schema.Node, addressable bool) encodeFunc {
-	if method := n.Encoder(addressable); method != schema.NoMethod {
-		return c.methodEncoder(n, method)
-	}
-	code := c.code(n)
-	if !addressable {
-		code.Encode = code.EncodeValue
-	}
-	if code.Encode != nil {
-		return throughPointer(n, code.Encode)
-	}
-	switch n.Kind {
-	case reflect.Struct:
-		return c.structEncoder(n, addressable)
-	case reflect.Slice:
-		return c.sliceEncoder(n)
-	case reflect.Array:
-		return elementsEncoder(c.encoder(n.Elem, addressable))
-	case reflect.Map:
-		if n.EncodeKey != schema.UnsupportedKey {
-			return c.mapEncoder(n)
+func compileEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
+	switch method := n.Encoder(addressable); {
+	case method != schema.NoMethod:
+		return methodEncoder(c, n, method)
+	case core.IsIndirect(n):
+		return c.IndirectEncoder(n, addressable)
+	case n.Builtin == schema.Time:
+		return c.ThroughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
+			return e.TimeAs(i, k, n.Style.Format, pointer.(*time.Time))
+		})
+	case n.WritesBytes() && n.Kind == reflect.Slice:
+		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
+			return wire.EncodeBytes(e, i, k, n.Style.Format, v.Bytes())
 		}
-	case reflect.Pointer:
-		return pointerEncoder(n, c.encoder(n.Elem, true))
-	case reflect.Interface:
-		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Any(i, k, v.Interface()) }
+	case n.ReadsBytes() && n.Style.Format != "":
+		return c.ThroughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
+			return e.BytesAs(i, k, n.Style.Format, pointer)
+		})
+	case n.Kind == reflect.Struct:
+		return structEncoder(c, n, addressable)
+	case n.Kind == reflect.Slice || n.Kind == reflect.Array:
+		return elementsEncoder(c.EncoderOf(n.Elem, addressable || n.Kind == reflect.Slice))
+	case n.Kind == reflect.Map && n.EncodeKey != schema.UnsupportedKey:
+		return mapEncoder(c, n)
 	}
 	return scalarEncoder(n)
 }
@@ -96,6 +45,10 @@ func scalarEncoder(n *schema.Node) encodeFunc {
 	case n.Builtin == schema.Number:
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			return e.Number(i, k, json.Number(v.String()))
+		}
+	case n.Builtin == schema.Duration:
+		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
+			return e.Duration(i, k, time.Duration(v.Int()))
 		}
 	case kind == reflect.String:
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.String(i, k, v.String()) }
@@ -117,50 +70,10 @@ func scalarEncoder(n *schema.Node) encodeFunc {
 	}
 }
 
-// throughPointer adapts a function that takes the value's address. A value that has none is copied.
-func throughPointer(n *schema.Node, encode func(*wire.Encoder, int, *wire.Key, any) int) encodeFunc {
-	temporary := arena.NewTemporary(schema.ReflectType(n.Type))
-	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if v.CanAddr() {
-			return encode(e, i, k, v.Addr().Interface())
-		}
-		space := temporary.Open(wire.EncoderArena(e))
-		variable := space.At(wire.EncoderArena(e), 0)
-		variable.Set(v)
-		i = encode(e, i, k, variable.Addr().Interface())
-		space.Discard(1)
-		return i
-	}
-}
-
-func pointerEncoder(n *schema.Node, elem *encodeFunc) encodeFunc {
-	if n.Endless {
-		return encodeEndless
-	}
-	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if v.IsNil() {
-			return e.Null(i, k)
-		}
-		return (*elem)(e, i, k, v.Elem())
-	}
-}
-
-// encodeEndless writes a chain of pointers, which ends in nil or not at all.
-func encodeEndless(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-	hops := 0
-	for ; !v.IsNil(); v = v.Elem() {
-		if hops++; wire.EncodeHop(e, 1) {
-			return wire.TooDeep(e, i, k)
-		}
-	}
-	wire.EncodeHop(e, -hops)
-	return e.Null(i, k)
-}
-
-func (c *compiler) methodEncoder(n *schema.Node, method schema.Method) encodeFunc {
+func methodEncoder(c *compiler, n *schema.Node, method schema.Method) encodeFunc {
 	switch {
 	case n.Kind == reflect.Interface:
-		return c.interfaceMethodEncoder(method)
+		return interfaceMethodEncoder(c, method)
 	case n.Kind == reflect.Pointer && n.Elem.Builtin == schema.Time:
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			return e.TimePointer(i, k, v.Interface().(*time.Time))
@@ -170,25 +83,25 @@ func (c *compiler) methodEncoder(n *schema.Node, method schema.Method) encodeFun
 			return e.PointerMethod(i, k, method, v.Interface())
 		}
 	case n.Builtin == schema.Time:
-		return throughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
+		return c.ThroughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
 			return e.Time(i, k, pointer.(*time.Time))
 		})
 	}
-	return throughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
+	return c.ThroughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
 		return e.Method(i, k, method, pointer)
 	})
 }
 
 // interfaceMethodEncoder serves an interface type that lists a marshal method.
 // That method is called, whichever others the value has.
-func (c *compiler) interfaceMethodEncoder(method schema.Method) encodeFunc {
+func interfaceMethodEncoder(c *compiler, method schema.Method) encodeFunc {
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		held := v.Interface()
 		if held == nil {
 			return e.Null(i, k)
 		}
-		t := c.engine.Type(reflect.TypeOf(held))
-		if generated := !t.Calls(method); generated || t.wouldPanic(v.Elem(), method) {
+		t := c.TypeOf(held)
+		if generated := !t.Calls(method); generated || wouldPanic(t, v.Elem(), method) {
 			return e.Any(i, k, held)
 		}
 		i, err := wire.CallMarshaler(e, i, k, method, held)
@@ -200,10 +113,10 @@ func (c *compiler) interfaceMethodEncoder(method schema.Method) encodeFunc {
 }
 
 // wouldPanic reports whether v is a nil pointer and the method needs a value.
-func (t *Type) wouldPanic(v reflect.Value, method schema.Method) bool {
+func wouldPanic(t *Type, v reflect.Value, method schema.Method) bool {
 	if v.Kind() != reflect.Pointer || !v.IsNil() {
 		return false
 	}
-	ofValue, _ := t.node.Elem.Type.Methods()
+	ofValue, _ := t.Node.Elem.Type.Methods()
 	return ofValue.Has(method)
 }

@@ -4,78 +4,61 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/omit"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-type fieldEncoder struct {
-	embedded []schema.Step
-	index    int
-	omit     func(reflect.Value) bool
-	encode   *encodeFunc
-}
-
 func keysOf(n *schema.Node) *wire.Keys {
-	keys := new(wire.Keys)
-	for i := range n.Fields {
-		keys.Names = append(keys.Names, n.Fields[i].Key)
-	}
-	return keys
+	return &wire.Keys{Names: n.Keys(), KeepUnknown: n.Unknown != nil}
 }
 
-func (c *compiler) structEncoder(n *schema.Node, addressable bool) encodeFunc {
-	keys, fields := keysOf(n), make([]fieldEncoder, len(n.Fields))
+func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
+	keys, fields := keysOf(n), make([]core.FieldEncoder[wire.Encoder, wire.Key], len(n.Fields))
 	for i := range fields {
 		f := &n.Fields[i]
-		fields[i] = fieldEncoder{f.Embedded(), f.Declared().Index, omit.Test(f), c.fieldEncoder(f, addressable || f.BehindPointer())}
+		fields[i] = core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer()))
+	}
+	var unknown *entriesEncoder
+	if n.Unknown != nil {
+		unknown = newEntriesEncoder(c, n.Unknown.Node, keys)
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		i, names := e.BeginObject(i, k, keys)
 		if names == nil {
 			return i
 		}
-		start := i
 		for n := range fields {
-			f, owner := &fields[n], v
-			if len(f.embedded) > 0 {
-				if owner = follow(v, f.embedded); !owner.IsValid() {
-					continue
-				}
+			var field reflect.Value
+			f := &fields[n]
+			if len(f.Embedded) == 0 {
+				field = v.Field(f.Index)
+			} else if field = core.FieldOf(v, f.Embedded, f.Index); !field.IsValid() {
+				continue
 			}
-			if field := owner.Field(f.index); f.omit == nil || !f.omit(field) {
-				i = (*f.encode)(e, i, &names[n], field)
+			if f.Omit == nil || !f.Omit(field) {
+				i = (*f.Encode)(e, i, &names[n], field)
 			}
 		}
-		return e.EndObjectFrom(start, i)
+		if unknown != nil {
+			if m := core.FieldOf(v, n.Unknown.Embedded(), n.Unknown.Declared().Index); m.IsValid() {
+				i = unknown.encode(e, i, wire.MoreMembers(e), m)
+			}
+		}
+		return e.EndSparseObject(i)
 	}
 }
 
-// follow returns an embedded struct, or the zero Value if a pointer on the way is nil.
-func follow(v reflect.Value, embedded []schema.Step) reflect.Value {
-	for n := 0; n < len(embedded) && v.IsValid(); n++ {
-		v = reflect.Indirect(v.Field(embedded[n].Index))
-	}
-	return v
-}
-
-func (c *compiler) fieldEncoder(f *schema.Field, addressable bool) *encodeFunc {
+func fieldEncoder(c *compiler, f *schema.Field, addressable bool) *encodeFunc {
 	if !f.Quoted || f.Node.Encoder(addressable) != schema.NoMethod {
-		return c.encoder(f.Node, addressable)
+		return c.EncoderOf(f.Node, addressable)
 	}
-	quoted := encodeFunc(wire.EncodeQuoted)
+	quoted := wire.EncodeQuoted
 	if f.Node.Kind != reflect.Pointer {
 		return &quoted
 	}
-	indirect := pointerEncoder(f.Node, &quoted)
+	indirect := c.PointerEncoder(&quoted)
 	return &indirect
-}
-
-func (c *compiler) sliceEncoder(n *schema.Node) encodeFunc {
-	if n.WritesBytes() {
-		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Bytes(i, k, v.Bytes()) }
-	}
-	return elementsEncoder(c.encoder(n.Elem, true))
 }
 
 func elementsEncoder(elem *encodeFunc) encodeFunc {
@@ -92,38 +75,57 @@ func elementsEncoder(elem *encodeFunc) encodeFunc {
 	}
 }
 
-func (c *compiler) mapEncoder(n *schema.Node) encodeFunc {
-	t, elem := schema.ReflectType(n.Type), c.encoder(n.Elem, false)
-	keys, values := arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem())
+func mapEncoder(c *compiler, n *schema.Node) encodeFunc {
+	entries := newEntriesEncoder(c, n, nil)
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		i, members, ok := wire.BeginMap(e, i, k, v.Len(), v.IsNil())
 		if !ok {
 			return i
 		}
-		a := wire.EncoderArena(e)
-		keySpace, valueSpace := keys.Open(a), values.Open(a)
-		key, count := keySpace.At(a, 0), 0
-		for entries := v.MapRange(); entries.Next(); count++ {
-			key.SetIterKey(entries)
-			valueSpace.At(a, count).SetIterValue(entries)
-			switch n.EncodeKey {
-			case schema.StringKey:
-				members.AddString(key.String())
-			case schema.SignedKey:
-				members.AddSigned(key.Int())
-			case schema.UnsignedKey:
-				members.AddUnsigned(key.Uint())
-			default:
-				members.AddText(i, key.Interface(), t)
-			}
-		}
-		keySpace.Discard(1)
-		members.Sort()
-		for nth := range count {
-			next, index := members.PutKey(i, nth)
-			i = (*elem)(e, next, &noKey, valueSpace.At(a, index))
-		}
-		valueSpace.Discard(count)
-		return members.End(i)
+		return e.EndObject(entries.encode(e, i, members, v))
 	}
+}
+
+// An entriesEncoder adds a map's entries to an open object.
+type entriesEncoder struct {
+	form         schema.KeyForm
+	elem         *encodeFunc
+	keys, values *arena.Temporary
+	except       *wire.Keys // for a map of unknown members, its struct's
+}
+
+func newEntriesEncoder(c *compiler, n *schema.Node, except *wire.Keys) *entriesEncoder {
+	t := schema.ReflectType(n.Type)
+	return &entriesEncoder{n.EncodeKey, c.EncoderOf(n.Elem, false), arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem()), except}
+}
+
+func (m *entriesEncoder) encode(e *wire.Encoder, i int, members wire.Members, v reflect.Value) int {
+	a := &wire.Encoding(e).Arena
+	keySpace, valueSpace := m.keys.Open(a), m.values.Open(a)
+	key, count := keySpace.At(a, 0), 0
+	for entries := v.MapRange(); entries.Next(); {
+		switch key.SetIterKey(entries); {
+		case m.except != nil && wire.Has(m.except, key.String()):
+			continue
+		case m.form == schema.StringKey:
+			members.AddString(key.String())
+		case m.form == schema.SignedKey:
+			members.AddSigned(key.Int())
+		case m.form == schema.UnsignedKey:
+			members.AddUnsigned(key.Uint())
+		default:
+			members.AddText(i, key.Interface(), v.Type())
+		}
+		valueSpace.At(a, count).SetIterValue(entries)
+		count++
+	}
+	keySpace.Discard(1)
+	members.Sort()
+	for nth := range count {
+		next, index := members.PutKey(i, nth)
+		i = (*m.elem)(e, next, &noKey, valueSpace.At(a, index))
+	}
+	valueSpace.Discard(count)
+	members.Forget()
+	return i
 }

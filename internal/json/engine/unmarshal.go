@@ -6,25 +6,23 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/mem"
 )
 
 // Unmarshal decodes data[start:] into the target of v. t is the compiled type
-// of v, or nil if v is. The error is a *UserError, or a *kiln.Error that still
+// of v, or nil if v is. The error is a *core.UserError, or a *kiln.Error that still
 // lacks its line and column.
-//
-// Malformed input must leave the target as it was. One that is zero is decoded
-// in a single pass and zeroed again on failure; any other is checked first.
 func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptions) error {
 	if int64(len(data)) > options.MaxBytes {
 		return TooLong(options.MaxBytes)
 	}
 	pointer := reflect.ValueOf(v)
-	usable := pointer.Kind() == reflect.Pointer && !pointer.IsNil() && t.tagError == nil
-	onePass := usable && !options.RejectDuplicateKeys && !options.RejectInvalidUTF8 && mem.PointsToZero(pointer, t.targetSize)
+	usable, zero := t.Destination(pointer)
+	onePass := usable && (zero || options.Recycle) && !options.RejectDuplicateKeys && !options.RejectInvalidUTF8
 	if !onePass {
 		if err := check(data, start, options); err != nil {
 			return err
@@ -34,26 +32,39 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 		}
 	}
 
-	d := wire.NewDecoder(data, t.compiler.engine, options)
-	fault, complete := wire.Finish(d, t.decodeThrough(d, syntax.SkipSpace(data, start), v))
+	d := wire.NewDecoder(data, t.Engine, options)
+	fault, complete := wire.Finish(d, t.DecodeThrough(d, syntax.SkipSpace(data, start), v))
 	if !complete && onePass {
 		if err := check(data, start, options); err != nil {
-			pointer.Elem().SetZero()
+			if zero {
+				pointer.Elem().SetZero()
+			}
 			return err
 		}
 	}
 	switch {
 	case fault != nil:
-		return t.describe(data, fault)
+		return describe(t, data, fault)
 	case !complete:
 		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("json: the input changed while it was being decoded")}
 	}
 	return nil
 }
 
+func describe(t *Type, data []byte, fault *call.Fault) error {
+	d := t.Describe(fault, syntax.Locate(data[:min(fault.Value, len(data))]))
+	if fault.FromUser {
+		return &core.UserError{Err: fault.Err, Struct: d.Struct, Field: d.Field}
+	}
+	if fault.Found != "" {
+		d.Err = &json.UnmarshalTypeError{Value: fault.Found, Type: d.Type, Offset: int64(fault.Read), Struct: d.Struct, Field: d.Field}
+	}
+	return d.Error
+}
+
 func unusable(t *Type, v any) *kiln.Error {
-	if t != nil && t.tagError != nil {
-		return t.usageError()
+	if t != nil && t.TagError != nil {
+		return t.UsageError()
 	}
 	return &kiln.Error{Kind: kiln.KindUsage, Type: reflect.TypeOf(v), Err: &json.InvalidUnmarshalError{Type: reflect.TypeOf(v)}}
 }
@@ -70,7 +81,7 @@ func check(data []byte, start int, options *wire.DecodeOptions) error {
 	}
 	if options.RejectDuplicateKeys {
 		if at, key := syntax.FindDuplicateKey(data); at != syntax.Bad {
-			path := syntax.Path(syntax.Locate(data[:syntax.SkipString(data, at)]))
+			path := syntax.PathTo(data[:syntax.SkipString(data, at)])
 			return &kiln.Error{Kind: kiln.KindDuplicateKey, Offset: int64(at), Path: path, Err: errors.New(syntax.DuplicateKey(key))}
 		}
 	}
@@ -79,7 +90,7 @@ func check(data []byte, start int, options *wire.DecodeOptions) error {
 
 // Malformed adds the path to a syntax error in data.
 func Malformed(data []byte, err *syntax.Error) *kiln.Error {
-	return &kiln.Error{Kind: err.Kind, Offset: int64(err.At), Path: syntax.Path(syntax.Locate(data[:err.At])), Err: err}
+	return &kiln.Error{Kind: err.Kind, Offset: int64(err.At), Path: syntax.PathTo(data[:err.At]), Err: err}
 }
 
 // TooLong returns the error for a value that passes MaxBytes.

@@ -2,17 +2,10 @@ package syntax
 
 import "github.com/kiln/kiln/internal/place"
 
-// A Step leads from an array or an object to one of its values.
-type Step struct {
-	place.Step
-	// Container is the position of the array or object.
-	Container int
-}
-
 // Locate returns the steps to the value that is being read where b ends. b
 // must be the start of a well-formed text. Errors get their paths this way,
 // so that no path is kept while all goes well.
-func Locate(b []byte) []Step {
+func Locate(b []byte) []place.Step {
 	type frame struct {
 		container        int
 		index            int
@@ -43,23 +36,17 @@ func Locate(b []byte) []Step {
 		}
 	}
 
-	var steps []Step
+	var steps []place.Step
 	for _, f := range open {
 		switch {
 		case b[f.container] == '[':
-			steps = append(steps, Step{place.Index(f.index), f.container})
+			steps = append(steps, place.Step{Index: f.index, Container: f.container})
 		case f.keyEnd != 0:
-			steps = append(steps, Step{place.Key(string(Text(b[f.keyStart:f.keyEnd]))), f.container})
+			steps = append(steps, place.Step{Key: string(Text(b[f.keyStart:f.keyEnd])), IsKey: true, Container: f.container})
 		}
 	}
 	return steps
 }
 
-// Path spells steps as in orders[3].price.
-func Path(steps []Step) string {
-	var path []byte
-	for _, step := range steps {
-		path = step.Append(path)
-	}
-	return string(path)
-}
+// PathTo spells the steps that Locate returns.
+func PathTo(b []byte) string { return place.Path(Locate(b)) }

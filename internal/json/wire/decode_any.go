@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/num"
 )
@@ -64,7 +65,7 @@ func (d *Decoder) freshNumber(i int, p *any) int {
 	f, end, status := num.ParseFloat64(d.buf, i)
 	switch status {
 	case num.Malformed:
-		return d.malformed()
+		return d.call.Malformed()
 	case num.OutOfRange:
 		d.noteOverflow(i, end)
 	default:
@@ -75,7 +76,7 @@ func (d *Decoder) freshNumber(i int, p *any) int {
 
 // noteOverflow notes a number too large for float64, where no Go type was given for it.
 func (d *Decoder) noteOverflow(i, end int) {
-	d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end + 1, Type: reflect.TypeFor[float64]()})
+	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end + 1, Type: reflect.TypeFor[float64]()})
 }
 
 // overflows notes, and reports, whether the value at i is such a number.

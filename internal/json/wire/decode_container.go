@@ -29,7 +29,7 @@ func NextMember(d *Decoder, i int) (next int, more bool) { return d.next(i, '}')
 
 func (d *Decoder) open(i int, bracket byte) (int, Opened) {
 	b := d.buf
-	if syntax.At(b, i) != bracket || d.depth == 0 {
+	if syntax.At(b, i) != bracket || d.call.Depth == 0 {
 		return d.notOpened(i, bracket)
 	}
 	i++
@@ -41,7 +41,7 @@ func (d *Decoder) open(i int, bracket byte) (int, Opened) {
 	if c == bracket+2 { // ] follows [ by two, as } does {
 		return i + 1, Empty
 	}
-	d.depth--
+	d.call.Depth--
 	return i, Filled
 }
 
@@ -50,7 +50,7 @@ func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
 	case d.IsNull(i):
 		return i + len("null"), Null
 	case syntax.At(d.buf, i) == bracket: // too deep
-		return d.malformed(), Other
+		return d.call.Malformed(), Other
 	}
 	return d.mismatch(i, false), Other
 }
@@ -66,16 +66,16 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 	case ',':
 		return syntax.SkipSpace(b, syntax.SkipIndent(b, i+1)), true
 	case closer:
-		d.depth++
+		d.call.Depth++
 		return i + 1, false
 	}
-	return d.malformed(), false
+	return d.call.Malformed(), false
 }
 
 // tightBracket reports whether an array may be opened at i, and has its first element at i+1.
 func (d *Decoder) tightBracket(i int) bool {
 	b := d.buf
-	return i+1 < len(b) && mem.Load8(b, i) == '[' && mem.Load8(b, i+1) > ' ' && mem.Load8(b, i+1) != ']' && d.depth > 0
+	return i+1 < len(b) && mem.Load8(b, i) == '[' && mem.Load8(b, i+1) > ' ' && mem.Load8(b, i+1) != ']' && d.call.Depth > 0
 }
 
 // tightComma reports whether the next element or key follows at i+1, as it does in compact input.
@@ -88,4 +88,4 @@ func (d *Decoder) tightComma(i int) bool {
 func Skip(d *Decoder, i int) int { return d.skip(i) }
 
 // MostAhead bounds the number of elements in the input after position i.
-func MostAhead(d *Decoder, i int) int { return (len(d.src) - i) / 2 }
+func MostAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/schema"
@@ -14,7 +15,7 @@ import (
 // StringKey reads the key at i, and returns the position of its value.
 func StringKey(d *Decoder, i int, key *string) int {
 	if !IsString(d, i) {
-		return d.malformed()
+		return d.call.Malformed()
 	}
 	return d.colon(d.String(i, key))
 }
@@ -23,14 +24,14 @@ func StringKey(d *Decoder, i int, key *string) int {
 // is converted after its value, because encoding/json reports errors in that order.
 func SkipKey(d *Decoder, i int) int {
 	if !IsString(d, i) {
-		return d.malformed()
+		return d.call.Malformed()
 	}
 	return d.colon(d.skip(i))
 }
 
 func (d *Decoder) colon(i int) int {
 	if i = syntax.SkipColon(d.buf, i); i == syntax.Bad {
-		return d.malformed()
+		return d.call.Malformed()
 	}
 	return i
 }
@@ -44,14 +45,14 @@ func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method
 		text = syntax.Text(text)
 	}
 	if method != schema.NoMethod {
-		if d.call(value, method, key.Addr().Interface(), text); d.stopped {
-			return d.malformed(), false
+		if d.invoke(value, method, key.Addr().Interface(), text); d.call.Stopped {
+			return d.call.Malformed(), false
 		}
 	} else if !setNumber(key, text) {
-		d.note(Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + string(text), Read: at + 1, Type: key.Type()})
+		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + string(text), Read: at + 1, Type: key.Type()})
 		return end, false
 	}
-	if d.options.RejectDuplicateKeys && seen.repeats(key.Interface()) {
+	if d.options.RejectDuplicateKeys && seen != nil && seen.repeats(key.Interface()) {
 		return d.stopAtDuplicate(at, value), false
 	}
 	return end, true
@@ -109,24 +110,24 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 	}
 	var list *arena.List[entry[K, V]]
 	if slot != nil {
-		list = arena.Open[entry[K, V]](&d.arena, slot)
+		list = arena.Open[entry[K, V]](&d.call.Arena, slot)
 	}
 	var room []entry[K, V]
 	used, complete := 0, 0
 	for more := true; more; i, more = NextMember(d, i) {
 		var key string
-		if i = StringKey(d, i, &key); !Charge(d, mem.SizeOf[K]()+mem.SizeOf[V]()) {
-			i = OutOfMemory(d, i)
+		if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
+			i = d.call.OutOfMemory(i)
 			break
 		}
 		if list == nil {
 			room = append(room, entry[K, V]{})
 		} else if used == len(room) {
-			room = list.Grow(&d.arena, room)
+			room = list.Grow(&d.call.Arena, room)
 		}
 		room[used].key = K(key)
 		i = elem(d, i, &room[used].value)
-		if used++; !d.stopped {
+		if used++; !d.call.Stopped {
 			complete = used
 		}
 	}
@@ -156,15 +157,15 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	var e *entry[K, V]
 	for more := true; more; i, more = NextMember(d, i) {
 		at := i
-		if i = SkipKey(d, at); !Charge(d, mem.SizeOf[K]()+mem.SizeOf[V]()) {
-			return OutOfMemory(d, i)
+		if i = SkipKey(d, at); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
+			return d.call.OutOfMemory(i)
 		}
 		if e == nil || !reuse {
 			e = new(entry[K, V])
 		} else {
 			*e = entry[K, V]{}
 		}
-		if i = elem(d, i, &e.value); d.stopped {
+		if i = elem(d, i, &e.value); d.call.Stopped {
 			break
 		}
 		var ok bool

@@ -6,12 +6,16 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/schema"
 )
 
 // Method reads a value by one of the methods that pointer has.
 func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	if method == schema.UnmarshalKiln {
+		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
+	}
 	if method == schema.UnmarshalText && !IsString(d, i) {
 		if !d.IsNull(i) {
 			return d.mismatch(i, true)
@@ -22,21 +26,21 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 		return i + len("null")
 	}
 	end := d.skip(i)
-	if d.stopped {
+	if d.call.Stopped {
 		return end
 	}
 	argument := d.src[i:end:end]
 	if method == schema.UnmarshalText {
 		argument = syntax.Text(argument)
 	}
-	if d.call(i, method, pointer, argument); d.stopped {
-		return d.malformed()
+	if d.invoke(i, method, pointer, argument); d.call.Stopped {
+		return d.call.Malformed()
 	}
 	return end
 }
 
-// call runs a user's method on the value at i, and gives up if that fails.
-func (d *Decoder) call(i int, method schema.Method, pointer any, argument []byte) {
+// invoke runs a user's method on the value at i, and gives up if that fails.
+func (d *Decoder) invoke(i int, method schema.Method, pointer any, argument []byte) {
 	var err error
 	switch method {
 	case schema.UnmarshalJSON:
@@ -49,12 +53,10 @@ func (d *Decoder) call(i int, method schema.Method, pointer any, argument []byte
 		if d.options.UseNumber {
 			standard.UseNumber()
 		}
-		if d.options.DisallowUnknownFields {
+		if d.call.Options.DisallowUnknownFields {
 			standard.DisallowUnknownFields()
 		}
 		err = standard.Decode(pointer)
 	}
-	if err != nil {
-		Stop(d, Fault{At: i, Value: i, Err: err, FromUser: true})
-	}
+	d.call.UserFailed(i, i, err)
 }

@@ -6,19 +6,10 @@ import (
 	"strconv"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
-)
-
-// Signed and Unsigned are the integer types.
-type (
-	Signed interface {
-		~int | ~int8 | ~int16 | ~int32 | ~int64
-	}
-	Unsigned interface {
-		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-	}
 )
 
 // Bool reads a bool.
@@ -126,7 +117,7 @@ func (d *Decoder) Int(i int, p *int) int {
 }
 
 // DecodeSigned reads a signed integer of any width.
-func DecodeSigned[T Signed](d *Decoder, i int, p *T) int {
+func DecodeSigned[T num.Signed](d *Decoder, i int, p *T) int {
 	n := int64(*p)
 	end := d.Int64(i, &n)
 	if int64(T(n)) != n {
@@ -137,7 +128,7 @@ func DecodeSigned[T Signed](d *Decoder, i int, p *T) int {
 }
 
 // DecodeUnsigned reads an unsigned integer of any width.
-func DecodeUnsigned[T Unsigned](d *Decoder, i int, p *T) int {
+func DecodeUnsigned[T num.Unsigned](d *Decoder, i int, p *T) int {
 	u := uint64(*p)
 	end := d.Uint64(i, &u)
 	if uint64(T(u)) != u {
@@ -176,14 +167,14 @@ func (d *Decoder) notFloat(i, end int, status num.Status) int {
 
 // badNumber notes a number that a numeric type cannot hold.
 func (d *Decoder) badNumber(i, end int) int {
-	d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
+	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
 	return end
 }
 
 // Number reads a json.Number, from a number or from a string that holds one.
 func (d *Decoder) Number(i int, p *json.Number) int {
 	if end := syntax.SkipNumber(d.buf, i); end != syntax.Bad {
-		*p = json.Number(d.arena.Copy(d.buf[i:end], len(d.src)-end))
+		*p = json.Number(d.keep(i, end))
 		return end
 	}
 	text, end, ok := d.stringText(i)
@@ -197,7 +188,15 @@ func (d *Decoder) Number(i int, p *json.Number) int {
 	return end
 }
 
+// keep returns part of the input as a string.
+func (d *Decoder) keep(i, end int) string {
+	if d.call.Options.ZeroCopy {
+		return mem.String(d.src[i:end])
+	}
+	return d.call.Arena.Copy(d.buf[i:end], len(d.src)-end)
+}
+
 func (d *Decoder) notNumber(i int, literal []byte) int {
-	err := fmt.Errorf("json: invalid number literal, trying to unmarshal %q into Number", literal)
-	return Stop(d, Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
+	err := fmt.Errorf("invalid number literal, trying to unmarshal %q into Number", literal)
+	return d.call.Stop(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -16,7 +17,7 @@ var numberType = reflect.TypeFor[json.Number]()
 // one, whose JSON stands inside a string. method is the scalar's unmarshaler, if any.
 func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
 	end := d.skip(i)
-	if d.stopped {
+	if d.call.Stopped {
 		return end
 	}
 	q := quoted{d: d, at: i, end: end, method: method, v: reflect.ValueOf(pointer).Elem()}
@@ -26,12 +27,12 @@ func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
 	case d.IsNull(i) || d.overflows(i):
 		q.inner = []byte("null")
 	default:
-		err := fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %v", q.v.Type())
-		d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
+		err := fmt.Errorf("invalid use of ,string struct tag, trying to unmarshal unquoted value into %v", q.v.Type())
+		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
 		return end
 	}
-	if q.store(); d.stopped {
-		return d.malformed()
+	if q.store(); d.call.Stopped {
+		return d.call.Malformed()
 	}
 	return end
 }
@@ -45,22 +46,22 @@ type quoted struct {
 	v       reflect.Value
 }
 
-func (q *quoted) misuse() Fault {
-	err := fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %v", q.inner, q.v.Type())
-	return Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Err: err}
+func (q *quoted) misuse() call.Fault {
+	err := fmt.Errorf("invalid use of ,string struct tag, trying to unmarshal %q into %v", q.inner, q.v.Type())
+	return call.Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Err: err}
 }
 
 func (q *quoted) store() {
 	d := q.d
 	if len(q.inner) == 0 {
-		d.note(q.misuse())
+		d.call.Note(q.misuse())
 		return
 	}
 	nullish, target := q.inner[0] == 'n', q.v
 	if target.Kind() == reflect.Pointer && !nullish {
 		if target.IsNil() {
-			if !Charge(d, int(target.Type().Elem().Size())) {
-				OutOfMemory(d, q.at)
+			if !d.call.Charge(int(target.Type().Elem().Size())) {
+				d.call.OutOfMemory(q.at)
 				return
 			}
 			target.Set(reflect.New(target.Type().Elem()))
@@ -72,12 +73,12 @@ func (q *quoted) store() {
 		q.v = target
 		q.storeByKind()
 	case q.method != schema.UnmarshalText:
-		d.call(q.at, q.method, target.Addr().Interface(), q.inner)
+		d.invoke(q.at, q.method, target.Addr().Interface(), q.inner)
 	case q.inner[0] != '"':
-		d.note(q.misuse())
+		d.call.Note(q.misuse())
 	default:
 		if text, ok := q.innerText(); ok {
-			d.call(q.at, q.method, target.Addr().Interface(), text)
+			d.invoke(q.at, q.method, target.Addr().Interface(), text)
 		}
 	}
 }
@@ -92,15 +93,15 @@ func (q *quoted) storeByKind() {
 	case (word == "true" || word == "false") && v.Kind() == reflect.Bool:
 		v.SetBool(word == "true")
 	case c == 'n' || c == 't' || c == 'f':
-		d.note(q.misuse())
+		d.call.Note(q.misuse())
 	case c == '"':
 		q.storeString()
 	case c != '-' && !syntax.IsDigit(c):
-		Stop(d, q.misuse())
+		d.call.Stop(q.misuse())
 	case v.Type() == numberType:
 		v.SetString(string(q.inner))
 	case v.Kind() == reflect.String || v.Kind() == reflect.Bool:
-		Stop(d, q.misuse())
+		d.call.Stop(q.misuse())
 	case !setNumber(v, q.inner):
 		q.mismatch("number " + word)
 	}
@@ -120,7 +121,7 @@ func (q *quoted) storeString() {
 }
 
 func (q *quoted) mismatch(found string) {
-	q.d.note(Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Found: found, Read: q.end})
+	q.d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Found: found, Read: q.end})
 }
 
 // innerText unquotes a second time. Here alone, encoding/json takes \' for an apostrophe.
@@ -136,7 +137,7 @@ func (q *quoted) innerText() (text []byte, ok bool) {
 	}
 	text, end := syntax.AppendUnquoted(nil, strict, 1)
 	if end != len(strict) {
-		Stop(q.d, q.misuse())
+		q.d.call.Stop(q.misuse())
 		return nil, false
 	}
 	return text, true

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
@@ -13,11 +12,14 @@ import (
 func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*Decoder, int, *E) int) int {
 	opened := Filled
 	if d.tightBracket(i) {
-		i, d.depth = i+1, d.depth-1
+		i, d.call.Depth = i+1, d.call.Depth-1
 	} else {
 		i, opened = OpenArray(d, i)
 	}
 	switch {
+	case opened == Empty && d.call.Options.Recycle && *p != nil:
+		*p = (*p)[:0]
+		return i
 	case opened == Empty:
 		*p = []E{}
 		return i
@@ -30,15 +32,15 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		return refillSlice(d, i, p, elem)
 	}
 
-	list := arena.Open[E](&d.arena, slot)
-	room, n := list.Room(&d.arena), 0
+	list := arena.Open[E](&d.call.Arena, slot)
+	room, n := list.Room(&d.call.Arena), 0
 	for more := true; more; {
-		if !Charge(d, mem.SizeOf[E]()) {
-			i = OutOfMemory(d, i)
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			i = d.call.OutOfMemory(i)
 			break
 		}
 		if n == len(room) {
-			room = list.Grow(&d.arena, room)
+			room = list.Grow(&d.call.Arena, room)
 		}
 		i = elem(d, i, &room[n])
 		n++
@@ -52,7 +54,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		list.Discard(0)
 		return i
 	}
-	*p = list.Close(&d.arena, n, MostAhead(d, i))
+	*p = list.Close(&d.call.Arena, n, MostAhead(d, i))
 	return i
 }
 
@@ -60,14 +62,14 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) int) int {
 	s := (*p)[:0]
 	for more := true; more; i, more = NextElement(d, i) {
-		if !Charge(d, mem.SizeOf[E]()) {
-			i = OutOfMemory(d, i)
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			i = d.call.OutOfMemory(i)
 			break
 		}
 		s = slices.Grow(s, 1)[:len(s)+1]
 		i = elem(d, i, &s[len(s)-1])
 	}
-	if d.stopped {
+	if d.call.Stopped {
 		s = s[:max(len(s), len(*p))]
 	}
 	*p = s
@@ -79,11 +81,7 @@ func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, in
 	if !IsString(d, i) {
 		return DecodeSlice(d, i, p, nil, elem)
 	}
-	decoded, end := DecodeBase64(d, i)
-	if decoded != nil {
-		reflect.ValueOf(p).Elem().SetBytes(decoded)
-	}
-	return end
+	return d.BytesAs(i, "", p)
 }
 
 // DecodeArray reads an array into a Go array, given as a slice. Extra elements
@@ -91,7 +89,7 @@ func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, in
 func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *E) int) int {
 	opened := Filled
 	if d.tightBracket(i) {
-		i, d.depth = i+1, d.depth-1
+		i, d.call.Depth = i+1, d.call.Depth-1
 	} else {
 		i, opened = OpenArray(d, i)
 	}
@@ -111,7 +109,7 @@ func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *
 			i, more = NextElement(d, i)
 		}
 	}
-	if n < len(array) && !d.stopped {
+	if n < len(array) && !d.call.Stopped {
 		clear(array[n:])
 	}
 	return i

@@ -1,9 +1,6 @@
 package wire
 
 import (
-	"encoding/base64"
-
-	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/simd"
@@ -11,8 +8,8 @@ import (
 
 // String reads a string.
 func (d *Decoder) String(i int, p *string) int {
-	b, t := d.buf, &d.arena.Text
-	if i+17 >= len(b) || mem.Load8(b, i) != '"' {
+	b, t := d.buf, &d.call.Arena.Text
+	if i >= d.stringEnd || mem.Load8(b, i) != '"' {
 		return d.longString(i, p)
 	}
 	var n int
@@ -38,7 +35,7 @@ func (d *Decoder) String(i int, p *string) int {
 
 // shortStringInNewBlock stands apart so that String need save no registers.
 func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
-	t := &d.arena.Text
+	t := &d.call.Arena.Text
 	t.Refill(16, len(d.src)-i)
 	mem.Copy128(t.Block, 0, d.buf, i+1)
 	*p = t.Cut(n)
@@ -48,9 +45,14 @@ func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
 // longString unquotes straight into the current block. A string that does not
 // end there is finished in working space, and copied once its length is known.
 func (d *Decoder) longString(i int, p *string) int {
-	b, t := d.buf, &d.arena.Text
+	b, t := d.buf, &d.call.Arena.Text
 	if syntax.At(b, i) != '"' {
 		return d.Mismatch(i)
+	}
+	if d.call.Options.ZeroCopy {
+		if end, ok := d.view(i, p); ok {
+			return end
+		}
 	}
 	i++
 	room := t.Block[t.Used:]
@@ -60,10 +62,42 @@ func (d *Decoder) longString(i int, p *string) int {
 		return i + 1
 	}
 	if d.text, i = syntax.AppendUnquoted(append(d.text[:0], room[:written]...), b, i); i == syntax.Bad {
-		return d.malformed()
+		return d.call.Malformed()
 	}
 	*p = t.Copy(d.text, len(d.src)-i)
 	return i
+}
+
+// view makes the string at i point into the input, unless it has escapes or invalid UTF-8.
+func (d *Decoder) view(i int, p *string) (end int, ok bool) {
+	rest := d.src[i+1:]
+	n := simd.IndexSpecial(rest)
+	if !mem.CanAlias || syntax.At(rest, n) != '"' || !simd.ValidUTF8(mem.String(rest[:n])) {
+		return 0, false
+	}
+	if *p = ""; n > 0 {
+		*p = mem.String(rest[:n])
+	}
+	return i + n + 2, true
+}
+
+// StringView reads a string with the nocopy option.
+func (d *Decoder) StringView(i int, p *string) int {
+	if IsString(d, i) {
+		if end, ok := d.view(i, p); ok {
+			return end
+		}
+	}
+	return d.String(i, p)
+}
+
+// InternedString reads a string with the intern option.
+func (d *Decoder) InternedString(i int, p *string) int {
+	text, end, ok := d.stringText(i)
+	if ok {
+		*p = d.call.Arena.Intern(text)
+	}
+	return end
 }
 
 // stringText returns the text of the string at i, in the input or in new memory.
@@ -72,7 +106,7 @@ func (d *Decoder) stringText(i int) (text []byte, end int, ok bool) {
 	if syntax.At(d.buf, i) != '"' {
 		return nil, d.Mismatch(i), false
 	}
-	if end = d.skip(i); d.stopped {
+	if end = d.skip(i); d.call.Stopped {
 		return nil, end, false
 	}
 	return syntax.Text(d.src[i:end]), end, true
@@ -80,21 +114,3 @@ func (d *Decoder) stringText(i int) (text []byte, end int, ok bool) {
 
 // IsString reports whether the value at i is a string.
 func IsString(d *Decoder, i int) bool { return syntax.At(d.buf, i) == '"' }
-
-// DecodeBase64 reads a string as base64. The bytes are nil if that fails.
-func DecodeBase64(d *Decoder, i int) (_ []byte, end int) {
-	text, end, ok := d.stringText(i)
-	if !ok {
-		return nil, end
-	}
-	decoded := make([]byte, base64.StdEncoding.DecodedLen(len(text)))
-	if !Charge(d, len(decoded)) {
-		return nil, OutOfMemory(d, i)
-	}
-	n, err := base64.StdEncoding.Decode(decoded, text)
-	if err != nil {
-		d.note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
-		return nil, end
-	}
-	return decoded[:n], end
-}

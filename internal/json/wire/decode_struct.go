@@ -2,12 +2,13 @@ package wire
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/optional"
 )
 
 // NoField is what Field is given before an object's first member, and what it returns after the last.
@@ -21,15 +22,15 @@ const NoField = -1
 // The fast path expects the keys in the order of the fields.
 func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 	b, t := d.buf, keys.read.Load()
-	if i >= d.fastEnd || t == nil {
+	if i >= d.fieldEnd || t == nil {
 		return d.anyField(i, keys, last)
 	}
 	switch c := mem.Load8(b, i); {
 	case last == NoField:
-		if c != '{' || d.depth == 0 {
+		if c != '{' || d.call.Depth == 0 {
 			return d.anyField(i, keys, last)
 		}
-		d.depth--
+		d.call.Depth--
 	case c != ',':
 		if c == '\n' {
 			i = syntax.SkipBlanks(b, i+1)
@@ -38,20 +39,20 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 		if c != '}' {
 			return d.anyField(i, keys, last)
 		}
-		d.depth++
+		d.call.Depth++
 		return i + 1, NoField
 	}
 	i++
 	if c := mem.Load8(b, i); c == '\n' || c == ' ' {
-		if i = syntax.SkipBlanks(b, i+1); i >= d.fastEnd {
+		if i = syntax.SkipBlanks(b, i+1); i >= d.fieldEnd {
 			return d.findField(i, t, last)
 		}
 	}
 	p := &t.expected[last+1]
-	if !p.matchesHead(b, i) || p.size > 16 && !p.matchesTail(b, i) {
+	if !p.MatchesHead(b, i) || p.Size > 16 && !p.MatchesTail(b, i) {
 		return d.findField(i, t, last)
 	}
-	i += p.size
+	i += p.Size
 	if c := mem.Load8(b, i); c <= ' ' {
 		if c == ' ' && mem.Load8(b, i+1) > ' ' {
 			return i + 1, last + 1
@@ -84,17 +85,17 @@ func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
 func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 	b := d.buf
 	if i = syntax.SkipSpace(b, syntax.SkipIndent(b, i)); last == NoField && syntax.At(b, i) == '}' {
-		d.depth++
+		d.call.Depth++
 		return i + 1, NoField
 	}
 	for more := true; more; i, more = NextMember(d, d.skip(i)) {
 		key := i
 		name, hash, end := d.hashKey(key)
 		if end == syntax.Bad {
-			return d.malformed(), NoField
+			return d.call.Malformed(), NoField
 		}
 		if i = syntax.SkipColon(b, end); i == syntax.Bad {
-			return d.malformed(), NoField
+			return d.call.Malformed(), NoField
 		}
 		if field = t.find(name, hash, !d.options.CaseSensitive); field != unknownField {
 			if d.options.RejectDuplicateKeys && d.repeats(field) {
@@ -102,9 +103,10 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 			}
 			return i, field
 		}
-		if d.options.DisallowUnknownFields && d.fault == nil {
-			d.note(Fault{Kind: kiln.KindUnknownField, At: key, Value: i, Err: fmt.Errorf("json: unknown field %q", name)})
+		if t.keepUnknown && key != d.call.Discriminator {
+			return key, len(t.names)
 		}
+		d.call.NoteUnknown(key, i, name)
 	}
 	return i, NoField
 }
@@ -133,7 +135,7 @@ func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
 // forgetFields starts the record of an object's fields. Keys that are spelt
 // alike are found before decoding; this finds those that differ in case.
 func (d *Decoder) forgetFields(count int) {
-	level := d.options.MaxDepth - d.depth
+	level := d.call.Options.MaxDepth - d.call.Depth
 	for len(d.seen) <= level {
 		d.seen = append(d.seen, nil)
 	}
@@ -141,7 +143,7 @@ func (d *Decoder) forgetFields(count int) {
 }
 
 func (d *Decoder) repeats(field int) bool {
-	seen := d.seen[d.options.MaxDepth-d.depth]
+	seen := d.seen[d.call.Options.MaxDepth-d.call.Depth]
 	repeated := seen[field]
 	seen[field] = true
 	return repeated
@@ -150,31 +152,24 @@ func (d *Decoder) repeats(field int) bool {
 // stopAtDuplicate gives up at a member whose key means the same as an earlier one.
 func (d *Decoder) stopAtDuplicate(key, value int) int {
 	text, _ := syntax.AppendUnquoted(nil, d.buf, key+1)
-	return Stop(d, Fault{Kind: kiln.KindDuplicateKey, At: key, Value: value, Err: errors.New(syntax.DuplicateKey(string(text)))})
+	return d.call.Stop(call.Fault{Kind: kiln.KindDuplicateKey, At: key, Value: value, Err: errors.New(syntax.DuplicateKey(string(text))), Verbatim: true})
 }
 
 // Unsettable skips a value whose field lies behind a nil embedded pointer of
 // unexported type, which encoding/json cannot set. embedded is that pointer.
 func (d *Decoder) Unsettable(i int, embedded any) int {
-	return SkipUnsettable(d, i, reflect.TypeOf(embedded).Elem())
-}
-
-// SkipUnsettable is Unsettable, given the struct's type.
-func SkipUnsettable(d *Decoder, i int, t reflect.Type) int {
-	err := fmt.Errorf("json: cannot set embedded pointer to unexported struct: %v", t)
-	d.note(Fault{Kind: kiln.KindUnsupported, At: i, Value: i, Type: t, Err: err})
+	d.call.NoteUnsettable(i, reflect.TypeOf(embedded).Elem())
 	return d.skip(i)
 }
 
+// WasStruct reports whether the value at start, which Field has finished, was an object.
+func (d *Decoder) WasStruct(start int) bool { return syntax.At(d.buf, start) == '{' && !d.call.Stopped }
+
+// Require notes the required keys of the struct at start that have not been seen.
+func (d *Decoder) Require(start int, seen []bool, keys ...string) { d.call.Require(start, seen, keys) }
+
 // Embed makes sure that an embedded pointer is not nil.
-func Embed[E any](d *Decoder, i int, p **E) int {
-	if *p == nil {
-		if *p = new(E); !Charge(d, mem.SizeOf[E]()) {
-			return OutOfMemory(d, i)
-		}
-	}
-	return i
-}
+func Embed[E any](d *Decoder, i int, p **E) int { return call.Embed(&d.call, i, p) }
 
 // DecodePointer reads null as nil, and anything else into the pointer's target.
 func DecodePointer[E any](d *Decoder, i int, p **E, elem func(*Decoder, int, *E) int) int {
@@ -183,10 +178,21 @@ func DecodePointer[E any](d *Decoder, i int, p **E, elem func(*Decoder, int, *E)
 		return i + len("null")
 	}
 	if *p == nil {
-		if !Charge(d, mem.SizeOf[E]()) {
-			return OutOfMemory(d, i)
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			return d.call.OutOfMemory(i)
 		}
 		*p = new(E)
 	}
 	return elem(d, i, *p)
+}
+
+// DecodeOpt reads null or a value into an Opt.
+func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem func(*Decoder, int, *E) int) int {
+	if d.IsNull(i) {
+		*p = kiln.Null[E]()
+		return i + len("null")
+	}
+	value, state := optional.Parts((*optional.Box[E])(p))
+	*state = optional.Present
+	return elem(d, i, value)
 }

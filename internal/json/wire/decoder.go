@@ -1,30 +1,32 @@
 package wire
 
 import (
-	"errors"
-	"reflect"
 	"sync"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/keyset"
 )
 
-// DecodeOptions are a call's options, with the limits filled in.
+// DecodeOptions are a call's options.
 type DecodeOptions struct {
-	kiln.Limits
-	DisallowUnknownFields bool
-	UseNumber             bool
-	CaseSensitive         bool
-	RejectDuplicateKeys   bool
-	RejectInvalidUTF8     bool
+	call.DecodeOptions
+	OwnDecodeOptions
+}
+
+// OwnDecodeOptions are those that only JSON has.
+type OwnDecodeOptions struct {
+	UseNumber           bool
+	CaseSensitive       bool
+	RejectDuplicateKeys bool
+	RejectInvalidUTF8   bool
 }
 
 // A DecodeEngine reads the values that have no generated code.
 type DecodeEngine interface {
-	// DecodeMember reads into *pointer as into a field of its type.
 	DecodeMember(d *Decoder, i int, pointer any) int
+	DecodeDynamic(d *Decoder, i int, pointer any) int
 }
 
 // A Decoder holds the state of one call.
@@ -32,67 +34,47 @@ type Decoder struct {
 	// buf is src, or for a short input a copy that ends in zeros, so that the
 	// fast paths need not stop before its last bytes.
 	buf []byte
-	// fastEnd is the position from which Field must take its general path.
-	fastEnd int
-	depth   int   // containers that may still be opened
-	memory  int64 // bytes that may still be allocated
-	arena   arena.Arena
+	// fieldEnd and stringEnd are the positions from which Field and String must
+	// take their general paths. An option that those paths serve sets one to 0.
+	fieldEnd, stringEnd int
+	call                call.Decoding
 
 	src     []byte
 	engine  DecodeEngine
-	options DecodeOptions
-	stopped bool
-	fault   *Fault
+	options OwnDecodeOptions
 
 	padded [shortInput + padding]byte
 	text   []byte   // working space for unquoting
 	seen   [][]bool // by depth, the fields met so far; only under RejectDuplicateKeys
-	hops   int
 }
 
 const (
 	shortInput = 1024
 	padding    = 48
-	// mostKeptText bounds the working space that a pooled decoder keeps.
-	mostKeptText = 1 << 20
 )
 
-// A Fault is a decoding error as the primitives know it. The engine adds its path and its Go type.
-type Fault struct {
-	Kind kiln.Kind
-	// At is the position to report, and Value that of the value to give the path of.
-	At, Value int
-	Err       error
-	// FromUser says that Err comes from a user's method, and must stay bare.
-	FromUser bool
+// Decoders whose blocks serve many calls are pooled apart from the others.
+var decoders, sharingDecoders = decoderPool(false), decoderPool(true)
 
-	// Found, if set, makes the fault an UnmarshalTypeError with that Value, and Read as its Offset.
-	Found string
-	Read  int
-	// Type is nil where it follows from the path: as declared there, or behind all its pointers.
-	Type       reflect.Type
-	AsDeclared bool
-
-	// Held lists the pointers in interfaces that decoding passed through, innermost first.
-	Held []Held
+func decoderPool(share bool) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		d := new(Decoder)
+		d.buf, d.call.Arena.Share = d.padded[:], share
+		return d
+	}}
 }
 
-// Held says that the value at a position was decoded through a pointer of some type.
-type Held struct {
-	Value int
-	Type  reflect.Type
+func poolFor(share bool) *sync.Pool {
+	if share {
+		return sharingDecoders
+	}
+	return decoders
 }
-
-var decoders = sync.Pool{New: func() any {
-	d := new(Decoder)
-	d.buf = d.padded[:]
-	return d
-}}
 
 // NewDecoder returns a decoder of src, to be ended by [Finish].
 func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decoder {
-	d := decoders.Get().(*Decoder)
-	d.src, d.engine, d.options = src, engine, *options
+	d := poolFor(options.ShareBlocks).Get().(*Decoder)
+	d.src, d.engine, d.options = src, engine, options.OwnDecodeOptions
 	if len(src) <= shortInput {
 		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
@@ -100,86 +82,50 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 	} else {
 		d.buf = src
 	}
-	d.fastEnd = len(d.buf) - keySpan - 4
-	if options.RejectDuplicateKeys {
-		d.fastEnd = 0
+	d.call.Start(&options.DecodeOptions, len(src), len(d.buf))
+	if d.fieldEnd = len(d.buf) - keyset.Span - 4; options.RejectDuplicateKeys {
+		d.fieldEnd = 0
 	}
-	d.depth, d.memory, d.arena.Input = options.MaxDepth, options.MaxMemory, len(src)
+	d.setZeroCopy(options.ZeroCopy)
 	return d
+}
+
+func (d *Decoder) setZeroCopy(on bool) {
+	if d.call.Options.ZeroCopy, d.stringEnd = on, len(d.buf)-len(`"`)-16; on {
+		d.stringEnd = 0
+	}
 }
 
 // Finish ends a call whose value ended at i. Unless complete is true, the
 // input may be malformed, and that outranks the fault.
-func Finish(d *Decoder, i int) (fault *Fault, complete bool) {
-	fault, complete = d.fault, !d.stopped && (i == len(d.src) || syntax.SkipLayout(d.buf, i) == len(d.src))
-	d.arena.EndCall()
-	if len(d.src) > shortInput || fault != nil {
-		d.buf, d.fault = d.padded[:], nil
+func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
+	complete = !d.call.Stopped && (i == len(d.src) || syntax.SkipLayout(d.buf, i) == len(d.src))
+	fault = d.call.Finish()
+	if len(d.src) > shortInput {
+		d.buf = d.padded[:]
 	}
-	d.src, d.stopped, d.hops = nil, false, 0
-	if cap(d.text) > mostKeptText {
-		d.text = nil
+	if d.src = nil; cap(d.text) <= call.MostKept {
+		poolFor(d.call.Arena.Share).Put(d)
 	}
-	decoders.Put(d)
 	return fault, complete
 }
 
-// ArenaOf returns the decoder's arena.
-func ArenaOf(d *Decoder) *arena.Arena { return &d.arena }
-
-// Stopped reports whether decoding has been given up.
-func Stopped(d *Decoder) bool { return d.stopped }
-
-// malformed gives up on the input. What is wrong with it is found out afterwards.
-func (d *Decoder) malformed() int {
-	d.stopped = true
-	return len(d.buf)
-}
-
-// Stop gives up, for a reason that outranks the faults noted so far.
-func Stop(d *Decoder, f Fault) int {
-	if !d.stopped {
-		d.fault = &f
-	}
-	return d.malformed()
-}
-
-// note records a fault after which decoding goes on. The first one counts.
-func (d *Decoder) note(f Fault) {
-	if d.fault == nil && !d.stopped {
-		first := f
-		d.fault = &first
-	}
-}
-
-// NoteHeld records that the value at i was decoded through a pointer of type t, if a fault lies inside it.
-func NoteHeld(d *Decoder, i int, t reflect.Type) {
-	if d.fault != nil && d.fault.Value >= i {
-		d.fault.Held = append(d.fault.Held, Held{i, t})
-	}
-}
-
-// Charge counts size bytes against MaxMemory, and reports whether they are allowed.
-func Charge(d *Decoder, size int) bool {
-	d.memory -= int64(size)
-	return d.memory >= 0
-}
-
-// OutOfMemory gives up at the value for which Charge has failed.
-func OutOfMemory(d *Decoder, i int) int {
-	return Stop(d, Fault{Kind: kiln.KindLimit, At: i, Value: i, Err: errors.New("json: " + limit.Memory(d.options.MaxMemory))})
-}
+// Decoding returns the state that d has in common with other formats.
+func Decoding(d *Decoder) *call.Decoding { return &d.call }
 
 // skip checks the value at i and returns its end.
 func (d *Decoder) skip(i int) int {
-	if end := syntax.SkipValue(d.buf, i, d.depth); end != syntax.Bad {
+	if end := syntax.SkipValue(d.buf, i, d.call.Depth); end != syntax.Bad {
 		return end
 	}
-	return d.malformed()
+	return d.call.Malformed()
 }
 
 // IsNull reports whether the value at i is null.
 func (d *Decoder) IsNull(i int) bool { return syntax.HasWord(d.buf, i, syntax.NullWord) }
+
+// SkipNull returns the end of the value at i, if that is null.
+func SkipNull(d *Decoder, i int) (end int, ok bool) { return i + len("null"), d.IsNull(i) }
 
 // Mismatch skips a value that its destination cannot hold. Null is no error.
 func (d *Decoder) Mismatch(i int) int {
@@ -191,7 +137,7 @@ func (d *Decoder) Mismatch(i int) int {
 
 func (d *Decoder) mismatch(i int, asDeclared bool) int {
 	end := d.skip(i)
-	f := Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Read: end, AsDeclared: asDeclared}
+	f := call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Read: end, AsDeclared: asDeclared}
 	switch syntax.At(d.buf, i) {
 	case '{':
 		f.Found, f.Read = "object", i+1
@@ -204,21 +150,9 @@ func (d *Decoder) mismatch(i int, asDeclared bool) int {
 	default:
 		f.Found = "number"
 	}
-	d.note(f)
+	d.call.Note(f)
 	return end
 }
 
 // Reflect hands a value to the reflection engine. pointer is its address.
-func (d *Decoder) Reflect(i int, pointer any) int {
-	return d.engine.DecodeMember(d, i, pointer)
-}
-
-// Hop counts a step through an interface or a pointer that consumes no input,
-// and reports whether there have been so many that they must form a cycle.
-func Hop(d *Decoder, steps int) (cyclic bool) {
-	d.hops += steps
-	return d.hops > d.options.MaxDepth+spareHops
-}
-
-// spareHops is how many interfaces and pointers may be nested beyond one for each container.
-const spareHops = 1000
+func (d *Decoder) Reflect(i int, pointer any) int { return d.engine.DecodeMember(d, i, pointer) }

@@ -20,11 +20,11 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case []any:
 		return e.anySlice(i, k, v)
 	}
-	if EncodeHop(e, 1) {
+	if e.call.Hop(1) {
 		return TooDeep(e, i, k)
 	}
 	i = e.engine.EncodeDynamic(e, i, k, v)
-	EncodeHop(e, -1)
+	e.call.Hop(-1)
 	return i
 }
 

@@ -6,12 +6,12 @@ import "github.com/kiln/kiln/internal/mem"
 // nil the call has failed, and the struct must be left alone.
 func (e *Encoder) BeginObject(i int, k *Key, keys *Keys) (next int, fields []Key) {
 	list := keys.written.Load()
-	if list == nil || e.cramped(i, k) || e.limit <= e.floor {
+	if list == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
 		return e.beginObjectSlowly(i, k, keys)
 	}
-	e.limit--
-	b := e.buf
-	i = k.put(b, i)
+	e.call.Limit--
+	b := e.call.Buf
+	i = k.text.Put(b, i)
 	mem.Store8(b, i, '{')
 	return i + 1, *list
 }
@@ -25,12 +25,12 @@ func (e *Encoder) beginObjectSlowly(i int, k *Key, keys *Keys) (next int, fields
 }
 
 func (e *Encoder) begin(i int, k *Key, bracket byte) (next int, ok bool) {
-	if e.limit <= e.floor {
+	if e.call.Limit <= e.call.Floor {
 		return TooDeep(e, i, k), false
 	}
 	i = e.key(i, k)
-	e.limit--
-	e.buf[i] = bracket
+	e.call.Limit--
+	e.call.Buf[i] = bracket
 	return i + 1, true
 }
 
@@ -40,46 +40,51 @@ func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, o
 	if isNil && !e.options.NilAsEmpty {
 		return e.Null(i, k), false
 	}
-	if e.limit <= e.floor {
+	if e.call.Limit <= e.call.Floor {
 		return TooDeep(e, i, k), false
 	}
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.buf
-	i = k.put(b, i)
+	b := e.call.Buf
+	i = k.text.Put(b, i)
 	mem.Store32(b, i, '['|']'<<8|','<<16)
 	if length == 0 {
 		return i + len("[],"), false
 	}
-	e.limit--
+	e.call.Limit--
 	return i + 1, true
 }
 
 // EndArray closes an array.
 func (e *Encoder) EndArray(i int) int {
-	e.limit++
-	mem.Store16(e.buf, i-1, ']'|','<<8)
+	e.call.Limit++
+	mem.Store16(e.call.Buf, i-1, ']'|','<<8)
 	return i + 1
 }
 
 // EndObject closes an object that has a member.
 func (e *Encoder) EndObject(i int) int {
-	e.limit++
-	mem.Store16(e.buf, i-1, '}'|','<<8)
+	e.call.Limit++
+	mem.Store16(e.call.Buf, i-1, '}'|','<<8)
 	return i + 1
 }
 
-// EndObjectFrom closes an object whose members, if it has any, began at start.
-func (e *Encoder) EndObjectFrom(start, i int) int { return e.EndObject(max(i, start+1)) }
+// EndSparseObject closes an object that may have no member.
+func (e *Encoder) EndSparseObject(i int) int {
+	if mem.Load8(e.call.Buf, i-1) != ',' {
+		i++
+	}
+	return e.EndObject(i)
+}
 
 // Null writes null.
 func (e *Encoder) Null(i int, k *Key) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.buf
-	i = k.put(b, i)
+	b := e.call.Buf
+	i = k.text.Put(b, i)
 	mem.Store64(b, i, 'n'|'u'<<8|'l'<<16|'l'<<24|','<<32)
 	return i + len("null,")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
 )
 
 // A member is one entry of a map being written. It holds no pointer, so it is cheap to sort.
@@ -36,9 +37,9 @@ func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, m Me
 		return e.Null(i, k), m, false
 	}
 	if i, open = e.begin(i, k, '{'); open && length == 0 {
-		return e.EndObjectFrom(i, i), m, false
+		return e.EndSparseObject(i), m, false
 	}
-	return i, Members{e, len(e.members), len(e.names)}, open
+	return i, MoreMembers(e), open
 }
 
 // AddString adds a key of a string kind.
@@ -53,7 +54,7 @@ func (m Members) AddUnsigned(key uint64) { m.add(strconv.AppendUint(m.e.names, k
 // AddText adds a key that has a MarshalText method. A nil one is "". i is where the map's members start.
 func (m Members) AddText(i int, key any, mapType reflect.Type) {
 	var text []byte
-	if v := reflect.ValueOf(key); m.e.err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
+	if v := reflect.ValueOf(key); m.e.call.Err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
 		var err error
 		if text, err = key.(encoding.TextMarshaler).MarshalText(); err != nil {
 			Fail(m.e, i, &noKey, kiln.KindMarshaler, mapType.Key(), &keyError{mapType, err})
@@ -118,52 +119,66 @@ func (m Members) PutKey(i, n int) (next, index int) {
 	e := m.e
 	member := e.members[m.first+n]
 	i = e.textBytes(i, e.names[member.start:member.end])
-	mem.Store8(e.buf, i-1, ':')
+	mem.Store8(e.call.Buf, i-1, ':')
 	return i, member.index
 }
 
-// End closes the map.
-func (m Members) End(i int) int {
-	e := m.e
-	e.members, e.names = e.members[:m.first], e.names[:m.namesStart]
-	return e.EndObject(i)
+// Forget drops the keys, once they have been written.
+func (m Members) Forget() {
+	m.e.members, m.e.names = m.e.members[:m.first], m.e.names[:m.namesStart]
 }
 
 // An ElemEncoder writes one value of a map, which is not addressable; it is given a copy.
 type ElemEncoder[V any] = func(*Encoder, int, *Key, *V) int
 
+// A keyAdder adds a key to the members that start at i, and reports false to leave its entry out.
+type keyAdder[K any] = func(m Members, i int, key K) bool
+
 // EncodeStringMap writes a map with keys of a string kind.
 func EncodeStringMap[K ~string, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
-	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) { m.AddString(string(key)) })
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) bool {
+		m.AddString(string(key))
+		return true
+	})
 }
 
 // EncodeIntegerMap writes a map with keys of an integer kind.
-func EncodeIntegerMap[K Signed | Unsigned, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
-	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) {
+func EncodeIntegerMap[K num.Signed | num.Unsigned, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) bool {
 		if key < 0 {
 			m.AddSigned(int64(key))
 		} else {
 			m.AddUnsigned(uint64(key))
 		}
+		return true
 	})
 }
 
 // EncodeTextMap writes a map whose keys have a MarshalText method.
 func EncodeTextMap[M ~map[K]V, K comparable, V any](e *Encoder, i int, k *Key, v M, slot *arena.Slot, elem ElemEncoder[V]) int {
-	return encodeMap(e, i, k, v, slot, elem, func(m Members, i int, key K) { m.AddText(i, key, reflect.TypeFor[M]()) })
+	return encodeMap(e, i, k, v, slot, elem, func(m Members, i int, key K) bool {
+		m.AddText(i, key, reflect.TypeFor[M]())
+		return true
+	})
 }
 
-func encodeMap[K comparable, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V], add func(Members, int, K)) int {
+func encodeMap[K comparable, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V], add keyAdder[K]) int {
 	i, members, ok := BeginMap(e, i, k, len(v), v == nil)
 	if !ok {
 		return i
 	}
-	list := arena.Open[V](&e.arena, slot)
-	room := list.Scratch(&e.arena, len(v))
+	return e.EndObject(encodeEntries(members, i, v, slot, elem, add))
+}
+
+func encodeEntries[K comparable, V any](members Members, i int, v map[K]V, slot *arena.Slot, elem ElemEncoder[V], add keyAdder[K]) int {
+	e := members.e
+	list := arena.Open[V](&e.call.Arena, slot)
+	room := list.Scratch(&e.call.Arena, len(v))
 	values := room[:0]
 	for key, value := range v {
-		add(members, i, key)
-		values = append(values, value)
+		if add(members, i, key) {
+			values = append(values, value)
+		}
 	}
 	members.Sort()
 	for n := range values {
@@ -171,5 +186,6 @@ func encodeMap[K comparable, V any](e *Encoder, i int, k *Key, v map[K]V, slot *
 		i = elem(e, next, &noKey, &values[index])
 	}
 	list.Discard(len(room))
-	return members.End(i)
+	members.Forget()
+	return i
 }

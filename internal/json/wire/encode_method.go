@@ -33,9 +33,9 @@ func (e *Encoder) PointerMethod(i int, k *Key, method schema.Method, pointer any
 	return i
 }
 
-// CallMarshaler writes what a method of receiver returns. On an error it writes nothing.
+// CallMarshaler writes what a method of receiver returns. An error is the caller's to record.
 func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any) (int, error) {
-	if e.err != nil {
+	if e.call.Err != nil {
 		return i, nil
 	}
 	var output []byte
@@ -46,6 +46,8 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 			return i, err
 		}
 		return e.textBytes(e.key(i, k), output), nil
+	case schema.MarshalKiln:
+		return e.marshalKiln(i, k, receiver.(kiln.Marshaler))
 	case schema.MarshalJSON:
 		output, err = receiver.(json.Marshaler).MarshalJSON()
 	case schema.MarshalJSONTo:
@@ -54,11 +56,11 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	if err != nil {
 		return i, err
 	}
-	if malformed := syntax.Check(output, 0, e.limit-e.floor); malformed != nil {
-		if syntax.Valid(output, e.options.MaxDepth) {
+	if malformed := syntax.Check(output, 0, e.call.Limit-e.call.Floor); malformed != nil {
+		if syntax.Valid(output, e.call.MaxDepth) {
 			return TooDeep(e, i, k), nil
 		}
-		return i, syntax.Check(output, 0, e.options.MaxDepth)
+		return i, syntax.Check(output, 0, e.call.MaxDepth)
 	}
 	if e.options.RejectInvalidUTF8 {
 		if flaw := syntax.CheckText(output); flaw != nil {

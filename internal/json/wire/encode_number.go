@@ -25,8 +25,8 @@ func (e *Encoder) Bool(i int, k *Key, v bool) int {
 	if v {
 		word, size = syntax.TrueWord|','<<32, len("true,")
 	}
-	b := e.buf
-	i = k.put(b, i)
+	b := e.call.Buf
+	i = k.text.Put(b, i)
 	mem.Store64(b, i, word)
 	return i + size
 }
@@ -36,8 +36,8 @@ func (e *Encoder) Int(i int, k *Key, v int64) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.buf
-	i = k.put(b, i)
+	b := e.call.Buf
+	i = k.text.Put(b, i)
 	if uint64(v) < 10 {
 		mem.Store16(b, i, uint16(v)+('0'|','<<8))
 		return i + 2
@@ -50,8 +50,8 @@ func (e *Encoder) Uint(i int, k *Key, v uint64) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.buf
-	return comma(b, num.PutUint(b, k.put(b, i), v))
+	b := e.call.Buf
+	return comma(b, num.PutUint(b, k.text.Put(b, i), v))
 }
 
 // Float64 writes a float64.
@@ -62,8 +62,8 @@ func (e *Encoder) Float64(i int, k *Key, v float64) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.buf
-	return comma(b, num.PutFloat64(b, k.put(b, i), v))
+	b := e.call.Buf
+	return comma(b, num.PutFloat64(b, k.text.Put(b, i), v))
 }
 
 // Float32 writes a float32.
@@ -72,7 +72,7 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 		return e.notFinite(i, k, reflect.ValueOf(v))
 	}
 	i = e.key(i, k)
-	return comma(e.buf, num.PutFloat32(e.buf, i, v))
+	return comma(e.call.Buf, num.PutFloat32(e.call.Buf, i, v))
 }
 
 func (e *Encoder) notFinite(i int, k *Key, v reflect.Value) int {
@@ -101,6 +101,7 @@ func (e *Encoder) Quoted(i int, k *Key, pointer any) int {
 // EncodeQuoted is Quoted, given the scalar.
 func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
 	start := e.key(i, k)
+	e.call.Held++
 	switch kind := v.Kind(); {
 	case v.CanInt():
 		i = e.Int(start, &noKey, v.Int())
@@ -117,9 +118,9 @@ func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
 	default:
 		i = e.String(start, &noKey, v.String())
 	}
-	if e.err != nil {
+	if e.call.Held--; e.call.Err != nil {
 		return i
 	}
-	e.text = append(e.text[:0], e.buf[start:i-1]...)
+	e.text = append(e.text[:0], e.call.Buf[start:i-1]...)
 	return e.textBytes(start, e.text)
 }

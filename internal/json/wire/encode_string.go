@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"encoding/base64"
 	"encoding/json"
-	"reflect"
 	"unicode/utf8"
 
 	"github.com/kiln/kiln"
@@ -32,15 +30,15 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b, n := e.buf, len(s)
-	i = k.put(b, i)
+	b, n := e.call.Buf, len(s)
+	i = k.text.Put(b, i)
 	mem.Store8(b, i, '"')
 	i++
 	var escapes uint64
 	switch {
 	case n > 16:
-		if n < min(e.limit-i, mostAtOnce) {
-			written, read := simd.Quote(b[i:min(e.limit, i+2*mostAtOnce)], s, e.options.EscapeHTML)
+		if n < min(e.call.Limit-i, mostAtOnce) {
+			written, read := simd.Quote(b[i:min(e.call.Limit, i+2*mostAtOnce)], s, e.options.EscapeHTML)
 			if i += written; read == n {
 				mem.Store16(b, i, closingQuote)
 				return i + 2
@@ -65,7 +63,7 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	}
 	if escapes != 0 {
 		i = e.escaped(i, s)
-		b, n = e.buf, 0
+		b, n = e.call.Buf, 0
 	}
 	mem.Store16(b, i+n, closingQuote)
 	return i + n + 2
@@ -75,10 +73,10 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 func (e *Encoder) escaped(i int, s string) int {
 	for {
 		piece := min(len(s), mostAtOnce) + simd.Slack
-		if piece > e.limit-i {
-			e.reserve(i, piece)
+		if piece > e.call.Limit-i {
+			e.call.Reserve(i, piece)
 		}
-		room := e.buf[i:min(e.limit, i+2*mostAtOnce)]
+		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
 		written, read := simd.Quote(room, s, e.options.EscapeHTML)
 		if i += written; read == len(s) {
 			return i
@@ -90,7 +88,7 @@ func (e *Encoder) escaped(i int, s string) int {
 			err := &json.UnsupportedValueError{Str: "a string holds invalid UTF-8, which Options.RejectInvalidUTF8 forbids"}
 			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
 		}
-		i += copy(e.buf[i:], `\ufffd`)
+		i += copy(e.call.Buf[i:], `\ufffd`)
 		s = s[1:]
 	}
 }
@@ -103,7 +101,7 @@ func (e *Encoder) textBytes(i int, text []byte) int {
 	// A conversion of up to 32 bytes needs no allocation.
 	const piece = 32
 	i = e.key(i, &noKey)
-	e.buf[i] = '"'
+	e.call.Buf[i] = '"'
 	i++
 	for len(text) > piece {
 		n := piece
@@ -116,25 +114,6 @@ func (e *Encoder) textBytes(i int, text []byte) int {
 		i, text = e.escaped(i, string(text[:n])), text[n:]
 	}
 	i = e.escaped(i, string(text))
-	mem.Store16(e.buf, i, closingQuote)
+	mem.Store16(e.call.Buf, i, closingQuote)
 	return i + 2
-}
-
-// Bytes writes a byte slice as base64.
-func (e *Encoder) Bytes(i int, k *Key, v []byte) int {
-	if v == nil && !e.options.NilAsEmpty {
-		return e.Null(i, k)
-	}
-	i = e.key(i, k)
-	n := base64.StdEncoding.EncodedLen(len(v))
-	e.reserve(i, n)
-	e.buf[i] = '"'
-	base64.StdEncoding.Encode(e.buf[i+1:], v)
-	mem.Store16(e.buf, i+1+n, closingQuote)
-	return i + n + 3
-}
-
-// EncodeByteSlice is Bytes for a named element type.
-func EncodeByteSlice[E ~uint8](e *Encoder, i int, k *Key, p *[]E) int {
-	return e.Bytes(i, k, reflect.ValueOf(p).Elem().Bytes())
 }

@@ -10,10 +10,11 @@ import (
 
 // Time writes a time as its MarshalJSON does, without the allocation.
 func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
-	if end, ok := e.time(i, k, t); ok {
-		return end
+	i, ok := e.time(i, k, t)
+	if !ok {
+		return e.Method(i, &noKey, schema.MarshalJSON, t)
 	}
-	return e.Method(i, k, schema.MarshalJSON, t)
+	return i
 }
 
 // TimePointer is Time for a value that is itself a pointer, and may be nil.
@@ -21,18 +22,22 @@ func (e *Encoder) TimePointer(i int, k *Key, t *time.Time) int {
 	if t == nil {
 		return e.Null(i, k)
 	}
-	if end, ok := e.time(i, k, t); ok {
-		return end
+	i, ok := e.time(i, k, t)
+	if !ok {
+		return e.PointerMethod(i, &noKey, schema.MarshalJSON, t)
 	}
-	return e.PointerMethod(i, k, schema.MarshalJSON, t)
+	return i
 }
 
-// time declines a time that RFC 3339 cannot spell, and leaves its error to the method.
-func (e *Encoder) time(i int, k *Key, t *time.Time) (end int, ok bool) {
+// time writes only the key of a time that RFC 3339 cannot spell, and leaves the error to its method.
+func (e *Encoder) time(i int, k *Key, t *time.Time) (next int, ok bool) {
 	i = e.key(i, k)
-	e.buf[i] = '"'
-	if i, ok = num.PutTime(e.buf, i+1, *t); ok {
-		mem.Store16(e.buf, i, closingQuote)
+	b := e.call.Buf
+	end, ok := num.PutTime(b, i+1, *t)
+	if !ok {
+		return i, false
 	}
-	return i + 2, ok
+	b[i] = '"'
+	mem.Store16(b, end, closingQuote)
+	return end + 2, true
 }

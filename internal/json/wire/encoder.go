@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/place"
 )
@@ -24,60 +24,42 @@ type EncodeOptions struct {
 
 // An EncodeEngine writes the values that have no generated code.
 type EncodeEngine interface {
-	// EncodeDynamic writes what an interface holds, which is not nil.
 	EncodeDynamic(e *Encoder, i int, k *Key, v any) int
-	// EncodeMember writes *pointer as a field of its type.
 	EncodeMember(e *Encoder, i int, k *Key, pointer any, addressable bool) int
 }
 
 // An Encoder holds the state of one call.
 type Encoder struct {
-	buf []byte
-	// limit is the last position at which a key, a short value and the ends of
-	// all open containers still fit. So it falls by one for each of those, which
-	// counts the depth too: no container may be opened once it has reached floor.
-	limit, floor int
-
+	call    call.Encoding
 	engine  EncodeEngine
 	options EncodeOptions
-	err     *kiln.Error
-	hops    int
 
-	arena   arena.Arena
 	members []member // of the maps being written
 	names   []byte   // their keys' text
 	text    []byte   // working space
 }
 
-const (
-	// valueRoom is what a primitive may write after its key without another check.
-	valueRoom = 80
-	slack     = keySpan + valueRoom
+// valueRoom is what a primitive may write after its key without another check.
+const valueRoom = call.Slack - keyset.Span
 
-	firstBuffer = 1024
-	// mostKeptBuffer bounds each buffer that a pooled encoder keeps.
-	mostKeptBuffer = 8 << 20
-)
+var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
-var encoders = sync.Pool{New: func() any {
-	return &Encoder{buf: make([]byte, firstBuffer)}
-}}
-
-// NewEncoder returns an encoder whose first position is 0, to be ended by [Release].
-func NewEncoder(engine EncodeEngine, options *EncodeOptions) *Encoder {
+// NewEncoder returns an encoder for output that is to follow dst. Its first
+// position is 0, and it must be ended by [Release].
+func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
-	e.engine, e.options, e.limit = engine, *options, len(e.buf)-slack
-	e.floor = e.limit - options.MaxDepth
+	e.engine, e.options = engine, *options
+	e.call.Start(dst, options.MaxDepth)
 	return e
 }
 
 // Output returns the value that ended at i. One more byte can be appended
 // to it in place. It is valid until Release.
 func Output(e *Encoder, i int) ([]byte, *kiln.Error) {
-	if e.err != nil {
-		return nil, e.err
+	if e.call.Err != nil {
+		return nil, e.call.Err
 	}
-	return e.buf[:i-1], nil
+	return e.call.Buf[:i-1], nil
 }
 
 // Indent returns compact output with indents, in working space that is valid until Release.
@@ -88,45 +70,24 @@ func Indent(e *Encoder, output []byte, prefix, indent string) []byte {
 
 // Release ends a call.
 func Release(e *Encoder) {
-	e.arena.EndCall()
-	if e.err != nil {
-		e.err, e.hops = nil, 0
-	}
-	if max(len(e.buf), cap(e.text), cap(e.names), cap(e.members)*memberSize) <= mostKeptBuffer {
+	if e.call.Finish() && max(cap(e.text), cap(e.names), cap(e.members)*memberSize) <= call.MostKept {
 		encoders.Put(e)
 	}
 }
 
-// EncoderArena returns the encoder's arena.
-func EncoderArena(e *Encoder) *arena.Arena { return &e.arena }
+// Encoding returns the state that e has in common with other formats.
+func Encoding(e *Encoder) *call.Encoding { return &e.call }
 
-// reserve makes room for n bytes at i, and for a key and a short value after them.
-func (e *Encoder) reserve(i, n int) {
-	if n > e.limit-i {
-		more := max(len(e.buf), n-(e.limit-i)+slack)
-		b := make([]byte, len(e.buf)+more)
-		copy(b, e.buf[:i])
-		e.buf, e.limit, e.floor = b, e.limit+more, e.floor+more
-	}
-}
+// cramped reports whether makeRoom must be called before k's text is put.
+func (e *Encoder) cramped(i int, k *Key) bool { return i+k.text.Detour > e.call.Limit }
 
-// cramped reports whether makeRoom must be called before k.put.
-func (e *Encoder) cramped(i int, k *Key) bool { return i+k.detour > e.limit }
-
-// makeRoom grows the buffer. It also writes a key that put cannot, and then returns none.
+// makeRoom grows the buffer. It also writes a key whose text cannot be put, and then returns none.
 func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {
-	if k.detour != 0 {
+	if k.text.Detour != 0 {
 		i = e.String(i, &noKey, k.name)
-		e.buf[i-1], k = ':', &noKey
+		e.call.Buf[i-1], k = ':', &noKey
 	}
-	e.reserve(i, 0)
-	return i, k
-}
-
-func (k *Key) put(b []byte, i int) int {
-	mem.Store128(b, i, &k.text[0])
-	mem.Store128(b, i+16, &k.text[1])
-	return i + k.size
+	return e.call.MakeRoom(i), k
 }
 
 // key writes k, and leaves valueRoom bytes after it. Hot primitives spell this out, to save the call.
@@ -134,14 +95,14 @@ func (e *Encoder) key(i int, k *Key) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	return k.put(e.buf, i)
+	return k.text.Put(e.call.Buf, i)
 }
 
 // raw writes text that is already JSON.
 func (e *Encoder) raw(i int, text []byte) int {
-	e.reserve(i, len(text))
-	i += copy(e.buf[i:], text)
-	return comma(e.buf, i)
+	e.call.Reserve(i, len(text))
+	i += copy(e.call.Buf[i:], text)
+	return comma(e.call.Buf, i)
 }
 
 func comma(b []byte, i int) int {
@@ -151,27 +112,26 @@ func comma(b []byte, i int) int {
 
 // Fail records the first error of a call. Its path is read back from the output so far.
 func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) int {
-	if e.err == nil {
-		steps := syntax.Locate(e.buf[:i])
-		if k.name != "" {
-			steps = append(steps, syntax.Step{Step: place.Key(k.name)})
-		}
-		e.err = &kiln.Error{Kind: kind, Path: syntax.Path(steps), Type: t, Err: err}
-		e.floor = e.limit + limit.MostDepth
+	if e.call.Err != nil {
+		return i
 	}
+	var steps []place.Step
+	if !e.call.Sent {
+		steps = syntax.Locate(e.call.Buf[:i])
+	}
+	if k.name != "" {
+		steps = append(steps, place.Step{Key: k.name, IsKey: true})
+	}
+	e.call.Fail(&kiln.Error{Kind: kind, Path: place.Path(steps), Type: t, Err: err})
 	return i
 }
 
-// Failed reports whether the call has failed.
-func Failed(e *Encoder) bool { return e.err != nil }
-
 // TooDeep fails for a value nested beyond MaxDepth.
 func TooDeep(e *Encoder, i int, k *Key) int {
-	if e.err != nil {
+	if e.call.Err != nil {
 		return i
 	}
-	why := limit.Depth(e.options.MaxDepth) + ", or has a cycle"
-	return Fail(e, i, k, kiln.KindLimit, nil, &json.UnsupportedValueError{Str: why})
+	return Fail(e, i, k, kiln.KindLimit, nil, &json.UnsupportedValueError{Str: e.call.TooDeep()})
 }
 
 // Unsupported fails for a value of a type that JSON cannot hold. pointer is its address.
@@ -193,10 +153,4 @@ func UnsupportedType(t reflect.Type) *kiln.Error {
 // that of a copy where the value itself is not addressable.
 func (e *Encoder) Reflect(i int, k *Key, pointer any, addressable bool) int {
 	return e.engine.EncodeMember(e, i, k, pointer, addressable)
-}
-
-// EncodeHop is [Hop] for an encoder.
-func EncodeHop(e *Encoder, steps int) (cyclic bool) {
-	e.hops += steps
-	return e.hops > e.options.MaxDepth+spareHops
 }

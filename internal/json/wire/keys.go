@@ -2,13 +2,13 @@ package wire
 
 import (
 	"bytes"
-	"math"
 	"math/bits"
 	"strings"
 	"sync/atomic"
 	"unicode"
 
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/mem"
 )
 
@@ -16,22 +16,17 @@ import (
 // are built on first use, so a program pays nothing for types that it never meets.
 type Keys struct {
 	Names []string
+	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
+	KeepUnknown bool
 
 	written atomic.Pointer[[]Key]
 	read    atomic.Pointer[keyTable]
 }
 
-// keySpan is the longest "name": that is written or matched a word at a time.
-const keySpan = 32
-
 // A Key is a member's name, ready to be written. The zero Key writes nothing.
 type Key struct {
-	text [keySpan / 16][16]byte // "name":
-	size int
-	// detour is huge for a name that is long or needs escapes. Added to the
-	// position, it fails the check for room, which is there anyway.
-	detour int
-	name   string
+	text keyset.Text // "name":
+	name string
 }
 
 var noKey Key
@@ -42,14 +37,9 @@ func (keys *Keys) list() []Key {
 	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
-		k, text := &list[n], `"`+name+`":`
-		k.name = name
-		if len(text) > keySpan || strings.ContainsFunc(name, mayNeedEscape) {
-			k.detour = math.MaxInt / 2
-			continue
+		if list[n] = (Key{keyset.Awkward, name}); !strings.ContainsFunc(name, mayNeedEscape) {
+			list[n].text = keyset.NewText([]byte(`"` + name + `":`))
 		}
-		k.size = len(text)
-		copy(k.text[1][:], text[copy(k.text[0][:], text):])
 	}
 	keys.written.Store(&list)
 	return list
@@ -61,17 +51,13 @@ func mayNeedEscape(r rune) bool {
 
 // A keyTable finds the field for a key.
 type keyTable struct {
-	// expected has one more entry than there are fields, which matches nothing.
-	expected []keyPattern
-	names    [][]byte
-	slots    []keySlot // open addressing, by the hash of the case-folded name
-	shift    uint
-}
-
-// A keyPattern matches the bytes "name": exactly.
-type keyPattern struct {
-	words, masks [keySpan / 8]uint64
-	size         int
+	// expected has two more entries than there are names, which match nothing.
+	expected    []keyset.Pattern
+	keepUnknown bool
+	names       [][]byte
+	known       map[string]struct{} // only with keepUnknown
+	slots       []keySlot           // open addressing, by the hash of the case-folded name
+	shift       uint
 }
 
 type keySlot struct {
@@ -84,8 +70,14 @@ func (keys *Keys) table() *keyTable {
 		return t
 	}
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
-	t := &keyTable{slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
+	t := &keyTable{keepUnknown: keys.KeepUnknown, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
+	if t.keepUnknown {
+		t.known = map[string]struct{}{}
+	}
 	for n, name := range keys.Names {
+		if t.keepUnknown {
+			t.known[name] = struct{}{}
+		}
 		t.names = append(t.names, []byte(name))
 		t.expected = append(t.expected, patternOf(name))
 		hash := hashFolded(t.names[n])
@@ -95,33 +87,16 @@ func (keys *Keys) table() *keyTable {
 		}
 		t.slots[slot] = keySlot{uint32(hash >> 16), int32(n + 1)}
 	}
-	t.expected = append(t.expected, matchesNothing)
+	t.expected = append(t.expected, keyset.Nothing, keyset.Nothing)
 	keys.read.Store(t)
 	return t
 }
 
-var matchesNothing = keyPattern{words: [keySpan / 8]uint64{1}}
-
-func patternOf(name string) keyPattern {
-	text := `"` + name + `":`
-	if len(text) > keySpan || strings.ContainsFunc(name, mayNeedEscape) {
-		return matchesNothing
+func patternOf(name string) keyset.Pattern {
+	if strings.ContainsFunc(name, mayNeedEscape) {
+		return keyset.Nothing
 	}
-	p := keyPattern{size: len(text)}
-	for n := range len(text) {
-		p.words[n/8] |= uint64(text[n]) << (n % 8 * 8)
-		p.masks[n/8] |= 0xff << (n % 8 * 8)
-	}
-	return p
-}
-
-// matchesHead and matchesTail together compare keySpan bytes from b[i] on. Each is small enough to inline.
-func (p *keyPattern) matchesHead(b []byte, i int) bool {
-	return (mem.Load64(b, i)&p.masks[0]^p.words[0])|(mem.Load64(b, i+8)&p.masks[1]^p.words[1]) == 0
-}
-
-func (p *keyPattern) matchesTail(b []byte, i int) bool {
-	return (mem.Load64(b, i+16)&p.masks[2]^p.words[2])|(mem.Load64(b, i+24)&p.masks[3]^p.words[3]) == 0
+	return keyset.NewPattern([]byte(`"` + name + `":`))
 }
 
 // mixWord adds a word of a name to its hash. Setting bit 5 of each byte makes ASCII letters lower case.

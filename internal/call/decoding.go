@@ -1,0 +1,237 @@
+// Package call holds the state that one call of any format needs: its memory,
+// its limits, its output buffer and its first error.
+package call
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/tokens"
+)
+
+// DecodeOptions are the options that all formats have, with the limits filled in.
+type DecodeOptions struct {
+	kiln.Limits
+	DisallowUnknownFields bool
+	ZeroCopy              bool
+	ShareBlocks           bool
+	Recycle               bool
+}
+
+// Decoding is the state of one decoding call.
+type Decoding struct {
+	Depth  int   // containers that may still be opened
+	memory int64 // bytes that may still be allocated
+	Arena  arena.Arena
+
+	Options DecodeOptions
+	// End is a position at which every primitive gives up. It is returned once Stopped is set.
+	End     int
+	Stopped bool
+	Fault   *Fault
+	faults  int
+	hops    int
+
+	// Discriminator is the position of the key that named the union variant being decoded.
+	Discriminator int
+	// Ends remembers where large containers end, so that nested unions do not scan them again and again.
+	Ends map[int]int
+
+	readers            reusable[tokens.Reader]
+	faultsBeforeReader int
+}
+
+// A Fault is a decoding error as the primitives know it. The engine adds its path and its Go type.
+type Fault struct {
+	Kind kiln.Kind
+	// At is the position to report, and Value that of the value to give the path of.
+	At, Value int
+	// Err has no prefix that names the format, unless Verbatim is set.
+	Err      error
+	Verbatim bool
+	// FromUser says that Err comes from a user's method, and must stay bare.
+	FromUser bool
+
+	// Found, if set, describes a value that does not fit. Read is encoding/json's Offset for it.
+	Found string
+	Read  int
+	// Type is nil where it follows from the path: as declared there, or behind all its pointers.
+	Type       reflect.Type
+	AsDeclared bool
+
+	// Held lists the pointers in interfaces that decoding passed through, innermost first.
+	Held []Held
+}
+
+// Held says that the value at a position was decoded through a pointer of some type.
+type Held struct {
+	Value int
+	Type  reflect.Type
+}
+
+// Start begins a call on input of some length.
+func (d *Decoding) Start(options *DecodeOptions, input, end int) {
+	d.Options, d.Depth, d.memory = *options, options.MaxDepth, options.MaxMemory
+	d.Arena.Input, d.End, d.Discriminator = input, end, -1
+}
+
+// Finish ends a call, and returns its fault.
+func (d *Decoding) Finish() *Fault {
+	fault := d.Fault
+	d.Arena.EndCall()
+	if fault != nil || d.Stopped || d.Ends != nil {
+		d.Fault, d.Stopped, d.hops, d.Ends = nil, false, 0, nil
+	}
+	return fault
+}
+
+// Malformed gives up on the input. What is wrong with it is found out afterwards.
+func (d *Decoding) Malformed() int {
+	d.Stopped = true
+	return d.End
+}
+
+// Stop gives up, for a reason that outranks the faults noted so far.
+func (d *Decoding) Stop(f Fault) int {
+	if !d.Stopped {
+		d.Fault = &f
+	}
+	return d.Malformed()
+}
+
+// Note records a fault after which decoding goes on. The first one counts.
+func (d *Decoding) Note(f Fault) {
+	if d.faults++; d.Fault == nil && !d.Stopped {
+		first := f
+		d.Fault = &first
+	}
+}
+
+// Refuse notes that the value at i does not fit, for a reason.
+func (d *Decoding) Refuse(i int, err error) {
+	d.Note(Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
+}
+
+// UserFailed gives up with the error of a user's method, if there is one. Else it returns end.
+func (d *Decoding) UserFailed(i, end int, err error) int {
+	if err != nil {
+		return d.Stop(Fault{At: i, Value: i, Err: err, FromUser: true})
+	}
+	return end
+}
+
+// NoteHeld records that the value at i was decoded through a pointer of type t, if a fault lies inside it.
+func (d *Decoding) NoteHeld(i int, t reflect.Type) {
+	if d.Fault != nil && d.Fault.Value >= i {
+		d.Fault.Held = append(d.Fault.Held, Held{i, t})
+	}
+}
+
+// NoteUnknown deals with a member that no field takes.
+func (d *Decoding) NoteUnknown(key, value int, name []byte) {
+	if !d.Options.DisallowUnknownFields || key == d.Discriminator {
+		return
+	}
+	f := Fault{Kind: kiln.KindUnknownField, At: key, Value: value}
+	if d.Fault == nil {
+		f.Err = fmt.Errorf("unknown field %q", name)
+	}
+	d.Note(f)
+}
+
+// NoteUnsettable deals with a field behind a nil embedded pointer to t, which is not exported.
+func (d *Decoding) NoteUnsettable(i int, t reflect.Type) {
+	err := fmt.Errorf("cannot set embedded pointer to unexported struct: %v", t)
+	d.Note(Fault{Kind: kiln.KindUnsupported, At: i, Value: i, Type: t, Err: err})
+}
+
+// Require notes the required keys of the struct at i that have not been seen.
+func (d *Decoding) Require(i int, seen []bool, keys []string) {
+	var missing []string
+	for n, key := range keys {
+		if !seen[n] {
+			missing = append(missing, strconv.Quote(key))
+		}
+	}
+	if len(missing) == 0 {
+		return
+	}
+	what := "missing required field "
+	if len(missing) > 1 {
+		what = "missing required fields "
+	}
+	d.Note(Fault{Kind: kiln.KindMissingField, At: i, Value: i, Err: errors.New(what + strings.Join(missing, ", "))})
+}
+
+// Charge counts size bytes against MaxMemory, and reports whether they are allowed.
+func (d *Decoding) Charge(size int) bool {
+	d.memory -= int64(size)
+	return d.memory >= 0
+}
+
+// Affords is Charge, except that it counts nothing where it reports false.
+func (d *Decoding) Affords(size int64) bool {
+	if size > d.memory {
+		return false
+	}
+	d.memory -= size
+	return true
+}
+
+// Embed makes sure that an embedded pointer is not nil.
+func Embed[E any](d *Decoding, i int, p **E) int {
+	if *p == nil {
+		if *p = new(E); !d.Charge(mem.SizeOf[E]()) {
+			return d.OutOfMemory(i)
+		}
+	}
+	return i
+}
+
+// ChargeEach is Charge for count things of one size.
+func (d *Decoding) ChargeEach(count, size int) bool {
+	if count > 1<<24 && size > 0 && int64(count) > d.memory/int64(size) { // the product might overflow
+		return false
+	}
+	d.memory -= int64(count) * int64(size)
+	return d.memory >= 0
+}
+
+// OutOfMemory gives up at the value for which Charge has failed.
+func (d *Decoding) OutOfMemory(i int) int {
+	return d.Stop(Fault{Kind: kiln.KindLimit, At: i, Value: i, Err: errors.New(limit.Memory(d.Options.MaxMemory))})
+}
+
+// Hop counts steps, through interfaces and the like, that consume no input. It
+// reports whether there are so many within each other that they must form a cycle.
+func (d *Decoding) Hop(steps int) (cyclic bool) {
+	d.hops += steps
+	return d.hops > 2*d.Options.MaxDepth+spareHops
+}
+
+// spareHops is how many such steps there may be beyond two for each container.
+const spareHops = 1000
+
+// Cyclic gives up at the value for which Hop has reported a cycle.
+func (d *Decoding) Cyclic(i int) int {
+	return d.Stop(Fault{Kind: kiln.KindLimit, At: i, Value: i, Err: errors.New("the destination's interfaces, pointers or methods form a cycle")})
+}
+
+// Remember records where a container ends, if it is large enough to be worth that.
+func (d *Decoding) Remember(start, end int) {
+	const least = 128
+	if end-start < least {
+		return
+	}
+	if d.Ends == nil {
+		d.Ends = map[int]int{}
+	}
+	d.Ends[start] = end
+}

@@ -1,0 +1,250 @@
+// Package engine is what the reflection engines of all formats share. An engine
+// compiles each plan once into closures over its format's primitives, and enters
+// generated code wherever a type has some.
+//
+// The type parameters are a format's encoder, key and decoder.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/typecache"
+)
+
+type (
+	// An Encode writes v, after its key.
+	Encode[E, K any] = func(e *E, i int, k *K, v reflect.Value) int
+	// A Decode reads into v, which is addressable.
+	Decode[D any] = func(d *D, i int, v reflect.Value) int
+)
+
+// Code is what generated code registers for one type. Each function takes a
+// pointer to that type, and is nil if it was not generated.
+type Code[E, K, D any] struct {
+	Encode func(e *E, i int, k *K, pointer any) int
+	// EncodeValue is there if the type depends on being addressable, for when it is not.
+	EncodeValue func(e *E, i int, k *K, pointer any) int
+	Decode      func(d *D, i int, pointer any) int
+}
+
+// A Family is what an engine needs from formats that share their primitives.
+type Family[E, K, D any] struct {
+	// Encoder and Decoder compile a node that has no generated code. They
+	// leave what every format treats alike to the Compiler's methods.
+	Encoder func(c *Compiler[E, K, D], n *schema.Node, addressable bool) Encode[E, K]
+	Decoder func(c *Compiler[E, K, D], n *schema.Node) Decode[D]
+	// Common is code of the generated kind for types that most programs use.
+	Common map[reflect.Type]Code[E, K, D]
+
+	Encoding func(*E) *call.Encoding
+	Null     func(e *E, i int, k *K) int
+	Any      func(e *E, i int, k *K, v any) int
+	Fail     func(e *E, i int, k *K, kind kiln.Kind, t reflect.Type, err error) int
+	TooDeep  func(e *E, i int, k *K) int
+	// Variant writes v as an object that starts with the member key: name.
+	Variant func(e *E, i int, k *K, key, name string, v reflect.Value, encode Encode[E, K]) int
+
+	Decoding func(*D) *call.Decoding
+	// SkipNull returns the end of the value at i, if that is null.
+	SkipNull       func(d *D, i int) (end int, ok bool)
+	Skip, Mismatch func(d *D, i int) int
+	// Fresh reads any value into an empty interface; MismatchInterface skips one for any other.
+	Fresh             func(d *D, i int, p *any) int
+	MismatchInterface func(d *D, i int) int
+	// FindMember returns the positions of a key and its value in the object at i, and false if i holds no object.
+	FindMember func(d *D, i int, key string) (at, value int, isObject bool)
+	// Name returns the text of the string at i, valid until the next call.
+	Name func(d *D, i int) (text []byte, isString bool)
+
+	engines sync.Map // by engineKey
+}
+
+type engineKey struct {
+	format  *schema.Format
+	dialect schema.Dialect
+}
+
+// An Engine serves one format and dialect.
+type Engine[E, K, D any] struct {
+	family  *Family[E, K, D]
+	format  *schema.Format
+	view    registry.View
+	current atomic.Pointer[Compiler[E, K, D]]
+}
+
+// Engine returns the engine of a format and a dialect.
+func (f *Family[E, K, D]) Engine(format *schema.Format, d kiln.Dialect) (*Engine[E, K, D], error) {
+	key := engineKey{format, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}}
+	g, ok := f.engines.Load(key)
+	if !ok {
+		if err := key.dialect.Check(); err != nil {
+			return nil, err
+		}
+		g, _ = f.engines.LoadOrStore(key, &Engine[E, K, D]{family: f, format: format, view: registry.For(format, key.dialect)})
+	}
+	return g.(*Engine[E, K, D]), nil
+}
+
+// A Compiler holds all that was compiled under one generation of the registry.
+type Compiler[E, K, D any] struct {
+	*Family[E, K, D]
+	engine     *Engine[E, K, D]
+	generation uint32
+	types      typecache.Table[Type[E, K, D]]
+	members    typecache.Table[member[E, K, D]]
+
+	mu       sync.Mutex
+	encoders map[encoderKey]*Encode[E, K]
+	decoders map[*schema.Node]*Decode[D]
+}
+
+// encoderKey has addressability as Go's rules give it. A value that is not
+// addressable by those rules may still stand in a variable of the engine's.
+type encoderKey struct {
+	node        *schema.Node
+	addressable bool
+}
+
+func (g *Engine[E, K, D]) compiler() *Compiler[E, K, D] {
+	if c := g.current.Load(); c != nil && c.generation == registry.Generation() {
+		return c
+	}
+	c := &Compiler[E, K, D]{
+		Family:     g.family,
+		engine:     g,
+		generation: registry.Generation(),
+		encoders:   map[encoderKey]*Encode[E, K]{},
+		decoders:   map[*schema.Node]*Decode[D]{},
+	}
+	g.current.Store(c)
+	return c
+}
+
+// EncoderOf returns the cell that holds a node's function. For a recursive type it is filled in later.
+func (c *Compiler[E, K, D]) EncoderOf(n *schema.Node, addressable bool) *Encode[E, K] {
+	key := encoderKey{n, addressable || !n.DependsOnAddress()}
+	cell := c.encoders[key]
+	if cell != nil {
+		return cell
+	}
+	cell = new(Encode[E, K])
+	c.encoders[key] = cell
+	code := c.code(n)
+	if !key.addressable {
+		code.Encode = code.EncodeValue
+	}
+	if code.Encode != nil {
+		*cell = c.ThroughPointer(n, code.Encode)
+	} else {
+		*cell = c.Encoder(c, n, key.addressable)
+	}
+	return cell
+}
+
+// DecoderOf is EncoderOf for decoding.
+func (c *Compiler[E, K, D]) DecoderOf(n *schema.Node) *Decode[D] {
+	cell := c.decoders[n]
+	if cell != nil {
+		return cell
+	}
+	cell = new(Decode[D])
+	c.decoders[n] = cell
+	if decode := c.code(n).Decode; decode != nil {
+		*cell = ByPointer(decode)
+	} else {
+		*cell = c.Decoder(c, n)
+	}
+	return cell
+}
+
+// code returns the generated code for a node. Two files may each hold one direction.
+func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
+	if n.Style == (schema.Style{}) {
+		merged = c.Common[schema.ReflectType(n.Type)]
+	}
+	for _, registered := range c.engine.view.Code(n) {
+		code := registered.(Code[E, K, D])
+		if code.Encode != nil {
+			merged.Encode, merged.EncodeValue = code.Encode, code.EncodeValue
+		}
+		if code.Decode != nil {
+			merged.Decode = code.Decode
+		}
+	}
+	return merged
+}
+
+// A member is the compiled form of a field or element that generated code hands over.
+type member[E, K, D any] struct {
+	encode, encodeValue *Encode[E, K]
+	decode              *Decode[D]
+}
+
+func (g *Engine[E, K, D]) member(t reflect.Type) *member[E, K, D] {
+	c := g.compiler()
+	if m := c.members.Get(t); m != nil {
+		return m
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	m := c.members.Get(t)
+	if m == nil {
+		n := g.view.Member(t)
+		m = &member[E, K, D]{c.EncoderOf(n, true), c.EncoderOf(n, false), c.DecoderOf(n)}
+		c.members.Put(t, m)
+	}
+	return m
+}
+
+// EncodeMember writes *pointer as a field of its type.
+func (g *Engine[E, K, D]) EncodeMember(e *E, i int, k *K, pointer any, addressable bool) int {
+	v := reflect.ValueOf(pointer).Elem()
+	m := g.member(v.Type())
+	if addressable {
+		return (*m.encode)(e, i, k, v)
+	}
+	return (*m.encodeValue)(e, i, k, v)
+}
+
+// DecodeMember reads into *pointer as into a field of its type.
+func (g *Engine[E, K, D]) DecodeMember(d *D, i int, pointer any) int {
+	v := reflect.ValueOf(pointer).Elem()
+	return (*g.member(v.Type()).decode)(d, i, v)
+}
+
+// EncodeDynamic writes v, which is not nil.
+func (g *Engine[E, K, D]) EncodeDynamic(e *E, i int, k *K, v any) int {
+	return g.Type(reflect.TypeOf(v)).Encode(e, i, k, v)
+}
+
+// DecodeDynamic reads into the target of what should be a pointer, for a user's method.
+func (g *Engine[E, K, D]) DecodeDynamic(d *D, i int, pointer any) int {
+	state := g.family.Decoding(d)
+	if v := reflect.ValueOf(pointer); v.Kind() != reflect.Pointer || v.IsNil() {
+		return state.Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: NeedsPointer(pointer)})
+	}
+	t := reflect.TypeOf(pointer)
+	end := g.Type(t).DecodeThrough(d, i, pointer)
+	state.NoteHeld(i, t)
+	return end
+}
+
+// NeedsPointer words the finding of a destination that is nil or no pointer.
+func NeedsPointer(v any) error {
+	switch t := reflect.TypeOf(v); {
+	case t == nil:
+		return errors.New("cannot decode into nil; pass a pointer")
+	case t.Kind() == reflect.Pointer:
+		return fmt.Errorf("cannot decode into a nil %v", t)
+	default:
+		return fmt.Errorf("cannot decode into a %v; pass a pointer", t)
+	}
+}

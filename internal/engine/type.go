@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync/atomic"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// A Type is the compiled form of what a call is given, or an interface holds.
+type Type[E, K, D any] struct {
+	Engine *Engine[E, K, D]
+	Node   *schema.Node
+	// TagError lists the mistakes in the tags of all that the type reaches.
+	TagError error
+
+	generation uint32
+	methods    schema.Method
+	encode     *Encode[E, K]
+
+	// The rest is for pointer types.
+	target       Code[E, K, D] // the target's generated code, to enter without reflection
+	targetSize   int
+	decodeTarget *Decode[D]
+}
+
+// Type returns the compiled form of t.
+func (g *Engine[E, K, D]) Type(t reflect.Type) *Type[E, K, D] {
+	if c := g.current.Load(); c != nil && c.generation == registry.Generation() {
+		if compiled := c.types.Get(t); compiled != nil {
+			return compiled
+		}
+	}
+	return g.compiler().compileType(t)
+}
+
+// TypeOf returns the compiled type of v, or nil if v is nil.
+func (g *Engine[E, K, D]) TypeOf(v any) *Type[E, K, D] {
+	if v == nil {
+		return nil
+	}
+	return g.Type(reflect.TypeOf(v))
+}
+
+// TypeOf is the engine's, for compiled code that meets an interface.
+func (c *Compiler[E, K, D]) TypeOf(v any) *Type[E, K, D] { return c.engine.TypeOf(v) }
+
+func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if compiled := c.types.Get(t); compiled != nil {
+		return compiled
+	}
+	n := c.engine.view.Root(t)
+	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), generation: c.generation, encode: c.EncoderOf(n, false)}
+	compiled.methods, _ = n.Type.Methods()
+	if n.Kind == reflect.Pointer {
+		compiled.targetSize, compiled.decodeTarget = int(t.Elem().Size()), c.DecoderOf(n.Elem)
+		if t.Name() == "" { // generated code takes only *T itself
+			compiled.target = c.code(n.Elem)
+		}
+		if n.Encode != schema.NoMethod { // whose errors name the pointer type
+			compiled.target.Encode = nil
+		}
+	}
+	c.types.Put(t, compiled)
+	return compiled
+}
+
+func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {
+	var list []error
+	for _, problem := range n.Problems() {
+		list = append(list, fmt.Errorf("%s: %w", c.engine.format.Name, problem))
+	}
+	return errors.Join(list...)
+}
+
+// Encode writes v, which is of type t.
+func (t *Type[E, K, D]) Encode(e *E, i int, k *K, v any) int {
+	value := reflect.ValueOf(v)
+	switch {
+	case t.target.Encode != nil && !value.IsNil():
+		return t.target.Encode(e, i, k, v)
+	case t.TagError != nil:
+		return t.Engine.family.Fail(e, i, k, kiln.KindUsage, value.Type(), t.TagError)
+	}
+	return (*t.encode)(e, i, k, value)
+}
+
+// DecodeThrough reads into the target of pointer, which is of type t and not nil.
+func (t *Type[E, K, D]) DecodeThrough(d *D, i int, pointer any) int {
+	switch {
+	case t.target.Decode != nil:
+		return t.target.Decode(d, i, pointer)
+	case t.TagError != nil:
+		return t.Engine.family.Decoding(d).Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: t.TagError, Verbatim: true})
+	}
+	return (*t.decodeTarget)(d, i, reflect.ValueOf(pointer).Elem())
+}
+
+// Destination looks at what a call is to decode into. t is its type, or nil.
+//
+// Malformed input must leave the target as it was. One that is zero can be
+// decoded in a single pass, and zeroed again on failure.
+func (t *Type[E, K, D]) Destination(pointer reflect.Value) (usable, zero bool) {
+	usable = pointer.Kind() == reflect.Pointer && !pointer.IsNil() && t.TagError == nil
+	return usable, usable && mem.PointsToZero(pointer, t.targetSize)
+}
+
+// Calls reports whether t has a method that Kiln does not bypass.
+func (t *Type[E, K, D]) Calls(method schema.Method) bool { return t.methods.Has(method) }
+
+// TargetGenerated reports whether t points to a type that has current generated code.
+func (t *Type[E, K, D]) TargetGenerated() bool { return len(t.Engine.view.Code(t.Node.Elem)) > 0 }
+
+// UsageError returns the error for t's bad tags.
+func (t *Type[E, K, D]) UsageError() *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindUsage, Type: schema.ReflectType(t.Node.Type), Err: t.TagError}
+}
+
+// Unsupported yields the types within t that the format cannot hold.
+func (t *Type[E, K, D]) Unsupported(yield func(reflect.Type) bool) {
+	for n := range t.Node.Reachable() {
+		if n.Unsupported() && !yield(schema.ReflectType(n.Type)) {
+			return
+		}
+	}
+}
+
+// A Cached holds the compiled form of one type for a codec, and compiles it again after a registration.
+type Cached[E, K, D any] struct{ compiled atomic.Pointer[Type[E, K, D]] }
+
+// Current returns the compiled form, or nil if Renew must be called.
+func (c *Cached[E, K, D]) Current() *Type[E, K, D] {
+	if t := c.compiled.Load(); t != nil && t.generation == registry.Generation() {
+		return t
+	}
+	return nil
+}
+
+// Renew compiles the type.
+func (c *Cached[E, K, D]) Renew(g *Engine[E, K, D], t reflect.Type) *Type[E, K, D] {
+	compiled := g.Type(t)
+	c.compiled.Store(compiled)
+	return compiled
+}

@@ -1,0 +1,153 @@
+package emit
+
+import (
+	"go/types"
+	"reflect"
+	"strconv"
+
+	"github.com/kiln/kiln/internal/gen/typeinfo"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// decoder returns the function that reads a node.
+func (g *emitter) decoder(n *schema.Node) string {
+	if method := scalarReader(n); method != "" && (n.Type.PkgPath() == "" || n.Builtin == schema.Number) {
+		return "(*" + g.door() + ".Decoder)." + method
+	}
+	return g.once("Decode", n, func(c *code, name string) {
+		integer := g.predeclared("int")
+		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %s {", name, g.d, g.door(), g.i, integer, g.v, g.spell(n), integer)
+		g.checkExtension(c, n, g.d, g.i, g.v)
+		switch self := pointee(g.v); {
+		case !g.decodesParts(n):
+			c.line("return %s", g.decodeInPlace(n, self))
+		case n.Kind == reflect.Struct:
+			g.decodeStruct(c, n)
+		case n.Kind == reflect.Map && n.Key == nil && n.DecodeKey == schema.UnsupportedKey:
+			c.line("if %s {\n%s = nil\n}\nreturn %s", g.read("IsNull"), self.value, g.read("Mismatch"))
+		case n.Kind == reflect.Map:
+			c.line("return %s", g.decodeMap(n, self))
+		default:
+			c.line("return %s", g.decodeElements(n, self))
+		}
+		c.line("}")
+	})
+}
+
+// decodesParts reports whether a value is read by its fields, elements or entries.
+func (g *emitter) decodesParts(n *schema.Node) bool {
+	return n.Decode == schema.NoMethod && g.isComposite(n) && (!n.ReadsBytes() || n.Style.Format == "")
+}
+
+// scalarReader returns the method of the Decoder that reads a node's kind, if there is one.
+func scalarReader(n *schema.Node) string {
+	switch {
+	case n.Builtin == schema.Number:
+		return "Number"
+	case n.Decode != schema.NoMethod || n.Builtin != schema.Ordinary:
+		return ""
+	case n.Kind == reflect.String && n.Style.Intern:
+		return "InternedString"
+	case n.Kind == reflect.String && n.Style.NoCopy:
+		return "StringView"
+	}
+	switch n.Kind {
+	case reflect.Bool, reflect.String, reflect.Int, reflect.Int64, reflect.Uint64, reflect.Float32, reflect.Float64:
+		return exported(n.Kind.String())
+	}
+	return ""
+}
+
+// reusableSlot returns a collection's slot, or nil if a user's method sees the memory of its parts.
+func (g *emitter) reusableSlot(n *schema.Node) string {
+	if n.Elem.HoldsUnmarshaler() || n.Key != nil && n.Key.HoldsUnmarshaler() {
+		return "nil"
+	}
+	return g.slotOf(n)
+}
+
+func (g *emitter) decodeElements(n *schema.Node, x operand) string {
+	_, namedElem := typeinfo.Go(n.Elem.Type).(*types.Named)
+	switch {
+	case n.Kind == reflect.Array && n.ReadsBytes():
+		return g.helper("DecodeByteArray", x.address, x.address+"[:]", g.decoder(n.Elem))
+	case n.Kind == reflect.Array:
+		return g.helper("DecodeArray", x.address+"[:]", g.decoder(n.Elem))
+	case n.ReadsBytes() && g.packed && !namedElem:
+		return g.read("Bytes", g.underlyingAddress(n, x))
+	case n.ReadsBytes():
+		return g.helper("DecodeBytes", g.underlyingAddress(n, x), g.decoder(n.Elem))
+	case g.packed: // where the length is known, so elements never move
+		return g.helper("DecodeSlice", g.underlyingAddress(n, x), g.slotOf(n), g.decoder(n.Elem))
+	}
+	return g.helper("DecodeSlice", g.underlyingAddress(n, x), g.reusableSlot(n), g.decoder(n.Elem))
+}
+
+func (g *emitter) decodeMap(n *schema.Node, x operand) string {
+	switch address, slot := g.underlyingAddress(n, x), g.reusableSlot(n); {
+	case g.packed:
+		return g.helper("DecodeMap", address, slot, g.decoder(n.Key), g.decoder(n.Elem))
+	case n.DecodeKey == schema.StringKey:
+		return g.helper("DecodeStringMap", address, slot, g.decoder(n.Elem))
+	default:
+		return g.helper("DecodeMap", address, g.method(n.KeyDecoder), slot, g.decoder(n.Elem))
+	}
+}
+
+// read returns the call of one of the Decoder's methods.
+func (g *emitter) read(method string, arguments ...string) string {
+	return call(g.d+"."+method, append([]string{g.i}, arguments...)...)
+}
+
+// helper returns the call of one of the door's generic functions.
+func (g *emitter) helper(function string, arguments ...string) string {
+	return call(g.door()+"."+function, append([]string{g.d, g.i}, arguments...)...)
+}
+
+// decodeCall returns the call that reads one value.
+func (g *emitter) decodeCall(n *schema.Node, x operand) string {
+	switch {
+	case g.decodesParts(n) || g.hasExtensionCheck(n):
+		return call(g.decoder(n), g.d, g.i, x.address)
+	case n.Extensible:
+		return g.read("Reflect", x.address)
+	}
+	return g.decodeInPlace(n, x)
+}
+
+// decodeInPlace is decodeCall without the type's own function.
+func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
+	switch format := strconv.Quote(n.Style.Format); {
+	case n.Decode != schema.NoMethod:
+		return g.read("Method", g.method(n.Decode), x.address)
+	case isPlainAny(n) && typeinfo.Go(n.Type).Underlying().(*types.Interface).Empty():
+		return g.read("Any", x.address)
+	case n.Builtin == schema.Time && n.Style.Format != "":
+		return g.read("TimeAs", format, x.address)
+	case n.Builtin == schema.Time:
+		return g.read("Time", x.address)
+	case n.Builtin == schema.Duration:
+		return g.read("Duration", x.address)
+	case n.Builtin == schema.Number:
+		return g.read("Number", x.address)
+	case n.Builtin == schema.Special:
+		return g.read("Special", x.address)
+	case n.Builtin == schema.Raw:
+		return g.read("Raw", g.underlyingAddress(n, x))
+	case g.whyEngine(n) != "":
+		return g.read("Reflect", x.address)
+	case n.ReadsBytes():
+		return g.read("BytesAs", format, x.address)
+	case n.Builtin == schema.Opt:
+		return g.helper("DecodeOpt", x.address, g.decoder(n.Elem))
+	case n.Kind == reflect.Pointer:
+		return g.helper("DecodePointer", g.underlyingAddress(n, x), g.decoder(n.Elem))
+	case scalarReader(n) != "":
+		return g.read(scalarReader(n), g.underlyingAddress(n, x))
+	case schema.IsSigned(n.Kind):
+		return g.helper("DecodeSigned", x.address)
+	case schema.IsUnsigned(n.Kind):
+		return g.helper("DecodeUnsigned", x.address)
+	}
+	return g.read("Mismatch")
+}

@@ -1,0 +1,113 @@
+package emit
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/kiln/kiln/internal/gen/typeinfo"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// An emitter writes one format's function for each type and direction, on first
+// demand. The doors of JSON and of the packed formats have the same shape, so it serves them all.
+type emitter struct {
+	*unit
+	packed bool
+	names  map[declaration]string
+}
+
+// A declaration is one of the things that a file may declare for a type.
+type declaration struct {
+	role string
+	node *schema.Node
+}
+
+func newEmitter(u *unit) *emitter {
+	g := &emitter{u, u.format.Packed, map[declaration]string{}}
+	if u.StdMarshalers && u.format == schema.JSON {
+		g.addMethods()
+	}
+	return g
+}
+
+// door returns the name under which the file imports the format's runtime.
+func (g *emitter) door() string { return g.importPath(g.doorPath(), g.family+"rt") }
+
+// root returns the fields of a type's registration, and queues the functions that they name.
+func (g *emitter) root(n *schema.Node) (fields []string) {
+	if g.Only != DecodeOnly {
+		fields = append(fields, "Encode: "+g.encoder(n, true))
+		if n.DependsOnAddress() {
+			fields = append(fields, "EncodeValue: "+g.encoder(n, false))
+		}
+	}
+	if g.Only != EncodeOnly {
+		fields = append(fields, "Decode: "+g.decoder(n))
+	}
+	return fields
+}
+
+// once returns the name of a declaration, and queues it the first time.
+func (g *emitter) once(role string, n *schema.Node, write func(c *code, name string)) string {
+	key := declaration{role, n}
+	name, ok := g.names[key]
+	if !ok {
+		name = g.declare(g.family + role + g.stem(typeinfo.Go(n.Type)))
+		g.names[key] = name
+		g.later(func(c *code) { write(c, name) })
+	}
+	return name
+}
+
+// keysOf returns the address of a struct's keys.
+func (g *emitter) keysOf(n *schema.Node) string {
+	return "&" + g.once("Keys", n, func(c *code, name string) {
+		fields := []string{"Names: []" + g.predeclared("string") + list("%q", n.Keys())}
+		if integers := n.IntegerKeys(); integers != nil {
+			var flags []string
+			for _, integer := range integers {
+				flags = append(flags, g.boolean(integer))
+			}
+			fields = append(fields, "Integers: []"+g.predeclared("bool")+list("%s", flags))
+		}
+		if n.ToArray {
+			fields = append(fields, "ToArray: "+g.boolean(true))
+		}
+		if n.Unknown != nil {
+			fields = append(fields, "KeepUnknown: "+g.boolean(true))
+		}
+		c.line("var %s = %s.Keys{%s}", name, g.door(), strings.Join(fields, ", "))
+	})
+}
+
+// slotOf returns the address of a slice's or map's slot.
+func (g *emitter) slotOf(n *schema.Node) string {
+	return "&" + g.once("Slot", n, func(c *code, name string) { c.line("var %s %s.Slot", name, g.rt()) })
+}
+
+func (g *emitter) method(m schema.Method) string { return g.rt() + "." + m.String() }
+
+// isComposite reports whether a node that no method takes over has parts that generated code goes through.
+func (g *emitter) isComposite(n *schema.Node) bool {
+	switch n.Kind {
+	case reflect.Struct, reflect.Slice, reflect.Array, reflect.Map:
+		return n.Builtin == schema.Ordinary && !n.Opaque && g.whyEngine(n) == ""
+	}
+	return false
+}
+
+// hasExtensionCheck reports whether a node is always reached through its own
+// function, which starts by asking whether an extension takes it over.
+func (g *emitter) hasExtensionCheck(n *schema.Node) bool { return n.Extensible && g.whyEngine(n) == "" }
+
+// checkExtension writes that start, for the Encoder or the Decoder.
+func (g *emitter) checkExtension(c *code, n *schema.Node, receiver string, arguments ...string) {
+	if g.hasExtensionCheck(n) {
+		c.line("if %s.HasExtensions() {", receiver)
+		c.line("if %s, %s := %s; %s {\nreturn %s\n}\n}", g.end, g.ok, call(receiver+".Extension", arguments...), g.ok, g.end)
+	}
+}
+
+func call(function string, arguments ...string) string {
+	return function + "(" + strings.Join(arguments, ", ") + ")"
+}

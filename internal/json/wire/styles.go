@@ -1,0 +1,114 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/style"
+)
+
+// This file writes and reads bytes, and the values whose tag has the format option.
+
+// Bytes writes a byte slice as base64.
+func (e *Encoder) Bytes(i int, k *Key, v []byte) int { return EncodeBytes(e, i, k, "", v) }
+
+// BytesAs writes a slice or an array of any byte type in a format. pointer is its address.
+func (e *Encoder) BytesAs(i int, k *Key, format string, pointer any) int {
+	return EncodeBytes(e, i, k, format, reflect.ValueOf(pointer).Elem().Bytes())
+}
+
+// EncodeBytes is BytesAs, given the bytes.
+func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
+	if v == nil && !e.options.NilAsEmpty {
+		return e.Null(i, k)
+	}
+	f := style.Bytes(format)
+	size := f.EncodedLen(len(v))
+	i = e.key(i, k)
+	if !f.Plain {
+		return e.escapedBytes(i, f, v)
+	}
+	e.call.Reserve(i, size)
+	b := e.call.Buf
+	b[i] = '"'
+	i += 1 + f.Encode(b[i+1:], v)
+	mem.Store16(b, i, closingQuote)
+	return i + 2
+}
+
+func (e *Encoder) escapedBytes(i int, f *style.BytesFormat, v []byte) int {
+	e.text = slices.Grow(e.text[:0], f.EncodedLen(len(v)))
+	text := e.text[:f.Encode(e.text[:cap(e.text)], v)]
+	if !utf8.Valid(text) {
+		return Fail(e, i, &noKey, kiln.KindUnsupported, nil, errors.New("json: bytes with format=string are not valid UTF-8"))
+	}
+	return e.textBytes(i, text)
+}
+
+// BytesAs reads a string in a format into a slice or an array of any byte type.
+func (d *Decoder) BytesAs(i int, format string, pointer any) int {
+	return DecodeBytes(d, i, format, reflect.ValueOf(pointer).Elem())
+}
+
+// DecodeBytes is BytesAs, given the slice or array.
+func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
+	if d.IsNull(i) && v.Kind() == reflect.Slice {
+		v.SetZero()
+	}
+	text, end, ok := d.stringText(i)
+	if !ok {
+		return end
+	}
+	f := style.Bytes(format)
+	size, decoded := f.DecodedLen(len(text)), v.Bytes()
+	if !d.call.Charge(size) {
+		return d.call.OutOfMemory(i)
+	}
+	if !d.call.Options.Recycle || v.Kind() == reflect.Array || decoded == nil || cap(decoded) < size {
+		decoded = make([]byte, size)
+	}
+	n, err := f.Decode(decoded[:size], text)
+	switch {
+	case err != nil:
+		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err, Verbatim: true})
+	case v.Kind() == reflect.Slice:
+		v.SetBytes(decoded[:n])
+	case n != v.Len():
+		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", n, v.Type()))
+	default:
+		copy(v.Bytes(), decoded[:n])
+	}
+	return end
+}
+
+// TimeAs writes a time in a format.
+func (e *Encoder) TimeAs(i int, k *Key, format string, t *time.Time) int {
+	if !style.IsCount(format) {
+		i = e.key(i, k)
+		e.text = t.AppendFormat(e.text[:0], style.Layout(format))
+		return e.textBytes(i, e.text)
+	}
+	count, err := style.Count(format, *t)
+	if err != nil {
+		return Fail(e, i, k, kiln.KindUnsupported, reflect.TypeFor[time.Time](), fmt.Errorf("json: %w", err))
+	}
+	return e.Int(i, k, count)
+}
+
+// TimeAs reads a time in a format.
+func (d *Decoder) TimeAs(i int, format string, p *time.Time) int {
+	return style.ReadTime(source{d}, i, format, p)
+}
+
+// Duration writes a duration as a string, such as "1h30m0s".
+func (e *Encoder) Duration(i int, k *Key, v time.Duration) int { return e.String(i, k, v.String()) }
+
+// Duration reads what the Encoder's method of that name writes.
+func (d *Decoder) Duration(i int, p *time.Duration) int { return style.ReadDuration(source{d}, i, p) }

@@ -1,0 +1,57 @@
+package wire
+
+import (
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// This file reads and writes the members that a struct keeps in its map for unknown ones.
+
+// DecodeUnknown reads the member whose key is at i into a map.
+func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*Decoder, int, *V) int) int {
+	defer ForbidAliasing(d)()
+	if *p == nil {
+		*p = map[K]V{}
+	}
+	var key string
+	if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
+		return d.call.OutOfMemory(i)
+	}
+	value := new(V)
+	if i = elem(d, i, value); !d.call.Stopped {
+		(*p)[K(key)] = *value
+	}
+	return i
+}
+
+// ForbidAliasing turns ZeroCopy off until the function that it returns is called.
+func ForbidAliasing(d *Decoder) (restore func()) {
+	before := d.call.Options.ZeroCopy
+	d.setZeroCopy(false)
+	return func() { d.setZeroCopy(before) }
+}
+
+// Has reports whether a key is exactly that of a field.
+func Has(keys *Keys, name string) bool {
+	t := keys.table()
+	_, ok := t.known[name]
+	return ok
+}
+
+// MoreMembers gathers members for an object that is already open.
+func MoreMembers(e *Encoder) Members { return Members{e, len(e.members), len(e.names)} }
+
+// EncodeUnknown adds a map's entries to the open object, except for those with a field's key.
+func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
+	if len(v) == 0 {
+		return i
+	}
+	members := MoreMembers(e)
+	return encodeEntries(members, i, v, slot, elem, func(m Members, _ int, key K) bool {
+		if Has(keys, string(key)) {
+			return false
+		}
+		m.AddString(string(key))
+		return true
+	})
+}

@@ -1,0 +1,72 @@
+// Package keyset writes and matches a struct's encoded keys a word at a time.
+package keyset
+
+import (
+	"math"
+
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// Span is the longest encoded key that is written or matched by words.
+const Span = 32
+
+// A Text is an encoded key, ready to be written. The zero Text writes nothing.
+type Text struct {
+	bytes [Span / 16][16]byte
+	size  int
+	// Detour is huge for a key that Put cannot write. Added to the position,
+	// it fails the check for room, which is there anyway.
+	Detour int
+}
+
+// Awkward is the Text of a key that must be written the long way.
+var Awkward = Text{Detour: math.MaxInt / 2}
+
+// NewText returns Awkward for a key that is too long.
+func NewText(encoded []byte) Text {
+	if len(encoded) > Span {
+		return Awkward
+	}
+	t := Text{size: len(encoded)}
+	copy(t.bytes[1][:], encoded[copy(t.bytes[0][:], encoded):])
+	return t
+}
+
+// Put writes the key at b[i], where Span bytes must be free, and returns its end.
+func (t *Text) Put(b []byte, i int) int {
+	mem.Store128(b, i, &t.bytes[0])
+	mem.Store128(b, i+16, &t.bytes[1])
+	return i + t.size
+}
+
+// A Pattern matches an encoded key exactly.
+type Pattern struct {
+	words, masks [Span / 8]uint64
+	Size         int
+}
+
+// Nothing is the Pattern that never matches.
+var Nothing = Pattern{words: [Span / 8]uint64{1}}
+
+// NewPattern returns Nothing for a key that is too long.
+func NewPattern(encoded []byte) Pattern {
+	if len(encoded) > Span {
+		return Nothing
+	}
+	p := Pattern{Size: len(encoded)}
+	for n, c := range encoded {
+		p.words[n/8] |= uint64(c) << (n % 8 * 8)
+		p.masks[n/8] |= 0xff << (n % 8 * 8)
+	}
+	return p
+}
+
+// MatchesHead compares the 16 bytes from b[i] on. It and MatchesTail are apart so that each can be inlined.
+func (p *Pattern) MatchesHead(b []byte, i int) bool {
+	return (mem.Load64(b, i)&p.masks[0]^p.words[0])|(mem.Load64(b, i+8)&p.masks[1]^p.words[1]) == 0
+}
+
+// MatchesTail compares the 16 bytes after those.
+func (p *Pattern) MatchesTail(b []byte, i int) bool {
+	return (mem.Load64(b, i+16)&p.masks[2]^p.words[2])|(mem.Load64(b, i+24)&p.masks[3]^p.words[3]) == 0
+}

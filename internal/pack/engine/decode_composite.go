@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/arena"
+	core "github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/pack/wire"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+func structDecoder(c *compiler, n *schema.Node) decodeFunc {
+	keys, tracker := keysOf(n), core.NewTracker(n)
+	var fields []core.FieldDecoder[wire.Decoder]
+	for f := range n.Members() {
+		decode := c.DecoderOf(f.Node)
+		if f == n.Unknown {
+			decode = new(newMapDecoder(c, f.Node).decodeUnknown)
+		}
+		fields = append(fields, c.FieldDecoder(f, decode))
+	}
+	members := func(d *wire.Decoder, i int, v reflect.Value, seen []bool) int {
+		for field, state := wire.NoField, 0; ; {
+			if i, field, state = d.Field(i, keys, field, state); field == wire.NoField {
+				return i
+			}
+			if seen != nil && tracker.Slots[field] >= 0 {
+				seen[tracker.Slots[field]] = true
+			}
+			if d.IsGap(i, state) && !reaches(v, &n.Fields[field]) {
+				i++
+				continue
+			}
+			f := &fields[field]
+			i = (*f.Decode)(d, i, v.Field(f.Index))
+		}
+	}
+	return core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
+}
+
+// reaches reports whether no embedded pointer on the way to a field is nil.
+func reaches(v reflect.Value, f *schema.Field) bool {
+	return core.FieldOf(v, f.Embedded(), f.Declared().Index).IsValid()
+}
+
+func elementsDecoder(c *compiler, n *schema.Node) decodeFunc {
+	elem, t := c.DecoderOf(n.Elem), schema.ReflectType(n.Type)
+	var decode decodeFunc
+	if n.Kind == reflect.Slice {
+		decode = (&sliceDecoder{elem, int(t.Elem().Size()), reflect.MakeSlice(t, 0, 0)}).decode
+	} else {
+		decode = func(d *wire.Decoder, i int, v reflect.Value) int { return decodeArray(d, i, v, *elem) }
+	}
+	if !n.ReadsBytes() {
+		return decode
+	}
+	return func(d *wire.Decoder, i int, v reflect.Value) int {
+		if wire.IsText(d, i) {
+			return wire.DecodeByteString(d, i, v)
+		}
+		return decode(d, i, v)
+	}
+}
+
+// A sliceDecoder does for any slice type what wire.DecodeSlice does for a known one.
+type sliceDecoder struct {
+	elem     *decodeFunc
+	elemSize int
+	empty    reflect.Value
+}
+
+func (s *sliceDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
+	state := wire.Decoding(d)
+	i, left := wire.Open(d, start, format.Array)
+	if left < wire.Indefinite {
+		if left == wire.WasNull {
+			v.SetZero()
+		}
+		return i
+	}
+	count := max(left, 0)
+	mark, ok := wire.Reserve(d, start, i, count, count, s.elemSize)
+	if !ok {
+		return state.End
+	}
+	if v.IsNil() || left == 0 && !state.Options.Recycle {
+		v.Set(s.empty)
+	}
+	v.SetLen(0)
+	v.Grow(count)
+	v.SetLen(count)
+	for n, more := 0, true; ; n++ {
+		if i, more = wire.NextEntry(d, i, &left, s.elemSize); !more {
+			break
+		}
+		if n == v.Len() {
+			v.Grow(1)
+			v.SetLen(n + 1)
+		}
+		i = (*s.elem)(d, i, v.Index(n))
+	}
+	wire.Unreserve(d, mark)
+	return i
+}
+
+func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) int {
+	i, left := wire.Open(d, start, format.Array)
+	if left < wire.Indefinite {
+		return i
+	}
+	for n, more := 0, true; ; n++ {
+		switch i, more = wire.Next(d, i, &left); {
+		case !more:
+			for ; n < v.Len() && !wire.Decoding(d).Stopped; n++ {
+				v.Index(n).SetZero()
+			}
+			return i
+		case n < v.Len():
+			i = elem(d, i, v.Index(n))
+		default:
+			i = wire.SkipExtra(d, start, i, v.Len())
+		}
+	}
+}
+
+// A mapDecoder does for any map type what wire.DecodeMap does for a known one.
+type mapDecoder struct {
+	typ          reflect.Type
+	key, elem    *decodeFunc
+	entrySize    int
+	keys, values *arena.Temporary // nil where a user's method must not see reused space
+}
+
+func newMapDecoder(c *compiler, n *schema.Node) *mapDecoder {
+	t := schema.ReflectType(n.Type)
+	m := &mapDecoder{typ: t, key: c.DecoderOf(n.Key), elem: c.DecoderOf(n.Elem), entrySize: int(t.Key().Size() + t.Elem().Size())}
+	if !n.Key.HoldsUnmarshaler() && !n.Elem.HoldsUnmarshaler() {
+		m.keys, m.values = arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem())
+	}
+	return m
+}
+
+func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
+	state := wire.Decoding(d)
+	i, left := wire.Open(d, start, format.Map)
+	if left < wire.Indefinite {
+		if left == wire.WasNull {
+			v.SetZero()
+		}
+		return i
+	}
+	mark, ok := wire.Reserve(d, start, i, 2*left, max(left, 0), m.entrySize)
+	if !ok {
+		return state.End
+	}
+	if v.IsNil() {
+		v.Set(reflect.MakeMapWithSize(m.typ, max(left, 0)))
+	}
+	var key, value reflect.Value
+	if m.keys != nil {
+		keySpace, valueSpace := m.keys.Open(&state.Arena), m.values.Open(&state.Arena)
+		defer keySpace.Discard(1)
+		defer valueSpace.Discard(1)
+		key, value = keySpace.At(&state.Arena, 0), valueSpace.At(&state.Arena, 0)
+	}
+	for more := true; ; {
+		if i, more = wire.NextEntry(d, i, &left, m.entrySize); !more {
+			break
+		}
+		if m.keys == nil {
+			key, value = reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem()
+		} else {
+			key.SetZero()
+			value.SetZero()
+		}
+		at, faults := i, state.Faults()
+		i = (*m.key)(d, i, key)
+		fits := state.Faults() == faults && wire.SettleKey(d, at, key)
+		if i = (*m.elem)(d, i, value); fits && !state.Stopped {
+			v.SetMapIndex(key, value)
+		}
+	}
+	wire.Unreserve(d, mark)
+	return i
+}
+
+// decodeUnknown reads the one member whose key is at i.
+func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int {
+	defer wire.ForbidAliasing(d)()
+	if v.IsNil() {
+		v.Set(reflect.MakeMap(m.typ))
+	}
+	key, i, ok := wire.UnknownKey(d, i, m.entrySize)
+	if !ok {
+		return i
+	}
+	value := reflect.New(m.typ.Elem()).Elem()
+	if i = (*m.elem)(d, i, value); !wire.Decoding(d).Stopped {
+		v.SetMapIndex(reflect.ValueOf(key).Convert(m.typ.Key()), value)
+	}
+	return i
+}

@@ -1,0 +1,134 @@
+// Package engine reads and writes MessagePack, CBOR, Binc and Simple for any Go type by reflection.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	core "github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/pack/wire"
+)
+
+// The shared engine's types, for these formats.
+type (
+	Engine = core.Engine[wire.Encoder, wire.Key, wire.Decoder]
+	Type   = core.Type[wire.Encoder, wire.Key, wire.Decoder]
+	Cached = core.Cached[wire.Encoder, wire.Key, wire.Decoder]
+
+	code       = core.Code[wire.Encoder, wire.Key, wire.Decoder]
+	compiler   = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
+	encodeFunc = core.Encode[wire.Encoder, wire.Key]
+	decodeFunc = core.Decode[wire.Decoder]
+)
+
+var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
+	Encoder: compileEncoder,
+	Decoder: compileDecoder,
+	Common:  commonTypes,
+
+	Encoding: wire.Encoding,
+	Null:     (*wire.Encoder).Null,
+	Any:      (*wire.Encoder).Any,
+	Fail:     wire.Fail,
+	TooDeep:  wire.TooDeep,
+	Variant:  wire.EncodeVariant,
+
+	Decoding:          wire.Decoding,
+	SkipNull:          wire.SkipNull,
+	Skip:              wire.Skip,
+	Mismatch:          (*wire.Decoder).Mismatch,
+	Fresh:             wire.DecodeFresh,
+	MismatchInterface: (*wire.Decoder).Mismatch,
+	FindMember:        wire.FindMember,
+	Name:              wire.Name,
+}
+
+// defaults are the engines of the zero dialect, which has nothing to be wrong with it.
+var defaults = func() (engines [format.Count]*Engine) {
+	for id, f := range format.All {
+		engines[id], _ = family.Engine(f.Schema, kiln.Dialect{})
+	}
+	return engines
+}()
+
+// For returns the engine of a format and a dialect.
+func For(f *format.Format, dialect kiln.Dialect) (*Engine, error) {
+	if dialect == (kiln.Dialect{}) {
+		return defaults[f.ID], nil
+	}
+	return family.Engine(f.Schema, dialect)
+}
+
+// Unmarshal decodes data into the target of v. t is the compiled type of v, or
+// nil if v is. symbols are those of data's stream, or nil.
+func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wire.DecodeOptions) error {
+	if int64(len(data)) > options.MaxBytes {
+		return TooLong(options.Format, options.MaxBytes)
+	}
+	pointer := reflect.ValueOf(v)
+	usable, zero := t.Destination(pointer)
+	onePass := zero || usable && options.Recycle
+	if !onePass {
+		if err := checkFirst(t, data, v, usable, symbols, options); err != nil {
+			return err
+		}
+	}
+
+	d := wire.NewDecoder(data, symbols, options)
+	fault, complete := wire.Finish(d, t.DecodeThrough(d, 0, v))
+	if complete && fault == nil {
+		return nil
+	}
+	if err := options.Format.Check(data, options.MaxDepth, orNew(symbols)); err != nil {
+		if zero {
+			pointer.Elem().SetZero()
+		}
+		return err
+	}
+	return describe(t, data, fault, symbols, options.Format)
+}
+
+func orNew(symbols *format.Symbols) *format.Symbols {
+	if symbols == nil {
+		return new(format.Symbols)
+	}
+	return symbols
+}
+
+func checkFirst(t *Type, data []byte, v any, usable bool, symbols *format.Symbols, options *wire.DecodeOptions) *kiln.Error {
+	f := options.Format
+	switch {
+	case t != nil && t.TagError != nil:
+		return t.UsageError()
+	case !usable:
+		return &kiln.Error{Kind: kiln.KindUsage, Type: reflect.TypeOf(v), Err: fmt.Errorf("%s: %w", f.Name(), core.NeedsPointer(v))}
+	case symbols == nil && f.Skip(data, 0, options.MaxDepth, &format.Symbols{}) == len(data):
+		return nil // without an allocation
+	}
+	return f.Check(data, options.MaxDepth, orNew(symbols))
+}
+
+// describe returns a *UserError or a *kiln.Error for a fault in well-formed data.
+func describe(t *Type, data []byte, fault *call.Fault, symbols *format.Symbols, f *format.Format) error {
+	switch {
+	case fault == nil:
+		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New(f.Name() + ": the input changed while it was being decoded")}
+	case fault.FromUser:
+		return &core.UserError{Err: fault.Err}
+	}
+	d := t.Describe(fault, f.Locate(data[:min(fault.Value, len(data))], orNew(symbols)))
+	if fault.Found != "" {
+		d.Err = fmt.Errorf("%s: cannot decode %s into %v", f.Name(), fault.Found, d.Type)
+	}
+	return d.Error
+}
+
+// TooLong returns the error for a value that passes MaxBytes.
+func TooLong(f *format.Format, maxBytes int64) *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindLimit, Err: errors.New(f.Name() + ": " + limit.Bytes(maxBytes))}
+}

@@ -1,0 +1,194 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"math/big"
+	"slices"
+)
+
+// A Style is a way to write well-formed input again. The zero Style only spells out Binc's symbols.
+//
+// Options that are about a whole value's bytes are applied this way, after
+// encoding. So they hold for generated code, raw values and hand-written
+// methods alike, and cost nothing where they are off.
+type Style struct {
+	// Canonical sorts keys, and takes the shortest form of lengths and integers; in CBOR of floats too.
+	Canonical bool
+	// Indefinite writes CBOR's arrays and maps with a break in place of a length.
+	Indefinite bool
+	// Symbols, if not nil, has Binc's string keys written as symbols.
+	Symbols *SymbolWriter
+}
+
+// A Rewriter holds working space. The zero value is ready.
+type Rewriter struct {
+	format  *Format
+	style   Style
+	symbols *Symbols
+	members []member // of the maps being sorted
+	scratch []byte
+}
+
+type member struct{ key, value, end int }
+
+// Size returns the bytes of working space that r holds.
+func (r *Rewriter) Size() int { return cap(r.scratch) + 24*cap(r.members) }
+
+// Append appends the well-formed value at b[i] in a style. Canonical and
+// Symbols need a pass each, since the first use of a key is known only after sorting.
+func (r *Rewriter) Append(dst []byte, f *Format, style Style, b []byte, i int, symbols *Symbols) []byte {
+	r.format, r.style, r.symbols = f, style, symbols
+	dst, _ = r.value(dst, b, i, false)
+	r.style, r.symbols = Style{}, nil
+	return dst
+}
+
+func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
+	f := r.format
+	h, _ := f.Head(b, i)
+	switch n, fits := h.Int64(); {
+	case h.Kind == Array || h.Kind == Map:
+		return r.container(dst, b, &h)
+	case h.Kind == Tag:
+		return r.tagged(dst, b, &h)
+	case h.Kind == Symbol:
+		text, end, _ := r.symbols.Text(b, i, &h)
+		return r.text(dst, String, []byte(text), isKey), end
+	case h.Kind == String || h.Kind == Bytes:
+		text, end := r.content(b, &h)
+		return r.text(dst, h.Kind, text, isKey), end
+	case h.HasPayload():
+		end = h.Next + int(h.Value)
+		return append(dst, b[i:end]...), end
+	case !r.style.Canonical:
+	case fits:
+		return f.AppendInt(dst, n), h.Next
+	case h.Kind == Float && f.ID == CBORID:
+		return f.appendShortestFloat(dst, h.Float()), h.Next
+	}
+	return append(dst, b[i:h.Next]...), h.Next
+}
+
+func (r *Rewriter) content(b []byte, h *Head) (text []byte, end int) {
+	if h.Open {
+		return r.format.AppendChunks(nil, b, h)
+	}
+	text, _ = h.Payload(b)
+	return text, h.Next + len(text)
+}
+
+func (r *Rewriter) text(dst []byte, kind Kind, text []byte, isKey bool) []byte {
+	switch {
+	case kind == Bytes:
+		return AppendText(r.format, dst, BytesLead, text)
+	case isKey && r.style.Symbols != nil:
+		return r.style.Symbols.appendKey(dst, text)
+	}
+	return AppendText(r.format, dst, StringLead, text)
+}
+
+func (r *Rewriter) tagged(dst, b []byte, h *Head) (_ []byte, end int) {
+	if !r.style.Canonical || h.Value != TagBignum && h.Value != TagNegativeBignum {
+		return r.value(r.format.AppendHead(dst, TagLead, h.Value), b, h.Next, false)
+	}
+	content, _ := r.format.Head(b, h.Next)
+	digits, end := r.content(b, &content)
+	return r.format.AppendBigInt(dst, Bignum(h.Value, digits)), end
+}
+
+// Bignum returns the integer that a bignum tag and its bytes stand for.
+func Bignum(tag uint64, digits []byte) *big.Int {
+	n := new(big.Int).SetBytes(digits)
+	if tag == TagNegativeBignum {
+		n.Not(n)
+	}
+	return n
+}
+
+func (r *Rewriter) container(dst, b []byte, h *Head) (_ []byte, end int) {
+	class, openLead := ArrayLead, byte(0x9f)
+	if h.Kind == Map {
+		class, openLead = MapLead, 0xbf
+	}
+	start, first, i := len(dst), len(r.members), h.Next
+	if r.style.Indefinite {
+		dst = append(dst, openLead)
+	} else if !h.Open {
+		dst = r.format.AppendHead(dst, class, h.Value)
+	}
+	count := uint64(0)
+	for ; h.Open && b[i] != Break || count < h.Value; count++ {
+		m := member{key: len(dst)}
+		if h.Kind == Map {
+			dst, i = r.value(dst, b, i, true)
+		}
+		m.value = len(dst)
+		dst, i = r.value(dst, b, i, false)
+		if m.end = len(dst); h.Kind == Map && r.style.Canonical {
+			r.members = append(r.members, m)
+		}
+	}
+	r.sort(dst, r.members[first:])
+	r.members = r.members[:first]
+
+	if h.Open {
+		i++
+	}
+	if r.style.Indefinite {
+		dst = append(dst, Break)
+	} else if h.Open {
+		var head [MostHead]byte
+		dst = slices.Insert(dst, start, r.format.AppendHead(head[:0], class, count)...)
+	}
+	return dst, i
+}
+
+// sort puts a map's members in order, where they stand.
+func (r *Rewriter) sort(b []byte, members []member) {
+	compare := func(x, y member) int {
+		if order := r.compareKeys(b[x.key:x.value], b[y.key:y.value]); order != 0 {
+			return order
+		}
+		return bytes.Compare(b[x.key:x.end], b[y.key:y.end])
+	}
+	if slices.IsSortedFunc(members, compare) {
+		return
+	}
+	start := members[0].key
+	slices.SortFunc(members, compare)
+	r.scratch = r.scratch[:0]
+	for _, m := range members {
+		r.scratch = append(r.scratch, b[m.key:m.end]...)
+	}
+	copy(b[start:], r.scratch)
+}
+
+// compareKeys orders keys by value, as go-codec does. It leaves to their bytes
+// those that have no such order, and all of CBOR's (RFC 8949, section 4.2.1).
+func (r *Rewriter) compareKeys(a, b []byte) int {
+	if r.format.ID == CBORID {
+		return 0
+	}
+	x, _ := r.format.Head(a, 0)
+	y, _ := r.format.Head(b, 0)
+	rank := func(k Kind) int {
+		if k == Negative {
+			return 2*int(Uint) - 1
+		}
+		return 2 * int(k)
+	}
+	switch {
+	case x.Kind != y.Kind:
+		return rank(x.Kind) - rank(y.Kind)
+	case x.Kind == Uint:
+		return cmp.Compare(x.Value, y.Value)
+	case x.Kind == Negative:
+		return cmp.Compare(y.Value, x.Value)
+	case x.Kind == Float:
+		return cmp.Compare(x.Float(), y.Float())
+	case x.Kind == String || x.Kind == Bytes:
+		return bytes.Compare(a[x.Next:], b[y.Next:])
+	}
+	return 0
+}

@@ -1,0 +1,252 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/place"
+)
+
+// A Scanner finds the end of one value in input that may arrive in pieces. It
+// knows the path to where it stands, and what is wrong if something is.
+type Scanner struct {
+	format   *Format
+	symbols  *Symbols
+	maxDepth int
+	pos      int
+	open     []frame
+	done     bool
+}
+
+// A frame is an array, a map, a tag or a string in chunks that is being read.
+type frame struct {
+	kind       Kind
+	indefinite bool
+	start      int
+	left       uint64 // values to come, if it is not indefinite
+	count      int    // values that have ended
+	key        int    // where a map's last key starts
+}
+
+// Reset prepares to scan a value from b[start] on.
+func (s *Scanner) Reset(f *Format, start, maxDepth int, symbols *Symbols) {
+	*s = Scanner{format: f, symbols: symbols, maxDepth: maxDepth, pos: start, open: s.open[:0]}
+}
+
+// Scan goes on through b, which must begin with all that earlier calls were
+// given. It returns the end of the value, or else where the flaw is. CutOff means that more input is needed.
+func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
+	for !s.done && flaw == NoFlaw {
+		flaw = s.step(b)
+	}
+	return s.pos, flaw
+}
+
+// Claimed returns the least length that the value can have, by what it has claimed so far.
+func (s *Scanner) Claimed(b []byte) int64 {
+	var more uint64
+	if h, flaw := s.format.Head(b, s.pos); flaw == NoFlaw && h.HasPayload() {
+		more = h.Value
+	}
+	if len(s.open) > 0 {
+		more = max(more, s.open[len(s.open)-1].left)
+	}
+	return int64(s.pos) + int64(min(more, math.MaxInt64/2))
+}
+
+func (s *Scanner) step(b []byte) Flaw {
+	h, flaw := s.format.Head(b, s.pos)
+	if flaw != NoFlaw {
+		return flaw
+	}
+	var top *frame
+	if len(s.open) > 0 {
+		top = &s.open[len(s.open)-1]
+		if top.kind == Map && top.count%2 == 0 {
+			top.key = s.pos
+		}
+	}
+	end := h.Next
+	switch {
+	case h.Kind == End:
+		if top == nil || !top.indefinite || top.kind == Map && top.count%2 == 1 {
+			return StrayBreak
+		}
+		s.open = s.open[:len(s.open)-1]
+	case top != nil && (top.kind == String || top.kind == Bytes) && (h.Kind != top.kind || h.Open):
+		return BadChunk
+	case h.Kind == Symbol:
+		if _, end, flaw = s.symbols.Text(b, s.pos, &h); flaw != NoFlaw {
+			return flaw
+		}
+	case h.HasPayload():
+		payload, ok := h.Payload(b)
+		if !ok {
+			return CutOff
+		}
+		if end += len(payload); h.Kind == String && !s.format.ValidText(payload) {
+			return BadText
+		}
+	case h.Kind == Array || h.Kind == Map || h.Kind == Tag || h.Open:
+		f := frame{kind: h.Kind, indefinite: h.Open, start: s.pos, left: h.Value}
+		if h.Kind == Tag {
+			f.left = 1
+		} else if h.Kind == Map {
+			f.left = 2 * min(f.left, math.MaxInt64)
+		}
+		if len(s.open) == s.maxDepth && h.Kind != String && h.Kind != Bytes {
+			return TooDeep
+		}
+		if f.left > 0 || f.indefinite {
+			s.open, s.pos = append(s.open, f), end
+			return NoFlaw
+		}
+	}
+	s.pos = end
+	s.endValue()
+	return NoFlaw
+}
+
+func (s *Scanner) endValue() {
+	for ; len(s.open) > 0; s.open = s.open[:len(s.open)-1] {
+		top := &s.open[len(s.open)-1]
+		if top.count++; top.indefinite {
+			return
+		}
+		if top.left--; top.left > 0 {
+			return
+		}
+	}
+	s.done = true
+}
+
+// steps returns the way to the value at the scanner's position.
+func (s *Scanner) steps(b []byte) (steps []place.Step) {
+	for _, f := range s.open {
+		switch {
+		case f.kind == Array:
+			steps = append(steps, place.Step{Index: f.count, Container: f.start})
+		case f.kind == Map && f.count%2 == 0:
+			return append(steps, place.Step{InKey: true, Container: f.start})
+		case f.kind == Map:
+			steps = append(steps, place.Step{Key: s.format.KeyText(b, f.key, s.symbols), IsKey: true, Container: f.start})
+		}
+	}
+	return steps
+}
+
+// KeyText spells the well-formed key at b[i] for a message.
+func (f *Format) KeyText(b []byte, i int, symbols *Symbols) string {
+	h, _ := f.Head(b, i)
+	switch n, fits := h.Int64(); {
+	case fits:
+		return strconv.FormatInt(n, 10)
+	case h.Kind == Uint:
+		return strconv.FormatUint(h.Value, 10)
+	case h.Kind == Bool:
+		return strconv.FormatBool(h.Value != 0)
+	case h.Kind == Float:
+		return strconv.FormatFloat(h.Float(), 'g', -1, 64)
+	case h.Kind == Symbol:
+		text, _, _ := symbols.Text(b, i, &h)
+		return text
+	case h.Kind != String && h.Kind != Bytes:
+		return "(" + h.Kind.String() + ")"
+	case h.Open:
+		text, _ := f.AppendChunks(nil, b, &h)
+		return string(text)
+	}
+	text, _ := h.Payload(b)
+	return string(text)
+}
+
+// Locate returns the steps to the value that is being read where b ends. Errors
+// get their paths this way, so that no path is kept while all goes well.
+func (f *Format) Locate(b []byte, symbols *Symbols) []place.Step {
+	var s Scanner
+	s.Reset(f, 0, math.MaxInt, symbols)
+	s.Scan(b)
+	return s.steps(b)
+}
+
+// Check returns what keeps b from being one well-formed value, or nil.
+func (f *Format) Check(b []byte, maxDepth int, symbols *Symbols) *kiln.Error {
+	if f.Skip(b, 0, maxDepth, symbols) == len(b) {
+		return nil
+	}
+	var s Scanner
+	s.Reset(f, 0, maxDepth, symbols)
+	_, flaw := s.Scan(b)
+	if flaw == NoFlaw {
+		flaw = TrailingData
+	}
+	return s.Error(b, flaw)
+}
+
+// Error describes the flaw that Scan has returned.
+func (s *Scanner) Error(b []byte, flaw Flaw) *kiln.Error {
+	err := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(s.pos), Path: place.Path(s.steps(b))}
+	if flaw == TooDeep {
+		err.Kind = kiln.KindLimit
+	}
+	if flaw == CutOff {
+		err.Err = fmt.Errorf("%s: %s: %w", s.format.Name(), s.describeCut(b), io.ErrUnexpectedEOF)
+	} else {
+		err.Err = fmt.Errorf("%s: %s%s", s.format.Name(), s.describe(b, flaw), s.hint(b))
+	}
+	return err
+}
+
+func (s *Scanner) describeCut(b []byte) string {
+	switch h, flaw := s.format.Head(b, s.pos); {
+	case len(b) == 0:
+		return "the input is empty"
+	case flaw == NoFlaw:
+		return fmt.Sprintf("%v claims %d bytes, but only %d are left%s", h.Kind, h.Value, len(b)-h.Next, s.hint(b))
+	case s.pos < len(b) || s.open[len(s.open)-1].indefinite:
+		return "the input ends inside a value"
+	}
+	top := s.open[len(s.open)-1]
+	return fmt.Sprintf("the input ends when %v still lacks %d of its values", top.kind, top.left)
+}
+
+func (s *Scanner) describe(b []byte, flaw Flaw) string {
+	switch flaw {
+	case ReservedByte:
+		return fmt.Sprintf("no value starts with the byte %#02x", b[s.pos])
+	case BadSimpleValue:
+		return "a simple value below 32 is written in two bytes"
+	case BadFloat:
+		return "a shortened float claims more bytes than it can have"
+	case BadTagContent:
+		return "a time or bignum tag holds the wrong kind of value"
+	case BadChunk:
+		return "a string of indefinite length holds something else than a string of its kind"
+	case BadText:
+		return "a text string is not valid UTF-8"
+	case StrayBreak:
+		return "a break stands where a value is needed"
+	case UnknownSymbol:
+		return "a symbol is used that has not been defined"
+	case TooDeep:
+		return limit.Depth(s.maxDepth)
+	}
+	return fmt.Sprintf("%d bytes follow the value; a Decoder reads several values", len(b)-s.pos)
+}
+
+// hint names what malformed input may be instead.
+func (s *Scanner) hint(b []byte) string {
+	switch text := bytes.TrimSpace(b); {
+	case bytes.HasPrefix(b, []byte("\x1f\x8b")):
+		return "; the input looks like gzip"
+	case len(text) > 1 && (text[0] == '{' || text[0] == '[') && text[len(text)-1] == text[0]+2 && utf8.Valid(text):
+		return "; the input looks like JSON"
+	}
+	return ""
+}

@@ -1,0 +1,117 @@
+package format
+
+import (
+	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/simd"
+)
+
+// Bad is the position that a function returns for malformed or cut-off input.
+const Bad = -1
+
+// ValidText reports whether the payload of a string is allowed.
+func (f *Format) ValidText(text []byte) bool {
+	switch {
+	case !f.ChecksText:
+		return true
+	case mem.CanAlias:
+		return simd.ValidUTF8(mem.String(text))
+	}
+	return utf8.Valid(text)
+}
+
+// Skip returns the end of the value at b[i], or Bad. The value may open depth
+// arrays, maps and tags within each other. It says only whether the value is
+// well formed; a [Scanner] says what is wrong.
+func (f *Format) Skip(b []byte, i, depth int, symbols *Symbols) int {
+	if uint(i) >= uint(len(b)) {
+		return Bad
+	}
+	switch lead := f.Leads[b[i]]; lead.Class {
+	case NullLead, BoolLead, SmallLead, UintLead, SignedLead, InverseLead, MagnitudeLead, FloatLead, ConstantLead:
+		if i += 1 + int(lead.Width); i > len(b) {
+			return Bad
+		}
+		return i
+	}
+	h, flaw := f.Head(b, i)
+	switch {
+	case flaw != NoFlaw || h.Kind == End:
+		return Bad
+	case h.Kind == Symbol:
+		if _, end, flaw := symbols.Text(b, i, &h); flaw == NoFlaw {
+			return end
+		}
+		return Bad
+	case h.HasPayload():
+		payload, ok := h.Payload(b)
+		if !ok || h.Kind == String && !f.ValidText(payload) {
+			return Bad
+		}
+		return h.Next + len(payload)
+	case h.Kind == String || h.Kind == Bytes:
+		_, end := f.chunks(nil, b, &h, false)
+		return end
+	case h.Kind == Array || h.Kind == Map || h.Kind == Tag:
+		return f.skipContent(b, &h, depth-1, symbols)
+	}
+	return h.Next
+}
+
+// Items returns how many values follow the head of an array, a map or a tag of
+// definite length. It reports false if b is too short for that many.
+func (h *Head) Items(b []byte) (count int, ok bool) {
+	rest := uint64(len(b) - h.Next)
+	switch h.Kind {
+	case Tag:
+		return 1, rest > 0
+	case Map:
+		return int(2 * h.Value), h.Value <= rest/2
+	}
+	return int(h.Value), h.Value <= rest
+}
+
+func (f *Format) skipContent(b []byte, h *Head, depth int, symbols *Symbols) int {
+	i := h.Next
+	count, ok := h.Items(b)
+	if !ok || depth < 0 {
+		return Bad
+	}
+	for ; count > 0 && i != Bad; count-- {
+		i = f.Skip(b, i, depth, symbols)
+	}
+	for h.Open && i != Bad {
+		if i < len(b) && b[i] == Break {
+			return i + 1
+		}
+		if i = f.Skip(b, i, depth, symbols); h.Kind == Map {
+			i = f.Skip(b, i, depth, symbols)
+		}
+	}
+	return i
+}
+
+// AppendChunks appends the content of a string of indefinite length, and returns its end or Bad.
+func (f *Format) AppendChunks(dst, b []byte, h *Head) (_ []byte, end int) {
+	return f.chunks(dst, b, h, true)
+}
+
+func (f *Format) chunks(dst, b []byte, h *Head, keep bool) (_ []byte, end int) {
+	for i := h.Next; ; {
+		chunk, flaw := f.Head(b, i)
+		if flaw == NoFlaw && chunk.Kind == End {
+			return dst, chunk.Next
+		}
+		if flaw != NoFlaw || chunk.Kind != h.Kind || chunk.Open {
+			return dst, Bad
+		}
+		payload, ok := chunk.Payload(b)
+		if !ok || h.Kind == String && !f.ValidText(payload) {
+			return dst, Bad
+		}
+		if i = chunk.Next + len(payload); keep {
+			dst = append(dst, payload...)
+		}
+	}
+}

@@ -1,0 +1,325 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/optional"
+	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/pack/value"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// A Reader reads one element, key, map value or pointee.
+type Reader[T any] = func(*Decoder, int, *T) int
+
+// What Open returns in place of a count.
+const (
+	Indefinite = -1 - iota
+	WasNull    // in this case and the next, the position is after the value
+	WasOther   // a mismatch, or malformed input
+)
+
+// Open enters the array or map at i, and returns the number of its elements or
+// entries. That is never more than the bytes that are left. Next must follow until it reports false.
+func Open(d *Decoder, i int, kind format.Kind) (next, count int) {
+	if b := d.buf; i+2 <= len(b) && d.call.Depth > 0 {
+		lead := &d.leads[mem.Load8(b, i)]
+		if count, next = int(lead.Value), i+1; lead.Width != 0 {
+			count, next = int(mem.Load8(b, i+1)), i+2
+		}
+		// Classes and kinds have arrays and maps in the same order.
+		if lead.Class-format.ArrayLead == format.Class(kind-format.Array) && lead.Width <= 1 && count <= len(b)-next {
+			d.call.Depth--
+			return next, count
+		}
+	}
+	return d.openSlowly(i, kind)
+}
+
+func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
+	h, at := d.head(i)
+	switch _, ok := h.Items(d.buf); {
+	case d.IsNull(at):
+		return at + 1, WasNull
+	case h.Kind != kind:
+		return d.Mismatch(i), WasOther
+	case !ok || d.call.Depth == 0 || !d.tagsFit(i, at):
+		return d.call.Malformed(), WasOther
+	}
+	if d.call.Depth--; h.Open {
+		return h.Next, Indefinite
+	}
+	return h.Next, int(h.Value)
+}
+
+// tagsFit checks a container behind tags as a whole, since those count as levels but are not entered.
+func (d *Decoder) tagsFit(i, at int) bool {
+	if at == i || i < d.proven {
+		return true
+	}
+	d.proven = d.skip(i)
+	return !d.call.Stopped
+}
+
+// Next reports whether another element or entry starts at i, and otherwise leaves the container.
+func Next(d *Decoder, i int, left *int) (next int, more bool) {
+	switch {
+	case d.call.Stopped:
+		return d.call.End, false
+	case *left > 0:
+		*left--
+		return i, true
+	case *left == Indefinite && (i >= len(d.buf) || d.buf[i] != format.Break):
+		return i, true
+	case *left == Indefinite:
+		i++
+	}
+	d.call.Depth++
+	return i, false
+}
+
+// Reserve asks to allocate count things of some size, for the items values
+// that should follow at i in the container at start. A small claim is taken on
+// trust; a large one is first checked against the input. Unless it reports
+// false, Unreserve must follow with the mark once the container has been read.
+func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
+	if mark = d.unproven; d.trust(count, size) {
+		return mark, true
+	}
+	if i >= d.proven {
+		for ; items > 0 && !d.call.Stopped; items-- {
+			i = d.skip(i)
+		}
+		d.proven = i
+	}
+	if !d.call.Stopped && !d.call.ChargeEach(count, size) {
+		d.call.OutOfMemory(start)
+	}
+	return mark, !d.call.Stopped
+}
+
+// Unreserve says that what was reserved since a mark has turned out to be real.
+func Unreserve(d *Decoder, mark int) { d.unproven = mark }
+
+// DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
+func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
+	i, count := Open(d, start, format.Array)
+	switch {
+	case count == WasNull:
+		*p = nil
+		return i
+	case count == WasOther:
+		return i
+	case count == Indefinite:
+		return appendElements(d, i, p, elem)
+	case count == 0:
+		if *p == nil || !d.call.Options.Recycle {
+			*p = []E{}
+		}
+		*p = (*p)[:0]
+		d.call.Depth++
+		return i
+	}
+
+	mark := d.unproven
+	if !d.trust(count, mem.SizeOf[E]()) {
+		if _, ok := Reserve(d, start, i, count, count, mem.SizeOf[E]()); !ok {
+			return d.call.End
+		}
+	}
+	s := *p
+	if cap(s) == 0 && slot != nil {
+		s = arena.Cut[E](&d.call.Arena, slot, count, len(d.buf)-i)
+	} else {
+		s = slices.Grow(s[:0], count)[:count]
+	}
+	*p = s
+	for n := 0; n < len(s) && !d.call.Stopped; n++ {
+		i = elem(d, i, &s[n])
+	}
+	Unreserve(d, mark)
+	d.call.Depth++
+	return i
+}
+
+// trust is Reserve for a small claim, and does nothing where it reports false.
+func (d *Decoder) trust(count, size int) bool {
+	total := int64(count) * int64(size)
+	if count > mostUnproven || total > int64(d.unproven) || !d.call.Affords(total) {
+		return false
+	}
+	d.unproven -= int(total)
+	return true
+}
+
+func appendElements[E any](d *Decoder, i int, p *[]E, elem Reader[E]) int {
+	s, left := (*p)[:0], Indefinite
+	if s == nil {
+		s = []E{}
+	}
+	for more := true; ; i = elem(d, i, &s[len(s)-1]) {
+		if i, more = Next(d, i, &left); !more {
+			break
+		}
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			i = d.call.OutOfMemory(i)
+			break
+		}
+		s = slices.Grow(s, 1)[:len(s)+1]
+	}
+	*p = s
+	return i
+}
+
+// DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
+func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
+	i, left := Open(d, start, format.Array)
+	if left == len(array) {
+		for n := range array {
+			i = elem(d, i, &array[n])
+		}
+		d.call.Depth++
+		return i
+	}
+	if left < Indefinite {
+		return i
+	}
+	for n, more := 0, true; ; n++ {
+		switch i, more = Next(d, i, &left); {
+		case !more:
+			if n < len(array) && !d.call.Stopped {
+				clear(array[n:])
+			}
+			return i
+		case n < len(array):
+			i = elem(d, i, &array[n])
+		default:
+			i = SkipExtra(d, start, i, len(array))
+		}
+	}
+}
+
+// SkipExtra skips an element for which the Go array at start has no room, which is an error.
+func SkipExtra(d *Decoder, start, i, length int) int {
+	if d.call.Fault == nil {
+		d.call.Refuse(start, fmt.Errorf("an array has more elements than the %d of its Go type", length))
+	} else {
+		d.call.Refuse(start, nil)
+	}
+	return d.skip(i)
+}
+
+// DecodeMap reads a map. slot is nil if a user's method sees the memory of a key or a value.
+func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *arena.Slot, key Reader[K], elem Reader[V]) int {
+	i, left := Open(d, start, format.Map)
+	if left < Indefinite {
+		if left == WasNull {
+			*p = nil
+		}
+		return i
+	}
+	size := mem.SizeOf[K]() + mem.SizeOf[V]()
+	mark, ok := Reserve(d, start, i, 2*left, max(left, 0), size)
+	if !ok {
+		return d.call.End
+	}
+	if *p == nil {
+		*p = make(map[K]V, max(left, 0))
+	}
+	var list *arena.List[entry[K, V]]
+	var e *entry[K, V]
+	if slot != nil {
+		list = arena.Open[entry[K, V]](&d.call.Arena, slot)
+		e = &list.Scratch(&d.call.Arena, 1)[0]
+	}
+	m, plainKey := *p, IsPlainKey(reflect.TypeFor[K]())
+	for more := true; ; {
+		if i, more = NextEntry(d, i, &left, size); !more {
+			break
+		}
+		if list == nil {
+			e = new(entry[K, V])
+		}
+		at, faults := i, d.call.Faults()
+		i = key(d, i, &e.key)
+		fits := d.call.Faults() == faults && (plainKey && !d.IsNull(at) || SettleKey(d, at, reflect.ValueOf(&e.key).Elem()))
+		if i = elem(d, i, &e.value); fits && !d.call.Stopped {
+			m[e.key] = e.value
+		}
+		if list != nil {
+			*e = entry[K, V]{}
+		}
+	}
+	if Unreserve(d, mark); list != nil {
+		list.Discard(1)
+	}
+	return i
+}
+
+// NextEntry is Next for a map, whose entries take size bytes each. Those that Reserve has not counted are counted here.
+func NextEntry(d *Decoder, i int, left *int, size int) (next int, more bool) {
+	if i, more = Next(d, i, left); more && *left == Indefinite && !d.call.Charge(size) {
+		return d.call.OutOfMemory(i), false
+	}
+	return i, more
+}
+
+// IsPlainKey reports whether every value of a key type can be hashed, and none stands for null.
+func IsPlainKey(t reflect.Type) bool { return schema.IsScalar(t.Kind()) }
+
+// SettleKey reports whether what was decoded from the key at i can be a map's key, and makes it so if it is bytes.
+func SettleKey(d *Decoder, i int, key reflect.Value) bool {
+	if IsPlainKey(key.Type()) {
+		if d.IsNull(i) {
+			d.call.Refuse(i, fmt.Errorf("cannot decode null into a key of type %v", key.Type()))
+			return false
+		}
+		return true
+	}
+	if key.Kind() == reflect.Interface {
+		if b, ok := key.Interface().([]byte); ok {
+			key.Set(reflect.ValueOf(value.BytesKey(b)))
+		}
+	}
+	if !key.Comparable() {
+		d.call.Refuse(i, errors.New("an array or a map cannot be the key of a Go map"))
+		return false
+	}
+	return true
+}
+
+// Embed makes sure that an embedded pointer is not nil.
+func Embed[E any](d *Decoder, i int, p **E) int { return call.Embed(&d.call, i, p) }
+
+// DecodePointer reads null as nil, and anything else into the pointer's target.
+func DecodePointer[E any](d *Decoder, i int, p **E, elem Reader[E]) int {
+	if d.IsNull(i) {
+		*p = nil
+		return i + 1
+	}
+	if *p == nil {
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			return d.call.OutOfMemory(i)
+		}
+		*p = new(E)
+	}
+	return elem(d, i, *p)
+}
+
+// DecodeOpt reads null or a value into an Opt.
+func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem Reader[E]) int {
+	if d.IsNull(i) {
+		*p = kiln.Null[E]()
+		return i + 1
+	}
+	value, state := optional.Parts((*optional.Box[E])(p))
+	*state = optional.Present
+	return elem(d, i, value)
+}

@@ -1,0 +1,207 @@
+package wire
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/pack/format"
+)
+
+// String reads a string.
+func (d *Decoder) String(i int, p *string) int {
+	b := d.buf
+	if i >= d.copyEnd || i+2 > len(b) {
+		return d.anyString(i, p)
+	}
+	lead := &d.leads[mem.Load8(b, i)]
+	n, start := int(lead.Value), i+1
+	if lead.Width != 0 {
+		n, start = int(mem.Load8(b, i+1)), i+2
+	}
+	t, end := &d.call.Arena.Text, start+n
+	switch {
+	case lead.Class != format.StringLead || lead.Width > 1 || end > len(b):
+		return d.anyString(i, p)
+	case n == 0:
+		*p = ""
+		return end
+	case n > 32 || start+32 > len(b) || t.Free() < 32:
+		return d.copyString(start, end, p)
+	}
+	if d.checksText && !isASCII32(b, start, n) {
+		return d.copyString(start, end, p)
+	}
+	mem.Copy128(t.Block, t.Used, b, start)
+	mem.Copy128(t.Block, t.Used+16, b, start+16)
+	*p = t.Cut(n)
+	return end
+}
+
+// isASCII32 looks at n bytes from b[i] on, where n is from 1 to 32 and eight can be read.
+func isASCII32(b []byte, i, n int) bool {
+	if n < 8 {
+		return mem.Load64(b, i)<<((64-8*n)&63)&highBits == 0
+	}
+	all := mem.Load64(b, i) | mem.Load64(b, i+n-8)
+	if n > 16 {
+		all |= mem.Load64(b, i+8) | mem.Load64(b, i+n-16)
+	}
+	return all&highBits == 0
+}
+
+func (d *Decoder) copyString(start, end int, p *string) int {
+	text := d.buf[start:end]
+	if !d.format.ValidText(text) {
+		return d.call.Malformed()
+	}
+	*p = d.call.Arena.Copy(text, len(d.buf)-end)
+	return end
+}
+
+func (d *Decoder) anyString(i int, p *string) int { return d.readString(i, p, d.call.Options.ZeroCopy) }
+
+// StringView reads a string with the nocopy option.
+func (d *Decoder) StringView(i int, p *string) int { return d.readString(i, p, true) }
+
+func (d *Decoder) readString(i int, p *string, alias bool) int {
+	t, ok := d.text(i, false)
+	switch {
+	case !ok:
+	case len(t.data) == 0:
+		*p = t.symbol
+	case alias && t.inInput:
+		*p = mem.String(t.data)
+	default:
+		*p = d.call.Arena.Copy(t.data, len(d.buf)-t.end)
+	}
+	return t.end
+}
+
+// InternedString reads a string with the intern option.
+func (d *Decoder) InternedString(i int, p *string) int {
+	t, ok := d.text(i, false)
+	if ok && len(t.data) == 0 {
+		*p = t.symbol
+	} else if ok {
+		*p = d.call.Arena.Intern(t.data)
+	}
+	return t.end
+}
+
+// A text is the content of a string, of bytes or of a symbol.
+type text struct {
+	data    []byte
+	symbol  string // in place of data, so that its many uses share it
+	end     int
+	isBytes bool
+	inInput bool // else data is in working space
+}
+
+func (t *text) bytes() []byte {
+	if t.symbol != "" {
+		return []byte(t.symbol)
+	}
+	return t.data
+}
+
+// own returns the content, in the input or in new memory. Since a symbol can
+// stand for much more than its own length, that counts against MaxMemory.
+func (t *text) own(d *Decoder) []byte {
+	if t.inInput {
+		return t.data
+	}
+	d.call.Charge(len(t.symbol))
+	return append([]byte{}, t.bytes()...)
+}
+
+// text reads a string, or bytes where those are wanted or the format does not
+// tell the two apart. Any other value is a mismatch.
+func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
+	h, at := d.head(i)
+	t.isBytes = h.Kind == format.Bytes
+	switch {
+	case h.Kind == format.Symbol:
+		var flaw format.Flaw
+		t.symbol, t.end, flaw = d.symbols.Text(d.buf, at, &h)
+		if ok = flaw == format.NoFlaw; ok && !d.call.Charge(0) {
+			return text{end: d.call.OutOfMemory(i)}, false
+		}
+	case h.Kind != format.String && (!t.isBytes || !bytesWanted && d.format.ChecksText):
+		return text{end: d.Mismatch(i)}, false
+	case h.Open:
+		d.scratch, t.end = d.format.AppendChunks(d.scratch[:0], d.buf, &h)
+		t.data, ok = d.scratch, t.end != format.Bad
+	default:
+		t.data, ok = h.Payload(d.buf)
+		t.end, t.inInput, ok = h.Next+len(t.data), true, ok && (t.isBytes || d.format.ValidText(t.data))
+	}
+	if !ok {
+		return text{end: d.call.Malformed()}, false
+	}
+	return t, true
+}
+
+// IsText reports whether the value at i is a string or bytes.
+func IsText(d *Decoder, i int) bool {
+	h, _ := d.head(i)
+	return h.Kind == format.Bytes || h.Kind == format.String || h.Kind == format.Symbol
+}
+
+// Bytes reads a byte slice, from bytes, a string or an array.
+func (d *Decoder) Bytes(i int, p *[]byte) int {
+	if !IsText(d, i) {
+		return DecodeSlice(d, i, p, nil, DecodeUnsigned[byte])
+	}
+	return d.byteString(i, p)
+}
+
+func (d *Decoder) byteString(i int, p *[]byte) int {
+	t, ok := d.text(i, true)
+	switch content := t.bytes(); {
+	case !ok:
+	case !d.call.Charge(len(content)):
+		return d.call.OutOfMemory(i)
+	case d.call.Options.ZeroCopy && t.inInput:
+		*p = content
+	case d.call.Options.Recycle && *p != nil:
+		*p = append((*p)[:0], content...)
+	default:
+		*p = make([]byte, len(content))
+		copy(*p, content)
+	}
+	return t.end
+}
+
+// DecodeByteString reads a string or bytes into a slice or an array of any byte type.
+func DecodeByteString(d *Decoder, i int, v reflect.Value) int {
+	if v.Kind() == reflect.Slice {
+		b := v.Bytes()
+		i = d.byteString(i, &b)
+		v.SetBytes(b)
+		return i
+	}
+	t, ok := d.text(i, true)
+	if content := t.bytes(); ok && len(content) != v.Len() {
+		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", len(content), v.Type()))
+	} else if ok {
+		copy(v.Bytes(), content)
+	}
+	return t.end
+}
+
+// DecodeBytes is DecodeSlice for elements of a byte type, which may also come as a string or bytes.
+func DecodeBytes[E ~uint8](d *Decoder, i int, p *[]E, elem Reader[E]) int {
+	if IsText(d, i) {
+		return DecodeByteString(d, i, reflect.ValueOf(p).Elem())
+	}
+	return DecodeSlice(d, i, p, nil, elem)
+}
+
+// DecodeByteArray is DecodeBytes for a Go array, given by its address and as a slice.
+func DecodeByteArray[E ~uint8](d *Decoder, i int, pointer any, array []E, elem Reader[E]) int {
+	if IsText(d, i) {
+		return DecodeByteString(d, i, reflect.ValueOf(pointer).Elem())
+	}
+	return DecodeArray(d, i, array, elem)
+}

@@ -1,0 +1,179 @@
+package wire
+
+import (
+	"reflect"
+	"strconv"
+	"sync"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/pack/format"
+)
+
+// DecodeOptions are a call's options.
+type DecodeOptions struct {
+	call.DecodeOptions
+	Format *format.Format
+	OwnDecodeOptions
+}
+
+// OwnDecodeOptions are those that only these formats have.
+type OwnDecodeOptions struct {
+	Engine     DecodeEngine
+	Extensions []kiln.Extension
+}
+
+// A DecodeEngine reads the values that have no generated code.
+type DecodeEngine interface {
+	DecodeMember(d *Decoder, i int, pointer any) int
+	DecodeDynamic(d *Decoder, i int, pointer any) int
+}
+
+// A Decoder holds the state of one call.
+type Decoder struct {
+	buf []byte
+	// leads is a copy of the format's, which saves a load on the way to each value.
+	leads [256]format.Lead
+	// copyEnd is the position from which String must take its general path; 0 under ZeroCopy.
+	copyEnd    int
+	checksText bool
+	call       call.Decoding
+
+	// unproven is how many more bytes may be reserved for elements that the
+	// input only claims to have. Up to proven, it is known to have them.
+	unproven, proven int
+
+	format     *format.Format
+	options    OwnDecodeOptions
+	symbols    *format.Symbols
+	ownSymbols format.Symbols
+	// plain points to a value that no extension may take over, since one is reading it.
+	plain   any
+	scratch []byte
+}
+
+// mostUnproven is what a call may reserve ahead of real data.
+const mostUnproven = 1 << 20
+
+// Decoders are pooled by their format, and by whether their blocks serve many calls.
+var decoders [format.Count][2]sync.Pool
+
+func poolFor(f *format.Format, share bool) *sync.Pool {
+	if share {
+		return &decoders[f.ID][1]
+	}
+	return &decoders[f.ID][0]
+}
+
+// NewDecoder returns a decoder of src, to be ended by [Finish]. symbols are those of its stream, or nil.
+func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *Decoder {
+	f := options.Format
+	d, _ := poolFor(f, options.ShareBlocks).Get().(*Decoder)
+	if d == nil {
+		d = &Decoder{format: f, leads: f.Leads, checksText: f.ChecksText}
+		d.symbols, d.call.Arena.Share = &d.ownSymbols, options.ShareBlocks
+	}
+	if d.buf, d.options = src, options.OwnDecodeOptions; symbols != nil {
+		d.symbols = symbols
+	}
+	d.call.Start(&options.DecodeOptions, len(src), len(src)+1)
+	d.unproven, d.proven = mostUnproven, 0
+	d.setZeroCopy(options.ZeroCopy)
+	return d
+}
+
+func (d *Decoder) setZeroCopy(on bool) {
+	if d.call.Options.ZeroCopy, d.copyEnd = on, d.call.End; on {
+		d.copyEnd = 0
+	}
+}
+
+// ForbidAliasing turns ZeroCopy off until the function that it returns is called.
+func ForbidAliasing(d *Decoder) (restore func()) {
+	before := d.call.Options.ZeroCopy
+	d.setZeroCopy(false)
+	return func() { d.setZeroCopy(before) }
+}
+
+// Finish ends a call whose value ended at i. Unless complete is true, the
+// input may be malformed, and that outranks the fault.
+func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
+	complete = !d.call.Stopped && i == len(d.buf)
+	fault = d.call.Finish()
+	if d.symbols != &d.ownSymbols || d.ownSymbols.Any() {
+		d.symbols, d.ownSymbols = &d.ownSymbols, format.Symbols{}
+	}
+	if d.buf = nil; cap(d.scratch) <= call.MostKept {
+		poolFor(d.format, d.call.Arena.Share).Put(d)
+	}
+	return fault, complete
+}
+
+// Decoding returns the state that d has in common with other formats.
+func Decoding(d *Decoder) *call.Decoding { return &d.call }
+
+// Skip checks the value at i and returns its end.
+func Skip(d *Decoder, i int) int { return d.skip(i) }
+
+func (d *Decoder) skip(i int) int {
+	if end := d.format.Skip(d.buf, i, d.call.Depth, d.symbols); end != format.Bad {
+		return end
+	}
+	return d.call.Malformed()
+}
+
+// IsNull reports whether the value at i is null, or CBOR's undefined. Either is one byte.
+func (d *Decoder) IsNull(i int) bool {
+	return uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class-format.NullLead <= format.UndefinedLead-format.NullLead
+}
+
+// SkipNull returns the end of the value at i, if that is null.
+func SkipNull(d *Decoder, i int) (end int, ok bool) { return i + 1, d.IsNull(i) }
+
+// head reads the head of the value at i, behind any tags that say nothing about
+// its kind, and returns where that is. After a flaw its Kind is Invalid.
+func (d *Decoder) head(i int) (h format.Head, at int) {
+	for tags := 1; ; tags++ {
+		h, flaw := d.format.Head(d.buf, i)
+		if flaw != format.NoFlaw || h.Kind == format.End || h.Kind == format.Tag && tags > d.call.Depth {
+			return format.Head{Next: d.call.Malformed()}, d.call.End
+		}
+		if h.Kind != format.Tag || h.Value == format.TagBignum || h.Value == format.TagNegativeBignum {
+			return h, i
+		}
+		i = h.Next
+	}
+}
+
+// Mismatch skips a value that its destination cannot hold. Null is no error.
+func (d *Decoder) Mismatch(i int) int {
+	h, at := d.head(i)
+	end := d.skip(i)
+	if d.IsNull(at) || d.call.Stopped {
+		return end
+	}
+	found := h.Kind.String()
+	switch h.Kind {
+	case format.Uint, format.Float:
+		found = "the number " + d.format.KeyText(d.buf, at, nil)
+	case format.Negative:
+		found = "the number " + negative(h.Value).String()
+	case format.Tag:
+		found = "a bignum"
+	case format.Ext:
+		found = "extension " + strconv.Itoa(h.Tag)
+	}
+	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: found})
+	return end
+}
+
+// Reflect hands a value to the reflection engine. pointer is its address.
+func (d *Decoder) Reflect(i int, pointer any) int {
+	return d.options.Engine.DecodeMember(d, i, pointer)
+}
+
+// Unsettable skips a value whose field lies behind a nil embedded pointer of unexported type. embedded is that pointer.
+func (d *Decoder) Unsettable(i int, embedded any) int {
+	d.call.NoteUnsettable(i, reflect.TypeOf(embedded).Elem())
+	return d.skip(i)
+}

@@ -1,0 +1,184 @@
+package wire
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/pack/format"
+)
+
+// BeginStruct opens a struct, and returns its fields' keys. If it returns nil
+// the call has failed, and the struct must be left alone.
+//
+// present has a flag for each field that may be left out; if the struct is
+// written as an array, all of them are set. unknown counts further members.
+func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
+	t := keys.tables[e.format.ID&(format.Count-1)].Load()
+	count := len(keys.Names) + unknown
+	for _, p := range present {
+		if !p {
+			count--
+		}
+	}
+	if t == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor || keys.ToArray || e.options.ToArray || count >= 256 {
+		return e.beginStructSlowly(i, k, keys, present, unknown, count)
+	}
+	e.call.Limit--
+	b := e.call.Buf
+	return putShort(b, k.text.Put(b, i), e.format.Maps[uint8(count)]), t.keys
+}
+
+func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown, count int) (next int, fields []Key) {
+	t, class := keys.table(e.format), format.MapLead
+	if fields = t.keys; (keys.ToArray || e.options.ToArray) && i != e.variant {
+		if unknown > 0 {
+			return e.refuse(i, k, nil, "a struct that is written as an array has no place for its unknown members"), nil
+		}
+		class, count, fields = format.ArrayLead, len(t.keys), t.blanks
+		for n := range present {
+			present[n] = true
+		}
+	}
+	i, ok := e.begin(i, k, class, count)
+	if !ok {
+		return i, nil
+	}
+	return i, fields
+}
+
+func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int, ok bool) {
+	switch {
+	case e.call.Limit <= e.call.Floor:
+		return TooDeep(e, i, k), false
+	case !e.format.Holds(count):
+		return e.tooLong(i, k, count), false
+	}
+	i = e.key(i, k)
+	e.call.Limit--
+	b := e.call.Buf
+	switch {
+	case count < 256 && class == format.ArrayLead:
+		return putShort(b, i, e.format.Arrays[count]), true
+	case count < 256:
+		return putShort(b, i, e.format.Maps[count]), true
+	}
+	return len(e.format.AppendHead(b[:i], class, uint64(count))), true
+}
+
+// BeginArray opens an array of some length, or a nil slice. Unless it reports
+// true there is nothing more to write: it has no elements, or the call has failed.
+func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, open bool) {
+	switch {
+	case isNil:
+		return e.Null(i, k), false
+	case length >= 256 || e.cramped(i, k) || e.call.Limit <= e.call.Floor:
+		return e.begin(i, k, format.ArrayLead, length)
+	case length > 0:
+		e.call.Limit--
+	}
+	b := e.call.Buf
+	return putShort(b, k.text.Put(b, i), e.format.Arrays[uint8(length)]), length > 0
+}
+
+// End closes an array or a struct.
+func (e *Encoder) End(i int) int {
+	e.call.Limit++
+	return i
+}
+
+// BeginMap is BeginArray for a map.
+func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, open bool) {
+	if isNil {
+		return e.Null(i, k), false
+	}
+	if i, open = e.begin(i, k, format.MapLead, length); open && length == 0 {
+		return e.End(i), false
+	}
+	return i, open
+}
+
+// CheckCount fails unless as many entries were written as a map's head has promised.
+func CheckCount(e *Encoder, i, written, promised int) int {
+	if written != promised {
+		return e.refuse(i, &noKey, nil, "a map changed while it was being encoded")
+	}
+	return i
+}
+
+// A Writer writes one key or value of a map; it is given a copy.
+type Writer[T any] = func(*Encoder, int, *Key, *T) int
+
+type entry[K, V any] struct {
+	key   K
+	value V
+}
+
+// EncodeMap writes a map.
+func EncodeMap[K comparable, V any](e *Encoder, i int, k *Key, m map[K]V, slot *arena.Slot, key Writer[K], elem Writer[V]) int {
+	promised := len(m)
+	i, ok := BeginMap(e, i, k, promised, m == nil)
+	if !ok {
+		return i
+	}
+	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
+	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0
+	for variables.key, variables.value = range m {
+		i = elem(e, key(e, i, &noKey, &variables.key), &noKey, &variables.value)
+		written++
+	}
+	list.Discard(1)
+	return e.End(CheckCount(e, i, written, promised))
+}
+
+// Has reports whether a string is the key of a field.
+func Has(e *Encoder, keys *Keys, name string) bool {
+	e.scratch[0] = format.AppendText(e.format, e.scratch[0][:0], format.StringLead, name)
+	return keys.table(e.format).find(e.scratch[0]) != unknownField
+}
+
+// CountUnknown returns how many entries EncodeUnknown will write.
+func CountUnknown[K ~string, V any](e *Encoder, keys *Keys, m map[K]V) (count int) {
+	for key := range m {
+		if !Has(e, keys, string(key)) {
+			count++
+		}
+	}
+	return count
+}
+
+// EncodeUnknown adds a map's entries to the open struct, except for those with a field's key.
+func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, promised int, slot *arena.Slot, elem Writer[V]) int {
+	if promised == 0 {
+		return i
+	}
+	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
+	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0
+	for variables.key, variables.value = range m {
+		if name := string(variables.key); !Has(e, keys, name) {
+			i = elem(e, e.String(i, &noKey, name), &noKey, &variables.value)
+			written++
+		}
+	}
+	list.Discard(1)
+	return CheckCount(e, i, written, promised)
+}
+
+// EncodeVariant writes v, by encode, as a map that starts with the member key: name.
+func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value, encode func(*Encoder, int, *Key, reflect.Value) int) int {
+	start := e.key(i, k)
+	e.call.Held++
+	e.variant = start
+	end := encode(e, start, &noKey, v)
+	e.variant = -1
+	if e.call.Held--; e.call.Err != nil {
+		return end
+	}
+	f := e.format
+	h, _ := f.Head(e.call.Buf[:end], start)
+	if h.Kind != format.Map || h.Open {
+		return e.refuse(start, &noKey, v.Type(), "the variant %v is not written as a map, so it cannot hold the key %q", v.Type(), key)
+	}
+	opening := f.AppendHead(e.scratch[0][:0], format.MapLead, h.Value+1)
+	e.scratch[0] = format.AppendText(f, format.AppendText(f, opening, format.StringLead, key), format.StringLead, name)
+	return e.replace(start, h.Next, end, e.scratch[0])
+}

@@ -1,0 +1,224 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+	"time"
+
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/keyset"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/simd"
+	"github.com/kiln/kiln/internal/style"
+)
+
+// Null writes null.
+func (e *Encoder) Null(i int, k *Key) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b := e.call.Buf
+	i = k.text.Put(b, i)
+	mem.Store8(b, i, e.format.Null)
+	return i + 1
+}
+
+// Bool writes a bool.
+func (e *Encoder) Bool(i int, k *Key, v bool) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b, lead := e.call.Buf, e.format.False
+	if v {
+		lead++ // in every format
+	}
+	i = k.text.Put(b, i)
+	mem.Store8(b, i, lead)
+	return i + 1
+}
+
+// putShort writes an entry of one of a format's tables for numbers below 256.
+func putShort(b []byte, i int, entry uint32) int {
+	mem.Store32(b, i, entry)
+	return i + int(entry>>24)
+}
+
+func putForm(b []byte, i int, form format.Form, n uint64) int {
+	mem.Store8(b, i, form.Lead)
+	mem.Store64(b, i+1, bits.ReverseBytes64(n<<(form.Shift&63)))
+	return i + 1 + int(form.Width)
+}
+
+// Int writes a signed integer.
+func (e *Encoder) Int(i int, k *Key, v int64) int {
+	if v < 0 || e.cramped(i, k) {
+		return len(e.format.AppendInt(e.upTo(i, k), v))
+	}
+	b := e.call.Buf
+	if i = k.text.Put(b, i); v < 256 {
+		return putShort(b, i, e.format.Smalls[uint8(v)])
+	}
+	return putForm(b, i, e.format.Uints[bits.Len64(uint64(v))], uint64(v))
+}
+
+// Uint writes an unsigned integer.
+func (e *Encoder) Uint(i int, k *Key, v uint64) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	b := e.call.Buf
+	if i = k.text.Put(b, i); v < 256 {
+		return putShort(b, i, e.format.Smalls[uint8(v)])
+	}
+	return putForm(b, i, e.format.Uints[bits.Len64(v)], v)
+}
+
+// Float64 writes a float64.
+func (e *Encoder) Float64(i int, k *Key, v float64) int {
+	raw := math.Float64bits(v)
+	// Binc has shorter forms for zeros at the end, and for what is not a number.
+	if e.cramped(i, k) || e.format.ID == format.BincID && (uint16(raw) == 0 || v != v) {
+		return len(e.format.AppendFloat64(e.upTo(i, k), v))
+	}
+	b := e.call.Buf
+	i = k.text.Put(b, i)
+	mem.Store8(b, i, e.format.Float64)
+	mem.Store64(b, i+1, bits.ReverseBytes64(raw))
+	return i + 9
+}
+
+// Float32 writes a float32.
+func (e *Encoder) Float32(i int, k *Key, v float32) int {
+	return len(e.format.AppendFloat32(e.upTo(i, k), v))
+}
+
+// String writes a string. A short one is copied, and found to be ASCII, as words that may overlap.
+func (e *Encoder) String(i int, k *Key, s string) int {
+	n := len(s)
+	if n > 32 || e.cramped(i, k) {
+		return e.longString(i, k, s)
+	}
+	b := e.call.Buf
+	j := putShort(b, k.text.Put(b, i), e.format.Strings[n])
+	var all uint64
+	switch {
+	case n > 16:
+		second, third := mem.LoadString64(s, 8), mem.LoadString64(s, n-16)
+		mem.Store64(b, j+8, second)
+		mem.Store64(b, j+n-16, third)
+		all = second | third
+		fallthrough
+	case n >= 8:
+		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
+		mem.Store64(b, j, head)
+		mem.Store64(b, j+n-8, tail)
+		all |= head | tail
+	case n >= 4:
+		head, tail := mem.LoadString32(s, 0), mem.LoadString32(s, n-4)
+		mem.Store32(b, j, head)
+		mem.Store32(b, j+n-4, tail)
+		all = uint64(head | tail)
+	case n > 0:
+		all = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		mem.Store32(b, j, uint32(all))
+	}
+	if all&highBits != 0 && e.format.ChecksText {
+		return e.longString(i, k, s)
+	}
+	return j + n
+}
+
+const highBits = 0x8080808080808080
+
+func (e *Encoder) longString(i int, k *Key, s string) int {
+	if e.format.ChecksText && !simd.ValidUTF8(s) {
+		return e.refuse(i, k, nil, "a string is not valid UTF-8; keep such data in a []byte")
+	}
+	if len(s) < 256 && !e.cramped(i+len(s), k) {
+		b := e.call.Buf
+		i = putShort(b, k.text.Put(b, i), e.format.Strings[len(s)])
+		return i + copy(b[i:], s)
+	}
+	i, ok := e.payloadHead(i, k, format.StringLead, len(s))
+	if !ok {
+		return i
+	}
+	return i + copy(e.call.Buf[i:], s)
+}
+
+// payloadHead writes a key and a head, and makes room for the bytes that the head counts.
+func (e *Encoder) payloadHead(i int, k *Key, class format.Class, length int) (next int, ok bool) {
+	if !e.format.Holds(length) {
+		return e.tooLong(i, k, length), false
+	}
+	i = len(e.format.AppendHead(e.upTo(i, k), class, uint64(length)))
+	e.call.Reserve(i, length)
+	return i, true
+}
+
+func (e *Encoder) tooLong(i int, k *Key, length int) int {
+	return e.refuse(i, k, nil, "a length of %d is more than the format can hold", length)
+}
+
+// Bytes writes a byte slice.
+func (e *Encoder) Bytes(i int, k *Key, v []byte) int {
+	if v == nil {
+		return e.Null(i, k)
+	}
+	return e.payload(i, k, format.BytesLead, v)
+}
+
+func (e *Encoder) payload(i int, k *Key, class format.Class, v []byte) int {
+	if class == format.StringLead && !e.format.ValidText(v) {
+		return e.longString(i, k, string(v))
+	}
+	i, ok := e.payloadHead(i, k, class, len(v))
+	if !ok {
+		return i
+	}
+	return i + copy(e.call.Buf[i:], v)
+}
+
+// ByteString writes a slice or an array of any byte type. pointer is its address.
+func (e *Encoder) ByteString(i int, k *Key, pointer any) int {
+	return e.Bytes(i, k, reflect.ValueOf(pointer).Elem().Bytes())
+}
+
+// Time writes a time. In Binc and Simple the zero time is null, as go-codec has it.
+func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
+	if (e.format.ID == format.BincID || e.format.ID == format.SimpleID) && t.IsZero() {
+		return e.Null(i, k)
+	}
+	return len(e.format.AppendTime(e.upTo(i, k), *t))
+}
+
+// HeldTime writes a time that is held by a pointer, an Opt or an interface, where null would mean that there is none.
+func (e *Encoder) HeldTime(i int, k *Key, t *time.Time) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, t); ok {
+			return end
+		}
+	}
+	return len(e.format.AppendTime(e.upTo(i, k), *t))
+}
+
+// A time fits the room that any value has.
+const _ = uint(call.Slack - keyset.Span - format.MostTime)
+
+// TimeAs writes a time in a format of the kiln tag.
+func (e *Encoder) TimeAs(i int, k *Key, as string, t *time.Time) int {
+	if !style.IsCount(as) {
+		e.scratch[0] = t.AppendFormat(e.scratch[0][:0], style.Layout(as))
+		return e.payload(i, k, format.StringLead, e.scratch[0])
+	}
+	count, err := style.Count(as, *t)
+	if err != nil {
+		return e.refuse(i, k, reflect.TypeFor[time.Time](), "%w", err)
+	}
+	return e.Int(i, k, count)
+}
+
+// Duration writes a duration as a string, such as "1h30m0s".
+func (e *Encoder) Duration(i int, k *Key, v time.Duration) int { return e.String(i, k, v.String()) }

@@ -1,0 +1,70 @@
+package wire
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// Method writes a value by one of its methods. pointer is its address.
+func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
+	if e.call.Err != nil {
+		return i
+	}
+	i = e.key(i, k)
+	end, err := e.invoke(i, method, pointer)
+	if err != nil {
+		t := reflect.TypeOf(pointer).Elem()
+		return Fail(e, i, &noKey, kiln.KindMarshaler, t, fmt.Errorf("%s: error calling %v for type %v: %w", e.format.Name(), method, t, err))
+	}
+	return end
+}
+
+func (e *Encoder) invoke(i int, method schema.Method, pointer any) (end int, err error) {
+	var output []byte
+	class := format.BytesLead
+	switch method {
+	case schema.MarshalKiln:
+		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))
+	case schema.MarshalJSON:
+		return e.convertJSON(i, pointer)
+	case schema.MarshalBinary:
+		output, err = pointer.(encoding.BinaryMarshaler).MarshalBinary()
+	case schema.MarshalText:
+		output, err = pointer.(encoding.TextMarshaler).MarshalText()
+		class = format.StringLead
+	}
+	if err != nil {
+		return i, err
+	}
+	return e.payload(i, &noKey, class, output), nil
+}
+
+// Method reads a value by one of the methods that pointer has.
+func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	switch {
+	case method == schema.UnmarshalKiln:
+		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
+	case method == schema.UnmarshalJSON:
+		return d.convertJSON(i, pointer)
+	case d.IsNull(i):
+		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+			v.SetZero()
+		}
+		return i + 1
+	}
+	t, ok := d.text(i, true)
+	if !ok {
+		return t.end
+	}
+	argument := t.own(d)
+	// A type with both pairs of methods may have been stored by the other one.
+	if u, ok := pointer.(encoding.TextUnmarshaler); ok && (method == schema.UnmarshalText || !t.isBytes && d.format.ChecksText) {
+		return d.call.UserFailed(i, t.end, u.UnmarshalText(argument))
+	}
+	return d.call.UserFailed(i, t.end, pointer.(encoding.BinaryUnmarshaler).UnmarshalBinary(argument))
+}

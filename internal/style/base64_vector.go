@@ -1,0 +1,31 @@
+//go:build !purego && !race && (amd64 || arm64)
+
+package style
+
+import (
+	"bytes"
+	"encoding/base64"
+
+	vector "github.com/segmentio/asm/base64"
+)
+
+var (
+	base64Format       = base64Of(base64.StdEncoding, vector.StdEncoding)
+	base64URLFormat    = base64Of(base64.URLEncoding, vector.URLEncoding)
+	base64RawFormat    = base64Of(base64.RawStdEncoding, vector.RawStdEncoding)
+	base64URLRawFormat = base64Of(base64.RawURLEncoding, vector.RawURLEncoding)
+)
+
+func base64Of(standard *base64.Encoding, fast *vector.Encoding) BytesFormat {
+	takesSlash := standard.EncodeToString([]byte{0xff})[0] == '/'
+	decode := func(dst, src []byte) (int, error) {
+		// The vector code takes a slash for the URL alphabet's underscore.
+		if takesSlash || bytes.IndexByte(src, '/') < 0 {
+			if n, err := fast.Decode(dst, src); err == nil {
+				return n, nil
+			}
+		}
+		return standard.Decode(dst, src) // whose error has the offset in the whole text
+	}
+	return BytesFormat{true, standard.EncodedLen, standard.DecodedLen, exact(fast.Encode, standard.EncodedLen), decode}
+}

@@ -1,0 +1,76 @@
+// Package style converts times, durations and bytes as the format option of the kiln tag asks.
+package style
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// perSecond returns how many of a format's units make a second, or 0 if it is no count since 1970.
+func perSecond(format string) int64 {
+	switch format {
+	case "unix":
+		return 1
+	case "unixmilli":
+		return 1e3
+	case "unixmicro":
+		return 1e6
+	case "unixnano":
+		return 1e9
+	}
+	return 0
+}
+
+// IsCount reports whether a time format is an integer rather than text.
+func IsCount(format string) bool { return perSecond(format) != 0 }
+
+// Count returns a time in a format's units, rounded down.
+func Count(format string, t time.Time) (int64, error) {
+	units := perSecond(format)
+	seconds, part := t.Unix(), int64(t.Nanosecond())/(1e9/units)
+	count := seconds*units + part
+	if seconds < math.MinInt64/units-1 || seconds > math.MaxInt64/units || (count < 0) != (seconds < 0) {
+		return 0, fmt.Errorf("the time %v is out of the range of format=%s", t, format)
+	}
+	return count, nil
+}
+
+// FromCount returns the time, in UTC, that a count stands for.
+func FromCount(format string, count int64) time.Time {
+	units := perSecond(format)
+	return time.Unix(count/units, count%units*(1e9/units)).UTC()
+}
+
+// Layout returns the layout of a time format that is text.
+func Layout(format string) string {
+	if format == "date" {
+		return time.DateOnly
+	}
+	return format
+}
+
+// CheckTime reports a format that is no name and no layout, such as a misspelt name.
+func CheckTime(format string) error {
+	if IsCount(format) {
+		return nil
+	}
+	layout := Layout(format)
+	sample := time.Date(2031, time.November, 28, 21, 47, 58, 0, time.UTC)
+	text := sample.Format(layout)
+	parsed, err := time.Parse(layout, text)
+	// A name such as RFC3339 or iso8601 has digits that pass for a layout's.
+	spelling := text == layout || parsed.Year() != sample.Year() && parsed.Day() != sample.Day() && parsed.Minute() != sample.Minute()
+	if err != nil || spelling {
+		return fmt.Errorf("format=%s is not unix, unixmilli, unixmicro, unixnano, date, or a layout of package time such as 2006-01-02T15:04", format)
+	}
+	return nil
+}
+
+// CheckDuration reports an unknown format for a duration.
+func CheckDuration(format string) error {
+	if format != "string" {
+		return fmt.Errorf("format=%s is unknown; a duration takes format=string", format)
+	}
+	return nil
+}

@@ -1,0 +1,14 @@
+package packrt
+
+import "github.com/kiln/kiln/internal/pack/wire"
+
+// The compiler can inline a function of an internal package into generated code
+// only if a package that the code imports has inlined it too. Nothing calls
+// what follows; it is here to be that use.
+var _ = []any{
+	func(e *Encoder, d *Decoder, p *int) bool {
+		return e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
+	},
+	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
+	wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.EncodeMap[int, int],
+}
