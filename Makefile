@@ -1,5 +1,5 @@
 # The folders that are Go modules of their own, the root first.
-MODULES := . bench internal/simd/_asm
+MODULES := . bench interop interop/web internal/simd/_asm
 
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
@@ -7,7 +7,7 @@ STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 
-.PHONY: demo test test-race test-purego test-bench lint cross generate check-generated bench
+.PHONY: demo test test-race test-purego test-bench test-interop lint cross generate check-generated bench
 
 demo:
 	go generate ./examples/...
@@ -24,6 +24,11 @@ test-purego:
 
 test-bench:
 	cd bench && go test ./...
+
+# The tests against Python need KILN_PYTHON: see docs/development.md.
+test-interop:
+	cd interop && go test ./...
+	cd interop/web && go test ./...
 
 lint: $(STATICCHECK)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -44,11 +49,13 @@ cross:
 generate:
 	go generate ./...
 	cd bench && go tool kiln gen ./...
+	cd interop && go tool kiln gen ./...
 
 # Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
 check-generated:
 	go run ./cmd/kiln gen -check ./...
 	cd bench && go tool kiln gen -check ./...
+	cd interop && go tool kiln gen -check ./...
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
 

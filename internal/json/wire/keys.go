@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/keyset"
-	"github.com/kiln/kiln/internal/mem"
 )
 
 // Keys are the keys of one struct, in the order of its fields. Their tables
@@ -109,20 +109,30 @@ func lowBytes(w uint64, n int) uint64 { return w & (1<<(n*8&63) - 1) }
 
 // hashFolded gives one hash to all spellings of a name that differ only in case.
 func hashFolded(name []byte) uint64 {
-	folded := bytes.Map(func(r rune) rune {
-		least := r
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			least = min(least, other)
+	var hash, word uint64
+	var encoded [utf8.UTFMax]byte
+	for count := 0; len(name) > 0; {
+		r, size := utf8.DecodeRune(name)
+		name = name[size:]
+		for _, c := range utf8.AppendRune(encoded[:0], leastFold(r)) {
+			word |= uint64(c) << (count % 8 * 8)
+			if count++; count%8 == 0 {
+				hash, word = mixWord(hash, word), 0
+			}
 		}
-		return least
-	}, name)
-	var hash uint64
-	for ; len(folded) >= 8; folded = folded[8:] {
-		hash = mixWord(hash, mem.Load64(folded, 0))
 	}
-	var last [8]byte
-	copy(last[:], folded)
-	return mixWord(hash, mem.Load64(last[:], 0))
+	return mixWord(hash, word)
+}
+
+// leastFold returns the least of the characters that differ from r only in case. mixWord folds ASCII by itself.
+func leastFold(r rune) rune {
+	least := r
+	for other := r; r >= utf8.RuneSelf; least = min(least, other) {
+		if other = unicode.SimpleFold(other); other == r {
+			break
+		}
+	}
+	return least
 }
 
 // unknownField is what find returns for a key that names no field.
