@@ -32,7 +32,8 @@ const (
 // NotPlain marks, by its high bit, the first byte of w that is a quote, a
 // backslash, a control or not ASCII. Marks after the first mean nothing.
 func NotPlain(w uint64) uint64 {
-	return (((w ^ '"'*Ones) - Ones) | ((w ^ '\\'*Ones) - Ones) | (w - Spaces) | w) & Highs
+	// Flipping one bit puts the quote just above the controls.
+	return (((w ^ 2*Ones) - 0x21*Ones) | ((w ^ '\\'*Ones) - Ones) | w) & Highs
 }
 
 // NotDigit marks, by its high bit, the first byte of w that is no decimal digit.

@@ -33,16 +33,20 @@ func (e *Encoder) Bool(i int, k *Key, v bool) int {
 
 // Int writes a signed integer.
 func (e *Encoder) Int(i int, k *Key, v int64) int {
-	if e.cramped(i, k) {
-		i, k = e.makeRoom(i, k)
+	if v < 0 || e.cramped(i, k) {
+		return e.anyInt(i, k, v)
 	}
 	b := e.call.Buf
-	i = k.text.Put(b, i)
-	if uint64(v) < 10 {
+	if i = k.text.Put(b, i); v < 10 {
 		mem.Store16(b, i, uint16(v)+('0'|','<<8))
 		return i + 2
 	}
-	return comma(b, num.PutInt(b, i, v))
+	return comma(b, num.PutUint(b, i, uint64(v)))
+}
+
+func (e *Encoder) anyInt(i int, k *Key, v int64) int {
+	i = e.key(i, k)
+	return comma(e.call.Buf, num.PutInt(e.call.Buf, i, v))
 }
 
 // Uint writes an unsigned integer.

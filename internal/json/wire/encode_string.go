@@ -16,37 +16,30 @@ const (
 	mostAtOnce = 64 << 10
 )
 
-// mayEscape is not zero if a byte of w is other than printable ASCII, or is one of " & < > \.
+// mayEscape sets a high bit if a byte of w is not ASCII, a control, or one of
+// " & < > \. So it does for ^ | ~, whose low bits are those of the last three.
 func mayEscape(w uint64) uint64 {
 	const ones = syntax.Ones
-	quoteOrAmpersand := ((w | 4*ones) ^ '&'*ones) - ones
-	angleBracket := ((w | 2*ones) ^ '>'*ones) - ones
-	backslash := (w ^ '\\'*ones) - ones
-	return (quoteOrAmpersand | angleBracket | backslash | (w - syntax.Spaces) | w) & syntax.Highs
+	controlQuoteOrAmpersand := (w&^(0x04*ones) ^ 0x02*ones) - 0x21*ones
+	angleOrBackslash := (w&(0x1d*ones) ^ 0x1c*ones) - ones
+	return controlQuoteOrAmpersand | angleOrBackslash | w
 }
 
 // String writes a string. A short one is copied and checked as two words that may overlap.
 func (e *Encoder) String(i int, k *Key, s string) int {
+	n := len(s)
 	if e.cramped(i, k) {
-		i, k = e.makeRoom(i, k)
+		return e.crampedString(i, k, s)
 	}
-	b, n := e.call.Buf, len(s)
+	b := e.call.Buf
 	i = k.text.Put(b, i)
 	mem.Store8(b, i, '"')
 	i++
 	var escapes uint64
 	switch {
 	case n > 16:
-		if n < min(e.call.Limit-i, mostAtOnce) {
-			written, read := simd.Quote(b[i:min(e.call.Limit, i+2*mostAtOnce)], s, e.options.EscapeHTML)
-			if i += written; read == n {
-				mem.Store16(b, i, closingQuote)
-				return i + 2
-			}
-			s = s[read:]
-		}
-		escapes = 1
-	case n >= 8:
+		return e.longString(i, s)
+	case n > 8:
 		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
 		mem.Store64(b, i, head)
 		mem.Store64(b, i+n-8, tail)
@@ -57,16 +50,36 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 		mem.Store32(b, i+n-4, tail)
 		escapes = mayEscape(uint64(head) | uint64(tail)<<32)
 	case n > 0:
-		w := uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		w := uint64(s[0]) | uint64(s[n>>1])<<8 | uint64(s[n-1])<<16
 		mem.Store32(b, i, uint32(w))
 		escapes = mayEscape(w | syntax.Spaces&^0xffffff)
 	}
-	if escapes != 0 {
-		i = e.escaped(i, s)
-		b, n = e.call.Buf, 0
+	if escapes&syntax.Highs != 0 {
+		return e.longString(i, s)
 	}
 	mem.Store16(b, i+n, closingQuote)
 	return i + n + 2
+}
+
+// crampedString, like the functions below, stands apart so that String need save no registers.
+func (e *Encoder) crampedString(i int, k *Key, s string) int {
+	i, k = e.makeRoom(i, k)
+	return e.String(i, k, s)
+}
+
+// longString writes the inside of a string and its end.
+func (e *Encoder) longString(i int, s string) int {
+	if len(s) <= mostAtOnce {
+		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
+		if i += written; read == len(s) && i <= e.call.Limit {
+			mem.Store16(e.call.Buf, i, closingQuote)
+			return i + 2
+		}
+		s = s[read:]
+	}
+	i = e.escaped(i, s)
+	mem.Store16(e.call.Buf, i, closingQuote)
+	return i + 2
 }
 
 // escaped writes the inside of a string, and leaves room for its end.
