@@ -11,8 +11,8 @@ import (
 
 const method = `Contestants take turns in one process, after their results have been checked. Each decodes into a
 fresh value and pays for collecting its own garbage. Figures are medians, ± half the interquartile range.
-MB/s counts the encoded bytes. A ratio is the median of the ratios within each round; read a gap
-under 10% as a tie.`
+MB/s counts the encoded bytes, which differ between formats. A ratio compares times on the same value,
+and is the median of the ratios within each round; read a gap under 10% as a tie.`
 
 // printEnvironment says what is measured, how and on what.
 func printEnvironment(out io.Writer, p plan) {

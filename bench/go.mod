@@ -6,10 +6,13 @@ replace github.com/kiln/kiln => ..
 
 require (
 	github.com/bytedance/sonic v1.15.5
+	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/goccy/go-json v0.12.0
 	github.com/json-iterator/go v1.1.12
 	github.com/mailru/easyjson v0.9.2
 	github.com/kiln/kiln v0.0.0
+	github.com/tinylib/msgp v1.6.5
+	github.com/ugorji/go/codec v1.3.2
 )
 
 require (
@@ -20,9 +23,13 @@ require (
 	github.com/klauspost/cpuid/v2 v2.2.9 // indirect
 	github.com/modern-go/concurrent v0.0.0-20180228061459-e0a39a4cb421 // indirect
 	github.com/modern-go/reflect2 v1.0.2 // indirect
+	github.com/philhofer/fwd v1.2.0 // indirect
 	github.com/segmentio/asm v1.2.1 // indirect
 	github.com/twitchyliquid64/golang-asm v0.15.1 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/arch v0.0.0-20210923205945-b76863e36670 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
@@ -30,4 +37,5 @@ require (
 tool (
 	github.com/mailru/easyjson/easyjson
 	github.com/kiln/kiln/cmd/kiln
+	github.com/tinylib/msgp
 )

@@ -15,6 +15,7 @@ var jsonSuite = suite{
 	name:        "json",
 	title:       "JSON and structs",
 	prepare:     prepareJSON,
+	directions:  []direction{decode, encode},
 	contestants: []contestant{kilnJSON, kilnAppend, kilnEngine, goccyJSON, sonicStd, sonicDefault, easyJSON, jsoniterStd, standardJSON},
 	comparisons: []comparison{
 		{"kiln", jsonPeers},
@@ -29,6 +30,7 @@ var anySuite = suite{
 	name:        "any",
 	title:       "JSON and `any`",
 	prepare:     prepareJSON,
+	directions:  []direction{decode, encode},
 	contestants: []contestant{untyped(kilnEngine), untyped(goccyJSON), untyped(sonicStd), untyped(jsoniterStd), untyped(standardJSON)},
 	comparisons: []comparison{
 		{"kiln-engine", jsonPeers},

@@ -1,9 +1,10 @@
 // Bench compares Kiln with other serializers, and prints tables in Markdown.
 //
-// Run it in this folder. Without flags it measures everything in about a minute:
+// Run it in this folder. Without flags it measures everything in a few minutes:
 //
 //	go run .
 //	go run . -suites json -directions decode -workloads twitter,citm -time 1s
+//	go run . -suites binary -directions decode,append -contestants kiln-cbor,msgp
 //	go run . -contestants kiln -workloads canada -time 5s -cpuprofile cpu.prof
 //
 // The same cases are ordinary benchmarks too, named suite/direction/workload/contestant:

@@ -29,9 +29,12 @@ func newPlan(suiteNames, directionNames, workloadNames, contestantNames string) 
 	var p plan
 	for _, s := range chosenSuites {
 		for _, d := range chosenDirections {
+			if !slices.Contains(s.directions, d) {
+				continue
+			}
 			h := heat{suite: s, direction: d, workloads: workloads}
 			for _, c := range s.contestants {
-				if listed(contestantNames, c.name) && (d == encode || c.unmarshal != nil) {
+				if listed(contestantNames, c.name) && (d != decode || c.unmarshal != nil) {
 					h.contestants = append(h.contestants, c)
 				}
 			}

@@ -6,12 +6,13 @@ import (
 )
 
 // suites lists what can be run. Another format is another entry.
-var suites = []*suite{&jsonSuite, &anySuite}
+var suites = []*suite{&jsonSuite, &anySuite, &binarySuite}
 
 // A suite is a set of contestants that do the same job.
 type suite struct {
 	name        string
 	title       string
+	directions  []direction
 	contestants []contestant
 	comparisons []comparison
 	// prepare checks a contestant's result on a sample, and returns the work to be timed.
@@ -26,7 +27,8 @@ type contestant struct {
 
 	form      workload.Form
 	marshal   func(v any) ([]byte, error)
-	unmarshal func(data []byte, v any) error // nil for a contestant that only encodes
+	unmarshal func(data []byte, v any) error          // nil for a contestant that only encodes
+	appendTo  func(dst []byte, v any) ([]byte, error) // for suites that run appending
 	// ownBytes excuses the contestant from writing the same bytes as the
 	// format's reference. What it writes must still mean the same.
 	ownBytes bool
@@ -49,8 +51,9 @@ type trial struct {
 type direction string
 
 const (
-	decode direction = "decode"
-	encode direction = "encode"
+	decode    direction = "decode"
+	encode    direction = "encode" // into new bytes
+	appending direction = "append" // into a reused buffer
 )
 
-var directions = []direction{decode, encode}
+var directions = []direction{decode, encode, appending}

@@ -12,6 +12,10 @@ import (
 )
 
 //go:generate go tool kiln gen -formats json,msgpack,cbor,binc,simple
+
+// msgp copies the imports of every file, and would have "time" twice beside easyjson's output.
+//go:generate rm -f workload_easyjson.go
+//go:generate go tool msgp -file . -o workload_msgp.go -io=false -tests=false -d "tag json" -d "maps binkeys" -d newtime -d "timezone utc" -d "ignore Workload Form"
 //go:generate go tool easyjson -no_std_marshalers -pkg -output_filename workload_easyjson.go .
 
 // All lists the workloads.
