@@ -61,6 +61,9 @@ func (a *Arena) Install(s *Slot, store Store) {
 // Touch has the EndCall of the slot's store called when this call ends.
 func (a *Arena) Touch(s *Slot) { a.used = append(a.used, s.number.Load()) }
 
+// Touched reports whether this call has used a store.
+func (a *Arena) Touched() bool { return len(a.used) > 0 || a.kept > mostKept }
+
 // Keep records that a store's working space has grown by size bytes.
 func (a *Arena) Keep(size int) { a.kept += size }
 

@@ -10,14 +10,19 @@ import (
 )
 
 const (
-	// Slack is what may be written at any position up to Limit: a key and a short value.
-	Slack = 112
+	// ValueRoom is the most that a key and a short value take.
+	ValueRoom = 112
+	// RunLength is how many keys with a number, a bool or null may follow those
+	// without another check. Generated code relies on it, so it can never fall.
+	RunLength = 8
+	// Slack is what may be written from any position up to Limit.
+	Slack = ValueRoom + RunLength*(32+24) + 48
 	// MostKept bounds each buffer that a pooled encoder or decoder keeps.
 	MostKept = 8 << 20
 
-	firstBuffer = 1024
+	firstBuffer = 2048
 	// leastInPlace is the spare capacity from which Append writes straight into its argument.
-	leastInPlace = 512
+	leastInPlace = 2 * Slack
 	pieceSize    = 64 << 10
 )
 
@@ -36,6 +41,9 @@ type Encoding struct {
 
 	own      []byte
 	borrowed bool // Buf is not own
+	inPlace  bool // Buf is the spare capacity of what is appended to
+	// before is the output that stands there, once Buf has moved on to own for lack of slack.
+	before []byte
 
 	// Held counts those who will come back to what they have written. Until it is 0, no piece is sent.
 	Held int
@@ -50,7 +58,7 @@ type Encoding struct {
 // Start begins a call whose output is to be appended to dst.
 func (e *Encoding) Start(dst []byte, maxDepth int) {
 	if spare := dst[len(dst):cap(dst)]; len(spare) >= leastInPlace {
-		e.Buf, e.borrowed = spare, true
+		e.Buf, e.borrowed, e.inPlace = spare, true, true
 	} else if e.own == nil {
 		e.own = make([]byte, firstBuffer)
 		e.Buf = e.own
@@ -83,12 +91,22 @@ func (e *Encoding) WriteRest(w io.Writer, output []byte, err error) (encodeErr, 
 
 // Finish ends a call, and reports whether e is small enough to be kept for another.
 func (e *Encoding) Finish() (keep bool) {
-	e.Arena.EndCall()
+	if e.Arena.Touched() {
+		e.Arena.EndCall()
+	}
 	if e.borrowed || e.Err != nil {
 		e.Buf, e.borrowed, e.Err, e.hops = e.own, false, nil, 0
-		e.Held, e.Sent, e.pieces, e.WriteErr = 0, false, nil, nil
+		e.Held, e.Sent, e.pieces, e.WriteErr, e.inPlace, e.before = 0, false, nil, nil, false, nil
 	}
 	return len(e.own) <= MostKept
+}
+
+// Output returns all that has been written up to i, less the pieces that have been sent.
+func (e *Encoding) Output(i int) []byte {
+	if e.before != nil {
+		return append(e.before, e.Buf[:i]...)
+	}
+	return e.Buf[:i]
 }
 
 // Append returns dst followed by output, which may already stand there.
@@ -127,18 +145,36 @@ func (e *Encoding) grow(i, n int) {
 	}
 	copy(e.own, e.Buf[:i])
 	e.resize(e.own)
+	e.inPlace = false
 }
 
-// MakeRoom is Reserve for the start of a value, where the position can change
-// because a piece is sent. The last byte stays, since a closing bracket may replace it.
-func (e *Encoding) MakeRoom(i int) int {
-	if i > e.Limit && e.pieces != nil && e.Held == 0 && e.Err == nil && i > 1 {
+// MakeRoom is Reserve for those who can go on from another position. So the
+// output so far need not be copied: it stays where it is being appended, or is
+// sent as a piece. Its last byte moves along, since a closing bracket may replace it.
+func (e *Encoding) MakeRoom(i, n int) int {
+	if n > e.Limit-i {
+		return e.moveOn(i, n)
+	}
+	return i
+}
+
+func (e *Encoding) moveOn(i, n int) int {
+	switch {
+	case e.Held > 0 || e.Err != nil || i < 2:
+	case e.pieces != nil:
 		if _, e.WriteErr = e.pieces.Write(e.Buf[:i-1]); e.WriteErr != nil {
 			e.Fail(&kiln.Error{Err: e.WriteErr})
 		}
 		e.Buf[0], i, e.Sent = e.Buf[i-1], 1, true
+	case e.inPlace:
+		last := e.Buf[i-1]
+		if e.before, e.inPlace = e.Buf[:i-1], false; e.own == nil {
+			e.own = make([]byte, firstBuffer)
+		}
+		e.resize(e.own)
+		e.Buf[0], i = last, 1
 	}
-	e.Reserve(i, 0)
+	e.Reserve(i, n)
 	return i
 }
 

@@ -222,7 +222,7 @@ func (g *Engine[E, K, D]) DecodeMember(d *D, i int, pointer any) int {
 
 // EncodeDynamic writes v, which is not nil.
 func (g *Engine[E, K, D]) EncodeDynamic(e *E, i int, k *K, v any) int {
-	return g.Type(reflect.TypeOf(v)).Encode(e, i, k, v)
+	return g.TypeOf(v).Encode(e, i, k, v)
 }
 
 // DecodeDynamic reads into the target of what should be a pointer, for a user's method.
@@ -232,7 +232,7 @@ func (g *Engine[E, K, D]) DecodeDynamic(d *D, i int, pointer any) int {
 		return state.Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: NeedsPointer(pointer)})
 	}
 	t := reflect.TypeOf(pointer)
-	end := g.Type(t).DecodeThrough(d, i, pointer)
+	end := g.TypeOf(pointer).DecodeThrough(d, i, pointer)
 	state.NoteHeld(i, t)
 	return end
 }

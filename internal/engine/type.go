@@ -31,7 +31,14 @@ type Type[E, K, D any] struct {
 }
 
 // Type returns the compiled form of t.
-func (g *Engine[E, K, D]) Type(t reflect.Type) *Type[E, K, D] {
+func (g *Engine[E, K, D]) Type(t reflect.Type) *Type[E, K, D] { return g.compiler().compileType(t) }
+
+// TypeOf returns the compiled type of v, or nil if v is nil.
+func (g *Engine[E, K, D]) TypeOf(v any) *Type[E, K, D] {
+	if v == nil {
+		return nil
+	}
+	t := reflect.TypeOf(v)
 	if c := g.current.Load(); c != nil && c.generation == registry.Generation() {
 		if compiled := c.types.Get(t); compiled != nil {
 			return compiled
@@ -40,18 +47,13 @@ func (g *Engine[E, K, D]) Type(t reflect.Type) *Type[E, K, D] {
 	return g.compiler().compileType(t)
 }
 
-// TypeOf returns the compiled type of v, or nil if v is nil.
-func (g *Engine[E, K, D]) TypeOf(v any) *Type[E, K, D] {
-	if v == nil {
-		return nil
-	}
-	return g.Type(reflect.TypeOf(v))
-}
-
 // TypeOf is the engine's, for compiled code that meets an interface.
 func (c *Compiler[E, K, D]) TypeOf(v any) *Type[E, K, D] { return c.engine.TypeOf(v) }
 
 func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
+	if compiled := c.types.Get(t); compiled != nil {
+		return compiled
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if compiled := c.types.Get(t); compiled != nil {
@@ -83,14 +85,17 @@ func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {
 
 // Encode writes v, which is of type t.
 func (t *Type[E, K, D]) Encode(e *E, i int, k *K, v any) int {
-	value := reflect.ValueOf(v)
-	switch {
-	case t.target.Encode != nil && !value.IsNil():
+	if t.target.Encode != nil && !reflect.ValueOf(v).IsNil() {
 		return t.target.Encode(e, i, k, v)
-	case t.TagError != nil:
-		return t.Engine.family.Fail(e, i, k, kiln.KindUsage, value.Type(), t.TagError)
 	}
-	return (*t.encode)(e, i, k, value)
+	return t.encodeByReflection(e, i, k, v)
+}
+
+func (t *Type[E, K, D]) encodeByReflection(e *E, i int, k *K, v any) int {
+	if t.TagError != nil {
+		return t.Engine.family.Fail(e, i, k, kiln.KindUsage, reflect.TypeOf(v), t.TagError)
+	}
+	return (*t.encode)(e, i, k, reflect.ValueOf(v))
 }
 
 // DecodeThrough reads into the target of pointer, which is of type t and not nil.

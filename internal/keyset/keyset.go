@@ -39,6 +39,12 @@ func (t *Text) Put(b []byte, i int) int {
 	return i + t.size
 }
 
+// PutShort is Put for a key of up to 16 bytes.
+func (t *Text) PutShort(b []byte, i int) int {
+	mem.Store128(b, i, &t.bytes[0])
+	return i + t.size
+}
+
 // A Pattern matches an encoded key exactly.
 type Pattern struct {
 	words, masks [Span / 8]uint64

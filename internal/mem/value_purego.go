@@ -49,3 +49,6 @@ func isZero(v reflect.Value) bool {
 	}
 	return v.IsZero()
 }
+
+// TypeID returns the address of a type's descriptor, which is unique and never moves.
+func TypeID(t reflect.Type) uintptr { return reflect.ValueOf(t).Pointer() }

@@ -4,6 +4,8 @@ package typecache
 import (
 	"reflect"
 	"sync/atomic"
+
+	"github.com/kiln/kiln/internal/mem"
 )
 
 // A Table is an open-addressed hash table. The zero value is empty. Get may be
@@ -19,9 +21,6 @@ type entry[V any] struct {
 	value *V
 }
 
-// idOf returns the address of a type's descriptor, which is unique and never moves.
-func idOf(t reflect.Type) uintptr { return uintptr(reflect.ValueOf(t).UnsafePointer()) }
-
 func home(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
 
 // Get returns the value of t, or nil.
@@ -30,7 +29,7 @@ func (c *Table[V]) Get(t reflect.Type) *V {
 	if p == nil {
 		return nil
 	}
-	slots, id := *p, idOf(t)
+	slots, id := *p, mem.TypeID(t)
 	for n := home(id, len(slots)); ; n = (n + 1) & (len(slots) - 1) {
 		if e := slots[n].Load(); e == nil {
 			return nil
@@ -56,7 +55,7 @@ func (c *Table[V]) Put(t reflect.Type, value *V) {
 		c.slots.Store(&larger)
 		slots = larger
 	}
-	insert(slots, &entry[V]{idOf(t), t, value})
+	insert(slots, &entry[V]{mem.TypeID(t), t, value})
 }
 
 func insert[V any](slots []atomic.Pointer[entry[V]], e *entry[V]) {

@@ -7,6 +7,7 @@ import "github.com/kiln/kiln/internal/pack/wire"
 // what follows; it is here to be that use.
 var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) bool {
+		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
 		return e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
 	},
 	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],

@@ -30,6 +30,8 @@ func (g *emitter) encoder(n *schema.Node, addressable bool) string {
 			name, g.e, g.door(), g.i, integer, g.k, g.door(), g.v, g.spell(n), integer)
 		g.checkExtension(c, n, g.e, g.i, g.k, g.v)
 		switch self := (encoding{n, pointee(g.v), g.k, addressable}); {
+		case g.wholeSlice(self) != "":
+			c.line("return %s", g.wholeSlice(self))
 		case !g.encodesParts(self):
 			g.encodeInPlace(c, "return ", self, false)
 		case n.Kind == reflect.Struct && g.packed:
@@ -50,6 +52,23 @@ func (g *emitter) encodesParts(x encoding) bool {
 	n := x.node
 	badKeys := n.Kind == reflect.Map && n.Key == nil && n.EncodeKey == schema.UnsupportedKey
 	return n.Encoder(x.addressable) == schema.NoMethod && g.isComposite(n) && !writesAsBytes(n) && !badKeys
+}
+
+// wholeSlice returns the call that writes a slice or an array of a common element type at once, or "".
+func (g *emitter) wholeSlice(x encoding) string {
+	n := x.node
+	if !g.packed || n.Kind != reflect.Slice && n.Kind != reflect.Array || !g.encodesParts(x) || n.Elem.Type.PkgPath() != "" {
+		return ""
+	}
+	elements := x.value
+	if n.Kind == reflect.Array {
+		elements = x.primary() + "[:]"
+	}
+	switch kind := n.Elem.Kind; kind {
+	case reflect.Int, reflect.Int64, reflect.Float64, reflect.String:
+		return g.write(exported(kind.String())+"s", x, elements)
+	}
+	return ""
 }
 
 func writesAsBytes(n *schema.Node) bool {
@@ -89,6 +108,8 @@ func (g *emitter) encodeMap(x encoding) string {
 // encodeValue writes the statements for one value. Each path through them ends in lead and a call.
 func (g *emitter) encodeValue(c *code, lead string, x encoding, notNil bool) {
 	switch {
+	case g.wholeSlice(x) != "" && !x.node.Extensible:
+		c.line("%s%s", lead, g.wholeSlice(x))
 	case g.encodesParts(x) || g.hasExtensionCheck(x.node):
 		c.line("%s%s", lead, call(g.encoder(x.node, x.addressable), g.e, g.i, x.key, x.address))
 	case x.node.Extensible:

@@ -11,11 +11,15 @@ import (
 
 func (g *emitter) encodeJSONStruct(c *code, n *schema.Node, addressable bool) {
 	g.beginStruct(c, n, "BeginObject")
+	run := newRun()
 	for index := range n.Fields {
 		f := &n.Fields[index]
 		a := g.access(n, f)
-		when(c, g.conditions(f, a), func() {
-			g.encodeField(c, f, a, index, addressable || f.BehindPointer(), f.OmitEmpty || f.OmitZero)
+		conditions := g.conditions(f, a)
+		when(c, conditions, func() {
+			if !g.encodeInRun(c, &run, f, a, index, len(conditions) == 0) {
+				g.encodeField(c, f, a, index, addressable || f.BehindPointer(), f.OmitEmpty || f.OmitZero)
+			}
 		})
 	}
 	g.encodeUnknown(c, n)
@@ -50,14 +54,22 @@ func (g *emitter) encodePackedStruct(c *code, n *schema.Node) {
 		unknown = g.unknown
 	}
 
-	g.beginStruct(c, n, "BeginStruct", present, unknown)
+	if len(tests) == 0 && n.Unknown == nil {
+		g.beginStruct(c, n, "BeginStruct")
+	} else {
+		g.beginStruct(c, n, "BeginSparseStruct", present, unknown)
+	}
+	run := newRun()
 	for index, a := range accesses {
 		// In an array every field is present, even a nil pointer or one behind it.
 		when(c, flags[index], func() {
 			if len(a.pointers) == 0 {
-				g.encodeField(c, &n.Fields[index], a, index, true, false)
+				if !g.encodeInRun(c, &run, &n.Fields[index], a, index, flags[index] == nil) {
+					g.encodeField(c, &n.Fields[index], a, index, true, false)
+				}
 				return
 			}
+			run.left = 0
 			c.line("if %s {", strings.Join(a.reachable(), " && "))
 			g.encodeField(c, &n.Fields[index], a, index, true, false)
 			c.line("} else {\n%s = %s\n}", g.i, call(g.e+".Null", g.i, g.keyOf(index)))

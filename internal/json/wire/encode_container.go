@@ -83,8 +83,5 @@ func (e *Encoder) Null(i int, k *Key) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.call.Buf
-	i = k.text.Put(b, i)
-	mem.Store64(b, i, 'n'|'u'<<8|'l'<<16|'l'<<24|','<<32)
-	return i + len("null,")
+	return e.PutNull(e.Key(i, k))
 }

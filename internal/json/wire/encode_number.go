@@ -9,7 +9,6 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 )
 
@@ -21,32 +20,19 @@ func (e *Encoder) Bool(i int, k *Key, v bool) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")
-	if v {
-		word, size = syntax.TrueWord|','<<32, len("true,")
-	}
-	b := e.call.Buf
-	i = k.text.Put(b, i)
-	mem.Store64(b, i, word)
-	return i + size
+	return e.PutBool(e.Key(i, k), v)
 }
 
 // Int writes a signed integer.
 func (e *Encoder) Int(i int, k *Key, v int64) int {
-	if v < 0 || e.cramped(i, k) {
-		return e.anyInt(i, k, v)
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
 	}
-	b := e.call.Buf
-	if i = k.text.Put(b, i); v < 10 {
-		mem.Store16(b, i, uint16(v)+('0'|','<<8))
-		return i + 2
+	if i = e.Key(i, k); v < 10 {
+		return e.PutInt(i, v)
 	}
-	return comma(b, num.PutUint(b, i, uint64(v)))
-}
-
-func (e *Encoder) anyInt(i int, k *Key, v int64) int {
-	i = e.key(i, k)
-	return comma(e.call.Buf, num.PutInt(e.call.Buf, i, v))
+	i = num.PutUint(e.call.Buf, i, uint64(v))
+	return comma(e.call.Buf, i)
 }
 
 // Uint writes an unsigned integer.

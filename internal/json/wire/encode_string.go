@@ -85,10 +85,7 @@ func (e *Encoder) longString(i int, s string) int {
 // escaped writes the inside of a string, and leaves room for its end.
 func (e *Encoder) escaped(i int, s string) int {
 	for {
-		piece := min(len(s), mostAtOnce) + simd.Slack
-		if piece > e.call.Limit-i {
-			e.call.Reserve(i, piece)
-		}
+		i = e.call.MakeRoom(i, min(len(s), mostAtOnce)+simd.Slack)
 		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
 		written, read := simd.Quote(room, s, e.options.EscapeHTML)
 		if i += written; read == len(s) {

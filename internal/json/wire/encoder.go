@@ -40,7 +40,7 @@ type Encoder struct {
 }
 
 // valueRoom is what a primitive may write after its key without another check.
-const valueRoom = call.Slack - keyset.Span
+const valueRoom = call.ValueRoom - keyset.Span
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
@@ -53,13 +53,12 @@ func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encode
 	return e
 }
 
-// Output returns the value that ended at i. One more byte can be appended
-// to it in place. It is valid until Release.
+// Output returns the value that ended at i. It is valid until Release.
 func Output(e *Encoder, i int) ([]byte, *kiln.Error) {
 	if e.call.Err != nil {
 		return nil, e.call.Err
 	}
-	return e.call.Buf[:i-1], nil
+	return e.call.Output(i - 1), nil
 }
 
 // Indent returns compact output with indents, in working space that is valid until Release.
@@ -87,7 +86,7 @@ func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {
 		i = e.String(i, &noKey, k.name)
 		e.call.Buf[i-1], k = ':', &noKey
 	}
-	return e.call.MakeRoom(i), k
+	return e.call.MakeRoom(i, 0), k
 }
 
 // key writes k, and leaves valueRoom bytes after it. Hot primitives spell this out, to save the call.
@@ -100,7 +99,7 @@ func (e *Encoder) key(i int, k *Key) int {
 
 // raw writes text that is already JSON.
 func (e *Encoder) raw(i int, text []byte) int {
-	e.call.Reserve(i, len(text))
+	i = e.call.MakeRoom(i, len(text))
 	i += copy(e.call.Buf[i:], text)
 	return comma(e.call.Buf, i)
 }
@@ -112,12 +111,13 @@ func comma(b []byte, i int) int {
 
 // Fail records the first error of a call. Its path is read back from the output so far.
 func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) int {
+	e.call.Reserve(i, 0) // a run may follow, as after any primitive
 	if e.call.Err != nil {
 		return i
 	}
 	var steps []place.Step
 	if !e.call.Sent {
-		steps = syntax.Locate(e.call.Buf[:i])
+		steps = syntax.Locate(e.call.Output(i))
 	}
 	if k.name != "" {
 		steps = append(steps, place.Step{Key: k.name, IsKey: true})

@@ -35,7 +35,7 @@ func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
 	if !f.Plain {
 		return e.escapedBytes(i, f, v)
 	}
-	e.call.Reserve(i, size)
+	i = e.call.MakeRoom(i, size)
 	b := e.call.Buf
 	b[i] = '"'
 	i += 1 + f.Encode(b[i+1:], v)

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,6 +13,7 @@ import (
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/pack/wire"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // The shared engine's types, for these formats.
@@ -80,7 +82,7 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 	}
 
 	d := wire.NewDecoder(data, symbols, options)
-	fault, complete := wire.Finish(d, t.DecodeThrough(d, 0, v))
+	fault, complete := wire.Finish(d, t.DecodeThrough(d, start(t, data, options), v))
 	if complete && fault == nil {
 		return nil
 	}
@@ -91,6 +93,19 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 		return err
 	}
 	return describe(t, data, fault, symbols, options.Format)
+}
+
+// start passes over the tag that only says that data is CBOR, unless the destination is there to keep tags.
+func start(t *Type, data []byte, options *wire.DecodeOptions) int {
+	const selfDescribed = "\xd9\xd9\xf7"
+	if options.Format.ID != format.CBORID || !bytes.HasPrefix(data, []byte(selfDescribed)) {
+		return 0
+	}
+	if target := t.Node.Elem; target.Builtin == schema.Raw || target.Type.Name() == "Tag" && target.Builtin == schema.Special ||
+		options.Format.Skip(data, 0, options.MaxDepth, nil) == format.Bad { // since the tag counts as a level
+		return 0
+	}
+	return len(selfDescribed)
 }
 
 func orNew(symbols *format.Symbols) *format.Symbols {

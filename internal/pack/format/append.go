@@ -22,7 +22,15 @@ func (form Form) append(dst []byte, n uint64) []byte {
 
 // AppendHead appends the shortest head of a class for a length, a count or a tag.
 func (f *Format) AppendHead(dst []byte, class Class, n uint64) []byte {
-	return f.form(class, n).append(dst, n)
+	return f.HeadForm(class, n).append(dst, n)
+}
+
+// HeadForm returns the form that AppendHead takes.
+func (f *Format) HeadForm(class Class, n uint64) Form {
+	if n >= 256 {
+		n = 256 + uint64(bits.Len64(n))
+	}
+	return f.heads[class][n]
 }
 
 // AppendExtHead appends the head of an extension with a payload of some length.
@@ -55,7 +63,7 @@ func (f *Format) AppendInt(dst []byte, n int64) []byte {
 	case n >= 0:
 		return f.AppendUint(dst, uint64(n))
 	case n >= -f.MostSmallNegative:
-		return append(dst, f.smallNegatives[-n])
+		return append(dst, f.SmallNegatives[-n])
 	}
 	u := uint64(^n) + f.NegativeBias
 	return f.Negatives[bits.Len64(u)].append(dst, u^f.NegativeFlip)

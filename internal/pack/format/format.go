@@ -76,7 +76,7 @@ type Format struct {
 	// NegativeFlip turns that number into the one that is written.
 	NegativeBias, NegativeFlip uint64
 	MostSmallNegative          int64
-	smallNegatives             [33]byte
+	SmallNegatives             [64]byte // the lead byte of -n
 
 	Null, False, True byte
 	Float32, Float64  byte
@@ -87,6 +87,8 @@ type Format struct {
 	ChecksText bool
 
 	forms [SymbolLead + 1][]leadForm // by class, shortest first
+	// heads has the shortest form of each class for every number below 256, and then for each length in bits.
+	heads [SymbolLead + 1]*[256 + 65]Form
 }
 
 // A Form is a lead byte and the width of the number after it.
@@ -133,6 +135,16 @@ func (f *Format) derive() *Format {
 	f.Null, f.False, f.True = f.form(NullLead, 0).Lead, f.form(BoolLead, 0).Lead, f.form(BoolLead, 1).Lead
 	f.Float32, f.Float64 = f.form(FloatLead, 1<<31).Lead, f.form(FloatLead, 1<<63).Lead
 
+	for _, class := range []Class{UintLead, InverseLead, StringLead, BytesLead, ArrayLead, MapLead, ExtLead, TimeLead, TagLead, SimpleLead} {
+		forms := new([256 + 65]Form)
+		for n := range 256 {
+			forms[n] = f.form(class, uint64(n))
+		}
+		for length := range 65 {
+			forms[256+length] = f.form(class, largest(length))
+		}
+		f.heads[class] = forms
+	}
 	pack := func(b []byte) (word uint32) {
 		for n, c := range b {
 			word |= uint32(c) << (8 * n)
@@ -149,7 +161,7 @@ func (f *Format) derive() *Format {
 		if n := int64(int8(small.value)); n >= 0 {
 			f.Smalls[n] = pack([]byte{small.Lead})
 		} else {
-			f.smallNegatives[-n], f.MostSmallNegative = small.Lead, max(f.MostSmallNegative, -n)
+			f.SmallNegatives[-n], f.MostSmallNegative = small.Lead, max(f.MostSmallNegative, -n)
 		}
 	}
 

@@ -34,6 +34,13 @@ func (f *Format) Skip(b []byte, i, depth int, symbols *Symbols) int {
 			return Bad
 		}
 		return i
+	case StringLead:
+		if lead.Width == 0 && !f.ChecksText {
+			if i += 1 + int(lead.Value); i > len(b) {
+				return Bad
+			}
+			return i
+		}
 	}
 	h, flaw := f.Head(b, i)
 	switch {
@@ -57,6 +64,35 @@ func (f *Format) Skip(b []byte, i, depth int, symbols *Symbols) int {
 		return f.skipContent(b, &h, depth-1, symbols)
 	}
 	return h.Next
+}
+
+// Pass returns the end of count values from b[i] on, or Bad if b does not have
+// them. It only counts, which is faster than Skip, and leaves rare forms to that.
+func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
+	for ; count > 0; count-- {
+		if uint(i) >= uint(len(b)) || count > len(b) {
+			return Bad
+		}
+		lead := &f.Leads[b[i]]
+		n, next := int(lead.Value), i+1+int(lead.Width)
+		if lead.Width == 1 && next <= len(b) {
+			n = int(b[i+1])
+		}
+		switch class := lead.Class; {
+		case class >= NullLead && class <= FloatLead:
+			i = next
+		case lead.Width > 1 || class < StringLead || class > MapLead:
+			i = f.Skip(b, i, depth, symbols)
+		case class <= BytesLead:
+			i = next + n
+		default:
+			i, count = next, count+n<<(class-ArrayLead)
+		}
+	}
+	if i > len(b) {
+		return Bad
+	}
+	return i
 }
 
 // Items returns how many values follow the head of an array, a map or a tag of

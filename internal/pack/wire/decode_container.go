@@ -61,10 +61,10 @@ func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
 
 // tagsFit checks a container behind tags as a whole, since those count as levels but are not entered.
 func (d *Decoder) tagsFit(i, at int) bool {
-	if at == i || i < d.proven {
+	if at == i || i < d.checked {
 		return true
 	}
-	d.proven = d.skip(i)
+	d.checked = d.skip(i)
 	return !d.call.Stopped
 }
 
@@ -94,10 +94,9 @@ func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
 		return mark, true
 	}
 	if i >= d.proven {
-		for ; items > 0 && !d.call.Stopped; items-- {
-			i = d.skip(i)
+		if d.proven = d.format.Pass(d.buf, i, items, d.call.Depth, d.symbols); d.proven == format.Bad {
+			d.call.Malformed()
 		}
-		d.proven = i
 	}
 	if !d.call.Stopped && !d.call.ChargeEach(count, size) {
 		d.call.OutOfMemory(start)
@@ -110,6 +109,24 @@ func Unreserve(d *Decoder, mark int) { d.unproven = mark }
 
 // DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
 func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
+	if size := d.arrayHead(start, 0); size > 0 && *p == nil {
+		*p = []E{}
+		return start + size
+	}
+	return decodeSlice(d, start, p, slot, elem)
+}
+
+// arrayHead returns the size of the head at i, if that is the shortest one of
+// an array of a length below 256, and may be opened. Otherwise it returns 0.
+func (d *Decoder) arrayHead(i int, length uint8) int {
+	head := d.format.Arrays[length]
+	if i+4 > len(d.buf) || d.call.Depth == 0 || (mem.Load32(d.buf, i)^head)<<((32-8*(head>>24))&31) != 0 {
+		return 0
+	}
+	return int(head >> 24)
+}
+
+func decodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
 	i, count := Open(d, start, format.Array)
 	switch {
 	case count == WasNull:
@@ -180,14 +197,16 @@ func appendElements[E any](d *Decoder, i int, p *[]E, elem Reader[E]) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	i, left := Open(d, start, format.Array)
-	if left == len(array) {
+	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
+		i := start + size
+		d.call.Depth--
 		for n := range array {
 			i = elem(d, i, &array[n])
 		}
 		d.call.Depth++
 		return i
 	}
+	i, left := Open(d, start, format.Array)
 	if left < Indefinite {
 		return i
 	}

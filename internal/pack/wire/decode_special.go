@@ -96,7 +96,7 @@ func (d *Decoder) Special(i int, pointer any) int {
 	case *value.BytesKey:
 		t, ok := d.text(i, true)
 		if ok {
-			*p = value.BytesKey(t.own(d))
+			*p = value.BytesKey(t.own())
 		}
 		return t.end
 	case *value.Ext:
@@ -137,7 +137,10 @@ func (d *Decoder) bigInt(i int, p *big.Int) int {
 		return t.end
 	}
 	// Parsing takes quadratic time, so a length that no real number has is refused.
-	const mostDigits = 100_000
+	mostDigits := 100_000
+	if t.symbol != "" { // which is cheap to repeat
+		mostDigits = 100
+	}
 	if text := t.bytes(); len(text) > mostDigits {
 		d.call.Refuse(i, fmt.Errorf("an integer has more than %d digits", mostDigits))
 	} else if n, ok := new(big.Int).SetString(string(text), 10); ok {

@@ -50,12 +50,38 @@ func isASCII32(b []byte, i, n int) bool {
 	return all&highBits == 0
 }
 
+// copyString copies a short ASCII string as two words that may overlap, and so touches nothing beyond it.
 func (d *Decoder) copyString(start, end int, p *string) int {
-	text := d.buf[start:end]
-	if !d.format.ValidText(text) {
+	b, t, n := d.buf, &d.call.Arena.Text, end-start
+	if n <= 16 && n <= t.Free() {
+		var all uint64
+		switch {
+		case n >= 8:
+			head, tail := mem.Load64(b, start), mem.Load64(b, end-8)
+			mem.Store64(t.Block, t.Used, head)
+			mem.Store64(t.Block, t.Used+n-8, tail)
+			all = head | tail
+		case n >= 4:
+			head, tail := mem.Load32(b, start), mem.Load32(b, end-4)
+			mem.Store32(t.Block, t.Used, head)
+			mem.Store32(t.Block, t.Used+n-4, tail)
+			all = uint64(head | tail)
+		default:
+			first, middle, last := mem.Load8(b, start), mem.Load8(b, start+n>>1), mem.Load8(b, end-1)
+			mem.Store8(t.Block, t.Used, first)
+			mem.Store8(t.Block, t.Used+n>>1, middle)
+			mem.Store8(t.Block, t.Used+n-1, last)
+			all = uint64(first | middle | last)
+		}
+		if !d.checksText || all&highBits == 0 {
+			*p = t.Cut(n)
+			return end
+		}
+	}
+	if d.checksText && !d.format.ValidText(b[start:end]) {
 		return d.call.Malformed()
 	}
-	*p = d.call.Arena.Copy(text, len(d.buf)-end)
+	*p = t.Copy(b[start:end], len(b)-end)
 	return end
 }
 
@@ -105,14 +131,26 @@ func (t *text) bytes() []byte {
 	return t.data
 }
 
-// own returns the content, in the input or in new memory. Since a symbol can
-// stand for much more than its own length, that counts against MaxMemory.
-func (t *text) own(d *Decoder) []byte {
+// own returns the content, in the input or in new memory.
+func (t *text) own() []byte {
 	if t.inInput {
 		return t.data
 	}
-	d.call.Charge(len(t.symbol))
 	return append([]byte{}, t.bytes()...)
+}
+
+// symbol returns the text of a symbol. Two bytes can stand for a long one again
+// and again, and each use may hash or copy it, so that counts against MaxMemory.
+func (d *Decoder) symbol(at int, h *format.Head) (text string, end int) {
+	const longestFree = 64
+	text, end, flaw := d.symbols.Text(d.buf, at, h)
+	switch {
+	case flaw != format.NoFlaw:
+		return "", d.call.Malformed()
+	case len(text) > longestFree && !d.call.Charge(len(text)):
+		return "", d.call.OutOfMemory(at)
+	}
+	return text, end
 }
 
 // text reads a string, or bytes where those are wanted or the format does not
@@ -122,11 +160,10 @@ func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
 	t.isBytes = h.Kind == format.Bytes
 	switch {
 	case h.Kind == format.Symbol:
-		var flaw format.Flaw
-		t.symbol, t.end, flaw = d.symbols.Text(d.buf, at, &h)
-		if ok = flaw == format.NoFlaw; ok && !d.call.Charge(0) {
-			return text{end: d.call.OutOfMemory(i)}, false
+		if t.symbol, t.end = d.symbol(at, &h); d.call.Stopped {
+			return text{end: t.end}, false
 		}
+		ok = true
 	case h.Kind != format.String && (!t.isBytes || !bytesWanted && d.format.ChecksText):
 		return text{end: d.Mismatch(i)}, false
 	case h.Open:

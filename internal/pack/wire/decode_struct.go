@@ -24,29 +24,40 @@ const arrayState = -4
 //
 // The fast path expects the keys in the order of the fields.
 func (d *Decoder) Field(i int, keys *Keys, last, state int) (next, field, nextState int) {
-	b, t := d.buf, keys.tables[d.format.ID&(format.Count-1)].Load()
-	if last == NoField {
-		if t == nil || i+2 > len(b) || d.call.Depth == 0 {
+	b := d.buf
+	if state <= 0 {
+		switch {
+		case last != NoField && state == 0:
+			d.call.Depth++
+			return i, NoField, 0
+		case last != NoField:
+			return d.otherField(i, keys, last, state)
+		case i+2 > len(b) || d.call.Depth == 0:
 			return d.openStruct(i, keys)
 		}
-		lead := &d.leads[mem.Load8(b, i)]
-		if lead.Class != format.MapLead || lead.Width > 1 {
+		lead, size := &d.leads[mem.Load8(b, i)], 1
+		if state = int(lead.Value); lead.Width != 0 {
+			state, size = int(mem.Load8(b, i+1)), 2
+		}
+		if lead.Class != format.MapLead || lead.Width > 1 || state == 0 {
 			return d.openStruct(i, keys)
 		}
-		if state, i = int(lead.Value), i+1; lead.Width != 0 {
-			state, i = int(mem.Load8(b, i)), i+1
-		}
+		i += size
 		d.call.Depth--
 	}
-	if state == 0 {
-		d.call.Depth++
-		return i, NoField, 0
+	if t := keys.tables[d.id%format.Count].Load(); t != nil && i+16 <= len(b) {
+		if p := &t.expected[last+1]; p.MatchesHead(b, i) && (p.Size <= 16 || i+keyset.Span <= len(b) && p.MatchesTail(b, i)) {
+			return i + p.Size, last + 1, state - 1
+		}
 	}
-	if p := &t.expected[last+1]; state > 0 && i+16 <= len(b) && p.MatchesHead(b, i) &&
-		(p.Size <= 16 || i+keyset.Span <= len(b) && p.MatchesTail(b, i)) {
-		return i + p.Size, last + 1, state - 1
-	}
-	return d.findField(i, t, last, state)
+	return d.otherField(i, keys, last, state)
+}
+
+// otherField stands apart so that Field need save no registers.
+//
+//go:noinline
+func (d *Decoder) otherField(i int, keys *Keys, last, left int) (next, field, state int) {
+	return d.findField(i, keys.table(d.format), last, left)
 }
 
 func (d *Decoder) openStruct(i int, keys *Keys) (next, field, state int) {
@@ -113,10 +124,12 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 		if field = t.find(d.scratch); field != unknownField {
 			return field, end
 		}
-	} else if h.Kind != format.String && h.Kind != format.Bytes && h.Kind != format.Symbol {
+	} else if h.Kind == format.Symbol {
+		d.symbol(at, &h)
+	} else if h.Kind != format.String && h.Kind != format.Bytes {
 		return unknownField, end
 	}
-	if field, ok := t.byName[f.KeyText(b, at, d.symbols)]; ok {
+	if field, ok := t.byName[f.KeyText(b, at, d.symbols)]; ok && !d.call.Stopped {
 		return field, end
 	}
 	return unknownField, end

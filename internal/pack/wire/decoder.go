@@ -37,11 +37,14 @@ type Decoder struct {
 	// copyEnd is the position from which String must take its general path; 0 under ZeroCopy.
 	copyEnd    int
 	checksText bool
+	id         format.ID
 	call       call.Decoding
 
 	// unproven is how many more bytes may be reserved for elements that the
 	// input only claims to have. Up to proven, it is known to have them.
 	unproven, proven int
+	// checked is the end of the last value behind a tag that has been checked whole.
+	checked int
 
 	format     *format.Format
 	options    OwnDecodeOptions
@@ -70,14 +73,14 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 	f := options.Format
 	d, _ := poolFor(f, options.ShareBlocks).Get().(*Decoder)
 	if d == nil {
-		d = &Decoder{format: f, leads: f.Leads, checksText: f.ChecksText}
+		d = &Decoder{format: f, leads: f.Leads, checksText: f.ChecksText, id: f.ID}
 		d.symbols, d.call.Arena.Share = &d.ownSymbols, options.ShareBlocks
 	}
 	if d.buf, d.options = src, options.OwnDecodeOptions; symbols != nil {
 		d.symbols = symbols
 	}
 	d.call.Start(&options.DecodeOptions, len(src), len(src)+1)
-	d.unproven, d.proven = mostUnproven, 0
+	d.unproven, d.proven, d.checked = mostUnproven, 0, 0
 	d.setZeroCopy(options.ZeroCopy)
 	return d
 }

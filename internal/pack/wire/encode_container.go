@@ -7,39 +7,54 @@ import (
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
-// BeginStruct opens a struct, and returns its fields' keys. If it returns nil
-// the call has failed, and the struct must be left alone.
-//
-// present has a flag for each field that may be left out; if the struct is
-// written as an array, all of them are set. unknown counts further members.
-func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
-	t := keys.tables[e.format.ID&(format.Count-1)].Load()
-	count := len(keys.Names) + unknown
-	for _, p := range present {
-		if !p {
-			count--
-		}
-	}
-	if t == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor || keys.ToArray || e.options.ToArray || count >= 256 {
-		return e.beginStructSlowly(i, k, keys, present, unknown, count)
+// BeginStruct opens a struct that has all of its fields, and returns their
+// keys. If it returns nil the call has failed, and the struct must be left alone.
+func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys) (next int, fields []Key) {
+	l := keys.layouts[e.layout%layoutCount].Load()
+	if l == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
+		return e.beginStructSlowly(i, k, keys, nil, 0)
 	}
 	e.call.Limit--
-	b := e.call.Buf
-	return putShort(b, k.text.Put(b, i), e.format.Maps[uint8(count)]), t.keys
+	return putShort(e.call.Buf, e.Key(i, k), l.head), l.keys
 }
 
-func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown, count int) (next int, fields []Key) {
-	t, class := keys.table(e.format), format.MapLead
-	if fields = t.keys; (keys.ToArray || e.options.ToArray) && i != e.variant {
+// BeginSparseStruct is BeginStruct for any struct. present has a flag for each field that may be
+// left out; if the struct is written as an array, all of them are set. unknown counts further members.
+func (e *Encoder) BeginSparseStruct(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
+	l := keys.layouts[e.layout%layoutCount].Load()
+	if l == nil || l.isArray || unknown > 0 || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
+		return e.beginStructSlowly(i, k, keys, present, unknown)
+	}
+	e.call.Limit--
+	return putShort(e.call.Buf, e.Key(i, k), e.format.Maps[uint8(len(l.keys)-countAbsent(present))]), l.keys
+}
+
+func countAbsent(present []bool) (count int) {
+	for _, p := range present {
+		if !p {
+			count++
+		}
+	}
+	return count
+}
+
+func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
+	t, isVariant := keys.table(e.format), i == e.variant
+	e.layout = e.usualLayout()
+	class, heads, fields := format.MapLead, &e.format.Maps, t.keys
+	if (keys.ToArray || e.options.ToArray) && !isVariant {
 		if unknown > 0 {
 			return e.refuse(i, k, nil, "a struct that is written as an array has no place for its unknown members"), nil
 		}
-		class, count, fields = format.ArrayLead, len(t.keys), t.blanks
+		class, heads, fields = format.ArrayLead, &e.format.Arrays, t.blanks
 		for n := range present {
 			present[n] = true
 		}
 	}
-	i, ok := e.begin(i, k, class, count)
+	if known := &keys.layouts[e.layout]; known.Load() == nil && !isVariant && len(fields) < len(heads) {
+		known.Store(&layout{fields, heads[len(fields)], class == format.ArrayLead})
+	}
+	i, ok := e.begin(i, k, class, len(fields)-countAbsent(present)+unknown)
 	if !ok {
 		return i, nil
 	}
@@ -167,9 +182,9 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, p
 func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value, encode func(*Encoder, int, *Key, reflect.Value) int) int {
 	start := e.key(i, k)
 	e.call.Held++
-	e.variant = start
+	e.variant, e.layout = start, noLayout
 	end := encode(e, start, &noKey, v)
-	e.variant = -1
+	e.variant, e.layout = -1, e.usualLayout()
 	if e.call.Held--; e.call.Err != nil {
 		return end
 	}

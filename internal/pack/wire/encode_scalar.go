@@ -2,7 +2,6 @@ package wire
 
 import (
 	"math"
-	"math/bits"
 	"reflect"
 	"time"
 
@@ -19,10 +18,7 @@ func (e *Encoder) Null(i int, k *Key) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b := e.call.Buf
-	i = k.text.Put(b, i)
-	mem.Store8(b, i, e.format.Null)
-	return i + 1
+	return e.PutNull(e.Key(i, k))
 }
 
 // Bool writes a bool.
@@ -30,63 +26,31 @@ func (e *Encoder) Bool(i int, k *Key, v bool) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	b, lead := e.call.Buf, e.format.False
-	if v {
-		lead++ // in every format
-	}
-	i = k.text.Put(b, i)
-	mem.Store8(b, i, lead)
-	return i + 1
-}
-
-// putShort writes an entry of one of a format's tables for numbers below 256.
-func putShort(b []byte, i int, entry uint32) int {
-	mem.Store32(b, i, entry)
-	return i + int(entry>>24)
-}
-
-func putForm(b []byte, i int, form format.Form, n uint64) int {
-	mem.Store8(b, i, form.Lead)
-	mem.Store64(b, i+1, bits.ReverseBytes64(n<<(form.Shift&63)))
-	return i + 1 + int(form.Width)
+	return e.PutBool(e.Key(i, k), v)
 }
 
 // Int writes a signed integer.
 func (e *Encoder) Int(i int, k *Key, v int64) int {
-	if v < 0 || e.cramped(i, k) {
-		return len(e.format.AppendInt(e.upTo(i, k), v))
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
 	}
-	b := e.call.Buf
-	if i = k.text.Put(b, i); v < 256 {
-		return putShort(b, i, e.format.Smalls[uint8(v)])
-	}
-	return putForm(b, i, e.format.Uints[bits.Len64(uint64(v))], uint64(v))
+	return e.PutInt(e.Key(i, k), v)
 }
 
 // Uint writes an unsigned integer.
 func (e *Encoder) Uint(i int, k *Key, v uint64) int {
-	if e.cramped(i, k) {
-		i, k = e.makeRoom(i, k)
+	if v <= math.MaxInt64 {
+		return e.Int(i, k, int64(v))
 	}
-	b := e.call.Buf
-	if i = k.text.Put(b, i); v < 256 {
-		return putShort(b, i, e.format.Smalls[uint8(v)])
-	}
-	return putForm(b, i, e.format.Uints[bits.Len64(v)], v)
+	return len(e.format.AppendUint(e.upTo(i, k), v))
 }
 
 // Float64 writes a float64.
 func (e *Encoder) Float64(i int, k *Key, v float64) int {
-	raw := math.Float64bits(v)
-	// Binc has shorter forms for zeros at the end, and for what is not a number.
-	if e.cramped(i, k) || e.format.ID == format.BincID && (uint16(raw) == 0 || v != v) {
+	if e.cramped(i, k) || e.isShortFloat(v) {
 		return len(e.format.AppendFloat64(e.upTo(i, k), v))
 	}
-	b := e.call.Buf
-	i = k.text.Put(b, i)
-	mem.Store8(b, i, e.format.Float64)
-	mem.Store64(b, i+1, bits.ReverseBytes64(raw))
-	return i + 9
+	return putFloat64(e.call.Buf, e.Key(i, k), e.format.Float64, v)
 }
 
 // Float32 writes a float32.
@@ -104,27 +68,26 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	j := putShort(b, k.text.Put(b, i), e.format.Strings[n])
 	var all uint64
 	switch {
-	case n > 16:
-		second, third := mem.LoadString64(s, 8), mem.LoadString64(s, n-16)
-		mem.Store64(b, j+8, second)
-		mem.Store64(b, j+n-16, third)
-		all = second | third
-		fallthrough
 	case n >= 8:
 		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
 		mem.Store64(b, j, head)
 		mem.Store64(b, j+n-8, tail)
-		all |= head | tail
+		if all = head | tail; n > 16 {
+			second, third := mem.LoadString64(s, 8), mem.LoadString64(s, n-16)
+			mem.Store64(b, j+8, second)
+			mem.Store64(b, j+n-16, third)
+			all |= second | third
+		}
 	case n >= 4:
 		head, tail := mem.LoadString32(s, 0), mem.LoadString32(s, n-4)
 		mem.Store32(b, j, head)
 		mem.Store32(b, j+n-4, tail)
 		all = uint64(head | tail)
 	case n > 0:
-		all = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		all = uint64(s[0]) | uint64(s[n>>1])<<8 | uint64(s[n-1])<<16
 		mem.Store32(b, j, uint32(all))
 	}
-	if all&highBits != 0 && e.format.ChecksText {
+	if all&e.unchecked != 0 {
 		return e.longString(i, k, s)
 	}
 	return j + n
@@ -133,17 +96,20 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 const highBits = 0x8080808080808080
 
 func (e *Encoder) longString(i int, k *Key, s string) int {
-	if e.format.ChecksText && !simd.ValidUTF8(s) {
+	if e.unchecked != 0 && !simd.ValidUTF8(s) {
 		return e.refuse(i, k, nil, "a string is not valid UTF-8; keep such data in a []byte")
 	}
-	if len(s) < 256 && !e.cramped(i+len(s), k) {
-		b := e.call.Buf
-		i = putShort(b, k.text.Put(b, i), e.format.Strings[len(s)])
-		return i + copy(b[i:], s)
-	}
-	i, ok := e.payloadHead(i, k, format.StringLead, len(s))
-	if !ok {
-		return i
+	switch n := len(s); {
+	case n >= 1<<16 || e.cramped(i+n, k):
+		var ok bool
+		if i, ok = e.payloadHead(i, k, format.StringLead, n); !ok {
+			return i
+		}
+	case n < 256:
+		i = putShort(e.call.Buf, e.Key(i, k), e.format.Strings[n])
+	default:
+		form := e.format.HeadForm(format.StringLead, uint64(n))
+		i = putForm(e.call.Buf, e.Key(i, k), &form, uint64(n))
 	}
 	return i + copy(e.call.Buf[i:], s)
 }
@@ -154,8 +120,7 @@ func (e *Encoder) payloadHead(i int, k *Key, class format.Class, length int) (ne
 		return e.tooLong(i, k, length), false
 	}
 	i = len(e.format.AppendHead(e.upTo(i, k), class, uint64(length)))
-	e.call.Reserve(i, length)
-	return i, true
+	return e.call.MakeRoom(i, length), true
 }
 
 func (e *Encoder) tooLong(i int, k *Key, length int) int {
@@ -205,7 +170,7 @@ func (e *Encoder) HeldTime(i int, k *Key, t *time.Time) int {
 }
 
 // A time fits the room that any value has.
-const _ = uint(call.Slack - keyset.Span - format.MostTime)
+const _ = uint(call.ValueRoom - keyset.Span - format.MostTime)
 
 // TimeAs writes a time in a format of the kiln tag.
 func (e *Encoder) TimeAs(i int, k *Key, as string, t *time.Time) int {

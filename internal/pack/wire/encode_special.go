@@ -30,7 +30,7 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case map[string]any:
 		return EncodeMap(e, i, k, v, &stringMapSlot, encodeStringAt, encodeAnyAt)
 	case []any:
-		return e.anySlice(i, k, v)
+		return encodeSlice(e, i, k, v, (*Encoder).Any)
 	case time.Time:
 		if v.IsZero() {
 			return e.HeldTime(i, k, new(v))
@@ -46,17 +46,6 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 
 func encodeStringAt(e *Encoder, i int, k *Key, p *string) int { return e.String(i, k, *p) }
 func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int       { return e.Any(i, k, *p) }
-
-func (e *Encoder) anySlice(i int, k *Key, s []any) int {
-	i, ok := e.BeginArray(i, k, len(s), s == nil)
-	if !ok {
-		return i
-	}
-	for _, v := range s {
-		i = e.Any(i, &noKey, v)
-	}
-	return e.End(i)
-}
 
 // Raw writes a value that is already encoded, once it is found to be well formed. An empty one is null.
 func (e *Encoder) Raw(i int, k *Key, encoded []byte) int {

@@ -36,6 +36,10 @@ type Encoder struct {
 	format  *format.Format
 	options EncodeOptions
 
+	// unchecked has the bits that mark a word of text as needing a check of its UTF-8.
+	unchecked uint64
+	// layout is the index of the tables in Keys that structs are written by.
+	layout uint8
 	// variant is the position of a struct that must be a map, since it is to hold a discriminator.
 	variant int
 	// plain points to a value that no extension may take over, since one has made it.
@@ -53,9 +57,12 @@ var encoders [format.Count]sync.Pool
 func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 	e, _ := encoders[options.Format.ID].Get().(*Encoder)
 	if e == nil {
-		e = &Encoder{format: options.Format}
+		if e = (&Encoder{format: options.Format}); e.format.ChecksText {
+			e.unchecked = highBits
+		}
 	}
 	e.options, e.variant = *options, -1
+	e.layout = e.usualLayout()
 	e.call.Start(dst, options.MaxDepth)
 	return e
 }
@@ -66,7 +73,7 @@ func Output(e *Encoder, i int, symbols *format.SymbolWriter) ([]byte, *kiln.Erro
 	if e.call.Err != nil {
 		return nil, e.call.Err
 	}
-	output := e.call.Buf[:i]
+	output := e.call.Output(i)
 	if o := &e.options; o.Canonical || o.Indefinite {
 		output = e.rewrite(0, output, format.Style{Canonical: o.Canonical, Indefinite: o.Indefinite}, nil)
 	}
@@ -99,7 +106,7 @@ func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {
 	if k.text.Detour != 0 {
 		i, k = e.raw(i, k.encoded), &noKey
 	}
-	return e.call.MakeRoom(i), k
+	return e.call.MakeRoom(i, 0), k
 }
 
 // key writes k, and leaves room for a short value. Hot primitives spell this out, to save the call.
@@ -118,7 +125,7 @@ func (e *Encoder) upTo(i int, k *Key) []byte {
 
 // raw writes bytes that are already encoded.
 func (e *Encoder) raw(i int, encoded []byte) int {
-	e.call.Reserve(i, len(encoded))
+	i = e.call.MakeRoom(i, len(encoded))
 	return i + copy(e.call.Buf[i:], encoded)
 }
 
@@ -135,12 +142,13 @@ func (e *Encoder) replace(start, stop, end int, with []byte) int {
 
 // Fail records the first error of a call. Its path is read back from the output so far.
 func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) int {
+	e.call.Reserve(i, 0) // a run may follow, as after any primitive
 	if e.call.Err != nil {
 		return i
 	}
 	var steps []place.Step
 	if !e.call.Sent {
-		steps = e.format.Locate(e.call.Buf[:i], nil)
+		steps = e.format.Locate(e.call.Output(i), nil)
 	}
 	if k.encoded != nil {
 		steps = append(steps, place.Step{Key: k.name, IsKey: true})

@@ -81,8 +81,9 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 func (e *Encoder) nested(i int, k *Key, tag int64, wire any) int {
 	start := e.key(i, k)
 	e.call.Held++
+	defer func() { e.call.Held-- }()
 	end := e.Any(start, &noKey, wire)
-	if e.call.Held--; e.call.Err != nil {
+	if e.call.Err != nil {
 		return end
 	}
 	if e.options.Canonical { // which the pass over the whole value cannot do, since it sees only bytes here

@@ -20,7 +20,28 @@ type Keys struct {
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
 
-	tables [format.Count]atomic.Pointer[keyTable]
+	tables  [format.Count]atomic.Pointer[keyTable]
+	layouts [layoutCount]atomic.Pointer[layout]
+}
+
+// A layout is how a struct is written in one format, with or without the ToArray option.
+type layout struct {
+	keys    []Key
+	head    uint32 // for all fields, as in format.Format.Maps
+	isArray bool
+}
+
+// After the layouts of each format comes an index that has none, which sends BeginStruct the long way.
+const (
+	noLayout    = 2 * format.Count
+	layoutCount = 16
+)
+
+func (e *Encoder) usualLayout() uint8 {
+	if e.options.ToArray {
+		return uint8(e.format.ID) + format.Count
+	}
+	return uint8(e.format.ID)
 }
 
 // A Key is a member's key, ready to be written. The zero Key writes nothing.

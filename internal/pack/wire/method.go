@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/pack/format"
@@ -61,10 +62,14 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	if !ok {
 		return t.end
 	}
-	argument := t.own(d)
-	// A type with both pairs of methods may have been stored by the other one.
-	if u, ok := pointer.(encoding.TextUnmarshaler); ok && (method == schema.UnmarshalText || !t.isBytes && d.format.ChecksText) {
-		return d.call.UserFailed(i, t.end, u.UnmarshalText(argument))
+	argument := t.own()
+	asText, hasText := pointer.(encoding.TextUnmarshaler)
+	if method == schema.UnmarshalText || hasText && !t.isBytes && d.format.ID != format.MessagePackID {
+		return d.call.UserFailed(i, t.end, asText.UnmarshalText(argument))
+	}
+	// The old MessagePack specification had only strings, so one may be either form.
+	if hasText && !t.isBytes && utf8.Valid(argument) && asText.UnmarshalText(argument) == nil {
+		return t.end
 	}
 	return d.call.UserFailed(i, t.end, pointer.(encoding.BinaryUnmarshaler).UnmarshalBinary(argument))
 }

@@ -1,0 +1,76 @@
+package emit
+
+import (
+	"reflect"
+	"strings"
+
+	callstate "github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// A run counts the members that may still be written without a check for room.
+// One starts wherever a primitive has checked, and has then written a key and a short value at most.
+type run struct{ left int }
+
+func newRun() run { return run{callstate.RunLength} }
+
+// encodeInRun writes a field by the primitives of a run if it can. Otherwise it
+// only notes what the field does to the run. always says that it is never left out.
+func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, index int, always bool) bool {
+	n, x := f.Node, a.operand
+	plain := !a.unchecked && !f.Quoted && n.Encode == schema.NoMethod && n.Builtin == schema.Ordinary && !n.Extensible
+	key := g.keyInRun(f, index)
+	fits := plain && key != "" && r.left > 0
+	var value string
+	switch {
+	case !fits:
+	case n.Kind == reflect.Bool:
+		value = call(g.e+".PutBool", key, g.valueAs("bool", n, x))
+	case schema.IsSigned(n.Kind):
+		value = call(g.e+".PutInt", key, g.valueAs("int64", n, x))
+	case n.Kind == reflect.Float64 && g.packed:
+		value = call(g.e+".PutFloat64", key, g.valueAs("float64", n, x))
+	case always && (n.Kind == reflect.Pointer || isPlainAny(n)) && (n.Kind != reflect.Pointer || g.whyEngine(n) == ""):
+		c.line("if %s == nil {\n%s = %s\n} else {", x.value, g.i, call(g.e+".PutNull", key))
+		g.encodeField(c, f, a, index, true, true)
+		c.line("}")
+		r.after(n.Target(), false)
+		r.left--
+		return true
+	}
+	if value != "" {
+		c.line("%s = %s", g.i, value)
+		r.left--
+		return true
+	}
+	if plain {
+		r.after(n, always)
+	} else {
+		r.left = 0
+	}
+	return false
+}
+
+// after notes a member that a checking primitive writes. Anything but a scalar may end in a run of its own.
+func (r *run) after(n *schema.Node, always bool) {
+	switch {
+	case !schema.IsScalar(n.Kind) || n.Encode != schema.NoMethod || n.Extensible:
+		r.left = 0
+	case always:
+		*r = newRun()
+	}
+}
+
+// keyInRun returns the call that writes a field's key, or "" if that is long or may need escapes.
+func (g *emitter) keyInRun(f *schema.Field, index int) string {
+	size := len(f.Key) + len(`"":`) // no less than a packed format's head
+	switch {
+	case strings.ContainsFunc(f.Key, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }):
+		return ""
+	case size <= 16:
+		return call(g.e+".ShortKey", g.i, g.keyOf(index))
+	case size <= 32:
+		return call(g.e+".Key", g.i, g.keyOf(index))
+	}
+	return ""
+}

@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+)
+
+// This file holds the primitives of a run: up to call.RunLength members that
+// follow a primitive which has checked for room, and so need no check of their
+// own. The generator knows that their keys are short and plain.
+
+// ShortKey writes a key of up to 16 encoded bytes.
+func (e *Encoder) ShortKey(i int, k *Key) int { return k.text.PutShort(e.call.Buf, i) }
+
+// Key writes a key of up to 32 encoded bytes.
+func (e *Encoder) Key(i int, k *Key) int { return k.text.Put(e.call.Buf, i) }
+
+// PutNull writes null.
+func (e *Encoder) PutNull(i int) int {
+	mem.Store64(e.call.Buf, i, syntax.NullWord|','<<32)
+	return i + len("null,")
+}
+
+// PutBool writes a bool.
+func (e *Encoder) PutBool(i int, v bool) int {
+	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")
+	if v {
+		word, size = syntax.TrueWord|','<<32, len("true,")
+	}
+	mem.Store64(e.call.Buf, i, word)
+	return i + size
+}
+
+// PutInt writes a signed integer.
+func (e *Encoder) PutInt(i int, v int64) int {
+	b := e.call.Buf
+	switch {
+	case uint64(v) < 10:
+		mem.Store16(b, i, uint16(v)+('0'|','<<8))
+		return i + 2
+	case v < 0:
+		mem.Store8(b, i, '-')
+		i, v = i+1, -v // the least int64 stays as it is, which is right as a uint64
+	}
+	i = num.PutUint(b, i, uint64(v))
+	return comma(e.call.Buf, i)
+}

@@ -1,0 +1,83 @@
+package wire
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/pack/format"
+)
+
+// This file holds the primitives of a run: up to call.RunLength members that
+// follow a primitive which has checked for room, and so need no check of their
+// own. The generator knows that their keys are short and plain.
+
+// ShortKey writes a key of up to 16 encoded bytes.
+func (e *Encoder) ShortKey(i int, k *Key) int { return k.text.PutShort(e.call.Buf, i) }
+
+// Key writes a key of up to 32 encoded bytes.
+func (e *Encoder) Key(i int, k *Key) int { return k.text.Put(e.call.Buf, i) }
+
+// PutNull writes null.
+func (e *Encoder) PutNull(i int) int {
+	mem.Store8(e.call.Buf, i, e.format.Null)
+	return i + 1
+}
+
+// PutBool writes a bool.
+func (e *Encoder) PutBool(i int, v bool) int {
+	lead := e.format.False
+	if v {
+		lead++ // in every format
+	}
+	mem.Store8(e.call.Buf, i, lead)
+	return i + 1
+}
+
+// PutInt writes a signed integer. It calls nothing, and so needs no frame.
+func (e *Encoder) PutInt(i int, v int64) int {
+	b, f := e.call.Buf, e.format
+	switch {
+	case uint64(v) < 256:
+		return putShort(b, i, f.Smalls[uint8(v)])
+	case v > 0:
+		return putForm(b, i, &f.Uints[bits.Len64(uint64(v))], uint64(v))
+	case v >= -f.MostSmallNegative:
+		mem.Store8(b, i, f.SmallNegatives[-v&63])
+		return i + 1
+	}
+	u := uint64(^v) + f.NegativeBias
+	return putForm(b, i, &f.Negatives[bits.Len64(u)], u^f.NegativeFlip)
+}
+
+// PutFloat64 writes a float64.
+func (e *Encoder) PutFloat64(i int, v float64) int {
+	if e.isShortFloat(v) {
+		return len(e.format.AppendFloat64(e.call.Buf[:i], v))
+	}
+	return putFloat64(e.call.Buf, i, e.format.Float64, v)
+}
+
+// isShortFloat reports whether Binc has a shorter form: for zeros at the end, and for what is not a number.
+func (e *Encoder) isShortFloat(v float64) bool {
+	return e.format.ID == format.BincID && (uint16(math.Float64bits(v)) == 0 || v != v)
+}
+
+func putFloat64(b []byte, i int, lead byte, v float64) int {
+	mem.Store8(b, i, lead)
+	mem.Store64(b, i+1, bits.ReverseBytes64(math.Float64bits(v)))
+	return i + 9
+}
+
+// putShort writes an entry of one of a format's tables for numbers below 256.
+func putShort(b []byte, i int, entry uint32) int {
+	mem.Store32(b, i, entry)
+	return i + int(entry>>24)
+}
+
+func putForm(b []byte, i int, form *format.Form, n uint64) int {
+	end, content := i+1+int(form.Width), bits.ReverseBytes64(n<<(form.Shift&63))
+	mem.Store8(b, i, form.Lead)
+	mem.Store64(b, i+1, content)
+	return end
+}
