@@ -1,0 +1,8 @@
+// Package interop tests Kiln's binary formats against other implementations:
+// go-codec, fxamacker/cbor, msgp, and Python's msgpack and cbor2.
+//
+// The tests against Python run the interpreter that KILN_PYTHON names:
+//
+//	python3 -m venv /tmp/venv && /tmp/venv/bin/pip install -r python/requirements.txt
+//	KILN_PYTHON=/tmp/venv/bin/python go test ./...
+package interop

@@ -1,0 +1,27 @@
+module github.com/kiln/kiln/interop
+
+go 1.26.0
+
+replace github.com/kiln/kiln => ..
+
+require (
+	github.com/fxamacker/cbor/v2 v2.10.0
+	github.com/kiln/kiln v0.0.0
+	github.com/tinylib/msgp v1.6.5
+	github.com/ugorji/go/codec v1.3.2
+)
+
+require (
+	github.com/philhofer/fwd v1.2.0 // indirect
+	github.com/segmentio/asm v1.2.1 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)
+
+tool (
+	github.com/kiln/kiln/cmd/kiln
+	github.com/tinylib/msgp
+)
