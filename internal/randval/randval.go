@@ -4,6 +4,9 @@ package randval
 import (
 	"math/rand/v2"
 	"reflect"
+
+	"github.com/kiln/kiln/internal/optional"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // A Filler makes values. The same seed and settings give the same values.
@@ -37,6 +40,10 @@ func (f *Filler) fill(v reflect.Value) {
 		v.Set(reflect.ValueOf(value))
 		return
 	}
+	if schema.IsOpt(schema.Reflect(v.Type())) {
+		f.fillOpt(v)
+		return
+	}
 	switch v.Kind() {
 	case reflect.Struct:
 		f.fillStruct(v)
@@ -61,6 +68,14 @@ func (f *Filler) make(t reflect.Type) reflect.Value {
 	v := reflect.New(t).Elem()
 	f.fill(v)
 	return v
+}
+
+func (f *Filler) fillOpt(v reflect.Value) {
+	v.SetZero()
+	value, state := optional.Open(v.Addr().Interface())
+	if *state = pick(f, optional.Absent, optional.Null, optional.Present, optional.Present); *state == optional.Present {
+		f.fill(reflect.ValueOf(value).Elem())
+	}
 }
 
 func (f *Filler) fillStruct(v reflect.Value) {
