@@ -1,0 +1,5 @@
+//go:build !purego
+
+package kiln_test
+
+const purego = false
