@@ -52,6 +52,7 @@ func (o *Options) resolve() config {
 			EscapeHTML:        !o.NoEscapeHTML,
 			NilAsEmpty:        o.NilAsEmpty,
 			UnsortedMaps:      o.UnsortedMaps,
+			CaseSensitive:     o.CaseSensitive,
 			RejectInvalidUTF8: o.RejectInvalidUTF8,
 		},
 		decoding: wire.DecodeOptions{

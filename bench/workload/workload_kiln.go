@@ -412,13 +412,13 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 		return i
 	}
 	if v.Description == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = e.String(i, &keys[0], *v.Description)
 	}
-	i = e.Int(i, &keys[1], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.ID)
 	if v.Logo == nil {
-		i = e.Null(i, &keys[2])
+		i = e.PutNull(e.ShortKey(i, &keys[2]))
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
@@ -443,15 +443,15 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 	if len(keys) < 9 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.EventID)
-	i = e.Int(i, &keys[1], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.EventID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.ID)
 	if v.Logo == nil {
-		i = e.Null(i, &keys[2])
+		i = e.PutNull(e.ShortKey(i, &keys[2]))
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	if v.Name == nil {
-		i = e.Null(i, &keys[3])
+		i = e.PutNull(e.ShortKey(i, &keys[3]))
 	} else {
 		i = e.String(i, &keys[3], *v.Name)
 	}
@@ -581,9 +581,9 @@ func jsonEncodePrice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Price) i
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Amount))
-	i = e.Int(i, &keys[1], v.AudienceSubCategoryID)
-	i = e.Int(i, &keys[2], v.SeatCategoryID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Amount))
+	i = e.PutInt(e.Key(i, &keys[1]), v.AudienceSubCategoryID)
+	i = e.PutInt(e.Key(i, &keys[2]), v.SeatCategoryID)
 	return e.EndObject(i)
 }
 
@@ -653,7 +653,7 @@ func jsonEncodeArea_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Area) int
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.AreaID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
 	i = jsonEncodeInt64Slice_d3ba10(e, i, &keys[1], &v.BlockIDs)
 	return e.EndObject(i)
 }
@@ -680,7 +680,7 @@ func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Col
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.ID))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
 	i = e.String(i, &keys[1], v.Name)
 	i = jsonEncodeStringSlice_d3ba10(e, i, &keys[2], &v.Colors)
 	return e.EndObject(i)
@@ -761,11 +761,11 @@ func jsonEncodeExampleSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.
 	if len(keys) < 9 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.MaxID)
-	i = e.Int(i, &keys[1], v.SinceID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.MaxID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.SinceID)
 	i = e.String(i, &keys[2], v.RefreshURL)
 	i = e.String(i, &keys[3], v.NextResults)
-	i = e.Int(i, &keys[4], int64(v.Count))
+	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Count))
 	i = e.Float64(i, &keys[5], v.CompletedIn)
 	i = e.String(i, &keys[6], v.SinceIDStr)
 	i = e.String(i, &keys[7], v.Query)
@@ -809,9 +809,13 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	if len(keys) < 21 {
 		return i
 	}
-	i = e.Any(i, &keys[0], v.Coordinates)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
+	} else {
+		i = e.Any(i, &keys[0], v.Coordinates)
+	}
 	i = e.Bool(i, &keys[1], v.Favorited)
-	i = e.Bool(i, &keys[2], v.Truncated)
+	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
 	i = e.String(i, &keys[3], v.CreatedAt)
 	i = e.String(i, &keys[4], v.IDStr)
 	i = jsonEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
@@ -825,19 +829,27 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	i = jsonEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
 	i = e.Int(i, &keys[10], int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToStatusIDStr)
 	}
-	i = e.Int(i, &keys[12], v.ID)
-	i = e.Any(i, &keys[13], v.Geo)
+	i = e.PutInt(e.ShortKey(i, &keys[12]), v.ID)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Any(i, &keys[13], v.Geo)
+	}
 	i = e.Bool(i, &keys[14], v.Retweeted)
 	if v.InReplyToUserID == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.Key(i, &keys[15]))
 	} else {
 		i = e.Int(i, &keys[15], *v.InReplyToUserID)
 	}
-	i = e.Any(i, &keys[16], v.Place)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Any(i, &keys[16], v.Place)
+	}
 	i = jsonEncodeExampleUser_d3ba10(e, i, &keys[17], &v.User)
 	if v.InReplyToScreenName == nil {
 		i = e.Null(i, &keys[18])
@@ -846,7 +858,7 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	}
 	i = e.String(i, &keys[19], v.Source)
 	if v.InReplyToStatusID == nil {
-		i = e.Null(i, &keys[20])
+		i = e.PutNull(e.Key(i, &keys[20]))
 	} else {
 		i = e.Int(i, &keys[20], *v.InReplyToStatusID)
 	}
@@ -946,58 +958,58 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	}
 	i = e.String(i, &keys[0], v.ProfileSidebarFillColor)
 	i = e.String(i, &keys[1], v.ProfileSidebarBorderColor)
-	i = e.Bool(i, &keys[2], v.ProfileBackgroundTile)
+	i = e.PutBool(e.Key(i, &keys[2]), v.ProfileBackgroundTile)
 	i = e.String(i, &keys[3], v.Name)
 	i = e.String(i, &keys[4], v.ProfileImageURL)
 	i = e.String(i, &keys[5], v.CreatedAt)
 	i = e.String(i, &keys[6], v.Location)
 	if v.FollowRequestSent == nil {
-		i = e.Null(i, &keys[7])
+		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Bool(i, &keys[7], *v.FollowRequestSent)
 	}
 	i = e.String(i, &keys[8], v.ProfileLinkColor)
-	i = e.Bool(i, &keys[9], v.IsTranslator)
+	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
 	i = e.String(i, &keys[10], v.IDStr)
 	i = jsonEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
 	i = e.Bool(i, &keys[12], v.DefaultProfile)
-	i = e.Bool(i, &keys[13], v.ContributorsEnabled)
-	i = e.Int(i, &keys[14], int64(v.FavouritesCount))
+	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
+	i = e.PutInt(e.Key(i, &keys[14]), int64(v.FavouritesCount))
 	if v.URL == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
 		i = e.String(i, &keys[15], *v.URL)
 	}
 	i = e.String(i, &keys[16], v.ProfileImageURLHTTPS)
-	i = e.Int(i, &keys[17], int64(v.UTCOffset))
-	i = e.Int(i, &keys[18], v.ID)
-	i = e.Bool(i, &keys[19], v.ProfileUseBackgroundImage)
-	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
+	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
+	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
+	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
 	i = e.String(i, &keys[21], v.ProfileTextColor)
 	i = e.String(i, &keys[22], v.Lang)
-	i = e.Int(i, &keys[23], int64(v.FollowersCount))
-	i = e.Bool(i, &keys[24], v.Protected)
+	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
+	i = e.PutBool(e.ShortKey(i, &keys[24]), v.Protected)
 	if v.Notifications == nil {
-		i = e.Null(i, &keys[25])
+		i = e.PutNull(e.ShortKey(i, &keys[25]))
 	} else {
 		i = e.Bool(i, &keys[25], *v.Notifications)
 	}
 	i = e.String(i, &keys[26], v.ProfileBackgroundImageURLHTTPS)
 	i = e.String(i, &keys[27], v.ProfileBackgroundColor)
-	i = e.Bool(i, &keys[28], v.Verified)
-	i = e.Bool(i, &keys[29], v.GeoEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[28]), v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[29]), v.GeoEnabled)
 	i = e.String(i, &keys[30], v.TimeZone)
 	i = e.String(i, &keys[31], v.Description)
-	i = e.Bool(i, &keys[32], v.DefaultProfileImage)
+	i = e.PutBool(e.Key(i, &keys[32]), v.DefaultProfileImage)
 	i = e.String(i, &keys[33], v.ProfileBackgroundImageURL)
-	i = e.Int(i, &keys[34], int64(v.StatusesCount))
-	i = e.Int(i, &keys[35], int64(v.FriendsCount))
+	i = e.PutInt(e.Key(i, &keys[34]), int64(v.StatusesCount))
+	i = e.PutInt(e.ShortKey(i, &keys[35]), int64(v.FriendsCount))
 	if v.Following == nil {
-		i = e.Null(i, &keys[36])
+		i = e.PutNull(e.ShortKey(i, &keys[36]))
 	} else {
 		i = e.Bool(i, &keys[36], *v.Following)
 	}
-	i = e.Bool(i, &keys[37], v.ShowAllInlineMedia)
+	i = e.PutBool(e.Key(i, &keys[37]), v.ShowAllInlineMedia)
 	i = e.String(i, &keys[38], v.ScreenName)
 	return e.EndObject(i)
 }
@@ -1207,7 +1219,7 @@ func jsonEncodeExampleLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 		return i
 	}
 	if v.ExpandedURL == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = e.String(i, &keys[0], *v.ExpandedURL)
 	}
@@ -1233,7 +1245,7 @@ func jsonEncodeMention_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 	}
 	i = e.String(i, &keys[0], v.ScreenName)
 	i = e.String(i, &keys[1], v.Name)
-	i = e.Int(i, &keys[2], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
 	i = e.String(i, &keys[3], v.IDStr)
 	i = jsonEncodeIntArray_d3ba10(e, i, &keys[4], &v.Indices)
 	return e.EndObject(i)
@@ -1343,7 +1355,7 @@ func jsonEncodeSourceTree_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 		return i
 	}
 	if v.Tree == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = jsonEncodeSourceNode_d3ba10(e, i, &keys[0], v.Tree)
 	}
@@ -1374,10 +1386,10 @@ func jsonEncodeSourceNode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 	i = e.String(i, &keys[0], v.Name)
 	i = jsonEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
 	i = e.Float64(i, &keys[2], v.CLWeight)
-	i = e.Int(i, &keys[3], int64(v.Touches))
-	i = e.Int(i, &keys[4], v.MinT)
-	i = e.Int(i, &keys[5], v.MaxT)
-	i = e.Int(i, &keys[6], v.MeanT)
+	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Touches))
+	i = e.PutInt(e.ShortKey(i, &keys[4]), v.MinT)
+	i = e.PutInt(e.ShortKey(i, &keys[5]), v.MaxT)
+	i = e.PutInt(e.ShortKey(i, &keys[6]), v.MeanT)
 	return e.EndObject(i)
 }
 
@@ -2530,7 +2542,7 @@ func jsonEncodeDosage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dosage)
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	if v.Timing != nil {
 		i = jsonEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
 	}
@@ -2547,7 +2559,7 @@ func jsonEncodeImageSeries_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Im
 		return i
 	}
 	i = e.String(i, &keys[0], v.UID)
-	i = e.Int(i, &keys[1], int64(v.Number))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
 	i = jsonEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
 	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
 	i = jsonEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
@@ -2561,7 +2573,7 @@ func jsonEncodeSupportingInfo_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = jsonEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
 	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
 	return e.EndObject(i)
@@ -2629,7 +2641,7 @@ func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 		return i
 	}
 	if v.Sequence != 0 {
-		i = e.Int(i, &keys[0], int64(v.Sequence))
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	}
 	if v.Provider != nil {
 		i = jsonEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
@@ -2648,7 +2660,7 @@ func jsonEncodeDiagnosis_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Diag
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
 	if len(v.Type) != 0 {
 		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
@@ -2670,7 +2682,7 @@ func jsonEncodeProcedure_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Proc
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
 	return e.EndObject(i)
 }
@@ -2681,9 +2693,9 @@ func jsonEncodeInsurance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Insu
 		return i
 	}
 	if v.Sequence != 0 {
-		i = e.Int(i, &keys[0], int64(v.Sequence))
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	}
-	i = e.Bool(i, &keys[1], v.Focal)
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
 	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
 	return e.EndObject(i)
 }
@@ -2693,7 +2705,7 @@ func jsonEncodeClaimItem_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Clai
 	if len(keys) < 11 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	if len(v.DiagnosisSequence) != 0 {
 		i = jsonEncodeIntSlice_d3ba10(e, i, &keys[1], &v.DiagnosisSequence)
 	}
@@ -3251,7 +3263,7 @@ func jsonEncodeRepeat_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Repeat)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Frequency))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
 	i = e.Float64(i, &keys[1], v.Period)
 	i = e.String(i, &keys[2], v.PeriodUnit)
 	return e.EndObject(i)
@@ -3409,13 +3421,13 @@ func jsonEncodeSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 		return i
 	}
 	i = e.Float64(i, &keys[0], v.CompletedIn)
-	i = e.Int(i, &keys[1], v.MaxID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.MaxID)
 	i = e.String(i, &keys[2], v.MaxIDStr)
 	i = e.String(i, &keys[3], v.NextResults)
 	i = e.String(i, &keys[4], v.Query)
 	i = e.String(i, &keys[5], v.RefreshURL)
-	i = e.Int(i, &keys[6], int64(v.Count))
-	i = e.Int(i, &keys[7], v.SinceID)
+	i = e.PutInt(e.ShortKey(i, &keys[6]), int64(v.Count))
+	i = e.PutInt(e.ShortKey(i, &keys[7]), v.SinceID)
 	i = e.String(i, &keys[8], v.SinceIDStr)
 	return e.EndObject(i)
 }
@@ -3458,33 +3470,33 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 	}
 	i = jsonEncodeStatusMetadata_d3ba10(e, i, &keys[0], &v.Metadata)
 	i = e.String(i, &keys[1], v.CreatedAt)
-	i = e.Int(i, &keys[2], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
 	i = e.String(i, &keys[3], v.IDStr)
 	i = e.String(i, &keys[4], v.Text)
 	i = e.String(i, &keys[5], v.Source)
-	i = e.Bool(i, &keys[6], v.Truncated)
+	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Truncated)
 	if v.InReplyToStatusID == nil {
-		i = e.Null(i, &keys[7])
+		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Int(i, &keys[7], *v.InReplyToStatusID)
 	}
 	if v.InReplyToStatusIDStr == nil {
-		i = e.Null(i, &keys[8])
+		i = e.PutNull(e.Key(i, &keys[8]))
 	} else {
 		i = e.String(i, &keys[8], *v.InReplyToStatusIDStr)
 	}
 	if v.InReplyToUserID == nil {
-		i = e.Null(i, &keys[9])
+		i = e.PutNull(e.Key(i, &keys[9]))
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
@@ -3497,10 +3509,10 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 		i = jsonEncodeStatus_d3ba10(e, i, &keys[17], v.RetweetedStatus)
 	}
 	i = e.Int(i, &keys[18], int64(v.RetweetCount))
-	i = e.Int(i, &keys[19], int64(v.FavoriteCount))
+	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = jsonEncodeEntities_d3ba10(e, i, &keys[20], &v.Entities)
 	i = e.Bool(i, &keys[21], v.Favorited)
-	i = e.Bool(i, &keys[22], v.Retweeted)
+	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if v.PossiblySensitive != nil {
 		i = e.Bool(i, &keys[23], *v.PossiblySensitive)
 	}
@@ -3597,45 +3609,45 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	if len(keys) < 40 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.IDStr)
 	i = e.String(i, &keys[2], v.Name)
 	i = e.String(i, &keys[3], v.ScreenName)
 	i = e.String(i, &keys[4], v.Location)
 	i = e.String(i, &keys[5], v.Description)
 	if v.URL == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = jsonEncodeUserEntities_d3ba10(e, i, &keys[7], &v.Entities)
 	i = e.Bool(i, &keys[8], v.Protected)
-	i = e.Int(i, &keys[9], int64(v.FollowersCount))
-	i = e.Int(i, &keys[10], int64(v.FriendsCount))
-	i = e.Int(i, &keys[11], int64(v.ListedCount))
+	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
+	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
+	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
 	i = e.String(i, &keys[12], v.CreatedAt)
-	i = e.Int(i, &keys[13], int64(v.FavouritesCount))
+	i = e.PutInt(e.Key(i, &keys[13]), int64(v.FavouritesCount))
 	if v.UTCOffset == nil {
-		i = e.Null(i, &keys[14])
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
 	} else {
 		i = e.Int(i, &keys[14], int64(*v.UTCOffset))
 	}
 	if v.TimeZone == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
-	i = e.Bool(i, &keys[16], v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
-	i = e.Int(i, &keys[18], int64(v.StatusesCount))
+	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
+	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.String(i, &keys[19], v.Lang)
-	i = e.Bool(i, &keys[20], v.ContributorsEnabled)
-	i = e.Bool(i, &keys[21], v.IsTranslator)
-	i = e.Bool(i, &keys[22], v.IsTranslationEnabled)
+	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
+	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
 	i = e.String(i, &keys[23], v.ProfileBackgroundColor)
 	i = e.String(i, &keys[24], v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
-	i = e.Bool(i, &keys[26], v.ProfileBackgroundTile)
+	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
 	i = e.String(i, &keys[27], v.ProfileImageURL)
 	i = e.String(i, &keys[28], v.ProfileImageURLHTTPS)
 	if v.ProfileBannerURL != "" {
@@ -3645,12 +3657,12 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	i = e.String(i, &keys[31], v.ProfileSidebarBorderColor)
 	i = e.String(i, &keys[32], v.ProfileSidebarFillColor)
 	i = e.String(i, &keys[33], v.ProfileTextColor)
-	i = e.Bool(i, &keys[34], v.ProfileUseBackgroundImage)
-	i = e.Bool(i, &keys[35], v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
-	i = e.Bool(i, &keys[37], v.Following)
-	i = e.Bool(i, &keys[38], v.FollowRequestSent)
-	i = e.Bool(i, &keys[39], v.Notifications)
+	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
+	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
+	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
+	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
+	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
 	return e.EndObject(i)
 }
 
@@ -3889,7 +3901,7 @@ func jsonEncodeMedia_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) i
 	if len(keys) < 12 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.IDStr)
 	i = jsonEncodeIntArray_d3ba10(e, i, &keys[2], &v.Indices)
 	i = e.String(i, &keys[3], v.MediaURL)
@@ -4018,8 +4030,8 @@ func jsonEncodeMediaSize_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Medi
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.W))
-	i = e.Int(i, &keys[1], int64(v.H))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.W))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.H))
 	i = e.String(i, &keys[2], v.Resize)
 	return e.EndObject(i)
 }
@@ -4260,7 +4272,7 @@ func packEncodeCanada_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Canada)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCanada_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysCanada_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -4310,7 +4322,7 @@ func packEncodeFeature_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Featur
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysFeature_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysFeature_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
@@ -4350,7 +4362,7 @@ func packEncodeFeatureProperties_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysFeatureProperties_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysFeatureProperties_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -4364,7 +4376,7 @@ func packEncodePolygon_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Polygo
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPolygon_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysPolygon_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -4432,7 +4444,7 @@ func packEncodeFloat64ArraySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 		return i
 	}
 	for n := range *v {
-		i = packEncodeFloat64Array_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+		i = e.Float64s(i, &packrt.NoKey, (*v)[n][:])
 	}
 	return e.End(i)
 }
@@ -4441,17 +4453,6 @@ var packSlotFloat64ArraySliceSlice_d3ba10 rt.Slot
 
 func packDecodeFloat64ArraySlice_d3ba10(d *packrt.Decoder, i int, v *[][2]float64) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFloat64ArraySlice_d3ba10, packDecodeFloat64Array_d3ba10)
-}
-
-func packEncodeFloat64Array_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[2]float64) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Float64(i, &packrt.NoKey, v[n])
-	}
-	return e.End(i)
 }
 
 var packSlotFloat64ArraySlice_d3ba10 rt.Slot
@@ -4466,7 +4467,7 @@ func packEncodeCatalog_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Catalo
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCatalog_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysCatalog_d3ba10)
 	if len(keys) < 11 {
 		return i
 	}
@@ -4590,23 +4591,23 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEvent_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysEvent_d3ba10)
 	if len(keys) < 8 {
 		return i
 	}
 	if v.Description == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = e.String(i, &keys[0], *v.Description)
 	}
-	i = e.Int(i, &keys[1], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.ID)
 	if v.Logo == nil {
-		i = e.Null(i, &keys[2])
+		i = e.PutNull(e.ShortKey(i, &keys[2]))
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	i = e.String(i, &keys[3], v.Name)
-	i = packEncodeInt64Slice_d3ba10(e, i, &keys[4], &v.SubTopicIDs)
+	i = e.Int64s(i, &keys[4], v.SubTopicIDs)
 	if v.SubjectCode == nil {
 		i = e.Null(i, &keys[5])
 	} else {
@@ -4617,7 +4618,7 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 	} else {
 		i = e.String(i, &keys[6], *v.Subtitle)
 	}
-	i = packEncodeInt64Slice_d3ba10(e, i, &keys[7], &v.TopicIDs)
+	i = e.Int64s(i, &keys[7], v.TopicIDs)
 	return e.End(i)
 }
 
@@ -4627,19 +4628,19 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPerformance_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysPerformance_d3ba10)
 	if len(keys) < 9 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.EventID)
-	i = e.Int(i, &keys[1], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.EventID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.ID)
 	if v.Logo == nil {
-		i = e.Null(i, &keys[2])
+		i = e.PutNull(e.ShortKey(i, &keys[2]))
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	if v.Name == nil {
-		i = e.Null(i, &keys[3])
+		i = e.PutNull(e.ShortKey(i, &keys[3]))
 	} else {
 		i = e.String(i, &keys[3], *v.Name)
 	}
@@ -4658,14 +4659,7 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 var packSlotInt64SliceByInt64_d3ba10 rt.Slot
 
 func packEncodeInt64Slice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]int64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
+	return e.Int64s(i, k, *v)
 }
 
 var packSlotStringByString_d3ba10 rt.Slot
@@ -4780,13 +4774,13 @@ func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPrice_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysPrice_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Amount))
-	i = e.Int(i, &keys[1], v.AudienceSubCategoryID)
-	i = e.Int(i, &keys[2], v.SeatCategoryID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Amount))
+	i = e.PutInt(e.Key(i, &keys[1]), v.AudienceSubCategoryID)
+	i = e.PutInt(e.Key(i, &keys[2]), v.SeatCategoryID)
 	return e.End(i)
 }
 
@@ -4796,7 +4790,7 @@ func packEncodeSeatCategory_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *S
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSeatCategory_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSeatCategory_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -4872,12 +4866,12 @@ func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysArea_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysArea_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.AreaID)
-	i = packEncodeInt64Slice_d3ba10(e, i, &keys[1], &v.BlockIDs)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
+	i = e.Int64s(i, &keys[1], v.BlockIDs)
 	return e.End(i)
 }
 
@@ -4909,13 +4903,13 @@ func packEncodeColorGroup_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Col
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysColorGroup_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysColorGroup_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.ID))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
 	i = e.String(i, &keys[1], v.Name)
-	i = packEncodeStringSlice_d3ba10(e, i, &keys[2], &v.Colors)
+	i = e.Strings(i, &keys[2], v.Colors)
 	return e.End(i)
 }
 
@@ -4941,17 +4935,6 @@ func packDecodeColorGroup_d3ba10(d *packrt.Decoder, i int, v *ColorGroup) int {
 
 var packKeysColorGroup_d3ba10 = packrt.Keys{Names: []string{"ID", "Name", "Colors"}}
 
-func packEncodeStringSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]string) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.String(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
-
 func packDecodeStringSlice_d3ba10(d *packrt.Decoder, i int, v *[]string) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotStringSlice_d3ba10, (*packrt.Decoder).String)
 }
@@ -4964,7 +4947,7 @@ func packEncodeExample_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exampl
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExample_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExample_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -5010,16 +4993,16 @@ func packEncodeExampleSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleSearchMetadata_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleSearchMetadata_d3ba10)
 	if len(keys) < 9 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.MaxID)
-	i = e.Int(i, &keys[1], v.SinceID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.MaxID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.SinceID)
 	i = e.String(i, &keys[2], v.RefreshURL)
 	i = e.String(i, &keys[3], v.NextResults)
-	i = e.Int(i, &keys[4], int64(v.Count))
-	i = e.Float64(i, &keys[5], v.CompletedIn)
+	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Count))
+	i = e.PutFloat64(e.ShortKey(i, &keys[5]), v.CompletedIn)
 	i = e.String(i, &keys[6], v.SinceIDStr)
 	i = e.String(i, &keys[7], v.Query)
 	i = e.String(i, &keys[8], v.MaxIDStr)
@@ -5068,13 +5051,17 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleStatus_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleStatus_d3ba10)
 	if len(keys) < 21 {
 		return i
 	}
-	i = e.Any(i, &keys[0], v.Coordinates)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
+	} else {
+		i = e.Any(i, &keys[0], v.Coordinates)
+	}
 	i = e.Bool(i, &keys[1], v.Favorited)
-	i = e.Bool(i, &keys[2], v.Truncated)
+	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
 	i = e.String(i, &keys[3], v.CreatedAt)
 	i = e.String(i, &keys[4], v.IDStr)
 	i = packEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
@@ -5088,19 +5075,27 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	i = packEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
 	i = e.Int(i, &keys[10], int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToStatusIDStr)
 	}
-	i = e.Int(i, &keys[12], v.ID)
-	i = e.Any(i, &keys[13], v.Geo)
+	i = e.PutInt(e.ShortKey(i, &keys[12]), v.ID)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Any(i, &keys[13], v.Geo)
+	}
 	i = e.Bool(i, &keys[14], v.Retweeted)
 	if v.InReplyToUserID == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.Key(i, &keys[15]))
 	} else {
 		i = e.Int(i, &keys[15], *v.InReplyToUserID)
 	}
-	i = e.Any(i, &keys[16], v.Place)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Any(i, &keys[16], v.Place)
+	}
 	i = packEncodeExampleUser_d3ba10(e, i, &keys[17], &v.User)
 	if v.InReplyToScreenName == nil {
 		i = e.Null(i, &keys[18])
@@ -5109,7 +5104,7 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	}
 	i = e.String(i, &keys[19], v.Source)
 	if v.InReplyToStatusID == nil {
-		i = e.Null(i, &keys[20])
+		i = e.PutNull(e.Key(i, &keys[20]))
 	} else {
 		i = e.Int(i, &keys[20], *v.InReplyToStatusID)
 	}
@@ -5192,7 +5187,7 @@ func packEncodeExampleEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleEntities_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleEntities_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
@@ -5208,7 +5203,7 @@ func packEncodeExampleStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleStatusMetadata_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleStatusMetadata_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -5223,64 +5218,64 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleUser_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleUser_d3ba10)
 	if len(keys) < 39 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.ProfileSidebarFillColor)
 	i = e.String(i, &keys[1], v.ProfileSidebarBorderColor)
-	i = e.Bool(i, &keys[2], v.ProfileBackgroundTile)
+	i = e.PutBool(e.Key(i, &keys[2]), v.ProfileBackgroundTile)
 	i = e.String(i, &keys[3], v.Name)
 	i = e.String(i, &keys[4], v.ProfileImageURL)
 	i = e.String(i, &keys[5], v.CreatedAt)
 	i = e.String(i, &keys[6], v.Location)
 	if v.FollowRequestSent == nil {
-		i = e.Null(i, &keys[7])
+		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Bool(i, &keys[7], *v.FollowRequestSent)
 	}
 	i = e.String(i, &keys[8], v.ProfileLinkColor)
-	i = e.Bool(i, &keys[9], v.IsTranslator)
+	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
 	i = e.String(i, &keys[10], v.IDStr)
 	i = packEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
 	i = e.Bool(i, &keys[12], v.DefaultProfile)
-	i = e.Bool(i, &keys[13], v.ContributorsEnabled)
-	i = e.Int(i, &keys[14], int64(v.FavouritesCount))
+	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
+	i = e.PutInt(e.Key(i, &keys[14]), int64(v.FavouritesCount))
 	if v.URL == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
 		i = e.String(i, &keys[15], *v.URL)
 	}
 	i = e.String(i, &keys[16], v.ProfileImageURLHTTPS)
-	i = e.Int(i, &keys[17], int64(v.UTCOffset))
-	i = e.Int(i, &keys[18], v.ID)
-	i = e.Bool(i, &keys[19], v.ProfileUseBackgroundImage)
-	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
+	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
+	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
+	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
 	i = e.String(i, &keys[21], v.ProfileTextColor)
 	i = e.String(i, &keys[22], v.Lang)
-	i = e.Int(i, &keys[23], int64(v.FollowersCount))
-	i = e.Bool(i, &keys[24], v.Protected)
+	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
+	i = e.PutBool(e.ShortKey(i, &keys[24]), v.Protected)
 	if v.Notifications == nil {
-		i = e.Null(i, &keys[25])
+		i = e.PutNull(e.ShortKey(i, &keys[25]))
 	} else {
 		i = e.Bool(i, &keys[25], *v.Notifications)
 	}
 	i = e.String(i, &keys[26], v.ProfileBackgroundImageURLHTTPS)
 	i = e.String(i, &keys[27], v.ProfileBackgroundColor)
-	i = e.Bool(i, &keys[28], v.Verified)
-	i = e.Bool(i, &keys[29], v.GeoEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[28]), v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[29]), v.GeoEnabled)
 	i = e.String(i, &keys[30], v.TimeZone)
 	i = e.String(i, &keys[31], v.Description)
-	i = e.Bool(i, &keys[32], v.DefaultProfileImage)
+	i = e.PutBool(e.Key(i, &keys[32]), v.DefaultProfileImage)
 	i = e.String(i, &keys[33], v.ProfileBackgroundImageURL)
-	i = e.Int(i, &keys[34], int64(v.StatusesCount))
-	i = e.Int(i, &keys[35], int64(v.FriendsCount))
+	i = e.PutInt(e.Key(i, &keys[34]), int64(v.StatusesCount))
+	i = e.PutInt(e.ShortKey(i, &keys[35]), int64(v.FriendsCount))
 	if v.Following == nil {
-		i = e.Null(i, &keys[36])
+		i = e.PutNull(e.ShortKey(i, &keys[36]))
 	} else {
 		i = e.Bool(i, &keys[36], *v.Following)
 	}
-	i = e.Bool(i, &keys[37], v.ShowAllInlineMedia)
+	i = e.PutBool(e.Key(i, &keys[37]), v.ShowAllInlineMedia)
 	i = e.String(i, &keys[38], v.ScreenName)
 	return e.End(i)
 }
@@ -5470,7 +5465,7 @@ func packEncodeExampleUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Ke
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleUserEntities_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleUserEntities_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -5515,17 +5510,17 @@ func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleLink_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleLink_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
 	if v.ExpandedURL == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = e.String(i, &keys[0], *v.ExpandedURL)
 	}
 	i = e.String(i, &keys[1], v.URL)
-	i = packEncodeIntArray_d3ba10(e, i, &keys[2], &v.Indices)
+	i = e.Ints(i, &keys[2], v.Indices[:])
 	return e.End(i)
 }
 
@@ -5535,12 +5530,12 @@ func packEncodeHashtag_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Hashta
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysHashtag_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysHashtag_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.Text)
-	i = packEncodeIntArray_d3ba10(e, i, &keys[1], &v.Indices)
+	i = e.Ints(i, &keys[1], v.Indices[:])
 	return e.End(i)
 }
 
@@ -5550,15 +5545,15 @@ func packEncodeMention_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Mentio
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMention_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysMention_d3ba10)
 	if len(keys) < 5 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.ScreenName)
 	i = e.String(i, &keys[1], v.Name)
-	i = e.Int(i, &keys[2], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
 	i = e.String(i, &keys[3], v.IDStr)
-	i = packEncodeIntArray_d3ba10(e, i, &keys[4], &v.Indices)
+	i = e.Ints(i, &keys[4], v.Indices[:])
 	return e.End(i)
 }
 
@@ -5570,7 +5565,7 @@ func packEncodeExampleLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *E
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleLinks_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysExampleLinks_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -5664,17 +5659,6 @@ func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) in
 
 var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
 
-func packEncodeIntArray_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[2]int) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Int(i, &packrt.NoKey, int64(v[n]))
-	}
-	return e.End(i)
-}
-
 var packKeysHashtag_d3ba10 = packrt.Keys{Names: []string{"text", "indices"}}
 
 var packKeysMention_d3ba10 = packrt.Keys{Names: []string{"screen_name", "name", "id", "id_str", "indices"}}
@@ -5691,12 +5675,12 @@ func packEncodeSourceTree_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSourceTree_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSourceTree_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
 	if v.Tree == nil {
-		i = e.Null(i, &keys[0])
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
 		i = packEncodeSourceNode_d3ba10(e, i, &keys[0], v.Tree)
 	}
@@ -5730,17 +5714,17 @@ func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSourceNode_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSourceNode_d3ba10)
 	if len(keys) < 7 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.Name)
 	i = packEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
 	i = e.Float64(i, &keys[2], v.CLWeight)
-	i = e.Int(i, &keys[3], int64(v.Touches))
-	i = e.Int(i, &keys[4], v.MinT)
-	i = e.Int(i, &keys[5], v.MaxT)
-	i = e.Int(i, &keys[6], v.MeanT)
+	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Touches))
+	i = e.PutInt(e.ShortKey(i, &keys[4]), v.MinT)
+	i = e.PutInt(e.ShortKey(i, &keys[5]), v.MaxT)
+	i = e.PutInt(e.ShortKey(i, &keys[6]), v.MeanT)
 	return e.End(i)
 }
 
@@ -5797,7 +5781,7 @@ func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysBundle_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysBundle_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
@@ -5850,7 +5834,7 @@ func packEncodeEntry_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entry) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEntry_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysEntry_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
@@ -5968,7 +5952,7 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		v.Total != nil,
 		v.Payment != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysResource_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysResource_d3ba10, present[:], 0)
 	if len(keys) < 78 {
 		return i
 	}
@@ -6371,7 +6355,7 @@ func packEncodeRequest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRequest_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysRequest_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -6590,7 +6574,7 @@ func packEncodeNarrative_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Narr
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysNarrative_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysNarrative_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -6620,7 +6604,7 @@ func packEncodeConcept_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Concep
 		len(v.Coding) != 0,
 		v.Text != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysConcept_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysConcept_d3ba10, present[:], 0)
 	if len(keys) < 2 {
 		return i
 	}
@@ -6664,7 +6648,7 @@ func packEncodeCoding_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Coding)
 	present := [...]bool{
 		v.Display != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCoding_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysCoding_d3ba10, present[:], 0)
 	if len(keys) < 3 {
 		return i
 	}
@@ -6708,7 +6692,7 @@ func packEncodeReference_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Refe
 		v.Reference != "",
 		v.Display != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysReference_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysReference_d3ba10, present[:], 0)
 	if len(keys) < 2 {
 		return i
 	}
@@ -6730,7 +6714,7 @@ func packEncodePeriod_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Period)
 	present := [...]bool{
 		v.End != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPeriod_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysPeriod_d3ba10, present[:], 0)
 	if len(keys) < 2 {
 		return i
 	}
@@ -6756,11 +6740,11 @@ func packEncodeQuantity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Quant
 		v.System != "",
 		v.Code != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysQuantity_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysQuantity_d3ba10, present[:], 0)
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.Float64(i, &keys[0], v.Value)
+	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
 	if present[0] {
 		i = e.String(i, &keys[1], v.Unit)
 	}
@@ -6933,7 +6917,7 @@ func packEncodePayment_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Paymen
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPayment_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysPayment_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -7174,7 +7158,7 @@ func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exte
 		v.ValueAddress != nil,
 		v.ValueDecimal != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExtension_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysExtension_d3ba10, present[:], 0)
 	if len(keys) < 7 {
 		return i
 	}
@@ -7240,7 +7224,7 @@ func packEncodeContainedResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 		v.Beneficiary != nil,
 		len(v.Payor) != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysContainedResource_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysContainedResource_d3ba10, present[:], 0)
 	if len(keys) < 10 {
 		return i
 	}
@@ -7297,7 +7281,7 @@ func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ide
 		v.Type != nil,
 		v.Use != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysIdentifier_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysIdentifier_d3ba10, present[:], 0)
 	if len(keys) < 4 {
 		return i
 	}
@@ -7327,7 +7311,7 @@ func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *C
 	present := [...]bool{
 		v.Use != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysContactPoint_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysContactPoint_d3ba10, present[:], 0)
 	if len(keys) < 3 {
 		return i
 	}
@@ -7364,11 +7348,11 @@ func packEncodeDosage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dosage)
 		v.Timing != nil,
 		len(v.DoseAndRate) != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDosage_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysDosage_d3ba10, present[:], 0)
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	if present[0] {
 		if v.Timing == nil {
 			i = e.Null(i, &keys[1])
@@ -7389,12 +7373,12 @@ func packEncodeImageSeries_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Im
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysImageSeries_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysImageSeries_d3ba10)
 	if len(keys) < 7 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.UID)
-	i = e.Int(i, &keys[1], int64(v.Number))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
 	i = packEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
 	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
 	i = packEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
@@ -7409,11 +7393,11 @@ func packEncodeSupportingInfo_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSupportingInfo_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSupportingInfo_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = packEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
 	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
 	return e.End(i)
@@ -7425,7 +7409,7 @@ func packEncodeComponent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Comp
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysComponent_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysComponent_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -7445,7 +7429,7 @@ func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Addres
 		len(v.Line) != 0,
 		v.PostalCode != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAddress_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysAddress_d3ba10, present[:], 0)
 	if len(keys) < 6 {
 		return i
 	}
@@ -7453,7 +7437,7 @@ func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Addres
 		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
 	}
 	if present[1] {
-		i = packEncodeStringSlice_d3ba10(e, i, &keys[1], &v.Line)
+		i = e.Strings(i, &keys[1], v.Line)
 	}
 	i = e.String(i, &keys[2], v.City)
 	i = e.String(i, &keys[3], v.State)
@@ -7470,7 +7454,7 @@ func packEncodeCommunication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCommunication_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysCommunication_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -7489,7 +7473,7 @@ func packEncodeParticipant_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pa
 		len(v.Role) != 0,
 		v.Member != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysParticipant_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysParticipant_d3ba10, present[:], 0)
 	if len(keys) < 3 {
 		return i
 	}
@@ -7525,12 +7509,12 @@ func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 		v.Role != nil,
 		v.Reference != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCareTeamMember_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysCareTeamMember_d3ba10, present[:], 0)
 	if len(keys) < 4 {
 		return i
 	}
 	if present[0] {
-		i = e.Int(i, &keys[0], int64(v.Sequence))
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	}
 	if present[1] {
 		if v.Provider == nil {
@@ -7561,11 +7545,11 @@ func packEncodeDiagnosis_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Diag
 	present := [...]bool{
 		len(v.Type) != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDiagnosis_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysDiagnosis_d3ba10, present[:], 0)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
 	if present[0] {
 		i = packEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
@@ -7579,7 +7563,7 @@ func packEncodeActivity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Activ
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysActivity_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysActivity_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -7593,11 +7577,11 @@ func packEncodeProcedure_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Proc
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysProcedure_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysProcedure_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
 	return e.End(i)
 }
@@ -7611,14 +7595,14 @@ func packEncodeInsurance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Insu
 	present := [...]bool{
 		v.Sequence != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysInsurance_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysInsurance_d3ba10, present[:], 0)
 	if len(keys) < 3 {
 		return i
 	}
 	if present[0] {
-		i = e.Int(i, &keys[0], int64(v.Sequence))
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	}
-	i = e.Bool(i, &keys[1], v.Focal)
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
 	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
 	return e.End(i)
 }
@@ -7640,19 +7624,19 @@ func packEncodeClaimItem_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Clai
 		v.Net != nil,
 		len(v.Adjudication) != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysClaimItem_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysClaimItem_d3ba10, present[:], 0)
 	if len(keys) < 11 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Sequence))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	if present[0] {
-		i = packEncodeIntSlice_d3ba10(e, i, &keys[1], &v.DiagnosisSequence)
+		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
 	}
 	if present[1] {
-		i = packEncodeIntSlice_d3ba10(e, i, &keys[2], &v.ProcedureSequence)
+		i = e.Ints(i, &keys[2], v.ProcedureSequence)
 	}
 	if present[2] {
-		i = packEncodeIntSlice_d3ba10(e, i, &keys[3], &v.InformationSequence)
+		i = e.Ints(i, &keys[3], v.InformationSequence)
 	}
 	if present[3] {
 		if v.Category == nil {
@@ -7700,11 +7684,11 @@ func packEncodeMoney_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Money) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMoney_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysMoney_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Float64(i, &keys[0], v.Value)
+	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
 	i = e.String(i, &keys[1], v.Currency)
 	return e.End(i)
 }
@@ -8174,7 +8158,7 @@ func packEncodeTiming_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Timing)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTiming_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysTiming_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -8228,7 +8212,7 @@ func packEncodeActivityDetail_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysActivityDetail_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysActivityDetail_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
@@ -8247,17 +8231,6 @@ var packKeysClaimItem_d3ba10 = packrt.Keys{Names: []string{
 	"productOrService", "servicedPeriod", "locationCodeableConcept", "encounter", "net",
 	"adjudication",
 }}
-
-func packEncodeIntSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]int) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, int64((*v)[n]))
-	}
-	return e.End(i)
-}
 
 func packEncodeAdjudicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Adjudication) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -8334,12 +8307,12 @@ func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRepeat_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysRepeat_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.Frequency))
-	i = e.Float64(i, &keys[1], v.Period)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
+	i = e.PutFloat64(e.ShortKey(i, &keys[1]), v.Period)
 	i = e.String(i, &keys[2], v.PeriodUnit)
 	return e.End(i)
 }
@@ -8350,7 +8323,7 @@ func packEncodeDose_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dose) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDose_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysDose_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -8365,7 +8338,7 @@ func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysImage_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysImage_d3ba10)
 	if len(keys) < 4 {
 		return i
 	}
@@ -8387,7 +8360,7 @@ func packEncodeAdjudication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *A
 	present := [...]bool{
 		v.Amount != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAdjudication_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysAdjudication_d3ba10, present[:], 0)
 	if len(keys) < 2 {
 		return i
 	}
@@ -8502,7 +8475,7 @@ func packEncodeTwitter_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Twitte
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTwitter_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysTwitter_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -8548,18 +8521,18 @@ func packEncodeSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSearchMetadata_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSearchMetadata_d3ba10)
 	if len(keys) < 9 {
 		return i
 	}
-	i = e.Float64(i, &keys[0], v.CompletedIn)
-	i = e.Int(i, &keys[1], v.MaxID)
+	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.CompletedIn)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.MaxID)
 	i = e.String(i, &keys[2], v.MaxIDStr)
 	i = e.String(i, &keys[3], v.NextResults)
 	i = e.String(i, &keys[4], v.Query)
 	i = e.String(i, &keys[5], v.RefreshURL)
-	i = e.Int(i, &keys[6], int64(v.Count))
-	i = e.Int(i, &keys[7], v.SinceID)
+	i = e.PutInt(e.ShortKey(i, &keys[6]), int64(v.Count))
+	i = e.PutInt(e.ShortKey(i, &keys[7]), v.SinceID)
 	i = e.String(i, &keys[8], v.SinceIDStr)
 	return e.End(i)
 }
@@ -8610,39 +8583,39 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 		v.RetweetedStatus != nil,
 		v.PossiblySensitive != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysStatus_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysStatus_d3ba10, present[:], 0)
 	if len(keys) < 25 {
 		return i
 	}
 	i = packEncodeStatusMetadata_d3ba10(e, i, &keys[0], &v.Metadata)
 	i = e.String(i, &keys[1], v.CreatedAt)
-	i = e.Int(i, &keys[2], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
 	i = e.String(i, &keys[3], v.IDStr)
 	i = e.String(i, &keys[4], v.Text)
 	i = e.String(i, &keys[5], v.Source)
-	i = e.Bool(i, &keys[6], v.Truncated)
+	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Truncated)
 	if v.InReplyToStatusID == nil {
-		i = e.Null(i, &keys[7])
+		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Int(i, &keys[7], *v.InReplyToStatusID)
 	}
 	if v.InReplyToStatusIDStr == nil {
-		i = e.Null(i, &keys[8])
+		i = e.PutNull(e.Key(i, &keys[8]))
 	} else {
 		i = e.String(i, &keys[8], *v.InReplyToStatusIDStr)
 	}
 	if v.InReplyToUserID == nil {
-		i = e.Null(i, &keys[9])
+		i = e.PutNull(e.Key(i, &keys[9]))
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
@@ -8659,10 +8632,10 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 		}
 	}
 	i = e.Int(i, &keys[18], int64(v.RetweetCount))
-	i = e.Int(i, &keys[19], int64(v.FavoriteCount))
+	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = packEncodeEntities_d3ba10(e, i, &keys[20], &v.Entities)
 	i = e.Bool(i, &keys[21], v.Favorited)
-	i = e.Bool(i, &keys[22], v.Retweeted)
+	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if present[1] {
 		if v.PossiblySensitive == nil {
 			i = e.Null(i, &keys[23])
@@ -8759,7 +8732,7 @@ func packEncodeStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysStatusMetadata_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysStatusMetadata_d3ba10)
 	if len(keys) < 2 {
 		return i
 	}
@@ -8777,49 +8750,49 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	present := [...]bool{
 		v.ProfileBannerURL != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysUser_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysUser_d3ba10, present[:], 0)
 	if len(keys) < 40 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.IDStr)
 	i = e.String(i, &keys[2], v.Name)
 	i = e.String(i, &keys[3], v.ScreenName)
 	i = e.String(i, &keys[4], v.Location)
 	i = e.String(i, &keys[5], v.Description)
 	if v.URL == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = packEncodeUserEntities_d3ba10(e, i, &keys[7], &v.Entities)
 	i = e.Bool(i, &keys[8], v.Protected)
-	i = e.Int(i, &keys[9], int64(v.FollowersCount))
-	i = e.Int(i, &keys[10], int64(v.FriendsCount))
-	i = e.Int(i, &keys[11], int64(v.ListedCount))
+	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
+	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
+	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
 	i = e.String(i, &keys[12], v.CreatedAt)
-	i = e.Int(i, &keys[13], int64(v.FavouritesCount))
+	i = e.PutInt(e.Key(i, &keys[13]), int64(v.FavouritesCount))
 	if v.UTCOffset == nil {
-		i = e.Null(i, &keys[14])
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
 	} else {
 		i = e.Int(i, &keys[14], int64(*v.UTCOffset))
 	}
 	if v.TimeZone == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
-	i = e.Bool(i, &keys[16], v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
-	i = e.Int(i, &keys[18], int64(v.StatusesCount))
+	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
+	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.String(i, &keys[19], v.Lang)
-	i = e.Bool(i, &keys[20], v.ContributorsEnabled)
-	i = e.Bool(i, &keys[21], v.IsTranslator)
-	i = e.Bool(i, &keys[22], v.IsTranslationEnabled)
+	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
+	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
 	i = e.String(i, &keys[23], v.ProfileBackgroundColor)
 	i = e.String(i, &keys[24], v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
-	i = e.Bool(i, &keys[26], v.ProfileBackgroundTile)
+	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
 	i = e.String(i, &keys[27], v.ProfileImageURL)
 	i = e.String(i, &keys[28], v.ProfileImageURLHTTPS)
 	if present[0] {
@@ -8829,12 +8802,12 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	i = e.String(i, &keys[31], v.ProfileSidebarBorderColor)
 	i = e.String(i, &keys[32], v.ProfileSidebarFillColor)
 	i = e.String(i, &keys[33], v.ProfileTextColor)
-	i = e.Bool(i, &keys[34], v.ProfileUseBackgroundImage)
-	i = e.Bool(i, &keys[35], v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
-	i = e.Bool(i, &keys[37], v.Following)
-	i = e.Bool(i, &keys[38], v.FollowRequestSent)
-	i = e.Bool(i, &keys[39], v.Notifications)
+	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
+	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
+	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
+	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
+	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
 	return e.End(i)
 }
 
@@ -8847,7 +8820,7 @@ func packEncodeEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 	present := [...]bool{
 		len(v.Media) != 0,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEntities_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysEntities_d3ba10, present[:], 0)
 	if len(keys) < 5 {
 		return i
 	}
@@ -9020,7 +8993,7 @@ func packEncodeUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *U
 	present := [...]bool{
 		v.URL != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysUserEntities_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysUserEntities_d3ba10, present[:], 0)
 	if len(keys) < 2 {
 		return i
 	}
@@ -9093,7 +9066,7 @@ func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLinks_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysLinks_d3ba10)
 	if len(keys) < 1 {
 		return i
 	}
@@ -9107,14 +9080,14 @@ func packEncodeLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Link) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLink_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysLink_d3ba10)
 	if len(keys) < 4 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.URL)
 	i = e.String(i, &keys[1], v.ExpandedURL)
 	i = e.String(i, &keys[2], v.DisplayURL)
-	i = packEncodeIntArray_d3ba10(e, i, &keys[3], &v.Indices)
+	i = e.Ints(i, &keys[3], v.Indices[:])
 	return e.End(i)
 }
 
@@ -9128,13 +9101,13 @@ func packEncodeMedia_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Media) i
 		v.SourceStatusID != 0,
 		v.SourceStatusIDStr != "",
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMedia_d3ba10, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysMedia_d3ba10, present[:], 0)
 	if len(keys) < 12 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.IDStr)
-	i = packEncodeIntArray_d3ba10(e, i, &keys[2], &v.Indices)
+	i = e.Ints(i, &keys[2], v.Indices[:])
 	i = e.String(i, &keys[3], v.MediaURL)
 	i = e.String(i, &keys[4], v.MediaURLHTTPS)
 	i = e.String(i, &keys[5], v.URL)
@@ -9246,7 +9219,7 @@ func packEncodeMediaSizes_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Med
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSizes_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysMediaSizes_d3ba10)
 	if len(keys) < 4 {
 		return i
 	}
@@ -9287,12 +9260,12 @@ func packEncodeMediaSize_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Medi
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSize_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysMediaSize_d3ba10)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Int(i, &keys[0], int64(v.W))
-	i = e.Int(i, &keys[1], int64(v.H))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.W))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.H))
 	i = e.String(i, &keys[2], v.Resize)
 	return e.End(i)
 }
@@ -9325,7 +9298,7 @@ func packEncodeUnicode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Unicod
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysUnicode_d3ba10, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysUnicode_d3ba10)
 	if len(keys) < 60 {
 		return i
 	}

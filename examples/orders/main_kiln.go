@@ -29,7 +29,7 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) i
 	if len(keys) < 5 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.Time(i, &keys[1], &v.Placed)
 	if v.Customer != nil {
 		i = jsonEncodeCustomer_9fe72d(e, i, &keys[2], v.Customer)
@@ -116,7 +116,7 @@ func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Line) int
 		return i
 	}
 	i = e.String(i, &keys[0], v.SKU)
-	i = e.Int(i, &keys[1], int64(v.Quantity))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
 	i = e.Float64(i, &keys[2], v.Price)
 	return e.EndObject(i)
 }

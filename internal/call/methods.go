@@ -33,6 +33,13 @@ func (r *reusable[T]) giveBack() {
 // Faults returns the number of faults noted so far, to tell whether a primitive has added one.
 func (d *Decoding) Faults() int { return d.faults }
 
+// NameType gives the fault of the scalar at i, if it has one, the type that pointer points to.
+func (d *Decoding) NameType(i int, pointer any) {
+	if f := d.Fault; f != nil && f.Value == i && f.Type == nil {
+		f.Type = reflect.TypeOf(pointer).Elem()
+	}
+}
+
 // errUnreadable is what Reader.Err says. The call's own error has the details.
 var errUnreadable = errors.New("kiln: the input does not fit what was read from it")
 

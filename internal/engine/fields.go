@@ -69,15 +69,23 @@ func (c *Compiler[E, K, D]) embeddedDecoder(step schema.Step, inner FieldDecoder
 	}
 }
 
-// without returns a struct's node less the field of some key.
-func (c *Compiler[E, K, D]) without(n *schema.Node, key string) *schema.Node {
-	at := slices.IndexFunc(n.Fields, func(f schema.Field) bool { return f.Key == key })
-	if at < 0 {
+// without returns a struct's node with nothing that writes some key.
+func without(n *schema.Node, key string) *schema.Node {
+	hasKey := func(f schema.Field) bool { return f.Key == key }
+	if !slices.ContainsFunc(n.Fields, hasKey) && n.Unknown == nil {
 		return n
 	}
 	less := *n
-	less.Fields = slices.Delete(slices.Clone(n.Fields), at, at+1)
+	less.Fields, less.Reserved = slices.DeleteFunc(slices.Clone(n.Fields), hasKey), key
 	return &less
+}
+
+// TakenKeys returns the keys that a struct's unknown members must not have.
+func TakenKeys(n *schema.Node) []string {
+	if n.Reserved == "" {
+		return n.Keys()
+	}
+	return append(n.Keys(), n.Reserved)
 }
 
 // A Tracker deals with the required fields and the defaults of a struct.

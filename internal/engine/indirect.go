@@ -39,10 +39,10 @@ func IsIndirect(n *schema.Node) bool {
 }
 
 // IndirectEncoder compiles a pointer, an Opt or an interface.
-func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node, addressable bool) Encode[E, K] {
+func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node) Encode[E, K] {
 	switch {
 	case n.Builtin == schema.Opt:
-		elem := c.EncoderOf(n.Elem, addressable)
+		elem := c.EncoderOf(n.Elem, true) // as it is for the Opt's own MarshalJSON
 		return c.ThroughPointer(n, func(e *E, i int, k *K, pointer any) int {
 			value, state := optional.Open(pointer)
 			if *state != optional.Present {
@@ -143,7 +143,7 @@ func (c *Compiler[E, K, D]) interfaceDecoder(n *schema.Node) Decode[D] {
 		switch {
 		case leadsOn(v, null):
 			return c.decodeHeld(d, i, v.Interface())
-		case null:
+		case null && !takesAnything:
 			v.SetZero()
 			return end
 		case !takesAnything:

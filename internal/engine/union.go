@@ -22,7 +22,7 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
 	for name, t := range u.Types {
 		n := c.engine.view.Root(t)
 		// A variant's own field of that key would repeat it, and might contradict it.
-		variants[t] = variantEncoder[E, K]{name, c.EncoderOf(c.without(n.Target(), u.Key), n.Kind == reflect.Pointer), c.tagError(n)}
+		variants[t] = variantEncoder[E, K]{name, c.EncoderOf(without(n.Target(), u.Key), n.Kind == reflect.Pointer), c.tagError(n)}
 	}
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		held := v.Elem()

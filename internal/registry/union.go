@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // A Union is an interface type's declared variants.
@@ -38,6 +40,9 @@ func AddUnion(iface reflect.Type, key string, types map[string]reflect.Type) err
 		if t == nil {
 			return fmt.Errorf("variant %q is nil, so it has no type", name)
 		}
+		if !canHoldKey(t) {
+			return fmt.Errorf("variant %q is a %v, which is not a struct and does not write itself", name, t)
+		}
 		if other, ok := named[t]; ok {
 			return fmt.Errorf("%v is both %q and %q", t, other, name)
 		}
@@ -59,4 +64,13 @@ func UnionOf(iface reflect.Type) *Union {
 	mu.Lock()
 	defer mu.Unlock()
 	return unions[iface]
+}
+
+// canHoldKey reports whether a type can be written with one more member, and read back.
+func canHoldKey(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	_, methods := schema.Reflect(t).Methods()
+	return t.Kind() == reflect.Struct || methods.Has(schema.MarshalKiln|schema.MarshalJSON|schema.MarshalJSONTo)
 }

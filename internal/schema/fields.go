@@ -196,6 +196,8 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 		problems = append(problems, "kiln tag: "+err.Error())
 	case tag.required && tag.hasDefault:
 		problems = append(problems, "kiln tag: a field cannot both be required and have a default")
+	case tag.unknown && tag.style.NoCopy:
+		problems = append(problems, "kiln tag: unknown members never point into the input, so nocopy cannot apply")
 	case tag.unknown && (f.Tracked() || !holdsMembers(f.Node)):
 		problems = append(problems, "kiln tag: unknown is for a plain map with string keys, which is not required")
 	}
@@ -206,7 +208,7 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 	f.Quoted = f.Quoted && style.Format == ""
 	value, pointer := declared.Type.Methods()
 	f.HasIsZero = f.OmitZero && (value | pointer).Has(IsZero)
-	f.OptLacksOmitZero = f.Node.Builtin == Opt && !tag.omitZero
+	f.OptLacksOmitZero = f.Node.Builtin == Opt && !tag.sharedOmitZero
 	return problems
 }
 

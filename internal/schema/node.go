@@ -36,7 +36,9 @@ type Node struct {
 	Fields               []Field
 	// Unknown is the map that keeps the members which no field takes.
 	Unknown *Field
-	ToArray bool
+	// Reserved is a key that Unknown must not write, in the copy of a node that serves as a union's variant.
+	Reserved string
+	ToArray  bool
 	// Opaque marks a struct that has data, none of which a packed format can see.
 	Opaque bool
 
@@ -196,7 +198,7 @@ func (n *Node) DependsOnAddress() bool {
 	switch {
 	case n.Encode != NoMethod:
 		return n.Encode != n.EncodeValue
-	case n.Kind == reflect.Array || n.Builtin == Opt:
+	case n.Kind == reflect.Array:
 		return n.Elem.DependsOnAddress()
 	}
 	for i := range n.Fields {

@@ -19,6 +19,7 @@ type fieldTag struct {
 	name                string
 	skip                bool
 	omitEmpty, omitZero bool
+	sharedOmitZero      bool // in the format's tag, where other libraries see it
 	quoted              bool
 	integerKey          bool
 	required, unknown   bool
@@ -114,6 +115,7 @@ func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []stri
 		t.name = name
 	}
 	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = has("omitempty"), has("omitzero"), has("string"), has("keyasint")
+	t.sharedOmitZero = t.omitZero
 	problems = readOwnTag(tag, &t, fieldOptionTable)
 	return t, problems
 }

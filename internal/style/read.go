@@ -19,8 +19,10 @@ type Source interface {
 func ReadTime(s Source, i int, format string, p *time.Time) int {
 	if IsCount(format) {
 		count, end, ok := s.Integer(i)
-		if ok {
-			*p = FromCount(format, count)
+		if t, err := FromCount(format, count); ok && err != nil {
+			s.Refuse(i, err)
+		} else if ok {
+			*p = t
 		}
 		return end
 	}

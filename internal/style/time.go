@@ -4,7 +4,9 @@ package style
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
+	"unicode"
 )
 
 // perSecond returns how many of a format's units make a second, or 0 if it is no count since 1970.
@@ -30,16 +32,20 @@ func Count(format string, t time.Time) (int64, error) {
 	units := perSecond(format)
 	seconds, part := t.Unix(), int64(t.Nanosecond())/(1e9/units)
 	count := seconds*units + part
-	if seconds < math.MinInt64/units-1 || seconds > math.MaxInt64/units || (count < 0) != (seconds < 0) {
+	if units > 1 && (seconds < math.MinInt64/units-1 || seconds > math.MaxInt64/units || (count < 0) != (seconds < 0)) {
 		return 0, fmt.Errorf("the time %v is out of the range of format=%s", t, format)
 	}
 	return count, nil
 }
 
 // FromCount returns the time, in UTC, that a count stands for.
-func FromCount(format string, count int64) time.Time {
+func FromCount(format string, count int64) (time.Time, error) {
+	const latest = math.MaxInt64 - 62135596800 // a Time counts seconds from the year 1
 	units := perSecond(format)
-	return time.Unix(count/units, count%units*(1e9/units)).UTC()
+	if count/units > latest {
+		return time.Time{}, fmt.Errorf("%d is out of the range of a time", count)
+	}
+	return time.Unix(count/units, count%units*(1e9/units)).UTC(), nil
 }
 
 // Layout returns the layout of a time format that is text.
@@ -60,11 +66,17 @@ func CheckTime(format string) error {
 	text := sample.Format(layout)
 	parsed, err := time.Parse(layout, text)
 	// A name such as RFC3339 or iso8601 has digits that pass for a layout's.
-	spelling := text == layout || parsed.Year() != sample.Year() && parsed.Day() != sample.Day() && parsed.Minute() != sample.Minute()
+	spelling := text == layout || isWord(layout) || parsed.Year() != sample.Year() && parsed.Day() != sample.Day() && parsed.Minute() != sample.Minute()
 	if err != nil || spelling {
 		return fmt.Errorf("format=%s is not unix, unixmilli, unixmicro, unixnano, date, or a layout of package time such as 2006-01-02T15:04", format)
 	}
 	return nil
+}
+
+// isWord reports whether a layout is only letters and digits, and starts with a letter that no layout's part does.
+func isWord(layout string) bool {
+	alphanumeric := !strings.ContainsFunc(layout, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return alphanumeric && strings.IndexFunc(layout, unicode.IsLetter) == 0 && !strings.HasPrefix(layout, "Jan") && !strings.HasPrefix(layout, "Mon")
 }
 
 // CheckDuration reports an unknown format for a duration.

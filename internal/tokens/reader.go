@@ -34,6 +34,8 @@ type Source interface {
 	Next(i int, isMap bool, left *int, first bool) (next int, more bool)
 	// AfterKey goes from the end of a key to its value.
 	AfterKey(i int) int
+	// Refuse notes that the value at i does not fit.
+	Refuse(i int, err error)
 	// Err returns the error, if there has been one since the Reader started.
 	Err() error
 }
@@ -56,8 +58,8 @@ type Reader struct {
 }
 
 type cursor struct {
-	isMap       bool
-	count, left int
+	isMap              bool
+	start, count, left int
 	// located says that the position is at the next value, or after the container if that has ended.
 	located, ended bool
 }
@@ -114,8 +116,12 @@ func (r *Reader) More() bool {
 // take reports whether there is a value to read, and counts it.
 func (r *Reader) take() (isKey, ok bool) {
 	if !r.More() {
-		if r.Err() == nil {
-			r.misuse = errors.New("it read beyond the end of its value, an array or a map")
+		switch {
+		case r.Err() != nil:
+		case len(r.open) > 1:
+			r.source.Refuse(r.open[len(r.open)-1].start, errors.New("an array or a map has fewer values than its type needs"))
+		default:
+			r.misuse = errors.New("it read beyond the end of its value")
 		}
 		return false, false
 	}
@@ -167,7 +173,7 @@ func (r *Reader) Begin(isMap bool) {
 	if _, ok := r.take(); !ok {
 		return
 	}
-	c := cursor{isMap: isMap}
+	c := cursor{isMap: isMap, start: r.at}
 	var filled bool
 	r.at, c.left, filled = r.source.Begin(r.at, isMap)
 	c.located, c.ended = !filled, !filled

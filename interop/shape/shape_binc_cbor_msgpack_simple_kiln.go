@@ -118,13 +118,13 @@ func packEncodeNumbered_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Numbe
 	present := [...]bool{
 		v.Next != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysNumbered_8695fd, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysNumbered_8695fd, present[:], 0)
 	if len(keys) < 5 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.Name)
 	i = e.Uint(i, &keys[1], v.ID)
-	i = e.Bool(i, &keys[2], v.Negative)
+	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Negative)
 	i = e.Bytes(i, &keys[3], v.Wide)
 	if present[0] {
 		if v.Next == nil {
@@ -172,13 +172,13 @@ func packEncodeEmbedding_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Embe
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEmbedding_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysEmbedding_8695fd)
 	if len(keys) < 3 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.First)
 	i = e.Uint(i, &keys[1], uint64(v.Base.ID))
-	i = e.Int(i, &keys[2], int64(v.Hidden))
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Hidden))
 	return e.End(i)
 }
 
@@ -210,7 +210,7 @@ func packEncodeBase_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Base) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysBase_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysBase_8695fd)
 	if len(keys) < 2 {
 		return i
 	}
@@ -245,7 +245,7 @@ func packEncodeAddresses_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Addr
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAddresses_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysAddresses_8695fd)
 	if len(keys) < 2 {
 		return i
 	}
@@ -315,7 +315,7 @@ func packEncodeRoute_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Route) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRoute_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysRoute_8695fd)
 	if len(keys) < 4 {
 		return i
 	}
@@ -409,23 +409,23 @@ func packEncodeScalars_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysScalars_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysScalars_8695fd)
 	if len(keys) < 15 {
 		return i
 	}
-	i = e.Bool(i, &keys[0], v.Bool)
-	i = e.Int(i, &keys[1], int64(v.Int))
-	i = e.Int(i, &keys[2], int64(v.Int8))
-	i = e.Int(i, &keys[3], int64(v.Int16))
-	i = e.Int(i, &keys[4], int64(v.Int32))
-	i = e.Int(i, &keys[5], v.Int64)
+	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Int8))
+	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Int16))
+	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Int32))
+	i = e.PutInt(e.ShortKey(i, &keys[5]), v.Int64)
 	i = e.Uint(i, &keys[6], uint64(v.Uint))
 	i = e.Uint(i, &keys[7], uint64(v.Uint8))
 	i = e.Uint(i, &keys[8], uint64(v.Uint16))
 	i = e.Uint(i, &keys[9], uint64(v.Uint32))
 	i = e.Uint(i, &keys[10], v.Uint64)
 	i = e.Float32(i, &keys[11], v.Float32)
-	i = e.Float64(i, &keys[12], v.Float64)
+	i = e.PutFloat64(e.ShortKey(i, &keys[12]), v.Float64)
 	i = e.String(i, &keys[13], v.String)
 	i = e.Bytes(i, &keys[14], v.Bytes)
 	return e.End(i)
@@ -486,7 +486,7 @@ func packEncodeSized_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sized) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSized_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysSized_8695fd)
 	if len(keys) < 4 {
 		return i
 	}
@@ -566,15 +566,15 @@ func packEncodeLists_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLists_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysLists_8695fd)
 	if len(keys) < 11 {
 		return i
 	}
-	i = packEncodeInt64Slice_8695fd(e, i, &keys[0], &v.Ints)
+	i = e.Int64s(i, &keys[0], v.Ints)
 	i = packEncodeUint32Slice_8695fd(e, i, &keys[1], &v.Uints)
-	i = packEncodeFloat64Slice_8695fd(e, i, &keys[2], &v.Floats)
+	i = e.Float64s(i, &keys[2], v.Floats)
 	i = packEncodeFloat32Slice_8695fd(e, i, &keys[3], &v.Singles)
-	i = packEncodeStringSlice_8695fd(e, i, &keys[4], &v.Strings)
+	i = e.Strings(i, &keys[4], v.Strings)
 	i = packEncodeByteSliceSlice_8695fd(e, i, &keys[5], &v.Blobs)
 	i = packEncodeInt16SliceSlice_8695fd(e, i, &keys[6], &v.Grid)
 	i = packEncodeFloat64ArraySlice_8695fd(e, i, &keys[7], &v.Pairs)
@@ -629,17 +629,6 @@ var packKeysLists_8695fd = packrt.Keys{Names: []string{
 	"pointers",
 }}
 
-func packEncodeInt64Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]int64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
-
 func packEncodeUint32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]uint32) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
@@ -651,17 +640,6 @@ func packEncodeUint32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]
 	return e.End(i)
 }
 
-func packEncodeFloat64Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]float64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Float64(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
-
 func packEncodeFloat32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]float32) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
@@ -669,17 +647,6 @@ func packEncodeFloat32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	}
 	for n := range *v {
 		i = e.Float32(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
-
-func packEncodeStringSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]string) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.String(i, &packrt.NoKey, (*v)[n])
 	}
 	return e.End(i)
 }
@@ -712,7 +679,7 @@ func packEncodeFloat64ArraySlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key,
 		return i
 	}
 	for n := range *v {
-		i = packEncodeFloat64Array_8695fd(e, i, &packrt.NoKey, &(*v)[n])
+		i = e.Float64s(i, &packrt.NoKey, (*v)[n][:])
 	}
 	return e.End(i)
 }
@@ -787,17 +754,6 @@ func packEncodeInt16Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]i
 	return e.End(i)
 }
 
-func packEncodeFloat64Array_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[2]float64) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Float64(i, &packrt.NoKey, v[n])
-	}
-	return e.End(i)
-}
-
 var packSlotInt64Slice_8695fd rt.Slot
 
 var packSlotUint32Slice_8695fd rt.Slot
@@ -848,7 +804,7 @@ func packEncodeMaps_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Maps) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMaps_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysMaps_8695fd)
 	if len(keys) < 6 {
 		return i
 	}
@@ -952,14 +908,7 @@ func packEncodeUint32_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *uint32)
 }
 
 func packEncodeIntSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]int) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, int64((*v)[n]))
-	}
-	return e.End(i)
+	return e.Ints(i, k, *v)
 }
 
 var packSlotInt8ByBool_8695fd rt.Slot
@@ -1006,13 +955,13 @@ func packEncodeTree_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tree) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTree_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysTree_8695fd)
 	if len(keys) < 4 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.Name)
 	if v.Next == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = packEncodeTree_8695fd(e, i, &keys[1], v.Next)
 	}
@@ -1089,7 +1038,7 @@ func packEncodeTimes_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTimes_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysTimes_8695fd)
 	if len(keys) < 4 {
 		return i
 	}
@@ -1179,11 +1128,15 @@ func packEncodeDynamic_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Dynami
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDynamic_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysDynamic_8695fd)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.Any(i, &keys[0], v.Value)
+	if v.Value == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[0]))
+	} else {
+		i = e.Any(i, &keys[0], v.Value)
+	}
 	i = packEncodeAnySlice_8695fd(e, i, &keys[1], &v.List)
 	i = packEncodeAnyByString_8695fd(e, i, &keys[2], &v.ByName)
 	return e.End(i)
@@ -1264,23 +1217,23 @@ func packEncodeSparse_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse)
 		v.Pointer != nil,
 		v.Next != nil,
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSparse_8695fd, present[:], 0)
+	i, keys := e.BeginSparseStruct(i, k, &packKeysSparse_8695fd, present[:], 0)
 	if len(keys) < 11 {
 		return i
 	}
 	if present[0] {
-		i = e.Bool(i, &keys[0], v.Bool)
+		i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
 	}
 	if present[1] {
-		i = e.Int(i, &keys[1], int64(v.Int))
+		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
 	}
 	if present[2] {
 		i = e.Uint(i, &keys[2], uint64(v.Uint))
 	}
 	if present[3] {
-		i = e.Float64(i, &keys[3], v.Float)
+		i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Float)
 	}
-	i = e.Int(i, &keys[4], int64(v.Kept))
+	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Kept))
 	if present[4] {
 		i = e.String(i, &keys[5], v.String)
 	}
@@ -1288,7 +1241,7 @@ func packEncodeSparse_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse)
 		i = e.Bytes(i, &keys[6], v.Bytes)
 	}
 	if present[6] {
-		i = packEncodeStringSlice_8695fd(e, i, &keys[7], &v.List)
+		i = e.Strings(i, &keys[7], v.List)
 	}
 	if present[7] {
 		i = packEncodeIntByString_8695fd(e, i, &keys[8], &v.Map)
@@ -1368,11 +1321,11 @@ func packEncodeTuple_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTuple_8695fd, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysTuple_8695fd)
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.Name)
 	i = e.Float32(i, &keys[2], v.Score)
 	i = packEncodeTupleSlice_8695fd(e, i, &keys[3], &v.Rest)

@@ -138,7 +138,7 @@ func (g *emitter) encodeInPlace(c *code, lead string, x encoding, notNil bool) {
 // unlessNil writes a nil pointer or an Opt without a value as null, and calls write for what either holds.
 func (g *emitter) unlessNil(c *code, lead string, x encoding, notNil bool, write func(encoding)) {
 	isPointer := x.node.Kind == reflect.Pointer
-	target := encoding{x.node.Elem, g.target(x.node, x.operand), x.key, x.addressable || isPointer}
+	target := encoding{x.node.Elem, g.target(x.node, x.operand), x.key, true}
 	if notNil && isPointer {
 		write(target)
 		return

@@ -17,7 +17,7 @@ func compileEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 	case method != schema.NoMethod:
 		return methodEncoder(c, n, method)
 	case core.IsIndirect(n):
-		return c.IndirectEncoder(n, addressable)
+		return c.IndirectEncoder(n)
 	case n.Builtin == schema.Time:
 		return c.ThroughPointer(n, func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
 			return e.TimeAs(i, k, n.Style.Format, pointer.(*time.Time))

@@ -21,7 +21,7 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 	}
 	var unknown *entriesEncoder
 	if n.Unknown != nil {
-		unknown = newEntriesEncoder(c, n.Unknown.Node, keys)
+		unknown = newEntriesEncoder(c, n.Unknown.Node, &wire.Keys{Names: core.TakenKeys(n)})
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		i, names := e.BeginObject(i, k, keys)
@@ -105,7 +105,7 @@ func (m *entriesEncoder) encode(e *wire.Encoder, i int, members wire.Members, v 
 	key, count := keySpace.At(a, 0), 0
 	for entries := v.MapRange(); entries.Next(); {
 		switch key.SetIterKey(entries); {
-		case m.except != nil && wire.Has(m.except, key.String()):
+		case m.except != nil && wire.Has(e, m.except, key.String()):
 			continue
 		case m.form == schema.StringKey:
 			members.AddString(key.String())

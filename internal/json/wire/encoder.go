@@ -19,6 +19,7 @@ type EncodeOptions struct {
 	EscapeHTML        bool
 	NilAsEmpty        bool
 	UnsortedMaps      bool
+	CaseSensitive     bool
 	RejectInvalidUTF8 bool
 }
 

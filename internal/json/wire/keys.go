@@ -55,8 +55,7 @@ type keyTable struct {
 	expected    []keyset.Pattern
 	keepUnknown bool
 	names       [][]byte
-	known       map[string]struct{} // only with keepUnknown
-	slots       []keySlot           // open addressing, by the hash of the case-folded name
+	slots       []keySlot // open addressing, by the hash of the case-folded name
 	shift       uint
 }
 
@@ -71,13 +70,7 @@ func (keys *Keys) table() *keyTable {
 	}
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
 	t := &keyTable{keepUnknown: keys.KeepUnknown, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
-	if t.keepUnknown {
-		t.known = map[string]struct{}{}
-	}
 	for n, name := range keys.Names {
-		if t.keepUnknown {
-			t.known[name] = struct{}{}
-		}
 		t.names = append(t.names, []byte(name))
 		t.expected = append(t.expected, patternOf(name))
 		hash := hashFolded(t.names[n])

@@ -116,6 +116,7 @@ func (s source) Peek(i int) tokens.Kind {
 
 func (s source) Scalar(i int, pointer any, isKey bool) int {
 	d := s.d
+	defer d.call.NameType(i, pointer)
 	if v := reflect.ValueOf(pointer).Elem(); isKey && (v.CanInt() || v.CanUint()) {
 		end, _ := ConvertKey(d, i, d.skip(i), v, schema.NoMethod, nil)
 		return end

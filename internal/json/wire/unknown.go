@@ -31,11 +31,10 @@ func ForbidAliasing(d *Decoder) (restore func()) {
 	return func() { d.setZeroCopy(before) }
 }
 
-// Has reports whether a key is exactly that of a field.
-func Has(keys *Keys, name string) bool {
-	t := keys.table()
-	_, ok := t.known[name]
-	return ok
+// Has reports whether a key would be read as that of a field, under the same options.
+func Has(e *Encoder, keys *Keys, name string) bool {
+	e.text = append(e.text[:0], name...)
+	return keys.table().find(e.text, hashFolded(e.text), !e.options.CaseSensitive) != unknownField
 }
 
 // MoreMembers gathers members for an object that is already open.
@@ -48,7 +47,7 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, s
 	}
 	members := MoreMembers(e)
 	return encodeEntries(members, i, v, slot, elem, func(m Members, _ int, key K) bool {
-		if Has(keys, string(key)) {
+		if Has(m.e, keys, string(key)) {
 			return false
 		}
 		m.AddString(string(key))

@@ -59,6 +59,9 @@ func elementsDecoder(c *compiler, n *schema.Node) decodeFunc {
 		if wire.IsText(d, i) {
 			return wire.DecodeByteString(d, i, v)
 		}
+		if v.Kind() == reflect.Slice && wire.MayAlias(d, i) {
+			v.SetZero()
+		}
 		return decode(d, i, v)
 	}
 }

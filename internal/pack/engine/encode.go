@@ -41,7 +41,7 @@ func plainEncoder(c *compiler, n *schema.Node) encodeFunc {
 			return e.HeldTime(i, k, v.Addr().Interface().(*time.Time))
 		}))
 	case core.IsIndirect(n):
-		return c.IndirectEncoder(n, true)
+		return c.IndirectEncoder(n)
 	case n.Builtin == schema.Raw:
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Raw(i, k, v.Bytes()) }
 	case n.WritesBytes():

@@ -19,6 +19,7 @@ type structEncoder struct {
 	fields   []core.FieldEncoder[wire.Encoder, wire.Key]
 	optional []int // the fields that may be left out
 	unknown  *mapEncoder
+	taken    *wire.Keys // which unknown members must not have
 }
 
 func newStructEncoder(c *compiler, n *schema.Node) *structEncoder {
@@ -30,7 +31,10 @@ func newStructEncoder(c *compiler, n *schema.Node) *structEncoder {
 		}
 	}
 	if n.Unknown != nil {
-		s.unknown = newMapEncoder(c, n.Unknown.Node)
+		s.unknown, s.taken = newMapEncoder(c, n.Unknown.Node), s.keys
+		if n.Reserved != "" {
+			s.taken = &wire.Keys{Names: core.TakenKeys(n)}
+		}
 	}
 	return s
 }
@@ -59,7 +63,7 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 	var more int
 	if s.unknown != nil {
 		unknown = core.FieldOf(v, s.node.Unknown.Embedded(), s.node.Unknown.Declared().Index)
-		more = s.unknown.countExcept(e, s.keys, unknown)
+		more = s.unknown.countExcept(e, s.taken, unknown)
 	}
 	i, names := e.BeginSparseStruct(i, k, s.keys, present, more)
 	if names == nil {
@@ -80,7 +84,7 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 		}
 	}
 	if more > 0 {
-		i = s.unknown.entries(e, i, unknown, s.keys, more)
+		i = s.unknown.entries(e, i, unknown, s.taken, more)
 	}
 	return e.End(i)
 }

@@ -76,7 +76,7 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 		return d.call.OutOfMemory(i)
 	case d.call.Options.ZeroCopy:
 		*p = encoded
-	case d.call.Options.Recycle:
+	case d.call.Options.Recycle && !d.mayAlias:
 		*p = append((*p)[:0], encoded...)
 	default:
 		*p = append([]byte(nil), encoded...)

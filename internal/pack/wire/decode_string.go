@@ -188,7 +188,7 @@ func IsText(d *Decoder, i int) bool {
 // Bytes reads a byte slice, from bytes, a string or an array.
 func (d *Decoder) Bytes(i int, p *[]byte) int {
 	if !IsText(d, i) {
-		return DecodeSlice(d, i, p, nil, DecodeUnsigned[byte])
+		return DecodeBytes(d, i, p, DecodeUnsigned[byte])
 	}
 	return d.byteString(i, p)
 }
@@ -201,7 +201,7 @@ func (d *Decoder) byteString(i int, p *[]byte) int {
 		return d.call.OutOfMemory(i)
 	case d.call.Options.ZeroCopy && t.inInput:
 		*p = content
-	case d.call.Options.Recycle && *p != nil:
+	case d.call.Options.Recycle && *p != nil && !d.mayAlias:
 		*p = append((*p)[:0], content...)
 	default:
 		*p = make([]byte, len(content))
@@ -232,7 +232,17 @@ func DecodeBytes[E ~uint8](d *Decoder, i int, p *[]E, elem Reader[E]) int {
 	if IsText(d, i) {
 		return DecodeByteString(d, i, reflect.ValueOf(p).Elem())
 	}
+	if MayAlias(d, i) {
+		*p = nil
+	}
 	return DecodeSlice(d, i, p, nil, elem)
+}
+
+// MayAlias reports whether the value at i is an array that must not be decoded
+// over a byte slice, since that may point into the input of an earlier call.
+func MayAlias(d *Decoder, i int) bool {
+	h, _ := d.head(i)
+	return d.mayAlias && h.Kind == format.Array
 }
 
 // DecodeByteArray is DecodeBytes for a Go array, given by its address and as a slice.

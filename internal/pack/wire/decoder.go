@@ -37,6 +37,7 @@ type Decoder struct {
 	// copyEnd is the position from which String must take its general path; 0 under ZeroCopy.
 	copyEnd    int
 	checksText bool
+	mayAlias   bool // the ZeroCopy option, even while that is turned off
 	id         format.ID
 	call       call.Decoding
 
@@ -81,6 +82,7 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 	}
 	d.call.Start(&options.DecodeOptions, len(src), len(src)+1)
 	d.unproven, d.proven, d.checked = mostUnproven, 0, 0
+	d.mayAlias = options.ZeroCopy
 	d.setZeroCopy(options.ZeroCopy)
 	return d
 }

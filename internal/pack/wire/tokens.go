@@ -88,6 +88,7 @@ func (s source) Peek(i int) tokens.Kind {
 }
 
 func (s source) Scalar(i int, pointer any, _ bool) int {
+	defer s.d.call.NameType(i, pointer)
 	switch p := pointer.(type) {
 	case *bool:
 		return s.d.Bool(i, p)
