@@ -10,6 +10,9 @@ import (
 // error that Kiln itself makes.
 type Error struct {
 	Kind Kind
+	// Record is the number of the value or element concerned, counted from 1, in Values,
+	// Elements, EncodeSeq and the Decoders of the binary formats. Elsewhere it is 0.
+	Record int64
 	// Offset counts the bytes of input before the place, and is 0 when encoding.
 	Offset int64
 	// Line and Column count from 1, Column in characters. They are 0 where there is no input text.
@@ -28,6 +31,9 @@ func (e *Error) Error() string {
 		message = e.Err.Error()
 	}
 	var place []string
+	if e.Record > 0 {
+		place = append(place, fmt.Sprintf("record %d", e.Record))
+	}
 	if e.Line > 0 {
 		place = append(place, fmt.Sprintf("line %d, column %d", e.Line, e.Column))
 	} else if e.Offset > 0 {

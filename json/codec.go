@@ -3,9 +3,11 @@ package json
 import (
 	"cmp"
 	"io"
+	"iter"
 	"reflect"
 
 	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/stream"
 )
 
 // A Codec writes and reads one type with fixed options, without the look-ups
@@ -44,6 +46,25 @@ func (c *Codec[T]) Encode(w io.Writer, v *T) error {
 // Unmarshal is [Unmarshal] into v.
 func (c *Codec[T]) Unmarshal(data []byte, v *T) error {
 	return c.config.unmarshal(data, c.pointerType(), v)
+}
+
+// Values is [Values] with the codec's options.
+func (c *Codec[T]) Values(r io.Reader) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		source := &values{records{newDecoder(r, c.config), c.pointerType()}}
+		if c.config.workers > 1 {
+			decodeInParallel(source, yield)
+		} else {
+			stream.Records(source, yield)
+		}
+	}
+}
+
+// Elements is [Elements] with the codec's options.
+func (c *Codec[T]) Elements(r io.Reader, path ...string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		stream.Records(stream.Elements(&document{records{newDecoder(r, c.config), c.pointerType()}}, path), yield)
+	}
 }
 
 // Generated reports whether T has current generated code for the codec's

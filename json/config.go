@@ -22,6 +22,7 @@ type config struct {
 	decoding wire.DecodeOptions
 	layout   layout
 	inPieces bool
+	workers  int
 	err      error // what is wrong with the options
 }
 
@@ -39,13 +40,18 @@ var defaults = new(Options).resolve()
 func (o *Options) resolve() config {
 	limits, limitErr := limit.Resolve(o.Limits, limit.TextDepth)
 	g, dialectErr := engine.For(o.Dialect)
-	if limitErr != nil || dialectErr != nil {
-		err := fmt.Errorf("json: bad options: %w", errors.Join(limitErr, dialectErr))
+	err := errors.Join(limitErr, dialectErr)
+	if o.Workers < 0 {
+		err = errors.Join(err, fmt.Errorf("Options.Workers is %d, but must not be negative", o.Workers))
+	}
+	if err != nil {
+		err = fmt.Errorf("json: bad options: %w", err)
 		return config{engine: engine.Default, err: &kiln.Error{Kind: kiln.KindUsage, Err: err}}
 	}
 	return config{
 		engine:   g,
 		inPieces: o.WriteInPieces,
+		workers:  o.Workers,
 		layout:   layoutOf(o.Prefix, o.Indent),
 		encoding: wire.EncodeOptions{
 			MaxDepth:          limits.MaxDepth,

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
@@ -22,14 +23,17 @@ type Decoder struct {
 	err     error // what ended the stream
 
 	tokens tokenState
+	trail  stream.Trail // kept by Values and Elements
+	// outer counts the arrays and objects that Elements is within. They have been taken off config's MaxDepth.
+	outer int
 }
 
 // NewDecoder returns a decoder that reads from r.
 func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, defaults) }
 
 func newDecoder(r io.Reader, c config) *Decoder {
-	c.decoding.ZeroCopy = false // the buffer is used again
-	return &Decoder{in: stream.NewBuffer(r), config: c, err: c.err}
+	c.decoding.MakeTransient()
+	return &Decoder{in: stream.NewTextBuffer(r), config: c, err: c.err}
 }
 
 // UseNumber sets [Options.UseNumber].
@@ -47,80 +51,60 @@ func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
 // Decode reads the next value into v, as [Unmarshal] does. It returns io.EOF at
 // a clean end and io.ErrUnexpectedEOF within a value. After a value that only
 // does not fit v, the next can still be read.
-func (d *Decoder) Decode(v any) error { return d.decode(d.config.typeOf(v), v) }
-
-func (d *Decoder) decode(t *engine.Type, v any) error {
+func (d *Decoder) Decode(v any) error {
 	if d.err != nil {
 		return d.err
 	}
 	if err := d.passSeparator(); err != nil {
 		return err
 	}
-	err := d.decodeValue(t, v)
+	_, err := d.decodeValue(d.config.typeOf(v), v)
 	if d.err == nil {
 		d.tokens.endValue()
 	}
 	return err
 }
 
-// decodeValue decodes the next value, whatever the tokens before it were.
-func (d *Decoder) decodeValue(t *engine.Type, v any) error {
+// decodeValue decodes the next value, whatever the tokens before it were. goOn is that of a [stream.Source].
+func (d *Decoder) decodeValue(t *engine.Type, v any) (goOn bool, err error) {
 	before := d.in.Offset()
 	data, err := d.frame()
 	if err != nil {
 		d.err = err
-		return err
+		return false, err
 	}
-	if err = engine.Unmarshal(t, data, 0, v, &d.config.decoding); err != nil {
-		if _, bare := err.(*core.UserError); !bare {
-			if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
-				mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
-			}
+	goOn, err = d.pass(data, before, engine.Unmarshal(t, data, 0, v, &d.config.decoding))
+	d.in.Trim()
+	return goOn, err
+}
+
+// pass consumes a framed value, unless it is malformed, and finishes the
+// engine's error about it. before is the offset at which the last value ended.
+func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error) {
+	if err == nil {
+		d.in.Consume(len(data))
+		return true, nil
+	}
+	d.resetScanner()
+	if _, d.err = d.check(d.window()); d.err != nil {
+		return false, d.err
+	}
+	if _, bare := err.(*core.UserError); !bare {
+		if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
+			mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
 		}
-		err = d.placeError(err, data)
 	}
+	goOn, err = stream.OnlyMismatches(err), d.placeError(err, data)
 	d.in.Consume(len(data))
-	return err
+	return goOn, err
 }
 
 // placeError finishes an error about data, which is the start of the unread input.
 func (d *Decoder) placeError(err error, data []byte) error {
+	if own, ok := err.(*kiln.Error); ok {
+		d.trail.Mark(own)
+	}
 	return decodingError(err, data, d.in.Position())
-}
-
-// frame reads until the next value is complete, and returns it unconsumed.
-func (d *Decoder) frame() ([]byte, error) {
-	if _, err := d.peek(); err != nil {
-		return nil, err
-	}
-	limits := &d.config.decoding.Limits
-	b := d.in.Unread()
-	// A number that ends with the buffer may go on in the next read.
-	if end := syntax.SkipValue(b, 0, limits.MaxDepth); end != syntax.Bad && end < len(b) && int64(end) <= limits.MaxBytes {
-		return b[:end], nil
-	}
-	d.scanner.Reset(0, limits.MaxDepth)
-	for {
-		if b = d.in.Unread(); int64(len(b)) > limits.MaxBytes {
-			b = b[:limits.MaxBytes+1]
-		}
-		end, malformed := d.scanner.Scan(b)
-		switch {
-		case malformed != nil:
-			return nil, d.placeError(engine.Malformed(b, malformed), b)
-		case end != syntax.Bad && int64(end) <= limits.MaxBytes:
-			return b[:end], nil
-		case int64(len(b)) > limits.MaxBytes:
-			return nil, d.placeError(engine.TooLong(limits.MaxBytes), b)
-		}
-		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
-			return d.in.Unread(), nil
-		} else if err == io.EOF {
-			return nil, io.ErrUnexpectedEOF
-		} else if err != nil {
-			return nil, err
-		}
-	}
 }
 
 // peek consumes white space, and returns the byte after it.

@@ -48,6 +48,11 @@ type Options struct {
 	// written, and a slice keeps its capacity when it is decoded as empty.
 	Recycle bool
 
+	// Workers, if above 1, is the number of goroutines on which [Codec.Values] decodes.
+	// Records and errors are the same, and in the same order. Unmarshal
+	// methods then run concurrently, and ahead of the loop.
+	Workers int
+
 	// RejectInvalidUTF8 makes invalid UTF-8 and escaped lone surrogates an
 	// error, in both directions, where they would become U+FFFD.
 	RejectInvalidUTF8 bool

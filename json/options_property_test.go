@@ -34,6 +34,7 @@ func (m mutator) options() json.Options {
 		ZeroCopy:              m.oneIn(3),
 		ShareBlocks:           m.oneIn(3),
 		Recycle:               m.oneIn(3),
+		Workers:               m.IntN(3),
 	}
 }
 

@@ -110,8 +110,8 @@ func (d *Decoder) Token() (Token, error) {
 	switch expect := d.tokens.expect; {
 	case err != nil:
 		return nil, err
-	case opens && len(d.tokens.outer) == d.config.decoding.MaxDepth:
-		why := limit.Depth(d.config.decoding.MaxDepth)
+	case opens && len(d.tokens.outer) == d.maxDepth():
+		why := limit.Depth(d.maxDepth())
 		return nil, d.tokenError(&syntax.Error{Kind: kiln.KindLimit, Hint: why})
 	case d.tokens.takeBracket(c):
 		d.in.Consume(1)
@@ -119,10 +119,7 @@ func (d *Decoder) Token() (Token, error) {
 	case c == '"' && (expect == firstKey || expect == nextKey):
 		return d.key()
 	case !d.tokens.allowsValue() || c == ']' || c == '}' || c == ',' || c == ':':
-		at := expectations[expect]
-		misplaced := &syntax.Error{Message: syntax.Invalid(c, at.where), Sample: at.lead + string([]byte{c}), SampleTokens: at.tokens}
-		misplaced.Hint = syntax.HintBetweenTokens(d.in.Unread(), expect == nextElement || expect == nextKey)
-		return nil, d.tokenError(misplaced)
+		return nil, d.misplaced(c)
 	}
 	var scalar any
 	if err := d.Decode(&scalar); err != nil {
@@ -131,12 +128,21 @@ func (d *Decoder) Token() (Token, error) {
 	return scalar, nil
 }
 
+// misplaced returns the error for c, the next unread byte, which may not come now.
+func (d *Decoder) misplaced(c byte) error {
+	expect := d.tokens.expect
+	at := expectations[expect]
+	err := &syntax.Error{Message: syntax.Invalid(c, at.where), Sample: at.lead + string([]byte{c}), SampleTokens: at.tokens}
+	err.Hint = syntax.HintBetweenTokens(d.in.Unread(), expect == nextElement || expect == nextKey)
+	return d.tokenError(err)
+}
+
 func (d *Decoder) key() (Token, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
 	var key string
-	if err := d.decodeValue(d.config.typeOf(&key), &key); err != nil {
+	if _, err := d.decodeValue(d.config.typeOf(&key), &key); err != nil {
 		return nil, err
 	}
 	d.tokens.expect = colon

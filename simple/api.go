@@ -4,6 +4,7 @@ package simple
 
 import (
 	"io"
+	"iter"
 	"reflect"
 
 	"github.com/kiln/kiln"
@@ -132,6 +133,23 @@ func NewDecoder(r io.Reader) *Decoder { return &Decoder{pack.NewDecoder(r, defau
 // does not fit v, the next can still be read.
 func (d *Decoder) Decode(v any) error { return d.stream.Decode(v) }
 
+// Values returns the values that follow each other in r, each decoded into a zero T.
+// It holds one at a time. A value that only does not fit T comes with an error,
+// and iteration can go on; any other error is the last thing yielded.
+func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }
+
+// Elements is [Values] for the elements of one array in the value that r holds.
+// path leads to that array by keys, and by indices in decimal. Null counts as an
+// empty array. All else is checked, to the end of r, but not kept.
+func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
+	return For[T](Options{}).Elements(r, path...)
+}
+
+// EncodeSeq writes items as one array. Simple needs its length first, so the encoded
+// items are gathered, up to Limits.MaxBytes, and written in one call, or not at all after
+// an error. For a stream of any size, encode the items one by one and read them with [Values].
+func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return pack.EncodeSeq(&e.stream, items) }
+
 // A Codec writes and reads one type with fixed options, without the look-ups
 // that each call of [Marshal] or [Unmarshal] makes. It is safe for concurrent use.
 type Codec[T any] struct{ codec pack.Codec }
@@ -155,6 +173,14 @@ func (c *Codec[T]) Encode(w io.Writer, v *T) error { return c.codec.Encode(w, v)
 
 // Unmarshal is [Unmarshal] into v.
 func (c *Codec[T]) Unmarshal(data []byte, v *T) error { return c.codec.Unmarshal(data, v) }
+
+// Values is [Values] with the codec's options.
+func (c *Codec[T]) Values(r io.Reader) iter.Seq2[T, error] { return pack.Values[T](&c.codec, r) }
+
+// Elements is [Elements] with the codec's options.
+func (c *Codec[T]) Elements(r io.Reader, path ...string) iter.Seq2[T, error] {
+	return pack.Elements[T](&c.codec, r, path)
+}
 
 // Generated reports whether T has current generated code for the codec's
 // dialect. If not, the reflection engine gives the same results more slowly.

@@ -23,7 +23,12 @@ type DecodeOptions struct {
 	ZeroCopy              bool
 	ShareBlocks           bool
 	Recycle               bool
+	// Transient says that the input is a stream's buffer, into which not even a nocopy string may point.
+	Transient bool
 }
+
+// MakeTransient fits the options for input that will be overwritten.
+func (o *DecodeOptions) MakeTransient() { o.ZeroCopy, o.Transient = false, true }
 
 // Decoding is the state of one decoding call.
 type Decoding struct {

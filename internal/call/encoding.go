@@ -67,6 +67,9 @@ func (e *Encoding) Start(dst []byte, maxDepth int) {
 	e.Floor = e.Limit - maxDepth
 }
 
+// Nest counts an array that the caller writes around the value against MaxDepth. It must follow Start at once.
+func (e *Encoding) Nest() { e.Floor++ }
+
 // SendInPieces has the output go to w whenever there is enough of it. It must follow Start at once.
 func (e *Encoding) SendInPieces(w io.Writer) {
 	e.Reserve(0, pieceSize)
@@ -143,9 +146,14 @@ func (e *Encoding) grow(i, n int) {
 	if len(e.own) < need {
 		e.own = make([]byte, max(need+Slack, 2*len(e.Buf)))
 	}
-	copy(e.own, e.Buf[:i])
-	e.resize(e.own)
-	e.inPlace = false
+	if &e.own[0] != &e.Buf[0] {
+		copy(e.own, e.Buf[:i])
+	}
+	if e.inPlace = false; e.pieces == nil {
+		e.resize(e.own)
+	} else {
+		e.resize(e.own[:need]) // so that the next value finds the buffer full
+	}
 }
 
 // MakeRoom is Reserve for those who can go on from another position. So the
@@ -162,10 +170,7 @@ func (e *Encoding) moveOn(i, n int) int {
 	switch {
 	case e.Held > 0 || e.Err != nil || i < 2:
 	case e.pieces != nil:
-		if _, e.WriteErr = e.pieces.Write(e.Buf[:i-1]); e.WriteErr != nil {
-			e.Fail(&kiln.Error{Err: e.WriteErr})
-		}
-		e.Buf[0], i, e.Sent = e.Buf[i-1], 1, true
+		i = e.send(i)
 	case e.inPlace:
 		last := e.Buf[i-1]
 		if e.before, e.inPlace = e.Buf[:i-1], false; e.own == nil {
@@ -176,6 +181,27 @@ func (e *Encoding) moveOn(i, n int) int {
 	}
 	e.Reserve(i, n)
 	return i
+}
+
+// SendIfDue must come before a value that is held, or else a list of those might never be sent.
+func (e *Encoding) SendIfDue(i int) int {
+	if i < pieceSize {
+		return i
+	}
+	return e.send(i)
+}
+
+// send writes a piece if it may. The last byte stays, since a closing bracket may replace it.
+func (e *Encoding) send(i int) int {
+	if e.pieces == nil || e.Held > 0 || e.Err != nil || i < pieceSize/2 {
+		return i
+	}
+	if _, e.WriteErr = e.pieces.Write(e.Buf[:i-1]); e.WriteErr != nil {
+		e.Fail(&kiln.Error{Err: e.WriteErr})
+	}
+	e.Buf[0], e.Sent = e.Buf[i-1], true
+	e.resize(e.Buf[:min(len(e.Buf), pieceSize+e.Depth())])
+	return 1
 }
 
 // Fail records the call's error. From then on no container can be opened.

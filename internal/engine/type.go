@@ -19,6 +19,8 @@ type Type[E, K, D any] struct {
 	Node   *schema.Node
 	// TagError lists the mistakes in the tags of all that the type reaches.
 	TagError error
+	// CallsUser says that decoding may run a user's method.
+	CallsUser bool
 
 	generation uint32
 	methods    schema.Method
@@ -63,6 +65,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), generation: c.generation, encode: c.EncoderOf(n, false)}
 	compiled.methods, _ = n.Type.Methods()
 	if n.Kind == reflect.Pointer {
+		compiled.CallsUser = callsUser(n)
 		compiled.targetSize, compiled.decodeTarget = int(t.Elem().Size()), c.DecoderOf(n.Elem)
 		if t.Name() == "" { // generated code takes only *T itself
 			compiled.target = c.code(n.Elem)
@@ -73,6 +76,17 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	}
 	c.types.Put(t, compiled)
 	return compiled
+}
+
+// callsUser takes any interface but the plain empty one for a union, whose variants may have methods.
+func callsUser(pointer *schema.Node) bool {
+	for n := range pointer.Elem.Reachable() {
+		mayBeUnion := n.Kind == reflect.Interface && schema.ReflectType(n.Type) != reflect.TypeFor[any]()
+		if mayBeUnion || n.KeyDecoder != schema.NoMethod || n.Decode != schema.NoMethod && n.Builtin != schema.Time {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {

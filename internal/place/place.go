@@ -59,9 +59,10 @@ type Position struct {
 // After returns the position that follows text, where text starts at p.
 func (p Position) After(text []byte) Position {
 	p.Offset += int64(len(text))
-	if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
-		p.Lines += bytes.Count(text[:last+1], []byte{'\n'})
-		p.Columns, text = 0, text[last+1:]
+	// Counting comes first because it is much faster than a search backwards that finds nothing.
+	if lines := bytes.Count(text, []byte{'\n'}); lines > 0 {
+		p.Lines += lines
+		p.Columns, text = 0, text[bytes.LastIndexByte(text, '\n')+1:]
 	}
 	p.Columns += countCharacters(text)
 	return p

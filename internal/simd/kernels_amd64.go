@@ -15,3 +15,6 @@ func indexSpecial(src []byte) int
 
 //go:noescape
 func validUTF8(src string) bool
+
+//go:noescape
+func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)

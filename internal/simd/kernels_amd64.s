@@ -1106,3 +1106,76 @@ long:
 
 generic:
 	JMP ·validUTF8Generic+0(SB)
+
+// func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)
+// Requires: AVX, AVX2
+TEXT ·structure(SB), NOSPLIT, $0-56
+	CMPB      ·useAVX2+0(SB), $0x00
+	JEQ       generic
+	MOVQ      src_base+0(FP), SI
+	MOVQ      src_len+8(FP), R8
+	LEAQ      -32(R8), R9
+	XORL      BX, BX
+	VMOVDQU   (SI)(BX*1), Y0
+	VMOVDQU   32(SI)(BX*1), Y1
+	VPCMPEQB  each22<>+0(SB), Y0, Y5
+	VPCMPEQB  each22<>+0(SB), Y1, Y6
+	VPMOVMSKB Y5, AX
+	VPMOVMSKB Y6, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, AX
+	MOVQ      AX, quotes+24(FP)
+	VPCMPEQB  each5C<>+0(SB), Y0, Y5
+	VPCMPEQB  each5C<>+0(SB), Y1, Y6
+	VPMOVMSKB Y5, AX
+	VPMOVMSKB Y6, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, AX
+	MOVQ      AX, backslashes+32(FP)
+
+	// Square and curly brackets differ only in bit 5.
+	VPOR      each20<>+0(SB), Y0, Y0
+	VPOR      each20<>+0(SB), Y1, Y1
+	VPCMPEQB  each7B<>+0(SB), Y0, Y5
+	VPCMPEQB  each7B<>+0(SB), Y1, Y6
+	VPMOVMSKB Y5, AX
+	VPMOVMSKB Y6, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, AX
+	MOVQ      AX, opens+40(FP)
+	VPCMPEQB  each7D<>+0(SB), Y0, Y5
+	VPCMPEQB  each7D<>+0(SB), Y1, Y6
+	VPMOVMSKB Y5, AX
+	VPMOVMSKB Y6, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, AX
+	MOVQ      AX, closes+48(FP)
+	VZEROUPPER
+	RET
+
+generic:
+	JMP ·structureGeneric+0(SB)
+
+DATA each22<>+0(SB)/8, $0x2222222222222222
+DATA each22<>+8(SB)/8, $0x2222222222222222
+DATA each22<>+16(SB)/8, $0x2222222222222222
+DATA each22<>+24(SB)/8, $0x2222222222222222
+GLOBL each22<>(SB), RODATA|NOPTR, $32
+
+DATA each20<>+0(SB)/8, $0x2020202020202020
+DATA each20<>+8(SB)/8, $0x2020202020202020
+DATA each20<>+16(SB)/8, $0x2020202020202020
+DATA each20<>+24(SB)/8, $0x2020202020202020
+GLOBL each20<>(SB), RODATA|NOPTR, $32
+
+DATA each7B<>+0(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA each7B<>+8(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA each7B<>+16(SB)/8, $0x7b7b7b7b7b7b7b7b
+DATA each7B<>+24(SB)/8, $0x7b7b7b7b7b7b7b7b
+GLOBL each7B<>(SB), RODATA|NOPTR, $32
+
+DATA each7D<>+0(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA each7D<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA each7D<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
+DATA each7D<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
+GLOBL each7D<>(SB), RODATA|NOPTR, $32

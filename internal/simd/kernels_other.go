@@ -11,3 +11,5 @@ func quote(dst []byte, src string, html bool) (written, read int) {
 func indexSpecial(src []byte) int { return indexSpecialGeneric(src) }
 
 func validUTF8(s string) bool { return validUTF8Generic(s) }
+
+func structure(src []byte) (quotes, backslashes, opens, closes uint64) { return structureGeneric(src) }

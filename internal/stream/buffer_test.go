@@ -11,20 +11,20 @@ import (
 
 func TestStorageFollowsTheValueAndNotTheStream(t *testing.T) {
 	const large, lines = 1 << 20, 500_000
-	b := NewBuffer(strings.NewReader(strings.Repeat("a", large) + strings.Repeat("a line.\n", lines)))
+	b := NewTextBuffer(strings.NewReader(strings.Repeat("a", large) + strings.Repeat("a line.\n", lines)))
 	for len(b.Unread()) < large {
 		if err := b.Fill(); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if len(b.storage) > 2*large {
-		t.Errorf("%d bytes of storage for a value of %d", len(b.storage), large)
+	if b.storage.size() > 2*large {
+		t.Errorf("%d bytes of storage for a value of %d", b.storage.size(), large)
 	}
 	for b.Consume(len(b.Unread())); b.Fill() == nil; {
 		b.Consume(len(b.Unread()))
 	}
-	if len(b.storage) > usualSize {
-		t.Errorf("%d bytes of storage are kept", len(b.storage))
+	if b.storage.size() > usualSize {
+		t.Errorf("%d bytes of storage are kept", b.storage.size())
 	}
 	if got, want := b.Position(), (place.Position{Offset: large + 8*lines, Lines: lines}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -5,6 +5,7 @@ import "github.com/kiln/kiln/internal/simd"
 // A Scanner finds the end of one value in input that may arrive in pieces.
 type Scanner struct {
 	maxDepth int
+	outer    int // the arrays and objects around the value, which count against maxDepth
 	pos      int
 	state    state
 	open     []byte // the brackets that are open
@@ -42,21 +43,52 @@ func (s *Scanner) Reset(start, maxDepth int) {
 	*s = Scanner{maxDepth: maxDepth, pos: start, open: s.open[:0]}
 }
 
-// Scan goes on through b, which must begin with all that earlier calls were
-// given. It returns the end of the value, or Bad if that needs more input.
+// Nest says, after Reset, that the value stands within some arrays and objects.
+func (s *Scanner) Nest(outer int) { s.outer = outer }
+
+// Scan goes on through b, which must begin as the input of earlier calls did.
+// It returns the end of the value, or Bad if that needs more input.
 func (s *Scanner) Scan(b []byte) (end int, err *Error) {
-	for s.state != finished {
-		if s.state == inString {
-			s.pos += simd.IndexSpecial(b[s.pos:])
-		}
-		if s.pos == len(b) {
+	// A leap that fails may have read all of b, so only a few may.
+	const mostFailedLeaps = 8
+	for failed := 0; s.state != finished; {
+		switch {
+		case s.pos >= len(b):
 			return Bad, nil
+		case s.state == inString:
+			if s.pos += simd.IndexSpecial(b[s.pos:]); s.pos == len(b) {
+				continue
+			}
+		case s.state <= wantValueOrClose && failed < mostFailedLeaps && b[s.pos] != ']' && !IsSpace(b[s.pos]):
+			if s.leap(b) {
+				continue
+			}
+			failed++
 		}
 		if !s.step(b[s.pos]) {
 			return Bad, s.errorAt(b)
 		}
 	}
 	return s.pos, nil
+}
+
+// leap passes a whole value at once, if b holds it. One that ends with b may be a number that goes on.
+func (s *Scanner) leap(b []byte) bool {
+	end := SkipValue(b, s.pos, s.depthLeft())
+	if end == Bad || end == len(b) {
+		return false
+	}
+	s.pos = end
+	s.endValue()
+	return true
+}
+
+func (s *Scanner) depthLeft() int { return s.maxDepth - s.outer - len(s.open) }
+
+// Forget lets a value be checked without being kept. It returns how many bytes the next Scan must no longer be given.
+func (s *Scanner) Forget() (n int) {
+	n, s.pos = s.pos, 0
+	return n
 }
 
 // EndsInNumber reports whether the value is a number that is complete if no more input comes.
@@ -108,7 +140,7 @@ func (s *Scanner) innermost() byte { return s.open[len(s.open)-1] }
 func (s *Scanner) beginValue(c byte) bool {
 	switch c {
 	case '{', '[':
-		if len(s.open) == s.maxDepth {
+		if s.depthLeft() == 0 {
 			return false
 		}
 		s.open = append(s.open, c)

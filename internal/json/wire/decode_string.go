@@ -83,7 +83,7 @@ func (d *Decoder) view(i int, p *string) (end int, ok bool) {
 
 // StringView reads a string with the nocopy option.
 func (d *Decoder) StringView(i int, p *string) int {
-	if IsString(d, i) {
+	if IsString(d, i) && !d.call.Options.Transient {
 		if end, ok := d.view(i, p); ok {
 			return end
 		}

@@ -90,7 +90,7 @@ func (e *Encoder) Quoted(i int, k *Key, pointer any) int {
 
 // EncodeQuoted is Quoted, given the scalar.
 func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
-	start := e.key(i, k)
+	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	switch kind := v.Kind(); {
 	case v.CanInt():

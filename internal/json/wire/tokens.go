@@ -16,6 +16,7 @@ import (
 // This file puts the encoder behind a kiln.Writer, and the decoder behind a kiln.Reader.
 
 func (e *Encoder) marshalKiln(i int, k *Key, m kiln.Marshaler) (int, error) {
+	i = e.call.SendIfDue(i)
 	e.call.Held++ // so that on an error the position is still that of the key
 	end, err := e.call.MarshalKiln(sink{e}, e.key(i, k), m)
 	if e.call.Held--; err != nil {

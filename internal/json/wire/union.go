@@ -10,7 +10,7 @@ import (
 
 // EncodeVariant writes v, by encode, as an object that starts with the member key: name.
 func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value, encode func(*Encoder, int, *Key, reflect.Value) int) int {
-	start := e.key(i, k)
+	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	// The variant is written where its opening brace can become the comma after
 	// the name. Until then spaces stand before it, so that an error finds its path.

@@ -95,6 +95,23 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 	return describe(t, data, fault, symbols, options.Format)
 }
 
+// UnmarshalPrefix decodes the value that data starts with into a zero target, in one pass, and returns
+// its end. If anything is amiss it reports false and leaves the target zero, for Unmarshal to say why.
+func UnmarshalPrefix(t *Type, data []byte, v any, symbols *format.Symbols, options *wire.DecodeOptions) (end int, ok bool) {
+	pointer := reflect.ValueOf(v)
+	if _, zero := t.Destination(pointer); !zero {
+		return 0, false
+	}
+	d := wire.NewDecoder(data, symbols, options)
+	end = t.DecodeThrough(d, start(t, data, options), v)
+	stopped := wire.Decoding(d).Stopped
+	if fault, _ := wire.Finish(d, end); stopped || fault != nil || end > len(data) {
+		pointer.Elem().SetZero()
+		return 0, false
+	}
+	return end, true
+}
+
 // start passes over the tag that only says that data is CBOR, unless the destination is there to keep tags.
 func start(t *Type, data []byte, options *wire.DecodeOptions) int {
 	const selfDescribed = "\xd9\xd9\xf7"

@@ -62,6 +62,7 @@ const (
 	StrayBreak
 	UnknownSymbol
 	TooDeep
+	TooLong
 	TrailingData
 )
 

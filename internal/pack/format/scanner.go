@@ -19,8 +19,11 @@ type Scanner struct {
 	format   *Format
 	symbols  *Symbols
 	maxDepth int
+	outer    int   // the containers around the value, which count against maxDepth
+	maxBytes int64 // what a head may claim for the whole value
 	pos      int
 	open     []frame
+	payload  payload
 	done     bool
 }
 
@@ -36,41 +39,69 @@ type frame struct {
 
 // Reset prepares to scan a value from b[start] on.
 func (s *Scanner) Reset(f *Format, start, maxDepth int, symbols *Symbols) {
-	*s = Scanner{format: f, symbols: symbols, maxDepth: maxDepth, pos: start, open: s.open[:0]}
+	*s = Scanner{format: f, symbols: symbols, maxDepth: maxDepth, maxBytes: NoLimit, pos: start, open: s.open[:0]}
 }
+
+// NoLimit is the maxBytes of a value that may claim any length.
+const NoLimit = -1
+
+// Limit says, after Reset, how many containers the value stands within, and how long it may be.
+func (s *Scanner) Limit(outer int, maxBytes int64) { s.outer, s.maxBytes = outer, maxBytes }
 
 // Scan goes on through b, which must begin with all that earlier calls were
 // given. It returns the end of the value, or else where the flaw is. CutOff means that more input is needed.
 func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
-	for !s.done && flaw == NoFlaw {
-		flaw = s.step(b)
+	// A leap that fails may have read all of b, so only a few may.
+	const mostFailedLeaps = 8
+	if s.payload.left > 0 {
+		flaw = s.stepPayload(b)
+	}
+	for failed := 0; !s.done && flaw == NoFlaw; {
+		top := s.top()
+		if top != nil && top.kind == Map && top.count%2 == 0 {
+			top.key = s.pos
+		}
+		if failed < mostFailedLeaps && s.atValue(b, top) {
+			if end := s.format.Skip(b, s.pos, s.depthLeft(), s.symbols); end != Bad {
+				s.pos = end
+				s.endValue()
+				continue
+			}
+			failed++
+		}
+		flaw = s.step(b, top)
+	}
+	if flaw == CutOff && s.maxBytes != NoLimit && int64(len(b)) >= s.maxBytes {
+		flaw = TooLong
 	}
 	return s.pos, flaw
 }
 
-// Claimed returns the least length that the value can have, by what it has claimed so far.
-func (s *Scanner) Claimed(b []byte) int64 {
-	var more uint64
-	if h, flaw := s.format.Head(b, s.pos); flaw == NoFlaw && h.HasPayload() {
-		more = h.Value
+func (s *Scanner) top() *frame {
+	if len(s.open) == 0 {
+		return nil
 	}
-	if len(s.open) > 0 {
-		more = max(more, s.open[len(s.open)-1].left)
-	}
-	return int64(s.pos) + int64(min(more, math.MaxInt64/2))
+	return &s.open[len(s.open)-1]
 }
 
-func (s *Scanner) step(b []byte) Flaw {
+func (s *Scanner) depthLeft() int { return s.maxDepth - s.outer - len(s.open) }
+
+// atValue reports whether a value comes next, rather than a break or the chunk of a string.
+func (s *Scanner) atValue(b []byte, top *frame) bool {
+	inChunks := top != nil && (top.kind == String || top.kind == Bytes)
+	return !inChunks && s.pos < len(b) && s.format.Leads[b[s.pos]].Class != BreakLead
+}
+
+// claimsTooMuch reports whether a head's length or count cannot fit in maxBytes.
+func (s *Scanner) claimsTooMuch(h *Head) bool {
+	claims := h.HasPayload() || h.Kind == Array || h.Kind == Map
+	return claims && s.maxBytes != NoLimit && h.Value > uint64(s.maxBytes-int64(h.Next))
+}
+
+func (s *Scanner) step(b []byte, top *frame) Flaw {
 	h, flaw := s.format.Head(b, s.pos)
 	if flaw != NoFlaw {
 		return flaw
-	}
-	var top *frame
-	if len(s.open) > 0 {
-		top = &s.open[len(s.open)-1]
-		if top.kind == Map && top.count%2 == 0 {
-			top.key = s.pos
-		}
 	}
 	end := h.Next
 	switch {
@@ -81,6 +112,8 @@ func (s *Scanner) step(b []byte) Flaw {
 		s.open = s.open[:len(s.open)-1]
 	case top != nil && (top.kind == String || top.kind == Bytes) && (h.Kind != top.kind || h.Open):
 		return BadChunk
+	case s.claimsTooMuch(&h):
+		return TooLong
 	case h.Kind == Symbol:
 		if _, end, flaw = s.symbols.Text(b, s.pos, &h); flaw != NoFlaw {
 			return flaw
@@ -100,7 +133,7 @@ func (s *Scanner) step(b []byte) Flaw {
 		} else if h.Kind == Map {
 			f.left = 2 * min(f.left, math.MaxInt64)
 		}
-		if len(s.open) == s.maxDepth && h.Kind != String && h.Kind != Bytes {
+		if s.depthLeft() == 0 && h.Kind != String && h.Kind != Bytes {
 			return TooDeep
 		}
 		if f.left > 0 || f.indefinite {
@@ -191,7 +224,17 @@ func (f *Format) Check(b []byte, maxDepth int, symbols *Symbols) *kiln.Error {
 
 // Error describes the flaw that Scan has returned.
 func (s *Scanner) Error(b []byte, flaw Flaw) *kiln.Error {
-	err := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(s.pos), Path: place.Path(s.steps(b))}
+	err := s.ErrorWithoutPath(b, flaw)
+	err.Path = place.Path(s.steps(b))
+	return err
+}
+
+// ErrorWithoutPath is Error for a scanner that may have forgotten input.
+func (s *Scanner) ErrorWithoutPath(b []byte, flaw Flaw) *kiln.Error {
+	err := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(s.pos)}
+	if s.payload.left > 0 {
+		err.Offset = s.payload.head
+	}
 	if flaw == TooDeep {
 		err.Kind = kiln.KindLimit
 	}

@@ -88,7 +88,9 @@ func (d *Decoder) copyString(start, end int, p *string) int {
 func (d *Decoder) anyString(i int, p *string) int { return d.readString(i, p, d.call.Options.ZeroCopy) }
 
 // StringView reads a string with the nocopy option.
-func (d *Decoder) StringView(i int, p *string) int { return d.readString(i, p, true) }
+func (d *Decoder) StringView(i int, p *string) int {
+	return d.readString(i, p, !d.call.Options.Transient)
+}
 
 func (d *Decoder) readString(i int, p *string, alias bool) int {
 	t, ok := d.text(i, false)

@@ -180,7 +180,7 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, p
 
 // EncodeVariant writes v, by encode, as a map that starts with the member key: name.
 func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value, encode func(*Encoder, int, *Key, reflect.Value) int) int {
-	start := e.key(i, k)
+	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	e.variant, e.layout = start, noLayout
 	end := encode(e, start, &noKey, v)

@@ -108,7 +108,7 @@ func (e *Encoder) tagged(i int, k *Key, tag uint64, content any) int {
 	if e.call.Limit <= e.call.Floor {
 		return TooDeep(e, i, k)
 	}
-	start := e.key(i, k)
+	start := e.key(e.call.SendIfDue(i), k)
 	i = len(e.format.AppendHead(e.call.Buf[:start], format.TagLead, tag))
 	e.call.Limit--
 	e.call.Held++

@@ -79,7 +79,7 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 
 // nested writes an extension whose payload is an encoded value.
 func (e *Encoder) nested(i int, k *Key, tag int64, wire any) int {
-	start := e.key(i, k)
+	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	defer func() { e.call.Held-- }()
 	end := e.Any(start, &noKey, wire)

@@ -16,7 +16,7 @@ func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
 	if e.call.Err != nil {
 		return i
 	}
-	i = e.key(i, k)
+	i = e.key(e.call.SendIfDue(i), k)
 	end, err := e.invoke(i, method, pointer)
 	if err != nil {
 		t := reflect.TypeOf(pointer).Elem()

@@ -27,5 +27,6 @@ func main() {
 	quote()
 	indexSpecial()
 	validUTF8()
+	structure()
 	Generate()
 }

@@ -1,0 +1,90 @@
+// Streams measures Values and Elements against Unmarshal on the same records:
+// their speed, their peak heap, and whether ten times the input takes ten times as long.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"iter"
+	"log"
+	"slices"
+	"strings"
+)
+
+func main() {
+	textSize := flag.Int("json", 1000, "the size of the large JSON input, in `MB`")
+	binarySize := flag.Int("binary", 300, "the size of the large input in each binary format, in `MB`")
+	only := flag.String("formats", "", "the formats to measure, separated by commas (default all)")
+	flag.Parse()
+
+	fmt.Println("| Format | Reader | MB | MB/s | Of Unmarshal's speed | Peak heap, MiB | Time against a tenth of the input |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	for _, f := range formats {
+		if *only != "" && !slices.Contains(strings.Split(*only, ","), f.name) {
+			continue
+		}
+		size := *binarySize
+		if f.name == "json" {
+			size = *textSize
+		}
+		if err := measure(f, size); err != nil {
+			log.Fatalf("%s: %v", f.name, err)
+		}
+	}
+}
+
+// A reader is one way to read rounds of records.
+type reader struct {
+	name string
+	open func(rounds int) iter.Seq2[order, error]
+	// compared is false where decoding would go on during Unmarshal's turn.
+	compared bool
+}
+
+func readers(f format, records [][]byte) []reader {
+	list := []reader{
+		{"Values", func(rounds int) iter.Seq2[order, error] {
+			return f.codec.Values(repeated(records, rounds, f.sequence()))
+		}, true},
+		{"Elements", func(rounds int) iter.Seq2[order, error] {
+			return f.codec.Elements(repeated(records, rounds, f.array(rounds*len(records))))
+		}, true},
+	}
+	if f.parallel != nil {
+		list = append(list, reader{"Values with Workers", func(rounds int) iter.Seq2[order, error] {
+			return f.parallel.Values(repeated(records, rounds, f.sequence()))
+		}, false})
+	}
+	return list
+}
+
+// measure prints a format's rows for an input of about so many megabytes.
+func measure(f format, megabytes int) error {
+	var records [][]byte
+	roundSize := 0
+	for _, o := range sampleOrders(recordsPerRound) {
+		record, err := f.codec.Marshal(&o)
+		if err != nil {
+			return err
+		}
+		records, roundSize = append(records, record), roundSize+len(record)
+	}
+	tenth := max(1, (megabytes*100_000+roundSize-1)/roundSize)
+	for _, r := range readers(f, records) {
+		small, err := race(f.codec, records, tenth, r.open(tenth), r.compared)
+		if err != nil {
+			return err
+		}
+		large, err := race(f.codec, records, 10*tenth, r.open(10*tenth), r.compared)
+		if err != nil {
+			return err
+		}
+		size, share := float64(10*tenth*roundSize)/1e6, ""
+		if r.compared {
+			share = fmt.Sprintf("%.0f%%", 100*large.unmarshal.Seconds()/large.stream.Seconds())
+		}
+		fmt.Printf("| %s | %s | %.0f | %.0f | %s | %.1f | %.1fx |\n", f.name, r.name, size, size/large.stream.Seconds(),
+			share, float64(large.peakHeap)/(1<<20), large.stream.Seconds()/small.stream.Seconds())
+	}
+	return nil
+}

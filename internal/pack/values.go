@@ -1,0 +1,43 @@
+package pack
+
+import (
+	"io"
+	"iter"
+
+	"github.com/kiln/kiln/internal/pack/engine"
+	"github.com/kiln/kiln/internal/stream"
+)
+
+// Values returns the values of a stream. c is the codec of T.
+func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { stream.Records(&values{c.records(r)}, yield) }
+}
+
+// records is a decoder for records of one type.
+type records struct {
+	Decoder
+	pointer *engine.Type
+}
+
+func (c *Codec) records(r io.Reader) records {
+	return records{NewDecoder(r, c.config), c.pointerType()}
+}
+
+func (r *records) Decode(pointer any) (goOn bool, err error) { return r.decode(r.pointer, pointer) }
+
+func (r *records) CallsUser() bool { return r.callsUser(r.pointer) }
+
+// values is the source of a stream's values.
+type values struct{ records }
+
+func (v *values) More() (bool, error) {
+	if v.err != nil {
+		return false, v.err
+	}
+	v.trail.Record++
+	err := v.await()
+	if err == io.EOF {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -1,0 +1,153 @@
+package json
+
+import (
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/stream"
+)
+
+// Elements is [Values] for the elements of one array in the document that r holds.
+// path leads to that array by exact keys, and by indices in decimal. Null counts as
+// an empty array. All else is checked, to the end of r, but not kept.
+func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
+	return For[T](Options{}).Elements(r, path...)
+}
+
+// A document is a [stream.Document] of JSON.
+type document struct{ records }
+
+func (d *document) Trail() *stream.Trail { return &d.trail }
+
+func (d *document) Peek() (shape stream.Shape, name string, err error) {
+	if d.err != nil {
+		return 0, "", d.err
+	}
+	switch c, err := d.peek(); c {
+	case '[':
+		return stream.Array, "an array", nil
+	case '{':
+		return stream.Map, "an object", nil
+	case 'n':
+		return stream.Null, "null", nil
+	case '"':
+		return stream.Scalar, "a string", nil
+	case 't', 'f':
+		return stream.Scalar, "a boolean", nil
+	default:
+		return stream.Scalar, "a number", err
+	}
+}
+
+func (d *document) Enter() error {
+	_, err := d.Token()
+	d.nest(1)
+	return err
+}
+
+func (d *document) nest(levels int) {
+	d.outer += levels
+	d.config.decoding.MaxDepth -= levels
+}
+
+func (d *document) Next() (bool, error) {
+	switch c, err := d.peek(); {
+	case err != nil:
+		return false, err
+	case d.tokens.takeSeparator(c):
+		d.in.Consume(1)
+	case (c == ']' || c == '}') && d.tokens.takeBracket(c):
+		d.in.Consume(1)
+		d.nest(-1)
+		return false, nil
+	case d.tokens.expect != firstElement && d.tokens.expect != firstKey:
+		return false, d.misplaced(c)
+	}
+	return true, nil
+}
+
+func (d *document) Key(longest int) (key string, kept bool, err error) {
+	if c, err := d.peek(); err != nil {
+		return "", false, err
+	} else if c != '"' {
+		return "", false, d.misplaced(c)
+	}
+	quoted, err := d.skip(len(`""`) + longest*len(`\u0000`))
+	if err != nil {
+		return "", false, err
+	}
+	if kept = quoted != nil; kept {
+		key = string(syntax.Text(quoted))
+	}
+	d.tokens.expect = colon
+	if c, err := d.peek(); err != nil {
+		return key, kept, err
+	} else if !d.tokens.takeSeparator(c) {
+		return key, kept, d.misplaced(c)
+	}
+	d.in.Consume(1)
+	return key, kept, nil
+}
+
+func (d *document) Skip() error {
+	_, err := d.skip(0)
+	d.tokens.endValue()
+	return err
+}
+
+// skip checks and consumes a value of any length. It returns one of up to keep bytes, until the next read.
+func (d *document) skip(keep int) ([]byte, error) {
+	if _, err := d.peek(); err != nil {
+		return nil, err
+	}
+	for d.resetScanner(); ; {
+		b := d.in.Unread()
+		end, malformed := d.scanner.Scan(b)
+		switch {
+		case malformed != nil:
+			return nil, d.placeError(&kiln.Error{Kind: malformed.Kind, Offset: int64(malformed.At), Err: malformed}, b)
+		case end != syntax.Bad:
+			if d.in.Consume(end); end > keep {
+				return nil, nil
+			}
+			return b[:end], nil
+		case len(b) > keep:
+			d.in.Consume(d.scanner.Forget())
+			keep = 0
+		}
+		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (d *document) Decode(pointer any) (goOn bool, err error) {
+	if _, err := d.peek(); err != nil {
+		return false, withinValue(err)
+	}
+	d.tokens.endValue()
+	return d.decodeValue(d.pointer, pointer)
+}
+
+func (d *document) End() error {
+	c, err := d.peek()
+	if err == io.EOF {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	trailing := &syntax.Error{Message: syntax.Invalid(c, "after top-level value"), Sample: `""` + string([]byte{c})}
+	if opensContainer(c) {
+		trailing.Hint = "the input holds more than one value; read them with Values"
+	}
+	return d.tokenError(trailing)
+}
+
+func (d *document) Error(kind kiln.Kind, message string) error {
+	return d.placeError(&kiln.Error{Kind: kind, Err: errors.New("json: " + message)}, nil)
+}

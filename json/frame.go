@@ -1,0 +1,104 @@
+package json
+
+import (
+	"io"
+
+	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/json/syntax"
+)
+
+// frame reads until the next value is complete, and returns it unconsumed.
+// An array or object may still be malformed: decoding it will tell.
+func (d *Decoder) frame() ([]byte, error) {
+	c, err := d.peek()
+	if err != nil {
+		return nil, err
+	}
+	d.resetScanner()
+	if opensContainer(c) {
+		return d.frameContainer()
+	}
+	return d.frameScalar()
+}
+
+func opensContainer(c byte) bool { return c == '{' || c == '[' }
+
+// frameContainer goes by brackets, so that the value is checked only once, while it is decoded.
+func (d *Decoder) frameContainer() ([]byte, error) {
+	// A bracket that is never closed must not make the buffer swallow the stream,
+	// so even while input flows, the scanner follows at this share of it.
+	const checkedShare = 8
+	var framer syntax.Framer
+	for {
+		b := d.window()
+		if end := framer.Find(b); end != syntax.Bad && d.fits(end) {
+			return b[:end], nil
+		}
+		if d.in.Flowing() && d.fits(len(b)) {
+			b = b[:len(b)/checkedShare]
+		}
+		if _, err := d.check(b); err != nil {
+			return nil, err
+		}
+		if readErr := d.in.Fill(); readErr != nil {
+			if _, err := d.check(d.window()); err != nil {
+				return nil, err
+			}
+			return nil, withinValue(readErr)
+		}
+	}
+}
+
+func (d *Decoder) frameScalar() ([]byte, error) {
+	for {
+		b := d.window()
+		if end, err := d.check(b); err != nil {
+			return nil, err
+		} else if end != syntax.Bad {
+			return b[:end], nil
+		}
+		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
+			return d.in.Unread(), nil
+		} else if err != nil {
+			return nil, withinValue(err)
+		}
+	}
+}
+
+// withinValue turns a reader's error into that for a value which it cuts off.
+func withinValue(err error) error {
+	if err == io.EOF {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// window returns the unread input, up to the first byte that passes MaxBytes.
+func (d *Decoder) window() []byte {
+	b := d.in.Unread()
+	if !d.fits(len(b)) {
+		return b[:d.config.decoding.MaxBytes+1]
+	}
+	return b
+}
+
+func (d *Decoder) fits(size int) bool { return int64(size) <= d.config.decoding.MaxBytes }
+
+func (d *Decoder) maxDepth() int { return d.config.decoding.MaxDepth + d.outer }
+
+func (d *Decoder) resetScanner() {
+	d.scanner.Reset(0, d.maxDepth())
+	d.scanner.Nest(d.outer)
+}
+
+// check has the scanner go on through b, the start of the window. It returns the end of the value, or syntax.Bad.
+func (d *Decoder) check(b []byte) (end int, err error) {
+	end, malformed := d.scanner.Scan(b)
+	switch {
+	case malformed != nil:
+		return syntax.Bad, d.placeError(engine.Malformed(b, malformed), b)
+	case !d.fits(end) || end == syntax.Bad && !d.fits(len(b)):
+		return syntax.Bad, d.placeError(engine.TooLong(d.config.decoding.MaxBytes), b)
+	}
+	return end, nil
+}
