@@ -123,22 +123,19 @@ func TestUnionErrors(t *testing.T) {
 }
 
 type (
-	event      interface{}
-	mapEvent   map[string]int
-	rowEvent   features.Position
-	plainEvent int
-	ownEvent   struct{ features.Envelope }
+	event    interface{}
+	rowEvent features.Position
+	ownEvent struct{ features.Envelope }
 )
 
 func init() {
-	kiln.Union("kind", map[string]event{"map": mapEvent{}, "row": rowEvent{}, "plain": plainEvent(0), "own": &ownEvent{}})
+	kiln.Union("kind", map[string]event{"row": rowEvent{}, "point": features.Point{}, "own": &ownEvent{}})
 }
 
 func TestVariantsThatAreNoPlainStructs(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		f.roundTrips(t, []event{rowEvent{X: 1}}, `[{"kind":"row","X":1,"Y":0,"Z":0}]`)
-		f.roundTrips(t, []event{mapEvent{"a": 1}}, `[{"kind":"map","a":1}]`)
-		f.refusesToWrite(t, []event{plainEvent(1)}, kiln.KindUnsupported, "[0]", "plainEvent")
+		f.refusesToWrite(t, []event{features.Point{}}, kiln.KindUnsupported, "[0]", "features.Point")
 
 		var got []event
 		want := []event{&ownEvent{features.Envelope{Serial: 1}}}
@@ -189,16 +186,17 @@ func TestUnionDeclaredAfterUse(t *testing.T) {
 
 func TestBadUnionsPanic(t *testing.T) {
 	type fresh interface{}
-	one := map[string]fresh{"a": 1}
+	one := map[string]fresh{"a": circle}
 	for words, declare := range map[string]func(){
 		"declared before":   func() { kiln.Union("t", map[string]features.Shape{"a": circle}) },
 		"name of its own":   func() { kiln.Union("t", map[string]any{"a": circle}) },
-		"must be an interf": func() { kiln.Union("t", map[string]features.Circle{"a": circle}) },
+		"an interface type": func() { kiln.Union("t", map[string]features.Circle{"a": circle}) },
 		"cannot be the key": func() { kiln.Union("", one) },
 		"no variants":       func() { kiln.Union[fresh]("t", nil) },
 		"is nil":            func() { kiln.Union("t", map[string]fresh{"a": nil}) },
-		`both "a" and "b"`:  func() { kiln.Union("t", map[string]fresh{"a": 1, "b": 2}) },
-		"not valid UTF-8":   func() { kiln.Union("t", map[string]fresh{"\xff": 1}) },
+		`both "a" and "b"`:  func() { kiln.Union("t", map[string]fresh{"a": circle, "b": circle}) },
+		"not valid UTF-8":   func() { kiln.Union("t", map[string]fresh{"\xff": circle}) },
+		"not a struct":      func() { kiln.Union("t", map[string]fresh{"a": map[string]int{}}) },
 	} {
 		t.Run(words, func(t *testing.T) {
 			defer func() {

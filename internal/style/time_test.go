@@ -8,6 +8,15 @@ import (
 	"github.com/kiln/kiln/internal/style"
 )
 
+func fromCount(t *testing.T, format string, count int64) time.Time {
+	t.Helper()
+	at, err := style.FromCount(format, count)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return at
+}
+
 func TestCountsRoundTrip(t *testing.T) {
 	for format, from := range map[string]func(int64) time.Time{
 		"unix":      func(n int64) time.Time { return time.Unix(n, 0) },
@@ -20,7 +29,7 @@ func TestCountsRoundTrip(t *testing.T) {
 			counts = append(counts, math.MinInt64, math.MaxInt64)
 		}
 		for _, want := range counts {
-			at := style.FromCount(format, want)
+			at := fromCount(t, format, want)
 			if got, err := style.Count(format, at); at != from(want).UTC() || got != want || err != nil {
 				t.Errorf("%s %d: got %v, and from that %d, %v", format, want, at, got, err)
 			}
@@ -33,7 +42,7 @@ func TestCountsRoundTrip(t *testing.T) {
 
 func TestCountsOutOfRange(t *testing.T) {
 	for format, unit := range map[string]time.Duration{"unixmilli": time.Millisecond, "unixmicro": time.Microsecond, "unixnano": 1} {
-		least, most := style.FromCount(format, math.MinInt64), style.FromCount(format, math.MaxInt64)
+		least, most := fromCount(t, format, math.MinInt64), fromCount(t, format, math.MaxInt64)
 		for _, at := range []time.Time{least.Add(-1), least.Add(-time.Second), least.Add(-time.Hour), most.Add(unit), most.Add(time.Second), time.Unix(1<<62, 0)} {
 			if got, err := style.Count(format, at); err == nil {
 				t.Errorf("%s %v: got %d", format, at, got)
