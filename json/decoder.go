@@ -73,6 +73,9 @@ func (d *Decoder) decodeValue(t *engine.Type, v any) (goOn bool, err error) {
 		d.err = err
 		return false, err
 	}
+	if t != nil && t.CallsUser {
+		d.in.KeepPrivate()
+	}
 	goOn, err = d.pass(data, before, engine.Unmarshal(t, data, 0, v, &d.config.decoding))
 	d.in.Trim()
 	return goOn, err

@@ -113,6 +113,25 @@ func TestAWorkersPanicReachesTheCallerInItsTurn(t *testing.T) {
 	}
 }
 
+// A hoarder breaks the rule that an UnmarshalJSON method must copy what it keeps.
+type hoarder []byte
+
+func (h *hoarder) UnmarshalJSON(data []byte) error {
+	*h = data
+	return nil
+}
+
+func TestInputThatAMethodHasSeenIsNotReusedByOtherDecoders(t *testing.T) {
+	var kept hoarder
+	errs := [2]error{
+		json.NewDecoder(strings.NewReader(`"mine"`)).Decode(&kept),
+		json.NewDecoder(strings.NewReader(`"another's"`)).Decode(new(string)),
+	}
+	if string(kept) != `"mine"` || errs != [2]error{} {
+		t.Errorf("got %s, %v", kept, errs)
+	}
+}
+
 func TestStreamsReportBadOptions(t *testing.T) {
 	o := json.Options{Workers: -1}
 	errs := []error{json.EncodeSeq(o.NewEncoder(io.Discard), strings.Lines("a"))}

@@ -15,7 +15,15 @@ func main() {
 	textSize := flag.Int("json", 1000, "the size of the large JSON input, in `MB`")
 	binarySize := flag.Int("binary", 300, "the size of the large input in each binary format, in `MB`")
 	only := flag.String("formats", "", "the formats to measure, separated by commas (default all)")
+	small := flag.Bool("small", false, "use records of under 100 bytes, where the cost of each counts most")
 	flag.Parse()
+
+	orders := sampleOrders(recordsPerRound)
+	if *small {
+		for n, o := range orders {
+			orders[n] = order{ID: o.ID, Customer: o.Customer[:8], Paid: o.Paid}
+		}
+	}
 
 	fmt.Println("| Format | Reader | MB | MB/s | Of Unmarshal's speed | Peak heap, MiB | Time against a tenth of the input |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
@@ -27,7 +35,7 @@ func main() {
 		if f.name == "json" {
 			size = *textSize
 		}
-		if err := measure(f, size); err != nil {
+		if err := measure(f, orders, size); err != nil {
 			log.Fatalf("%s: %v", f.name, err)
 		}
 	}
@@ -59,10 +67,10 @@ func readers(f format, records [][]byte) []reader {
 }
 
 // measure prints a format's rows for an input of about so many megabytes.
-func measure(f format, megabytes int) error {
+func measure(f format, orders []order, megabytes int) error {
 	var records [][]byte
 	roundSize := 0
-	for _, o := range sampleOrders(recordsPerRound) {
+	for _, o := range orders {
 		record, err := f.codec.Marshal(&o)
 		if err != nil {
 			return err

@@ -36,9 +36,9 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) i
 	if len(keys) < 6 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.Customer)
-	i = e.Bool(i, &keys[2], v.Paid)
+	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
 	i = e.String(i, &keys[3], v.Note)
 	i = jsonEncodeStringSlice_9fe72d(e, i, &keys[4], &v.Tags)
 	i = jsonEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
@@ -104,7 +104,7 @@ func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *line) int
 		return i
 	}
 	i = e.String(i, &keys[0], v.Product)
-	i = e.Int(i, &keys[1], int64(v.Quantity))
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
 	i = e.Float64(i, &keys[2], v.Price)
 	return e.EndObject(i)
 }
@@ -136,15 +136,15 @@ func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysOrder_9fe72d, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysOrder_9fe72d)
 	if len(keys) < 6 {
 		return i
 	}
-	i = e.Int(i, &keys[0], v.ID)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.Customer)
-	i = e.Bool(i, &keys[2], v.Paid)
+	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
 	i = e.String(i, &keys[3], v.Note)
-	i = packEncodeStringSlice_9fe72d(e, i, &keys[4], &v.Tags)
+	i = e.Strings(i, &keys[4], v.Tags)
 	i = packEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
 	return e.End(i)
 }
@@ -177,17 +177,6 @@ func packDecodeOrder_9fe72d(d *packrt.Decoder, i int, v *order) int {
 
 var packKeysOrder_9fe72d = packrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
 
-func packEncodeStringSlice_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *[]string) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.String(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
-
 func packEncodeLineSlice_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *[]line) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
@@ -213,13 +202,13 @@ func packEncodeLine_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *line) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLine_9fe72d, nil, 0)
+	i, keys := e.BeginStruct(i, k, &packKeysLine_9fe72d)
 	if len(keys) < 3 {
 		return i
 	}
 	i = e.String(i, &keys[0], v.Product)
-	i = e.Int(i, &keys[1], int64(v.Quantity))
-	i = e.Float64(i, &keys[2], v.Price)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+	i = e.PutFloat64(e.ShortKey(i, &keys[2]), v.Price)
 	return e.End(i)
 }
 

@@ -53,7 +53,9 @@ func (d *Decoder) await() error {
 
 // decode reads a value that must follow. goOn is that of a [stream.Source].
 func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
-	if end, ok := d.decodeUnframed(t, v); ok {
+	if t == nil || d.callsUser(t) {
+		d.in.KeepPrivate()
+	} else if end, ok := d.decodeUnframed(t, v); ok {
 		d.pass(end)
 		return true, nil
 	}
@@ -70,11 +72,8 @@ func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
 }
 
 // decodeUnframed saves the pass that finds the value's end, by guessing that the buffer
-// holds it. A failed try must leave no trace, so it may not run a user's code.
+// holds it. A failed try must leave no trace, so t must not run a user's code.
 func (d *Decoder) decodeUnframed(t *engine.Type, v any) (end int, ok bool) {
-	if t == nil || d.callsUser(t) {
-		return 0, false
-	}
 	// Blocks for strings and slices are sized by the input ahead, so it should not be much more than the value.
 	b := d.window()
 	return engine.UnmarshalPrefix(t, b[:min(len(b), d.usual)], v, &d.symbols, &d.config.decoding)

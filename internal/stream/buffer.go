@@ -29,6 +29,7 @@ type Buffer struct {
 	pending error
 
 	isText     bool
+	private    bool // its storage never goes back to the pools
 	flowing    bool // the last read filled all the room it was given
 	size, most int  // the size of the next storage, and what that may grow to without need
 	spare      [16]byte
@@ -46,6 +47,10 @@ func NewTextBuffer(r io.Reader) Buffer {
 
 // Widen lets the buffer read several times as far ahead, within a bound.
 func (b *Buffer) Widen(times int) { b.most = usualSize * min(times, mostPooled/usualSize) }
+
+// KeepPrivate must be called before a user's code sees the input. A method that
+// wrongly holds on to its argument then never finds another stream's bytes there.
+func (b *Buffer) KeepPrivate() { b.private = true }
 
 // Unread returns the bytes not yet consumed. They stay in place until Fill or Trim is called.
 func (b *Buffer) Unread() []byte { return b.data[b.next:] }
@@ -109,7 +114,7 @@ func (b *Buffer) makeRoom() {
 	old := b.storage
 	if size := max(b.size, 2*len(b.data)); size > old.size() || size <= old.size()/8 {
 		b.storage = newStorage(size)
-		defer old.release()
+		defer b.release(old)
 	}
 	b.data = b.storage.bytes[:copy(b.storage.bytes, b.data)]
 }
@@ -117,7 +122,7 @@ func (b *Buffer) makeRoom() {
 // Trim follows a value, after which the decoder may never be called again. It
 // gives up storage that holds next to nothing, or that is very large.
 func (b *Buffer) Trim() {
-	if len(b.data)-b.next <= len(b.spare) || b.storage.size() > mostPooled {
+	if len(b.data)-b.next <= len(b.spare) && !b.private || b.storage.size() > mostPooled {
 		b.trim()
 	}
 }
@@ -129,6 +134,12 @@ func (b *Buffer) trim() {
 	}
 	b.Position()
 	b.data = b.spare[:copy(b.spare[:], b.data)]
-	b.storage.release()
+	b.release(b.storage)
 	b.storage = nil
+}
+
+func (b *Buffer) release(s *storage) {
+	if !b.private {
+		s.release()
+	}
 }

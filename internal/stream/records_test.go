@@ -75,6 +75,21 @@ func TestAUsersMethodRunsOnceOnAFreshValue(t *testing.T) {
 	})
 }
 
+func TestOnlyJSONsDecoderLeavesOutTheRecord(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		decode, want := apiOf[int](f).decoder(bytes.NewReader(f.stream(t, 1, "two", 3))), int64(2)
+		if f.is("json") {
+			want = 0
+		}
+		var got [3]int
+		errs := [...]error{decode(&got[0]), decode(&got[1]), decode(&got[2]), decode(new(int))}
+		expectError(t, errs[1], kiln.KindTypeMismatch, want, "", "string")
+		if got != [3]int{1, 0, 3} || errs[3] != io.EOF {
+			t.Errorf("got %v, %v", got, errs)
+		}
+	})
+}
+
 func TestValuesReturnsBareErrors(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		o, c := order{ID: 1, Note: "text", Tags: []string{"é"}}, apiOf[order](f)

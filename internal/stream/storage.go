@@ -5,10 +5,10 @@ import (
 	"sync"
 )
 
-// mostPooled is the size of the largest storage that is used again. It is a power of two.
 const (
 	mostPooledBits = 22
-	mostPooled     = 1 << mostPooledBits
+	// mostPooled is the size of the largest storage that is used again.
+	mostPooled = 1 << mostPooledBits
 )
 
 // A storage is the memory of a Buffer. It is pooled, since many decoders read only one value.
