@@ -20,7 +20,7 @@ func (w packWriter) bigInt(n *big.Int) {
 	case n.IsInt64() || n.IsUint64() || w.To == format.CBOR:
 		w.out = w.To.AppendBigInt(w.out, n)
 	case n.BitLen() <= 64 && w.To != format.MessagePack: // Binc and Simple have a sign beside their 64 bits
-		w.out = w.To.AppendHead(w.out, format.MagnitudeLead, new(big.Int).Neg(n).Uint64())
+		w.out = append(append(w.out, w.To.Negatives[64].Lead), n.Bytes()...)
 	case n.BitLen() <= 256:
 		w.refuse("%s cannot hold the integer %v", w.To.Name(), n)
 	default:
