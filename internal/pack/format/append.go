@@ -82,6 +82,8 @@ func (f *Format) AppendBigInt(dst []byte, n *big.Int) []byte {
 		return f.AppendInt(dst, n.Int64())
 	case n.IsUint64():
 		return f.AppendUint(dst, n.Uint64())
+	case f.NegativeBias == 1 && n.BitLen() <= 64:
+		return f.Negatives[64].append(dst, new(big.Int).Neg(n).Uint64())
 	case f.ID != CBORID:
 		return AppendText(f, dst, StringLead, n.String())
 	case n.Sign() > 0:

@@ -21,7 +21,7 @@ const (
 const MostTime = 3 + num.Room
 
 // AppendTime appends a time, to the nanosecond, in the format's standard form.
-// An offset that the form cannot hold exactly becomes UTC, so the instant is kept.
+// The instant is kept whatever becomes of an offset that the form cannot hold exactly.
 func (f *Format) AppendTime(dst []byte, t time.Time) []byte {
 	switch f.ID {
 	case MessagePackID:

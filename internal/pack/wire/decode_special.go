@@ -37,7 +37,7 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 			return end
 		}
 		t, err = f.TimeOfPayload(&h, text.data)
-	case f.ID == format.CBORID && (h.Kind == format.Uint || h.Kind == format.Negative || h.Kind == format.Float):
+	case f.ID == format.CBORID && (h.Kind == format.Uint || h.Kind == format.Negative || h.Kind == format.Float) && d.countsSeconds(i, at):
 		t, err = format.TimeOfNumber(&h)
 	default:
 		return d.Mismatch(i)
@@ -48,6 +48,18 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 		*p = t
 	}
 	return end
+}
+
+// countsSeconds reports whether the tags from i up to a number at at leave it
+// seconds since 1970. Another, such as that for days, would be misread.
+func (d *Decoder) countsSeconds(i, at int) bool {
+	for i < at {
+		tag, _ := d.format.Head(d.buf, i)
+		if i = tag.Next; tag.Value != format.TagTimeNumber && tag.Value != format.TagSelfDescribed {
+			return false
+		}
+	}
+	return true
 }
 
 // TimeAs reads a time in a format of the kiln tag.

@@ -99,6 +99,9 @@ func (e *Encoder) longString(i int, k *Key, s string) int {
 	if e.unchecked != 0 && !simd.ValidUTF8(s) {
 		return e.refuse(i, k, nil, "a string is not valid UTF-8; keep such data in a []byte")
 	}
+	if k.text.Detour != 0 {
+		i, k = e.raw(i, k.encoded), &noKey
+	}
 	switch n := len(s); {
 	case n >= 1<<16 || e.cramped(i+n, k):
 		var ok bool
