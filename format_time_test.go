@@ -1,12 +1,14 @@
 package kiln_test
 
 import (
+	"errors"
 	"math"
 	"testing"
 	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/features"
+	"github.com/kiln/kiln/json"
 )
 
 func TestTimeFormats(t *testing.T) {
@@ -73,4 +75,11 @@ func TestDurationFormat(t *testing.T) {
 			expectError(t, f.decode(t, `{"Text":`+value+`}`, new(features.Durations)), kiln.KindTypeMismatch, "Text", "")
 		}
 	})
+}
+
+func TestLayoutRefusesAYearThatItCannotReadBack(t *testing.T) {
+	_, err := json.Marshal(features.Times{Date: time.Date(10000, time.January, 1, 0, 0, 0, 0, time.UTC)})
+	if detail, ok := errors.AsType[*kiln.Error](err); !ok || detail.Kind != kiln.KindUnsupported || detail.Path != "Date" {
+		t.Errorf("got %v, want an unsupported value at Date", err)
+	}
 }

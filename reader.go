@@ -13,7 +13,8 @@ type Unmarshaler interface {
 //
 // After an error, such as a value of the wrong kind, all calls return zero
 // values and More is false. The error comes back from Unmarshal with its place,
-// so a method need not check for one. What a Reader returns is the caller's to keep.
+// so a method need not check for one. What a Reader returns is the caller's to
+// keep, but under the ZeroCopy option it may point into the input.
 type Reader tokens.Reader
 
 func (r *Reader) inner() *tokens.Reader { return (*tokens.Reader)(r) }

@@ -112,6 +112,13 @@ func (d *Decoder) placeError(err error, data []byte) error {
 
 // peek consumes white space, and returns the byte after it.
 func (d *Decoder) peek() (byte, error) {
+	if b := d.in.Unread(); len(b) > 0 && b[0] > ' ' && d.started {
+		return b[0], nil
+	}
+	return d.peekPastSpace()
+}
+
+func (d *Decoder) peekPastSpace() (byte, error) {
 	// Trailing white space stays in Buffered, as in encoding/json, unless there is much of it.
 	const mostKept = 4 << 10
 	for i := 0; ; {

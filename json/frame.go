@@ -14,7 +14,6 @@ func (d *Decoder) frame() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.resetScanner()
 	if opensContainer(c) {
 		return d.frameContainer()
 	}
@@ -29,10 +28,13 @@ func (d *Decoder) frameContainer() ([]byte, error) {
 	// so even while input flows, the scanner follows at this share of it.
 	const checkedShare = 8
 	var framer syntax.Framer
-	for {
+	for first := true; ; first = false {
 		b := d.window()
 		if end := framer.Find(b); end != syntax.Bad && d.fits(end) {
 			return b[:end], nil
+		}
+		if first {
+			d.resetScanner()
 		}
 		if d.in.Flowing() && d.fits(len(b)) {
 			b = b[:len(b)/checkedShare]
@@ -50,7 +52,7 @@ func (d *Decoder) frameContainer() ([]byte, error) {
 }
 
 func (d *Decoder) frameScalar() ([]byte, error) {
-	for {
+	for d.resetScanner(); ; {
 		b := d.window()
 		if end, err := d.check(b); err != nil {
 			return nil, err

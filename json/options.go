@@ -46,6 +46,7 @@ type Options struct {
 	// Recycle is for destinations that are used again and again. The input is not
 	// checked before it is decoded over one, so malformed input may leave it partly
 	// written, and a slice keeps its capacity when it is decoded as empty.
+	// As always, what the input lacks stays as it was, also in reused slice elements.
 	Recycle bool
 
 	// Workers, if above 1, is the number of goroutines on which [Codec.Values] decodes.

@@ -72,6 +72,7 @@ type Options struct {
 	// Recycle is for destinations that are used again and again. The input is not
 	// checked before it is decoded over one, so malformed input may leave it partly
 	// written, and a slice keeps its capacity when it is decoded as empty.
+	// As always, what the input lacks stays as it was, also in reused slice elements.
 	Recycle bool
 }
 

@@ -48,6 +48,14 @@ func FromCount(format string, count int64) (time.Time, error) {
 	return time.Unix(count/units, count%units*(1e9/units)).UTC(), nil
 }
 
+// AppendText appends a time in a format that is text. A year that no layout can read back is an error.
+func AppendText(dst []byte, format string, t time.Time) ([]byte, error) {
+	if year := t.Year(); year < 0 || year > 9999 {
+		return dst, fmt.Errorf("the year %d is out of the range of format=%s", year, format)
+	}
+	return t.AppendFormat(dst, Layout(format)), nil
+}
+
 // Layout returns the layout of a time format that is text.
 func Layout(format string) string {
 	if format == "date" {

@@ -19,6 +19,10 @@ func (g *emitter) decodeStruct(c *code, n *schema.Node) {
 	if g.packed {
 		state, initial = state+", "+g.state, initial+", 0"
 	}
+	if len(n.Fields) == 0 && n.Unknown == nil { // so the first call goes to the end
+		c.line("%s%s = %s\nreturn %[1]s", g.i, strings.Repeat(", _", strings.Count(state, ",")+1), g.read("Field", g.keysOf(n), initial))
+		return
+	}
 	c.line("for %s := %s; ; {", state, initial)
 	c.line("switch %s, %s = %s; %s {", g.i, state, g.read("Field", g.keysOf(n), state), g.field)
 	for index, f := range slices.Collect(n.Members()) {

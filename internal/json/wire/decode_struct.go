@@ -97,7 +97,7 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		if i = syntax.SkipColon(b, end); i == syntax.Bad {
 			return d.call.Malformed(), NoField
 		}
-		if field = t.find(name, hash, !d.options.CaseSensitive); field != unknownField {
+		if field = t.find(name, hash, !d.options.CaseSensitive && key != d.call.Discriminator); field != unknownField {
 			if d.options.RejectDuplicateKeys && d.repeats(field) {
 				return d.stopAtDuplicate(key, i), NoField
 			}

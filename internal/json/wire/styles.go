@@ -71,13 +71,25 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	if !d.call.Charge(size) {
 		return d.call.OutOfMemory(i)
 	}
-	if !d.call.Options.Recycle || v.Kind() == reflect.Array || decoded == nil || cap(decoded) < size {
+	// A bound above the text's own length may be far above the true size.
+	staged := v.Kind() == reflect.Array || size > len(text)
+	switch {
+	case staged:
+		d.text = slices.Grow(d.text[:0], size)
+		decoded = d.text
+	case !d.call.Options.Recycle || decoded == nil || cap(decoded) < size:
 		decoded = make([]byte, size)
 	}
 	n, err := f.Decode(decoded[:size], text)
 	switch {
 	case err != nil:
 		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err, Verbatim: true})
+	case v.Kind() == reflect.Slice && staged:
+		if d.call.Options.Recycle && !v.IsNil() {
+			v.SetBytes(append(v.Bytes()[:0], decoded[:n]...))
+		} else {
+			v.SetBytes(append([]byte{}, decoded[:n]...))
+		}
 	case v.Kind() == reflect.Slice:
 		v.SetBytes(decoded[:n])
 	case n != v.Len():
@@ -90,16 +102,16 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 
 // TimeAs writes a time in a format.
 func (e *Encoder) TimeAs(i int, k *Key, format string, t *time.Time) int {
-	if !style.IsCount(format) {
-		i = e.key(i, k)
-		e.text = t.AppendFormat(e.text[:0], style.Layout(format))
-		return e.textBytes(i, e.text)
+	var count int64
+	var err error
+	if style.IsCount(format) {
+		if count, err = style.Count(format, *t); err == nil {
+			return e.Int(i, k, count)
+		}
+	} else if e.text, err = style.AppendText(e.text[:0], format, *t); err == nil {
+		return e.textBytes(e.key(i, k), e.text)
 	}
-	count, err := style.Count(format, *t)
-	if err != nil {
-		return Fail(e, i, k, kiln.KindUnsupported, reflect.TypeFor[time.Time](), fmt.Errorf("json: %w", err))
-	}
-	return e.Int(i, k, count)
+	return Fail(e, i, k, kiln.KindUnsupported, reflect.TypeFor[time.Time](), fmt.Errorf("json: %w", err))
 }
 
 // TimeAs reads a time in a format.

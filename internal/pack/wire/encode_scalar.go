@@ -177,15 +177,16 @@ const _ = uint(call.ValueRoom - keyset.Span - format.MostTime)
 
 // TimeAs writes a time in a format of the kiln tag.
 func (e *Encoder) TimeAs(i int, k *Key, as string, t *time.Time) int {
-	if !style.IsCount(as) {
-		e.scratch[0] = t.AppendFormat(e.scratch[0][:0], style.Layout(as))
+	var count int64
+	var err error
+	if style.IsCount(as) {
+		if count, err = style.Count(as, *t); err == nil {
+			return e.Int(i, k, count)
+		}
+	} else if e.scratch[0], err = style.AppendText(e.scratch[0][:0], as, *t); err == nil {
 		return e.payload(i, k, format.StringLead, e.scratch[0])
 	}
-	count, err := style.Count(as, *t)
-	if err != nil {
-		return e.refuse(i, k, reflect.TypeFor[time.Time](), "%w", err)
-	}
-	return e.Int(i, k, count)
+	return e.refuse(i, k, reflect.TypeFor[time.Time](), "%w", err)
 }
 
 // Duration writes a duration as a string, such as "1h30m0s".
