@@ -40,7 +40,7 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) i
 	i = e.String(i, &keys[1], v.Customer)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
 	i = e.String(i, &keys[3], v.Note)
-	i = jsonEncodeStringSlice_9fe72d(e, i, &keys[4], &v.Tags)
+	i = e.Strings(i, &keys[4], v.Tags)
 	i = jsonEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
 	return e.EndObject(i)
 }
@@ -67,17 +67,6 @@ func jsonDecodeOrder_9fe72d(d *jsonrt.Decoder, i int, v *order) int {
 }
 
 var jsonKeysOrder_9fe72d = jsonrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
-
-func jsonEncodeStringSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]string) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.String(i, &jsonrt.NoKey, (*v)[n])
-	}
-	return e.EndArray(i)
-}
 
 func jsonEncodeLineSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]line) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)

@@ -268,7 +268,7 @@ func jsonEncodeFloat64ArraySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 		return i
 	}
 	for n := range *v {
-		i = jsonEncodeFloat64Array_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+		i = e.Float64s(i, &jsonrt.NoKey, (*v)[n][:])
 	}
 	return e.EndArray(i)
 }
@@ -277,17 +277,6 @@ var jsonSlotFloat64ArraySliceSlice_d3ba10 rt.Slot
 
 func jsonDecodeFloat64ArraySlice_d3ba10(d *jsonrt.Decoder, i int, v *[][2]float64) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFloat64ArraySlice_d3ba10, jsonDecodeFloat64Array_d3ba10)
-}
-
-func jsonEncodeFloat64Array_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[2]float64) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Float64(i, &jsonrt.NoKey, v[n])
-	}
-	return e.EndArray(i)
 }
 
 var jsonSlotFloat64ArraySlice_d3ba10 rt.Slot
@@ -423,7 +412,7 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	i = e.String(i, &keys[3], v.Name)
-	i = jsonEncodeInt64Slice_d3ba10(e, i, &keys[4], &v.SubTopicIDs)
+	i = e.Int64s(i, &keys[4], v.SubTopicIDs)
 	if v.SubjectCode == nil {
 		i = e.Null(i, &keys[5])
 	} else {
@@ -434,7 +423,7 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 	} else {
 		i = e.String(i, &keys[6], *v.Subtitle)
 	}
-	i = jsonEncodeInt64Slice_d3ba10(e, i, &keys[7], &v.TopicIDs)
+	i = e.Int64s(i, &keys[7], v.TopicIDs)
 	return e.EndObject(i)
 }
 
@@ -470,14 +459,7 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 var jsonSlotInt64SliceByInt64_d3ba10 rt.Slot
 
 func jsonEncodeInt64Slice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &jsonrt.NoKey, (*v)[n])
-	}
-	return e.EndArray(i)
+	return e.Int64s(i, k, *v)
 }
 
 var jsonSlotStringByString_d3ba10 rt.Slot
@@ -654,7 +636,7 @@ func jsonEncodeArea_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Area) int
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
-	i = jsonEncodeInt64Slice_d3ba10(e, i, &keys[1], &v.BlockIDs)
+	i = e.Int64s(i, &keys[1], v.BlockIDs)
 	return e.EndObject(i)
 }
 
@@ -682,7 +664,7 @@ func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Col
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
 	i = e.String(i, &keys[1], v.Name)
-	i = jsonEncodeStringSlice_d3ba10(e, i, &keys[2], &v.Colors)
+	i = e.Strings(i, &keys[2], v.Colors)
 	return e.EndObject(i)
 }
 
@@ -702,17 +684,6 @@ func jsonDecodeColorGroup_d3ba10(d *jsonrt.Decoder, i int, v *ColorGroup) int {
 }
 
 var jsonKeysColorGroup_d3ba10 = jsonrt.Keys{Names: []string{"ID", "Name", "Colors"}}
-
-func jsonEncodeStringSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]string) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.String(i, &jsonrt.NoKey, (*v)[n])
-	}
-	return e.EndArray(i)
-}
 
 func jsonDecodeStringSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]string) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotStringSlice_d3ba10, (*jsonrt.Decoder).String)
@@ -1224,7 +1195,7 @@ func jsonEncodeExampleLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 		i = e.String(i, &keys[0], *v.ExpandedURL)
 	}
 	i = e.String(i, &keys[1], v.URL)
-	i = jsonEncodeIntArray_d3ba10(e, i, &keys[2], &v.Indices)
+	i = e.Ints(i, &keys[2], v.Indices[:])
 	return e.EndObject(i)
 }
 
@@ -1234,7 +1205,7 @@ func jsonEncodeHashtag_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashta
 		return i
 	}
 	i = e.String(i, &keys[0], v.Text)
-	i = jsonEncodeIntArray_d3ba10(e, i, &keys[1], &v.Indices)
+	i = e.Ints(i, &keys[1], v.Indices[:])
 	return e.EndObject(i)
 }
 
@@ -1247,7 +1218,7 @@ func jsonEncodeMention_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 	i = e.String(i, &keys[1], v.Name)
 	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
 	i = e.String(i, &keys[3], v.IDStr)
-	i = jsonEncodeIntArray_d3ba10(e, i, &keys[4], &v.Indices)
+	i = e.Ints(i, &keys[4], v.Indices[:])
 	return e.EndObject(i)
 }
 
@@ -1327,17 +1298,6 @@ func jsonDecodeExampleLinks_d3ba10(d *jsonrt.Decoder, i int, v *ExampleLinks) in
 }
 
 var jsonKeysExampleLink_d3ba10 = jsonrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
-
-func jsonEncodeIntArray_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[2]int) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Int(i, &jsonrt.NoKey, int64(v[n]))
-	}
-	return e.EndArray(i)
-}
 
 var jsonKeysHashtag_d3ba10 = jsonrt.Keys{Names: []string{"text", "indices"}}
 
@@ -2598,7 +2558,7 @@ func jsonEncodeAddress_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Addres
 		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
 	}
 	if len(v.Line) != 0 {
-		i = jsonEncodeStringSlice_d3ba10(e, i, &keys[1], &v.Line)
+		i = e.Strings(i, &keys[1], v.Line)
 	}
 	i = e.String(i, &keys[2], v.City)
 	i = e.String(i, &keys[3], v.State)
@@ -2707,13 +2667,13 @@ func jsonEncodeClaimItem_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Clai
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
 	if len(v.DiagnosisSequence) != 0 {
-		i = jsonEncodeIntSlice_d3ba10(e, i, &keys[1], &v.DiagnosisSequence)
+		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
 	}
 	if len(v.ProcedureSequence) != 0 {
-		i = jsonEncodeIntSlice_d3ba10(e, i, &keys[2], &v.ProcedureSequence)
+		i = e.Ints(i, &keys[2], v.ProcedureSequence)
 	}
 	if len(v.InformationSequence) != 0 {
-		i = jsonEncodeIntSlice_d3ba10(e, i, &keys[3], &v.InformationSequence)
+		i = e.Ints(i, &keys[3], v.InformationSequence)
 	}
 	if v.Category != nil {
 		i = jsonEncodeConcept_d3ba10(e, i, &keys[4], v.Category)
@@ -3187,17 +3147,6 @@ var jsonKeysClaimItem_d3ba10 = jsonrt.Keys{Names: []string{
 	"productOrService", "servicedPeriod", "locationCodeableConcept", "encounter", "net",
 	"adjudication",
 }}
-
-func jsonEncodeIntSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &jsonrt.NoKey, int64((*v)[n]))
-	}
-	return e.EndArray(i)
-}
 
 func jsonEncodeAdjudicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Adjudication) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -3892,7 +3841,7 @@ func jsonEncodeLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int
 	i = e.String(i, &keys[0], v.URL)
 	i = e.String(i, &keys[1], v.ExpandedURL)
 	i = e.String(i, &keys[2], v.DisplayURL)
-	i = jsonEncodeIntArray_d3ba10(e, i, &keys[3], &v.Indices)
+	i = e.Ints(i, &keys[3], v.Indices[:])
 	return e.EndObject(i)
 }
 
@@ -3903,7 +3852,7 @@ func jsonEncodeMedia_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.IDStr)
-	i = jsonEncodeIntArray_d3ba10(e, i, &keys[2], &v.Indices)
+	i = e.Ints(i, &keys[2], v.Indices[:])
 	i = e.String(i, &keys[3], v.MediaURL)
 	i = e.String(i, &keys[4], v.MediaURLHTTPS)
 	i = e.String(i, &keys[5], v.URL)

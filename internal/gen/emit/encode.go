@@ -57,7 +57,7 @@ func (g *emitter) encodesParts(x encoding) bool {
 // wholeSlice returns the call that writes a slice or an array of a common element type at once, or "".
 func (g *emitter) wholeSlice(x encoding) string {
 	n := x.node
-	if !g.packed || n.Kind != reflect.Slice && n.Kind != reflect.Array || !g.encodesParts(x) || n.Elem.Type.PkgPath() != "" {
+	if n.Kind != reflect.Slice && n.Kind != reflect.Array || !g.encodesParts(x) || n.Elem.Type.PkgPath() != "" {
 		return ""
 	}
 	elements := x.value

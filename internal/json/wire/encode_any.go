@@ -18,7 +18,7 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case map[string]any:
 		return EncodeStringMap(e, i, k, v, &anyMapSlot, encodeAnyAt)
 	case []any:
-		return e.anySlice(i, k, v)
+		return encodeSlice(e, i, k, v, (*Encoder).Any)
 	}
 	if e.call.Hop(1) {
 		return TooDeep(e, i, k)
@@ -30,13 +30,3 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 
 func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }
 
-func (e *Encoder) anySlice(i int, k *Key, s []any) int {
-	i, ok := e.BeginArray(i, k, len(s), s == nil)
-	if !ok {
-		return i
-	}
-	for _, v := range s {
-		i = e.Any(i, &noKey, v)
-	}
-	return e.EndArray(i)
-}

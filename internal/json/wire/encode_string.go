@@ -25,7 +25,7 @@ func mayEscape(w uint64) uint64 {
 	return controlQuoteOrAmpersand | angleOrBackslash | w
 }
 
-// String writes a string. A short one is copied and checked as two words that may overlap.
+// String writes a string. A short one is copied and checked as words that may overlap.
 func (e *Encoder) String(i int, k *Key, s string) int {
 	n := len(s)
 	if e.cramped(i, k) {
@@ -37,8 +37,14 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	i++
 	var escapes uint64
 	switch {
-	case n > 16:
+	case n > 24:
 		return e.longString(i, s)
+	case n > 16:
+		head, middle, tail := mem.LoadString64(s, 0), mem.LoadString64(s, 8), mem.LoadString64(s, n-8)
+		mem.Store64(b, i, head)
+		mem.Store64(b, i+8, middle)
+		mem.Store64(b, i+n-8, tail)
+		escapes = mayEscape(head) | mayEscape(middle) | mayEscape(tail)
 	case n > 8:
 		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
 		mem.Store64(b, i, head)

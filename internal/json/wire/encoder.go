@@ -70,7 +70,7 @@ func Indent(e *Encoder, output []byte, prefix, indent string) []byte {
 
 // Release ends a call.
 func Release(e *Encoder) {
-	if e.call.Finish() && max(cap(e.text), cap(e.names), cap(e.members)*memberSize) <= call.MostKept {
+	if e.call.Finish() && cap(e.text)+cap(e.names)+cap(e.members)*memberSize <= call.MostKept {
 		encoders.Put(e)
 	}
 }

@@ -1,0 +1,94 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+)
+
+// This file writes short arrays of the commonest elements with one check for room.
+
+// longestNumber is the size of a number and its comma, at most.
+const longestNumber = len("-0.0000012345678901234567,")
+
+// fitsShort reports whether an array may be opened, and fits at once with size bytes for each element.
+func (e *Encoder) fitsShort(i int, k *Key, length, size int) bool {
+	return length < 256 && !e.cramped(i+length*size, k) && e.call.Limit > e.call.Floor
+}
+
+// openShort writes a key and an empty array, and returns the place of a first element.
+func (e *Encoder) openShort(i int, k *Key) int {
+	i = e.Key(i, k)
+	mem.Store32(e.call.Buf, i, '['|']'<<8|','<<16)
+	return i + 1
+}
+
+func (e *Encoder) closeShort(i, length int) int {
+	if length == 0 {
+		return i + len("],")
+	}
+	mem.Store16(e.call.Buf, i-1, ']'|','<<8)
+	return i + 1
+}
+
+// Float64s writes a slice of float64.
+func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
+	if s == nil || !e.fitsShort(i, k, len(s), longestNumber) {
+		return encodeSlice(e, i, k, s, (*Encoder).Float64)
+	}
+	end := e.openShort(i, k)
+	for _, v := range s {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			return encodeSlice(e, i, k, s, (*Encoder).Float64)
+		}
+		end = num.PutFloat64(e.call.Buf, end, v)
+		end = comma(e.call.Buf, end)
+	}
+	return e.closeShort(end, len(s))
+}
+
+// Int64s writes a slice of int64.
+func (e *Encoder) Int64s(i int, k *Key, s []int64) int {
+	if s != nil && len(s) == 0 && e.fitsShort(i, k, 0, 0) {
+		return e.closeShort(e.openShort(i, k), 0)
+	}
+	return encodeInts(e, i, k, s)
+}
+
+// Ints writes a slice of int.
+func (e *Encoder) Ints(i int, k *Key, s []int) int { return encodeInts(e, i, k, s) }
+
+func encodeInts[T int | int64](e *Encoder, i int, k *Key, s []T) int {
+	if s == nil || !e.fitsShort(i, k, len(s), longestNumber) {
+		return encodeSlice(e, i, k, s, func(e *Encoder, i int, k *Key, v T) int { return e.Int(i, k, int64(v)) })
+	}
+	i = e.openShort(i, k)
+	for _, v := range s {
+		i = e.PutInt(i, int64(v))
+	}
+	return e.closeShort(i, len(s))
+}
+
+// Strings writes a slice of strings.
+func (e *Encoder) Strings(i int, k *Key, s []string) int {
+	if s == nil || !e.fitsShort(i, k, len(s), 0) {
+		return encodeSlice(e, i, k, s, (*Encoder).String)
+	}
+	i = e.openShort(i, k)
+	for _, v := range s {
+		i = e.String(i, &noKey, v)
+	}
+	return e.closeShort(i, len(s))
+}
+
+func encodeSlice[T any](e *Encoder, i int, k *Key, s []T, elem func(*Encoder, int, *Key, T) int) int {
+	i, ok := e.BeginArray(i, k, len(s), s == nil)
+	if !ok {
+		return i
+	}
+	for _, v := range s {
+		i = elem(e, i, &noKey, v)
+	}
+	return e.EndArray(i)
+}
