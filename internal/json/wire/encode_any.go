@@ -29,4 +29,3 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 }
 
 func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }
-
