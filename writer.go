@@ -14,7 +14,10 @@ type Marshaler interface {
 	MarshalKiln(*Writer) error
 }
 
-func init() { schema.DeclareKilnMethods(reflect.TypeFor[Marshaler](), reflect.TypeFor[Unmarshaler]()) }
+func init() {
+	schema.DeclareMethod(schema.MarshalKiln, reflect.TypeFor[Marshaler]())
+	schema.DeclareMethod(schema.UnmarshalKiln, reflect.TypeFor[Unmarshaler]())
+}
 
 // A Writer takes the tokens of one value, during a call of MarshalKiln. In a
 // map, keys and values alternate; for JSON a key must be a string or an integer.

@@ -68,6 +68,12 @@ func (d *describer) flag(label byte, set bool) {
 	}
 }
 
+func (d *describer) layout(l Layout) {
+	if l != nil {
+		d.word("@" + l.Describe())
+	}
+}
+
 func (d *describer) node(n *Node) {
 	if earlier, ok := d.seen[n]; ok {
 		d.number('^', earlier)
@@ -99,6 +105,7 @@ func (d *describer) node(n *Node) {
 	if n.Style.Format != "" {
 		d.word(n.Style.Format)
 	}
+	d.layout(n.Layout)
 	for _, part := range []*Node{n.Key, n.Elem} {
 		if part != nil {
 			d.node(part)
@@ -126,6 +133,7 @@ func (d *describer) field(f *Field) {
 	if f.Default != nil {
 		d.word(fmt.Sprint("=", f.Default))
 	}
+	d.layout(f.Layout)
 	if len(d.unchecked) == 0 || !slices.Contains(d.unchecked, f.Declared().ID()) {
 		d.flag('i', f.HasIsZero)
 		d.node(f.Node)

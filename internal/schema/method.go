@@ -3,7 +3,7 @@ package schema
 import "strings"
 
 // A Method is one of the methods that change how a type is treated, or a set of them.
-type Method uint16
+type Method uint32
 
 // Fingerprints hold these values, so new methods go at the end.
 const (
@@ -18,6 +18,10 @@ const (
 	UnmarshalBinary
 	MarshalKiln
 	UnmarshalKiln
+	MarshalXML
+	UnmarshalXML
+	MarshalXMLAttr
+	UnmarshalXMLAttr
 
 	NoMethod Method = 0
 )
@@ -43,6 +47,10 @@ var Signatures = []Signature{
 	{UnmarshalBinary, "UnmarshalBinary", "func([]uint8) (error)"},
 	{MarshalKiln, "MarshalKiln", "func(*" + Module + ".Writer) (error)"},
 	{UnmarshalKiln, "UnmarshalKiln", "func(*" + Module + ".Reader) (error)"},
+	{MarshalXML, "MarshalXML", "func(*encoding/xml.Encoder, encoding/xml.StartElement) (error)"},
+	{UnmarshalXML, "UnmarshalXML", "func(*encoding/xml.Decoder, encoding/xml.StartElement) (error)"},
+	{MarshalXMLAttr, "MarshalXMLAttr", "func(encoding/xml.Name) (encoding/xml.Attr, error)"},
+	{UnmarshalXMLAttr, "UnmarshalXMLAttr", "func(encoding/xml.Attr) (error)"},
 }
 
 // String returns the name of a single method.

@@ -41,9 +41,16 @@ type Node struct {
 	ToArray  bool
 	// Opaque marks a struct that has data, none of which a packed format can see.
 	Opaque bool
+	Layout Layout
 
 	bytes    bool
 	problems []Problem
+}
+
+// A Layout is what one format alone knows about a node or a field. It is nil in most formats.
+type Layout interface {
+	// Describe spells all of it for the fingerprint, alike in both front ends and in every release.
+	Describe() string
 }
 
 // Builtin marks the standard types that formats treat specially.
@@ -90,6 +97,7 @@ type Field struct {
 	Required bool
 	// Default is a bool, int64, uint64, float64 or string, or nil if there is none.
 	Default any
+	Layout  Layout
 }
 
 // Tracked reports whether decoding must know that the field was absent.

@@ -71,16 +71,25 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Extensible:  p.format.Packed && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
 	}
 	p.nodes[key] = n
-	if builtin == Opt {
-		n.Elem = p.node(t.Field(0).Type, behindPointer, style)
-	} else if builtin == Ordinary && (n.EncodeValue == NoMethod || n.Decode == NoMethod) {
-		p.expand(n)
+	if p.format.complete != nil {
+		p.format.complete(p, n)
+	} else {
+		p.complete(n)
 	}
 	if n.Opaque && n.Encode == NoMethod && n.Decode == NoMethod && pointer.Has(MarshalJSON) && pointer.Has(UnmarshalJSON) {
 		// Its JSON is the only form that it has, so that is converted.
 		n.Encode, n.EncodeValue, n.Decode = MarshalJSON, MarshalJSON, UnmarshalJSON
 	}
 	return n
+}
+
+// complete plans the parts of a new node, unless methods always take over.
+func (p *Plan) complete(n *Node) {
+	if n.Builtin == Opt {
+		n.Elem = p.node(n.Type.Field(0).Type, behindPointer, n.Style)
+	} else if n.Builtin == Ordinary && (n.EncodeValue == NoMethod || n.Decode == NoMethod) {
+		p.expand(n)
+	}
 }
 
 // methodsOf returns the methods that can be called on a value and on its address.

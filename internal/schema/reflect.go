@@ -41,10 +41,9 @@ var methodInterfaces = map[Method]reflect.Type{
 	UnmarshalBinary:   reflect.TypeFor[encoding.BinaryUnmarshaler](),
 }
 
-// DeclareKilnMethods takes the root package's interfaces, which cannot be imported from here.
-func DeclareKilnMethods(marshaler, unmarshaler reflect.Type) {
-	methodInterfaces[MarshalKiln], methodInterfaces[UnmarshalKiln] = marshaler, unmarshaler
-}
+// DeclareMethod takes, at start-up, the interface of a method from a package that
+// cannot be imported from here, or that not every program should have to link.
+func DeclareMethod(m Method, iface reflect.Type) { methodInterfaces[m] = iface }
 
 func (t reflected) Methods() (value, pointer Method) {
 	value, pointer = methodSet(t.Type), methodSet(reflect.PointerTo(t.Type))

@@ -26,6 +26,7 @@ type fieldTag struct {
 	hasDefault          bool
 	defaultText         string
 	style               Style
+	fixed               fixedTag
 }
 
 // needsMember reports whether an option is set that means nothing for a struct whose fields are promoted.
@@ -39,6 +40,7 @@ type structOptions struct {
 	omitEmpty, omitZero bool
 	integerKeys         bool
 	toArray             bool
+	fixed               fixedTag
 }
 
 // An option applies one word of the kiln tag to its target.
@@ -59,6 +61,9 @@ var fieldOptionTable = map[string]option[fieldTag]{
 	"unknown":   flag(func(t *fieldTag) { t.unknown = true }),
 	"intern":    flag(func(t *fieldTag) { t.style.Intern = true }),
 	"nocopy":    flag(func(t *fieldTag) { t.style.NoCopy = true }),
+	"varint":    flag(func(t *fieldTag) { t.fixed.varint = true }),
+	"len":       {takesValue: true, apply: func(t *fieldTag, value string) error { return t.fixed.setLength(value) }},
+	"order":     {takesValue: true, apply: func(t *fieldTag, value string) error { return t.fixed.setOrder(value) }},
 	"default": {takesValue: true, apply: func(t *fieldTag, value string) error {
 		t.hasDefault, t.defaultText = true, value
 		return nil
@@ -76,6 +81,7 @@ var structOptionTable = map[string]option[structOptions]{
 	"omitzero":  flag(func(o *structOptions) { o.omitZero = true }),
 	"keyasint":  flag(func(o *structOptions) { o.integerKeys = true }),
 	"toarray":   flag(func(o *structOptions) { o.toArray = true }),
+	"order":     {takesValue: true, apply: func(o *structOptions, value string) error { return o.fixed.setOrder(value) }},
 	"naming": {takesValue: true, apply: func(o *structOptions, value string) (err error) {
 		o.naming, err = ParseNaming(value)
 		return err

@@ -22,7 +22,7 @@ type declaration struct {
 	node *schema.Node
 }
 
-func newEmitter(u *unit) *emitter {
+func newEmitter(u *unit) rootWriter {
 	g := &emitter{u, u.format.Packed, map[declaration]string{}}
 	if u.StdMarshalers && u.format == schema.JSON {
 		g.addMethods()
@@ -30,10 +30,6 @@ func newEmitter(u *unit) *emitter {
 	return g
 }
 
-// door returns the name under which the file imports the format's runtime.
-func (g *emitter) door() string { return g.importPath(g.doorPath(), g.family+"rt") }
-
-// root returns the fields of a type's registration, and queues the functions that they name.
 func (g *emitter) root(n *schema.Node) (fields []string) {
 	if g.Only != DecodeOnly {
 		fields = append(fields, "Encode: "+g.encoder(n, true))

@@ -26,14 +26,25 @@ type backend struct {
 	family string
 	// constant is the format's name in a door that serves several.
 	constant string
+	// newWriter starts the format's part of a file.
+	newWriter func(*unit) rootWriter
+}
+
+// A rootWriter writes one format's functions.
+type rootWriter interface {
+	// root returns the fields of a type's registration, and queues the functions that they name.
+	root(n *schema.Node) (fields []string)
 }
 
 var backends = []backend{
-	{schema.JSON, "json", ""},
-	{schema.MessagePack, "pack", "MessagePack"},
-	{schema.CBOR, "pack", "CBOR"},
-	{schema.Binc, "pack", "Binc"},
-	{schema.Simple, "pack", "Simple"},
+	{schema.JSON, "json", "", newEmitter},
+	{schema.MessagePack, "pack", "MessagePack", newEmitter},
+	{schema.CBOR, "pack", "CBOR", newEmitter},
+	{schema.Binc, "pack", "Binc", newEmitter},
+	{schema.Simple, "pack", "Simple", newEmitter},
+	{schema.CSV, "csv", "", newCSVEmitter},
+	{schema.XML, "xml", "", newXMLEmitter},
+	{schema.Fixed, "fixed", "", newFixedEmitter},
 }
 
 func (b backend) doorPath() string { return rtPath + "/" + b.family }
@@ -64,6 +75,9 @@ type unit struct {
 	backend
 	roots []*root
 }
+
+// door returns the name under which the file imports the format's runtime.
+func (u *unit) door() string { return u.importPath(u.doorPath(), u.family+"rt") }
 
 // A root is a type to register in one format.
 type root struct {
@@ -180,7 +194,7 @@ type registration struct {
 // emit writes the unit's functions, and adds their registrations. A type whose
 // plan is that of an earlier format of the family shares that one's functions.
 func (u *unit) emit() {
-	g, unchecked := newEmitter(u), slices.Sorted(maps.Keys(u.unchecked))
+	g, unchecked := u.newWriter(u), slices.Sorted(maps.Keys(u.unchecked))
 	outlined := map[*schema.Node]bool{}
 	for _, r := range u.roots {
 		if why := u.whyNotRoot(r); why != "" {
@@ -194,12 +208,12 @@ func (u *unit) emit() {
 		})
 		if at < 0 {
 			at = len(u.registrations)
-			code := g.door() + ".Code[*" + u.spell(r.node) + "]"
+			code := u.door() + ".Code[*" + u.spell(r.node) + "]"
 			u.registrations = append(u.registrations, &registration{u.family, r.node.Type, fingerprint, nil, code, g.root(r.node)})
 			u.drain()
 		}
 		if shared := u.registrations[at]; u.constant != "" {
-			shared.formats = append(shared.formats, g.door()+"."+u.constant)
+			shared.formats = append(shared.formats, u.door()+"."+u.constant)
 		}
 		for n := range r.node.ReachableExcept(unchecked) {
 			if n.HasOutline() && !outlined[n] {

@@ -1,0 +1,3 @@
+package emit
+
+func newCSVEmitter(u *unit) rootWriter { return newEmitter(u) }

@@ -1,0 +1,3 @@
+package emit
+
+func newFixedEmitter(u *unit) rootWriter { return newEmitter(u) }

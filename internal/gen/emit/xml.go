@@ -1,0 +1,3 @@
+package emit
+
+func newXMLEmitter(u *unit) rootWriter { return newEmitter(u) }
