@@ -4,37 +4,82 @@
 // a slow spell falls on all of them alike and medians are not moved by it.
 package measure
 
-import "time"
+import (
+	"runtime"
+	"time"
+)
 
 const (
 	// turnLength holds several collections, so that each contestant pays for its own.
 	turnLength = 24 * time.Millisecond
 	// leadInShare is how many times longer a turn is than its lead-in.
 	leadInShare = 4
-	minRounds   = 5
+	// longCall is a call so long that what came before it hardly affects it.
+	longCall  = 8 * turnLength
+	minRounds = 5
+	// hurriedRounds is the fewest that have a median and a spread.
+	hurriedRounds = 3
 )
 
 // A Contestant does the work to be measured, once.
 type Contestant func() error
 
-// Race measures each contestant for about the given time, and returns their
-// results in the same order. One that fails takes no further turns.
-//
-// It counts the whole process's allocations,
+// Options say how to run a race. It counts the whole process's allocations,
 // so nothing else should be running in the process.
-func Race(contestants []Contestant, each time.Duration) []Result {
-	return race(process{}, contestants, each)
+type Options struct {
+	// Each is about how long each contestant is timed for.
+	Each time.Duration
+	// Limit, if set, ends a race of slow calls early, though not before its third round is over.
+	Limit time.Duration
+	// Progress, if set, is told between turns what fraction of the race is over.
+	Progress func(done float64)
 }
 
-func race(m machine, contestants []Contestant, each time.Duration) []Result {
-	runners := make([]runner, len(contestants))
-	for i, c := range contestants {
-		runners[i] = runner{machine: m, contestant: c}
-		runners[i].calibrate()
+// Race is [Options.Race] with only the time for each contestant given.
+func Race(contestants []Contestant, each time.Duration) []Result {
+	return Options{Each: each}.Race(contestants)
+}
+
+// Race measures the contestants, and returns their results in the same order.
+// One that fails takes no further turns.
+func (o Options) Race(contestants []Contestant) []Result {
+	return o.race(process{}, soloists(contestants))
+}
+
+// RaceParallel measures each contestant on GOMAXPROCS goroutines at once. It calls
+// each entrant once for every goroutine, so that these need share no state.
+// Times are those of the clock, divided by the calls of all the goroutines.
+func (o Options) RaceParallel(entrants []func() Contestant) []Result {
+	teams := make([]team, len(entrants))
+	for i, enter := range entrants {
+		for range runtime.GOMAXPROCS(0) {
+			teams[i] = append(teams[i], enter())
+		}
 	}
-	for round := range max(minRounds, int(each/turnLength)) {
+	return o.race(process{}, teams)
+}
+
+func (o Options) race(m machine, teams []team) []Result {
+	start := m.now()
+	rounds := max(minRounds, int(o.Each/turnLength))
+	report := func(turns int) {
+		if o.Progress != nil {
+			o.Progress(float64(turns) / float64((1+rounds)*len(teams)))
+		}
+	}
+	runners := make([]runner, len(teams))
+	for i, t := range teams {
+		runners[i] = runner{machine: m, team: t}
+		runners[i].calibrate()
+		report(i + 1)
+	}
+	for round := range rounds {
+		if o.Limit > 0 && round >= hurriedRounds && m.now().Sub(start) > o.Limit {
+			break
+		}
 		for i := range runners {
 			runners[(round+i)%len(runners)].takeTurn()
+			report((1+round)*len(runners) + i + 1)
 		}
 	}
 	results := make([]Result, len(runners))

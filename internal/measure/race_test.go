@@ -31,6 +31,10 @@ func (m *fakeMachine) worker(cost time.Duration, size uint64) Contestant {
 	}
 }
 
+func race(m machine, contestants []Contestant, each time.Duration) []Result {
+	return Options{Each: each}.race(m, soloists(contestants))
+}
+
 func TestRaceTimesEachContestant(t *testing.T) {
 	m := newFakeMachine()
 	costs := []time.Duration{time.Microsecond, 3 * time.Millisecond, time.Second}
@@ -101,5 +105,26 @@ func TestRaceCountsRealAllocations(t *testing.T) {
 	// The runtime's own allocations can only add to these.
 	if r.Err != nil || r.Allocs < 1 || r.Bytes < 1024 {
 		t.Errorf("got %+v, want an allocation of 1024 bytes", r)
+	}
+}
+
+func TestSlowCallsEndAtTheLimit(t *testing.T) {
+	for limit, rounds := range map[time.Duration]int{0: 100, time.Second: hurriedRounds, 9500 * time.Millisecond: 8} {
+		m := newFakeMachine()
+		r := Options{Each: 100 * turnLength, Limit: limit}.race(m, []team{{m.worker(time.Second, 0)}})[0]
+		// Two calls calibrate, and calls this long have no lead-in.
+		if took := m.clock.Sub(time.Time{}); len(r.Times) != rounds || took != time.Duration(2+rounds)*time.Second {
+			t.Errorf("limit %v: %d rounds in %v, want %d", limit, len(r.Times), took, rounds)
+		}
+	}
+}
+
+func TestProgressRisesToOne(t *testing.T) {
+	m := newFakeMachine()
+	var seen []float64
+	work := m.worker(time.Millisecond, 0)
+	Options{Progress: func(done float64) { seen = append(seen, done) }}.race(m, []team{{work}, {work}})
+	if len(seen) != 2*(1+minRounds) || !slices.IsSorted(seen) || seen[len(seen)-1] != 1 {
+		t.Errorf("the progress was %v", seen)
 	}
 }

@@ -8,6 +8,7 @@ import (
 // A Result is how one contestant did in a [Race].
 type Result struct {
 	Times  []float64 // nanoseconds per call, in each round
+	Calls  int       // calls in each round
 	Allocs float64   // allocations per call
 	Bytes  float64   // bytes allocated per call
 	Err    error     // why the contestant dropped out; if set, the rest is empty
@@ -24,12 +25,29 @@ func (r Result) Spread() float64 {
 // Speedup returns how many times faster r is than another result of the same
 // race, or NaN if either failed. It is the median of the rounds' own ratios,
 // which holds steady even if the machine changes pace halfway through.
-func (r Result) Speedup(over Result) float64 {
+func (r Result) Speedup(over Result) float64 { return quantile(r.speedups(over), 0.5) }
+
+func (r Result) speedups(over Result) []float64 {
 	ratios := make([]float64, min(len(r.Times), len(over.Times)))
 	for round := range ratios {
 		ratios[round] = over.Times[round] / r.Times[round]
 	}
-	return quantile(ratios, 0.5)
+	return ratios
+}
+
+// Throughput returns megabytes per second for calls that each handle size bytes, or NaN for a failure.
+func (r Result) Throughput(size float64) float64 { return size / r.Median() * 1e3 }
+
+// Per returns the result for one item, where each call handled n of them.
+func (r Result) Per(n int) Result {
+	r.Times = slices.Clone(r.Times)
+	for round := range r.Times {
+		r.Times[round] /= float64(n)
+	}
+	r.Calls *= n
+	r.Allocs /= float64(n)
+	r.Bytes /= float64(n)
+	return r
 }
 
 // GeoMean returns the geometric mean of positive values. It is NaN if there

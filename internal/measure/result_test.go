@@ -34,3 +34,18 @@ func TestStatistics(t *testing.T) {
 		t.Error("the times were reordered")
 	}
 }
+
+func TestPerItem(t *testing.T) {
+	pass := Result{Times: []float64{4000}, Calls: 3, Allocs: 8, Bytes: 40}
+	r := pass.Per(4)
+	if r.Median() != 1000 || r.Calls != 12 || r.Allocs != 2 || r.Bytes != 10 || r.Throughput(500) != 500 || pass.Times[0] != 4000 {
+		t.Errorf("got %+v from %+v", r, pass)
+	}
+}
+
+func TestGzippedSizeCompressesEachMessageAlone(t *testing.T) {
+	message := make([]byte, 1000)
+	if one, two := GzippedSize(message), GzippedSize(message, message); one < 18 || one > 50 || two != 2*one {
+		t.Errorf("one message takes %d bytes, and two take %d", one, two)
+	}
+}

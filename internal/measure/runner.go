@@ -4,20 +4,21 @@ import "time"
 
 // A runner takes one contestant's turns and keeps its score.
 type runner struct {
-	machine    machine
-	contestant Contestant
-	perTurn    int // calls that fill a turn
+	machine machine
+	team    team
+	perTurn int // calls of each member that fill a turn
+	leadIn  int // untimed calls before them
 
 	times         []float64
 	allocs, bytes uint64
 	err           error
 }
 
-// run calls the contestant n times, unless it fails, and says how long that took.
+// run has each member make n calls, unless one has failed, and says how long that took.
 func (r *runner) run(n int) time.Duration {
 	start := r.machine.now()
-	for ; n > 0 && r.err == nil; n-- {
-		r.err = r.contestant()
+	if r.err == nil {
+		r.err = r.team.call(n)
 	}
 	return r.machine.now().Sub(start)
 }
@@ -27,7 +28,10 @@ func (r *runner) calibrate() {
 	r.run(1) // the first call may build caches or compile code
 	for n := 1; r.err == nil; n *= 2 {
 		if took := r.run(n); took >= turnLength/2 {
-			r.perTurn = max(1, int(time.Duration(n)*turnLength/took))
+			r.perTurn = max(1, int(int64(n)*int64(turnLength)/int64(took)))
+			if took/time.Duration(n) < longCall {
+				r.leadIn = 1 + r.perTurn/leadInShare
+			}
 			return
 		}
 	}
@@ -38,22 +42,25 @@ func (r *runner) calibrate() {
 // one's. Forcing a collection instead would have the runtime return memory to
 // the system, and the turn would then time page faults.
 func (r *runner) takeTurn() {
-	if r.run(1 + r.perTurn/leadInShare); r.err != nil {
+	if r.run(r.leadIn); r.err != nil {
 		return
 	}
 	before := r.machine.heap()
 	took := r.run(r.perTurn)
 	after := r.machine.heap()
 
-	r.times = append(r.times, float64(took)/float64(r.perTurn))
+	r.times = append(r.times, float64(took)/float64(r.calls()))
 	r.allocs += after.allocs - before.allocs
 	r.bytes += after.bytes - before.bytes
 }
+
+// calls returns the timed calls of one turn.
+func (r *runner) calls() int { return r.perTurn * len(r.team) }
 
 func (r *runner) result() Result {
 	if r.err != nil {
 		return Result{Err: r.err}
 	}
-	calls := float64(len(r.times)) * float64(r.perTurn)
-	return Result{Times: r.times, Allocs: float64(r.allocs) / calls, Bytes: float64(r.bytes) / calls}
+	all := float64(len(r.times)) * float64(r.calls())
+	return Result{Times: r.times, Calls: r.calls(), Allocs: float64(r.allocs) / all, Bytes: float64(r.bytes) / all}
 }
