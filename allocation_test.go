@@ -1,4 +1,4 @@
-//go:build !race && !purego
+//go:build !race && !(purego || appengine || easyjson_nounsafe || codec.safe || safe)
 
 // The race detector makes sync.Pool drop items at random, and without package unsafe every string is a copy.
 

@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe)
 
 package mem
 

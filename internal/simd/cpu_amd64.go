@@ -1,4 +1,4 @@
-//go:build !purego && !race
+//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe) && !race
 
 package simd
 

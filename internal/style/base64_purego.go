@@ -1,4 +1,4 @@
-//go:build purego || race || !(amd64 || arm64)
+//go:build purego || appengine || easyjson_nounsafe || codec.safe || safe || race || !(amd64 || arm64)
 
 package style
 

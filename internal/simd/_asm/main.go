@@ -22,7 +22,7 @@ func main() {
 			log.Fatal(err)
 		}
 	}
-	ConstraintExpr("!purego,!race")
+	ConstraintExpr("!purego,!appengine,!easyjson_nounsafe,!codec.safe,!safe,!race")
 	unquote()
 	quote()
 	indexSpecial()
