@@ -1,0 +1,2 @@
+// Package easyjson tests compat/easyjson, kiln easyjson and kiln migrate against the real easyjson.
+package easyjson

@@ -1,0 +1,24 @@
+module github.com/kiln/kiln/interop/easyjson
+
+go 1.26.0
+
+replace github.com/kiln/kiln => ../..
+
+require (
+	github.com/mailru/easyjson v0.9.2
+	github.com/kiln/kiln v0.0.0
+	golang.org/x/tools v0.53.0
+)
+
+require (
+	github.com/josharian/intern v1.0.0 // indirect
+	github.com/segmentio/asm v1.2.1 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)
+
+tool (
+	github.com/mailru/easyjson/easyjson
+	github.com/kiln/kiln/cmd/kiln
+)
