@@ -12,6 +12,8 @@ import (
 const (
 	// turnLength holds several collections, so that each contestant pays for its own.
 	turnLength = 24 * time.Millisecond
+	// shortestTurn is still well above a clock's resolution.
+	shortestTurn = 100 * time.Microsecond
 	// leadInShare is how many times longer a turn is than its lead-in.
 	leadInShare = 4
 	// longCall is a call so long that what came before it hardly affects it.
@@ -29,6 +31,8 @@ type Contestant func() error
 type Options struct {
 	// Each is about how long each contestant is timed for.
 	Each time.Duration
+	// Rounds, if set, divides Each into so many turns, whatever their length. Short turns are only fit for a rough look.
+	Rounds int
 	// Limit, if set, ends a race of slow calls early, though not before its third round is over.
 	Limit time.Duration
 	// Progress, if set, is told between turns what fraction of the race is over.
@@ -61,7 +65,10 @@ func (o Options) RaceParallel(entrants []func() Contestant) []Result {
 
 func (o Options) race(m machine, teams []team) []Result {
 	start := m.now()
-	rounds := max(minRounds, int(o.Each/turnLength))
+	rounds, turn := max(minRounds, int(o.Each/turnLength)), turnLength
+	if o.Rounds > 0 {
+		rounds, turn = o.Rounds, max(o.Each/time.Duration(o.Rounds), shortestTurn)
+	}
 	report := func(turns int) {
 		if o.Progress != nil {
 			o.Progress(float64(turns) / float64((1+rounds)*len(teams)))
@@ -70,7 +77,7 @@ func (o Options) race(m machine, teams []team) []Result {
 	runners := make([]runner, len(teams))
 	for i, t := range teams {
 		runners[i] = runner{machine: m, team: t}
-		runners[i].calibrate()
+		runners[i].calibrate(turn)
 		report(i + 1)
 	}
 	for round := range rounds {

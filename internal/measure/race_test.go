@@ -128,3 +128,11 @@ func TestProgressRisesToOne(t *testing.T) {
 		t.Errorf("the progress was %v", seen)
 	}
 }
+
+func TestRoundsSetTheLengthOfATurn(t *testing.T) {
+	m := newFakeMachine()
+	r := Options{Each: 4 * time.Millisecond, Rounds: 2}.race(m, []team{{m.worker(time.Microsecond, 0)}})[0]
+	if len(r.Times) != 2 || r.Calls != 2000 {
+		t.Errorf("got %+v, want 2 rounds of 2000 calls", r)
+	}
+}

@@ -24,11 +24,11 @@ func (r *runner) run(n int) time.Duration {
 }
 
 // calibrate warms the contestant up and finds how many calls fill a turn.
-func (r *runner) calibrate() {
+func (r *runner) calibrate(turn time.Duration) {
 	r.run(1) // the first call may build caches or compile code
 	for n := 1; r.err == nil; n *= 2 {
-		if took := r.run(n); took >= turnLength/2 {
-			r.perTurn = max(1, int(int64(n)*int64(turnLength)/int64(took)))
+		if took := r.run(n); took >= turn/2 {
+			r.perTurn = max(1, int(int64(n)*int64(turn)/int64(took)))
 			if took/time.Duration(n) < longCall {
 				r.leadIn = 1 + r.perTurn/leadInShare
 			}

@@ -16,6 +16,12 @@ type Filler struct {
 	// Hostile adds what a format may refuse or alter: NaN, infinities, invalid
 	// UTF-8, malformed numbers and raw JSON, and years that have no four digits.
 	Hostile bool
+	// Typical makes values like those of a running program instead of edge cases:
+	// words, modest numbers, recent times, and nothing nil while Size lasts.
+	Typical bool
+	// Valid, if set, judges each value of a type that has methods, such as an enumeration, by
+	// a pointer to it. One that it refuses is made again a few times, and then left zero.
+	Valid func(pointer any) bool
 	// Dynamic lists types for interfaces to hold, besides those of decoded JSON.
 	Dynamic []reflect.Type
 
@@ -36,6 +42,24 @@ func (f *Filler) Fill(pointer any) {
 }
 
 func (f *Filler) fill(v reflect.Value) {
+	if f.Valid == nil || v.Addr().NumMethod() == 0 {
+		f.fillUnjudged(v)
+		return
+	}
+	const attempts = 20
+	for range attempts {
+		if f.fillUnjudged(v); f.Valid(v.Addr().Interface()) {
+			return
+		}
+	}
+	v.SetZero()
+}
+
+func (f *Filler) fillUnjudged(v reflect.Value) {
+	if value, ok := f.typicalValue(v.Type()); ok {
+		v.Set(reflect.ValueOf(value))
+		return
+	}
 	if value, ok := f.wellKnown(v.Type()); ok {
 		v.Set(reflect.ValueOf(value))
 		return
@@ -54,13 +78,15 @@ func (f *Filler) fill(v reflect.Value) {
 	case reflect.Map:
 		f.fillMap(v)
 	case reflect.Pointer:
-		if v.SetZero(); !f.oneIn(4) && f.take(1) == 1 {
+		if v.SetZero(); !f.edge(4) && f.take(1) == 1 {
 			v.Set(f.make(v.Type().Elem()).Addr())
 		}
 	case reflect.Interface:
 		f.fillInterface(v)
 	default:
-		f.fillScalar(v)
+		if !f.Typical || !f.fillTypicalScalar(v) {
+			f.fillScalar(v)
+		}
 	}
 }
 
@@ -73,7 +99,8 @@ func (f *Filler) make(t reflect.Type) reflect.Value {
 func (f *Filler) fillOpt(v reflect.Value) {
 	v.SetZero()
 	value, state := optional.Open(v.Addr().Interface())
-	if *state = pick(f, optional.Absent, optional.Null, optional.Present, optional.Present); *state == optional.Present {
+	if *state = pick(f, optional.Absent, optional.Null, optional.Present, optional.Present); f.Typical || *state == optional.Present {
+		*state = optional.Present
 		f.fill(reflect.ValueOf(value).Elem())
 	}
 }
@@ -101,7 +128,7 @@ func (f *Filler) fillElements(v reflect.Value) {
 }
 
 func (f *Filler) fillSlice(v reflect.Value) {
-	if v.SetZero(); f.oneIn(6) {
+	if v.SetZero(); f.edge(6) {
 		return
 	}
 	n := f.length()
@@ -110,7 +137,7 @@ func (f *Filler) fillSlice(v reflect.Value) {
 }
 
 func (f *Filler) fillMap(v reflect.Value) {
-	if v.SetZero(); f.oneIn(6) {
+	if v.SetZero(); f.edge(6) {
 		return
 	}
 	v.Set(reflect.MakeMap(v.Type()))
@@ -138,13 +165,16 @@ func (f *Filler) fillInterface(v reflect.Value) {
 	if v.NumMethod() == 0 && (len(fitting) == 0 || f.oneIn(2)) {
 		fitting = decodedTypes
 	}
-	if len(fitting) > 0 && !f.oneIn(6) && f.take(1) == 1 {
+	if len(fitting) > 0 && !f.edge(6) && f.take(1) == 1 {
 		v.Set(f.make(pick(f, fitting...)))
 	}
 }
 
 // length is mostly short, so that the size is spread over the whole value.
 func (f *Filler) length() int {
+	if f.Typical {
+		return f.take(1 + f.rand.IntN(5))
+	}
 	if f.oneIn(12) {
 		return f.take(f.rand.IntN(f.left/2 + 1))
 	}
@@ -159,6 +189,9 @@ func (f *Filler) take(n int) int {
 }
 
 func (f *Filler) oneIn(n int) bool { return f.rand.IntN(n) == 0 }
+
+// edge decides on an edge case, once in n times.
+func (f *Filler) edge(n int) bool { return !f.Typical && f.oneIn(n) }
 
 // misbehaves is rare, since one refused value hides all the others around it.
 func (f *Filler) misbehaves() bool { return f.Hostile && f.oneIn(40) }

@@ -1,0 +1,67 @@
+package roundtrip
+
+import (
+	"encoding/json"
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kiln/kiln"
+)
+
+type record struct {
+	Next   *record
+	Count  *int
+	Items  []item
+	ByName map[string]int
+	ByDay  map[time.Time]int
+	Any    any
+	Opt    kiln.Opt[int]
+	Big    *big.Float
+	Raw    json.RawMessage
+	hidden date
+}
+
+type item struct{ Name string }
+
+type date time.Time
+
+func TestCompare(t *testing.T) {
+	noon := time.Date(2025, 1, 1, 12, 0, 0, 0, time.UTC)
+	elsewhere := noon.In(time.FixedZone("", 3600))
+	ring := func() *record { r := new(record); r.Next = r; return r }
+	for _, c := range []struct {
+		want, got record
+		result    string
+	}{
+		{record{Next: ring(), Any: math.NaN()}, record{Next: ring(), Any: math.NaN()}, ""},
+		{record{Big: big.NewFloat(1.5)}, record{Big: big.NewFloat(1.5).SetPrec(200)}, ""},
+		{record{Raw: []byte("[ 1 ]")}, record{Raw: []byte("[1]")}, ""},
+		{record{Items: []item{}}, record{}, NilForEmpty},
+		{record{}, record{ByName: map[string]int{}}, NilForEmpty},
+		{record{hidden: date(noon)}, record{hidden: date(elsewhere)}, OtherZone},
+		{record{ByDay: map[time.Time]int{noon: 1}}, record{ByDay: map[time.Time]int{elsewhere: 1}}, OtherZone},
+		{record{Any: 3.0}, record{Any: uint8(3)}, OtherNumber},
+
+		{record{Count: new(0)}, record{}, "Count: 0 comes back as nil"},
+		{record{Items: []item{{}, {"a\n"}}}, record{Items: []item{{}, {}}}, `Items[1].Name: "a\n" comes back as ""`},
+		{record{Items: []item{{}}}, record{}, "Items: a list of 1 comes back as a list of 0"},
+		{record{ByName: map[string]int{"a": 1, "b": 2}}, record{ByName: map[string]int{"c": 1, "b": 3}}, "ByName.a: 1 comes back as nothing"},
+		{record{Any: int64(1<<53 + 1)}, record{Any: float64(1 << 53)}, "Any: 9007199254740993 (int64) comes back as 9.007199254740992e+15 (float64)"},
+		{record{Any: "x"}, record{}, `Any: "x" comes back as nil`},
+		{record{Opt: kiln.Null[int]()}, record{}, "Opt: null comes back as absent"},
+		{record{Opt: kiln.Some(1)}, record{Opt: kiln.Some(2)}, "Opt: 1 comes back as 2"},
+		{record{hidden: date(noon.Add(1))}, record{hidden: date(noon)}, "hidden: 2025-01-01T12:00:00.000000001Z comes back as 2025-01-01T12:00:00Z"},
+	} {
+		changes, loss := Compare(&c.want, &c.got)
+		result := strings.Join(changes, "; ")
+		if loss != nil {
+			result = loss.Error()
+		}
+		if result != c.result || (loss != nil) != strings.Contains(c.result, "comes back") {
+			t.Errorf("got %q (%v), want %q", changes, loss, c.result)
+		}
+	}
+}
