@@ -27,6 +27,8 @@ type File struct {
 	Naming    kiln.Naming
 	OmitEmpty bool
 	Tags      string
+	// Flags stands in their place in the output of kiln easyjson and kiln codecgen.
+	Flags string
 	// Outlines are checksums of the structs that the file reaches. When a
 	// fingerprint fails, they tell which of them has changed.
 	Outlines []uint32

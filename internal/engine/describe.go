@@ -32,7 +32,7 @@ type Description struct {
 // the steps to it are followed through the plan to find the Go type and field.
 // Generated code and the engine share this, so their errors cannot differ.
 func (t *Type[E, K, D]) Describe(fault *call.Fault, steps []place.Step) Description {
-	w := walker{root: t.Engine.view.Root, format: t.Engine.format, node: t.Node, held: fault.Held}
+	w := walker{root: t.Engine.view.Root, decodedAs: t.Engine.decodedAs, format: t.Engine.format, node: t.Node, held: fault.Held}
 	for n := range steps {
 		unknown := fault.Kind == kiln.KindUnknownField && n == len(steps)-1
 		if w.settle(steps[n].Container); unknown || !w.enter(&steps[n]) {
@@ -57,6 +57,7 @@ func (t *Type[E, K, D]) Describe(fault *call.Fault, steps []place.Step) Descript
 // A walker follows a path through a plan.
 type walker struct {
 	root       func(reflect.Type) *schema.Node
+	decodedAs  func(*schema.Node) *schema.Node
 	format     *schema.Format
 	node       *schema.Node
 	held       []call.Held
@@ -73,6 +74,7 @@ func (w *walker) settle(at int) {
 		case last >= 0 && w.held[last].Value == at:
 			w.node, w.held = w.root(w.held[last].Type), w.held[:last]
 		default:
+			w.node = w.decodedAs(w.node)
 			return
 		}
 	}
@@ -118,7 +120,7 @@ func (w *walker) fieldFor(step *place.Step) *schema.Field {
 	for i := range fields {
 		if f := &fields[i]; f.Key == step.Key {
 			return f
-		} else if folded == nil && !w.format.Packed && strings.EqualFold(f.Key, step.Key) {
+		} else if folded == nil && !w.format.Packed && !w.node.Rules().CaseSensitive && strings.EqualFold(f.Key, step.Key) {
 			folded = f
 		}
 	}

@@ -64,6 +64,14 @@ type Family[E, K, D any] struct {
 	// Name returns the text of the string at i, valid until the next call.
 	Name func(d *D, i int) (text []byte, isString bool)
 
+	// What follows is for the layers of other libraries.
+
+	// UseEncoding and UseDecoding make a call go on in another engine, and return the one that it had.
+	UseEncoding func(e *E, g *Engine[E, K, D]) (previous *Engine[E, K, D])
+	UseDecoding func(d *D, g *Engine[E, K, D]) (previous *Engine[E, K, D])
+	// Interfaces returns a call's options for decoding under [schema.Rules.KeepsHeldTypes].
+	Interfaces func(*D) InterfaceOptions
+
 	engines sync.Map // by engineKey
 }
 
@@ -76,19 +84,25 @@ type engineKey struct {
 type Engine[E, K, D any] struct {
 	family  *Family[E, K, D]
 	format  *schema.Format
+	dialect schema.Dialect
 	view    registry.View
 	current atomic.Pointer[Compiler[E, K, D]]
 }
 
 // Engine returns the engine of a format and a dialect.
 func (f *Family[E, K, D]) Engine(format *schema.Format, d kiln.Dialect) (*Engine[E, K, D], error) {
-	key := engineKey{format, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}}
+	return f.EngineFor(format, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags})
+}
+
+// EngineFor is Engine for a dialect that may be another library's.
+func (f *Family[E, K, D]) EngineFor(format *schema.Format, d schema.Dialect) (*Engine[E, K, D], error) {
+	key := engineKey{format, d.Plain()}
 	g, ok := f.engines.Load(key)
 	if !ok {
 		if err := key.dialect.Check(); err != nil {
 			return nil, err
 		}
-		g, _ = f.engines.LoadOrStore(key, &Engine[E, K, D]{family: f, format: format, view: registry.For(format, key.dialect)})
+		g, _ = f.engines.LoadOrStore(key, &Engine[E, K, D]{family: f, format: format, dialect: key.dialect, view: registry.For(format, key.dialect)})
 	}
 	return g.(*Engine[E, K, D]), nil
 }
@@ -100,6 +114,7 @@ type Compiler[E, K, D any] struct {
 	generation uint32
 	types      typecache.Table[Type[E, K, D]]
 	members    typecache.Table[member[E, K, D]]
+	natives    typecache.Table[member[E, K, D]] // see Engine.native
 
 	mu       sync.Mutex
 	encoders map[encoderKey]*Encode[E, K]
@@ -160,14 +175,14 @@ func (c *Compiler[E, K, D]) DecoderOf(n *schema.Node) *Decode[D] {
 	if decode := c.code(n).Decode; decode != nil {
 		*cell = ByPointer(decode)
 	} else {
-		*cell = c.Decoder(c, n)
+		*cell = c.withNullRule(n, c.Decoder(c, n))
 	}
 	return cell
 }
 
 // code returns the generated code for a node. Two files may each hold one direction.
 func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
-	if n.Style == (schema.Style{}) {
+	if n.Style == (schema.Style{}) && !n.Layer.IsForeign() {
 		merged = c.Common[schema.ReflectType(n.Type)]
 	}
 	for _, registered := range c.engine.view.Code(n) {
@@ -178,6 +193,9 @@ func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
 		if code.Decode != nil {
 			merged.Decode = code.Decode
 		}
+	}
+	if n.MayHaveHome() {
+		c.sendHome(n, &merged)
 	}
 	return merged
 }
@@ -193,13 +211,17 @@ func (g *Engine[E, K, D]) member(t reflect.Type) *member[E, K, D] {
 	if m := c.members.Get(t); m != nil {
 		return m
 	}
+	return c.compileMember(&c.members, t, g.view.Member)
+}
+
+func (c *Compiler[E, K, D]) compileMember(table *typecache.Table[member[E, K, D]], t reflect.Type, plan func(reflect.Type) *schema.Node) *member[E, K, D] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	m := c.members.Get(t)
+	m := table.Get(t)
 	if m == nil {
-		n := g.view.Member(t)
+		n := plan(t)
 		m = &member[E, K, D]{c.EncoderOf(n, true), c.EncoderOf(n, false), c.DecoderOf(n)}
-		c.members.Put(t, m)
+		table.Put(t, m)
 	}
 	return m
 }

@@ -43,19 +43,22 @@ type FieldDecoder[D any] struct {
 func (c *Compiler[E, K, D]) FieldDecoder(f *schema.Field, decode *Decode[D]) FieldDecoder[D] {
 	inner := FieldDecoder[D]{f.Declared().Index, decode}
 	for _, step := range slices.Backward(f.Embedded()) {
-		decode := c.embeddedDecoder(step, inner)
+		decode := c.embeddedDecoder(step, inner, f.Node.Rules().NullBehindNil)
 		inner = FieldDecoder[D]{step.Index, &decode}
 	}
 	return inner
 }
 
-func (c *Compiler[E, K, D]) embeddedDecoder(step schema.Step, inner FieldDecoder[D]) Decode[D] {
+func (c *Compiler[E, K, D]) embeddedDecoder(step schema.Step, inner FieldDecoder[D], nullStays bool) Decode[D] {
 	if step.Type.Kind() != reflect.Pointer {
 		return func(d *D, i int, v reflect.Value) int { return (*inner.Decode)(d, i, v.Field(inner.Index)) }
 	}
 	target := schema.ReflectType(step.Type.Elem())
 	return func(d *D, i int, v reflect.Value) int {
 		if v.IsNil() {
+			if end, null := c.SkipNull(d, i); null && nullStays {
+				return end
+			}
 			state := c.Decoding(d)
 			if !step.Exported {
 				state.NoteUnsettable(i, target)
@@ -91,14 +94,16 @@ func TakenKeys(n *schema.Node) []string {
 // A Tracker deals with the required fields and the defaults of a struct.
 type Tracker struct {
 	// Slots has, for each member, its index among the tracked fields, or -1.
-	Slots    []int
+	Slots []int
+	// Require notes the required keys that have not been seen.
+	Require  func(state *call.Decoding, i int, seen []bool, keys []string)
 	fields   []*schema.Field
 	required []string
 }
 
 // NewTracker returns nil for a struct that has no such fields.
 func NewTracker(n *schema.Node) *Tracker {
-	t := &Tracker{fields: n.Tracked()}
+	t := &Tracker{Require: (*call.Decoding).Require, fields: n.Tracked()}
 	if len(t.fields) == 0 {
 		return nil
 	}
@@ -133,7 +138,7 @@ var seenSlot arena.Slot
 
 // finish deals with the fields that the struct at i, decoded into v, did not have.
 func (t *Tracker) finish(state *call.Decoding, i int, v reflect.Value, seen []bool) {
-	state.Require(i, seen, t.required)
+	t.Require(state, i, seen, t.required)
 	for n, f := range t.fields {
 		if f.Default == nil || seen[n] {
 			continue

@@ -94,7 +94,14 @@ func (c *Compiler[E, K, D]) IndirectDecoder(n *schema.Node) Decode[D] {
 	if u := registry.UnionOf(schema.ReflectType(n.Type)); u != nil {
 		return c.unionDecoder(u)
 	}
-	return c.interfaceDecoder(n)
+	switch decode := c.interfaceDecoder(n); {
+	case n.Rules().KeepsHeldTypes:
+		return c.keepingDecoder(n, decode)
+	case n.Layer.IsForeign():
+		return c.unmarshalerDecoder(decode)
+	default:
+		return decode
+	}
 }
 
 func (c *Compiler[E, K, D]) optDecoder(n *schema.Node) Decode[D] {

@@ -25,6 +25,12 @@ func Untyped[E, K, D, P any](encode, encodeValue func(*E, int, *K, P) int, decod
 // Register adds the Code for the target of a pointer type to the registry.
 func Register(file *rt.File, format *schema.Format, pointer reflect.Type, fingerprint uint64, code any) {
 	dialect := schema.Dialect{Naming: schema.Naming(file.Naming), OmitEmpty: file.OmitEmpty, Tags: file.Tags}
+	if file.Flags != "" {
+		var err error
+		if dialect, err = schema.ParseFlags(file.Flags); err != nil {
+			return // the file is of a later release, and the engine does its work
+		}
+	}
 	registry.Add(&registry.Entry{
 		File:        registry.File{Path: file.Path, Dialect: dialect, Outlines: file.Outlines, Unchecked: file.Unchecked},
 		Type:        pointer.Elem(),

@@ -21,6 +21,9 @@ type Type[E, K, D any] struct {
 	TagError error
 	// CallsUser says that decoding may run a user's method.
 	CallsUser bool
+	// Marshals says that the type, or its target, has the marshal method of another library's
+	// layer, generated or not. Unmarshals says the same of the other method, or of UnmarshalJSON.
+	Marshals, Unmarshals bool
 
 	generation uint32
 	methods    schema.Method
@@ -64,6 +67,9 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	n := c.engine.view.Root(t)
 	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), generation: c.generation, encode: c.EncoderOf(n, false)}
 	compiled.methods, _ = n.Type.Methods()
+	if n.Layer.IsForeign() {
+		compiled.Marshals, compiled.Unmarshals = hasMarshalers(n.Target())
+	}
 	if n.Kind == reflect.Pointer {
 		compiled.CallsUser = callsUser(n)
 		compiled.targetSize, compiled.decodeTarget = int(t.Elem().Size()), c.DecoderOf(n.Elem)
@@ -82,7 +88,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 func callsUser(pointer *schema.Node) bool {
 	for n := range pointer.Elem.Reachable() {
 		mayBeUnion := n.Kind == reflect.Interface && schema.ReflectType(n.Type) != reflect.TypeFor[any]()
-		if mayBeUnion || n.KeyDecoder != schema.NoMethod || n.Decode != schema.NoMethod && n.Builtin != schema.Time {
+		if mayBeUnion || n.MayHaveHome() || n.KeyDecoder != schema.NoMethod || n.Decode != schema.NoMethod && n.Builtin != schema.Time {
 			return true
 		}
 	}

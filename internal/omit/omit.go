@@ -11,6 +11,10 @@ import (
 func Test(f *schema.Field) func(reflect.Value) bool {
 	var zero func(reflect.Value) bool
 	switch {
+	case f.HasIsDefined:
+		return func(v reflect.Value) bool { return Undefined(addressOf(v), f.HasIsZero) }
+	case f.OmitHollow:
+		return hollow
 	case f.HasIsZero || f.Node.Builtin == schema.Opt:
 		zero = zeroByMethod
 	case f.OmitZero:
@@ -71,7 +75,39 @@ func zeroByMethod(v reflect.Value) bool {
 	if z, ok := v.Interface().(zeroer); ok {
 		return z.IsZero()
 	}
+	return addressOf(v).(zeroer).IsZero()
+}
+
+// addressOf returns a pointer to v, or to a copy of it.
+func addressOf(v reflect.Value) any {
+	if v.CanAddr() {
+		return v.Addr().Interface()
+	}
 	boxed := reflect.New(v.Type())
 	boxed.Elem().Set(v)
-	return boxed.Interface().(zeroer).IsZero()
+	return boxed.Interface()
+}
+
+// Undefined is the test of [schema.Field.HasIsDefined].
+func Undefined(pointer any, hasIsZero bool) bool {
+	return !pointer.(interface{ IsDefined() bool }).IsDefined() && (!hasIsZero || pointer.(zeroer).IsZero())
+}
+
+// hollow is the test of [schema.Field.OmitHollow].
+func hollow(v reflect.Value) bool {
+	const mostHops = 100 // more are a cycle, which is the encoder's to report
+	for range mostHops {
+		switch v.Kind() {
+		case reflect.Pointer, reflect.Interface:
+			if v.IsNil() {
+				return true
+			}
+			v = v.Elem()
+		case reflect.Slice, reflect.Map, reflect.Chan:
+			return v.Len() == 0
+		default:
+			return v.IsZero()
+		}
+	}
+	return false
 }

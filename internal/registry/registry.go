@@ -84,6 +84,13 @@ func (v View) Member(t reflect.Type) *schema.Node {
 	return planOf(v.key).Member(schema.Reflect(t))
 }
 
+// Generated is [schema.Plan.Generated].
+func (v View) Generated(t reflect.Type) *schema.Node {
+	mu.Lock()
+	defer mu.Unlock()
+	return planOf(v.key).Generated(schema.Reflect(t))
+}
+
 // Code returns the current generated code that was written for exactly this node.
 func (v View) Code(n *schema.Node) []any {
 	mu.Lock()
@@ -105,7 +112,7 @@ func planOf(key planKey) *schema.Plan {
 }
 
 func (e *Entry) node() *schema.Node {
-	return planOf(planKey{e.Format, e.File.Dialect}).Root(schema.Reflect(e.Type))
+	return planOf(planKey{e.Format, e.File.Dialect}).Generated(schema.Reflect(e.Type))
 }
 
 func (e *Entry) isCurrent() bool {

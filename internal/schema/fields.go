@@ -21,12 +21,16 @@ type scope struct {
 	path      []Step
 	defaults  structOptions
 	ambiguous bool
+	hidden    []string // Go names; see Rules.skipHides
 }
 
 // planFields finds a struct's members by Go's rules for embedding, as amended
 // by encoding/json: at one depth, a tagged field beats untagged ones.
 func (p *Plan) planFields(n *Node) {
 	level := []scope{{typ: n.Type, defaults: structOptions{naming: p.dialect.Naming, omitEmpty: p.dialect.OmitEmpty}}}
+	if p.dialect.Layer.IsForeign() {
+		level[0].defaults = p.beginForeignStruct(n)
+	}
 	visited := map[Type]bool{n.Type: true}
 	claimed := map[string]bool{} // keys that a shallower level has used, or fought over
 
@@ -37,7 +41,7 @@ func (p *Plan) planFields(n *Node) {
 		for _, s := range level {
 			found, embedded = p.readScope(n, s, found, embedded)
 		}
-		winners = append(winners, dominant(found, claimed)...)
+		winners = append(winners, p.dominant(found, claimed)...)
 
 		level = nil
 		for _, s := range embedded {
@@ -51,6 +55,9 @@ func (p *Plan) planFields(n *Node) {
 	}
 
 	slices.SortFunc(winners, func(a, b candidate) int {
+		if p.rules.embeddedLast {
+			return compareEmbeddedLast(&a, &b)
+		}
 		return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
 	})
 	for _, c := range winners {
@@ -61,7 +68,7 @@ func (p *Plan) planFields(n *Node) {
 			n.Fields = append(n.Fields, f)
 		}
 	}
-	n.Opaque = p.format.Packed && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
+	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
 }
 
 // hidesAll reports whether a struct has unexported data, and no exported field.
@@ -94,6 +101,7 @@ func isOptionsField(f StructField) bool { return f.Name == "_" || f.Name == "_st
 
 // readScope adds one struct's own fields to found, and the structs that it embeds to embedded.
 func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) ([]candidate, []scope) {
+	structural := p.format.Packed || p.rules.BareKeys // structs may be arrays, and their keys numbers
 	steps := make([]Step, s.typ.NumField())
 	for i := range steps {
 		steps[i] = Step{s.typ, i, s.typ.Field(i)}
@@ -102,8 +110,9 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 		}
 	}
 	if len(s.path) == 0 {
-		n.ToArray = s.defaults.toArray && p.format.Packed
+		n.ToArray = s.defaults.toArray && structural
 	}
+	hidden := p.skippedNames(steps, s.hidden)
 	for _, step := range steps {
 		target := targetOf(step.Type)
 		embedsStruct := step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
@@ -111,6 +120,9 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 			continue
 		}
 		tag, problems := p.readFieldTags(step.Tag)
+		if p.rules.skips != nil {
+			tag.skip = p.rules.skips(step.StructField, tag) || slices.Contains(s.hidden, step.Name)
+		}
 		if tag.skip && !tag.unknown {
 			continue
 		}
@@ -118,10 +130,10 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 
 		path := append(slices.Clip(s.path), step)
 		if embedsStruct && tag.name == "" {
-			if tag.needsMember() {
+			if tag.needsMember() && !p.dialect.Layer.IsForeign() {
 				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
 			}
-			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults})
+			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults, hidden: hidden})
 			continue
 		}
 		c := candidate{tag: tag, tagged: tag.name != "", ambiguous: s.ambiguous, Field: Field{
@@ -130,7 +142,7 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 			OmitEmpty:  tag.omitEmpty || s.defaults.omitEmpty,
 			OmitZero:   tag.omitZero || s.defaults.omitZero,
 			Quoted:     tag.quoted && IsScalar(target.Kind()) && !p.format.Packed,
-			IntegerKey: (tag.integerKey || s.defaults.integerKeys) && p.format.Packed && !tag.unknown,
+			IntegerKey: (tag.integerKey || s.defaults.integerKeys) && structural && !tag.unknown,
 			Required:   tag.required,
 		}}
 		switch {
@@ -148,7 +160,7 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 				n.report(step, []string{"with keyasint, its tag must name an integer key"})
 			}
 		case !c.tagged:
-			c.Key = s.defaults.naming.Apply(step.Name)
+			c.Key = Dialect{Naming: s.defaults.naming, Switches: p.dialect.Switches}.Key(step.Name)
 		}
 		found = append(found, c)
 	}
@@ -159,7 +171,7 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 const unknownKey = ",unknown"
 
 // dominant returns the fields of one depth that win their keys, and marks all its keys as claimed.
-func dominant(found []candidate, claimed map[string]bool) []candidate {
+func (p *Plan) dominant(found []candidate, claimed map[string]bool) []candidate {
 	rivals := map[string][]candidate{}
 	for _, c := range found {
 		if !claimed[c.Key] {
@@ -168,7 +180,10 @@ func dominant(found []candidate, claimed map[string]bool) []candidate {
 	}
 	var winners []candidate
 	for key, group := range rivals {
-		claimed[key] = true
+		if claimed[key] = true; p.rules.firstRivalWins {
+			winners = append(winners, group[0])
+			continue
+		}
 		if slices.ContainsFunc(group, func(c candidate) bool { return c.tagged }) {
 			group = slices.DeleteFunc(group, func(c candidate) bool { return !c.tagged })
 		}
@@ -186,7 +201,7 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 		f.Node = p.node(declared.Type, asSealed, Style{})
 		return nil
 	}
-	style, err := p.checkStyle(tag.style, declared.Type)
+	style, err := p.checkStyle(withLenientStyle(tag, declared.Type), declared.Type)
 	f.Node = p.node(declared.Type, asMember, style)
 	if err == nil && tag.hasDefault {
 		f.Default, err = parseDefault(tag.defaultText, declared.Type)
@@ -201,13 +216,16 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 	case tag.unknown && (f.Tracked() || !holdsMembers(f.Node)):
 		problems = append(problems, "kiln tag: unknown is for a plain map with string keys, which is not required")
 	}
-	if f.Tracked() || f.Node.Builtin == Opt || tag.unknown {
+	if f.Tracked() && !p.rules.RequiredByKey || f.Node.Builtin == Opt || tag.unknown {
 		// A zero that was left out would read back as missing, or as the default.
 		f.OmitEmpty, f.OmitZero = false, false
 	}
 	f.Quoted = f.Quoted && style.Format == ""
 	value, pointer := declared.Type.Methods()
 	f.HasIsZero = f.OmitZero && (value | pointer).Has(IsZero)
+	if p.rules.planOmission != nil {
+		p.rules.planOmission(p, f)
+	}
 	f.OptLacksOmitZero = f.Node.Builtin == Opt && !tag.sharedOmitZero
 	return problems
 }

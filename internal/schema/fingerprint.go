@@ -102,6 +102,16 @@ func (d *describer) node(n *Node) {
 	d.flag('u', n.Unknown != nil)
 	d.flag('I', n.Style.Intern)
 	d.flag('N', n.Style.NoCopy)
+	d.flag('Q', n.Style.Quoted)
+	d.flag('E', n.Style.EmptyIsNil)
+	d.number('X', int(n.Extra.Encode|n.Extra.Decode))
+	d.number('K', int(n.KeyKind))
+	d.flag('M', n.MapBySlice)
+	d.flag('H', n.MayHaveHome())
+	d.flag('B', n.Layer.IsForeign() && n.WritesBytes())
+	for _, step := range n.Renewed {
+		d.word("*" + step.Name)
+	}
 	if n.Style.Format != "" {
 		d.word(n.Style.Format)
 	}
@@ -136,6 +146,7 @@ func (d *describer) field(f *Field) {
 	d.layout(f.Layout)
 	if len(d.unchecked) == 0 || !slices.Contains(d.unchecked, f.Declared().ID()) {
 		d.flag('i', f.HasIsZero)
+		d.flag('D', f.HasIsDefined)
 		d.node(f.Node)
 	}
 }

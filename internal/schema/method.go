@@ -22,8 +22,23 @@ const (
 	UnmarshalXML
 	MarshalXMLAttr
 	UnmarshalXMLAttr
+	MarshalKilnXML   // MarshalXML, with the Encoder of Kiln's own package
+	UnmarshalKilnXML // UnmarshalXML, with its Decoder
+	MarshalEasyJSON
+	UnmarshalEasyJSON
+	IsDefined
+	MarshalUnknowns
+	UnmarshalUnknown
+	CodecEncodeSelf
+	CodecDecodeSelf
+	CodecMissingFields
+	CodecMissingField
+	MapBySlice
 
 	NoMethod Method = 0
+
+	// foreign are the methods that count only in the layers of other libraries.
+	foreign = MapBySlice<<1 - MarshalEasyJSON
 )
 
 // A Signature spells a method for front ends that have no interface to test against.
@@ -51,6 +66,18 @@ var Signatures = []Signature{
 	{UnmarshalXML, "UnmarshalXML", "func(*encoding/xml.Decoder, encoding/xml.StartElement) (error)"},
 	{MarshalXMLAttr, "MarshalXMLAttr", "func(encoding/xml.Name) (encoding/xml.Attr, error)"},
 	{UnmarshalXMLAttr, "UnmarshalXMLAttr", "func(encoding/xml.Attr) (error)"},
+	{MarshalKilnXML, "MarshalXML", "func(*" + Module + "/xml.Encoder, encoding/xml.StartElement) (error)"},
+	{UnmarshalKilnXML, "UnmarshalXML", "func(*" + Module + "/xml.Decoder, encoding/xml.StartElement) (error)"},
+	{MarshalEasyJSON, "MarshalEasyJSON", "func(*" + WriterPath + ".Writer) ()"},
+	{UnmarshalEasyJSON, "UnmarshalEasyJSON", "func(*" + LexerPath + ".Lexer) ()"},
+	{IsDefined, "IsDefined", "func() (bool)"},
+	{MarshalUnknowns, "MarshalUnknowns", "func(*" + WriterPath + ".Writer, bool) ()"},
+	{UnmarshalUnknown, "UnmarshalUnknown", "func(*" + LexerPath + ".Lexer, string) ()"},
+	{CodecEncodeSelf, "CodecEncodeSelf", "func(*" + CodecPath + ".Encoder) ()"},
+	{CodecDecodeSelf, "CodecDecodeSelf", "func(*" + CodecPath + ".Decoder) ()"},
+	{CodecMissingFields, "CodecMissingFields", "func() (map[string]interface {})"},
+	{CodecMissingField, "CodecMissingField", "func([]uint8, interface {}) (bool)"},
+	{MapBySlice, "MapBySlice", "func() ()"},
 }
 
 // String returns the name of a single method.

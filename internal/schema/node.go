@@ -12,6 +12,10 @@ type Node struct {
 	Kind    reflect.Kind
 	Builtin Builtin
 	Style   Style
+	// Layer and Switches are those of the plan's dialect.
+	Layer    Layer
+	Switches Switches
+	OnNull   OnNull
 
 	// Encode is the method that writes an addressable value, EncodeValue the
 	// one that writes any other, and Decode the one that reads.
@@ -32,7 +36,7 @@ type Node struct {
 	Len                  int
 	EncodeKey, DecodeKey KeyForm
 	KeyDecoder           Method // reads a key of the form TextKey
-	Key                  *Node  // in a packed format, where a key is a value like any other
+	Key                  *Node  // where a key is a value like any other, as in a packed format
 	Fields               []Field
 	// Unknown is the map that keeps the members which no field takes.
 	Unknown *Field
@@ -42,6 +46,19 @@ type Node struct {
 	// Opaque marks a struct that has data, none of which a packed format can see.
 	Opaque bool
 	Layout Layout
+
+	// The rest is for other libraries' layers.
+
+	// Extra are the methods that write and read the members of a struct which no field has.
+	Extra MethodPair
+	// Renewed are the embedded pointers that get a new target whenever the struct is decoded.
+	Renewed []Step
+	// KeyKind is Int64, Uint64 or Float64 for a struct whose keys are numbers.
+	KeyKind reflect.Kind
+	// NeverArray marks a struct that no option turns into an array.
+	NeverArray bool
+	// MapBySlice marks a slice or array of alternating keys and values, which is written as a map.
+	MapBySlice bool
 
 	bytes    bool
 	problems []Problem
@@ -57,13 +74,14 @@ type Layout interface {
 type Builtin uint8
 
 const (
-	Ordinary Builtin = iota
-	Time             // time.Time
-	Number           // encoding/json.Number
-	Opt              // kiln.Opt, whose Elem is its value
-	Duration         // time.Duration, where a Style has a Format
-	Raw              // the format's own RawMessage
-	Special          // big.Int, and the types that stand for a packed format's own kinds of value
+	Ordinary   Builtin = iota
+	Time               // time.Time
+	Number             // encoding/json.Number
+	Opt                // kiln.Opt, whose Elem is its value
+	Duration           // time.Duration, where a Style has a Format
+	Raw                // the format's own RawMessage
+	Special            // big.Int, and the types that stand for a packed format's own kinds of value
+	NumberText         // encoding/json.Number, where it is written as a string
 )
 
 // KeyForm says how a map's keys are written or read.
@@ -88,7 +106,12 @@ type Field struct {
 	OmitZero  bool
 	// HasIsZero says that the field's own IsZero method decides OmitZero.
 	HasIsZero bool
-	Quoted    bool
+	// HasIsDefined says that the field is left out unless its IsDefined method, or
+	// under HasIsZero its IsZero method, finds a value. The two options are then unset.
+	HasIsDefined bool
+	// OmitHollow widens OmitZero to what has no length, and to pointers and interfaces that lead to either.
+	OmitHollow bool
+	Quoted     bool
 	// OptLacksOmitZero says that encoding/json would write the field as null when it is absent.
 	OptLacksOmitZero bool
 	// IntegerKey says that Key is a decimal integer, and is written as one.
@@ -144,7 +167,8 @@ func (n *Node) Tracked() []*Field {
 
 // MayBeAbsent reports whether encoding can leave the field out.
 func (f *Field) MayBeAbsent() bool {
-	return f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.Node.Builtin == Opt || f.BehindPointer()
+	return f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
+		f.BehindPointer() && !f.Node.Rules().NullBehindNil
 }
 
 // Members yields the fields, and then the map of unknown members if there is one.
@@ -222,7 +246,7 @@ func (n *Node) DependsOnAddress() bool {
 // inline buffer does, so such a value must not be decoded in reused space.
 func (n *Node) HoldsUnmarshaler() bool {
 	switch {
-	case n.Decode != NoMethod:
+	case n.Decode != NoMethod || n.Extra.Decode != NoMethod:
 		return n.Builtin != Time
 	case n.Kind == reflect.Array || n.Builtin == Opt:
 		return n.Elem.HoldsUnmarshaler()
@@ -236,13 +260,18 @@ func (n *Node) HoldsUnmarshaler() bool {
 }
 
 // WritesBytes reports whether a slice or array is written as a byte string, not element by element.
-func (n *Node) WritesBytes() bool { return n.ReadsBytes() && n.Elem.Encode == NoMethod }
+func (n *Node) WritesBytes() bool {
+	return n.ReadsBytes() && n.Elem.Encode == NoMethod && (!n.Rules().onlyPlainBytes || n.Elem.Type.PkgPath() == "" || n.Style.Format != "")
+}
 
 // ReadsBytes reports whether a slice or array accepts a byte string as well as an array.
 func (n *Node) ReadsBytes() bool { return n.bytes }
 
 // Unsupported reports whether the type itself can be neither written nor read.
 func (n *Node) Unsupported() bool {
+	if l, ok := n.Layout.(interface{ Unsupported() bool }); ok { // the format has rules of its own
+		return l.Unsupported()
+	}
 	if n.Encode != NoMethod || n.Decode != NoMethod {
 		return false
 	}
@@ -253,6 +282,8 @@ func (n *Node) Unsupported() bool {
 		return n.Opaque
 	case reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
 		return false
+	case reflect.Chan, reflect.Complex64, reflect.Complex128:
+		return !n.Rules().allKinds
 	}
 	return !IsScalar(n.Kind)
 }

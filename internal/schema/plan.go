@@ -9,15 +9,18 @@ import (
 type Plan struct {
 	format  *Format
 	dialect Dialect
+	rules   *Rules
 	tagKeys []string
 	nodes   map[nodeKey]*Node
 }
 
 // NewPlan returns an empty plan.
 func NewPlan(format *Format, dialect Dialect) *Plan {
-	p := &Plan{format: format, dialect: dialect, tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
+	p := &Plan{format: format, dialect: dialect, rules: dialect.Layer.Rules(), tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
 	if dialect.Tags != "" {
 		p.tagKeys = strings.Split(dialect.Tags, ",")
+	} else if p.rules.tagKeys != nil {
+		p.tagKeys = p.rules.tagKeys
 	}
 	return p
 }
@@ -31,13 +34,14 @@ const (
 	behindPointer                  // *T has all of T's methods
 	behindNamedPointer             // type P *T has none
 	asSealed                       // see Node.Sealed
+	atHome                         // see Plan.Generated
 )
 
 type nodeKey struct {
-	typ    Type
-	decode Method
-	style  Style
-	sealed bool
+	typ     Type
+	methods MethodPair
+	style   Style
+	sealed  bool
 }
 
 // Root returns the node of a value that a call is given, or is given a pointer to.
@@ -46,15 +50,28 @@ func (p *Plan) Root(t Type) *Node { return p.node(t, behindPointer, Style{}) }
 // Member returns the node of a field or an element.
 func (p *Plan) Member(t Type) *Node { return p.node(t, asMember, Style{}) }
 
+// Generated returns the node for which a type's code is generated. That is its Root, except
+// in another library's layer: there the generated methods win over those that they would outrank.
+func (p *Plan) Generated(t Type) *Node {
+	if !p.dialect.Layer.IsForeign() {
+		return p.Root(t)
+	}
+	return p.node(t, atHome, Style{EmptyIsNil: p.rules.ReplacesMaps && p.dialect.OmitEmpty})
+}
+
 func (p *Plan) node(t Type, at site, style Style) *Node {
 	if t.Kind() == reflect.Uint8 {
-		style = Style{} // it was for the slice or array
+		style = Style{Quoted: style.Quoted} // the rest was for the slice or array
+	}
+	if p.dialect.Layer.IsForeign() {
+		style = style.narrowed(t)
 	}
 	builtin := p.builtinOf(t, style)
 	value, pointer := p.methodsOf(t, builtin, at, style)
 	key := nodeKey{typ: t, style: style, sealed: at == asSealed}
-	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed {
-		key.decode = p.format.choose(pointer).Decode
+	key.methods.Encode = p.choose(value | pointer).Encode
+	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.alwaysAddressable {
+		key.methods.Decode = p.choose(pointer).Decode
 	}
 	if n := p.nodes[key]; n != nil {
 		return n
@@ -64,13 +81,17 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Kind:        t.Kind(),
 		Builtin:     builtin,
 		Style:       style,
-		Encode:      p.format.choose(value | pointer).Encode,
-		EncodeValue: p.format.choose(value).Encode,
-		Decode:      key.decode,
+		Layer:       p.dialect.Layer,
+		Switches:    p.dialect.Switches,
+		Encode:      key.methods.Encode,
+		EncodeValue: p.choose(value).Encode,
+		Decode:      key.methods.Decode,
 		Sealed:      key.sealed,
-		Extensible:  p.format.Packed && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
+		Extensible:  (p.format.Packed || p.dialect.Has(Extensions)) && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
 	}
-	p.nodes[key] = n
+	if p.nodes[key] = n; p.rules.onNull != nil {
+		n.OnNull = p.rules.onNull(n)
+	}
 	if p.format.complete != nil {
 		p.format.complete(p, n)
 	} else {
@@ -95,10 +116,20 @@ func (p *Plan) complete(n *Node) {
 // methodsOf returns the methods that can be called on a value and on its address.
 func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, pointer Method) {
 	// Number has methods from Go 1.27 on, which must not change how it is treated.
-	toNumber := t.Kind() == reflect.Pointer && p.builtinOf(t.Elem(), style) == Number
+	toNumber := targetOf(t).PkgPath() == "encoding/json" && targetOf(t).Name() == "Number" && !p.format.Packed
 	jsonTime := builtin == Time && !p.format.Packed
 	if at == asSealed || style.Format != "" && leafOf(t) == targetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
 		return NoMethod, NoMethod
+	}
+	if p.rules.pointersDefer && t.Kind() == reflect.Pointer {
+		return NoMethod, NoMethod
+	}
+	if p.rules.alwaysAddressable {
+		pointer = t.WrittenMethods(p.dialect.Layer)
+		if at == atHome {
+			pointer &= p.rules.keptAtHome
+		}
+		return pointer, pointer
 	}
 	value, pointer = t.Methods()
 	switch {
@@ -127,11 +158,21 @@ func (p *Plan) expand(n *Node) {
 		if n.Kind == reflect.Array {
 			n.Len = t.Len()
 		}
-		n.bytes = t.Elem().Kind() == reflect.Uint8 && (n.Kind == reflect.Slice || p.format.Packed || n.Style.Format != "")
-		n.Elem = p.node(t.Elem(), asMember, n.Style)
+		style := n.Style
+		if p.dialect.Layer.IsForeign() {
+			p.planForeignElements(n)
+		}
+		n.bytes = t.Elem().Kind() == reflect.Uint8 && (n.Kind == reflect.Slice || p.format.Packed || n.Style.Format != "") && !n.MapBySlice
+		n.Elem = p.node(t.Elem(), asMember, style)
+	case reflect.Chan:
+		if p.rules.allKinds {
+			n.Elem = p.node(t.Elem(), asMember, Style{})
+		}
 	case reflect.Map:
 		if p.format.Packed {
 			n.Key = p.node(t.Key(), asMember, Style{})
+		} else if p.dialect.Layer.IsForeign() {
+			p.planForeignKey(n, t.Key())
 		} else {
 			p.planKey(n, t.Key())
 		}
@@ -141,16 +182,20 @@ func (p *Plan) expand(n *Node) {
 	}
 }
 
-func (p *Plan) planKey(n *Node, key Type) {
-	byKind := UnsupportedKey
-	switch k := key.Kind(); {
+func keyFormOf(k reflect.Kind) KeyForm {
+	switch {
 	case k == reflect.String:
-		byKind = StringKey
+		return StringKey
 	case IsSigned(k):
-		byKind = SignedKey
+		return SignedKey
 	case IsUnsigned(k):
-		byKind = UnsignedKey
+		return UnsignedKey
 	}
+	return UnsupportedKey
+}
+
+func (p *Plan) planKey(n *Node, key Type) {
+	byKind := keyFormOf(key.Kind())
 	n.EncodeKey, n.DecodeKey = byKind, byKind
 	value, pointer := key.Methods()
 	if value.Has(MarshalText) && byKind != StringKey {
@@ -164,15 +209,17 @@ func (p *Plan) planKey(n *Node, key Type) {
 
 func (p *Plan) builtinOf(t Type, style Style) Builtin {
 	switch pkg, name := t.PkgPath(), t.Name(); {
-	case pkg == "time" && name == "Time":
+	case pkg == "time" && name == "Time" && !p.dialect.Has(TimeNotBuiltin):
 		return Time
+	case pkg == CodecPath && (name == "Raw" || name == "RawExt") && p.dialect.Layer == GoCodec:
+		return Special
 	case pkg == "time" && name == "Duration" && style.Format != "":
 		return Duration
 	case IsOpt(t):
 		return Opt
 	case !p.format.Packed:
 		if pkg == "encoding/json" && name == "Number" {
-			return Number
+			return p.numberBuiltin()
 		}
 	case pkg == Module+"/"+p.format.Name && name == "RawMessage":
 		return Raw

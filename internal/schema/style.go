@@ -16,6 +16,25 @@ import (
 type Style struct {
 	Format         string
 	Intern, NoCopy bool
+	// Quoted puts numbers in strings, and EmptyIsNil reads {} into a map as nil. Only easyjson's tags set them.
+	Quoted, EmptyIsNil bool
+}
+
+// narrowed leaves out the options that mean nothing within t, so that t has as few nodes as may be.
+func (s Style) narrowed(t Type) Style {
+	leaf := leafOf(t).Kind()
+	s.Quoted = s.Quoted && IsScalar(leaf) && leaf != reflect.Bool && leaf != reflect.String
+	s.EmptyIsNil = s.EmptyIsNil && reachesMap(t)
+	return s
+}
+
+func reachesMap(t Type) bool {
+	for seen := map[Type]bool{}; !seen[t]; t = t.Elem() {
+		if seen[t] = true; t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
+			break
+		}
+	}
+	return t.Kind() == reflect.Map
 }
 
 // leafOf returns the type in t that a style would be for.

@@ -26,7 +26,9 @@ type fieldTag struct {
 	hasDefault          bool
 	defaultText         string
 	style               Style
-	fixed               fixedTag
+	// lenientStyle is ignored where it does not fit the field's type.
+	lenientStyle Style
+	fixed        fixedTag
 }
 
 // needsMember reports whether an option is set that means nothing for a struct whose fields are promoted.
@@ -106,7 +108,7 @@ func (p *Plan) formatTag(tag reflect.StructTag) (key, name string, has func(opti
 
 // readStructTags applies the tags of a blank field.
 func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems []string) {
-	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" {
+	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" && !p.dialect.Layer.IsForeign() {
 		o.toArray = o.toArray || has("toarray", "as_array")
 		o.omitEmpty = o.omitEmpty || has("omitempty")
 		o.integerKeys = o.integerKeys || has("keyasint", "int", "uint")
@@ -115,6 +117,11 @@ func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems
 }
 
 func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []string) {
+	if p.rules.readTag != nil {
+		t = p.rules.readTag(p, tag)
+		problems = readOwnTag(tag, &t, fieldOptionTable)
+		return t, problems
+	}
 	key, name, has := p.formatTag(tag)
 	t.skip = tag.Get(key) == "-"
 	if isKeyName(name) || p.format.Packed && key != "json" && utf8.ValidString(name) {

@@ -22,6 +22,9 @@ type Type interface {
 	// Methods returns the method sets of the type and of a pointer to it,
 	// without the methods that Kiln generated, or that come from a kiln.Opt.
 	Methods() (value, pointer Method)
+	// WrittenMethods returns the method set of a pointer to the type, other libraries'
+	// methods included, as it would be without the files generated for a layer.
+	WrittenMethods(Layer) Method
 }
 
 // A StructField is a field as it is declared.

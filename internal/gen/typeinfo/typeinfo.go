@@ -131,6 +131,12 @@ func (t *Type) Methods() (value, pointer schema.Method) {
 	return t.value, t.pointer
 }
 
+// WrittenMethods has nothing to leave out, since a layer's output is hidden from the type checker.
+func (t *Type) WrittenMethods(schema.Layer) schema.Method {
+	_, pointer := t.Methods()
+	return pointer
+}
+
 func (u *Universe) methodSet(t types.Type) (set schema.Method) {
 	for _, want := range schema.Signatures {
 		found, _, _ := types.LookupFieldOrMethod(t, false, nil, want.Name)
@@ -174,6 +180,13 @@ func spellWithoutAliases(t types.Type) string {
 		return "[]" + spellWithoutAliases(t.Elem())
 	case *types.Pointer:
 		return "*" + spellWithoutAliases(t.Elem())
+	case *types.Map:
+		return "map[" + spellWithoutAliases(t.Key()) + "]" + spellWithoutAliases(t.Elem())
+	case *types.Interface:
+		if t.Empty() {
+			return "interface {}"
+		}
+		return t.String()
 	default:
 		return t.String()
 	}

@@ -1,0 +1,130 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+)
+
+// This file holds the steps of planning that go by the rules of another library's layer.
+
+// choose returns the strongest method of a set in each direction.
+func (p *Plan) choose(set Method) MethodPair {
+	switch {
+	case !p.dialect.Layer.IsForeign():
+		return p.format.choose(set)
+	case p.format.Packed:
+		return p.chooseAmong(set, p.rules.packedMethods...)
+	}
+	return p.chooseAmong(set, p.rules.textMethods...)
+}
+
+func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) (chosen MethodPair) {
+	for _, pair := range pairs {
+		if p.rules.wholePairs && !(set.Has(pair.Encode) && set.Has(pair.Decode)) {
+			continue
+		}
+		if chosen.Encode == NoMethod {
+			chosen.Encode = set & pair.Encode
+		}
+		if chosen.Decode == NoMethod {
+			chosen.Decode = set & pair.Decode
+		}
+	}
+	return chosen
+}
+
+func (p *Plan) numberBuiltin() Builtin {
+	switch {
+	case !p.rules.numberIsText:
+		return Number
+	case p.rules.Coerces: // so any string takes a number
+		return Ordinary
+	}
+	return NumberText
+}
+
+// planForeignElements settles the form of a slice or an array.
+func (p *Plan) planForeignElements(n *Node) {
+	n.MapBySlice = p.rules.allKinds && n.Type.WrittenMethods(n.Layer).Has(MapBySlice)
+	switch elem := n.Type.Elem(); {
+	case elem.Kind() != reflect.Uint8 || elem.PkgPath() != "" || n.Style.Format != "" || p.format.Packed:
+	case p.dialect.Has(BytesAsText):
+		n.Style.Format = "string"
+	case n.Kind == reflect.Array:
+		n.Style.Format = "base64"
+	}
+}
+
+// planForeignKey gives a map of a text format the form of its keys, or else their node.
+func (p *Plan) planForeignKey(n *Node, key Type) {
+	methods := key.WrittenMethods(n.Layer)
+	if p.rules.BareKeys {
+		n.Key = p.node(key, asMember, Style{})
+		if key.Kind() == reflect.String && n.Key.Encode == NoMethod && !n.Key.Extensible && !p.dialect.Has(StringsAsBytes) {
+			n.Key, n.EncodeKey, n.DecodeKey = nil, StringKey, StringKey
+		}
+		return
+	}
+	n.EncodeKey, n.DecodeKey = keyFormOf(key.Kind()), keyFormOf(key.Kind())
+	if methods.Has(MarshalText) {
+		n.EncodeKey = TextKey
+	}
+	if methods.Has(UnmarshalText) {
+		n.DecodeKey, n.KeyDecoder = TextKey, UnmarshalText
+	}
+	if n.EncodeKey == UnsupportedKey || n.DecodeKey == UnsupportedKey {
+		if IsFloat(key.Kind()) || p.choose(methods) != (MethodPair{}) {
+			n.Key = p.node(key, asMember, Style{Quoted: true})
+		}
+	}
+}
+
+// beginForeignStruct settles what holds for a struct as a whole, and returns the defaults of its fields.
+func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
+	n.Extra = p.chooseAmong(n.Type.WrittenMethods(n.Layer), p.rules.extra)
+	if p.dialect.Has(DisallowUnknown) {
+		n.Extra.Decode = NoMethod
+	}
+	for i := range n.Type.NumField() {
+		if f := n.Type.Field(i); p.rules.RenewsEmbedded && f.Embedded && f.Type.Kind() == reflect.Pointer {
+			n.Renewed = append(n.Renewed, Step{n.Type, i, f})
+		}
+	}
+	if p.rules.readStruct != nil {
+		defaults.omitEmpty = p.dialect.OmitEmpty
+		p.rules.readStruct(p, n, &defaults)
+	}
+	return defaults
+}
+
+// Key returns the key of a field whose tag names none.
+func (d Dialect) Key(goName string) string {
+	switch {
+	case d.Naming != GoName:
+	case d.Has(EasyCamel):
+		return easyCamel(goName)
+	case d.Has(EasySnake):
+		return easySnake(goName)
+	}
+	return d.Naming.Apply(goName)
+}
+
+// skippedNames adds to hidden the Go names of the fields that a tag leaves out.
+func (p *Plan) skippedNames(steps []Step, hidden []string) []string {
+	hidden = slices.Clip(hidden)
+	for _, step := range steps {
+		if p.rules.skipHides && step.Exported && !step.Embedded && p.rules.readTag(p, step.Tag).skip {
+			hidden = append(hidden, step.Name)
+		}
+	}
+	return hidden
+}
+
+// withLenientStyle adds to a field's style what fits of the options in another library's tag.
+func withLenientStyle(tag fieldTag, t Type) Style {
+	style, lenient := tag.style, tag.lenientStyle
+	if style.Quoted, style.EmptyIsNil = lenient.Quoted, lenient.EmptyIsNil; leafOf(t).Kind() == reflect.String {
+		style.Intern, style.NoCopy = style.Intern || lenient.Intern, style.NoCopy || lenient.NoCopy
+	}
+	return style
+}
