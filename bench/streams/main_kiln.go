@@ -40,7 +40,11 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) i
 	i = e.String(i, &keys[1], v.Customer)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
 	i = e.String(i, &keys[3], v.Note)
-	i = e.Strings(i, &keys[4], v.Tags)
+	if e.IsEmpty(len(v.Tags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Tags == nil)
+	} else {
+		i = e.Strings(i, &keys[4], v.Tags)
+	}
 	i = jsonEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
 	return e.EndObject(i)
 }
@@ -133,7 +137,11 @@ func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) i
 	i = e.String(i, &keys[1], v.Customer)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
 	i = e.String(i, &keys[3], v.Note)
-	i = e.Strings(i, &keys[4], v.Tags)
+	if e.IsEmpty(len(v.Tags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Tags == nil)
+	} else {
+		i = e.Strings(i, &keys[4], v.Tags)
+	}
 	i = packEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
 	return e.End(i)
 }
@@ -144,8 +152,14 @@ func packDecodeOrder_9fe72d(d *packrt.Decoder, i int, v *order) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysOrder_9fe72d, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysOrder_9fe72d)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysOrder_9fe72d, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
 		case 1:
@@ -155,13 +169,12 @@ func packDecodeOrder_9fe72d(d *packrt.Decoder, i int, v *order) int {
 		case 3:
 			i = d.String(i, &v.Note)
 		case 4:
-			i = packDecodeStringSlice_9fe72d(d, i, &v.Tags)
+			i = d.Strings(i, &v.Tags)
 		case 5:
 			i = packDecodeLineSlice_9fe72d(d, i, &v.Lines)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysOrder_9fe72d = packrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
@@ -175,10 +188,6 @@ func packEncodeLineSlice_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *[]li
 		i = packEncodeLine_9fe72d(e, i, &packrt.NoKey, &(*v)[n])
 	}
 	return e.End(i)
-}
-
-func packDecodeStringSlice_9fe72d(d *packrt.Decoder, i int, v *[]string) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotStringSlice_9fe72d, (*packrt.Decoder).String)
 }
 
 func packDecodeLineSlice_9fe72d(d *packrt.Decoder, i int, v *[]line) int {
@@ -201,8 +210,6 @@ func packEncodeLine_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *line) int
 	return e.End(i)
 }
 
-var packSlotStringSlice_9fe72d rt.Slot
-
 var packSlotLineSlice_9fe72d rt.Slot
 
 func packDecodeLine_9fe72d(d *packrt.Decoder, i int, v *line) int {
@@ -211,18 +218,23 @@ func packDecodeLine_9fe72d(d *packrt.Decoder, i int, v *line) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysLine_9fe72d, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysLine_9fe72d)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysLine_9fe72d, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Product)
 		case 1:
 			i = d.Int(i, &v.Quantity)
 		case 2:
 			i = d.Float64(i, &v.Price)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysLine_9fe72d = packrt.Keys{Names: []string{"product", "quantity", "price"}}

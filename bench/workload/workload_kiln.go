@@ -136,7 +136,11 @@ func jsonEncodeCanada_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Canada)
 		return i
 	}
 	i = e.String(i, &keys[0], v.Type)
-	i = jsonEncodeFeatureSlice_d3ba10(e, i, &keys[1], &v.Features)
+	if e.IsEmpty(len(v.Features)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Features == nil)
+	} else {
+		i = jsonEncodeFeatureSlice_d3ba10(e, i, &keys[1], &v.Features)
+	}
 	return e.EndObject(i)
 }
 
@@ -215,7 +219,11 @@ func jsonEncodePolygon_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Polygo
 		return i
 	}
 	i = e.String(i, &keys[0], v.Type)
-	i = jsonEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
+	if e.IsEmpty(len(v.Coordinates)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
+	} else {
+		i = jsonEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
+	}
 	return e.EndObject(i)
 }
 
@@ -412,7 +420,11 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	i = e.String(i, &keys[3], v.Name)
-	i = e.Int64s(i, &keys[4], v.SubTopicIDs)
+	if e.IsEmpty(len(v.SubTopicIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.SubTopicIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[4], v.SubTopicIDs)
+	}
 	if v.SubjectCode == nil {
 		i = e.Null(i, &keys[5])
 	} else {
@@ -444,7 +456,11 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 	} else {
 		i = e.String(i, &keys[3], *v.Name)
 	}
-	i = jsonEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
+	if e.IsEmpty(len(v.Prices)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Prices == nil)
+	} else {
+		i = jsonEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
+	}
 	i = jsonEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
 	if v.SeatMapImage == nil {
 		i = e.Null(i, &keys[6])
@@ -574,7 +590,11 @@ func jsonEncodeSeatCategory_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *S
 	if len(keys) < 2 {
 		return i
 	}
-	i = jsonEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+	if e.IsEmpty(len(v.Areas)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Areas == nil)
+	} else {
+		i = jsonEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+	}
 	i = e.Int(i, &keys[1], v.SeatCategoryID)
 	return e.EndObject(i)
 }
@@ -636,7 +656,11 @@ func jsonEncodeArea_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Area) int
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
-	i = e.Int64s(i, &keys[1], v.BlockIDs)
+	if e.IsEmpty(len(v.BlockIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.BlockIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[1], v.BlockIDs)
+	}
 	return e.EndObject(i)
 }
 
@@ -664,7 +688,11 @@ func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Col
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
 	i = e.String(i, &keys[1], v.Name)
-	i = e.Strings(i, &keys[2], v.Colors)
+	if e.IsEmpty(len(v.Colors)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Colors == nil)
+	} else {
+		i = e.Strings(i, &keys[2], v.Colors)
+	}
 	return e.EndObject(i)
 }
 
@@ -696,7 +724,11 @@ func jsonEncodeExample_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Exampl
 	if len(keys) < 2 {
 		return i
 	}
-	i = jsonEncodeExampleStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = jsonEncodeExampleStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
 	i = jsonEncodeExampleSearchMetadata_d3ba10(e, i, &keys[1], &v.SearchMetadata)
 	return e.EndObject(i)
 }
@@ -906,7 +938,11 @@ func jsonEncodeExampleEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 	if len(keys) < 3 {
 		return i
 	}
-	i = jsonEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = jsonEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
 	i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
 	return e.EndObject(i)
@@ -1229,7 +1265,11 @@ func jsonEncodeExampleLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *E
 	if len(keys) < 1 {
 		return i
 	}
-	i = jsonEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = jsonEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	return e.EndObject(i)
 }
 
@@ -1344,7 +1384,11 @@ func jsonEncodeSourceNode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 		return i
 	}
 	i = e.String(i, &keys[0], v.Name)
-	i = jsonEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
+	if e.IsEmpty(len(v.Kids)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Kids == nil)
+	} else {
+		i = jsonEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
+	}
 	i = e.Float64(i, &keys[2], v.CLWeight)
 	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Touches))
 	i = e.PutInt(e.ShortKey(i, &keys[4]), v.MinT)
@@ -1402,7 +1446,11 @@ func jsonEncodeBundle_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Bundle)
 	}
 	i = e.String(i, &keys[0], v.ResourceType)
 	i = e.String(i, &keys[1], v.Type)
-	i = jsonEncodeEntrySlice_d3ba10(e, i, &keys[2], &v.Entry)
+	if e.IsEmpty(len(v.Entry)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Entry == nil)
+	} else {
+		i = jsonEncodeEntrySlice_d3ba10(e, i, &keys[2], &v.Entry)
+	}
 	return e.EndObject(i)
 }
 
@@ -3333,7 +3381,11 @@ func jsonEncodeTwitter_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitte
 	if len(keys) < 2 {
 		return i
 	}
-	i = jsonEncodeStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = jsonEncodeStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
 	i = jsonEncodeSearchMetadata_d3ba10(e, i, &keys[1], &v.SearchMetadata)
 	return e.EndObject(i)
 }
@@ -3620,7 +3672,11 @@ func jsonEncodeEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 	if len(keys) < 5 {
 		return i
 	}
-	i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
+	if e.IsEmpty(len(v.Hashtags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Hashtags == nil)
+	} else {
+		i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
+	}
 	i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
 	i = jsonEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
 	i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
@@ -3829,7 +3885,11 @@ func jsonEncodeLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) i
 	if len(keys) < 1 {
 		return i
 	}
-	i = jsonEncodeLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = jsonEncodeLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	return e.EndObject(i)
 }
 
@@ -4226,7 +4286,11 @@ func packEncodeCanada_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Canada)
 		return i
 	}
 	i = e.String(i, &keys[0], v.Type)
-	i = packEncodeFeatureSlice_d3ba10(e, i, &keys[1], &v.Features)
+	if e.IsEmpty(len(v.Features)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Features == nil)
+	} else {
+		i = packEncodeFeatureSlice_d3ba10(e, i, &keys[1], &v.Features)
+	}
 	return e.End(i)
 }
 
@@ -4236,16 +4300,21 @@ func packDecodeCanada_d3ba10(d *packrt.Decoder, i int, v *Canada) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysCanada_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysCanada_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysCanada_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
 		case 1:
 			i = packDecodeFeatureSlice_d3ba10(d, i, &v.Features)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysCanada_d3ba10 = packrt.Keys{Names: []string{"type", "features"}}
@@ -4289,18 +4358,23 @@ func packDecodeFeature_d3ba10(d *packrt.Decoder, i int, v *Feature) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysFeature_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysFeature_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysFeature_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
 		case 1:
 			i = packDecodeFeatureProperties_d3ba10(d, i, &v.Properties)
 		case 2:
 			i = packDecodePolygon_d3ba10(d, i, &v.Geometry)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysFeature_d3ba10 = packrt.Keys{Names: []string{"type", "properties", "geometry"}}
@@ -4330,7 +4404,11 @@ func packEncodePolygon_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Polygo
 		return i
 	}
 	i = e.String(i, &keys[0], v.Type)
-	i = packEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
+	if e.IsEmpty(len(v.Coordinates)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
+	} else {
+		i = packEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
+	}
 	return e.End(i)
 }
 
@@ -4340,14 +4418,19 @@ func packDecodeFeatureProperties_d3ba10(d *packrt.Decoder, i int, v *FeatureProp
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysFeatureProperties_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysFeatureProperties_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysFeatureProperties_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodePolygon_d3ba10(d *packrt.Decoder, i int, v *Polygon) int {
@@ -4356,16 +4439,21 @@ func packDecodePolygon_d3ba10(d *packrt.Decoder, i int, v *Polygon) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysPolygon_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysPolygon_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysPolygon_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
 		case 1:
 			i = packDecodeFloat64ArraySliceSlice_d3ba10(d, i, &v.Coordinates)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysFeatureProperties_d3ba10 = packrt.Keys{Names: []string{"name"}}
@@ -4407,7 +4495,7 @@ func packDecodeFloat64ArraySlice_d3ba10(d *packrt.Decoder, i int, v *[][2]float6
 var packSlotFloat64ArraySlice_d3ba10 rt.Slot
 
 func packDecodeFloat64Array_d3ba10(d *packrt.Decoder, i int, v *[2]float64) int {
-	return packrt.DecodeArray(d, i, v[:], (*packrt.Decoder).Float64)
+	return d.Float64Array(i, (*v)[:])
 }
 
 func packEncodeCatalog_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Catalog) int {
@@ -4440,8 +4528,14 @@ func packDecodeCatalog_d3ba10(d *packrt.Decoder, i int, v *Catalog) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysCatalog_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysCatalog_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysCatalog_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.AreaNames)
 		case 1:
@@ -4464,10 +4558,9 @@ func packDecodeCatalog_d3ba10(d *packrt.Decoder, i int, v *Catalog) int {
 			i = packDecodeInt64SliceByInt64_d3ba10(d, i, &v.TopicSubTopics)
 		case 10:
 			i = packDecodeStringByString_d3ba10(d, i, &v.VenueNames)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysCatalog_d3ba10 = packrt.Keys{Names: []string{
@@ -4556,7 +4649,11 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 		i = e.String(i, &keys[2], *v.Logo)
 	}
 	i = e.String(i, &keys[3], v.Name)
-	i = e.Int64s(i, &keys[4], v.SubTopicIDs)
+	if e.IsEmpty(len(v.SubTopicIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.SubTopicIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[4], v.SubTopicIDs)
+	}
 	if v.SubjectCode == nil {
 		i = e.Null(i, &keys[5])
 	} else {
@@ -4593,7 +4690,11 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 	} else {
 		i = e.String(i, &keys[3], *v.Name)
 	}
-	i = packEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
+	if e.IsEmpty(len(v.Prices)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Prices == nil)
+	} else {
+		i = packEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
+	}
 	i = packEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
 	if v.SeatMapImage == nil {
 		i = e.Null(i, &keys[6])
@@ -4619,8 +4720,14 @@ func packDecodeEvent_d3ba10(d *packrt.Decoder, i int, v *Event) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysEvent_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysEvent_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysEvent_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Description, (*packrt.Decoder).String)
 		case 1:
@@ -4630,17 +4737,16 @@ func packDecodeEvent_d3ba10(d *packrt.Decoder, i int, v *Event) int {
 		case 3:
 			i = d.String(i, &v.Name)
 		case 4:
-			i = packDecodeInt64Slice_d3ba10(d, i, &v.SubTopicIDs)
+			i = d.Int64s(i, &v.SubTopicIDs)
 		case 5:
 			i = packrt.DecodePointer(d, i, &v.SubjectCode, (*packrt.Decoder).String)
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.Subtitle, (*packrt.Decoder).String)
 		case 7:
-			i = packDecodeInt64Slice_d3ba10(d, i, &v.TopicIDs)
-		default:
-			return i
+			i = d.Int64s(i, &v.TopicIDs)
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotPerformanceSlice_d3ba10 rt.Slot
@@ -4651,8 +4757,14 @@ func packDecodePerformance_d3ba10(d *packrt.Decoder, i int, v *Performance) int 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysPerformance_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysPerformance_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysPerformance_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.EventID)
 		case 1:
@@ -4671,14 +4783,13 @@ func packDecodePerformance_d3ba10(d *packrt.Decoder, i int, v *Performance) int 
 			i = d.Int64(i, &v.Start)
 		case 8:
 			i = d.String(i, &v.VenueCode)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeInt64Slice_d3ba10(d *packrt.Decoder, i int, v *[]int64) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotInt64Slice_d3ba10, (*packrt.Decoder).Int64)
+	return d.Int64s(i, v)
 }
 
 var packKeysEvent_d3ba10 = packrt.Keys{Names: []string{"description", "id", "logo", "name", "subTopicIds", "subjectCode", "subtitle", "topicIds"}}
@@ -4715,8 +4826,6 @@ func packDecodeSeatCategorySlice_d3ba10(d *packrt.Decoder, i int, v *[]SeatCateg
 	return packrt.DecodeSlice(d, i, v, &packSlotSeatCategorySlice_d3ba10, packDecodeSeatCategory_d3ba10)
 }
 
-var packSlotInt64Slice_d3ba10 rt.Slot
-
 func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
@@ -4743,7 +4852,11 @@ func packEncodeSeatCategory_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *S
 	if len(keys) < 2 {
 		return i
 	}
-	i = packEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+	if e.IsEmpty(len(v.Areas)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Areas == nil)
+	} else {
+		i = packEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+	}
 	i = e.Int(i, &keys[1], v.SeatCategoryID)
 	return e.End(i)
 }
@@ -4756,18 +4869,23 @@ func packDecodePrice_d3ba10(d *packrt.Decoder, i int, v *Price) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysPrice_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysPrice_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysPrice_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Amount)
 		case 1:
 			i = d.Int64(i, &v.AudienceSubCategoryID)
 		case 2:
 			i = d.Int64(i, &v.SeatCategoryID)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotSeatCategorySlice_d3ba10 rt.Slot
@@ -4778,16 +4896,21 @@ func packDecodeSeatCategory_d3ba10(d *packrt.Decoder, i int, v *SeatCategory) in
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSeatCategory_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSeatCategory_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSeatCategory_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeAreaSlice_d3ba10(d, i, &v.Areas)
 		case 1:
 			i = d.Int64(i, &v.SeatCategoryID)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysPrice_d3ba10 = packrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
@@ -4820,7 +4943,11 @@ func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
-	i = e.Int64s(i, &keys[1], v.BlockIDs)
+	if e.IsEmpty(len(v.BlockIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.BlockIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[1], v.BlockIDs)
+	}
 	return e.End(i)
 }
 
@@ -4832,16 +4959,21 @@ func packDecodeArea_d3ba10(d *packrt.Decoder, i int, v *Area) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysArea_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysArea_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysArea_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.AreaID)
 		case 1:
-			i = packDecodeInt64Slice_d3ba10(d, i, &v.BlockIDs)
-		default:
-			return i
+			i = d.Int64s(i, &v.BlockIDs)
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysArea_d3ba10 = packrt.Keys{Names: []string{"areaId", "blockIds"}}
@@ -4858,7 +4990,11 @@ func packEncodeColorGroup_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Col
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
 	i = e.String(i, &keys[1], v.Name)
-	i = e.Strings(i, &keys[2], v.Colors)
+	if e.IsEmpty(len(v.Colors)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Colors == nil)
+	} else {
+		i = e.Strings(i, &keys[2], v.Colors)
+	}
 	return e.End(i)
 }
 
@@ -4868,27 +5004,26 @@ func packDecodeColorGroup_d3ba10(d *packrt.Decoder, i int, v *ColorGroup) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysColorGroup_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysColorGroup_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysColorGroup_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.ID)
 		case 1:
 			i = d.String(i, &v.Name)
 		case 2:
-			i = packDecodeStringSlice_d3ba10(d, i, &v.Colors)
-		default:
-			return i
+			i = d.Strings(i, &v.Colors)
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysColorGroup_d3ba10 = packrt.Keys{Names: []string{"ID", "Name", "Colors"}}
-
-func packDecodeStringSlice_d3ba10(d *packrt.Decoder, i int, v *[]string) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotStringSlice_d3ba10, (*packrt.Decoder).String)
-}
-
-var packSlotStringSlice_d3ba10 rt.Slot
 
 func packEncodeExample_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Example) int {
 	if e.HasExtensions() {
@@ -4900,7 +5035,11 @@ func packEncodeExample_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exampl
 	if len(keys) < 2 {
 		return i
 	}
-	i = packEncodeExampleStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = packEncodeExampleStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
 	i = packEncodeExampleSearchMetadata_d3ba10(e, i, &keys[1], &v.SearchMetadata)
 	return e.End(i)
 }
@@ -4911,16 +5050,21 @@ func packDecodeExample_d3ba10(d *packrt.Decoder, i int, v *Example) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExample_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExample_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExample_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeExampleStatusSlice_d3ba10(d, i, &v.Statuses)
 		case 1:
 			i = packDecodeExampleSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysExample_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -4968,8 +5112,14 @@ func packDecodeExampleSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *Example
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleSearchMetadata_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleSearchMetadata_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleSearchMetadata_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.MaxID)
 		case 1:
@@ -4988,10 +5138,9 @@ func packDecodeExampleSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *Example
 			i = d.String(i, &v.Query)
 		case 8:
 			i = d.String(i, &v.MaxIDStr)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleStatus) int {
@@ -5073,8 +5222,14 @@ func packDecodeExampleStatus_d3ba10(d *packrt.Decoder, i int, v *ExampleStatus) 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleStatus_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleStatus_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleStatus_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Any(i, &v.Coordinates)
 		case 1:
@@ -5117,10 +5272,9 @@ func packDecodeExampleStatus_d3ba10(d *packrt.Decoder, i int, v *ExampleStatus) 
 			i = d.String(i, &v.Source)
 		case 20:
 			i = packrt.DecodePointer(d, i, &v.InReplyToStatusID, (*packrt.Decoder).Int64)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysExampleStatus_d3ba10 = packrt.Keys{Names: []string{
@@ -5140,7 +5294,11 @@ func packEncodeExampleEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v
 	if len(keys) < 3 {
 		return i
 	}
-	i = packEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = packEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
 	i = packEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
 	return e.End(i)
@@ -5235,18 +5393,23 @@ func packDecodeExampleEntities_d3ba10(d *packrt.Decoder, i int, v *ExampleEntiti
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleEntities_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleEntities_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleEntities_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
 		case 1:
 			i = packDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
 		case 2:
 			i = packDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeExampleStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *ExampleStatusMetadata) int {
@@ -5255,16 +5418,21 @@ func packDecodeExampleStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *Example
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleStatusMetadata_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleStatusMetadata_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleStatusMetadata_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ISOLanguageCode)
 		case 1:
 			i = d.String(i, &v.ResultType)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int {
@@ -5273,8 +5441,14 @@ func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleUser_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleUser_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleUser_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ProfileSidebarFillColor)
 		case 1:
@@ -5353,10 +5527,9 @@ func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int 
 			i = d.Bool(i, &v.ShowAllInlineMedia)
 		case 38:
 			i = d.String(i, &v.ScreenName)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysExampleEntities_d3ba10 = packrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}}
@@ -5441,16 +5614,21 @@ func packDecodeExampleUserEntities_d3ba10(d *packrt.Decoder, i int, v *ExampleUs
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleUserEntities_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleUserEntities_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleUserEntities_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeExampleLinks_d3ba10(d, i, &v.URL)
 		case 1:
 			i = packDecodeExampleLinks_d3ba10(d, i, &v.Description)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleLink) int {
@@ -5518,7 +5696,11 @@ func packEncodeExampleLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *E
 	if len(keys) < 1 {
 		return i
 	}
-	i = packEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = packEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	return e.End(i)
 }
 
@@ -5530,18 +5712,23 @@ func packDecodeExampleLink_d3ba10(d *packrt.Decoder, i int, v *ExampleLink) int 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleLink_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleLink_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleLink_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.ExpandedURL, (*packrt.Decoder).String)
 		case 1:
 			i = d.String(i, &v.URL)
 		case 2:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotHashtagSlice_d3ba10 rt.Slot
@@ -5552,16 +5739,21 @@ func packDecodeHashtag_d3ba10(d *packrt.Decoder, i int, v *Hashtag) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysHashtag_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysHashtag_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysHashtag_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
 		case 1:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotMentionSlice_d3ba10 rt.Slot
@@ -5572,8 +5764,14 @@ func packDecodeMention_d3ba10(d *packrt.Decoder, i int, v *Mention) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMention_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMention_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMention_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ScreenName)
 		case 1:
@@ -5584,10 +5782,9 @@ func packDecodeMention_d3ba10(d *packrt.Decoder, i int, v *Mention) int {
 			i = d.String(i, &v.IDStr)
 		case 4:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) int {
@@ -5596,14 +5793,19 @@ func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) in
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExampleLinks_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExampleLinks_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExampleLinks_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
@@ -5643,16 +5845,21 @@ func packDecodeSourceTree_d3ba10(d *packrt.Decoder, i int, v *SourceTree) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSourceTree_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSourceTree_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSourceTree_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Tree, packDecodeSourceNode_d3ba10)
 		case 1:
 			i = d.String(i, &v.Username)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysSourceTree_d3ba10 = packrt.Keys{Names: []string{"tree", "username"}}
@@ -5668,7 +5875,11 @@ func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 		return i
 	}
 	i = e.String(i, &keys[0], v.Name)
-	i = packEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
+	if e.IsEmpty(len(v.Kids)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Kids == nil)
+	} else {
+		i = packEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
+	}
 	i = e.Float64(i, &keys[2], v.CLWeight)
 	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Touches))
 	i = e.PutInt(e.ShortKey(i, &keys[4]), v.MinT)
@@ -5683,8 +5894,14 @@ func packDecodeSourceNode_d3ba10(d *packrt.Decoder, i int, v *SourceNode) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSourceNode_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSourceNode_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSourceNode_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
 		case 1:
@@ -5699,10 +5916,9 @@ func packDecodeSourceNode_d3ba10(d *packrt.Decoder, i int, v *SourceNode) int {
 			i = d.Int64(i, &v.MaxT)
 		case 6:
 			i = d.Int64(i, &v.MeanT)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysSourceNode_d3ba10 = packrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}}
@@ -5736,7 +5952,11 @@ func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle)
 	}
 	i = e.String(i, &keys[0], v.ResourceType)
 	i = e.String(i, &keys[1], v.Type)
-	i = packEncodeEntrySlice_d3ba10(e, i, &keys[2], &v.Entry)
+	if e.IsEmpty(len(v.Entry)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Entry == nil)
+	} else {
+		i = packEncodeEntrySlice_d3ba10(e, i, &keys[2], &v.Entry)
+	}
 	return e.End(i)
 }
 
@@ -5746,18 +5966,23 @@ func packDecodeBundle_d3ba10(d *packrt.Decoder, i int, v *Bundle) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysBundle_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysBundle_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysBundle_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
 		case 1:
 			i = d.String(i, &v.Type)
 		case 2:
 			i = packDecodeEntrySlice_d3ba10(d, i, &v.Entry)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysBundle_d3ba10 = packrt.Keys{Names: []string{"resourceType", "type", "entry"}}
@@ -5801,18 +6026,23 @@ func packDecodeEntry_d3ba10(d *packrt.Decoder, i int, v *Entry) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysEntry_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysEntry_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysEntry_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.FullURL)
 		case 1:
 			i = packDecodeResource_d3ba10(d, i, &v.Resource)
 		case 2:
 			i = packDecodeRequest_d3ba10(d, i, &v.Request)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysEntry_d3ba10 = packrt.Keys{Names: []string{"fullUrl", "resource", "request"}}
@@ -6319,8 +6549,14 @@ func packDecodeResource_d3ba10(d *packrt.Decoder, i int, v *Resource) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysResource_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysResource_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysResource_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
 		case 1:
@@ -6477,10 +6713,9 @@ func packDecodeResource_d3ba10(d *packrt.Decoder, i int, v *Resource) int {
 			i = d.Any(i, &v.Total)
 		case 77:
 			i = packrt.DecodePointer(d, i, &v.Payment, packDecodePayment_d3ba10)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeRequest_d3ba10(d *packrt.Decoder, i int, v *Request) int {
@@ -6489,16 +6724,21 @@ func packDecodeRequest_d3ba10(d *packrt.Decoder, i int, v *Request) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysRequest_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysRequest_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysRequest_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Method)
 		case 1:
 			i = d.String(i, &v.URL)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysResource_d3ba10 = packrt.Keys{Names: []string{
@@ -6882,16 +7122,21 @@ func packDecodeNarrative_d3ba10(d *packrt.Decoder, i int, v *Narrative) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysNarrative_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysNarrative_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysNarrative_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Status)
 		case 1:
 			i = d.String(i, &v.Div)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeExtensionSlice_d3ba10(d *packrt.Decoder, i int, v *[]Extension) int {
@@ -6904,16 +7149,21 @@ func packDecodeConcept_d3ba10(d *packrt.Decoder, i int, v *Concept) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysConcept_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysConcept_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysConcept_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeCodingSlice_d3ba10(d, i, &v.Coding)
 		case 1:
 			i = d.String(i, &v.Text)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeContainedResourceSlice_d3ba10(d *packrt.Decoder, i int, v *[]ContainedResource) int {
@@ -6930,18 +7180,23 @@ func packDecodeCoding_d3ba10(d *packrt.Decoder, i int, v *Coding) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysCoding_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysCoding_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysCoding_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.System)
 		case 1:
 			i = d.String(i, &v.Code)
 		case 2:
 			i = d.String(i, &v.Display)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeContactPointSlice_d3ba10(d *packrt.Decoder, i int, v *[]ContactPoint) int {
@@ -6958,16 +7213,21 @@ func packDecodeReference_d3ba10(d *packrt.Decoder, i int, v *Reference) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysReference_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysReference_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysReference_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Reference)
 		case 1:
 			i = d.String(i, &v.Display)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeTime_d3ba10(d *packrt.Decoder, i int, v *time.Time) int {
@@ -6985,16 +7245,21 @@ func packDecodePeriod_d3ba10(d *packrt.Decoder, i int, v *Period) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysPeriod_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysPeriod_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysPeriod_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeTime_d3ba10(d, i, &v.Start)
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.End, packDecodeTime_d3ba10)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeQuantity_d3ba10(d *packrt.Decoder, i int, v *Quantity) int {
@@ -7003,8 +7268,14 @@ func packDecodeQuantity_d3ba10(d *packrt.Decoder, i int, v *Quantity) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysQuantity_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysQuantity_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysQuantity_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.Value)
 		case 1:
@@ -7013,10 +7284,9 @@ func packDecodeQuantity_d3ba10(d *packrt.Decoder, i int, v *Quantity) int {
 			i = d.String(i, &v.System)
 		case 3:
 			i = d.String(i, &v.Code)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeReferenceSlice_d3ba10(d *packrt.Decoder, i int, v *[]Reference) int {
@@ -7081,14 +7351,19 @@ func packDecodePayment_d3ba10(d *packrt.Decoder, i int, v *Payment) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysPayment_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysPayment_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysPayment_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeMoney_d3ba10(d, i, &v.Amount)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysNarrative_d3ba10 = packrt.Keys{Names: []string{"status", "div"}}
@@ -7650,8 +7925,14 @@ func packDecodeExtension_d3ba10(d *packrt.Decoder, i int, v *Extension) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysExtension_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysExtension_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysExtension_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
 		case 1:
@@ -7666,10 +7947,9 @@ func packDecodeExtension_d3ba10(d *packrt.Decoder, i int, v *Extension) int {
 			i = packrt.DecodePointer(d, i, &v.ValueAddress, packDecodeAddress_d3ba10)
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.ValueDecimal, (*packrt.Decoder).Float64)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeCodingSlice_d3ba10(d *packrt.Decoder, i int, v *[]Coding) int {
@@ -7684,8 +7964,14 @@ func packDecodeContainedResource_d3ba10(d *packrt.Decoder, i int, v *ContainedRe
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysContainedResource_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysContainedResource_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysContainedResource_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
 		case 1:
@@ -7706,10 +7992,9 @@ func packDecodeContainedResource_d3ba10(d *packrt.Decoder, i int, v *ContainedRe
 			i = packrt.DecodePointer(d, i, &v.Beneficiary, packDecodeReference_d3ba10)
 		case 9:
 			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Payor)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotIdentifierSlice_d3ba10 rt.Slot
@@ -7720,8 +8005,14 @@ func packDecodeIdentifier_d3ba10(d *packrt.Decoder, i int, v *Identifier) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysIdentifier_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysIdentifier_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysIdentifier_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Type, packDecodeConcept_d3ba10)
 		case 1:
@@ -7730,10 +8021,9 @@ func packDecodeIdentifier_d3ba10(d *packrt.Decoder, i int, v *Identifier) int {
 			i = d.String(i, &v.System)
 		case 3:
 			i = d.String(i, &v.Value)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotContactPointSlice_d3ba10 rt.Slot
@@ -7744,18 +8034,23 @@ func packDecodeContactPoint_d3ba10(d *packrt.Decoder, i int, v *ContactPoint) in
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysContactPoint_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysContactPoint_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysContactPoint_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.System)
 		case 1:
 			i = d.String(i, &v.Value)
 		case 2:
 			i = d.String(i, &v.Use)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotConceptSlice_d3ba10 rt.Slot
@@ -7770,8 +8065,14 @@ func packDecodeDosage_d3ba10(d *packrt.Decoder, i int, v *Dosage) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysDosage_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysDosage_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysDosage_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
@@ -7780,10 +8081,9 @@ func packDecodeDosage_d3ba10(d *packrt.Decoder, i int, v *Dosage) int {
 			i = d.Bool(i, &v.AsNeededBoolean)
 		case 3:
 			i = packDecodeDoseSlice_d3ba10(d, i, &v.DoseAndRate)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotImageSeriesSlice_d3ba10 rt.Slot
@@ -7794,8 +8094,14 @@ func packDecodeImageSeries_d3ba10(d *packrt.Decoder, i int, v *ImageSeries) int 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysImageSeries_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysImageSeries_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysImageSeries_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.UID)
 		case 1:
@@ -7810,10 +8116,9 @@ func packDecodeImageSeries_d3ba10(d *packrt.Decoder, i int, v *ImageSeries) int 
 			i = packDecodeTime_d3ba10(d, i, &v.Started)
 		case 6:
 			i = packDecodeImageSlice_d3ba10(d, i, &v.Instance)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotSupportingInfoSlice_d3ba10 rt.Slot
@@ -7824,18 +8129,23 @@ func packDecodeSupportingInfo_d3ba10(d *packrt.Decoder, i int, v *SupportingInfo
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSupportingInfo_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSupportingInfo_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSupportingInfo_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
 			i = packDecodeConcept_d3ba10(d, i, &v.Category)
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.ValueReference)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotComponentSlice_d3ba10 rt.Slot
@@ -7846,16 +8156,21 @@ func packDecodeComponent_d3ba10(d *packrt.Decoder, i int, v *Component) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysComponent_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysComponent_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysComponent_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Code)
 		case 1:
 			i = packDecodeQuantity_d3ba10(d, i, &v.ValueQuantity)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotAddressSlice_d3ba10 rt.Slot
@@ -7866,12 +8181,18 @@ func packDecodeAddress_d3ba10(d *packrt.Decoder, i int, v *Address) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysAddress_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysAddress_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysAddress_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
 		case 1:
-			i = packDecodeStringSlice_d3ba10(d, i, &v.Line)
+			i = d.Strings(i, &v.Line)
 		case 2:
 			i = d.String(i, &v.City)
 		case 3:
@@ -7880,10 +8201,9 @@ func packDecodeAddress_d3ba10(d *packrt.Decoder, i int, v *Address) int {
 			i = d.String(i, &v.PostalCode)
 		case 5:
 			i = d.String(i, &v.Country)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotCommunicationSlice_d3ba10 rt.Slot
@@ -7894,14 +8214,19 @@ func packDecodeCommunication_d3ba10(d *packrt.Decoder, i int, v *Communication) 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysCommunication_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysCommunication_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysCommunication_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Language)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotParticipantSlice_d3ba10 rt.Slot
@@ -7912,18 +8237,23 @@ func packDecodeParticipant_d3ba10(d *packrt.Decoder, i int, v *Participant) int 
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysParticipant_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysParticipant_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysParticipant_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Individual, packDecodeReference_d3ba10)
 		case 1:
 			i = packDecodeConceptSlice_d3ba10(d, i, &v.Role)
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.Member, packDecodeReference_d3ba10)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotCareTeamMemberSlice_d3ba10 rt.Slot
@@ -7934,8 +8264,14 @@ func packDecodeCareTeamMember_d3ba10(d *packrt.Decoder, i int, v *CareTeamMember
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysCareTeamMember_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysCareTeamMember_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysCareTeamMember_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
@@ -7944,10 +8280,9 @@ func packDecodeCareTeamMember_d3ba10(d *packrt.Decoder, i int, v *CareTeamMember
 			i = packrt.DecodePointer(d, i, &v.Role, packDecodeConcept_d3ba10)
 		case 3:
 			i = d.String(i, &v.Reference)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotDiagnosisSlice_d3ba10 rt.Slot
@@ -7958,18 +8293,23 @@ func packDecodeDiagnosis_d3ba10(d *packrt.Decoder, i int, v *Diagnosis) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysDiagnosis_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysDiagnosis_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysDiagnosis_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
 			i = packDecodeReference_d3ba10(d, i, &v.DiagnosisReference)
 		case 2:
 			i = packDecodeConceptSlice_d3ba10(d, i, &v.Type)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotActivitySlice_d3ba10 rt.Slot
@@ -7980,14 +8320,19 @@ func packDecodeActivity_d3ba10(d *packrt.Decoder, i int, v *Activity) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysActivity_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysActivity_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysActivity_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeActivityDetail_d3ba10(d, i, &v.Detail)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotProcedureSlice_d3ba10 rt.Slot
@@ -7998,16 +8343,21 @@ func packDecodeProcedure_d3ba10(d *packrt.Decoder, i int, v *Procedure) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysProcedure_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysProcedure_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysProcedure_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
 			i = packDecodeReference_d3ba10(d, i, &v.ProcedureReference)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotInsuranceSlice_d3ba10 rt.Slot
@@ -8018,18 +8368,23 @@ func packDecodeInsurance_d3ba10(d *packrt.Decoder, i int, v *Insurance) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysInsurance_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysInsurance_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysInsurance_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
 			i = d.Bool(i, &v.Focal)
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.Coverage)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotClaimItemSlice_d3ba10 rt.Slot
@@ -8040,16 +8395,22 @@ func packDecodeClaimItem_d3ba10(d *packrt.Decoder, i int, v *ClaimItem) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysClaimItem_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysClaimItem_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysClaimItem_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
 		case 1:
-			i = packDecodeIntSlice_d3ba10(d, i, &v.DiagnosisSequence)
+			i = d.Ints(i, &v.DiagnosisSequence)
 		case 2:
-			i = packDecodeIntSlice_d3ba10(d, i, &v.ProcedureSequence)
+			i = d.Ints(i, &v.ProcedureSequence)
 		case 3:
-			i = packDecodeIntSlice_d3ba10(d, i, &v.InformationSequence)
+			i = d.Ints(i, &v.InformationSequence)
 		case 4:
 			i = packrt.DecodePointer(d, i, &v.Category, packDecodeConcept_d3ba10)
 		case 5:
@@ -8064,10 +8425,9 @@ func packDecodeClaimItem_d3ba10(d *packrt.Decoder, i int, v *ClaimItem) int {
 			i = packrt.DecodePointer(d, i, &v.Net, packDecodeMoney_d3ba10)
 		case 10:
 			i = packDecodeAdjudicationSlice_d3ba10(d, i, &v.Adjudication)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeMoney_d3ba10(d *packrt.Decoder, i int, v *Money) int {
@@ -8076,16 +8436,21 @@ func packDecodeMoney_d3ba10(d *packrt.Decoder, i int, v *Money) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMoney_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMoney_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMoney_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.Value)
 		case 1:
 			i = d.String(i, &v.Currency)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysExtension_d3ba10 = packrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}}
@@ -8202,14 +8567,19 @@ func packDecodeTiming_d3ba10(d *packrt.Decoder, i int, v *Timing) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysTiming_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysTiming_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysTiming_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeRepeat_d3ba10(d, i, &v.Repeat)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeDoseSlice_d3ba10(d *packrt.Decoder, i int, v *[]Dose) int {
@@ -8226,22 +8596,23 @@ func packDecodeActivityDetail_d3ba10(d *packrt.Decoder, i int, v *ActivityDetail
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysActivityDetail_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysActivityDetail_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysActivityDetail_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Code)
 		case 1:
 			i = d.String(i, &v.Status)
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.Location)
-		default:
-			return i
 		}
 	}
-}
-
-func packDecodeIntSlice_d3ba10(d *packrt.Decoder, i int, v *[]int) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotIntSlice_d3ba10, (*packrt.Decoder).Int)
+	return d.EndStruct(i)
 }
 
 func packDecodeAdjudicationSlice_d3ba10(d *packrt.Decoder, i int, v *[]Adjudication) int {
@@ -8330,18 +8701,23 @@ func packDecodeRepeat_d3ba10(d *packrt.Decoder, i int, v *Repeat) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysRepeat_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysRepeat_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysRepeat_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Frequency)
 		case 1:
 			i = d.Float64(i, &v.Period)
 		case 2:
 			i = d.String(i, &v.PeriodUnit)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotDoseSlice_d3ba10 rt.Slot
@@ -8352,16 +8728,21 @@ func packDecodeDose_d3ba10(d *packrt.Decoder, i int, v *Dose) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysDose_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysDose_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysDose_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Type)
 		case 1:
 			i = packDecodeQuantity_d3ba10(d, i, &v.DoseQuantity)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotImageSlice_d3ba10 rt.Slot
@@ -8372,8 +8753,14 @@ func packDecodeImage_d3ba10(d *packrt.Decoder, i int, v *Image) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysImage_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysImage_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysImage_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.UID)
 		case 1:
@@ -8382,13 +8769,10 @@ func packDecodeImage_d3ba10(d *packrt.Decoder, i int, v *Image) int {
 			i = d.Int(i, &v.Number)
 		case 3:
 			i = d.String(i, &v.Title)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
-
-var packSlotIntSlice_d3ba10 rt.Slot
 
 var packSlotAdjudicationSlice_d3ba10 rt.Slot
 
@@ -8398,16 +8782,21 @@ func packDecodeAdjudication_d3ba10(d *packrt.Decoder, i int, v *Adjudication) in
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysAdjudication_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysAdjudication_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysAdjudication_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Category)
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Amount, packDecodeMoney_d3ba10)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysRepeat_d3ba10 = packrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
@@ -8428,7 +8817,11 @@ func packEncodeTwitter_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Twitte
 	if len(keys) < 2 {
 		return i
 	}
-	i = packEncodeStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = packEncodeStatusSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
 	i = packEncodeSearchMetadata_d3ba10(e, i, &keys[1], &v.SearchMetadata)
 	return e.End(i)
 }
@@ -8439,16 +8832,21 @@ func packDecodeTwitter_d3ba10(d *packrt.Decoder, i int, v *Twitter) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysTwitter_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysTwitter_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysTwitter_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeStatusSlice_d3ba10(d, i, &v.Statuses)
 		case 1:
 			i = packDecodeSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysTwitter_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -8496,8 +8894,14 @@ func packDecodeSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *SearchMetadata
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSearchMetadata_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSearchMetadata_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSearchMetadata_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.CompletedIn)
 		case 1:
@@ -8516,10 +8920,9 @@ func packDecodeSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *SearchMetadata
 			i = d.Int64(i, &v.SinceID)
 		case 8:
 			i = d.String(i, &v.SinceIDStr)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status) int {
@@ -8609,8 +9012,14 @@ func packDecodeStatus_d3ba10(d *packrt.Decoder, i int, v *Status) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysStatus_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysStatus_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysStatus_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeStatusMetadata_d3ba10(d, i, &v.Metadata)
 		case 1:
@@ -8661,10 +9070,9 @@ func packDecodeStatus_d3ba10(d *packrt.Decoder, i int, v *Status) int {
 			i = packrt.DecodePointer(d, i, &v.PossiblySensitive, (*packrt.Decoder).Bool)
 		case 24:
 			i = d.String(i, &v.Lang)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysStatus_d3ba10 = packrt.Keys{Names: []string{
@@ -8773,7 +9181,11 @@ func packEncodeEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 	if len(keys) < 5 {
 		return i
 	}
-	i = packEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
+	if e.IsEmpty(len(v.Hashtags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Hashtags == nil)
+	} else {
+		i = packEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
+	}
 	i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
 	i = packEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
 	i = packEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
@@ -8789,16 +9201,21 @@ func packDecodeStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *StatusMetadata
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysStatusMetadata_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysStatusMetadata_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysStatusMetadata_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResultType)
 		case 1:
 			i = d.String(i, &v.ISOLanguageCode)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeUser_d3ba10(d *packrt.Decoder, i int, v *User) int {
@@ -8807,8 +9224,14 @@ func packDecodeUser_d3ba10(d *packrt.Decoder, i int, v *User) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysUser_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysUser_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysUser_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
 		case 1:
@@ -8889,10 +9312,9 @@ func packDecodeUser_d3ba10(d *packrt.Decoder, i int, v *User) int {
 			i = d.Bool(i, &v.FollowRequestSent)
 		case 39:
 			i = d.Bool(i, &v.Notifications)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
@@ -8901,8 +9323,14 @@ func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysEntities_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysEntities_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysEntities_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
 		case 1:
@@ -8913,10 +9341,9 @@ func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
 			i = packDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
 		case 4:
 			i = packDecodeMediaSlice_d3ba10(d, i, &v.Media)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"result_type", "iso_language_code"}}
@@ -8987,16 +9414,21 @@ func packDecodeUserEntities_d3ba10(d *packrt.Decoder, i int, v *UserEntities) in
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysUserEntities_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysUserEntities_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysUserEntities_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.URL, packDecodeLinks_d3ba10)
 		case 1:
 			i = packDecodeLinks_d3ba10(d, i, &v.Description)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 func packDecodeLinkSlice_d3ba10(d *packrt.Decoder, i int, v *[]Link) int {
@@ -9019,7 +9451,11 @@ func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 	if len(keys) < 1 {
 		return i
 	}
-	i = packEncodeLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.URLs == nil)
+	} else {
+		i = packEncodeLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
+	}
 	return e.End(i)
 }
 
@@ -9079,14 +9515,19 @@ func packDecodeLinks_d3ba10(d *packrt.Decoder, i int, v *Links) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysLinks_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysLinks_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysLinks_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeLinkSlice_d3ba10(d, i, &v.URLs)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotLinkSlice_d3ba10 rt.Slot
@@ -9097,8 +9538,14 @@ func packDecodeLink_d3ba10(d *packrt.Decoder, i int, v *Link) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysLink_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysLink_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysLink_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
 		case 1:
@@ -9107,10 +9554,9 @@ func packDecodeLink_d3ba10(d *packrt.Decoder, i int, v *Link) int {
 			i = d.String(i, &v.DisplayURL)
 		case 3:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packSlotMediaSlice_d3ba10 rt.Slot
@@ -9121,8 +9567,14 @@ func packDecodeMedia_d3ba10(d *packrt.Decoder, i int, v *Media) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMedia_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMedia_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMedia_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
 		case 1:
@@ -9147,10 +9599,9 @@ func packDecodeMedia_d3ba10(d *packrt.Decoder, i int, v *Media) int {
 			i = d.Int64(i, &v.SourceStatusID)
 		case 11:
 			i = d.String(i, &v.SourceStatusIDStr)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}}
@@ -9185,8 +9636,14 @@ func packDecodeMediaSizes_d3ba10(d *packrt.Decoder, i int, v *MediaSizes) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMediaSizes_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMediaSizes_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMediaSizes_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Medium)
 		case 1:
@@ -9195,10 +9652,9 @@ func packDecodeMediaSizes_d3ba10(d *packrt.Decoder, i int, v *MediaSizes) int {
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Thumb)
 		case 3:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Large)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysMediaSizes_d3ba10 = packrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
@@ -9225,18 +9681,23 @@ func packDecodeMediaSize_d3ba10(d *packrt.Decoder, i int, v *MediaSize) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMediaSize_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMediaSize_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMediaSize_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int(i, &v.W)
 		case 1:
 			i = d.Int(i, &v.H)
 		case 2:
 			i = d.String(i, &v.Resize)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysMediaSize_d3ba10 = packrt.Keys{Names: []string{"w", "h", "resize"}}
@@ -9320,8 +9781,14 @@ func packDecodeUnicode_d3ba10(d *packrt.Decoder, i int, v *Unicode) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysUnicode_d3ba10, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysUnicode_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysUnicode_d3ba10, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Arabic)
 		case 1:
@@ -9442,10 +9909,9 @@ func packDecodeUnicode_d3ba10(d *packrt.Decoder, i int, v *Unicode) int {
 			i = d.String(i, &v.YiRadicals)
 		case 59:
 			i = d.String(i, &v.YiSyllables)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysUnicode_d3ba10 = packrt.Keys{Names: []string{

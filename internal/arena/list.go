@@ -159,10 +159,21 @@ func (l *List[E]) nextBlock(a *Arena, n, ahead int) int {
 	return min(perBlock[E](), n+min(l.expected(a), ahead))
 }
 
+// shortInput is too little to hold enough slices for a block to pay for its bookkeeping.
+const shortInput = 128
+
 // Cut returns a zeroed slice of a known length above 0, with no spare capacity. ahead is as for Close.
 func Cut[E any](a *Arena, slot *Slot, n, ahead int) []E {
-	l := Open[E](a, slot)
-	l.store.open--
+	if a.Input <= shortInput && !a.Share {
+		return make([]E, n)
+	}
+	var l *List[E]
+	if s, _ := a.Find(slot).(*listStore[E]); s != nil && s.open < s.opened {
+		l = s.levels[s.open]
+	} else {
+		l = Open[E](a, slot)
+		l.store.open--
+	}
 	if l.total += n; n > len(l.block)-l.used {
 		size := l.nextBlock(a, n, ahead)
 		if size == n {

@@ -47,12 +47,12 @@ func (t *Text) PutShort(b []byte, i int) int {
 
 // A Pattern matches an encoded key exactly.
 type Pattern struct {
-	words, masks [Span / 8]uint64
-	Size         int
+	halves [Span / 16]mem.Masked
+	Size   int
 }
 
 // Nothing is the Pattern that never matches.
-var Nothing = Pattern{words: [Span / 8]uint64{1}}
+var Nothing = Pattern{halves: [Span / 16]mem.Masked{{Want: [2]uint64{1}}}}
 
 // NewPattern returns Nothing for a key that is too long.
 func NewPattern(encoded []byte) Pattern {
@@ -61,18 +61,15 @@ func NewPattern(encoded []byte) Pattern {
 	}
 	p := Pattern{Size: len(encoded)}
 	for n, c := range encoded {
-		p.words[n/8] |= uint64(c) << (n % 8 * 8)
-		p.masks[n/8] |= 0xff << (n % 8 * 8)
+		half := &p.halves[n/16]
+		half.Want[n/8%2] |= uint64(c) << (n % 8 * 8)
+		half.Mask[n/8%2] |= 0xff << (n % 8 * 8)
 	}
 	return p
 }
 
 // MatchesHead compares the 16 bytes from b[i] on. It and MatchesTail are apart so that each can be inlined.
-func (p *Pattern) MatchesHead(b []byte, i int) bool {
-	return (mem.Load64(b, i)&p.masks[0]^p.words[0])|(mem.Load64(b, i+8)&p.masks[1]^p.words[1]) == 0
-}
+func (p *Pattern) MatchesHead(b []byte, i int) bool { return p.halves[0].Matches(b, i) }
 
 // MatchesTail compares the 16 bytes after those.
-func (p *Pattern) MatchesTail(b []byte, i int) bool {
-	return (mem.Load64(b, i+16)&p.masks[2]^p.words[2])|(mem.Load64(b, i+24)&p.masks[3]^p.words[3]) == 0
-}
+func (p *Pattern) MatchesTail(b []byte, i int) bool { return p.halves[1].Matches(b, i+16) }

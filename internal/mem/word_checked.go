@@ -42,3 +42,29 @@ func Copy128(dst []byte, i int, src []byte, j int) { *(*[16]byte)(dst[i:]) = [16
 
 // Store128 sets b[i:i+16].
 func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(b[i:]) = *w }
+
+// Matches compares b[i:i+16].
+func (m *Masked) Matches(b []byte, i int) bool {
+	return (Load64(b, i)&m.Mask[0]^m.Want[0])|(Load64(b, i+8)&m.Mask[1]^m.Want[1]) == 0
+}
+
+// CopyString128 copies src[j:j+16] to dst[i:].
+func CopyString128(dst []byte, i int, src string, j int) { copy(dst[i:i+16], src[j:j+16]) }
+
+// CopyString copies all of src to dst[i:].
+func CopyString(dst []byte, i int, src string) { copy(dst[i:i+len(src)], src) }
+
+// OrString256 returns the bits of the four words of s[i:i+32] together.
+func OrString256(s string, i int) uint64 {
+	return LoadString64(s, i) | LoadString64(s, i+8) | LoadString64(s, i+16) | LoadString64(s, i+24)
+}
+
+// CountTrue returns how many flags are set.
+func CountTrue(flags []bool) (count int) {
+	for _, set := range flags {
+		if set {
+			count++
+		}
+	}
+	return count
+}

@@ -52,3 +52,35 @@ func Copy128(dst []byte, i int, src []byte, j int) {
 
 // Store128 sets b[i:i+16].
 func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(at(b, i)) = *w }
+
+// Matches compares b[i:i+16]. It spells out its loads, which leaves its callers cheap enough to be inlined.
+func (m *Masked) Matches(b []byte, i int) bool {
+	w := (*[2]uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))
+	return w[0]&m.Mask[0] == m.Want[0] && w[1]&m.Mask[1] == m.Want[1]
+}
+
+// CopyString128 copies src[j:j+16] to dst[i:].
+func CopyString128(dst []byte, i int, src string, j int) {
+	*(*[16]byte)(at(dst, i)) = *(*[16]byte)(atString(src, j))
+}
+
+// CopyString copies all of src to dst[i:].
+func CopyString(dst []byte, i int, src string) { copy(unsafe.Slice((*byte)(at(dst, i)), len(src)), src) }
+
+// OrString256 returns the bits of the four words of s[i:i+32] together.
+func OrString256(s string, i int) uint64 {
+	w := (*[4]uint64)(atString(s, i))
+	return w[0] | w[1] | w[2] | w[3]
+}
+
+// CountTrue returns how many flags are set. It adds up eight at a time by a multiplication.
+func CountTrue(flags []bool) (count int) {
+	p, n := unsafe.Pointer(unsafe.SliceData(flags)), len(flags)
+	for ; n >= 8; n -= 8 {
+		count += int(*(*uint64)(unsafe.Add(p, n-8)) * 0x0101010101010101 >> 56)
+	}
+	for ; n > 0; n-- {
+		count += int(*(*uint8)(unsafe.Add(p, n-1)))
+	}
+	return count
+}

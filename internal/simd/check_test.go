@@ -14,11 +14,12 @@ type implementation struct {
 	quote        func(dst []byte, src string, html bool) (written, read int)
 	indexSpecial func(src []byte) int
 	validUTF8    func(s string) bool
+	copyUTF8     func(dst []byte, src string) bool
 }
 
 var implementations = []implementation{
-	{"exported", Unquote, Quote, IndexSpecial, ValidUTF8},
-	{"generic", unquoteGeneric, quoteGeneric, indexSpecialGeneric, validUTF8Generic},
+	{"exported", Unquote, Quote, IndexSpecial, ValidUTF8, CopyUTF8},
+	{"generic", unquoteGeneric, quoteGeneric, indexSpecialGeneric, validUTF8Generic, copyUTF8Generic},
 }
 
 // checkText is check with room for all of the output.
@@ -49,6 +50,11 @@ func check(t *testing.T, dst, src []byte) {
 		}
 		if got, want := impl.validUTF8(text), utf8.Valid(src); got != want {
 			t.Fatalf("%s validUTF8(%q) = %t, want %t", impl.name, src, got, want)
+		}
+		if clear(dst); len(dst) >= len(src) {
+			if got, want := impl.copyUTF8(dst, text), utf8.Valid(src); got != want || got && !bytes.HasPrefix(dst, src) {
+				t.Fatalf("%s copyUTF8(%q) = %t, want %t; it wrote %q", impl.name, src, got, want, dst[:len(src)])
+			}
 		}
 	}
 }

@@ -17,4 +17,7 @@ func indexSpecial(src []byte) int
 func validUTF8(src string) bool
 
 //go:noescape
+func copyUTF8(dst []byte, src string) bool
+
+//go:noescape
 func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)

@@ -1107,6 +1107,160 @@ long:
 generic:
 	JMP ·validUTF8Generic+0(SB)
 
+// func copyUTF8(dst []byte, src string) bool
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·copyUTF8(SB), NOSPLIT, $0-41
+	CMPB ·useAVX2+0(SB), $0x00
+	JEQ  generic
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), R8
+	LEAQ -32(R8), R9
+	XORL BX, BX
+
+	// The twin takes what is shorter than a block, longer than a chunk, or longer than dst.
+	CMPQ    R9, $0x0000ffe0
+	JHI     generic
+	MOVQ    dst_len+8(FP), AX
+	CMPQ    R8, AX
+	JGT     generic
+	MOVQ    dst_base+0(FP), DI
+	VMOVDQU -32(SI)(R8*1), Y0
+	VMOVDQU Y0, (DI)(R9*1)
+	VMOVDQU firstHigh<>+0(SB), Y9
+	VMOVDQU firstLow<>+0(SB), Y10
+	VMOVDQU secondHigh<>+0(SB), Y11
+	VPXOR   Y1, Y1, Y1
+
+loop:
+	CMPQ      BX, R9
+	JGT       tail
+	VMOVDQU   (SI)(BX*1), Y0
+	VMOVDQU   Y0, (DI)(BX*1)
+	ADDQ      $0x20, BX
+	VPOR      Y0, Y1, Y5
+	VPMOVMSKB Y5, AX
+	TESTL     AX, AX
+	JEQ       loop
+
+	// Check UTF-8.
+	VPERM2I128 $0x21, Y0, Y1, Y6
+	VPALIGNR   $0x0f, Y6, Y0, Y3
+	VPALIGNR   $0x0e, Y6, Y0, Y4
+	VPALIGNR   $0x0d, Y6, Y0, Y6
+	VPSRLW     $0x04, Y3, Y5
+	VPAND      each0F<>+0(SB), Y5, Y5
+	VPSHUFB    Y5, Y9, Y2
+	VPAND      each0F<>+0(SB), Y3, Y5
+	VPSHUFB    Y5, Y10, Y5
+	VPAND      Y5, Y2, Y2
+	VPSRLW     $0x04, Y0, Y5
+	VPAND      each0F<>+0(SB), Y5, Y5
+	VPSHUFB    Y5, Y11, Y5
+	VPAND      Y5, Y2, Y2
+	VPSUBUSB   each60<>+0(SB), Y4, Y5
+	VPSUBUSB   each70<>+0(SB), Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPAND      each80<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y2, Y2
+	VMOVDQA    Y0, Y1
+	VPTEST     Y2, Y2
+	JEQ        loop
+	JMP        result
+
+tail:
+	// The padding exposes a cut-off character, so check even an empty tail.
+	CMPQ R8, $0x10
+	JLT  tail_short
+
+	// Load each lane from no later than src's last 16 bytes, and slide it into place.
+	LEAQ        slides<>+0(SB), R12
+	LEAQ        -16(R8), AX
+	MOVQ        BX, CX
+	SUBQ        AX, CX
+	CMOVQLT     BX, AX
+	MOVQ        BX, DX
+	SUBQ        AX, DX
+	VMOVDQU     (SI)(AX*1), X0
+	VPSHUFB     (R12)(DX*1), X0, X0
+	VMOVDQU     -16(SI)(R8*1), X5
+	VPSHUFB     16(R12)(CX*1), X5, X5
+	VINSERTI128 $0x01, X5, Y0, Y0
+	JMP         last
+
+tail_short:
+	MOVQ        R8, CX
+	SUBQ        BX, CX
+	CMPQ        CX, $0x08
+	JLT         tail_under8
+	LEAQ        slides<>+16(SB), R12
+	SUBQ        CX, R12
+	VMOVQ       (SI)(BX*1), X0
+	VMOVQ       -8(SI)(R8*1), X5
+	VPSHUFB     (R12), X5, X5
+	VPUNPCKLQDQ X5, X0, X0
+	JMP         last
+
+tail_under8:
+	CMPQ  CX, $0x04
+	JLT   tail_under4
+	MOVL  (SI)(BX*1), AX
+	MOVL  -4(SI)(R8*1), DX
+	SUBL  $0x04, CX
+	SHLL  $0x03, CX
+	SHLXQ CX, DX, DX
+	ORQ   DX, AX
+	VMOVQ AX, X0
+	JMP   last
+
+tail_under4:
+	VPXOR Y0, Y0, Y0
+	ADDQ  BX, CX
+
+tail_byte:
+	CMPQ    CX, BX
+	JEQ     last
+	DECQ    CX
+	VPSLLDQ $0x01, X0, X0
+	VPINSRB $0x00, (SI)(CX*1), X0, X0
+	JMP     tail_byte
+
+last:
+	VPOR      Y0, Y1, Y5
+	VPMOVMSKB Y5, AX
+	TESTL     AX, AX
+	JEQ       result
+
+	// Check UTF-8.
+	VPERM2I128 $0x21, Y0, Y1, Y6
+	VPALIGNR   $0x0f, Y6, Y0, Y3
+	VPALIGNR   $0x0e, Y6, Y0, Y4
+	VPALIGNR   $0x0d, Y6, Y0, Y6
+	VPSRLW     $0x04, Y3, Y5
+	VPAND      each0F<>+0(SB), Y5, Y5
+	VPSHUFB    Y5, Y9, Y2
+	VPAND      each0F<>+0(SB), Y3, Y5
+	VPSHUFB    Y5, Y10, Y5
+	VPAND      Y5, Y2, Y2
+	VPSRLW     $0x04, Y0, Y5
+	VPAND      each0F<>+0(SB), Y5, Y5
+	VPSHUFB    Y5, Y11, Y5
+	VPAND      Y5, Y2, Y2
+	VPSUBUSB   each60<>+0(SB), Y4, Y5
+	VPSUBUSB   each70<>+0(SB), Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPAND      each80<>+0(SB), Y5, Y5
+	VPXOR      Y5, Y2, Y2
+	VPTEST     Y2, Y2
+
+result:
+	SETEQ AL
+	MOVB  AL, ret+40(FP)
+	VZEROUPPER
+	RET
+
+generic:
+	JMP ·copyUTF8Generic+0(SB)
+
 // func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)
 // Requires: AVX, AVX2
 TEXT ·structure(SB), NOSPLIT, $0-56

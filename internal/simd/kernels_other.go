@@ -12,4 +12,6 @@ func indexSpecial(src []byte) int { return indexSpecialGeneric(src) }
 
 func validUTF8(s string) bool { return validUTF8Generic(s) }
 
+func copyUTF8(dst []byte, src string) bool { return copyUTF8Generic(dst, src) }
+
 func structure(src []byte) (quotes, backslashes, opens, closes uint64) { return structureGeneric(src) }

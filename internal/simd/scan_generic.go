@@ -50,6 +50,11 @@ func validUTF8Generic(s string) bool {
 	return utf8.ValidString(s[i:])
 }
 
+func copyUTF8Generic(dst []byte, src string) bool {
+	copy(dst[:len(src):len(dst)], src)
+	return validUTF8(src)
+}
+
 const runSize = 4 * wordSize
 
 // isASCIIRun reports whether s[i:i+runSize] is ASCII.

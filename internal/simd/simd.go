@@ -36,3 +36,6 @@ func IndexSpecial(src []byte) int { return indexSpecial(src) }
 
 // ValidUTF8 reports whether s is valid UTF-8, as [unicode/utf8.ValidString] does.
 func ValidUTF8(s string) bool { return validUTF8(s) }
+
+// CopyUTF8 is [ValidUTF8], and copies a valid src to the start of dst, which must have room for it.
+func CopyUTF8(dst []byte, src string) bool { return copyUTF8(dst, src) }

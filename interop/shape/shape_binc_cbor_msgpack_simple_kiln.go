@@ -142,8 +142,14 @@ func packDecodeNumbered_8695fd(d *packrt.Decoder, i int, v *Numbered) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysNumbered_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysNumbered_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysNumbered_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
 		case 1:
@@ -154,10 +160,9 @@ func packDecodeNumbered_8695fd(d *packrt.Decoder, i int, v *Numbered) int {
 			i = packDecodeByteSlice_8695fd(d, i, &v.Wide)
 		case 4:
 			i = packrt.DecodePointer(d, i, &v.Next, packDecodeNumbered_8695fd)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysNumbered_8695fd = packrt.Keys{Names: []string{"2", "1", "-3", "1000", "24"}, Integers: []bool{true, true, true, true, true}}
@@ -188,18 +193,23 @@ func packDecodeEmbedding_8695fd(d *packrt.Decoder, i int, v *Embedding) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysEmbedding_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysEmbedding_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysEmbedding_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.First)
 		case 1:
 			i = packrt.DecodeUnsigned(d, i, &v.Base.ID)
 		case 2:
 			i = packrt.DecodeSigned(d, i, &v.Hidden)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysEmbedding_8695fd = packrt.Keys{Names: []string{"first", "id", "hidden"}}
@@ -225,16 +235,21 @@ func packDecodeBase_8695fd(d *packrt.Decoder, i int, v *Base) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysBase_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysBase_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysBase_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = packrt.DecodeUnsigned(d, i, &v.ID)
 		case 1:
 			i = d.String(i, &v.Hidden)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysBase_8695fd = packrt.Keys{Names: []string{"id", "hidden"}}
@@ -260,16 +275,21 @@ func packDecodeAddresses_8695fd(d *packrt.Decoder, i int, v *Addresses) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysAddresses_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysAddresses_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysAddresses_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeAddr_8695fd(d, i, &v.Host)
 		case 1:
 			i = packDecodeAddrSlice_8695fd(d, i, &v.Peers)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysAddresses_8695fd = packrt.Keys{Names: []string{"host", "peers"}}
@@ -336,8 +356,14 @@ func packDecodeRoute_8695fd(d *packrt.Decoder, i int, v *Route) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysRoute_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysRoute_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysRoute_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeCode_8695fd(d, i, &v.Start)
 		case 1:
@@ -346,10 +372,9 @@ func packDecodeRoute_8695fd(d *packrt.Decoder, i int, v *Route) int {
 			i = packDecodeCodeSlice_8695fd(d, i, &v.Stops)
 		case 3:
 			i = packDecodeCodeByString_8695fd(d, i, &v.ByName)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysRoute_8695fd = packrt.Keys{Names: []string{"start", "end", "stops", "byName"}}
@@ -437,8 +462,14 @@ func packDecodeScalars_8695fd(d *packrt.Decoder, i int, v *Scalars) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysScalars_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysScalars_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysScalars_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
 		case 1:
@@ -469,10 +500,9 @@ func packDecodeScalars_8695fd(d *packrt.Decoder, i int, v *Scalars) int {
 			i = d.String(i, &v.String)
 		case 14:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Bytes)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysScalars_8695fd = packrt.Keys{Names: []string{
@@ -503,8 +533,14 @@ func packDecodeSized_8695fd(d *packrt.Decoder, i int, v *Sized) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSized_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSized_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSized_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
 		case 1:
@@ -513,10 +549,9 @@ func packDecodeSized_8695fd(d *packrt.Decoder, i int, v *Sized) int {
 			i = packDecodeBoolSlice_8695fd(d, i, &v.List)
 		case 3:
 			i = packDecodeBoolByUint16_8695fd(d, i, &v.Map)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysSized_8695fd = packrt.Keys{Names: []string{"text", "bytes", "list", "map"}}
@@ -570,7 +605,11 @@ func packEncodeLists_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 	if len(keys) < 11 {
 		return i
 	}
-	i = e.Int64s(i, &keys[0], v.Ints)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Ints == nil)
+	} else {
+		i = e.Int64s(i, &keys[0], v.Ints)
+	}
 	i = packEncodeUint32Slice_8695fd(e, i, &keys[1], &v.Uints)
 	i = e.Float64s(i, &keys[2], v.Floats)
 	i = packEncodeFloat32Slice_8695fd(e, i, &keys[3], &v.Singles)
@@ -594,18 +633,24 @@ func packDecodeLists_8695fd(d *packrt.Decoder, i int, v *Lists) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysLists_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysLists_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysLists_8695fd, field, state)
+		}
+		switch field {
 		case 0:
-			i = packDecodeInt64Slice_8695fd(d, i, &v.Ints)
+			i = d.Int64s(i, &v.Ints)
 		case 1:
 			i = packDecodeUint32Slice_8695fd(d, i, &v.Uints)
 		case 2:
-			i = packDecodeFloat64Slice_8695fd(d, i, &v.Floats)
+			i = d.Float64s(i, &v.Floats)
 		case 3:
 			i = packDecodeFloat32Slice_8695fd(d, i, &v.Singles)
 		case 4:
-			i = packDecodeStringSlice_8695fd(d, i, &v.Strings)
+			i = d.Strings(i, &v.Strings)
 		case 5:
 			i = packDecodeByteSliceSlice_8695fd(d, i, &v.Blobs)
 		case 6:
@@ -618,10 +663,9 @@ func packDecodeLists_8695fd(d *packrt.Decoder, i int, v *Lists) int {
 			i = packrt.DecodePointer(d, i, &v.Pointer, packDecodeInt32_8695fd)
 		case 10:
 			i = packDecodeStringPtrSlice_8695fd(d, i, &v.Pointers)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysLists_8695fd = packrt.Keys{Names: []string{
@@ -699,24 +743,12 @@ func packEncodeStringPtrSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v 
 	return e.End(i)
 }
 
-func packDecodeInt64Slice_8695fd(d *packrt.Decoder, i int, v *[]int64) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotInt64Slice_8695fd, (*packrt.Decoder).Int64)
-}
-
 func packDecodeUint32Slice_8695fd(d *packrt.Decoder, i int, v *[]uint32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotUint32Slice_8695fd, packDecodeUint32_8695fd)
 }
 
-func packDecodeFloat64Slice_8695fd(d *packrt.Decoder, i int, v *[]float64) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotFloat64Slice_8695fd, (*packrt.Decoder).Float64)
-}
-
 func packDecodeFloat32Slice_8695fd(d *packrt.Decoder, i int, v *[]float32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFloat32Slice_8695fd, (*packrt.Decoder).Float32)
-}
-
-func packDecodeStringSlice_8695fd(d *packrt.Decoder, i int, v *[]string) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotStringSlice_8695fd, (*packrt.Decoder).String)
 }
 
 func packDecodeByteSliceSlice_8695fd(d *packrt.Decoder, i int, v *[][]byte) int {
@@ -754,19 +786,13 @@ func packEncodeInt16Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]i
 	return e.End(i)
 }
 
-var packSlotInt64Slice_8695fd rt.Slot
-
 var packSlotUint32Slice_8695fd rt.Slot
 
 func packDecodeUint32_8695fd(d *packrt.Decoder, i int, v *uint32) int {
 	return packrt.DecodeUnsigned(d, i, v)
 }
 
-var packSlotFloat64Slice_8695fd rt.Slot
-
 var packSlotFloat32Slice_8695fd rt.Slot
-
-var packSlotStringSlice_8695fd rt.Slot
 
 var packSlotByteSliceSlice_8695fd rt.Slot
 
@@ -779,7 +805,7 @@ func packDecodeInt16Slice_8695fd(d *packrt.Decoder, i int, v *[]int16) int {
 var packSlotFloat64ArraySlice_8695fd rt.Slot
 
 func packDecodeFloat64Array_8695fd(d *packrt.Decoder, i int, v *[2]float64) int {
-	return packrt.DecodeArray(d, i, v[:], (*packrt.Decoder).Float64)
+	return d.Float64Array(i, (*v)[:])
 }
 
 func packDecodeByte_8695fd(d *packrt.Decoder, i int, v *byte) int {
@@ -823,8 +849,14 @@ func packDecodeMaps_8695fd(d *packrt.Decoder, i int, v *Maps) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysMaps_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysMaps_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysMaps_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeStringByString_8695fd(d, i, &v.ByString)
 		case 1:
@@ -837,10 +869,9 @@ func packDecodeMaps_8695fd(d *packrt.Decoder, i int, v *Maps) int {
 			i = packDecodeBoolByFloat64_8695fd(d, i, &v.ByFloat)
 		case 5:
 			i = packDecodeUint8ByStringByString_8695fd(d, i, &v.Nested)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysMaps_8695fd = packrt.Keys{Names: []string{"byString", "byInt", "byUint", "byBool", "byFloat", "nested"}}
@@ -930,7 +961,7 @@ func packEncodeUint8ByString_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *
 }
 
 func packDecodeIntSlice_8695fd(d *packrt.Decoder, i int, v *[]int) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotIntSlice_8695fd, (*packrt.Decoder).Int)
+	return d.Ints(i, v)
 }
 
 func packDecodeInt8_8695fd(d *packrt.Decoder, i int, v *int8) int {
@@ -946,8 +977,6 @@ var packSlotUint8ByString_8695fd rt.Slot
 func packEncodeByte_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *byte) int {
 	return e.Uint(i, k, uint64(*v))
 }
-
-var packSlotIntSlice_8695fd rt.Slot
 
 func packEncodeTree_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tree) int {
 	if e.HasExtensions() {
@@ -976,8 +1005,14 @@ func packDecodeTree_8695fd(d *packrt.Decoder, i int, v *Tree) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysTree_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysTree_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysTree_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
 		case 1:
@@ -986,10 +1021,9 @@ func packDecodeTree_8695fd(d *packrt.Decoder, i int, v *Tree) int {
 			i = packDecodeTreeSlice_8695fd(d, i, &v.Children)
 		case 3:
 			i = packDecodeTreePtrByString_8695fd(d, i, &v.ByName)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysTree_8695fd = packrt.Keys{Names: []string{"name", "next", "children", "byName"}}
@@ -1059,8 +1093,14 @@ func packDecodeTimes_8695fd(d *packrt.Decoder, i int, v *Times) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysTimes_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysTimes_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysTimes_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = packDecodeTime_8695fd(d, i, &v.At)
 		case 1:
@@ -1069,10 +1109,9 @@ func packDecodeTimes_8695fd(d *packrt.Decoder, i int, v *Times) int {
 			i = packDecodeTimeSlice_8695fd(d, i, &v.List)
 		case 3:
 			i = packDecodeTimeByString_8695fd(d, i, &v.ByName)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysTimes_8695fd = packrt.Keys{Names: []string{"at", "maybe", "list", "byName"}}
@@ -1148,18 +1187,23 @@ func packDecodeDynamic_8695fd(d *packrt.Decoder, i int, v *Dynamic) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysDynamic_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysDynamic_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysDynamic_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Any(i, &v.Value)
 		case 1:
 			i = packDecodeAnySlice_8695fd(d, i, &v.List)
 		case 2:
 			i = packDecodeAnyByString_8695fd(d, i, &v.ByName)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysDynamic_8695fd = packrt.Keys{Names: []string{"value", "list", "byName"}}
@@ -1269,8 +1313,14 @@ func packDecodeSparse_8695fd(d *packrt.Decoder, i int, v *Sparse) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysSparse_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysSparse_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysSparse_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
 		case 1:
@@ -1286,17 +1336,16 @@ func packDecodeSparse_8695fd(d *packrt.Decoder, i int, v *Sparse) int {
 		case 6:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Bytes)
 		case 7:
-			i = packDecodeStringSlice_8695fd(d, i, &v.List)
+			i = d.Strings(i, &v.List)
 		case 8:
 			i = packDecodeIntByString_8695fd(d, i, &v.Map)
 		case 9:
 			i = packrt.DecodePointer(d, i, &v.Pointer, (*packrt.Decoder).Int)
 		case 10:
 			i = packrt.DecodePointer(d, i, &v.Next, packDecodeSparse_8695fd)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysSparse_8695fd = packrt.Keys{Names: []string{"bool", "int", "uint", "float", "kept", "string", "bytes", "list", "map", "pointer", "next"}}
@@ -1328,7 +1377,11 @@ func packEncodeTuple_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
 	i = e.String(i, &keys[1], v.Name)
 	i = e.Float32(i, &keys[2], v.Score)
-	i = packEncodeTupleSlice_8695fd(e, i, &keys[3], &v.Rest)
+	if e.IsEmpty(len(v.Rest)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Rest == nil)
+	} else {
+		i = packEncodeTupleSlice_8695fd(e, i, &keys[3], &v.Rest)
+	}
 	return e.End(i)
 }
 
@@ -1338,8 +1391,14 @@ func packDecodeTuple_8695fd(d *packrt.Decoder, i int, v *Tuple) int {
 			return end
 		}
 	}
-	for field, state := packrt.NoField, 0; ; {
-		switch i, field, state = d.Field(i, &packKeysTuple_8695fd, field, state); field {
+	i, state, keys := d.BeginStruct(i, &packKeysTuple_8695fd)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysTuple_8695fd, field, state)
+		}
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
 		case 1:
@@ -1348,10 +1407,9 @@ func packDecodeTuple_8695fd(d *packrt.Decoder, i int, v *Tuple) int {
 			i = d.Float32(i, &v.Score)
 		case 3:
 			i = packDecodeTupleSlice_8695fd(d, i, &v.Rest)
-		default:
-			return i
 		}
 	}
+	return d.EndStruct(i)
 }
 
 var packKeysTuple_8695fd = packrt.Keys{Names: []string{"id", "name", "score", "rest"}, ToArray: true}

@@ -7,8 +7,9 @@ import "github.com/kiln/kiln/internal/pack/wire"
 // what follows; it is here to be that use.
 var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) bool {
+		e.PutEmpty(0, e.IsEmpty(0))
 		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
-		return e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
+		return d.HasKey(0, nil) || d.HasKeyTail(d.EndStruct(0), nil) || e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
 	},
 	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.EncodeMap[int, int],

@@ -15,16 +15,52 @@ func (g *emitter) decodeStruct(c *code, n *schema.Node) {
 	if len(tracked) > 0 {
 		c.line("%s := %s\nvar %s [%d]%s", g.start, g.i, g.seen, len(tracked), g.predeclared("bool"))
 	}
-	state, initial := g.field, g.door()+".NoField"
 	if g.packed {
-		state, initial = state+", "+g.state, initial+", 0"
+		g.decodePackedMembers(c, n)
+	} else if len(n.Fields) == 0 && n.Unknown == nil { // so the first call goes to the end
+		c.line("%s, _ = %s\nreturn %[1]s", g.i, g.read("Field", g.keysOf(n), g.door()+".NoField"))
+	} else {
+		c.line("for %s := %s.NoField; ; {", g.field, g.door())
+		c.line("switch %s, %s = %s; %[2]s {", g.i, g.field, g.read("Field", g.keysOf(n), g.field))
+		g.decodeCases(c, n)
+		c.line("default:")
+		g.finishTracked(c, n)
+		c.line("return %s\n}\n}", g.i)
 	}
-	if len(n.Fields) == 0 && n.Unknown == nil { // so the first call goes to the end
-		c.line("%s%s = %s\nreturn %[1]s", g.i, strings.Repeat(", _", strings.Count(state, ",")+1), g.read("Field", g.keysOf(n), initial))
+}
+
+// decodePackedMembers expects the keys in the order of the fields, and calls Field only for one that is not.
+func (g *emitter) decodePackedMembers(c *code, n *schema.Node) {
+	expected := fmt.Sprintf("%s[%s+1]", g.keys, g.field)
+	tests := []string{g.state + " > 0", g.read("HasKey", g.k)}
+	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return len(f.Key)+longestKeyHead > 16 }) {
+		tests = append(tests, g.read("HasKeyTail", g.k))
+	}
+	c.line("%s, %s, %s := %s", g.i, g.state, g.keys, g.read("BeginStruct", g.keysOf(n)))
+	c.line("for %s := %s.NoField; %s != 0; {", g.field, g.door(), g.state)
+	c.line("if %s := &%s; %s {", g.k, expected, strings.Join(tests, " && "))
+	c.line("%s, %s, %s = %[1]s+%[4]s.Size, %[2]s+1, %[3]s-1\n} else {", g.i, g.field, g.state, g.k)
+	c.line("%s, %s, %s = %s\n}", g.i, g.field, g.state, g.read("Field", g.keysOf(n), g.field, g.state))
+	if len(n.Fields) > 0 || n.Unknown != nil {
+		c.line("switch %s {", g.field)
+		g.decodeCases(c, n)
+		c.line("}")
+	}
+	c.line("}")
+	if len(n.Tracked()) == 0 {
+		c.line("return %s", g.read("EndStruct"))
 		return
 	}
-	c.line("for %s := %s; ; {", state, initial)
-	c.line("switch %s, %s = %s; %s {", g.i, state, g.read("Field", g.keysOf(n), state), g.field)
+	c.line("%s = %s", g.i, g.read("EndStruct"))
+	g.finishTracked(c, n)
+	c.line("return %s", g.i)
+}
+
+// longestKeyHead is what a packed format puts before the text of a key that a pattern can match.
+const longestKeyHead = 2
+
+func (g *emitter) decodeCases(c *code, n *schema.Node) {
+	tracked := n.Tracked()
 	for index, f := range slices.Collect(n.Members()) {
 		c.line("case %d:", index)
 		if at := slices.Index(tracked, f); at >= 0 {
@@ -32,11 +68,6 @@ func (g *emitter) decodeStruct(c *code, n *schema.Node) {
 		}
 		g.decodeField(c, f, g.access(n, f), f == n.Unknown)
 	}
-	c.line("default:")
-	if len(tracked) > 0 {
-		when(c, []string{call(g.d+".WasStruct", g.start)}, func() { g.finishTracked(c, n, tracked) })
-	}
-	c.line("return %s\n}\n}", g.i)
 }
 
 func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown bool) {
@@ -67,7 +98,13 @@ func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown b
 }
 
 // finishTracked reports the required fields that were absent, and gives the others their defaults.
-func (g *emitter) finishTracked(c *code, n *schema.Node, tracked []*schema.Field) {
+func (g *emitter) finishTracked(c *code, n *schema.Node) {
+	tracked := n.Tracked()
+	if len(tracked) == 0 {
+		return
+	}
+	c.line("if %s {", call(g.d+".WasStruct", g.start))
+	defer c.line("}")
 	arguments := []string{g.start, g.seen + "[:]"}
 	for _, f := range tracked {
 		if f.Required {

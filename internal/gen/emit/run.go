@@ -37,6 +37,13 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 		r.after(n.Target(), false)
 		r.left--
 		return true
+	case always && n.Kind == reflect.Slice && !n.ReadsBytes() && g.isComposite(n):
+		c.line("if %s {", call(g.e+".IsEmpty", g.length(x.value)))
+		c.line("%s = %s\n} else {", g.i, call(g.e+".PutEmpty", key, x.value+" == nil"))
+		g.encodeField(c, f, a, index, true, true)
+		c.line("}")
+		r.left = 0
+		return true
 	}
 	if value != "" {
 		c.line("%s = %s", g.i, value)

@@ -22,6 +22,19 @@ func (e *Encoder) PutNull(i int) int {
 	return i + len("null,")
 }
 
+// IsEmpty reports whether a slice of some length may be written by PutEmpty.
+func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit > e.call.Floor }
+
+// PutEmpty writes a slice without elements.
+func (e *Encoder) PutEmpty(i int, isNil bool) int {
+	word, size := uint64('['|']'<<8|','<<16), len("[],")
+	if isNil && !e.options.NilAsEmpty {
+		word, size = syntax.NullWord|','<<32, len("null,")
+	}
+	mem.Store64(e.call.Buf, i, word)
+	return i + size
+}
+
 // PutBool writes a bool.
 func (e *Encoder) PutBool(i int, v bool) int {
 	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")

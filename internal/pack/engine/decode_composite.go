@@ -21,9 +21,10 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 		fields = append(fields, c.FieldDecoder(f, decode))
 	}
 	members := func(d *wire.Decoder, i int, v reflect.Value, seen []bool) int {
-		for field, state := wire.NoField, 0; ; {
+		i, state, _ := d.BeginStruct(i, keys)
+		for field := wire.NoField; state != 0; {
 			if i, field, state = d.Field(i, keys, field, state); field == wire.NoField {
-				return i
+				break
 			}
 			if seen != nil && tracker.Slots[field] >= 0 {
 				seen[tracker.Slots[field]] = true
@@ -35,6 +36,7 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 			f := &fields[field]
 			i = (*f.Decode)(d, i, v.Field(f.Index))
 		}
+		return d.EndStruct(i)
 	}
 	return core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
 }

@@ -70,6 +70,8 @@ type Format struct {
 	// Strings, Arrays, Maps and Smalls have the encoding of each length or
 	// integer below 256 in their three low bytes, and its size in the highest.
 	Strings, Arrays, Maps, Smalls [256]uint32
+	// LongString is the lead byte of a string with a length of two bytes.
+	LongString byte
 	// Uints has the form of an integer from 256 on by its length in bits.
 	// Negatives has that of n below -MostSmallNegative by the length of ^n + NegativeBias.
 	Uints, Negatives [65]Form
@@ -145,6 +147,7 @@ func (f *Format) derive() *Format {
 		}
 		f.heads[class] = forms
 	}
+	f.LongString = f.form(StringLead, 256).Lead
 	pack := func(b []byte) (word uint32) {
 		for n, c := range b {
 			word |= uint32(c) << (8 * n)

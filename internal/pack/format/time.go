@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/kiln/kiln/internal/num"
@@ -62,8 +63,10 @@ const (
 
 // appendCBORTime uses text, since a float cannot hold nanoseconds, and numbers beyond the year 9999.
 func (f *Format) appendCBORTime(dst []byte, t time.Time) []byte {
-	if _, offset := t.Zone(); offset%60 != 0 {
-		t = t.UTC()
+	if t.Location() != time.UTC {
+		if _, offset := t.Zone(); offset%60 != 0 {
+			t = t.UTC()
+		}
 	}
 	var text [num.Room]byte
 	end, ok := num.PutTime(text[:], 0, t)
@@ -153,6 +156,33 @@ func (h *Head) Int64() (n int64, ok bool) {
 	return n, h.Kind == Uint && n >= 0
 }
 
+// UsualTime reads the time at b[i], if it is right and in a form that AppendTime writes for most times.
+func (f *Format) UsualTime(b []byte, i int) (t time.Time, end int, ok bool) {
+	if i+3 > len(b) {
+		return t, 0, false
+	}
+	h, start := Head{Kind: Time}, i+1
+	lead := f.Leads[b[i]]
+	switch {
+	case lead.Class == TimeLead:
+	case lead.Class == ExtLead && lead.Width == 0 && f.ID == MessagePackID && int8(b[start]) == ExtTimestamp:
+		h.Kind, h.Tag, start = Ext, ExtTimestamp, start+1
+	case lead.Class == TagLead && lead.Width == 0 && lead.Value == TagTimeText && f.Leads[b[start]].Class == StringLead:
+		h.Kind, lead, start = String, f.Leads[b[start]], start+1
+	default:
+		return t, 0, false
+	}
+	size := int(lead.Value)
+	if lead.Width == 1 {
+		size, start = int(b[start]), start+1
+	}
+	if end = start + size; lead.Width > 1 || end > len(b) || h.Kind == String && size < len(time.DateTime) {
+		return t, 0, false
+	}
+	t, err := f.TimeOfPayload(&h, b[start:end])
+	return t, end, err == nil
+}
+
 // TimeOfPayload reads the payload of a Time, of a MessagePack extension that is
 // a time, or of the string or bytes that older programs wrote one as.
 func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
@@ -173,6 +203,8 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 		err = t.UnmarshalText(p)
 		return withoutLocal(t), err
 	case f.ID != MessagePackID:
+	case h.Kind == String && isText(p):
+		return t, fmt.Errorf("the text %q is no time in RFC 3339", p)
 	case len(p) == 4:
 		return UnixTime(int64(big.Uint32(p)), 0)
 	case len(p) == 8:
@@ -181,6 +213,21 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 		return UnixTime(int64(big.Uint64(p[4:])), uint64(big.Uint32(p)))
 	}
 	return t, fmt.Errorf("no time is written as %v of length %d", h.Kind, len(p))
+}
+
+// isText tells text from the timestamp that go-codec puts in a string, as far as
+// that can be done without refusing any time from 2002 to 2106, but for two seconds.
+func isText(p []byte) bool {
+	only := func(low, high byte) bool {
+		return !slices.ContainsFunc(p, func(c byte) bool { return c < low || c > high })
+	}
+	switch {
+	case only(' ', ':'): // digits, and what stands between those of a date
+		return true
+	case len(p) == 4:
+		return string(p) == "none" || string(p) == "null"
+	}
+	return only(' ', '~') && (len(p) != 8 || p[3]&3 != 0)
 }
 
 // withoutLocal keeps a result from depending on the machine's zone, which package time uses if its offset matches.
@@ -196,7 +243,6 @@ func withoutLocal(t time.Time) time.Time {
 var errLength = errors.New("a time's length does not match its flags")
 
 func bincTime(p []byte) (time.Time, error) {
-
 	if len(p) == 0 {
 		return time.Time{}, errLength
 	}

@@ -91,6 +91,15 @@ func TestImpossibleTimes(t *testing.T) {
 	}
 }
 
+func TestTextIsNoTimestamp(t *testing.T) {
+	forFormats(t, func(t *testing.T, s subject) {
+		for _, text := range []string{"20240309", "3/9/2024", "2024", "none", "null", "tomorrow", "Mar 09, 2024"} {
+			s.cannotRead(t, s.marshal(t, text), new(time.Time), kiln.KindTypeMismatch)
+		}
+	})
+	inMessagePack.reads(t, inMessagePack.marshal(t, "eSab"), time.Unix(0x65536162, 0)) // a stamp that happens to be printable
+}
+
 func TestTimeKeepsItsInstant(t *testing.T) {
 	seconds := []int64{
 		0, -1, 127, 128, -128, -129, 1<<31 - 1, 1 << 31, 1<<32 - 1, 1 << 32, 1<<34 - 1, 1 << 34, 1 << 55, -1 << 55,

@@ -21,14 +21,34 @@ func (d *Decoder) Any(i int, p *any) int {
 
 // DecodeFresh replaces *p by a value of the Go type that suits the input.
 func DecodeFresh(d *Decoder, i int, p *any) int {
+	if uint(i) < uint(len(d.buf)) {
+		switch d.leads[d.buf[i]].Class {
+		case format.NullLead:
+			*p = nil
+			return i + 1
+		case format.StringLead:
+			return d.freshString(i, p)
+		case format.MapLead:
+			return d.freshMap(i, p)
+		}
+	}
+	return d.freshByHead(i, p)
+}
+
+func (d *Decoder) freshString(i int, p *any) int {
+	var s string
+	i = d.String(i, &s)
+	*p = s
+	return i
+}
+
+func (d *Decoder) freshByHead(i int, p *any) int {
 	h, flaw := d.format.Head(d.buf, i)
 	switch n, fits := h.Int64(); {
 	case flaw != format.NoFlaw || h.Kind == format.End:
 		return d.call.Malformed()
 	case fits:
 		*p = n
-	case h.Kind == format.Null:
-		*p = nil
 	case h.Kind == format.Bool:
 		*p = h.Value != 0
 	case h.Kind == format.Uint:
@@ -40,10 +60,7 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 	case h.Kind == format.SimpleValue:
 		*p = value.SimpleValue(h.Value)
 	case h.Kind == format.String || h.Kind == format.Symbol:
-		var s string
-		i = d.String(i, &s)
-		*p = s
-		return i
+		return d.freshString(i, p)
 	case h.Kind == format.Bytes:
 		var b []byte
 		i = d.byteString(i, &b)
@@ -79,7 +96,7 @@ func (d *Decoder) freshMap(start int, p *any) int {
 		if i, more = NextEntry(d, i, &left, size); !more {
 			break
 		}
-		if h, _ := d.format.Head(d.buf, i); byAny == nil && (h.Kind == format.String || h.Kind == format.Symbol) {
+		if byAny == nil && d.isString(i) {
 			var name string
 			i = DecodeFresh(d, d.String(i, &name), elem)
 			byString[name] = *elem
@@ -104,6 +121,14 @@ func (d *Decoder) freshMap(start int, p *any) int {
 		*p = byAny
 	}
 	return i
+}
+
+func (d *Decoder) isString(i int) bool {
+	if uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class == format.StringLead {
+		return true
+	}
+	h, _ := d.format.Head(d.buf, i)
+	return h.Kind == format.String || h.Kind == format.Symbol
 }
 
 // freshSpecial reads a time, an extension or a tag.

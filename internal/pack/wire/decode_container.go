@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
@@ -70,6 +69,14 @@ func (d *Decoder) tagsFit(i, at int) bool {
 
 // Next reports whether another element or entry starts at i, and otherwise leaves the container.
 func Next(d *Decoder, i int, left *int) (next int, more bool) {
+	if next, more = d.advance(i, left); !more {
+		d.call.Depth++
+	}
+	return next, more
+}
+
+// advance is Next without the leaving.
+func (d *Decoder) advance(i int, left *int) (next int, more bool) {
 	switch {
 	case d.call.Stopped:
 		return d.call.End, false
@@ -81,19 +88,22 @@ func Next(d *Decoder, i int, left *int) (next int, more bool) {
 	case *left == Indefinite:
 		i++
 	}
-	d.call.Depth++
 	return i, false
 }
 
 // Reserve asks to allocate count things of some size, for the items values
 // that should follow at i in the container at start. A small claim is taken on
-// trust; a large one is first checked against the input. Unless it reports
+// trust; a large one is checked against the input until the rest of it is small. Unless it reports
 // false, Unreserve must follow with the mark once the container has been read.
 func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
 	if mark = d.unproven; d.trust(count, size) {
 		return mark, true
 	}
 	if i >= d.proven {
+		if size > 0 && count > 0 { // some trust is left over for what the elements claim
+			trusted := min(count, (d.unproven-d.unproven/8)/size)
+			items, d.unproven = items-trusted*(items/count), d.unproven-trusted*size
+		}
 		if d.proven = d.format.Pass(d.buf, i, items, d.call.Depth, d.symbols); d.proven == format.Bad {
 			d.call.Malformed()
 		}
@@ -107,65 +117,6 @@ func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
 // Unreserve says that what was reserved since a mark has turned out to be real.
 func Unreserve(d *Decoder, mark int) { d.unproven = mark }
 
-// DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
-func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
-	if size := d.arrayHead(start, 0); size > 0 && *p == nil {
-		*p = []E{}
-		return start + size
-	}
-	return decodeSlice(d, start, p, slot, elem)
-}
-
-// arrayHead returns the size of the head at i, if that is the shortest one of
-// an array of a length below 256, and may be opened. Otherwise it returns 0.
-func (d *Decoder) arrayHead(i int, length uint8) int {
-	head := d.format.Arrays[length]
-	if i+4 > len(d.buf) || d.call.Depth == 0 || (mem.Load32(d.buf, i)^head)<<((32-8*(head>>24))&31) != 0 {
-		return 0
-	}
-	return int(head >> 24)
-}
-
-func decodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
-	i, count := Open(d, start, format.Array)
-	switch {
-	case count == WasNull:
-		*p = nil
-		return i
-	case count == WasOther:
-		return i
-	case count == Indefinite:
-		return appendElements(d, i, p, elem)
-	case count == 0:
-		if *p == nil || !d.call.Options.Recycle {
-			*p = []E{}
-		}
-		*p = (*p)[:0]
-		d.call.Depth++
-		return i
-	}
-
-	mark := d.unproven
-	if !d.trust(count, mem.SizeOf[E]()) {
-		if _, ok := Reserve(d, start, i, count, count, mem.SizeOf[E]()); !ok {
-			return d.call.End
-		}
-	}
-	s := *p
-	if cap(s) == 0 && slot != nil {
-		s = arena.Cut[E](&d.call.Arena, slot, count, len(d.buf)-i)
-	} else {
-		s = slices.Grow(s[:0], count)[:count]
-	}
-	*p = s
-	for n := 0; n < len(s) && !d.call.Stopped; n++ {
-		i = elem(d, i, &s[n])
-	}
-	Unreserve(d, mark)
-	d.call.Depth++
-	return i
-}
-
 // trust is Reserve for a small claim, and does nothing where it reports false.
 func (d *Decoder) trust(count, size int) bool {
 	total := int64(count) * int64(size)
@@ -174,65 +125,6 @@ func (d *Decoder) trust(count, size int) bool {
 	}
 	d.unproven -= int(total)
 	return true
-}
-
-func appendElements[E any](d *Decoder, i int, p *[]E, elem Reader[E]) int {
-	s, left := (*p)[:0], Indefinite
-	if s == nil {
-		s = []E{}
-	}
-	for more := true; ; i = elem(d, i, &s[len(s)-1]) {
-		if i, more = Next(d, i, &left); !more {
-			break
-		}
-		if !d.call.Charge(mem.SizeOf[E]()) {
-			i = d.call.OutOfMemory(i)
-			break
-		}
-		s = slices.Grow(s, 1)[:len(s)+1]
-	}
-	*p = s
-	return i
-}
-
-// DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
-func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
-		i := start + size
-		d.call.Depth--
-		for n := range array {
-			i = elem(d, i, &array[n])
-		}
-		d.call.Depth++
-		return i
-	}
-	i, left := Open(d, start, format.Array)
-	if left < Indefinite {
-		return i
-	}
-	for n, more := 0, true; ; n++ {
-		switch i, more = Next(d, i, &left); {
-		case !more:
-			if n < len(array) && !d.call.Stopped {
-				clear(array[n:])
-			}
-			return i
-		case n < len(array):
-			i = elem(d, i, &array[n])
-		default:
-			i = SkipExtra(d, start, i, len(array))
-		}
-	}
-}
-
-// SkipExtra skips an element for which the Go array at start has no room, which is an error.
-func SkipExtra(d *Decoder, start, i, length int) int {
-	if d.call.Fault == nil {
-		d.call.Refuse(start, fmt.Errorf("an array has more elements than the %d of its Go type", length))
-	} else {
-		d.call.Refuse(start, nil)
-	}
-	return d.skip(i)
 }
 
 // DecodeMap reads a map. slot is nil if a user's method sees the memory of a key or a value.

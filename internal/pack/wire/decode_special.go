@@ -12,6 +12,10 @@ import (
 
 // Time reads a time in any of the forms that the format has had. Null is the zero time.
 func (d *Decoder) Time(i int, p *time.Time) int {
+	if t, end, ok := d.format.UsualTime(d.buf, i); ok && d.call.Depth > 0 {
+		*p = t
+		return end
+	}
 	f := d.format
 	if tag, flaw := f.Head(d.buf, i); flaw == format.NoFlaw && tag.Kind == format.Tag && tag.Value == format.TagExtendedTime && d.call.Depth > 1 {
 		if t, end, ok := f.ExtendedTime(d.buf, tag.Next); ok {

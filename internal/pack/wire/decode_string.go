@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/simd"
 )
 
 // String reads a string.
@@ -50,10 +52,21 @@ func isASCII32(b []byte, i, n int) bool {
 	return all&highBits == 0
 }
 
-// copyString copies a short ASCII string as two words that may overlap, and so touches nothing beyond it.
+// copyString copies a string that is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
 func (d *Decoder) copyString(start, end int, p *string) int {
 	b, t, n := d.buf, &d.call.Arena.Text, end-start
-	if n <= 16 && n <= t.Free() {
+	if n > t.Free() && n <= arena.LongestShared {
+		t.Refill(n, len(b)-end)
+	}
+	switch {
+	case n > t.Free():
+	case n > 16 && d.checksText && mem.CanAlias:
+		if !simd.CopyUTF8(t.Block[t.Used:], mem.String(b[start:end])) {
+			return d.call.Malformed()
+		}
+		*p = t.Cut(n)
+		return end
+	case n <= 16:
 		var all uint64
 		switch {
 		case n >= 8:
@@ -85,7 +98,19 @@ func (d *Decoder) copyString(start, end int, p *string) int {
 	return end
 }
 
-func (d *Decoder) anyString(i int, p *string) int { return d.readString(i, p, d.call.Options.ZeroCopy) }
+func (d *Decoder) anyString(i int, p *string) int {
+	if b := d.buf; i < d.copyEnd && i+9 <= len(b) {
+		lead := &d.leads[mem.Load8(b, i)]
+		n, start := following(b, i)>>(lead.Shift&63), i+1+int(lead.Width)
+		if lead.Class == format.StringLead && lead.Width > 1 && n > 0 && n <= uint64(len(b)-start) {
+			return d.copyString(start, start+int(n), p)
+		}
+	}
+	if d.IsNull(i) {
+		return i + 1
+	}
+	return d.readString(i, p, d.call.Options.ZeroCopy)
+}
 
 // StringView reads a string with the nocopy option.
 func (d *Decoder) StringView(i int, p *string) int {

@@ -13,66 +13,82 @@ import (
 // NoField is what Field is given before a struct's first member, and what it returns after the last.
 const NoField = -1
 
-// Between calls of Field, a struct's state is the number of entries left in its
-// map, or Indefinite. For an array it is arrayState less that number.
+// A struct's state is the number of entries left in its map, or Indefinite.
+// For an array it is arrayState less that number. At 0 there is nothing left to read.
 const arrayState = -4
 
-// Field reads a map or an array into a struct, a member at a time. It goes from
-// the start of the value, or from the end of field last's, to the next value
-// that a field takes. It returns that position, that field, and the state for
-// the next call. Null, other values and unknown members are dealt with here.
-//
-// The fast path expects the keys in the order of the fields.
-func (d *Decoder) Field(i int, keys *Keys, last, state int) (next, field, nextState int) {
-	b := d.buf
-	if state <= 0 {
-		switch {
-		case last != NoField && state == 0:
-			d.call.Depth++
-			return i, NoField, 0
-		case last != NoField:
-			return d.otherField(i, keys, last, state)
-		case i+2 > len(b) || d.call.Depth == 0:
-			return d.openStruct(i, keys)
+// BeginStruct enters a map or an array, and deals with null and other values.
+// It returns the struct's state, and a pattern for each field's key and for two
+// more that match nothing. Whatever it has found, EndStruct must follow.
+func (d *Decoder) BeginStruct(i int, keys *Keys) (next, state int, expected []keyset.Pattern) {
+	if b, t := d.buf, keys.tables[d.id%format.Count].Load(); t != nil && i+2 <= len(b) && d.call.Depth > 0 {
+		lead := &d.leads[mem.Load8(b, i)]
+		if state, next = int(lead.Value), i+1; lead.Width != 0 {
+			state, next = int(mem.Load8(b, i+1)), i+2
 		}
-		lead, size := &d.leads[mem.Load8(b, i)], 1
-		if state = int(lead.Value); lead.Width != 0 {
-			state, size = int(mem.Load8(b, i+1)), 2
-		}
-		if lead.Class != format.MapLead || lead.Width > 1 || state == 0 {
-			return d.openStruct(i, keys)
-		}
-		i += size
-		d.call.Depth--
-	}
-	if t := keys.tables[d.id%format.Count].Load(); t != nil && i+16 <= len(b) {
-		if p := &t.expected[last+1]; p.MatchesHead(b, i) && (p.Size <= 16 || i+keyset.Span <= len(b) && p.MatchesTail(b, i)) {
-			return i + p.Size, last + 1, state - 1
+		if lead.Class == format.MapLead && lead.Width <= 1 {
+			d.call.Depth--
+			return next, state, t.expected
 		}
 	}
-	return d.otherField(i, keys, last, state)
+	return d.beginStructSlowly(i, keys)
 }
 
-// otherField stands apart so that Field need save no registers.
-//
-//go:noinline
-func (d *Decoder) otherField(i int, keys *Keys, last, left int) (next, field, state int) {
-	return d.findField(i, keys.table(d.format), last, left)
-}
-
-func (d *Decoder) openStruct(i int, keys *Keys) (next, field, state int) {
+func (d *Decoder) beginStructSlowly(i int, keys *Keys) (next, state int, expected []keyset.Pattern) {
 	kind := format.Map
 	if h, _ := d.head(i); h.Kind == format.Array {
 		kind = format.Array
 	}
-	i, state = Open(d, i, kind)
-	if state < Indefinite {
-		return i, NoField, 0
-	}
-	if kind == format.Array {
+	if i, state = Open(d, i, kind); state < Indefinite {
+		d.call.Depth--
+		state = 0
+	} else if kind == format.Array {
 		state = arrayState - state
 	}
-	return d.findField(i, keys.table(d.format), NoField, state)
+	return i, state, keys.table(d.format).expected
+}
+
+// EndStruct leaves a struct whose state has become 0.
+func (d *Decoder) EndStruct(i int) int {
+	d.call.Depth++
+	return i
+}
+
+// HasKey reports whether a key of up to 16 encoded bytes stands at i. It may miss one near the end of the input.
+func (d *Decoder) HasKey(i int, key *keyset.Pattern) bool {
+	return i+16 <= len(d.buf) && key.MatchesHead(d.buf, i)
+}
+
+// HasKeyTail must follow HasKey for a key that may be longer.
+func (d *Decoder) HasKeyTail(i int, key *keyset.Pattern) bool {
+	return i+keyset.Span <= len(d.buf) && key.MatchesTail(d.buf, i)
+}
+
+// Field goes from the end of field last's value, in a state other than 0, to
+// the next value that a field takes. It returns that position, that field and
+// the new state. Unknown members are dealt with here.
+func (d *Decoder) Field(i int, keys *Keys, last, state int) (next, field, nextState int) {
+	b, t := d.buf, keys.tables[d.id%format.Count].Load()
+	if state > 0 && i+keyset.Span <= len(b) {
+		if p := &t.expected[last+1]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
+			return i + p.Size, last + 1, state - 1
+		}
+		// Whatever stands here, the field that it hashes to is taken only if its whole key matches.
+		lead := &d.leads[mem.Load8(b, i)]
+		size := 1 + int(lead.Value)
+		if lead.Width != 0 {
+			size = 2 + int(mem.Load8(b, i+1))
+		}
+		if size <= keyset.Span {
+			for slot := t.home(b[i : i+size]); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+				field = int(t.slots[slot] - 1)
+				if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
+					return i + p.Size, field, state - 1
+				}
+			}
+		}
+	}
+	return d.findField(i, t, last, state)
 }
 
 func (d *Decoder) findField(i int, t *keyTable, last, left int) (next, field, state int) {
@@ -80,7 +96,7 @@ func (d *Decoder) findField(i int, t *keyTable, last, left int) (next, field, st
 		return d.nextPosition(i, t, last, arrayState-left)
 	}
 	for more := true; ; i = d.skip(i) {
-		if i, more = Next(d, i, &left); !more {
+		if i, more = d.advance(i, &left); !more {
 			return i, NoField, 0
 		}
 		key := i
@@ -138,7 +154,7 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 // nextPosition is findField for a struct that is written as an array.
 func (d *Decoder) nextPosition(i int, t *keyTable, last, left int) (next, field, state int) {
 	for more := true; ; i = d.skip(i) {
-		if i, more = Next(d, i, &left); !more {
+		if i, more = d.advance(i, &left); !more {
 			return i, NoField, 0
 		}
 		if last++; last < len(t.keys) {

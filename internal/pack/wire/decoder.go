@@ -152,6 +152,9 @@ func (d *Decoder) head(i int) (h format.Head, at int) {
 
 // Mismatch skips a value that its destination cannot hold. Null is no error.
 func (d *Decoder) Mismatch(i int) int {
+	if d.IsNull(i) {
+		return i + 1
+	}
 	h, at := d.head(i)
 	end := d.skip(i)
 	if d.IsNull(at) || d.call.Stopped {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
@@ -29,14 +30,7 @@ func (e *Encoder) BeginSparseStruct(i int, k *Key, keys *Keys, present []bool, u
 	return putShort(e.call.Buf, e.Key(i, k), e.format.Maps[uint8(len(l.keys)-countAbsent(present))]), l.keys
 }
 
-func countAbsent(present []bool) (count int) {
-	for _, p := range present {
-		if !p {
-			count++
-		}
-	}
-	return count
-}
+func countAbsent(present []bool) int { return len(present) - mem.CountTrue(present) }
 
 func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
 	t, isVariant := keys.table(e.format), i == e.variant

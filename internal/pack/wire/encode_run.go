@@ -24,6 +24,19 @@ func (e *Encoder) PutNull(i int) int {
 	return i + 1
 }
 
+// IsEmpty reports whether a slice of some length may be written by PutEmpty.
+func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit > e.call.Floor }
+
+// PutEmpty writes a slice without elements.
+func (e *Encoder) PutEmpty(i int, isNil bool) int {
+	lead := byte(e.format.Arrays[0]) // which is one byte in every format
+	if isNil {
+		lead = e.format.Null
+	}
+	mem.Store8(e.call.Buf, i, lead)
+	return i + 1
+}
+
 // PutBool writes a bool.
 func (e *Encoder) PutBool(i int, v bool) int {
 	lead := e.format.False

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"math/bits"
 	"reflect"
 	"time"
 
@@ -88,31 +89,60 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 		mem.Store32(b, j, uint32(all))
 	}
 	if all&e.unchecked != 0 {
-		return e.longString(i, k, s)
+		return e.checkString(i, k, s, j+n)
 	}
 	return j + n
 }
 
+// checkString returns the end of a string that has been written, if its UTF-8 is valid.
+func (e *Encoder) checkString(i int, k *Key, s string, end int) int {
+	if simd.ValidUTF8(s) {
+		return end
+	}
+	return e.crampedString(i, k, s)
+}
+
 const highBits = 0x8080808080808080
 
+// longString writes a string that has no short way but fits, and checks its UTF-8 while it copies it.
 func (e *Encoder) longString(i int, k *Key, s string) int {
+	n := len(s)
+	if n <= 32 || n >= 1<<16 || e.cramped(i+n, k) {
+		return e.crampedString(i, k, s)
+	}
+	b := e.call.Buf
+	j := k.text.Put(b, i)
+	if n < 256 {
+		j = putShort(b, j, e.format.Strings[n])
+	} else {
+		mem.Store32(b, j, uint32(e.format.LongString)|uint32(bits.ReverseBytes16(uint16(n)))<<8)
+		j += 3
+	}
+	switch {
+	case n <= 64:
+		mem.CopyString128(b, j, s, 0)
+		mem.CopyString128(b, j+16, s, 16)
+		mem.CopyString128(b, j+n-32, s, n-32)
+		mem.CopyString128(b, j+n-16, s, n-16)
+		if e.unchecked != 0 && (mem.OrString256(s, 0)|mem.OrString256(s, n-32))&highBits != 0 {
+			return e.checkString(i, k, s, j+n)
+		}
+	case e.unchecked == 0:
+		mem.CopyString(b, j, s)
+	case !simd.CopyUTF8(b[j:], s):
+		return e.crampedString(i, k, s)
+	}
+	return j + n
+}
+
+// crampedString writes or refuses any string.
+func (e *Encoder) crampedString(i int, k *Key, s string) int {
 	if e.unchecked != 0 && !simd.ValidUTF8(s) {
 		return e.refuse(i, k, nil, "a string is not valid UTF-8; keep such data in a []byte")
 	}
-	if k.text.Detour != 0 {
-		i, k = e.raw(i, k.encoded), &noKey
-	}
-	switch n := len(s); {
-	case n >= 1<<16 || e.cramped(i+n, k):
-		var ok bool
-		if i, ok = e.payloadHead(i, k, format.StringLead, n); !ok {
-			return i
-		}
-	case n < 256:
-		i = putShort(e.call.Buf, e.Key(i, k), e.format.Strings[n])
-	default:
-		form := e.format.HeadForm(format.StringLead, uint64(n))
-		i = putForm(e.call.Buf, e.Key(i, k), &form, uint64(n))
+	i, ok := e.payloadHead(i, k, format.StringLead, len(s))
+	if !ok {
+		return i
 	}
 	return i + copy(e.call.Buf[i:], s)
 }
@@ -140,7 +170,7 @@ func (e *Encoder) Bytes(i int, k *Key, v []byte) int {
 
 func (e *Encoder) payload(i int, k *Key, class format.Class, v []byte) int {
 	if class == format.StringLead && !e.format.ValidText(v) {
-		return e.longString(i, k, string(v))
+		return e.crampedString(i, k, string(v))
 	}
 	i, ok := e.payloadHead(i, k, class, len(v))
 	if !ok {

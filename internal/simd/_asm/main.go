@@ -27,6 +27,7 @@ func main() {
 	quote()
 	indexSpecial()
 	validUTF8()
+	copyUTF8()
 	structure()
 	Generate()
 }

@@ -36,38 +36,63 @@ func validUTF8() {
 	kernel("validUTF8", "func(src string) bool", func() {
 		CMPQ(srcLen, U32(chunkSize))
 		JGT(LabelRef("long"))
-		prepareFaults()
-
-		Label("loop")
-		CMPQ(read, lastBlock)
-		JGT(LabelRef("tail"))
-		VMOVDQU(srcAt(0), block)
-		ADDQ(U8(blockSize), read)
-		skipIfASCII("ascii")
-		findFaults()
-		VMOVDQA(block, previous)
-		VPTEST(faults, faults)
-		JEQ(LabelRef("loop"))
-		JMP(LabelRef("result"))
-
-		skipASCIIBlocks("ascii", "loop")
-
-		Label("tail")
-		Comment("The padding exposes a cut-off character, so check even an empty tail.")
-		loadTail("tail", "last")
-		Label("last")
-		skipIfASCII("result")
-		findFaults()
-		VPTEST(faults, faults)
-
-		Label("result")
-		SETEQ(ax.As8())
-		Store(ax.As8(), ReturnIndex(0))
-		leave()
-
+		checkUTF8(false)
 		Label("long")
 		tailCall("validUTF8ByChunks")
 	})
+}
+
+func copyUTF8() {
+	kernel("copyUTF8", "func(dst []byte, src string) bool", func() {
+		Comment("The twin takes what is shorter than a block, longer than a chunk, or longer than dst.")
+		CMPQ(lastBlock, U32(chunkSize-blockSize))
+		JHI(LabelRef("generic"))
+		CMPQ(srcLen, Load(Param("dst").Len(), ax))
+		JGT(LabelRef("generic"))
+		Load(Param("dst").Base(), out)
+		VMOVDQU(srcEnd(-blockSize), block)
+		VMOVDQU(block, Mem{Base: out, Index: lastBlock, Scale: 1})
+		checkUTF8(true)
+	})
+}
+
+// checkUTF8 returns from the kernel whether src is valid. With copying, it copies each whole block to out.
+func checkUTF8(copying bool) {
+	prepareFaults()
+
+	Label("loop")
+	CMPQ(read, lastBlock)
+	JGT(LabelRef("tail"))
+	VMOVDQU(srcAt(0), block)
+	afterASCII := LabelRef("ascii")
+	if copying {
+		VMOVDQU(block, outAt(0))
+		afterASCII = "loop"
+	}
+	ADDQ(U8(blockSize), read)
+	skipIfASCII(afterASCII)
+	findFaults()
+	VMOVDQA(block, previous)
+	VPTEST(faults, faults)
+	JEQ(LabelRef("loop"))
+	JMP(LabelRef("result"))
+
+	if !copying {
+		skipASCIIBlocks("ascii", "loop")
+	}
+
+	Label("tail")
+	Comment("The padding exposes a cut-off character, so check even an empty tail.")
+	loadTail("tail", "last")
+	Label("last")
+	skipIfASCII("result")
+	findFaults()
+	VPTEST(faults, faults)
+
+	Label("result")
+	SETEQ(ax.As8())
+	Store(ax.As8(), ReturnIndex(0))
+	leave()
 }
 
 // skipIfASCII jumps to next, with the zero flag set, if this block and the previous one are ASCII.

@@ -1,0 +1,230 @@
+package wire
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/pack/format"
+)
+
+// DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
+func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
+	mark := d.unproven
+	i, s := beginSlice(d, start, p, slot, elem)
+	if len(s) == 0 {
+		return i
+	}
+	for n := 0; n < len(s) && !d.call.Stopped; n++ {
+		i = elem(d, i, &s[n])
+	}
+	return d.endSlice(i, mark)
+}
+
+// beginSlice returns the elements that are still to be read. If there are any, endSlice must follow.
+func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
+	if b := d.buf; start+2 <= len(b) && d.call.Depth > 0 && *p == nil {
+		lead := &d.leads[mem.Load8(b, start)]
+		count, i := int(lead.Value), start+1
+		if lead.Width != 0 {
+			count, i = int(mem.Load8(b, i)), i+1
+		}
+		switch {
+		case lead.Class != format.ArrayLead || lead.Width > 1:
+		case count == 0:
+			*p = []E{}
+			return i, nil
+		case slot != nil && count <= len(b)-i && d.trust(count, mem.SizeOf[E]()):
+			d.call.Depth--
+			elements = arena.Cut[E](&d.call.Arena, slot, count, len(b)-i)
+			*p = elements
+			return i, elements
+		}
+	}
+	return beginAnySlice(d, start, p, slot, elem)
+}
+
+func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
+	i, count := Open(d, start, format.Array)
+	switch {
+	case count == WasNull:
+		*p = nil
+		return i, nil
+	case count == WasOther:
+		return i, nil
+	case count == Indefinite:
+		return appendElements(d, i, p, elem), nil
+	case count == 0:
+		if *p == nil || !d.call.Options.Recycle {
+			*p = []E{}
+		}
+		*p = (*p)[:0]
+		d.call.Depth++
+		return i, nil
+	}
+	if _, ok := Reserve(d, start, i, count, count, mem.SizeOf[E]()); !ok {
+		return d.call.End, nil
+	}
+	if cap(*p) == 0 && slot != nil {
+		*p = arena.Cut[E](&d.call.Arena, slot, count, len(d.buf)-i)
+	} else {
+		*p = slices.Grow((*p)[:0], count)[:count]
+	}
+	return i, *p
+}
+
+func (d *Decoder) endSlice(i, mark int) int {
+	Unreserve(d, mark)
+	d.call.Depth++
+	return i
+}
+
+func appendElements[E any](d *Decoder, i int, p *[]E, elem Reader[E]) int {
+	s, left := (*p)[:0], Indefinite
+	if s == nil {
+		s = []E{}
+	}
+	for more := true; ; i = elem(d, i, &s[len(s)-1]) {
+		if i, more = Next(d, i, &left); !more {
+			break
+		}
+		if !d.call.Charge(mem.SizeOf[E]()) {
+			i = d.call.OutOfMemory(i)
+			break
+		}
+		s = slices.Grow(s, 1)[:len(s)+1]
+	}
+	*p = s
+	return i
+}
+
+// arrayHead returns the size of the head at i, if that is the shortest one of
+// an array of a length below 256, and may be opened. Otherwise it returns 0.
+func (d *Decoder) arrayHead(i int, length uint8) int {
+	head := d.format.Arrays[length]
+	if i+4 > len(d.buf) || d.call.Depth == 0 || (mem.Load32(d.buf, i)^head)<<((32-8*(head>>24))&31) != 0 {
+		return 0
+	}
+	return int(head >> 24)
+}
+
+// DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
+func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
+	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
+		i := start + size
+		d.call.Depth--
+		for n := range array {
+			i = elem(d, i, &array[n])
+		}
+		d.call.Depth++
+		return i
+	}
+	i, left := Open(d, start, format.Array)
+	if left < Indefinite {
+		return i
+	}
+	for n, more := 0, true; ; n++ {
+		switch i, more = Next(d, i, &left); {
+		case !more:
+			if n < len(array) && !d.call.Stopped {
+				clear(array[n:])
+			}
+			return i
+		case n < len(array):
+			i = elem(d, i, &array[n])
+		default:
+			i = SkipExtra(d, start, i, len(array))
+		}
+	}
+}
+
+// SkipExtra skips an element for which the Go array at start has no room, which is an error.
+func SkipExtra(d *Decoder, start, i, length int) int {
+	if d.call.Fault == nil {
+		d.call.Refuse(start, fmt.Errorf("an array has more elements than the %d of its Go type", length))
+	} else {
+		d.call.Refuse(start, nil)
+	}
+	return d.skip(i)
+}
+
+// What follows reads the commonest elements without a call through a function value.
+
+var stringsSlot, intsSlot, int64sSlot, float64sSlot arena.Slot
+
+// Strings reads a slice of strings.
+func (d *Decoder) Strings(start int, p *[]string) int {
+	mark := d.unproven
+	i, s := beginSlice(d, start, p, &stringsSlot, (*Decoder).String)
+	if len(s) == 0 {
+		return i
+	}
+	for n := range s {
+		i = d.String(i, &s[n])
+	}
+	return d.endSlice(i, mark)
+}
+
+// Ints reads a slice of int.
+func (d *Decoder) Ints(start int, p *[]int) int {
+	mark := d.unproven
+	i, s := beginSlice(d, start, p, &intsSlot, (*Decoder).Int)
+	if len(s) == 0 {
+		return i
+	}
+	for n := range s {
+		i = d.Int(i, &s[n])
+	}
+	return d.endSlice(i, mark)
+}
+
+// Int64s reads a slice of int64.
+func (d *Decoder) Int64s(start int, p *[]int64) int {
+	mark := d.unproven
+	i, s := beginSlice(d, start, p, &int64sSlot, (*Decoder).Int64)
+	if len(s) == 0 {
+		return i
+	}
+	for n := range s {
+		i = d.Int64(i, &s[n])
+	}
+	return d.endSlice(i, mark)
+}
+
+// Float64s reads a slice of float64.
+func (d *Decoder) Float64s(start int, p *[]float64) int {
+	mark := d.unproven
+	i, s := beginSlice(d, start, p, &float64sSlot, (*Decoder).Float64)
+	if len(s) == 0 {
+		return i
+	}
+	b, lead := d.buf, d.format.Float64
+	for n := range s {
+		if i+floatSize <= len(b) && mem.Load8(b, i) == lead {
+			s[n], i = math.Float64frombits(following(b, i)), i+floatSize
+		} else {
+			i = d.anyFloat(i, &s[n])
+		}
+	}
+	return d.endSlice(i, mark)
+}
+
+// Float64Array reads a Go array of float64, given as a slice.
+func (d *Decoder) Float64Array(start int, array []float64) int {
+	b, lead := d.buf, d.format.Float64
+	i := start + d.arrayHead(start, uint8(len(array)))
+	if i == start || len(array) >= 256 || i+len(array)*floatSize > len(b) {
+		return DecodeArray(d, start, array, (*Decoder).Float64)
+	}
+	for n := range array {
+		if mem.Load8(b, i) != lead {
+			return DecodeArray(d, start, array, (*Decoder).Float64)
+		}
+		array[n], i = math.Float64frombits(following(b, i)), i+floatSize
+	}
+	return i
+}
+
+const floatSize = 9
