@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kiln/kiln/internal/place"
 )
@@ -27,8 +26,11 @@ func (d *difference) within(step place.Step) *difference {
 func (d *difference) Error() string {
 	steps := slices.Clone(d.steps)
 	slices.Reverse(steps)
-	text := fmt.Sprintf("%s: %s comes back as %s", place.Path(steps), d.want, d.got)
-	return strings.TrimPrefix(text, ": ")
+	text := d.want + " comes back as " + d.got
+	if len(steps) > 0 {
+		text += " at " + place.Path(steps)
+	}
+	return text
 }
 
 // spell describes a value in a few words.

@@ -45,15 +45,15 @@ func TestCompare(t *testing.T) {
 		{record{ByDay: map[time.Time]int{noon: 1}}, record{ByDay: map[time.Time]int{elsewhere: 1}}, OtherZone},
 		{record{Any: 3.0}, record{Any: uint8(3)}, OtherNumber},
 
-		{record{Count: new(0)}, record{}, "Count: 0 comes back as nil"},
-		{record{Items: []item{{}, {"a\n"}}}, record{Items: []item{{}, {}}}, `Items[1].Name: "a\n" comes back as ""`},
-		{record{Items: []item{{}}}, record{}, "Items: a list of 1 comes back as a list of 0"},
-		{record{ByName: map[string]int{"a": 1, "b": 2}}, record{ByName: map[string]int{"c": 1, "b": 3}}, "ByName.a: 1 comes back as nothing"},
-		{record{Any: int64(1<<53 + 1)}, record{Any: float64(1 << 53)}, "Any: 9007199254740993 (int64) comes back as 9.007199254740992e+15 (float64)"},
-		{record{Any: "x"}, record{}, `Any: "x" comes back as nil`},
-		{record{Opt: kiln.Null[int]()}, record{}, "Opt: null comes back as absent"},
-		{record{Opt: kiln.Some(1)}, record{Opt: kiln.Some(2)}, "Opt: 1 comes back as 2"},
-		{record{hidden: date(noon.Add(1))}, record{hidden: date(noon)}, "hidden: 2025-01-01T12:00:00.000000001Z comes back as 2025-01-01T12:00:00Z"},
+		{record{Count: new(0)}, record{}, "0 comes back as nil at Count"},
+		{record{Items: []item{{}, {"a\n"}}}, record{Items: []item{{}, {}}}, `"a\n" comes back as "" at Items[1].Name`},
+		{record{Items: []item{{}}}, record{}, "a list of 1 comes back as a list of 0 at Items"},
+		{record{ByName: map[string]int{"a": 1, "b": 2}}, record{ByName: map[string]int{"c": 1, "b": 3}}, "1 comes back as nothing at ByName.a"},
+		{record{Any: int64(1<<53 + 1)}, record{Any: float64(1 << 53)}, "9007199254740993 (int64) comes back as 9.007199254740992e+15 (float64) at Any"},
+		{record{Any: "x"}, record{}, `"x" comes back as nil at Any`},
+		{record{Opt: kiln.Null[int]()}, record{}, "null comes back as absent at Opt"},
+		{record{Opt: kiln.Some(1)}, record{Opt: kiln.Some(2)}, "1 comes back as 2 at Opt"},
+		{record{hidden: date(noon.Add(1))}, record{hidden: date(noon)}, "2025-01-01T12:00:00.000000001Z comes back as 2025-01-01T12:00:00Z at hidden"},
 	} {
 		changes, loss := Compare(&c.want, &c.got)
 		result := strings.Join(changes, "; ")
