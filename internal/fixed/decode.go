@@ -1,0 +1,117 @@
+package fixed
+
+import (
+	"encoding/binary"
+	"reflect"
+
+	"github.com/kiln/kiln/internal/schema"
+	fixedrt "github.com/kiln/kiln/rt/fixed"
+)
+
+// get reads into v from input that has been scanned, and returns the rest of it.
+func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+	if c.code.Get != nil && v.CanInterface() {
+		return c.code.Get(b, m, v.Addr().Interface())
+	}
+	switch c.Kind {
+	case reflect.Struct:
+		for i := range c.fields {
+			f := &c.fields[i]
+			b = f.get(b[f.padding:], f.mode(m), v.Field(f.index))
+		}
+		return b[c.tail:]
+	case reflect.Slice:
+		return c.getSlice(b, m, v)
+	case reflect.Array:
+		return c.getElements(b, m, v)
+	case reflect.String:
+		var s string
+		b = fixedrt.GetString(b, m, c.Prefix, &s)
+		v.SetString(s)
+		return b
+	case reflect.Bool:
+		v.SetBool(b[0] != 0)
+	case reflect.Float32:
+		*addressAs[float32](v) = m.Float32(b)
+	case reflect.Float64:
+		v.SetFloat(m.Float64(b))
+	case reflect.Complex64:
+		*addressAs[complex64](v) = m.Complex64(b)
+	case reflect.Complex128:
+		v.SetComplex(m.Complex128(b))
+	default:
+		switch {
+		case c.Varint:
+			return c.getVarint(b, v)
+		case schema.IsSigned(c.Kind):
+			v.SetInt(int64(getInteger(b, m, c.least))) // which keeps the low bits
+		default:
+			v.SetUint(getInteger(b, m, c.least))
+		}
+	}
+	return b[c.least:]
+}
+
+func (c *coder) getVarint(b []byte, v reflect.Value) []byte {
+	if schema.IsSigned(c.Kind) {
+		x, size := binary.Varint(b)
+		if !v.OverflowInt(x) {
+			v.SetInt(x)
+		}
+		return b[size:]
+	}
+	x, size := binary.Uvarint(b)
+	if !v.OverflowUint(x) {
+		v.SetUint(x)
+	}
+	return b[size:]
+}
+
+func (c *coder) getSlice(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+	if c.IsBytes() {
+		data := v.Bytes()
+		b = fixedrt.GetBytes(b, m, c.Prefix, &data)
+		v.SetBytes(data)
+		return b
+	}
+	if c.Prefix != schema.NoPrefix {
+		var length uint64
+		length, b = fixedrt.GetLength(b, m, c.Prefix)
+		resize(v, int(length), m)
+	}
+	return c.getElements(b, m, v)
+}
+
+// resize does to a slice what [fixedrt.GetCount] does.
+func resize(v reflect.Value, length int, m fixedrt.Mode) {
+	switch {
+	case length == 0 && m&fixedrt.Recycle == 0:
+		v.SetZero()
+	case length > v.Cap():
+		v.Set(reflect.MakeSlice(v.Type(), length, length))
+	default:
+		v.SetLen(length)
+	}
+}
+
+func (c *coder) getElements(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+	if c.IsBytes() {
+		return b[copy(v.Bytes(), b):]
+	}
+	for i := range v.Len() {
+		b = c.elem.get(b, m, v.Index(i))
+	}
+	return b
+}
+
+func getInteger(b []byte, m fixedrt.Mode, size int) uint64 {
+	switch size {
+	case 1:
+		return uint64(b[0])
+	case 2:
+		return uint64(m.Uint16(b))
+	case 4:
+		return uint64(m.Uint32(b))
+	}
+	return m.Uint64(b)
+}

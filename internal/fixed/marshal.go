@@ -1,0 +1,137 @@
+package fixed
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/stream"
+	fixedrt "github.com/kiln/kiln/rt/fixed"
+)
+
+// quick returns the type if nothing can keep the target of pointer from being written in t.least bytes, and else nil.
+func (c Codec) quick(pointer any) *Type {
+	if t := c.entry.Current(); t != nil && t.encodeErr == nil && t.exact && c.err == nil && !reflect.ValueOf(pointer).IsNil() {
+		return t
+	}
+	return nil
+}
+
+// measure returns the size of the target of pointer, or why that cannot be written.
+func (c Codec) measure(pointer any) (t *Type, size int, err error) {
+	if t = c.quick(pointer); t != nil {
+		return t, t.least, nil
+	}
+	t = c.entry.Get()
+	if err := cmp.Or(c.err, t.encodeErr); err != nil {
+		return nil, 0, err
+	}
+	v := reflect.ValueOf(pointer)
+	if v.IsNil() {
+		return nil, 0, usage(errors.New("cannot encode nil"))
+	}
+	tally := t.top.Size(fixedrt.Tally{Depth: c.limits.MaxDepth}, pointer)
+	if tally.Depth < 0 || tally.Bytes > math.MaxInt {
+		return nil, 0, t.refusal(v.Elem(), c.limits.MaxDepth)
+	}
+	return t, int(tally.Bytes), nil
+}
+
+// Size returns the size of the target of pointer.
+func (c Codec) Size(pointer any) (int, error) {
+	_, size, err := c.measure(pointer)
+	return size, err
+}
+
+// Append appends the target of pointer.
+func (c Codec) Append(dst []byte, pointer any) ([]byte, error) {
+	t, size, err := c.measure(pointer)
+	if err != nil {
+		return dst, err
+	}
+	start := len(dst)
+	if dst == nil {
+		dst = make([]byte, size)
+	} else {
+		dst = slices.Grow(dst, size)[:start+size]
+	}
+	t.top.Put(dst[start:], c.mode, pointer)
+	return dst, nil
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Write writes the target of pointer in one call, or not at all. After a writeErr the stream is broken.
+func (c Codec) Write(w io.Writer, pointer any) (encodeErr, writeErr error) {
+	t, size, err := c.measure(pointer)
+	if err != nil {
+		return err, nil
+	}
+	if buffered, ok := w.(interface{ AvailableBuffer() []byte }); ok {
+		if spare := buffered.AvailableBuffer(); cap(spare) >= size {
+			t.top.Put(spare[:size], c.mode, pointer)
+			_, err = w.Write(spare[:size])
+			return nil, err
+		}
+	}
+	buffer := buffers.Get().(*[]byte)
+	if cap(*buffer) < size {
+		*buffer = slices.Grow(*buffer, size)
+	}
+	t.top.Put((*buffer)[:size], c.mode, pointer)
+	if _, err = w.Write((*buffer)[:size]); cap(*buffer) <= call.MostKept {
+		buffers.Put(buffer)
+	}
+	return nil, err
+}
+
+// An Encoder writes values to a stream.
+type Encoder struct {
+	w      io.Writer
+	config Config
+	err    error // the writer's
+}
+
+// NewEncoder returns an encoder that writes to w.
+func NewEncoder(w io.Writer, c Config) Encoder { return Encoder{w: w, config: c} }
+
+// Encode writes one value.
+func (e *Encoder) Encode(v any) (err error) {
+	if e.err == nil {
+		codec, pointer := e.config.Addressed(v)
+		err, e.err = codec.Write(e.w, pointer)
+	}
+	return cmp.Or(err, e.err)
+}
+
+// EncodeSeq writes items one after another, in pieces.
+func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) (err error) {
+	if err = cmp.Or(e.err, e.config.err); err == nil {
+		err, e.err = stream.WriteArray(e.w, sequence{e.config.Codec(reflect.TypeFor[*T]())}, items)
+	}
+	return cmp.Or(err, e.err)
+}
+
+// A sequence is the [stream.ArrayFormat] of a codec.
+type sequence struct{ Codec }
+
+func (sequence) InPieces() bool { return true }
+
+func (sequence) Finish(rest []byte, _ int64) ([]byte, error) { return rest, nil }
+
+func (s sequence) AppendItem(dst []byte, pointer any, trail *stream.Trail) ([]byte, error) {
+	dst, err := s.Append(dst, pointer)
+	if own, ok := err.(*kiln.Error); ok {
+		marked := *own // since a type's error is shared
+		trail.Mark(&marked)
+		err = &marked
+	}
+	return dst, err
+}

@@ -1,0 +1,39 @@
+// Package fixedrt is the door through which generated code reads and writes fixed
+// binary layouts. It is not for use by hand, and nothing in it is ever changed or removed.
+//
+// Nothing here can fail: a value is measured before it is written, and input is
+// checked against the plan before it is read. Functions that take bytes return those that are left.
+package fixedrt
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/rt"
+)
+
+// Code is the generated code for the type that P points to.
+type Code[P any] struct {
+	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
+	Fingerprint uint64
+	// Size is nil for a type whose size is always the same.
+	Size func(Tally, P) Tally
+	Put  func([]byte, Mode, P) []byte
+	Get  func([]byte, Mode, P) []byte
+}
+
+// Register makes generated code the way to write and read its type.
+func Register[P any](file *rt.File, code Code[P]) {
+	var untyped Code[any]
+	if size := code.Size; size != nil {
+		untyped.Size = func(t Tally, pointer any) Tally { return size(t, pointer.(P)) }
+	}
+	if put := code.Put; put != nil {
+		untyped.Put = func(b []byte, m Mode, pointer any) []byte { return put(b, m, pointer.(P)) }
+	}
+	if get := code.Get; get != nil {
+		untyped.Get = func(b []byte, m Mode, pointer any) []byte { return get(b, m, pointer.(P)) }
+	}
+	engine.Register(file, schema.Fixed, reflect.TypeFor[P](), code.Fingerprint, untyped)
+}
