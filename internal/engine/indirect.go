@@ -38,6 +38,9 @@ func IsIndirect(n *schema.Node) bool {
 	return n.Builtin == schema.Opt || n.Kind == reflect.Pointer || n.Kind == reflect.Interface
 }
 
+// IsUnion reports whether an interface has declared variants.
+func IsUnion(n *schema.Node) bool { return registry.UnionOf(schema.ReflectType(n.Type)) != nil }
+
 // IndirectEncoder compiles a pointer, an Opt or an interface.
 func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node) Encode[E, K] {
 	switch {

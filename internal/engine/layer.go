@@ -128,12 +128,20 @@ func (c *Compiler[E, K, D]) unmarshalerDecoder(fresh Decode[D]) Decode[D] {
 	}
 }
 
-// hasMarshalers reports whether a node's type has its layer's own methods or JSON's, generated or not.
-func hasMarshalers(n *schema.Node) (marshals, unmarshals bool) {
-	has := func(chosen, own, json schema.Method) bool {
-		_, generated := schema.Home(schema.ReflectType(n.Type), n.Layer, own)
-		return generated || chosen.Has(own|json)
+// noteMarshalers sets what a Type says of the methods of another library's layer.
+func (t *Type[E, K, D]) noteMarshalers() {
+	n := t.Node.Target()
+	generated := func(method schema.Method) schema.Method {
+		if _, ok := schema.Home(schema.ReflectType(n.Type), n.Layer, method); ok {
+			return method
+		}
+		return schema.NoMethod
 	}
 	own := n.Rules().Own
-	return has(n.Encode, own.Encode, schema.NoMethod), has(n.Decode, own.Decode, schema.UnmarshalJSON)
+	t.GeneratedMethods = schema.MethodPair{Encode: generated(own.Encode), Decode: generated(own.Decode)}
+	t.Marshals = (t.GeneratedMethods.Encode | n.Encode).Has(own.Encode)
+	t.Unmarshals = (t.GeneratedMethods.Decode | n.Decode).Has(own.Decode | schema.UnmarshalJSON)
 }
+
+// Rules returns those of the engine's layer.
+func (g *Engine[E, K, D]) Rules() *schema.Rules { return g.dialect.Layer.Rules() }

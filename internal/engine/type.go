@@ -24,6 +24,8 @@ type Type[E, K, D any] struct {
 	// Marshals says that the type, or its target, has the marshal method of another library's
 	// layer, generated or not. Unmarshals says the same of the other method, or of UnmarshalJSON.
 	Marshals, Unmarshals bool
+	// GeneratedMethods are those of the layer's own that are generated, for it or for a struct that it embeds.
+	GeneratedMethods schema.MethodPair
 
 	generation uint32
 	methods    schema.Method
@@ -68,7 +70,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), generation: c.generation, encode: c.EncoderOf(n, false)}
 	compiled.methods, _ = n.Type.Methods()
 	if n.Layer.IsForeign() {
-		compiled.Marshals, compiled.Unmarshals = hasMarshalers(n.Target())
+		compiled.noteMarshalers()
 	}
 	if n.Kind == reflect.Pointer {
 		compiled.CallsUser = callsUser(n)

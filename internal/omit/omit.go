@@ -12,7 +12,7 @@ func Test(f *schema.Field) func(reflect.Value) bool {
 	var zero func(reflect.Value) bool
 	switch {
 	case f.HasIsDefined:
-		return func(v reflect.Value) bool { return Undefined(addressOf(v), f.HasIsZero) }
+		return func(v reflect.Value) bool { return Undefined(AddressOf(v), f.HasIsZero) }
 	case f.OmitHollow:
 		return hollow
 	case f.HasIsZero || f.Node.Builtin == schema.Opt:
@@ -75,11 +75,11 @@ func zeroByMethod(v reflect.Value) bool {
 	if z, ok := v.Interface().(zeroer); ok {
 		return z.IsZero()
 	}
-	return addressOf(v).(zeroer).IsZero()
+	return AddressOf(v).(zeroer).IsZero()
 }
 
-// addressOf returns a pointer to v, or to a copy of it.
-func addressOf(v reflect.Value) any {
+// AddressOf returns a pointer to v, or to a copy of it.
+func AddressOf(v reflect.Value) any {
 	if v.CanAddr() {
 		return v.Addr().Interface()
 	}
@@ -110,4 +110,10 @@ func hollow(v reflect.Value) bool {
 		}
 	}
 	return false
+}
+
+// Extra reports whether a struct leaves out a member that its method supplies.
+func Extra(n *schema.Node, value any) bool {
+	v := reflect.ValueOf(value)
+	return n.OmitsEmptyExtra && (!v.IsValid() || v.IsZero() || n.Switches.Has(schema.RecursiveEmpty) && hollow(v))
 }

@@ -156,6 +156,9 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 			}
 		case c.IntegerKey:
 			number, err := strconv.ParseInt(c.Key, 10, 64)
+			if _, tooLarge := strconv.ParseUint(c.Key, 10, 64); err != nil && tooLarge == nil && n.KeyKind == reflect.Uint64 {
+				break
+			}
 			if c.Key = strconv.FormatInt(number, 10); err != nil {
 				n.report(step, []string{"with keyasint, its tag must name an integer key"})
 			}

@@ -35,7 +35,7 @@ type Rules struct {
 	RenewsEmbedded  bool // decoding a struct starts by giving its embedded pointers new targets
 	RequiredByKey   bool // a missing field is reported as: key 'n' is required
 	CaseSensitive   bool
-	PositionalInput bool // a struct may be read from an array
+	PositionalInput bool // a struct may be read from an array, and a slice from an object
 
 	// Methods.
 	textMethods, packedMethods []MethodPair // strongest first
@@ -44,7 +44,8 @@ type Rules struct {
 	wholePairs                 bool         // half of a pair counts for nothing
 	pointersDefer              bool         // a pointer's target decides
 	alwaysAddressable          bool         // pointer receivers count everywhere, and what an interface holds decides
-	VerbatimOutput             bool         // what MarshalJSON returns is checked, but not compacted
+	VerbatimOutput             bool         // what MarshalJSON returns is checked, but not compacted; nil from either method is null
+	EmptyTextIsNull            bool
 
 	// Values.
 	onlyPlainBytes bool // arrays of bytes are byte strings too, but nothing of a named byte type is
@@ -109,6 +110,7 @@ func init() {
 			pointersDefer:     true,
 			alwaysAddressable: true,
 			VerbatimOutput:    true,
+			EmptyTextIsNull:   true,
 
 			onlyPlainBytes: true,
 			numberIsText:   true,

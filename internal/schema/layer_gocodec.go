@@ -42,6 +42,7 @@ func (p *Plan) readCodecStruct(n *Node, o *structOptions) {
 		}
 	}
 	o.integerKeys = n.KeyKind == reflect.Int64 || n.KeyKind == reflect.Uint64
+	n.OmitsEmptyExtra = o.omitEmpty
 	n.NeverArray = p.dialect.Has(NeverArray) || n.Extra != MethodPair{}
 	o.toArray = (o.toArray || p.dialect.Has(AlwaysArray|StructToArray)) && !n.NeverArray
 }

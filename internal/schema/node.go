@@ -51,6 +51,8 @@ type Node struct {
 
 	// Extra are the methods that write and read the members of a struct which no field has.
 	Extra MethodPair
+	// OmitsEmptyExtra says that omitempty holds for those members too.
+	OmitsEmptyExtra bool
 	// Renewed are the embedded pointers that get a new target whenever the struct is decoded.
 	Renewed []Step
 	// KeyKind is Int64, Uint64 or Float64 for a struct whose keys are numbers.
@@ -170,6 +172,9 @@ func (f *Field) MayBeAbsent() bool {
 	return f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
 		f.BehindPointer() && !f.Node.Rules().NullBehindNil
 }
+
+// KeepsUnknown reports whether a map or a method takes the members of a struct that no field has.
+func (n *Node) KeepsUnknown() bool { return n.Unknown != nil || n.Extra.Decode != NoMethod }
 
 // Members yields the fields, and then the map of unknown members if there is one.
 func (n *Node) Members() iter.Seq[*Field] {

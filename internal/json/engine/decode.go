@@ -12,6 +12,13 @@ import (
 )
 
 func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
+	if n.Layer.IsForeign() {
+		return compileForeignDecoder(c, n)
+	}
+	return standardDecoder(c, n)
+}
+
+func standardDecoder(c *compiler, n *schema.Node) decodeFunc {
 	switch format := n.Style.Format; {
 	case n.Decode != schema.NoMethod:
 		return func(d *wire.Decoder, i int, v reflect.Value) int { return d.Method(i, n.Decode, v.Addr().Interface()) }

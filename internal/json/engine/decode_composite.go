@@ -20,6 +20,10 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 			if i, field = d.Field(i, keys, field); field == wire.NoField {
 				return i
 			}
+			if field == len(fields) {
+				i = d.Extra(i, v.Addr().Interface())
+				continue
+			}
 			if seen != nil && tracker.Slots[field] >= 0 {
 				seen[tracker.Slots[field]] = true
 			}
@@ -27,7 +31,14 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 			i = (*f.Decode)(d, i, v.Field(f.Index))
 		}
 	}
-	return core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
+	if tracker != nil && n.Rules().RequiredByKey {
+		tracker.Require = wire.RequireByKey
+	}
+	decode := core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
+	if n.Renewed != nil {
+		return renewing(decode, n.Renewed)
+	}
+	return decode
 }
 
 func memberDecoder(c *compiler, f *schema.Field, unknown bool) *decodeFunc {
@@ -108,6 +119,9 @@ func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
 		if n == v.Len() {
 			v.Grow(1)
 			v.SetLen(n + 1)
+		}
+		if wire.DecodingLayer(d).Rules.FreshElements {
+			v.Index(n).SetZero()
 		}
 		i = (*s.elem)(d, i, v.Index(n))
 		n++

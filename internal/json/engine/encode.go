@@ -13,6 +13,13 @@ import (
 var noKey wire.Key
 
 func compileEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
+	if n.Layer.IsForeign() {
+		return compileForeignEncoder(c, n)
+	}
+	return standardEncoder(c, n, addressable)
+}
+
+func standardEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 	switch method := n.Encoder(addressable); {
 	case method != schema.NoMethod:
 		return methodEncoder(c, n, method)

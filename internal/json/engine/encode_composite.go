@@ -6,11 +6,14 @@ import (
 	"github.com/kiln/kiln/internal/arena"
 	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/omit"
 	"github.com/kiln/kiln/internal/schema"
 )
 
 func keysOf(n *schema.Node) *wire.Keys {
-	return &wire.Keys{Names: n.Keys(), KeepUnknown: n.Unknown != nil}
+	return &wire.Keys{Names: n.Keys(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
+		Strict: n.Switches.Has(schema.DisallowUnknown), Verbatim: n.Switches.Has(schema.VerbatimKeys), Numeric: n.KeyKind != reflect.Invalid,
+	}}
 }
 
 func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
@@ -19,6 +22,7 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 		f := &n.Fields[i]
 		fields[i] = core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer()))
 	}
+	nullBehindNil, hasExtra := n.Rules().NullBehindNil, n.Extra.Encode != schema.NoMethod
 	var unknown *entriesEncoder
 	if n.Unknown != nil {
 		unknown = newEntriesEncoder(c, n.Unknown.Node, &wire.Keys{Names: core.TakenKeys(n)})
@@ -34,6 +38,9 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 			if len(f.Embedded) == 0 {
 				field = v.Field(f.Index)
 			} else if field = core.FieldOf(v, f.Embedded, f.Index); !field.IsValid() {
+				if f.Omit == nil && nullBehindNil {
+					i = e.Null(i, &names[n])
+				}
 				continue
 			}
 			if f.Omit == nil || !f.Omit(field) {
@@ -44,6 +51,9 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 			if m := core.FieldOf(v, n.Unknown.Embedded(), n.Unknown.Declared().Index); m.IsValid() {
 				i = unknown.encode(e, i, wire.MoreMembers(e), m)
 			}
+		}
+		if hasExtra {
+			i = e.Extra(i, omit.AddressOf(v))
 		}
 		return e.EndSparseObject(i)
 	}

@@ -36,10 +36,14 @@ var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 	SkipNull:          wire.SkipNull,
 	Skip:              wire.Skip,
 	Mismatch:          (*wire.Decoder).Mismatch,
-	Fresh:             wire.DecodeFresh,
+	Fresh:             wire.DecodeUntyped,
 	MismatchInterface: wire.MismatchInterface,
 	FindMember:        wire.FindMember,
 	Name:              wire.Name,
+
+	UseEncoding: useEncoding,
+	UseDecoding: func(d *wire.Decoder, g *Engine) *Engine { return wire.UseDecodeEngine(d, g).(*Engine) },
+	Interfaces:  func(d *wire.Decoder) core.InterfaceOptions { return wire.DecodingLayer(d).Dynamic.Interfaces },
 }
 
 // Default is the engine of the zero dialect, which has nothing to be wrong with it.

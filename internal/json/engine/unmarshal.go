@@ -44,15 +44,20 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 	}
 	switch {
 	case fault != nil:
-		return describe(t, data, fault)
+		return describe(t, data, 0, fault)
 	case !complete:
-		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("json: the input changed while it was being decoded")}
+		return errChanged()
 	}
 	return nil
 }
 
-func describe(t *Type, data []byte, fault *call.Fault) error {
-	d := t.Describe(fault, syntax.Locate(data[:min(fault.Value, len(data))]))
+// describe returns the error for a fault in the value that starts at data[start].
+func describe(t *Type, data []byte, start int, fault *call.Fault) error {
+	steps := syntax.Locate(data[start:min(fault.Value, len(data))])
+	for n := range steps {
+		steps[n].Container += start
+	}
+	d := t.Describe(fault, steps)
 	if fault.FromUser {
 		return &core.UserError{Err: fault.Err, Struct: d.Struct, Field: d.Field}
 	}

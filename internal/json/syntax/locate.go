@@ -9,13 +9,13 @@ func Locate(b []byte) []place.Step {
 	type frame struct {
 		container        int
 		index            int
-		keyStart, keyEnd int // 0 until the current member's key is complete
+		keyStart, keyEnd int // the end is 0 until the current member's key is complete
 	}
 	var open []frame
 	for i := 0; i < len(b); i++ {
 		switch c := b[i]; {
 		case c == '{' || c == '[':
-			open = append(open, frame{container: i})
+			open = append(open, frame{container: i, keyStart: i + 1})
 		case len(open) == 0:
 			if c == '"' {
 				return nil
@@ -24,7 +24,11 @@ func Locate(b []byte) []place.Step {
 			open = open[:len(open)-1]
 		case c == ',':
 			top := &open[len(open)-1]
-			top.index, top.keyEnd = top.index+1, 0
+			top.index, top.keyStart, top.keyEnd = top.index+1, i+1, 0
+		case c == ':':
+			if top := &open[len(open)-1]; top.keyEnd == 0 { // the key is no string
+				top.keyStart, top.keyEnd = SkipSpace(b, top.keyStart), i
+			}
 		case c == '"':
 			end := SkipString(b, i)
 			if end == Bad {
@@ -42,7 +46,11 @@ func Locate(b []byte) []place.Step {
 		case b[f.container] == '[':
 			steps = append(steps, place.Step{Index: f.index, Container: f.container})
 		case f.keyEnd != 0:
-			steps = append(steps, place.Step{Key: string(Text(b[f.keyStart:f.keyEnd])), IsKey: true, Container: f.container})
+			key := b[f.keyStart:f.keyEnd]
+			if At(key, 0) == '"' {
+				key = Text(key)
+			}
+			steps = append(steps, place.Step{Key: string(key), IsKey: true, Container: f.container})
 		}
 	}
 	return steps

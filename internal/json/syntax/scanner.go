@@ -4,14 +4,16 @@ import "github.com/kiln/kiln/internal/simd"
 
 // A Scanner finds the end of one value in input that may arrive in pieces.
 type Scanner struct {
-	maxDepth int
-	outer    int // the arrays and objects around the value, which count against maxDepth
-	pos      int
-	state    state
-	open     []byte // the brackets that are open
-	inKey    bool
-	literal  string // the true, false or null being read
-	seen     int    // bytes of the literal, or digits of the \u escape, read so far
+	maxDepth  int
+	outer     int // the arrays and objects around the value, which count against maxDepth
+	pos       int
+	state     state
+	open      []byte // the brackets that are open
+	inKey     bool
+	bareKeys  bool
+	keyLevels []int  // the lengths of open at which a key began that is no string
+	literal   string // the true, false or null being read
+	seen      int    // bytes of the literal, or digits of the \u escape, read so far
 }
 
 type state uint8
@@ -125,6 +127,9 @@ func (s *Scanner) stepBetweenTokens(c byte) bool {
 		return s.beginValue(c)
 	case (s.state == wantKey || s.state == wantKeyOrClose) && c == '"':
 		s.state, s.inKey = inString, true
+	case (s.state == wantKey || s.state == wantKeyOrClose) && s.bareKeys:
+		s.keyLevels = append(s.keyLevels, len(s.open))
+		return s.beginValue(c)
 	case s.state == wantComma && c == ',' && s.innermost() == '{':
 		s.state = wantKey
 	case s.state == wantComma && c == ',', s.state == wantColon && c == ':':
@@ -172,6 +177,8 @@ func (s *Scanner) endValue() {
 	switch {
 	case s.inKey:
 		s.state, s.inKey = wantColon, false
+	case len(s.keyLevels) > 0 && s.keyLevels[len(s.keyLevels)-1] == len(s.open):
+		s.state, s.keyLevels = wantColon, s.keyLevels[:len(s.keyLevels)-1]
 	case len(s.open) == 0:
 		s.state = finished
 	default:
@@ -235,18 +242,31 @@ func (s *Scanner) stepNumber(c byte) bool {
 
 // Check returns what keeps b[start:] from being one value amid white space, or nil.
 func Check(b []byte, start, maxDepth int) *Error {
-	if Valid(b[start:], maxDepth) {
-		return nil
+	_, err := CheckValue(b, start, maxDepth, Grammar{Whole: true})
+	return err
+}
+
+// A Grammar says what CheckValue accepts.
+type Grammar struct {
+	Whole    bool // only white space may follow the value
+	BareKeys bool // a key may be any value
+}
+
+// CheckValue returns the end of the value at or after b[start], or what is wrong with it.
+func CheckValue(b []byte, start, maxDepth int, g Grammar) (end int, err *Error) {
+	end = SkipValue(b, SkipSpace(b, start), maxDepth)
+	if end != Bad && (!g.Whole || SkipSpace(b, end) == len(b)) {
+		return end, nil
 	}
-	var s Scanner
-	s.Reset(start, maxDepth)
-	end, err := s.Scan(b)
-	switch {
+	s := Scanner{maxDepth: maxDepth, pos: start, bareKeys: g.BareKeys}
+	switch end, err = s.Scan(b); {
 	case err != nil:
-		return err
+		return Bad, err
 	case end == Bad:
-		return s.errorAtEnd(b)
+		return Bad, s.errorAtEnd(b)
 	}
-	s.pos = SkipSpace(b, end)
-	return s.errorAt(b)
+	if s.pos = SkipSpace(b, end); g.Whole && s.pos < len(b) {
+		return Bad, s.errorAt(b)
+	}
+	return end, nil
 }

@@ -51,6 +51,11 @@ func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
 		return i + len("null"), Null
 	case syntax.At(d.buf, i) == bracket: // too deep
 		return d.call.Malformed(), Other
+	case syntax.At(d.buf, i) == '{' && d.layer.Rules.PositionalInput:
+		if d.skip(i); d.call.Stopped {
+			return d.call.End, Other
+		}
+		return d.openSwapped(i, '{')
 	}
 	return d.mismatch(i, false), Other
 }
@@ -69,7 +74,7 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 		d.call.Depth++
 		return i + 1, false
 	}
-	return d.call.Malformed(), false
+	return d.nextPair(i)
 }
 
 // tightBracket reports whether an array may be opened at i, and has its first element at i+1.

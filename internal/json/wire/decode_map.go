@@ -15,9 +15,17 @@ import (
 // StringKey reads the key at i, and returns the position of its value.
 func StringKey(d *Decoder, i int, key *string) int {
 	if !IsString(d, i) {
-		return d.call.Malformed()
+		return d.colon(KeyText(d, i, key))
 	}
 	return d.colon(d.String(i, key))
+}
+
+// KeyText reads the key at i, and returns its end.
+func KeyText(d *Decoder, i int, key *string) int {
+	if !IsString(d, i) && !d.layer.Rules.BareKeys {
+		return d.call.Malformed()
+	}
+	return d.String(i, key)
 }
 
 // SkipKey goes from the key at i to its value. A key that is not a plain string

@@ -16,7 +16,13 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	if method == schema.UnmarshalKiln {
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
 	}
+	if method == schema.UnmarshalEasyJSON || method == schema.CodecDecodeSelf {
+		return DecodeByHook(d, i, OwnMethod, pointer)
+	}
 	if method == schema.UnmarshalText && !IsString(d, i) {
+		if text, end := d.scalarText(i); text != nil && d.layer.Rules.Coerces {
+			return d.call.UserFailed(i, end, pointer.(encoding.TextUnmarshaler).UnmarshalText(text))
+		}
 		if !d.IsNull(i) {
 			return d.mismatch(i, true)
 		}

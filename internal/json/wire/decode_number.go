@@ -75,6 +75,9 @@ func (d *Decoder) Int64(i int, p *int64) int {
 
 // signed is Int64 for all that its fast path declines.
 func (d *Decoder) signed(i int, p *int64) int {
+	if d.layer.Rules.Coerces {
+		return d.coerceSigned(i, p)
+	}
 	end := syntax.SkipNumber(d.buf, i)
 	if end == syntax.Bad {
 		return d.Mismatch(i)
@@ -95,6 +98,9 @@ func (d *Decoder) Uint64(i int, p *uint64) int {
 		i = d.Int64(i, &n)
 		*p = uint64(n)
 		return i
+	}
+	if d.layer.Rules.Coerces {
+		return d.coerceUnsigned(i, p)
 	}
 	end := syntax.SkipNumber(d.buf, i)
 	if end == syntax.Bad {
@@ -142,7 +148,7 @@ func DecodeUnsigned[T num.Unsigned](d *Decoder, i int, p *T) int {
 func (d *Decoder) Float64(i int, p *float64) int {
 	f, end, status := num.ParseFloat64(d.buf, i)
 	if status != num.OK {
-		return d.notFloat(i, end, status)
+		return notFloat(d, i, end, status, p)
 	}
 	*p = f
 	return end
@@ -152,22 +158,25 @@ func (d *Decoder) Float64(i int, p *float64) int {
 func (d *Decoder) Float32(i int, p *float32) int {
 	f, end, status := num.ParseFloat32(d.buf, i)
 	if status != num.OK {
-		return d.notFloat(i, end, status)
+		return notFloat(d, i, end, status, p)
 	}
 	*p = f
 	return end
 }
 
-func (d *Decoder) notFloat(i, end int, status num.Status) int {
+func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p *F) int {
 	if status == num.OutOfRange {
 		return d.badNumber(i, end)
+	}
+	if d.layer.Rules.Coerces {
+		return coerceFloat(d, i, p)
 	}
 	return d.Mismatch(i)
 }
 
 // badNumber notes a number that a numeric type cannot hold.
 func (d *Decoder) badNumber(i, end int) int {
-	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
+	d.noteMismatch(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
 	return end
 }
 

@@ -66,7 +66,9 @@ func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) 
 			i = d.call.OutOfMemory(i)
 			break
 		}
-		s = slices.Grow(s, 1)[:len(s)+1]
+		if s = slices.Grow(s, 1)[:len(s)+1]; d.layer.Rules.FreshElements {
+			clear(s[len(s)-1:])
+		}
 		i = elem(d, i, &s[len(s)-1])
 	}
 	if d.call.Stopped {

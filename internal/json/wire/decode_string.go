@@ -47,7 +47,7 @@ func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
 func (d *Decoder) longString(i int, p *string) int {
 	b, t := d.buf, &d.call.Arena.Text
 	if syntax.At(b, i) != '"' {
-		return d.Mismatch(i)
+		return d.notString(i, p)
 	}
 	if d.call.Options.ZeroCopy {
 		if end, ok := d.view(i, p); ok {

@@ -64,6 +64,9 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 
 // anyField is Field without its shortcuts.
 func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
+	if d.layer.Rules.PositionalInput && (last == NoField && syntax.At(d.buf, i) == '[' || last != NoField && d.isSwapped('[')) {
+		return d.fieldByPlace(i, keys, last)
+	}
 	if last != NoField {
 		i, more := NextMember(d, i)
 		if !more {
@@ -91,8 +94,10 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 	for more := true; more; i, more = NextMember(d, d.skip(i)) {
 		key := i
 		name, hash, end := d.hashKey(key)
-		if end == syntax.Bad {
-			return d.call.Malformed(), NoField
+		if end == syntax.Bad || t.options.Verbatim || t.options.Numeric {
+			if name, hash, end = d.layerKey(key, t, name, end); end == syntax.Bad {
+				return d.call.Malformed(), NoField
+			}
 		}
 		if i = syntax.SkipColon(b, end); i == syntax.Bad {
 			return d.call.Malformed(), NoField
@@ -106,7 +111,9 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		if t.keepUnknown && key != d.call.Discriminator {
 			return key, len(t.names)
 		}
-		d.call.NoteUnknown(key, i, name)
+		if t.options.Strict || d.call.Options.DisallowUnknownFields {
+			d.noteUnknown(key, i, name)
+		}
 	}
 	return i, NoField
 }
@@ -166,7 +173,13 @@ func (d *Decoder) Unsettable(i int, embedded any) int {
 func (d *Decoder) WasStruct(start int) bool { return syntax.At(d.buf, start) == '{' && !d.call.Stopped }
 
 // Require notes the required keys of the struct at start that have not been seen.
-func (d *Decoder) Require(start int, seen []bool, keys ...string) { d.call.Require(start, seen, keys) }
+func (d *Decoder) Require(start int, seen []bool, keys ...string) {
+	if d.layer.Rules.RequiredByKey {
+		RequireByKey(&d.call, start, seen, keys)
+	} else {
+		d.call.Require(start, seen, keys)
+	}
+}
 
 // Embed makes sure that an embedded pointer is not nil.
 func Embed[E any](d *Decoder, i int, p **E) int { return call.Embed(&d.call, i, p) }

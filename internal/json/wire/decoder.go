@@ -46,6 +46,8 @@ type Decoder struct {
 	padded [shortInput + padding]byte
 	text   []byte   // working space for unquoting
 	seen   [][]bool // by depth, the fields met so far; only under RejectDuplicateKeys
+
+	layer DecodeLayer
 }
 
 const (
@@ -60,6 +62,7 @@ func decoderPool(share bool) *sync.Pool {
 	return &sync.Pool{New: func() any {
 		d := new(Decoder)
 		d.buf, d.call.Arena.Share = d.padded[:], share
+		d.layer.Reset()
 		return d
 	}}
 }
@@ -118,7 +121,7 @@ func (d *Decoder) skip(i int) int {
 	if end := syntax.SkipValue(d.buf, i, d.call.Depth); end != syntax.Bad {
 		return end
 	}
-	return d.call.Malformed()
+	return d.skipBareKeys(i)
 }
 
 // IsNull reports whether the value at i is null.
@@ -150,7 +153,7 @@ func (d *Decoder) mismatch(i int, asDeclared bool) int {
 	default:
 		f.Found = "number"
 	}
-	d.call.Note(f)
+	d.noteMismatch(f)
 	return end
 }
 

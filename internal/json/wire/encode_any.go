@@ -20,6 +20,13 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case []any:
 		return encodeSlice(e, i, k, v, (*Encoder).Any)
 	}
+	return EncodeDynamic(e, i, k, v)
+}
+
+func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }
+
+// EncodeDynamic writes v, which is not nil, without the shortcuts of Any.
+func EncodeDynamic(e *Encoder, i int, k *Key, v any) int {
 	if e.call.Hop(1) {
 		return TooDeep(e, i, k)
 	}
@@ -27,5 +34,3 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	e.call.Hop(-1)
 	return i
 }
-
-func encodeAnyAt(e *Encoder, i int, k *Key, p *any) int { return e.Any(i, k, *p) }

@@ -14,6 +14,7 @@ import (
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/omit"
 )
 
 // A member is one entry of a map being written. It holds no pointer, so it is cheap to sort.
@@ -33,7 +34,7 @@ type Members struct {
 
 // BeginMap is BeginArray for a map.
 func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, m Members, open bool) {
-	if isNil && !e.options.NilAsEmpty {
+	if isNil && !e.options.NilAsEmpty && !e.layer.NilMapAsEmpty {
 		return e.Null(i, k), m, false
 	}
 	if i, open = e.begin(i, k, '{'); open && length == 0 {
@@ -56,6 +57,9 @@ func (m Members) AddText(i int, key any, mapType reflect.Type) {
 	var text []byte
 	if v := reflect.ValueOf(key); m.e.call.Err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
 		var err error
+		if _, ok := key.(encoding.TextMarshaler); !ok { // in a layer where pointer receivers count too
+			key = omit.AddressOf(v)
+		}
 		if text, err = key.(encoding.TextMarshaler).MarshalText(); err != nil {
 			Fail(m.e, i, &noKey, kiln.KindMarshaler, mapType.Key(), &keyError{mapType, err})
 		}

@@ -45,7 +45,12 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 		if output, err = receiver.(encoding.TextMarshaler).MarshalText(); err != nil {
 			return i, err
 		}
+		if rules := e.layer.Rules; len(output) == 0 && (rules.EmptyTextIsNull || rules.VerbatimOutput && output == nil) {
+			return e.Null(i, k), nil
+		}
 		return e.textBytes(e.key(i, k), output), nil
+	case schema.MarshalEasyJSON, schema.CodecEncodeSelf:
+		return EncodeByHook(e, i, k, OwnMethod, receiver), nil
 	case schema.MarshalKiln:
 		return e.marshalKiln(i, k, receiver.(kiln.Marshaler))
 	case schema.MarshalJSON:
@@ -55,6 +60,9 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	}
 	if err != nil {
 		return i, err
+	}
+	if e.layer.Rules.VerbatimOutput {
+		return Verbatim(e, i, k, output)
 	}
 	if malformed := syntax.Check(output, 0, e.call.Limit-e.call.Floor); malformed != nil {
 		if syntax.Valid(output, e.call.MaxDepth) {

@@ -38,12 +38,18 @@ type Encoder struct {
 	members []member // of the maps being written
 	names   []byte   // their keys' text
 	text    []byte   // working space
+
+	layer EncodeLayer
 }
 
 // valueRoom is what a primitive may write after its key without another check.
 const valueRoom = call.ValueRoom - keyset.Span
 
-var encoders = sync.Pool{New: func() any { return new(Encoder) }}
+var encoders = sync.Pool{New: func() any {
+	e := new(Encoder)
+	e.layer.Reset()
+	return e
+}}
 
 // NewEncoder returns an encoder for output that is to follow dst. Its first
 // position is 0, and it must be ended by [Release].

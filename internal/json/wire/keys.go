@@ -18,9 +18,17 @@ type Keys struct {
 	Names []string
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
+	KeyOptions
 
 	written atomic.Pointer[[]Key]
 	read    atomic.Pointer[keyTable]
+}
+
+// KeyOptions are for the layers of other libraries.
+type KeyOptions struct {
+	Strict   bool // an unknown member is a fault
+	Verbatim bool // keys are matched without unescaping them
+	Numeric  bool // the names are numbers, which have several spellings
 }
 
 // A Key is a member's name, ready to be written. The zero Key writes nothing.
@@ -54,6 +62,7 @@ type keyTable struct {
 	// expected has two more entries than there are names, which match nothing.
 	expected    []keyset.Pattern
 	keepUnknown bool
+	options     KeyOptions
 	names       [][]byte
 	slots       []keySlot // open addressing, by the hash of the case-folded name
 	shift       uint
@@ -69,7 +78,7 @@ func (keys *Keys) table() *keyTable {
 		return t
 	}
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
-	t := &keyTable{keepUnknown: keys.KeepUnknown, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
+	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
 	for n, name := range keys.Names {
 		t.names = append(t.names, []byte(name))
 		t.expected = append(t.expected, patternOf(name))

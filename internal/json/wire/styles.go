@@ -10,6 +10,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/style"
 )
@@ -62,6 +63,9 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	if d.IsNull(i) && v.Kind() == reflect.Slice {
 		v.SetZero()
 	}
+	if v.Kind() == reflect.Array && d.layer.Rules.KeepsTail && syntax.At(d.buf, i) == '[' {
+		return decodeByteElements(d, i, v)
+	}
 	text, end, ok := d.stringText(i)
 	if !ok {
 		return end
@@ -92,7 +96,7 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 		}
 	case v.Kind() == reflect.Slice:
 		v.SetBytes(decoded[:n])
-	case n != v.Len():
+	case n != v.Len() && !d.layer.Rules.KeepsTail:
 		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", n, v.Type()))
 	default:
 		copy(v.Bytes(), decoded[:n])
