@@ -1,0 +1,213 @@
+package input
+
+import (
+	"errors"
+	"io"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/charset"
+	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/xml/syntax"
+	"github.com/kiln/kiln/internal/xml/wire"
+)
+
+// A Reader reads a stream. It checks all that it passes, and holds no more than one element or token.
+//
+// Its errors are io.EOF, those of the stream, and each *kiln.Error with its place. After one, it returns that for ever.
+type Reader struct {
+	Namespaces wire.Namespaces
+	Converter  Converter
+
+	buffer *stream.Buffer
+	// base is the place at which the buffer began. A change of encoding starts a new one.
+	base     place.Position
+	begun    bool
+	encoding encoding
+	limits   kiln.Limits
+	checker  syntax.Checker
+	err      error
+	own      *kiln.Error // err, if it was made here
+
+	// empty is the name of an element such as <a/> whose start has been a token, but not yet its end.
+	empty []byte
+	attrs syntax.Attrs
+	names arena.Arena
+	text  []byte // working space
+}
+
+// NewReader returns a reader of r, whose limits have been filled in.
+func NewReader(r io.Reader, limits kiln.Limits) *Reader {
+	return &Reader{buffer: new(stream.NewTextBuffer(r)), limits: limits, checker: syntax.Checker{MaxDepth: limits.MaxDepth}}
+}
+
+// Position returns the place of the first byte that has not been passed.
+func (r *Reader) Position() place.Position {
+	p := r.buffer.Position()
+	if p.Lines == 0 {
+		p.Columns += r.base.Columns
+	}
+	p.Offset, p.Lines = p.Offset+r.base.Offset, p.Lines+r.base.Lines
+	return p
+}
+
+// Offset is the Offset of Position, which it need not count the lines for.
+func (r *Reader) Offset() int64 { return r.base.Offset + r.buffer.Offset() }
+
+// fail makes err the reader's error. The offset of one of Kiln's own is in the unread bytes.
+func (r *Reader) fail(err *kiln.Error) error {
+	Place(err, r.buffer.Unread(), r.Position())
+	err.Path, r.err, r.own = place.Path(r.checker.Steps()), err, err
+	return err
+}
+
+// Own returns err if the reader has made it, and nil for one that comes from the stream.
+func (r *Reader) Own(err error) *kiln.Error {
+	if own, ok := err.(*kiln.Error); ok && own == r.own {
+		return own
+	}
+	return nil
+}
+
+// fill reads more, and reports false at the end of the stream.
+func (r *Reader) fill() (more bool, err error) {
+	if int64(len(r.buffer.Unread())) > r.limits.MaxBytes {
+		return false, r.fail(syntax.TooLong(r.limits.MaxBytes))
+	}
+	if err = r.buffer.Fill(); err == nil || err == io.EOF {
+		return err == nil, nil
+	}
+	if _, ok := errors.AsType[*charset.Error](err); ok {
+		return false, r.fail(syntax.Errorf(len(r.buffer.Unread()), "%w", err))
+	}
+	r.err = err
+	return false, err
+}
+
+// step passes the piece at i in the unread bytes, and reads as much as that takes.
+func (r *Reader) step(i int) (p syntax.Piece, err error) {
+	if p = r.checker.Step(r.buffer.Unread(), i); p.End != syntax.Bad {
+		return p, nil
+	}
+	var boundary syntax.Boundary
+	more := true
+	for more && !boundary.Complete(&r.checker, r.buffer.Unread()[i:]) {
+		if more, err = r.fill(); err != nil {
+			return p, err
+		}
+	}
+	b := r.buffer.Unread()
+	if p = r.checker.Step(b, i); p.End != syntax.Bad {
+		return p, nil
+	}
+	if rest := string(b[i:min(len(b), i+3)]); !r.checker.Unfinished() && (rest == "]" || rest == "]]") {
+		return syntax.Piece{Kind: syntax.TextToken, End: len(b)}, nil // no > can follow now
+	}
+	if err := r.checker.Explain(b, i, !more); err != nil {
+		return p, r.fail(err)
+	}
+	r.err = io.EOF
+	return p, io.EOF
+}
+
+// next passes the piece that the unread bytes start with. It must then be consumed.
+func (r *Reader) next() (syntax.Piece, error) {
+	if !r.begun {
+		r.begin()
+	}
+	if r.err != nil {
+		return syntax.Piece{}, r.err
+	}
+	return r.step(0)
+}
+
+func (r *Reader) begin() {
+	r.begun = true
+	for more := true; more && !showsEncoding(r.buffer.Unread()); {
+		more, _ = r.fill()
+	}
+	sniffed, mark := charset.Sniff(r.buffer.Unread())
+	r.encoding.certain = mark > 0 || sniffed.IsUTF16()
+	if r.buffer.ConsumeInvisible(mark); sniffed.IsUTF16() {
+		r.buffer = new(stream.NewTextBuffer(sniffed.NewReader(rest{r.buffer})))
+	}
+}
+
+// showsEncoding does not wait for more after a tag as short as <a>.
+func showsEncoding(start []byte) bool {
+	return len(start) >= charset.SniffLen || len(start) >= 2 && start[0] == '<' && start[1] != 0
+}
+
+// consume ends a piece that next has returned, which is no start tag.
+func (r *Reader) consume(p syntax.Piece) error {
+	if p.Kind == syntax.EndToken {
+		r.Namespaces.Leave(r.checker.Depth())
+	}
+	if p.Kind != syntax.Declaration || r.checker.Depth() > 0 {
+		r.buffer.Consume(p.End)
+		return nil
+	}
+	convert, err := r.encoding.declare(r.buffer.Unread()[:p.End], r.Converter)
+	if err != nil {
+		return r.fail(syntax.Errorf(0, "%w", err))
+	}
+	if r.buffer.Consume(p.End); convert != nil {
+		base := r.Position()
+		converted, err := convert(rest{r.buffer})
+		if err != nil {
+			return r.fail(syntax.Errorf(0, "%w", err))
+		}
+		r.base, r.buffer = base, new(stream.NewTextBuffer(converted))
+	}
+	return nil
+}
+
+// rest reads what a buffer holds, and then what its stream has.
+type rest struct{ buffer *stream.Buffer }
+
+func (r rest) Read(p []byte) (int, error) {
+	if len(r.buffer.Unread()) == 0 {
+		if err := r.buffer.Fill(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, r.buffer.Unread())
+	r.buffer.Consume(n)
+	return n, nil
+}
+
+// extend goes on from i, holding all it passes, until no more than depth elements are open.
+func (r *Reader) extend(i, depth int) (end int, err error) {
+	for ok := r.checker.Depth() <= depth; !ok; {
+		if i, ok = r.checker.Pass(r.buffer.Unread(), i, depth); ok {
+			break
+		}
+		p, err := r.step(i)
+		if err != nil {
+			return 0, err
+		}
+		i, ok = p.End, r.checker.Depth() <= depth
+	}
+	if int64(i) > r.limits.MaxBytes {
+		return 0, r.fail(syntax.TooLong(r.limits.MaxBytes))
+	}
+	return i, nil
+}
+
+// discard is extend for input that is not wanted, so it holds none.
+func (r *Reader) discard(depth int) error {
+	for r.checker.Depth() > depth {
+		end, ok := r.checker.Pass(r.buffer.Unread(), 0, depth)
+		if r.buffer.Consume(end); ok {
+			break
+		}
+		p, err := r.step(0)
+		if err != nil {
+			return err
+		}
+		r.buffer.Consume(p.End)
+	}
+	r.Namespaces.Leave(depth)
+	return nil
+}

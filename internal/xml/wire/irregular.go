@@ -1,0 +1,65 @@
+package wire
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/optional"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// This file has what the reflective paths of both directions share.
+
+// implementer returns v or its address, whichever has the methods of I.
+// It does not offer a nil pointer to a method that would dereference it at once.
+func implementer[I any](v reflect.Value, addressable bool) (found I, ok bool) {
+	if !v.CanInterface() {
+		return found, false
+	}
+	if v.Kind() == reflect.Interface {
+		v, addressable = v.Elem(), false
+	}
+	switch {
+	case !v.IsValid(), v.Kind() == reflect.Pointer && v.IsNil() && v.Type().Elem().Implements(reflect.TypeFor[I]()):
+		return found, false
+	case addressable && v.CanAddr() && v.Kind() != reflect.Pointer:
+		v = v.Addr()
+	}
+	return reflect.TypeAssert[I](v)
+}
+
+func isOpt(v reflect.Value) bool {
+	return v.Kind() == reflect.Struct && v.CanInterface() && schema.IsOpt(schema.Reflect(v.Type()))
+}
+
+// OptValue returns the addressable value of an Opt, or the zero Value if it has none.
+func OptValue(v reflect.Value) reflect.Value {
+	if !v.CanAddr() {
+		variable := reflect.New(v.Type()).Elem()
+		variable.Set(v)
+		v = variable
+	}
+	if value, state := optional.Open(v.Addr().Interface()); *state == optional.Present {
+		return reflect.ValueOf(value).Elem()
+	}
+	return reflect.Value{}
+}
+
+// FillOpt marks an Opt as present, and returns its value.
+func FillOpt(v reflect.Value) reflect.Value {
+	value, state := optional.Open(v.Addr().Interface())
+	*state = optional.Present
+	return reflect.ValueOf(value).Elem()
+}
+
+var (
+	bytesType  = reflect.TypeFor[[]byte]()
+	stringType = reflect.TypeFor[string]()
+)
+
+func isByteSlice(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8
+}
+
+func leadsOn(v reflect.Value) bool {
+	return v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface
+}

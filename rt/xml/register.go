@@ -1,0 +1,65 @@
+// Package xmlrt is the door through which generated code reads and writes XML.
+// It is not for use by hand, and nothing in it is ever changed or removed; that
+// includes the methods of [Encoder] and [Decoder].
+//
+// Every function takes a position in the call's buffer and returns the next.
+// Errors are kept in the Encoder or Decoder.
+package xmlrt
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/rt"
+)
+
+type (
+	// An Encoder holds the state of one encoding call.
+	Encoder = wire.Encoder
+	// A Decoder holds the state of one decoding call.
+	Decoder = wire.Decoder
+	// A Field says how one field of a struct is written.
+	Field = wire.Field
+	// Keys are the fields of one struct.
+	Keys = wire.Keys
+	// A Key is the markup around a value, ready to be written.
+	Key = wire.Key
+	// Parents are the elements of a path that are open around a struct's fields.
+	Parents = wire.Parents
+)
+
+// The modes of a Field. Without one it is a child element.
+const (
+	Attr     = schema.XMLAttr
+	CharData = schema.XMLCharData
+	CDATA    = schema.XMLCDATA
+	Inner    = schema.XMLInner
+	Comment  = schema.XMLComment
+	Any      = schema.XMLAny
+	AnyAttr  = schema.XMLAnyAttr
+)
+
+// What a struct can keep of its element's content.
+const (
+	KeepText     = wire.KeepText
+	KeepComments = wire.KeepComments
+	KeepInner    = wire.KeepInner
+)
+
+// Code is the generated code for the type that P points to. It is given the
+// pointer type because the compiler shares one instance among all pointers.
+type Code[P any] struct {
+	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
+	Fingerprint uint64
+	Encode      func(*Encoder, int, *Key, P) int
+	// EncodeValue writes a copy of a value that was not addressable, for a type where that matters.
+	EncodeValue func(*Encoder, int, *Key, P) int
+	Decode      func(*Decoder, int, P) int
+}
+
+// Register makes generated code the way to write and read its type.
+func Register[P any](file *rt.File, code Code[P]) {
+	engine.Register(file, schema.XML, reflect.TypeFor[P](), code.Fingerprint, engine.Untyped(code.Encode, code.EncodeValue, code.Decode))
+}

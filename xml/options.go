@@ -1,0 +1,58 @@
+package xml
+
+import (
+	"io"
+
+	"github.com/kiln/kiln"
+)
+
+// Options change how values are written and read, in generated code and in
+// the reflection engine alike. The zero value gives encoding/xml's behaviour.
+type Options struct {
+	_ [0]func() // keeps literals keyed and values incomparable, so that fields can be added
+
+	Limits  kiln.Limits
+	Dialect kiln.Dialect
+
+	// Prefix and Indent, if either is set, lay the output out as [MarshalIndent] does.
+	Prefix, Indent string
+
+	// DisallowUnknownFields makes it an error for a struct's element to have a child or
+	// an attribute that no field takes. Declarations of namespaces are still allowed.
+	DisallowUnknownFields bool
+	// CharsetReader, if set, converts input that declares an encoding other than UTF-8.
+	// UTF-16, ISO-8859-1 and Windows-1252 need none.
+	CharsetReader func(charset string, input io.Reader) (io.Reader, error)
+
+	// ZeroCopy lets decoded strings point into the input, which must then stay
+	// unchanged for as long as they are used. Streams and the purego tag ignore it.
+	ZeroCopy bool
+	// ShareBlocks cuts the strings of many calls from the same blocks. That is
+	// faster, but one value that is kept holds on to its neighbours.
+	ShareBlocks bool
+	// Recycle is for destinations that are used again and again. The input is not checked
+	// before it is decoded over one, so malformed input may leave it partly written.
+	// As always, what the input lacks stays as it was, and slices are appended to.
+	Recycle bool
+}
+
+// Marshal is [Marshal] with these options.
+func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
+
+// Append is [Append] with these options.
+func (o Options) Append(dst []byte, v any) ([]byte, error) {
+	c := o.resolve()
+	return c.appendAny(dst, v)
+}
+
+// Unmarshal is [Unmarshal] with these options.
+func (o Options) Unmarshal(data []byte, v any) error {
+	c := o.resolve()
+	return c.unmarshal(data, c.engine.TypeOf(v), v)
+}
+
+// NewEncoder is [NewEncoder] with these options.
+func (o Options) NewEncoder(w io.Writer) *Encoder { return newEncoder(w, o.resolve()) }
+
+// NewDecoder is [NewDecoder] with these options.
+func (o Options) NewDecoder(r io.Reader) *Decoder { return newDecoder(r, o.resolve()) }

@@ -1,0 +1,71 @@
+package xml
+
+import (
+	"io"
+	"iter"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/xml/engine"
+	"github.com/kiln/kiln/internal/xml/input"
+)
+
+// Values returns the outermost elements that follow each other in r, each decoded into
+// a zero T. It holds one at a time. An element that only does not fit T comes with an
+// error, and iteration can go on; any other error is the last thing yielded.
+func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }
+
+// Elements is like [Values] for the elements that path leads to, in a document of any
+// size. All else is checked and skipped. The path starts with the outermost element, and
+// each step is a name as in a tag: "entry", or "http://www.w3.org/2005/Atom entry".
+// Without a path, it returns every child of the outermost element.
+func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
+	return For[T](Options{}).Elements(r, path...)
+}
+
+// records is the [stream.Source] of the elements of a path.
+type records struct {
+	*Decoder
+	pointer   *engine.Type
+	path      input.Path
+	needsRoot bool
+	count     int64
+}
+
+func newRecords(r io.Reader, c config, pointer *engine.Type, path input.Path) *records {
+	d := newDecoder(r, c)
+	d.applyFields()
+	return &records{Decoder: d, pointer: pointer, path: path}
+}
+
+func (r *records) CallsUser() bool { return engine.CallsUser(r.pointer) }
+
+func (r *records) More() (bool, error) {
+	switch {
+	case r.config.err != nil:
+		return false, r.config.err
+	case r.pointer.TagError != nil:
+		return false, r.pointer.UsageError()
+	}
+	err := r.reader.Seek(&r.element, &r.path)
+	if err == io.EOF {
+		if !r.needsRoot || r.path.HadRoot {
+			return false, nil
+		}
+		err = r.reader.NoElement()
+	}
+	if own := r.reader.Own(err); own != nil && r.path.Within {
+		own.Record = r.count + 1
+	}
+	return err == nil, r.streamError(err)
+}
+
+func (r *records) Decode(pointer any) (goOn bool, err error) {
+	r.count++
+	err = r.decodeElement(r.pointer, pointer, func(own *kiln.Error) {
+		trail := stream.Trail{Record: r.count, Steps: r.path.Steps(&r.element)}
+		trail.Mark(own)
+		goOn = stream.OnlyMismatches(own)
+	})
+	return goOn || err == nil, err
+}
