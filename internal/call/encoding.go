@@ -12,11 +12,13 @@ import (
 const (
 	// ValueRoom is the most that a key and a short value take.
 	ValueRoom = 112
-	// RunLength is how many keys with a number, a bool or null may follow those
+	// RunLength is how many members of MemberRoom bytes may follow those
 	// without another check. Generated code relies on it, so it can never fall.
 	RunLength = 8
+	// MemberRoom holds a key with a number, a bool or null, or a key of 16 bytes with a short string.
+	MemberRoom = 56
 	// Slack is what may be written from any position up to Limit.
-	Slack = ValueRoom + RunLength*(32+24) + 48
+	Slack = ValueRoom + RunLength*MemberRoom + 48
 	// MostKept bounds each buffer that a pooled encoder or decoder keeps.
 	MostKept = 8 << 20
 
@@ -162,6 +164,14 @@ func (e *Encoding) grow(i, n int) {
 func (e *Encoding) MakeRoom(i, n int) int {
 	if n > e.Limit-i {
 		return e.moveOn(i, n)
+	}
+	return i
+}
+
+// Room is MakeRoom for Slack alone.
+func (e *Encoding) Room(i int) int {
+	if i > e.Limit {
+		i = e.moveOn(i, 0)
 	}
 	return i
 }

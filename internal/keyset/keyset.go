@@ -34,8 +34,7 @@ func NewText(encoded []byte) Text {
 
 // Put writes the key at b[i], where Span bytes must be free, and returns its end.
 func (t *Text) Put(b []byte, i int) int {
-	mem.Store128(b, i, &t.bytes[0])
-	mem.Store128(b, i+16, &t.bytes[1])
+	mem.Store256(b, i, &t.bytes)
 	return i + t.size
 }
 

@@ -43,6 +43,12 @@ func Copy128(dst []byte, i int, src []byte, j int) { *(*[16]byte)(dst[i:]) = [16
 // Store128 sets b[i:i+16].
 func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(b[i:]) = *w }
 
+// Store256 sets b[i:i+32].
+func Store256(b []byte, i int, w *[2][16]byte) {
+	Store128(b, i, &w[0])
+	Store128(b, i+16, &w[1])
+}
+
 // Matches compares b[i:i+16].
 func (m *Masked) Matches(b []byte, i int) bool {
 	return (Load64(b, i)&m.Mask[0]^m.Want[0])|(Load64(b, i+8)&m.Mask[1]^m.Want[1]) == 0

@@ -53,6 +53,13 @@ func Copy128(dst []byte, i int, src []byte, j int) {
 // Store128 sets b[i:i+16].
 func Store128(b []byte, i int, w *[16]byte) { *(*[16]byte)(at(b, i)) = *w }
 
+// Store256 sets b[i:i+32]. One assignment would become a call of memmove.
+func Store256(b []byte, i int, w *[2][16]byte) {
+	to := (*[2][16]byte)(at(b, i))
+	to[0] = w[0]
+	to[1] = w[1]
+}
+
 // Matches compares b[i:i+16]. It spells out its loads, which leaves its callers cheap enough to be inlined.
 func (m *Masked) Matches(b []byte, i int) bool {
 	w := (*[2]uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))
@@ -65,7 +72,9 @@ func CopyString128(dst []byte, i int, src string, j int) {
 }
 
 // CopyString copies all of src to dst[i:].
-func CopyString(dst []byte, i int, src string) { copy(unsafe.Slice((*byte)(at(dst, i)), len(src)), src) }
+func CopyString(dst []byte, i int, src string) {
+	copy(unsafe.Slice((*byte)(at(dst, i)), len(src)), src)
+}
 
 // OrString256 returns the bits of the four words of s[i:i+32] together.
 func OrString256(s string, i int) uint64 {

@@ -7,7 +7,7 @@ import "github.com/kiln/kiln/internal/pack/wire"
 // what follows; it is here to be that use.
 var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) bool {
-		e.PutEmpty(0, e.IsEmpty(0))
+		e.PutEmpty(e.Room(0), e.IsEmpty(0))
 		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
 		return d.HasKey(0, nil) || d.HasKeyTail(d.EndStruct(0), nil) || e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
 	},

@@ -23,6 +23,9 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 	fits := plain && key != "" && r.left > 0
 	var value string
 	switch {
+	case plain && key != "" && n.Kind == reflect.String:
+		g.encodeStringInRun(c, r, f, g.valueAs("string", n, x), index, always)
+		return true
 	case !fits:
 	case n.Kind == reflect.Bool:
 		value = call(g.e+".PutBool", key, g.valueAs("bool", n, x))
@@ -58,6 +61,20 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 	return false
 }
 
+// encodeStringInRun starts a new run unless this one has enough left.
+func (g *emitter) encodeStringInRun(c *code, r *run, f *schema.Field, value string, index int, always bool) {
+	members := 1
+	if keySize(f) > shortKey {
+		members = 2
+	}
+	if r.left >= members {
+		r.left -= members
+	} else if c.line("%s = %s", g.i, call(g.e+".Room", g.i)); always {
+		*r = newRun()
+	}
+	c.line("%s = %s", g.i, call(g.e+".PutString", g.keyInRun(f, index), value))
+}
+
 // after notes a member that a checking primitive writes. Anything but a scalar may end in a run of its own.
 func (r *run) after(n *schema.Node, always bool) {
 	switch {
@@ -68,13 +85,17 @@ func (r *run) after(n *schema.Node, always bool) {
 	}
 }
 
+const shortKey = 16
+
+// keySize is exact for JSON, and no less than a packed format needs.
+func keySize(f *schema.Field) int { return len(f.Key) + len(`"":`) }
+
 // keyInRun returns the call that writes a field's key, or "" if that is long or may need escapes.
 func (g *emitter) keyInRun(f *schema.Field, index int) string {
-	size := len(f.Key) + len(`"":`) // no less than a packed format's head
-	switch {
+	switch size := keySize(f); {
 	case strings.ContainsFunc(f.Key, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }):
 		return ""
-	case size <= 16:
+	case size <= shortKey:
 		return call(g.e+".ShortKey", g.i, g.keyOf(index))
 	case size <= 32:
 		return call(g.e+".Key", g.i, g.keyOf(index))

@@ -10,6 +10,9 @@ import (
 // follow a primitive which has checked for room, and so need no check of their
 // own. The generator knows that their keys are short and plain.
 
+// Room starts a run.
+func (e *Encoder) Room(i int) int { return e.call.Room(i) }
+
 // ShortKey writes a key of up to 16 encoded bytes.
 func (e *Encoder) ShortKey(i int, k *Key) int { return k.text.PutShort(e.call.Buf, i) }
 

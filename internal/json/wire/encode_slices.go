@@ -77,7 +77,7 @@ func (e *Encoder) Strings(i int, k *Key, s []string) int {
 	}
 	i = e.openShort(i, k)
 	for _, v := range s {
-		i = e.String(i, &noKey, v)
+		i = e.PutString(e.Room(i), v)
 	}
 	return e.closeShort(i, len(s))
 }

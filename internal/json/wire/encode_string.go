@@ -25,14 +25,17 @@ func mayEscape(w uint64) uint64 {
 	return controlQuoteOrAmpersand | angleOrBackslash | w
 }
 
-// String writes a string. A short one is copied and checked as words that may overlap.
+// String writes a string.
 func (e *Encoder) String(i int, k *Key, s string) int {
-	n := len(s)
 	if e.cramped(i, k) {
 		return e.crampedString(i, k, s)
 	}
-	b := e.call.Buf
-	i = k.text.Put(b, i)
+	return e.PutString(e.Key(i, k), s)
+}
+
+// PutString writes a string in a run. A short one is copied and checked as words that may overlap.
+func (e *Encoder) PutString(i int, s string) int {
+	b, n := e.call.Buf, len(s)
 	mem.Store8(b, i, '"')
 	i++
 	var escapes uint64

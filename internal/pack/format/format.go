@@ -67,6 +67,20 @@ type Lead struct {
 type Format struct {
 	Leads [256]Lead
 
+	Writing
+
+	ID     ID
+	Schema *schema.Format
+	// ChecksText says that strings must be valid UTF-8, and that bytes are no strings.
+	ChecksText bool
+
+	forms [SymbolLead + 1][]leadForm // by class, shortest first
+	// heads has the shortest form of each class for every number below 256, and then for each length in bits.
+	heads [SymbolLead + 1]*[256 + 65]Form
+}
+
+// Writing is the tables by which the commonest values are written.
+type Writing struct {
 	// Strings, Arrays, Maps and Smalls have the encoding of each length or
 	// integer below 256 in their three low bytes, and its size in the highest.
 	Strings, Arrays, Maps, Smalls [256]uint32
@@ -82,15 +96,6 @@ type Format struct {
 
 	Null, False, True byte
 	Float32, Float64  byte
-
-	ID     ID
-	Schema *schema.Format
-	// ChecksText says that strings must be valid UTF-8, and that bytes are no strings.
-	ChecksText bool
-
-	forms [SymbolLead + 1][]leadForm // by class, shortest first
-	// heads has the shortest form of each class for every number below 256, and then for each length in bits.
-	heads [SymbolLead + 1]*[256 + 65]Form
 }
 
 // A Form is a lead byte and the width of the number after it.

@@ -27,7 +27,7 @@ func (e *Encoder) BeginSparseStruct(i int, k *Key, keys *Keys, present []bool, u
 		return e.beginStructSlowly(i, k, keys, present, unknown)
 	}
 	e.call.Limit--
-	return putShort(e.call.Buf, e.Key(i, k), e.format.Maps[uint8(len(l.keys)-countAbsent(present))]), l.keys
+	return putShort(e.call.Buf, e.Key(i, k), e.tables.Maps[uint8(len(l.keys)-countAbsent(present))]), l.keys
 }
 
 func countAbsent(present []bool) int { return len(present) - mem.CountTrue(present) }
@@ -67,9 +67,9 @@ func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int,
 	b := e.call.Buf
 	switch {
 	case count < 256 && class == format.ArrayLead:
-		return putShort(b, i, e.format.Arrays[count]), true
+		return putShort(b, i, e.tables.Arrays[count]), true
 	case count < 256:
-		return putShort(b, i, e.format.Maps[count]), true
+		return putShort(b, i, e.tables.Maps[count]), true
 	}
 	return len(e.format.AppendHead(b[:i], class, uint64(count))), true
 }
@@ -86,7 +86,7 @@ func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, o
 		e.call.Limit--
 	}
 	b := e.call.Buf
-	return putShort(b, k.text.Put(b, i), e.format.Arrays[uint8(length)]), length > 0
+	return putShort(b, k.text.Put(b, i), e.tables.Arrays[uint8(length)]), length > 0
 }
 
 // End closes an array or a struct.

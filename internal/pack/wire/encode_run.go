@@ -12,6 +12,9 @@ import (
 // follow a primitive which has checked for room, and so need no check of their
 // own. The generator knows that their keys are short and plain.
 
+// Room starts a run.
+func (e *Encoder) Room(i int) int { return e.call.Room(i) }
+
 // ShortKey writes a key of up to 16 encoded bytes.
 func (e *Encoder) ShortKey(i int, k *Key) int { return k.text.PutShort(e.call.Buf, i) }
 
@@ -20,7 +23,7 @@ func (e *Encoder) Key(i int, k *Key) int { return k.text.Put(e.call.Buf, i) }
 
 // PutNull writes null.
 func (e *Encoder) PutNull(i int) int {
-	mem.Store8(e.call.Buf, i, e.format.Null)
+	mem.Store8(e.call.Buf, i, e.tables.Null)
 	return i + 1
 }
 
@@ -29,9 +32,9 @@ func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit 
 
 // PutEmpty writes a slice without elements.
 func (e *Encoder) PutEmpty(i int, isNil bool) int {
-	lead := byte(e.format.Arrays[0]) // which is one byte in every format
+	lead := byte(e.tables.Arrays[0]) // which is one byte in every format
 	if isNil {
-		lead = e.format.Null
+		lead = e.tables.Null
 	}
 	mem.Store8(e.call.Buf, i, lead)
 	return i + 1
@@ -39,7 +42,7 @@ func (e *Encoder) PutEmpty(i int, isNil bool) int {
 
 // PutBool writes a bool.
 func (e *Encoder) PutBool(i int, v bool) int {
-	lead := e.format.False
+	lead := e.tables.False
 	if v {
 		lead++ // in every format
 	}
@@ -49,7 +52,7 @@ func (e *Encoder) PutBool(i int, v bool) int {
 
 // PutInt writes a signed integer. It calls nothing, and so needs no frame.
 func (e *Encoder) PutInt(i int, v int64) int {
-	b, f := e.call.Buf, e.format
+	b, f := e.call.Buf, &e.tables
 	switch {
 	case uint64(v) < 256:
 		return putShort(b, i, f.Smalls[uint8(v)])
@@ -68,7 +71,7 @@ func (e *Encoder) PutFloat64(i int, v float64) int {
 	if e.isShortFloat(v) {
 		return len(e.format.AppendFloat64(e.call.Buf[:i], v))
 	}
-	return putFloat64(e.call.Buf, i, e.format.Float64, v)
+	return putFloat64(e.call.Buf, i, e.tables.Float64, v)
 }
 
 // isShortFloat reports whether Binc has a shorter form: for zeros at the end, and for what is not a number.

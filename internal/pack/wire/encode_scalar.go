@@ -51,7 +51,7 @@ func (e *Encoder) Float64(i int, k *Key, v float64) int {
 	if e.cramped(i, k) || e.isShortFloat(v) {
 		return len(e.format.AppendFloat64(e.upTo(i, k), v))
 	}
-	return putFloat64(e.call.Buf, e.Key(i, k), e.format.Float64, v)
+	return putFloat64(e.call.Buf, e.Key(i, k), e.tables.Float64, v)
 }
 
 // Float32 writes a float32.
@@ -59,14 +59,22 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 	return len(e.format.AppendFloat32(e.upTo(i, k), v))
 }
 
-// String writes a string. A short one is copied, and found to be ASCII, as words that may overlap.
+// String writes a string.
 func (e *Encoder) String(i int, k *Key, s string) int {
+	if e.cramped(i, k) {
+		return e.crampedString(i, k, s)
+	}
+	return e.PutString(e.Key(i, k), s)
+}
+
+// PutString writes a string in a run. A short one is copied, and found to be ASCII, as words that may overlap.
+func (e *Encoder) PutString(i int, s string) int {
 	n := len(s)
-	if n > 32 || e.cramped(i, k) {
-		return e.longString(i, k, s)
+	if uint(n) > 32 {
+		return e.longString(i, s)
 	}
 	b := e.call.Buf
-	j := putShort(b, k.text.Put(b, i), e.format.Strings[n])
+	j := putShort(b, i, e.tables.Strings[n])
 	var all uint64
 	switch {
 	case n >= 8:
@@ -89,35 +97,33 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 		mem.Store32(b, j, uint32(all))
 	}
 	if all&e.unchecked != 0 {
-		return e.checkString(i, k, s, j+n)
+		return e.checkString(i, s, j+n)
 	}
 	return j + n
 }
 
 // checkString returns the end of a string that has been written, if its UTF-8 is valid.
-func (e *Encoder) checkString(i int, k *Key, s string, end int) int {
+func (e *Encoder) checkString(i int, s string, end int) int {
 	if simd.ValidUTF8(s) {
 		return end
 	}
-	return e.crampedString(i, k, s)
+	return e.crampedString(i, &noKey, s)
 }
 
 const highBits = 0x8080808080808080
 
-// longString writes a string that has no short way but fits, and checks its UTF-8 while it copies it.
-func (e *Encoder) longString(i int, k *Key, s string) int {
+// longString writes a string of more than 32 bytes, and checks its UTF-8 while it copies it.
+func (e *Encoder) longString(i int, s string) int {
 	n := len(s)
-	if n <= 32 || n >= 1<<16 || e.cramped(i+n, k) {
-		return e.crampedString(i, k, s)
+	if n >= 1<<16 || i+n > e.call.Limit {
+		return e.crampedString(i, &noKey, s)
+	}
+	head := uint32(e.tables.LongString) | uint32(bits.ReverseBytes16(uint16(n)))<<8 | 3<<24
+	if short := e.tables.Strings[uint8(n)]; n < 256 {
+		head = short
 	}
 	b := e.call.Buf
-	j := k.text.Put(b, i)
-	if n < 256 {
-		j = putShort(b, j, e.format.Strings[n])
-	} else {
-		mem.Store32(b, j, uint32(e.format.LongString)|uint32(bits.ReverseBytes16(uint16(n)))<<8)
-		j += 3
-	}
+	j := putShort(b, i, head)
 	switch {
 	case n <= 64:
 		mem.CopyString128(b, j, s, 0)
@@ -125,12 +131,12 @@ func (e *Encoder) longString(i int, k *Key, s string) int {
 		mem.CopyString128(b, j+n-32, s, n-32)
 		mem.CopyString128(b, j+n-16, s, n-16)
 		if e.unchecked != 0 && (mem.OrString256(s, 0)|mem.OrString256(s, n-32))&highBits != 0 {
-			return e.checkString(i, k, s, j+n)
+			return e.checkString(i, s, j+n)
 		}
 	case e.unchecked == 0:
 		mem.CopyString(b, j, s)
 	case !simd.CopyUTF8(b[j:], s):
-		return e.crampedString(i, k, s)
+		return e.crampedString(i, &noKey, s)
 	}
 	return j + n
 }

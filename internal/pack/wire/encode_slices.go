@@ -12,8 +12,8 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 9) {
 		return encodeSlice(e, i, k, s, (*Encoder).Float64)
 	}
-	b, lead := e.call.Buf, e.format.Float64
-	end := putShort(b, k.text.Put(b, i), e.format.Arrays[uint8(len(s))])
+	b, lead := e.call.Buf, e.tables.Float64
+	end := putShort(b, k.text.Put(b, i), e.tables.Arrays[uint8(len(s))])
 	for _, v := range s {
 		if e.isShortFloat(v) {
 			return encodeSlice(e, i, k, s, (*Encoder).Float64)
@@ -28,7 +28,7 @@ func (e *Encoder) Int64s(i int, k *Key, s []int64) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 9) {
 		return encodeSlice(e, i, k, s, (*Encoder).Int)
 	}
-	if i = putShort(e.call.Buf, e.Key(i, k), e.format.Arrays[uint8(len(s))]); len(s) == 0 {
+	if i = putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))]); len(s) == 0 {
 		return i
 	}
 	return putInts(e, i, s)
@@ -39,7 +39,7 @@ func (e *Encoder) Ints(i int, k *Key, s []int) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 9) {
 		return encodeSlice(e, i, k, s, func(e *Encoder, i int, k *Key, v int) int { return e.Int(i, k, int64(v)) })
 	}
-	return putInts(e, putShort(e.call.Buf, e.Key(i, k), e.format.Arrays[uint8(len(s))]), s)
+	return putInts(e, putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))]), s)
 }
 
 func putInts[T int | int64](e *Encoder, i int, s []T) int {
@@ -54,9 +54,9 @@ func (e *Encoder) Strings(i int, k *Key, s []string) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 0) {
 		return encodeSlice(e, i, k, s, (*Encoder).String)
 	}
-	i = putShort(e.call.Buf, e.Key(i, k), e.format.Arrays[uint8(len(s))])
+	i = putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))])
 	for _, v := range s {
-		i = e.String(i, &noKey, v)
+		i = e.PutString(e.Room(i), v)
 	}
 	return i
 }

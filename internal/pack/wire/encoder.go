@@ -47,6 +47,9 @@ type Encoder struct {
 
 	rewriter format.Rewriter
 	scratch  [2][]byte
+
+	// tables is a copy of the format's, which saves a load on the way to each value.
+	tables format.Writing
 }
 
 // Each format has its own pool, so that an encoder's format and engine seldom need writing.
@@ -57,7 +60,7 @@ var encoders [format.Count]sync.Pool
 func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 	e, _ := encoders[options.Format.ID].Get().(*Encoder)
 	if e == nil {
-		if e = (&Encoder{format: options.Format}); e.format.ChecksText {
+		if e = (&Encoder{format: options.Format, tables: options.Format.Writing}); e.format.ChecksText {
 			e.unchecked = highBits
 		}
 	}
