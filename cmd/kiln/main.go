@@ -35,7 +35,7 @@ type command struct {
 
 // commands is a function because help, which is among them, lists them.
 func commands() []command {
-	return []command{genCommand(), convertCommand(), profileCommand(), helpCommand(), versionCommand()}
+	return []command{genCommand(), convertCommand(), benchCommand(), profileCommand(), helpCommand(), versionCommand()}
 }
 
 func findCommand(name string) (command, error) {
