@@ -37,9 +37,9 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Customer)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Customer)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
-	i = e.String(i, &keys[3], v.Note)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Note)
 	if e.IsEmpty(len(v.Tags)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Tags == nil)
 	} else {
@@ -96,7 +96,7 @@ func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *line) int
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Product)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Product)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
 	i = e.Float64(i, &keys[2], v.Price)
 	return e.EndObject(i)
@@ -134,9 +134,9 @@ func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Customer)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Customer)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Paid)
-	i = e.String(i, &keys[3], v.Note)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Note)
 	if e.IsEmpty(len(v.Tags)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Tags == nil)
 	} else {
@@ -204,7 +204,7 @@ func packEncodeLine_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *line) int
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Product)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Product)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
 	i = e.PutFloat64(e.ShortKey(i, &keys[2]), v.Price)
 	return e.End(i)

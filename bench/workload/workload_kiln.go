@@ -135,7 +135,7 @@ func jsonEncodeCanada_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Canada)
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	if e.IsEmpty(len(v.Features)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Features == nil)
 	} else {
@@ -179,7 +179,7 @@ func jsonEncodeFeature_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Featur
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	i = jsonEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
 	i = jsonEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
 	return e.EndObject(i)
@@ -209,7 +209,7 @@ func jsonEncodeFeatureProperties_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	if len(keys) < 1 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	return e.EndObject(i)
 }
 
@@ -218,7 +218,7 @@ func jsonEncodePolygon_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Polygo
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	if e.IsEmpty(len(v.Coordinates)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
 	} else {
@@ -419,7 +419,7 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
-	i = e.String(i, &keys[3], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
 	if e.IsEmpty(len(v.SubTopicIDs)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.SubTopicIDs == nil)
 	} else {
@@ -468,7 +468,7 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 		i = e.String(i, &keys[6], *v.SeatMapImage)
 	}
 	i = e.Int(i, &keys[7], v.Start)
-	i = e.String(i, &keys[8], v.VenueCode)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.VenueCode)
 	return e.EndObject(i)
 }
 
@@ -687,7 +687,7 @@ func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Col
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
-	i = e.String(i, &keys[1], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
 	if e.IsEmpty(len(v.Colors)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Colors == nil)
 	} else {
@@ -766,13 +766,13 @@ func jsonEncodeExampleSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.MaxID)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), v.SinceID)
-	i = e.String(i, &keys[2], v.RefreshURL)
-	i = e.String(i, &keys[3], v.NextResults)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.RefreshURL)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.NextResults)
 	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Count))
 	i = e.Float64(i, &keys[5], v.CompletedIn)
-	i = e.String(i, &keys[6], v.SinceIDStr)
-	i = e.String(i, &keys[7], v.Query)
-	i = e.String(i, &keys[8], v.MaxIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.SinceIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.Query)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.MaxIDStr)
 	return e.EndObject(i)
 }
 
@@ -819,8 +819,8 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	}
 	i = e.Bool(i, &keys[1], v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
-	i = e.String(i, &keys[3], v.CreatedAt)
-	i = e.String(i, &keys[4], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.IDStr)
 	i = jsonEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
 	if v.InReplyToUserIDStr == nil {
 		i = e.Null(i, &keys[6])
@@ -828,7 +828,8 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 		i = e.String(i, &keys[6], *v.InReplyToUserIDStr)
 	}
 	i = e.Any(i, &keys[7], v.Contributors)
-	i = e.String(i, &keys[8], v.Text)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.Text)
 	i = jsonEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
 	i = e.Int(i, &keys[10], int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
@@ -859,7 +860,8 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	} else {
 		i = e.String(i, &keys[18], *v.InReplyToScreenName)
 	}
-	i = e.String(i, &keys[19], v.Source)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Source)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[20]))
 	} else {
@@ -953,8 +955,8 @@ func jsonEncodeExampleStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ISOLanguageCode)
-	i = e.String(i, &keys[1], v.ResultType)
+	i = e.PutString(e.Key(i, &keys[0]), v.ISOLanguageCode)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ResultType)
 	return e.EndObject(i)
 }
 
@@ -963,21 +965,22 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	if len(keys) < 39 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ProfileSidebarFillColor)
-	i = e.String(i, &keys[1], v.ProfileSidebarBorderColor)
+	i = e.PutString(e.Key(i, &keys[0]), v.ProfileSidebarFillColor)
+	i = e.PutString(e.Key(i, &keys[1]), v.ProfileSidebarBorderColor)
 	i = e.PutBool(e.Key(i, &keys[2]), v.ProfileBackgroundTile)
-	i = e.String(i, &keys[3], v.Name)
-	i = e.String(i, &keys[4], v.ProfileImageURL)
-	i = e.String(i, &keys[5], v.CreatedAt)
-	i = e.String(i, &keys[6], v.Location)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
+	i = e.PutString(e.Key(i, &keys[4]), v.ProfileImageURL)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.Location)
 	if v.FollowRequestSent == nil {
 		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Bool(i, &keys[7], *v.FollowRequestSent)
 	}
-	i = e.String(i, &keys[8], v.ProfileLinkColor)
+	i = e.PutString(e.Key(i, &keys[8]), v.ProfileLinkColor)
 	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
-	i = e.String(i, &keys[10], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[10]), v.IDStr)
 	i = jsonEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
 	i = e.Bool(i, &keys[12], v.DefaultProfile)
 	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
@@ -987,13 +990,13 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	} else {
 		i = e.String(i, &keys[15], *v.URL)
 	}
-	i = e.String(i, &keys[16], v.ProfileImageURLHTTPS)
+	i = e.PutString(e.Key(i, &keys[16]), v.ProfileImageURLHTTPS)
 	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
 	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
 	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
-	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
-	i = e.String(i, &keys[21], v.ProfileTextColor)
-	i = e.String(i, &keys[22], v.Lang)
+	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutString(e.Key(i, &keys[21]), v.ProfileTextColor)
+	i = e.PutString(e.ShortKey(i, &keys[22]), v.Lang)
 	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
 	i = e.PutBool(e.ShortKey(i, &keys[24]), v.Protected)
 	if v.Notifications == nil {
@@ -1002,13 +1005,14 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 		i = e.Bool(i, &keys[25], *v.Notifications)
 	}
 	i = e.String(i, &keys[26], v.ProfileBackgroundImageURLHTTPS)
-	i = e.String(i, &keys[27], v.ProfileBackgroundColor)
+	i = e.PutString(e.Key(i, &keys[27]), v.ProfileBackgroundColor)
 	i = e.PutBool(e.ShortKey(i, &keys[28]), v.Verified)
 	i = e.PutBool(e.ShortKey(i, &keys[29]), v.GeoEnabled)
-	i = e.String(i, &keys[30], v.TimeZone)
-	i = e.String(i, &keys[31], v.Description)
+	i = e.PutString(e.ShortKey(i, &keys[30]), v.TimeZone)
+	i = e.PutString(e.ShortKey(i, &keys[31]), v.Description)
 	i = e.PutBool(e.Key(i, &keys[32]), v.DefaultProfileImage)
-	i = e.String(i, &keys[33], v.ProfileBackgroundImageURL)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[33]), v.ProfileBackgroundImageURL)
 	i = e.PutInt(e.Key(i, &keys[34]), int64(v.StatusesCount))
 	i = e.PutInt(e.ShortKey(i, &keys[35]), int64(v.FriendsCount))
 	if v.Following == nil {
@@ -1017,7 +1021,7 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 		i = e.Bool(i, &keys[36], *v.Following)
 	}
 	i = e.PutBool(e.Key(i, &keys[37]), v.ShowAllInlineMedia)
-	i = e.String(i, &keys[38], v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[38]), v.ScreenName)
 	return e.EndObject(i)
 }
 
@@ -1230,7 +1234,7 @@ func jsonEncodeExampleLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	} else {
 		i = e.String(i, &keys[0], *v.ExpandedURL)
 	}
-	i = e.String(i, &keys[1], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
 	i = e.Ints(i, &keys[2], v.Indices[:])
 	return e.EndObject(i)
 }
@@ -1240,7 +1244,7 @@ func jsonEncodeHashtag_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashta
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
 	i = e.Ints(i, &keys[1], v.Indices[:])
 	return e.EndObject(i)
 }
@@ -1250,10 +1254,10 @@ func jsonEncodeMention_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 	if len(keys) < 5 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ScreenName)
-	i = e.String(i, &keys[1], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
 	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
-	i = e.String(i, &keys[3], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.IDStr)
 	i = e.Ints(i, &keys[4], v.Indices[:])
 	return e.EndObject(i)
 }
@@ -1359,7 +1363,8 @@ func jsonEncodeSourceTree_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 	} else {
 		i = jsonEncodeSourceNode_d3ba10(e, i, &keys[0], v.Tree)
 	}
-	i = e.String(i, &keys[1], v.Username)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Username)
 	return e.EndObject(i)
 }
 
@@ -1383,7 +1388,7 @@ func jsonEncodeSourceNode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	if e.IsEmpty(len(v.Kids)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Kids == nil)
 	} else {
@@ -1444,8 +1449,8 @@ func jsonEncodeBundle_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Bundle)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Type)
 	if e.IsEmpty(len(v.Entry)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Entry == nil)
 	} else {
@@ -1491,7 +1496,7 @@ func jsonEncodeEntry_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entry) i
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.FullURL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
 	i = jsonEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
 	i = jsonEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
 	return e.EndObject(i)
@@ -1521,8 +1526,8 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 	if len(keys) < 78 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
 	if v.Text != nil {
 		i = jsonEncodeNarrative_d3ba10(e, i, &keys[2], v.Text)
 	}
@@ -1545,7 +1550,8 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 		i = e.Bool(i, &keys[8], *v.Active)
 	}
 	if v.Status != "" {
-		i = e.String(i, &keys[9], v.Status)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[9]), v.Status)
 	}
 	if v.Class != nil {
 		i = jsonEncodeCoding_d3ba10(e, i, &keys[10], v.Class)
@@ -1560,10 +1566,12 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 		i = jsonEncodeContactPointSlice_d3ba10(e, i, &keys[13], &v.Telecom)
 	}
 	if v.Use != "" {
-		i = e.String(i, &keys[14], v.Use)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[14]), v.Use)
 	}
 	if v.Intent != "" {
-		i = e.String(i, &keys[15], v.Intent)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[15]), v.Intent)
 	}
 	if len(v.Category) != 0 {
 		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[16], &v.Category)
@@ -1575,7 +1583,8 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 		i = jsonEncodeConcept_d3ba10(e, i, &keys[18], v.MedicationCodeableConcept)
 	}
 	if v.LifecycleStatus != "" {
-		i = e.String(i, &keys[19], v.LifecycleStatus)
+		i = e.Room(i)
+		i = e.PutString(e.Key(i, &keys[19]), v.LifecycleStatus)
 	}
 	if v.AchievementStatus != nil {
 		i = jsonEncodeConcept_d3ba10(e, i, &keys[20], v.AchievementStatus)
@@ -1620,7 +1629,8 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 		i = jsonEncodeReference_d3ba10(e, i, &keys[33], v.Claim)
 	}
 	if v.Outcome != "" {
-		i = e.String(i, &keys[34], v.Outcome)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[34]), v.Outcome)
 	}
 	if v.AuthoredOn != nil {
 		i = e.TimePointer(i, &keys[35], v.AuthoredOn)
@@ -1686,10 +1696,12 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[55], &v.Result)
 	}
 	if v.Gender != "" {
-		i = e.String(i, &keys[56], v.Gender)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[56]), v.Gender)
 	}
 	if v.BirthDate != "" {
-		i = e.String(i, &keys[57], v.BirthDate)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[57]), v.BirthDate)
 	}
 	if v.DeceasedDateTime != nil {
 		i = e.TimePointer(i, &keys[58], v.DeceasedDateTime)
@@ -1759,8 +1771,8 @@ func jsonEncodeRequest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Reques
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Method)
-	i = e.String(i, &keys[1], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Method)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
 	return e.EndObject(i)
 }
 
@@ -1963,8 +1975,8 @@ func jsonEncodeNarrative_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Narr
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Status)
-	i = e.String(i, &keys[1], v.Div)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Status)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Div)
 	return e.EndObject(i)
 }
 
@@ -1988,7 +2000,8 @@ func jsonEncodeConcept_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Concep
 		i = jsonEncodeCodingSlice_d3ba10(e, i, &keys[0], &v.Coding)
 	}
 	if v.Text != "" {
-		i = e.String(i, &keys[1], v.Text)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
 	}
 	return e.EndSparseObject(i)
 }
@@ -2020,10 +2033,10 @@ func jsonEncodeCoding_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Coding)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.System)
-	i = e.String(i, &keys[1], v.Code)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Code)
 	if v.Display != "" {
-		i = e.String(i, &keys[2], v.Display)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Display)
 	}
 	return e.EndObject(i)
 }
@@ -2056,10 +2069,10 @@ func jsonEncodeReference_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Refe
 		return i
 	}
 	if v.Reference != "" {
-		i = e.String(i, &keys[0], v.Reference)
+		i = e.PutString(e.ShortKey(i, &keys[0]), v.Reference)
 	}
 	if v.Display != "" {
-		i = e.String(i, &keys[1], v.Display)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Display)
 	}
 	return e.EndSparseObject(i)
 }
@@ -2083,13 +2096,13 @@ func jsonEncodeQuantity_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Quant
 	}
 	i = e.Float64(i, &keys[0], v.Value)
 	if v.Unit != "" {
-		i = e.String(i, &keys[1], v.Unit)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Unit)
 	}
 	if v.System != "" {
-		i = e.String(i, &keys[2], v.System)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
 	}
 	if v.Code != "" {
-		i = e.String(i, &keys[3], v.Code)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Code)
 	}
 	return e.EndObject(i)
 }
@@ -2441,7 +2454,7 @@ func jsonEncodeExtension_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Exte
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
 	if len(v.Extension) != 0 {
 		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
 	}
@@ -2449,10 +2462,12 @@ func jsonEncodeExtension_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Exte
 		i = jsonEncodeCoding_d3ba10(e, i, &keys[2], v.ValueCoding)
 	}
 	if v.ValueString != "" {
-		i = e.String(i, &keys[3], v.ValueString)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
 	}
 	if v.ValueCode != "" {
-		i = e.String(i, &keys[4], v.ValueCode)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
 	}
 	if v.ValueAddress != nil {
 		i = jsonEncodeAddress_d3ba10(e, i, &keys[5], v.ValueAddress)
@@ -2481,11 +2496,11 @@ func jsonEncodeContainedResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	if len(keys) < 10 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.ID)
-	i = e.String(i, &keys[2], v.Status)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
 	if v.Intent != "" {
-		i = e.String(i, &keys[3], v.Intent)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
 	}
 	if v.Subject != nil {
 		i = jsonEncodeReference_d3ba10(e, i, &keys[4], v.Subject)
@@ -2517,10 +2532,12 @@ func jsonEncodeIdentifier_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ide
 		i = jsonEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
 	}
 	if v.Use != "" {
-		i = e.String(i, &keys[1], v.Use)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
 	}
-	i = e.String(i, &keys[2], v.System)
-	i = e.String(i, &keys[3], v.Value)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
 	return e.EndObject(i)
 }
 
@@ -2531,10 +2548,10 @@ func jsonEncodeContactPoint_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *C
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.System)
-	i = e.String(i, &keys[1], v.Value)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
 	if v.Use != "" {
-		i = e.String(i, &keys[2], v.Use)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
 	}
 	return e.EndObject(i)
 }
@@ -2566,7 +2583,7 @@ func jsonEncodeImageSeries_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Im
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.UID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
 	i = jsonEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
 	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
@@ -2608,12 +2625,13 @@ func jsonEncodeAddress_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Addres
 	if len(v.Line) != 0 {
 		i = e.Strings(i, &keys[1], v.Line)
 	}
-	i = e.String(i, &keys[2], v.City)
-	i = e.String(i, &keys[3], v.State)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
 	if v.PostalCode != "" {
-		i = e.String(i, &keys[4], v.PostalCode)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
 	}
-	i = e.String(i, &keys[5], v.Country)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
 	return e.EndObject(i)
 }
 
@@ -2658,7 +2676,8 @@ func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 		i = jsonEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
 	}
 	if v.Reference != "" {
-		i = e.String(i, &keys[3], v.Reference)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
 	}
 	return e.EndSparseObject(i)
 }
@@ -2753,7 +2772,7 @@ func jsonEncodeMoney_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Money) i
 		return i
 	}
 	i = e.Float64(i, &keys[0], v.Value)
-	i = e.String(i, &keys[1], v.Currency)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
 	return e.EndObject(i)
 }
 
@@ -3181,7 +3200,8 @@ func jsonEncodeActivityDetail_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 		return i
 	}
 	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
-	i = e.String(i, &keys[1], v.Status)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
 	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
 	return e.EndObject(i)
 }
@@ -3262,7 +3282,7 @@ func jsonEncodeRepeat_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Repeat)
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
 	i = e.Float64(i, &keys[1], v.Period)
-	i = e.String(i, &keys[2], v.PeriodUnit)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
 	return e.EndObject(i)
 }
 
@@ -3281,10 +3301,10 @@ func jsonEncodeImage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Image) i
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.UID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
 	i = jsonEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
 	i = e.Int(i, &keys[2], int64(v.Number))
-	i = e.String(i, &keys[3], v.Title)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
 	return e.EndObject(i)
 }
 
@@ -3423,13 +3443,13 @@ func jsonEncodeSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	}
 	i = e.Float64(i, &keys[0], v.CompletedIn)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), v.MaxID)
-	i = e.String(i, &keys[2], v.MaxIDStr)
-	i = e.String(i, &keys[3], v.NextResults)
-	i = e.String(i, &keys[4], v.Query)
-	i = e.String(i, &keys[5], v.RefreshURL)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.MaxIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.NextResults)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Query)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.RefreshURL)
 	i = e.PutInt(e.ShortKey(i, &keys[6]), int64(v.Count))
 	i = e.PutInt(e.ShortKey(i, &keys[7]), v.SinceID)
-	i = e.String(i, &keys[8], v.SinceIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.SinceIDStr)
 	return e.EndObject(i)
 }
 
@@ -3470,11 +3490,12 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 		return i
 	}
 	i = jsonEncodeStatusMetadata_d3ba10(e, i, &keys[0], &v.Metadata)
-	i = e.String(i, &keys[1], v.CreatedAt)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.CreatedAt)
 	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
-	i = e.String(i, &keys[3], v.IDStr)
-	i = e.String(i, &keys[4], v.Text)
-	i = e.String(i, &keys[5], v.Source)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Source)
 	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Truncated)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[7]))
@@ -3492,12 +3513,12 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
 	if v.InReplyToUserIDStr == nil {
-		i = e.PutNull(e.Key(i, &keys[10]))
+		i = e.Null(i, &keys[10])
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.PutNull(e.Key(i, &keys[11]))
+		i = e.Null(i, &keys[11])
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
@@ -3517,7 +3538,8 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 	if v.PossiblySensitive != nil {
 		i = e.Bool(i, &keys[23], *v.PossiblySensitive)
 	}
-	i = e.String(i, &keys[24], v.Lang)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[24]), v.Lang)
 	return e.EndObject(i)
 }
 
@@ -3600,8 +3622,8 @@ func jsonEncodeStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResultType)
-	i = e.String(i, &keys[1], v.ISOLanguageCode)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResultType)
+	i = e.PutString(e.Key(i, &keys[1]), v.ISOLanguageCode)
 	return e.EndObject(i)
 }
 
@@ -3611,11 +3633,11 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.IDStr)
-	i = e.String(i, &keys[2], v.Name)
-	i = e.String(i, &keys[3], v.ScreenName)
-	i = e.String(i, &keys[4], v.Location)
-	i = e.String(i, &keys[5], v.Description)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Location)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Description)
 	if v.URL == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
@@ -3626,7 +3648,7 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
-	i = e.String(i, &keys[12], v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[12]), v.CreatedAt)
 	i = e.PutInt(e.Key(i, &keys[13]), int64(v.FavouritesCount))
 	if v.UTCOffset == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[14]))
@@ -3639,28 +3661,30 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
+	i = e.Bool(i, &keys[17], v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
-	i = e.String(i, &keys[19], v.Lang)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.String(i, &keys[23], v.ProfileBackgroundColor)
-	i = e.String(i, &keys[24], v.ProfileBackgroundImageURL)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
-	i = e.String(i, &keys[27], v.ProfileImageURL)
-	i = e.String(i, &keys[28], v.ProfileImageURLHTTPS)
+	i = e.PutString(e.Key(i, &keys[27]), v.ProfileImageURL)
+	i = e.PutString(e.Key(i, &keys[28]), v.ProfileImageURLHTTPS)
 	if v.ProfileBannerURL != "" {
-		i = e.String(i, &keys[29], v.ProfileBannerURL)
+		i = e.PutString(e.Key(i, &keys[29]), v.ProfileBannerURL)
 	}
-	i = e.String(i, &keys[30], v.ProfileLinkColor)
-	i = e.String(i, &keys[31], v.ProfileSidebarBorderColor)
-	i = e.String(i, &keys[32], v.ProfileSidebarFillColor)
-	i = e.String(i, &keys[33], v.ProfileTextColor)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[30]), v.ProfileLinkColor)
+	i = e.PutString(e.Key(i, &keys[31]), v.ProfileSidebarBorderColor)
+	i = e.PutString(e.Key(i, &keys[32]), v.ProfileSidebarFillColor)
+	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
+	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -3898,9 +3922,9 @@ func jsonEncodeLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.URL)
-	i = e.String(i, &keys[1], v.ExpandedURL)
-	i = e.String(i, &keys[2], v.DisplayURL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ExpandedURL)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.DisplayURL)
 	i = e.Ints(i, &keys[3], v.Indices[:])
 	return e.EndObject(i)
 }
@@ -3911,20 +3935,22 @@ func jsonEncodeMedia_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.IDStr)
 	i = e.Ints(i, &keys[2], v.Indices[:])
-	i = e.String(i, &keys[3], v.MediaURL)
-	i = e.String(i, &keys[4], v.MediaURLHTTPS)
-	i = e.String(i, &keys[5], v.URL)
-	i = e.String(i, &keys[6], v.DisplayURL)
-	i = e.String(i, &keys[7], v.ExpandedURL)
-	i = e.String(i, &keys[8], v.Type)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.MediaURL)
+	i = e.PutString(e.Key(i, &keys[4]), v.MediaURLHTTPS)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.DisplayURL)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.ExpandedURL)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.Type)
 	i = jsonEncodeMediaSizes_d3ba10(e, i, &keys[9], &v.Sizes)
 	if v.SourceStatusID != 0 {
 		i = e.Int(i, &keys[10], v.SourceStatusID)
 	}
 	if v.SourceStatusIDStr != "" {
-		i = e.String(i, &keys[11], v.SourceStatusIDStr)
+		i = e.Room(i)
+		i = e.PutString(e.Key(i, &keys[11]), v.SourceStatusIDStr)
 	}
 	return e.EndObject(i)
 }
@@ -4041,7 +4067,7 @@ func jsonEncodeMediaSize_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Medi
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.W))
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.H))
-	i = e.String(i, &keys[2], v.Resize)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Resize)
 	return e.EndObject(i)
 }
 
@@ -4067,66 +4093,73 @@ func jsonEncodeUnicode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Unicod
 	if len(keys) < 60 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Arabic)
-	i = e.String(i, &keys[1], v.ArabicPresentationFormsA)
-	i = e.String(i, &keys[2], v.ArabicPresentationFormsB)
-	i = e.String(i, &keys[3], v.Armenian)
-	i = e.String(i, &keys[4], v.Arrows)
-	i = e.String(i, &keys[5], v.Bengali)
-	i = e.String(i, &keys[6], v.Bopomofo)
-	i = e.String(i, &keys[7], v.BoxDrawing)
-	i = e.String(i, &keys[8], v.CJKCompatibility)
-	i = e.String(i, &keys[9], v.CJKCompatibilityForms)
-	i = e.String(i, &keys[10], v.CJKCompatibilityIdeographs)
-	i = e.String(i, &keys[11], v.CJKSymbolsAndPunctuation)
-	i = e.String(i, &keys[12], v.CJKUnifiedIdeographs)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Arabic)
+	i = e.PutString(e.Key(i, &keys[1]), v.ArabicPresentationFormsA)
+	i = e.PutString(e.Key(i, &keys[2]), v.ArabicPresentationFormsB)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Armenian)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Arrows)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Bengali)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.Bopomofo)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.BoxDrawing)
+	i = e.PutString(e.Key(i, &keys[8]), v.CJKCompatibility)
+	i = e.PutString(e.Key(i, &keys[9]), v.CJKCompatibilityForms)
+	i = e.PutString(e.Key(i, &keys[10]), v.CJKCompatibilityIdeographs)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[11]), v.CJKSymbolsAndPunctuation)
+	i = e.PutString(e.Key(i, &keys[12]), v.CJKUnifiedIdeographs)
 	i = e.String(i, &keys[13], v.CJKUnifiedIdeographsExtensionA)
 	i = e.String(i, &keys[14], v.CJKUnifiedIdeographsExtensionB)
-	i = e.String(i, &keys[15], v.Cherokee)
-	i = e.String(i, &keys[16], v.CurrencySymbols)
-	i = e.String(i, &keys[17], v.Cyrillic)
-	i = e.String(i, &keys[18], v.CyrillicSupplementary)
-	i = e.String(i, &keys[19], v.Devanagari)
-	i = e.String(i, &keys[20], v.EnclosedAlphanumerics)
+	i = e.PutString(e.ShortKey(i, &keys[15]), v.Cherokee)
+	i = e.PutString(e.Key(i, &keys[16]), v.CurrencySymbols)
+	i = e.PutString(e.ShortKey(i, &keys[17]), v.Cyrillic)
+	i = e.PutString(e.Key(i, &keys[18]), v.CyrillicSupplementary)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Devanagari)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[20]), v.EnclosedAlphanumerics)
 	i = e.String(i, &keys[21], v.EnclosedCJKLettersAndMonths)
-	i = e.String(i, &keys[22], v.Ethiopic)
-	i = e.String(i, &keys[23], v.GeometricShapes)
-	i = e.String(i, &keys[24], v.Georgian)
-	i = e.String(i, &keys[25], v.GreekAndCoptic)
-	i = e.String(i, &keys[26], v.Gujarati)
-	i = e.String(i, &keys[27], v.Gurmukhi)
-	i = e.String(i, &keys[28], v.HangulCompatibilityJamo)
-	i = e.String(i, &keys[29], v.HangulJamo)
-	i = e.String(i, &keys[30], v.HangulSyllables)
-	i = e.String(i, &keys[31], v.Hebrew)
-	i = e.String(i, &keys[32], v.Hiragana)
-	i = e.String(i, &keys[33], v.IPAExtentions)
-	i = e.String(i, &keys[34], v.KangxiRadicals)
-	i = e.String(i, &keys[35], v.Katakana)
-	i = e.String(i, &keys[36], v.Khmer)
-	i = e.String(i, &keys[37], v.KhmerSymbols)
-	i = e.String(i, &keys[38], v.Latin)
-	i = e.String(i, &keys[39], v.LatinExtendedAdditional)
-	i = e.String(i, &keys[40], v.Latin1Supplement)
-	i = e.String(i, &keys[41], v.LatinExtendedA)
-	i = e.String(i, &keys[42], v.LatinExtendedB)
-	i = e.String(i, &keys[43], v.LetterlikeSymbols)
-	i = e.String(i, &keys[44], v.Malayalam)
+	i = e.PutString(e.ShortKey(i, &keys[22]), v.Ethiopic)
+	i = e.PutString(e.Key(i, &keys[23]), v.GeometricShapes)
+	i = e.PutString(e.ShortKey(i, &keys[24]), v.Georgian)
+	i = e.PutString(e.Key(i, &keys[25]), v.GreekAndCoptic)
+	i = e.PutString(e.ShortKey(i, &keys[26]), v.Gujarati)
+	i = e.PutString(e.ShortKey(i, &keys[27]), v.Gurmukhi)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[28]), v.HangulCompatibilityJamo)
+	i = e.PutString(e.ShortKey(i, &keys[29]), v.HangulJamo)
+	i = e.PutString(e.Key(i, &keys[30]), v.HangulSyllables)
+	i = e.PutString(e.ShortKey(i, &keys[31]), v.Hebrew)
+	i = e.PutString(e.ShortKey(i, &keys[32]), v.Hiragana)
+	i = e.PutString(e.Key(i, &keys[33]), v.IPAExtentions)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[34]), v.KangxiRadicals)
+	i = e.PutString(e.ShortKey(i, &keys[35]), v.Katakana)
+	i = e.PutString(e.ShortKey(i, &keys[36]), v.Khmer)
+	i = e.PutString(e.ShortKey(i, &keys[37]), v.KhmerSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[38]), v.Latin)
+	i = e.PutString(e.Key(i, &keys[39]), v.LatinExtendedAdditional)
+	i = e.PutString(e.Key(i, &keys[40]), v.Latin1Supplement)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[41]), v.LatinExtendedA)
+	i = e.PutString(e.Key(i, &keys[42]), v.LatinExtendedB)
+	i = e.PutString(e.Key(i, &keys[43]), v.LetterlikeSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[44]), v.Malayalam)
 	i = e.String(i, &keys[45], v.MathematicalAlphanumericSymbols)
-	i = e.String(i, &keys[46], v.MathematicalOperators)
-	i = e.String(i, &keys[47], v.MiscellaneousSymbols)
-	i = e.String(i, &keys[48], v.Mongolian)
-	i = e.String(i, &keys[49], v.NumberForms)
-	i = e.String(i, &keys[50], v.Oriya)
-	i = e.String(i, &keys[51], v.PhoneticExtensions)
-	i = e.String(i, &keys[52], v.SupplementalArrowsB)
-	i = e.String(i, &keys[53], v.Syriac)
-	i = e.String(i, &keys[54], v.Tamil)
-	i = e.String(i, &keys[55], v.Thaana)
-	i = e.String(i, &keys[56], v.Thai)
+	i = e.PutString(e.Key(i, &keys[46]), v.MathematicalOperators)
+	i = e.PutString(e.Key(i, &keys[47]), v.MiscellaneousSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[48]), v.Mongolian)
+	i = e.PutString(e.ShortKey(i, &keys[49]), v.NumberForms)
+	i = e.PutString(e.ShortKey(i, &keys[50]), v.Oriya)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[51]), v.PhoneticExtensions)
+	i = e.PutString(e.Key(i, &keys[52]), v.SupplementalArrowsB)
+	i = e.PutString(e.ShortKey(i, &keys[53]), v.Syriac)
+	i = e.PutString(e.ShortKey(i, &keys[54]), v.Tamil)
+	i = e.PutString(e.ShortKey(i, &keys[55]), v.Thaana)
+	i = e.PutString(e.ShortKey(i, &keys[56]), v.Thai)
 	i = e.String(i, &keys[57], v.UnifiedCanadianAboriginalSyllabics)
-	i = e.String(i, &keys[58], v.YiRadicals)
-	i = e.String(i, &keys[59], v.YiSyllables)
+	i = e.PutString(e.ShortKey(i, &keys[58]), v.YiRadicals)
+	i = e.PutString(e.ShortKey(i, &keys[59]), v.YiSyllables)
 	return e.EndObject(i)
 }
 
@@ -4285,7 +4318,7 @@ func packEncodeCanada_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Canada)
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	if e.IsEmpty(len(v.Features)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Features == nil)
 	} else {
@@ -4344,7 +4377,7 @@ func packEncodeFeature_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Featur
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	i = packEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
 	i = packEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
 	return e.End(i)
@@ -4389,7 +4422,7 @@ func packEncodeFeatureProperties_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	if len(keys) < 1 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	return e.End(i)
 }
 
@@ -4403,7 +4436,7 @@ func packEncodePolygon_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Polygo
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
 	if e.IsEmpty(len(v.Coordinates)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
 	} else {
@@ -4648,7 +4681,7 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 	} else {
 		i = e.String(i, &keys[2], *v.Logo)
 	}
-	i = e.String(i, &keys[3], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
 	if e.IsEmpty(len(v.SubTopicIDs)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.SubTopicIDs == nil)
 	} else {
@@ -4702,7 +4735,7 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 		i = e.String(i, &keys[6], *v.SeatMapImage)
 	}
 	i = e.Int(i, &keys[7], v.Start)
-	i = e.String(i, &keys[8], v.VenueCode)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.VenueCode)
 	return e.End(i)
 }
 
@@ -4989,7 +5022,7 @@ func packEncodeColorGroup_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Col
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
-	i = e.String(i, &keys[1], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
 	if e.IsEmpty(len(v.Colors)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Colors == nil)
 	} else {
@@ -5092,13 +5125,14 @@ func packEncodeExampleSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.MaxID)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), v.SinceID)
-	i = e.String(i, &keys[2], v.RefreshURL)
-	i = e.String(i, &keys[3], v.NextResults)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.RefreshURL)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.NextResults)
 	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Count))
 	i = e.PutFloat64(e.ShortKey(i, &keys[5]), v.CompletedIn)
-	i = e.String(i, &keys[6], v.SinceIDStr)
-	i = e.String(i, &keys[7], v.Query)
-	i = e.String(i, &keys[8], v.MaxIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.SinceIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.Query)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.MaxIDStr)
 	return e.End(i)
 }
 
@@ -5160,8 +5194,8 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	}
 	i = e.Bool(i, &keys[1], v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
-	i = e.String(i, &keys[3], v.CreatedAt)
-	i = e.String(i, &keys[4], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.IDStr)
 	i = packEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
 	if v.InReplyToUserIDStr == nil {
 		i = e.Null(i, &keys[6])
@@ -5169,7 +5203,8 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 		i = e.String(i, &keys[6], *v.InReplyToUserIDStr)
 	}
 	i = e.Any(i, &keys[7], v.Contributors)
-	i = e.String(i, &keys[8], v.Text)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.Text)
 	i = packEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
 	i = e.Int(i, &keys[10], int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
@@ -5200,7 +5235,8 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	} else {
 		i = e.String(i, &keys[18], *v.InReplyToScreenName)
 	}
-	i = e.String(i, &keys[19], v.Source)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Source)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[20]))
 	} else {
@@ -5314,8 +5350,8 @@ func packEncodeExampleStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ISOLanguageCode)
-	i = e.String(i, &keys[1], v.ResultType)
+	i = e.PutString(e.Key(i, &keys[0]), v.ISOLanguageCode)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ResultType)
 	return e.End(i)
 }
 
@@ -5329,21 +5365,22 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	if len(keys) < 39 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ProfileSidebarFillColor)
-	i = e.String(i, &keys[1], v.ProfileSidebarBorderColor)
+	i = e.PutString(e.Key(i, &keys[0]), v.ProfileSidebarFillColor)
+	i = e.PutString(e.Key(i, &keys[1]), v.ProfileSidebarBorderColor)
 	i = e.PutBool(e.Key(i, &keys[2]), v.ProfileBackgroundTile)
-	i = e.String(i, &keys[3], v.Name)
-	i = e.String(i, &keys[4], v.ProfileImageURL)
-	i = e.String(i, &keys[5], v.CreatedAt)
-	i = e.String(i, &keys[6], v.Location)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
+	i = e.PutString(e.Key(i, &keys[4]), v.ProfileImageURL)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.Location)
 	if v.FollowRequestSent == nil {
 		i = e.PutNull(e.Key(i, &keys[7]))
 	} else {
 		i = e.Bool(i, &keys[7], *v.FollowRequestSent)
 	}
-	i = e.String(i, &keys[8], v.ProfileLinkColor)
+	i = e.PutString(e.Key(i, &keys[8]), v.ProfileLinkColor)
 	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
-	i = e.String(i, &keys[10], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[10]), v.IDStr)
 	i = packEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
 	i = e.Bool(i, &keys[12], v.DefaultProfile)
 	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
@@ -5353,13 +5390,13 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	} else {
 		i = e.String(i, &keys[15], *v.URL)
 	}
-	i = e.String(i, &keys[16], v.ProfileImageURLHTTPS)
+	i = e.PutString(e.Key(i, &keys[16]), v.ProfileImageURLHTTPS)
 	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
 	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
 	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
-	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
-	i = e.String(i, &keys[21], v.ProfileTextColor)
-	i = e.String(i, &keys[22], v.Lang)
+	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutString(e.Key(i, &keys[21]), v.ProfileTextColor)
+	i = e.PutString(e.ShortKey(i, &keys[22]), v.Lang)
 	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
 	i = e.PutBool(e.ShortKey(i, &keys[24]), v.Protected)
 	if v.Notifications == nil {
@@ -5368,13 +5405,14 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 		i = e.Bool(i, &keys[25], *v.Notifications)
 	}
 	i = e.String(i, &keys[26], v.ProfileBackgroundImageURLHTTPS)
-	i = e.String(i, &keys[27], v.ProfileBackgroundColor)
+	i = e.PutString(e.Key(i, &keys[27]), v.ProfileBackgroundColor)
 	i = e.PutBool(e.ShortKey(i, &keys[28]), v.Verified)
 	i = e.PutBool(e.ShortKey(i, &keys[29]), v.GeoEnabled)
-	i = e.String(i, &keys[30], v.TimeZone)
-	i = e.String(i, &keys[31], v.Description)
+	i = e.PutString(e.ShortKey(i, &keys[30]), v.TimeZone)
+	i = e.PutString(e.ShortKey(i, &keys[31]), v.Description)
 	i = e.PutBool(e.Key(i, &keys[32]), v.DefaultProfileImage)
-	i = e.String(i, &keys[33], v.ProfileBackgroundImageURL)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[33]), v.ProfileBackgroundImageURL)
 	i = e.PutInt(e.Key(i, &keys[34]), int64(v.StatusesCount))
 	i = e.PutInt(e.ShortKey(i, &keys[35]), int64(v.FriendsCount))
 	if v.Following == nil {
@@ -5383,7 +5421,7 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 		i = e.Bool(i, &keys[36], *v.Following)
 	}
 	i = e.PutBool(e.Key(i, &keys[37]), v.ShowAllInlineMedia)
-	i = e.String(i, &keys[38], v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[38]), v.ScreenName)
 	return e.End(i)
 }
 
@@ -5646,7 +5684,7 @@ func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	} else {
 		i = e.String(i, &keys[0], *v.ExpandedURL)
 	}
-	i = e.String(i, &keys[1], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
 	i = e.Ints(i, &keys[2], v.Indices[:])
 	return e.End(i)
 }
@@ -5661,7 +5699,7 @@ func packEncodeHashtag_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Hashta
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
 	i = e.Ints(i, &keys[1], v.Indices[:])
 	return e.End(i)
 }
@@ -5676,10 +5714,10 @@ func packEncodeMention_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Mentio
 	if len(keys) < 5 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ScreenName)
-	i = e.String(i, &keys[1], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
 	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
-	i = e.String(i, &keys[3], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.IDStr)
 	i = e.Ints(i, &keys[4], v.Indices[:])
 	return e.End(i)
 }
@@ -5835,7 +5873,8 @@ func packEncodeSourceTree_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 	} else {
 		i = packEncodeSourceNode_d3ba10(e, i, &keys[0], v.Tree)
 	}
-	i = e.String(i, &keys[1], v.Username)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Username)
 	return e.End(i)
 }
 
@@ -5874,7 +5913,7 @@ func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	if e.IsEmpty(len(v.Kids)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Kids == nil)
 	} else {
@@ -5950,8 +5989,8 @@ func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.Type)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Type)
 	if e.IsEmpty(len(v.Entry)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Entry == nil)
 	} else {
@@ -6012,7 +6051,7 @@ func packEncodeEntry_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entry) i
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.FullURL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
 	i = packEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
 	i = packEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
 	return e.End(i)
@@ -6135,8 +6174,8 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 	if len(keys) < 78 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
 	if present[0] {
 		if v.Text == nil {
 			i = e.Null(i, &keys[2])
@@ -6175,7 +6214,8 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		}
 	}
 	if present[7] {
-		i = e.String(i, &keys[9], v.Status)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[9]), v.Status)
 	}
 	if present[8] {
 		if v.Class == nil {
@@ -6194,10 +6234,12 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		i = packEncodeContactPointSlice_d3ba10(e, i, &keys[13], &v.Telecom)
 	}
 	if present[12] {
-		i = e.String(i, &keys[14], v.Use)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[14]), v.Use)
 	}
 	if present[13] {
-		i = e.String(i, &keys[15], v.Intent)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[15]), v.Intent)
 	}
 	if present[14] {
 		i = packEncodeConceptSlice_d3ba10(e, i, &keys[16], &v.Category)
@@ -6217,7 +6259,8 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		}
 	}
 	if present[17] {
-		i = e.String(i, &keys[19], v.LifecycleStatus)
+		i = e.Room(i)
+		i = e.PutString(e.Key(i, &keys[19]), v.LifecycleStatus)
 	}
 	if present[18] {
 		if v.AchievementStatus == nil {
@@ -6318,7 +6361,8 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		}
 	}
 	if present[32] {
-		i = e.String(i, &keys[34], v.Outcome)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[34]), v.Outcome)
 	}
 	if present[33] {
 		if v.AuthoredOn == nil {
@@ -6436,10 +6480,12 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[55], &v.Result)
 	}
 	if present[54] {
-		i = e.String(i, &keys[56], v.Gender)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[56]), v.Gender)
 	}
 	if present[55] {
-		i = e.String(i, &keys[57], v.BirthDate)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[57]), v.BirthDate)
 	}
 	if present[56] {
 		if v.DeceasedDateTime == nil {
@@ -6538,8 +6584,8 @@ func packEncodeRequest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Method)
-	i = e.String(i, &keys[1], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Method)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
 	return e.End(i)
 }
 
@@ -6767,8 +6813,8 @@ func packEncodeNarrative_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Narr
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Status)
-	i = e.String(i, &keys[1], v.Div)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Status)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Div)
 	return e.End(i)
 }
 
@@ -6801,7 +6847,8 @@ func packEncodeConcept_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Concep
 		i = packEncodeCodingSlice_d3ba10(e, i, &keys[0], &v.Coding)
 	}
 	if present[1] {
-		i = e.String(i, &keys[1], v.Text)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
 	}
 	return e.End(i)
 }
@@ -6841,10 +6888,10 @@ func packEncodeCoding_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Coding)
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.System)
-	i = e.String(i, &keys[1], v.Code)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Code)
 	if present[0] {
-		i = e.String(i, &keys[2], v.Display)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Display)
 	}
 	return e.End(i)
 }
@@ -6886,10 +6933,10 @@ func packEncodeReference_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Refe
 		return i
 	}
 	if present[0] {
-		i = e.String(i, &keys[0], v.Reference)
+		i = e.PutString(e.ShortKey(i, &keys[0]), v.Reference)
 	}
 	if present[1] {
-		i = e.String(i, &keys[1], v.Display)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Display)
 	}
 	return e.End(i)
 }
@@ -6935,13 +6982,13 @@ func packEncodeQuantity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Quant
 	}
 	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
 	if present[0] {
-		i = e.String(i, &keys[1], v.Unit)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Unit)
 	}
 	if present[1] {
-		i = e.String(i, &keys[2], v.System)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
 	}
 	if present[2] {
-		i = e.String(i, &keys[3], v.Code)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Code)
 	}
 	return e.End(i)
 }
@@ -7386,7 +7433,7 @@ func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exte
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
 	if present[0] {
 		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
 	}
@@ -7398,10 +7445,12 @@ func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exte
 		}
 	}
 	if present[2] {
-		i = e.String(i, &keys[3], v.ValueString)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
 	}
 	if present[3] {
-		i = e.String(i, &keys[4], v.ValueCode)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
 	}
 	if present[4] {
 		if v.ValueAddress == nil {
@@ -7452,11 +7501,11 @@ func packEncodeContainedResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	if len(keys) < 10 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResourceType)
-	i = e.String(i, &keys[1], v.ID)
-	i = e.String(i, &keys[2], v.Status)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
 	if present[0] {
-		i = e.String(i, &keys[3], v.Intent)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
 	}
 	if present[1] {
 		if v.Subject == nil {
@@ -7517,10 +7566,12 @@ func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ide
 		}
 	}
 	if present[1] {
-		i = e.String(i, &keys[1], v.Use)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
 	}
-	i = e.String(i, &keys[2], v.System)
-	i = e.String(i, &keys[3], v.Value)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
 	return e.End(i)
 }
 
@@ -7539,10 +7590,10 @@ func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *C
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.System)
-	i = e.String(i, &keys[1], v.Value)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
 	if present[0] {
-		i = e.String(i, &keys[2], v.Use)
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
 	}
 	return e.End(i)
 }
@@ -7601,7 +7652,7 @@ func packEncodeImageSeries_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Im
 	if len(keys) < 7 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.UID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
 	i = packEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
 	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
@@ -7663,12 +7714,13 @@ func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Addres
 	if present[1] {
 		i = e.Strings(i, &keys[1], v.Line)
 	}
-	i = e.String(i, &keys[2], v.City)
-	i = e.String(i, &keys[3], v.State)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
 	if present[2] {
-		i = e.String(i, &keys[4], v.PostalCode)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
 	}
-	i = e.String(i, &keys[5], v.Country)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
 	return e.End(i)
 }
 
@@ -7755,7 +7807,8 @@ func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 		}
 	}
 	if present[3] {
-		i = e.String(i, &keys[3], v.Reference)
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
 	}
 	return e.End(i)
 }
@@ -7913,7 +7966,7 @@ func packEncodeMoney_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Money) i
 		return i
 	}
 	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
-	i = e.String(i, &keys[1], v.Currency)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
 	return e.End(i)
 }
 
@@ -8531,7 +8584,8 @@ func packEncodeActivityDetail_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 		return i
 	}
 	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
-	i = e.String(i, &keys[1], v.Status)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
 	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
 	return e.End(i)
 }
@@ -8633,7 +8687,7 @@ func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat)
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
 	i = e.PutFloat64(e.ShortKey(i, &keys[1]), v.Period)
-	i = e.String(i, &keys[2], v.PeriodUnit)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
 	return e.End(i)
 }
 
@@ -8662,10 +8716,10 @@ func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) i
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.UID)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
 	i = packEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
 	i = e.Int(i, &keys[2], int64(v.Number))
-	i = e.String(i, &keys[3], v.Title)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
 	return e.End(i)
 }
 
@@ -8874,13 +8928,14 @@ func packEncodeSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	}
 	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.CompletedIn)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), v.MaxID)
-	i = e.String(i, &keys[2], v.MaxIDStr)
-	i = e.String(i, &keys[3], v.NextResults)
-	i = e.String(i, &keys[4], v.Query)
-	i = e.String(i, &keys[5], v.RefreshURL)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.MaxIDStr)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.NextResults)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Query)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.RefreshURL)
 	i = e.PutInt(e.ShortKey(i, &keys[6]), int64(v.Count))
 	i = e.PutInt(e.ShortKey(i, &keys[7]), v.SinceID)
-	i = e.String(i, &keys[8], v.SinceIDStr)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.SinceIDStr)
 	return e.End(i)
 }
 
@@ -8940,11 +8995,12 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 		return i
 	}
 	i = packEncodeStatusMetadata_d3ba10(e, i, &keys[0], &v.Metadata)
-	i = e.String(i, &keys[1], v.CreatedAt)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.CreatedAt)
 	i = e.PutInt(e.ShortKey(i, &keys[2]), v.ID)
-	i = e.String(i, &keys[3], v.IDStr)
-	i = e.String(i, &keys[4], v.Text)
-	i = e.String(i, &keys[5], v.Source)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Source)
 	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Truncated)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[7]))
@@ -8962,12 +9018,12 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
 	if v.InReplyToUserIDStr == nil {
-		i = e.PutNull(e.Key(i, &keys[10]))
+		i = e.Null(i, &keys[10])
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.PutNull(e.Key(i, &keys[11]))
+		i = e.Null(i, &keys[11])
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
@@ -8995,7 +9051,8 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 			i = e.Bool(i, &keys[23], *v.PossiblySensitive)
 		}
 	}
-	i = e.String(i, &keys[24], v.Lang)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[24]), v.Lang)
 	return e.End(i)
 }
 
@@ -9093,8 +9150,8 @@ func packEncodeStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.ResultType)
-	i = e.String(i, &keys[1], v.ISOLanguageCode)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResultType)
+	i = e.PutString(e.Key(i, &keys[1]), v.ISOLanguageCode)
 	return e.End(i)
 }
 
@@ -9112,11 +9169,11 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.IDStr)
-	i = e.String(i, &keys[2], v.Name)
-	i = e.String(i, &keys[3], v.ScreenName)
-	i = e.String(i, &keys[4], v.Location)
-	i = e.String(i, &keys[5], v.Description)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.ScreenName)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Location)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Description)
 	if v.URL == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
@@ -9127,7 +9184,7 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
-	i = e.String(i, &keys[12], v.CreatedAt)
+	i = e.PutString(e.ShortKey(i, &keys[12]), v.CreatedAt)
 	i = e.PutInt(e.Key(i, &keys[13]), int64(v.FavouritesCount))
 	if v.UTCOffset == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[14]))
@@ -9140,28 +9197,30 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
+	i = e.Bool(i, &keys[17], v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
-	i = e.String(i, &keys[19], v.Lang)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.String(i, &keys[23], v.ProfileBackgroundColor)
-	i = e.String(i, &keys[24], v.ProfileBackgroundImageURL)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
-	i = e.String(i, &keys[27], v.ProfileImageURL)
-	i = e.String(i, &keys[28], v.ProfileImageURLHTTPS)
+	i = e.PutString(e.Key(i, &keys[27]), v.ProfileImageURL)
+	i = e.PutString(e.Key(i, &keys[28]), v.ProfileImageURLHTTPS)
 	if present[0] {
-		i = e.String(i, &keys[29], v.ProfileBannerURL)
+		i = e.PutString(e.Key(i, &keys[29]), v.ProfileBannerURL)
 	}
-	i = e.String(i, &keys[30], v.ProfileLinkColor)
-	i = e.String(i, &keys[31], v.ProfileSidebarBorderColor)
-	i = e.String(i, &keys[32], v.ProfileSidebarFillColor)
-	i = e.String(i, &keys[33], v.ProfileTextColor)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[30]), v.ProfileLinkColor)
+	i = e.PutString(e.Key(i, &keys[31]), v.ProfileSidebarBorderColor)
+	i = e.PutString(e.Key(i, &keys[32]), v.ProfileSidebarFillColor)
+	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
+	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -9469,9 +9528,9 @@ func packEncodeLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Link) int
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.URL)
-	i = e.String(i, &keys[1], v.ExpandedURL)
-	i = e.String(i, &keys[2], v.DisplayURL)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ExpandedURL)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.DisplayURL)
 	i = e.Ints(i, &keys[3], v.Indices[:])
 	return e.End(i)
 }
@@ -9491,20 +9550,22 @@ func packEncodeMedia_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Media) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.IDStr)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.IDStr)
 	i = e.Ints(i, &keys[2], v.Indices[:])
-	i = e.String(i, &keys[3], v.MediaURL)
-	i = e.String(i, &keys[4], v.MediaURLHTTPS)
-	i = e.String(i, &keys[5], v.URL)
-	i = e.String(i, &keys[6], v.DisplayURL)
-	i = e.String(i, &keys[7], v.ExpandedURL)
-	i = e.String(i, &keys[8], v.Type)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.MediaURL)
+	i = e.PutString(e.Key(i, &keys[4]), v.MediaURLHTTPS)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.URL)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.DisplayURL)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.ExpandedURL)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.Type)
 	i = packEncodeMediaSizes_d3ba10(e, i, &keys[9], &v.Sizes)
 	if present[0] {
 		i = e.Int(i, &keys[10], v.SourceStatusID)
 	}
 	if present[1] {
-		i = e.String(i, &keys[11], v.SourceStatusIDStr)
+		i = e.Room(i)
+		i = e.PutString(e.Key(i, &keys[11]), v.SourceStatusIDStr)
 	}
 	return e.End(i)
 }
@@ -9671,7 +9732,7 @@ func packEncodeMediaSize_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Medi
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.W))
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.H))
-	i = e.String(i, &keys[2], v.Resize)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Resize)
 	return e.End(i)
 }
 
@@ -9712,66 +9773,73 @@ func packEncodeUnicode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Unicod
 	if len(keys) < 60 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Arabic)
-	i = e.String(i, &keys[1], v.ArabicPresentationFormsA)
-	i = e.String(i, &keys[2], v.ArabicPresentationFormsB)
-	i = e.String(i, &keys[3], v.Armenian)
-	i = e.String(i, &keys[4], v.Arrows)
-	i = e.String(i, &keys[5], v.Bengali)
-	i = e.String(i, &keys[6], v.Bopomofo)
-	i = e.String(i, &keys[7], v.BoxDrawing)
-	i = e.String(i, &keys[8], v.CJKCompatibility)
-	i = e.String(i, &keys[9], v.CJKCompatibilityForms)
-	i = e.String(i, &keys[10], v.CJKCompatibilityIdeographs)
-	i = e.String(i, &keys[11], v.CJKSymbolsAndPunctuation)
-	i = e.String(i, &keys[12], v.CJKUnifiedIdeographs)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Arabic)
+	i = e.PutString(e.Key(i, &keys[1]), v.ArabicPresentationFormsA)
+	i = e.PutString(e.Key(i, &keys[2]), v.ArabicPresentationFormsB)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Armenian)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.Arrows)
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Bengali)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[6]), v.Bopomofo)
+	i = e.PutString(e.ShortKey(i, &keys[7]), v.BoxDrawing)
+	i = e.PutString(e.Key(i, &keys[8]), v.CJKCompatibility)
+	i = e.PutString(e.Key(i, &keys[9]), v.CJKCompatibilityForms)
+	i = e.PutString(e.Key(i, &keys[10]), v.CJKCompatibilityIdeographs)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[11]), v.CJKSymbolsAndPunctuation)
+	i = e.PutString(e.Key(i, &keys[12]), v.CJKUnifiedIdeographs)
 	i = e.String(i, &keys[13], v.CJKUnifiedIdeographsExtensionA)
 	i = e.String(i, &keys[14], v.CJKUnifiedIdeographsExtensionB)
-	i = e.String(i, &keys[15], v.Cherokee)
-	i = e.String(i, &keys[16], v.CurrencySymbols)
-	i = e.String(i, &keys[17], v.Cyrillic)
-	i = e.String(i, &keys[18], v.CyrillicSupplementary)
-	i = e.String(i, &keys[19], v.Devanagari)
-	i = e.String(i, &keys[20], v.EnclosedAlphanumerics)
+	i = e.PutString(e.ShortKey(i, &keys[15]), v.Cherokee)
+	i = e.PutString(e.Key(i, &keys[16]), v.CurrencySymbols)
+	i = e.PutString(e.ShortKey(i, &keys[17]), v.Cyrillic)
+	i = e.PutString(e.Key(i, &keys[18]), v.CyrillicSupplementary)
+	i = e.PutString(e.ShortKey(i, &keys[19]), v.Devanagari)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[20]), v.EnclosedAlphanumerics)
 	i = e.String(i, &keys[21], v.EnclosedCJKLettersAndMonths)
-	i = e.String(i, &keys[22], v.Ethiopic)
-	i = e.String(i, &keys[23], v.GeometricShapes)
-	i = e.String(i, &keys[24], v.Georgian)
-	i = e.String(i, &keys[25], v.GreekAndCoptic)
-	i = e.String(i, &keys[26], v.Gujarati)
-	i = e.String(i, &keys[27], v.Gurmukhi)
-	i = e.String(i, &keys[28], v.HangulCompatibilityJamo)
-	i = e.String(i, &keys[29], v.HangulJamo)
-	i = e.String(i, &keys[30], v.HangulSyllables)
-	i = e.String(i, &keys[31], v.Hebrew)
-	i = e.String(i, &keys[32], v.Hiragana)
-	i = e.String(i, &keys[33], v.IPAExtentions)
-	i = e.String(i, &keys[34], v.KangxiRadicals)
-	i = e.String(i, &keys[35], v.Katakana)
-	i = e.String(i, &keys[36], v.Khmer)
-	i = e.String(i, &keys[37], v.KhmerSymbols)
-	i = e.String(i, &keys[38], v.Latin)
-	i = e.String(i, &keys[39], v.LatinExtendedAdditional)
-	i = e.String(i, &keys[40], v.Latin1Supplement)
-	i = e.String(i, &keys[41], v.LatinExtendedA)
-	i = e.String(i, &keys[42], v.LatinExtendedB)
-	i = e.String(i, &keys[43], v.LetterlikeSymbols)
-	i = e.String(i, &keys[44], v.Malayalam)
+	i = e.PutString(e.ShortKey(i, &keys[22]), v.Ethiopic)
+	i = e.PutString(e.Key(i, &keys[23]), v.GeometricShapes)
+	i = e.PutString(e.ShortKey(i, &keys[24]), v.Georgian)
+	i = e.PutString(e.Key(i, &keys[25]), v.GreekAndCoptic)
+	i = e.PutString(e.ShortKey(i, &keys[26]), v.Gujarati)
+	i = e.PutString(e.ShortKey(i, &keys[27]), v.Gurmukhi)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[28]), v.HangulCompatibilityJamo)
+	i = e.PutString(e.ShortKey(i, &keys[29]), v.HangulJamo)
+	i = e.PutString(e.Key(i, &keys[30]), v.HangulSyllables)
+	i = e.PutString(e.ShortKey(i, &keys[31]), v.Hebrew)
+	i = e.PutString(e.ShortKey(i, &keys[32]), v.Hiragana)
+	i = e.PutString(e.Key(i, &keys[33]), v.IPAExtentions)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[34]), v.KangxiRadicals)
+	i = e.PutString(e.ShortKey(i, &keys[35]), v.Katakana)
+	i = e.PutString(e.ShortKey(i, &keys[36]), v.Khmer)
+	i = e.PutString(e.ShortKey(i, &keys[37]), v.KhmerSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[38]), v.Latin)
+	i = e.PutString(e.Key(i, &keys[39]), v.LatinExtendedAdditional)
+	i = e.PutString(e.Key(i, &keys[40]), v.Latin1Supplement)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[41]), v.LatinExtendedA)
+	i = e.PutString(e.Key(i, &keys[42]), v.LatinExtendedB)
+	i = e.PutString(e.Key(i, &keys[43]), v.LetterlikeSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[44]), v.Malayalam)
 	i = e.String(i, &keys[45], v.MathematicalAlphanumericSymbols)
-	i = e.String(i, &keys[46], v.MathematicalOperators)
-	i = e.String(i, &keys[47], v.MiscellaneousSymbols)
-	i = e.String(i, &keys[48], v.Mongolian)
-	i = e.String(i, &keys[49], v.NumberForms)
-	i = e.String(i, &keys[50], v.Oriya)
-	i = e.String(i, &keys[51], v.PhoneticExtensions)
-	i = e.String(i, &keys[52], v.SupplementalArrowsB)
-	i = e.String(i, &keys[53], v.Syriac)
-	i = e.String(i, &keys[54], v.Tamil)
-	i = e.String(i, &keys[55], v.Thaana)
-	i = e.String(i, &keys[56], v.Thai)
+	i = e.PutString(e.Key(i, &keys[46]), v.MathematicalOperators)
+	i = e.PutString(e.Key(i, &keys[47]), v.MiscellaneousSymbols)
+	i = e.PutString(e.ShortKey(i, &keys[48]), v.Mongolian)
+	i = e.PutString(e.ShortKey(i, &keys[49]), v.NumberForms)
+	i = e.PutString(e.ShortKey(i, &keys[50]), v.Oriya)
+	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[51]), v.PhoneticExtensions)
+	i = e.PutString(e.Key(i, &keys[52]), v.SupplementalArrowsB)
+	i = e.PutString(e.ShortKey(i, &keys[53]), v.Syriac)
+	i = e.PutString(e.ShortKey(i, &keys[54]), v.Tamil)
+	i = e.PutString(e.ShortKey(i, &keys[55]), v.Thaana)
+	i = e.PutString(e.ShortKey(i, &keys[56]), v.Thai)
 	i = e.String(i, &keys[57], v.UnifiedCanadianAboriginalSyllabics)
-	i = e.String(i, &keys[58], v.YiRadicals)
-	i = e.String(i, &keys[59], v.YiSyllables)
+	i = e.PutString(e.ShortKey(i, &keys[58]), v.YiRadicals)
+	i = e.PutString(e.ShortKey(i, &keys[59]), v.YiSyllables)
 	return e.End(i)
 }
 

@@ -67,8 +67,8 @@ func jsonEncodeCustomer_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Custo
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
-	i = e.String(i, &keys[1], v.City)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.City)
 	return e.EndObject(i)
 }
 
@@ -115,7 +115,7 @@ func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Line) int
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.SKU)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
 	i = e.Float64(i, &keys[2], v.Price)
 	return e.EndObject(i)

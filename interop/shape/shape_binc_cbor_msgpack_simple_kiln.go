@@ -122,7 +122,7 @@ func packEncodeNumbered_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Numbe
 	if len(keys) < 5 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	i = e.Uint(i, &keys[1], v.ID)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Negative)
 	i = e.Bytes(i, &keys[3], v.Wide)
@@ -181,7 +181,7 @@ func packEncodeEmbedding_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Embe
 	if len(keys) < 3 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.First)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.First)
 	i = e.Uint(i, &keys[1], uint64(v.Base.ID))
 	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Hidden))
 	return e.End(i)
@@ -225,7 +225,7 @@ func packEncodeBase_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Base) int
 		return i
 	}
 	i = e.Uint(i, &keys[0], uint64(v.ID))
-	i = e.String(i, &keys[1], v.Hidden)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Hidden)
 	return e.End(i)
 }
 
@@ -451,7 +451,7 @@ func packEncodeScalars_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 	i = e.Uint(i, &keys[10], v.Uint64)
 	i = e.Float32(i, &keys[11], v.Float32)
 	i = e.PutFloat64(e.ShortKey(i, &keys[12]), v.Float64)
-	i = e.String(i, &keys[13], v.String)
+	i = e.PutString(e.ShortKey(i, &keys[13]), v.String)
 	i = e.Bytes(i, &keys[14], v.Bytes)
 	return e.End(i)
 }
@@ -520,7 +520,7 @@ func packEncodeSized_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sized) i
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
 	i = e.Bytes(i, &keys[1], v.Bytes)
 	i = packEncodeBoolSlice_8695fd(e, i, &keys[2], &v.List)
 	i = packEncodeBoolByUint16_8695fd(e, i, &keys[3], &v.Map)
@@ -988,7 +988,7 @@ func packEncodeTree_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tree) int
 	if len(keys) < 4 {
 		return i
 	}
-	i = e.String(i, &keys[0], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
 	if v.Next == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
@@ -1279,7 +1279,7 @@ func packEncodeSparse_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse)
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Kept))
 	if present[4] {
-		i = e.String(i, &keys[5], v.String)
+		i = e.PutString(e.ShortKey(i, &keys[5]), v.String)
 	}
 	if present[5] {
 		i = e.Bytes(i, &keys[6], v.Bytes)
@@ -1375,7 +1375,7 @@ func packEncodeTuple_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
 	i = e.Float32(i, &keys[2], v.Score)
 	if e.IsEmpty(len(v.Rest)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Rest == nil)
