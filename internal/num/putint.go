@@ -1,47 +1,76 @@
 package num
 
-import "github.com/kiln/kiln/internal/mem"
+import (
+	"math"
+
+	"github.com/kiln/kiln/internal/mem"
+)
 
 // PutInt writes n in decimal at b[i].
-func PutInt(b []byte, i int, n int64) (end int) {
-	if n < 0 {
-		b[i] = '-'
-		i++
-		n = -n // the smallest int64 stays as it is, which is right as a uint64
-	}
-	return PutUint(b, i, uint64(n))
-}
+func PutInt(b []byte, i int, n int64) (end int) { return PutIntAndComma(b, i, n) - 1 }
 
 // PutUint writes u in decimal at b[i].
 func PutUint(b []byte, i int, u uint64) (end int) {
+	if u <= math.MaxInt64 {
+		return PutInt(b, i, int64(u))
+	}
+	i = PutInt(b, i, int64(u/10))
+	b[i] = byte('0' + u%10)
+	return i + 1
+}
+
+// PutIntAndComma writes n in decimal at b[i], and a comma. It calls nothing, and so needs no frame.
+func PutIntAndComma(b []byte, i int, n int64) (end int) {
+	u := uint64(n)
+	if u < 10 {
+		mem.Store16(b, i, uint16(u)+('0'|','<<8))
+		return i + 2
+	}
+	if n < 0 {
+		mem.Store8(b, i, '-')
+		i, u = i+1, -u
+	}
 	switch {
 	case u < 1e3:
-		return putFirstGroup(b, i, u)
+		i = putFirstGroup(b, i, u)
 	case u < 1e6:
 		thousands := uint64(uint32(u) / 1e3)
 		i = putFirstGroup(b, i, thousands)
 		putGroup(b, i, u-thousands*1e3)
-		return i + 3
+		i += 3
 	case u < 1e9:
 		millions, thousands := uint64(uint32(u)/1e6), uint64(uint32(u)/1e3)
 		i = putFirstGroup(b, i, millions)
 		putGroup(b, i, thousands-millions*1e3)
 		putGroup(b, i+3, u-thousands*1e3)
-		return i + 6
+		i += 6
+	default:
+		billions := u / 1e9
+		u -= billions * 1e9
+		switch e12, e15, e18 := billions/1e3, billions/1e6, billions/1e9; {
+		case billions < 1e3:
+			i = putFirstGroup(b, i, billions)
+		case billions < 1e6:
+			i = putFirstGroup(b, i, e12) + 3
+			putGroup(b, i-3, billions-e12*1e3)
+		case billions < 1e9:
+			i = putFirstGroup(b, i, e15) + 6
+			putGroup(b, i-6, e12-e15*1e3)
+			putGroup(b, i-3, billions-e12*1e3)
+		default:
+			i = putFirstGroup(b, i, e18) + 9
+			putGroup(b, i-9, e15-e18*1e3)
+			putGroup(b, i-6, e12-e15*1e3)
+			putGroup(b, i-3, billions-e12*1e3)
+		}
+		millions, thousands := uint64(uint32(u)/1e6), uint64(uint32(u)/1e3)
+		putGroup(b, i, millions)
+		putGroup(b, i+3, thousands-millions*1e3)
+		putGroup(b, i+6, u-thousands*1e3)
+		i += 9
 	}
-
-	billions := u / 1e9
-	if billions < 1e3 {
-		i = putFirstGroup(b, i, billions)
-	} else {
-		i = PutUint(b, i, billions)
-	}
-	u -= billions * 1e9
-	millions, thousands := uint64(uint32(u)/1e6), uint64(uint32(u)/1e3)
-	putGroup(b, i, millions)
-	putGroup(b, i+3, thousands-millions*1e3)
-	putGroup(b, i+6, u-thousands*1e3)
-	return i + 9
+	mem.Store8(b, i, ',')
+	return i + 1
 }
 
 // groups[n] holds the three digits of n as text, and in its top byte how many

@@ -7,7 +7,7 @@ import "github.com/kiln/kiln/internal/json/wire"
 // what follows; it is here to be that use.
 var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) int {
-		e.PutEmpty(e.Room(0), e.IsEmpty(0))
+		e.PutEmpty(e.PutInt(e.Room(0), 0), e.IsEmpty(0))
 		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
 		return e.EndArray(0) + e.EndObject(0) + e.EndSparseObject(0) + d.Int(0, p)
 	},

@@ -49,16 +49,4 @@ func (e *Encoder) PutBool(i int, v bool) int {
 }
 
 // PutInt writes a signed integer.
-func (e *Encoder) PutInt(i int, v int64) int {
-	b := e.call.Buf
-	switch {
-	case uint64(v) < 10:
-		mem.Store16(b, i, uint16(v)+('0'|','<<8))
-		return i + 2
-	case v < 0:
-		mem.Store8(b, i, '-')
-		i, v = i+1, -v // the least int64 stays as it is, which is right as a uint64
-	}
-	i = num.PutUint(b, i, uint64(v))
-	return comma(e.call.Buf, i)
-}
+func (e *Encoder) PutInt(i int, v int64) int { return num.PutIntAndComma(e.call.Buf, i, v) }

@@ -49,12 +49,7 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 }
 
 // Int64s writes a slice of int64.
-func (e *Encoder) Int64s(i int, k *Key, s []int64) int {
-	if s != nil && len(s) == 0 && e.fitsShort(i, k, 0, 0) {
-		return e.closeShort(e.openShort(i, k), 0)
-	}
-	return encodeInts(e, i, k, s)
-}
+func (e *Encoder) Int64s(i int, k *Key, s []int64) int { return encodeInts(e, i, k, s) }
 
 // Ints writes a slice of int.
 func (e *Encoder) Ints(i int, k *Key, s []int) int { return encodeInts(e, i, k, s) }

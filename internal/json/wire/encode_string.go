@@ -28,7 +28,7 @@ func mayEscape(w uint64) uint64 {
 // String writes a string.
 func (e *Encoder) String(i int, k *Key, s string) int {
 	if e.cramped(i, k) {
-		return e.crampedString(i, k, s)
+		i, k = e.makeRoom(i, k)
 	}
 	return e.PutString(e.Key(i, k), s)
 }
@@ -70,13 +70,7 @@ func (e *Encoder) PutString(i int, s string) int {
 	return i + n + 2
 }
 
-// crampedString, like the functions below, stands apart so that String need save no registers.
-func (e *Encoder) crampedString(i int, k *Key, s string) int {
-	i, k = e.makeRoom(i, k)
-	return e.String(i, k, s)
-}
-
-// longString writes the inside of a string and its end.
+// longString writes the inside of a string and its end. It stands apart so that PutString need save no registers.
 func (e *Encoder) longString(i int, s string) int {
 	if len(s) <= mostAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)

@@ -96,6 +96,7 @@ type Writing struct {
 
 	Null, False, True byte
 	Float32, Float64  byte
+	HasShortFloats    bool
 }
 
 // A Form is a lead byte and the width of the number after it.
@@ -152,6 +153,7 @@ func (f *Format) derive() *Format {
 		}
 		f.heads[class] = forms
 	}
+	f.HasShortFloats = len(f.forms[ShortLead]) > 0
 	f.LongString = f.form(StringLead, 256).Lead
 	pack := func(b []byte) (word uint32) {
 		for n, c := range b {

@@ -74,10 +74,10 @@ func (e *Encoder) PutFloat64(i int, v float64) int {
 	return putFloat64(e.call.Buf, i, e.tables.Float64, v)
 }
 
-// isShortFloat reports whether Binc has a shorter form: for zeros at the end, and for what is not a number.
-func (e *Encoder) isShortFloat(v float64) bool {
-	return e.format.ID == format.BincID && (uint16(math.Float64bits(v)) == 0 || v != v)
-}
+func (e *Encoder) isShortFloat(v float64) bool { return e.tables.HasShortFloats && hasShortForm(v) }
+
+// hasShortForm reports whether Binc has a shorter form: for zeros at the end, and for what is not a number.
+func hasShortForm(v float64) bool { return uint16(math.Float64bits(v)) == 0 || v != v }
 
 func putFloat64(b []byte, i int, lead byte, v float64) int {
 	mem.Store8(b, i, lead)

@@ -62,7 +62,7 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 // String writes a string.
 func (e *Encoder) String(i int, k *Key, s string) int {
 	if e.cramped(i, k) {
-		return e.crampedString(i, k, s)
+		i, k = e.makeRoom(i, k)
 	}
 	return e.PutString(e.Key(i, k), s)
 }
@@ -107,7 +107,7 @@ func (e *Encoder) checkString(i int, s string, end int) int {
 	if simd.ValidUTF8(s) {
 		return end
 	}
-	return e.crampedString(i, &noKey, s)
+	return e.anyString(i, &noKey, s)
 }
 
 const highBits = 0x8080808080808080
@@ -116,7 +116,7 @@ const highBits = 0x8080808080808080
 func (e *Encoder) longString(i int, s string) int {
 	n := len(s)
 	if n >= 1<<16 || i+n > e.call.Limit {
-		return e.crampedString(i, &noKey, s)
+		return e.anyString(i, &noKey, s)
 	}
 	head := uint32(e.tables.LongString) | uint32(bits.ReverseBytes16(uint16(n)))<<8 | 3<<24
 	if short := e.tables.Strings[uint8(n)]; n < 256 {
@@ -136,13 +136,13 @@ func (e *Encoder) longString(i int, s string) int {
 	case e.unchecked == 0:
 		mem.CopyString(b, j, s)
 	case !simd.CopyUTF8(b[j:], s):
-		return e.crampedString(i, &noKey, s)
+		return e.anyString(i, &noKey, s)
 	}
 	return j + n
 }
 
-// crampedString writes or refuses any string.
-func (e *Encoder) crampedString(i int, k *Key, s string) int {
+// anyString writes or refuses any string.
+func (e *Encoder) anyString(i int, k *Key, s string) int {
 	if e.unchecked != 0 && !simd.ValidUTF8(s) {
 		return e.refuse(i, k, nil, "a string is not valid UTF-8; keep such data in a []byte")
 	}
@@ -176,7 +176,7 @@ func (e *Encoder) Bytes(i int, k *Key, v []byte) int {
 
 func (e *Encoder) payload(i int, k *Key, class format.Class, v []byte) int {
 	if class == format.StringLead && !e.format.ValidText(v) {
-		return e.crampedString(i, k, string(v))
+		return e.anyString(i, k, string(v))
 	}
 	i, ok := e.payloadHead(i, k, class, len(v))
 	if !ok {

@@ -12,10 +12,10 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 9) {
 		return encodeSlice(e, i, k, s, (*Encoder).Float64)
 	}
-	b, lead := e.call.Buf, e.tables.Float64
+	b, lead, hasShort := e.call.Buf, e.tables.Float64, e.tables.HasShortFloats
 	end := putShort(b, k.text.Put(b, i), e.tables.Arrays[uint8(len(s))])
 	for _, v := range s {
-		if e.isShortFloat(v) {
+		if hasShort && hasShortForm(v) {
 			return encodeSlice(e, i, k, s, (*Encoder).Float64)
 		}
 		end = putFloat64(b, end, lead, v)
