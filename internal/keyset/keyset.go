@@ -34,14 +34,16 @@ func NewText(encoded []byte) Text {
 
 // Put writes the key at b[i], where Span bytes must be free, and returns its end.
 func (t *Text) Put(b []byte, i int) int {
+	end := i + t.size
 	mem.Store256(b, i, &t.bytes)
-	return i + t.size
+	return end
 }
 
 // PutShort is Put for a key of up to 16 bytes.
 func (t *Text) PutShort(b []byte, i int) int {
+	end := i + t.size
 	mem.Store128(b, i, &t.bytes[0])
-	return i + t.size
+	return end
 }
 
 // A Pattern matches an encoded key exactly.

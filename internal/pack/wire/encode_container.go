@@ -15,8 +15,9 @@ func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys) (next int, fields []Key
 	if l == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
 		return e.beginStructSlowly(i, k, keys, nil, 0)
 	}
+	b, head, fields := e.call.Buf, l.head, l.keys
 	e.call.Limit--
-	return putShort(e.call.Buf, e.Key(i, k), l.head), l.keys
+	return putShort(b, k.text.Put(b, i), head), fields
 }
 
 // BeginSparseStruct is BeginStruct for any struct. present has a flag for each field that may be
