@@ -9,6 +9,8 @@ import (
 	"log"
 	"slices"
 	"strings"
+
+	"github.com/kiln/kiln/internal/present"
 )
 
 func main() {
@@ -16,7 +18,11 @@ func main() {
 	binarySize := flag.Int("binary", 300, "the size of the large input in each binary format, in `MB`")
 	only := flag.String("formats", "", "the formats to measure, separated by commas (default all)")
 	small := flag.Bool("small", false, "use records of under 100 bytes, where the cost of each counts most")
+	quick := flag.Bool("quick", false, "take token measurements, to see that all works")
 	flag.Parse()
+	if *quick {
+		*textSize, *binarySize = 1, 1
+	}
 
 	orders := sampleOrders(recordsPerRound)
 	if *small {
@@ -25,8 +31,10 @@ func main() {
 		}
 	}
 
-	fmt.Println("| Format | Reader | MB | MB/s | Of Unmarshal's speed | Peak heap, MiB | Time against a tenth of the input |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	table := present.Table{
+		Header: []string{"Format", "Reader", "Input", "MB/s", "Of Unmarshal's speed", "Peak heap", "Time against a tenth of the input"},
+		Labels: 2,
+	}
 	for _, f := range formats {
 		if *only != "" && !slices.Contains(strings.Split(*only, ","), f.name) {
 			continue
@@ -35,10 +43,11 @@ func main() {
 		if f.name == "json" {
 			size = *textSize
 		}
-		if err := measure(f, orders, size); err != nil {
+		if err := measure(&table, f, orders, size); err != nil {
 			log.Fatalf("%s: %v", f.name, err)
 		}
 	}
+	fmt.Print(table.Markdown())
 }
 
 // A reader is one way to read rounds of records.
@@ -66,8 +75,8 @@ func readers(f format, records [][]byte) []reader {
 	return list
 }
 
-// measure prints a format's rows for an input of about so many megabytes.
-func measure(f format, orders []order, megabytes int) error {
+// measure adds a format's rows for an input of about so many megabytes.
+func measure(table *present.Table, f format, orders []order, megabytes int) error {
 	var records [][]byte
 	roundSize := 0
 	for _, o := range orders {
@@ -87,12 +96,12 @@ func measure(f format, orders []order, megabytes int) error {
 		if err != nil {
 			return err
 		}
-		size, share := float64(10*tenth*roundSize)/1e6, ""
+		size, share := float64(10*tenth*roundSize), present.None
 		if r.compared {
 			share = fmt.Sprintf("%.0f%%", 100*large.unmarshal.Seconds()/large.stream.Seconds())
 		}
-		fmt.Printf("| %s | %s | %.0f | %.0f | %s | %.1f | %.1fx |\n", f.name, r.name, size, size/large.stream.Seconds(),
-			share, float64(large.peakHeap)/(1<<20), large.stream.Seconds()/small.stream.Seconds())
+		table.Add(f.name, r.name, present.Bytes(size), present.Number(size/1e6/large.stream.Seconds()),
+			share, present.Bytes(float64(large.peakHeap)), present.Ratio(large.stream.Seconds()/small.stream.Seconds(), false))
 	}
 	return nil
 }

@@ -1,14 +1,19 @@
 // Package workload holds the benchmark's documents and the Go types for them.
 //
-// Each type holds every member of its document, in the document's order. To
+// Outside [Shapes], each type holds every member of its document, in the document's order. To
 // add a workload, declare its types, mark the root as the others are marked,
-// list it in [All] and run go generate.
+// list it here and run go generate.
 package workload
 
 import (
 	"os"
 
+	"github.com/kiln/kiln/binc"
+	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/json"
+	"github.com/kiln/kiln/msgpack"
+	"github.com/kiln/kiln/simple"
 )
 
 //go:generate go tool kiln gen -formats json,msgpack,cbor,binc,simple
@@ -18,8 +23,8 @@ import (
 //go:generate go tool msgp -file . -o workload_msgp.go -io=false -tests=false -d "tag json" -d "maps binkeys" -d newtime -d "timezone utc" -d "ignore Workload Form"
 //go:generate go tool easyjson -no_std_marshalers -pkg -output_filename workload_easyjson.go .
 
-// All lists the workloads.
-var All = []Workload{
+// Corpus lists the workloads on which every format is measured.
+var Corpus = []Workload{
 	define[ColorGroup, plainColorGroup]("ColorGroup", literal(colorGroupDocument)),
 	define[Example, plainExample]("example", corpus("easyjson_example.json")),
 	define[Twitter, plainTwitter]("twitter", corpus("twitter_status.json")),
@@ -30,12 +35,26 @@ var All = []Workload{
 	define[Unicode, plainUnicode]("unicode", corpus("string_unicode.json")),
 }
 
+// Messages lists a small and a large message of the kind that services exchange.
+var Messages = []Workload{
+	define[Click, plainClick]("click", literal(clickDocument)),
+	define[Batch, plainBatch]("batch", batchDocument),
+}
+
+// Shapes lists documents whose keys are not those that their types lead a decoder to expect.
+var Shapes = []Workload{
+	define[Twitter, plainTwitter]("reordered", sortedKeys(corpus("twitter_status.json"))),
+	define[Digest, plainDigest]("skipped", corpus("twitter_status.json")),
+}
+
 // A Workload is a JSON document with the types that can hold it.
 type Workload struct {
 	Name string
 	// Document returns the document. The error is [os.ErrNotExist] if it is
 	// part of the public test data, and that is not installed.
 	Document func() ([]byte, error)
+	// HasKilnCode reports whether Kiln's generated code for a format is there, and current.
+	HasKilnCode func(format string) bool
 
 	constructors [formCount]func() any
 }
@@ -55,14 +74,25 @@ func (w Workload) New(form Form) any { return w.constructors[form]() }
 
 func define[G, P any](name string, document func() ([]byte, error)) Workload {
 	return Workload{
-		Name:     name,
-		Document: document,
+		Name:        name,
+		Document:    document,
+		HasKilnCode: hasKilnCode[G],
 		constructors: [formCount]func() any{
 			Generated: func() any { return new(G) },
 			Plain:     func() any { return new(P) },
 			Untyped:   func() any { return new(any) },
 		},
 	}
+}
+
+func hasKilnCode[T any](format string) bool {
+	return map[string]func() bool{
+		"json":    json.For[T](json.Options{}).Generated,
+		"msgpack": msgpack.For[T](msgpack.Options{}).Generated,
+		"cbor":    cbor.For[T](cbor.Options{}).Generated,
+		"binc":    binc.For[T](binc.Options{}).Generated,
+		"simple":  simple.For[T](simple.Options{}).Generated,
+	}[format]()
 }
 
 func literal(document string) func() ([]byte, error) {

@@ -4485,7 +4485,138 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload20(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(in *jlexer.Lexer, out *ColorGroup) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(in *jlexer.Lexer, out *Digest) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "statuses":
+			if in.IsNull() {
+				in.Skip()
+				out.Statuses = nil
+			} else {
+				in.Delim('[')
+				if out.Statuses == nil {
+					if !in.IsDelim(']') {
+						out.Statuses = make([]Headline, 0, 2)
+					} else {
+						out.Statuses = []Headline{}
+					}
+				} else {
+					out.Statuses = (out.Statuses)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v50 Headline
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in, &v50)
+					out.Statuses = append(out.Statuses, v50)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(out *jwriter.Writer, in Digest) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"statuses\":"
+		out.RawString(prefix[1:])
+		if in.Statuses == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+			out.RawString("null")
+		} else {
+			out.RawByte('[')
+			for v51, v52 := range in.Statuses {
+				if v51 > 0 {
+					out.RawByte(',')
+				}
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out, v52)
+			}
+			out.RawByte(']')
+		}
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v Digest) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *Digest) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(l, v)
+}
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.Lexer, out *Headline) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = int64(in.Int64())
+			}
+		case "text":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Text = string(in.String())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter.Writer, in Headline) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"id\":"
+		out.RawString(prefix[1:])
+		out.Int64(int64(in.ID))
+	}
+	{
+		const prefix string = ",\"text\":"
+		out.RawString(prefix)
+		out.String(string(in.Text))
+	}
+	out.RawByte('}')
+}
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in *jlexer.Lexer, out *ColorGroup) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4527,13 +4658,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(in *jlexer.L
 					out.Colors = (out.Colors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v50 string
+					var v53 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v50 = string(in.String())
+						v53 = string(in.String())
 					}
-					out.Colors = append(out.Colors, v50)
+					out.Colors = append(out.Colors, v53)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4548,7 +4679,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(out *jwriter.Writer, in ColorGroup) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(out *jwriter.Writer, in ColorGroup) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4569,11 +4700,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v51, v52 := range in.Colors {
-				if v51 > 0 {
+			for v54, v55 := range in.Colors {
+				if v54 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v52))
+				out.String(string(v55))
 			}
 			out.RawByte(']')
 		}
@@ -4583,14 +4714,109 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(out *jwriter
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v ColorGroup) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload26(w, v)
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *ColorGroup) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload26(l, v)
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(l, v)
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.Lexer, out *Catalog) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in *jlexer.Lexer, out *Click) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = int64(in.Int64())
+			}
+		case "kind":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Kind = string(in.String())
+			}
+		case "page":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Page = string(in.String())
+			}
+		case "seconds":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Seconds = float64(in.Float64())
+			}
+		case "mobile":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Mobile = bool(in.Bool())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out *jwriter.Writer, in Click) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"id\":"
+		out.RawString(prefix[1:])
+		out.Int64(int64(in.ID))
+	}
+	{
+		const prefix string = ",\"kind\":"
+		out.RawString(prefix)
+		out.String(string(in.Kind))
+	}
+	{
+		const prefix string = ",\"page\":"
+		out.RawString(prefix)
+		out.String(string(in.Page))
+	}
+	{
+		const prefix string = ",\"seconds\":"
+		out.RawString(prefix)
+		out.Float64(float64(in.Seconds))
+	}
+	{
+		const prefix string = ",\"mobile\":"
+		out.RawString(prefix)
+		out.Bool(bool(in.Mobile))
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v Click) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *Click) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(l, v)
+}
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload30(in *jlexer.Lexer, out *Catalog) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4613,13 +4839,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v53 string
+					var v56 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v53 = string(in.String())
+						v56 = string(in.String())
 					}
-					(out.AreaNames)[key] = v53
+					(out.AreaNames)[key] = v56
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4633,13 +4859,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v54 string
+					var v57 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v54 = string(in.String())
+						v57 = string(in.String())
 					}
-					(out.AudienceSubCategoryNames)[key] = v54
+					(out.AudienceSubCategoryNames)[key] = v57
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4653,13 +4879,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v55 string
+					var v58 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v55 = string(in.String())
+						v58 = string(in.String())
 					}
-					(out.BlockNames)[key] = v55
+					(out.BlockNames)[key] = v58
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4673,9 +4899,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v56 Event
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in, &v56)
-					(out.Events)[key] = v56
+					var v59 Event
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in, &v59)
+					(out.Events)[key] = v59
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4696,9 +4922,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 					out.Performances = (out.Performances)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v57 Performance
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in, &v57)
-					out.Performances = append(out.Performances, v57)
+					var v60 Performance
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in, &v60)
+					out.Performances = append(out.Performances, v60)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4712,13 +4938,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v58 string
+					var v61 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v58 = string(in.String())
+						v61 = string(in.String())
 					}
-					(out.SeatCategoryNames)[key] = v58
+					(out.SeatCategoryNames)[key] = v61
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4732,13 +4958,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v59 string
+					var v62 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v59 = string(in.String())
+						v62 = string(in.String())
 					}
-					(out.SubTopicNames)[key] = v59
+					(out.SubTopicNames)[key] = v62
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4752,13 +4978,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v60 string
+					var v63 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v60 = string(in.String())
+						v63 = string(in.String())
 					}
-					(out.SubjectNames)[key] = v60
+					(out.SubjectNames)[key] = v63
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4772,13 +4998,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v61 string
+					var v64 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v61 = string(in.String())
+						v64 = string(in.String())
 					}
-					(out.TopicNames)[key] = v61
+					(out.TopicNames)[key] = v64
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4792,34 +5018,34 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := int64(in.Int64Str())
 					in.WantColon()
-					var v62 []int64
+					var v65 []int64
 					if in.IsNull() {
 						in.Skip()
-						v62 = nil
+						v65 = nil
 					} else {
 						in.Delim('[')
-						if v62 == nil {
+						if v65 == nil {
 							if !in.IsDelim(']') {
-								v62 = make([]int64, 0, 8)
+								v65 = make([]int64, 0, 8)
 							} else {
-								v62 = []int64{}
+								v65 = []int64{}
 							}
 						} else {
-							v62 = (v62)[:0]
+							v65 = (v65)[:0]
 						}
 						for !in.IsDelim(']') {
-							var v63 int64
+							var v66 int64
 							if in.IsNull() {
 								in.Skip()
 							} else {
-								v63 = int64(in.Int64())
+								v66 = int64(in.Int64())
 							}
-							v62 = append(v62, v63)
+							v65 = append(v65, v66)
 							in.WantComma()
 						}
 						in.Delim(']')
 					}
-					(out.TopicSubTopics)[key] = v62
+					(out.TopicSubTopics)[key] = v65
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4833,13 +5059,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 				for !in.IsDelim('}') {
 					key := string(in.String())
 					in.WantColon()
-					var v64 string
+					var v67 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v64 = string(in.String())
+						v67 = string(in.String())
 					}
-					(out.VenueNames)[key] = v64
+					(out.VenueNames)[key] = v67
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -4854,7 +5080,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter.Writer, in Catalog) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload30(out *jwriter.Writer, in Catalog) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4865,16 +5091,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v65First := true
-			for v65Name, v65Value := range in.AreaNames {
-				if v65First {
-					v65First = false
+			v68First := true
+			for v68Name, v68Value := range in.AreaNames {
+				if v68First {
+					v68First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.Int64Str(int64(v65Name))
+				out.Int64Str(int64(v68Name))
 				out.RawByte(':')
-				out.String(string(v65Value))
+				out.String(string(v68Value))
 			}
 			out.RawByte('}')
 		}
@@ -4886,16 +5112,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v66First := true
-			for v66Name, v66Value := range in.AudienceSubCategoryNames {
-				if v66First {
-					v66First = false
+			v69First := true
+			for v69Name, v69Value := range in.AudienceSubCategoryNames {
+				if v69First {
+					v69First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.Int64Str(int64(v66Name))
+				out.Int64Str(int64(v69Name))
 				out.RawByte(':')
-				out.String(string(v66Value))
+				out.String(string(v69Value))
 			}
 			out.RawByte('}')
 		}
@@ -4907,16 +5133,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v67First := true
-			for v67Name, v67Value := range in.BlockNames {
-				if v67First {
-					v67First = false
+			v70First := true
+			for v70Name, v70Value := range in.BlockNames {
+				if v70First {
+					v70First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.Int64Str(int64(v67Name))
+				out.Int64Str(int64(v70Name))
 				out.RawByte(':')
-				out.String(string(v67Value))
+				out.String(string(v70Value))
 			}
 			out.RawByte('}')
 		}
@@ -4928,16 +5154,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v68First := true
-			for v68Name, v68Value := range in.Events {
-				if v68First {
-					v68First = false
+			v71First := true
+			for v71Name, v71Value := range in.Events {
+				if v71First {
+					v71First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.Int64Str(int64(v68Name))
+				out.Int64Str(int64(v71Name))
 				out.RawByte(':')
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(out, v68Value)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out, v71Value)
 			}
 			out.RawByte('}')
 		}
@@ -4949,11 +5175,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v69, v70 := range in.Performances {
-				if v69 > 0 {
+			for v72, v73 := range in.Performances {
+				if v72 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out, v70)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload32(out, v73)
 			}
 			out.RawByte(']')
 		}
@@ -4965,71 +5191,8 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v71First := true
-			for v71Name, v71Value := range in.SeatCategoryNames {
-				if v71First {
-					v71First = false
-				} else {
-					out.RawByte(',')
-				}
-				out.Int64Str(int64(v71Name))
-				out.RawByte(':')
-				out.String(string(v71Value))
-			}
-			out.RawByte('}')
-		}
-	}
-	{
-		const prefix string = ",\"subTopicNames\":"
-		out.RawString(prefix)
-		if in.SubTopicNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
-			out.RawString(`null`)
-		} else {
-			out.RawByte('{')
-			v72First := true
-			for v72Name, v72Value := range in.SubTopicNames {
-				if v72First {
-					v72First = false
-				} else {
-					out.RawByte(',')
-				}
-				out.Int64Str(int64(v72Name))
-				out.RawByte(':')
-				out.String(string(v72Value))
-			}
-			out.RawByte('}')
-		}
-	}
-	{
-		const prefix string = ",\"subjectNames\":"
-		out.RawString(prefix)
-		if in.SubjectNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
-			out.RawString(`null`)
-		} else {
-			out.RawByte('{')
-			v73First := true
-			for v73Name, v73Value := range in.SubjectNames {
-				if v73First {
-					v73First = false
-				} else {
-					out.RawByte(',')
-				}
-				out.Int64Str(int64(v73Name))
-				out.RawByte(':')
-				out.String(string(v73Value))
-			}
-			out.RawByte('}')
-		}
-	}
-	{
-		const prefix string = ",\"topicNames\":"
-		out.RawString(prefix)
-		if in.TopicNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
-			out.RawString(`null`)
-		} else {
-			out.RawByte('{')
 			v74First := true
-			for v74Name, v74Value := range in.TopicNames {
+			for v74Name, v74Value := range in.SeatCategoryNames {
 				if v74First {
 					v74First = false
 				} else {
@@ -5043,14 +5206,14 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 		}
 	}
 	{
-		const prefix string = ",\"topicSubTopics\":"
+		const prefix string = ",\"subTopicNames\":"
 		out.RawString(prefix)
-		if in.TopicSubTopics == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
+		if in.SubTopicNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
 			v75First := true
-			for v75Name, v75Value := range in.TopicSubTopics {
+			for v75Name, v75Value := range in.SubTopicNames {
 				if v75First {
 					v75First = false
 				} else {
@@ -5058,15 +5221,78 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 				}
 				out.Int64Str(int64(v75Name))
 				out.RawByte(':')
-				if v75Value == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+				out.String(string(v75Value))
+			}
+			out.RawByte('}')
+		}
+	}
+	{
+		const prefix string = ",\"subjectNames\":"
+		out.RawString(prefix)
+		if in.SubjectNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
+			out.RawString(`null`)
+		} else {
+			out.RawByte('{')
+			v76First := true
+			for v76Name, v76Value := range in.SubjectNames {
+				if v76First {
+					v76First = false
+				} else {
+					out.RawByte(',')
+				}
+				out.Int64Str(int64(v76Name))
+				out.RawByte(':')
+				out.String(string(v76Value))
+			}
+			out.RawByte('}')
+		}
+	}
+	{
+		const prefix string = ",\"topicNames\":"
+		out.RawString(prefix)
+		if in.TopicNames == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
+			out.RawString(`null`)
+		} else {
+			out.RawByte('{')
+			v77First := true
+			for v77Name, v77Value := range in.TopicNames {
+				if v77First {
+					v77First = false
+				} else {
+					out.RawByte(',')
+				}
+				out.Int64Str(int64(v77Name))
+				out.RawByte(':')
+				out.String(string(v77Value))
+			}
+			out.RawByte('}')
+		}
+	}
+	{
+		const prefix string = ",\"topicSubTopics\":"
+		out.RawString(prefix)
+		if in.TopicSubTopics == nil && (out.Flags&jwriter.NilMapAsEmpty) == 0 {
+			out.RawString(`null`)
+		} else {
+			out.RawByte('{')
+			v78First := true
+			for v78Name, v78Value := range in.TopicSubTopics {
+				if v78First {
+					v78First = false
+				} else {
+					out.RawByte(',')
+				}
+				out.Int64Str(int64(v78Name))
+				out.RawByte(':')
+				if v78Value == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
 					out.RawString("null")
 				} else {
 					out.RawByte('[')
-					for v76, v77 := range v75Value {
-						if v76 > 0 {
+					for v79, v80 := range v78Value {
+						if v79 > 0 {
 							out.RawByte(',')
 						}
-						out.Int64(int64(v77))
+						out.Int64(int64(v80))
 					}
 					out.RawByte(']')
 				}
@@ -5081,16 +5307,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 			out.RawString(`null`)
 		} else {
 			out.RawByte('{')
-			v78First := true
-			for v78Name, v78Value := range in.VenueNames {
-				if v78First {
-					v78First = false
+			v81First := true
+			for v81Name, v81Value := range in.VenueNames {
+				if v81First {
+					v81First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.String(string(v78Name))
+				out.String(string(v81Name))
 				out.RawByte(':')
-				out.String(string(v78Value))
+				out.String(string(v81Value))
 			}
 			out.RawByte('}')
 		}
@@ -5100,14 +5326,14 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(out *jwriter
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Catalog) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload27(w, v)
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload30(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Catalog) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload27(l, v)
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload30(l, v)
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in *jlexer.Lexer, out *Performance) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in *jlexer.Lexer, out *Performance) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5177,9 +5403,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in *jlexer.L
 					out.Prices = (out.Prices)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v79 Price
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload30(in, &v79)
-					out.Prices = append(out.Prices, v79)
+					var v82 Price
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(in, &v82)
+					out.Prices = append(out.Prices, v82)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5200,9 +5426,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in *jlexer.L
 					out.SeatCategories = (out.SeatCategories)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v80 SeatCategory
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in, &v80)
-					out.SeatCategories = append(out.SeatCategories, v80)
+					var v83 SeatCategory
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in, &v83)
+					out.SeatCategories = append(out.SeatCategories, v83)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5243,7 +5469,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload29(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out *jwriter.Writer, in Performance) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload32(out *jwriter.Writer, in Performance) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5282,11 +5508,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v81, v82 := range in.Prices {
-				if v81 > 0 {
+			for v84, v85 := range in.Prices {
+				if v84 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload30(out, v82)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(out, v85)
 			}
 			out.RawByte(']')
 		}
@@ -5298,11 +5524,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v83, v84 := range in.SeatCategories {
-				if v83 > 0 {
+			for v86, v87 := range in.SeatCategories {
+				if v86 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out, v84)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload34(out, v87)
 			}
 			out.RawByte(']')
 		}
@@ -5328,7 +5554,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload29(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in *jlexer.Lexer, out *SeatCategory) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in *jlexer.Lexer, out *SeatCategory) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5358,9 +5584,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in *jlexer.L
 					out.Areas = (out.Areas)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v85 Area
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in, &v85)
-					out.Areas = append(out.Areas, v85)
+					var v88 Area
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload35(in, &v88)
+					out.Areas = append(out.Areas, v88)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5381,7 +5607,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out *jwriter.Writer, in SeatCategory) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload34(out *jwriter.Writer, in SeatCategory) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5392,11 +5618,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v86, v87 := range in.Areas {
-				if v86 > 0 {
+			for v89, v90 := range in.Areas {
+				if v89 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload32(out, v87)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload35(out, v90)
 			}
 			out.RawByte(']')
 		}
@@ -5408,7 +5634,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in *jlexer.Lexer, out *Area) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload35(in *jlexer.Lexer, out *Area) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5444,13 +5670,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in *jlexer.L
 					out.BlockIDs = (out.BlockIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v88 int64
+					var v91 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v88 = int64(in.Int64())
+						v91 = int64(in.Int64())
 					}
-					out.BlockIDs = append(out.BlockIDs, v88)
+					out.BlockIDs = append(out.BlockIDs, v91)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5465,7 +5691,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload32(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload32(out *jwriter.Writer, in Area) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload35(out *jwriter.Writer, in Area) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5481,18 +5707,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload32(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v89, v90 := range in.BlockIDs {
-				if v89 > 0 {
+			for v92, v93 := range in.BlockIDs {
+				if v92 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v90))
+				out.Int64(int64(v93))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload30(in *jlexer.Lexer, out *Price) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(in *jlexer.Lexer, out *Price) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5534,7 +5760,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload30(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload30(out *jwriter.Writer, in Price) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(out *jwriter.Writer, in Price) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5555,7 +5781,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload30(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in *jlexer.Lexer, out *Event) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload31(in *jlexer.Lexer, out *Event) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5625,13 +5851,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in *jlexer.L
 					out.SubTopicIDs = (out.SubTopicIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v91 int64
+					var v94 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v91 = int64(in.Int64())
+						v94 = int64(in.Int64())
 					}
-					out.SubTopicIDs = append(out.SubTopicIDs, v91)
+					out.SubTopicIDs = append(out.SubTopicIDs, v94)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5680,13 +5906,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in *jlexer.L
 					out.TopicIDs = (out.TopicIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v92 int64
+					var v95 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v92 = int64(in.Int64())
+						v95 = int64(in.Int64())
 					}
-					out.TopicIDs = append(out.TopicIDs, v92)
+					out.TopicIDs = append(out.TopicIDs, v95)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5701,7 +5927,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload28(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(out *jwriter.Writer, in Event) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload31(out *jwriter.Writer, in Event) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5740,11 +5966,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v93, v94 := range in.SubTopicIDs {
-				if v93 > 0 {
+			for v96, v97 := range in.SubTopicIDs {
+				if v96 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v94))
+				out.Int64(int64(v97))
 			}
 			out.RawByte(']')
 		}
@@ -5774,18 +6000,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload28(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v95, v96 := range in.TopicIDs {
-				if v95 > 0 {
+			for v98, v99 := range in.TopicIDs {
+				if v98 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v96))
+				out.Int64(int64(v99))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(in *jlexer.Lexer, out *Canada) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in *jlexer.Lexer, out *Canada) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5821,9 +6047,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(in *jlexer.L
 					out.Features = (out.Features)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v97 Feature
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in, &v97)
-					out.Features = append(out.Features, v97)
+					var v100 Feature
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(in, &v100)
+					out.Features = append(out.Features, v100)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5838,7 +6064,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(out *jwriter.Writer, in Canada) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(out *jwriter.Writer, in Canada) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5854,11 +6080,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v98, v99 := range in.Features {
-				if v98 > 0 {
+			for v101, v102 := range in.Features {
+				if v101 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload34(out, v99)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(out, v102)
 			}
 			out.RawByte(']')
 		}
@@ -5868,14 +6094,14 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(out *jwriter
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Canada) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload33(w, v)
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Canada) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload33(l, v)
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(l, v)
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in *jlexer.Lexer, out *Feature) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(in *jlexer.Lexer, out *Feature) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5896,9 +6122,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in *jlexer.L
 				out.Type = string(in.String())
 			}
 		case "properties":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload35(in, &out.Properties)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in, &out.Properties)
 		case "geometry":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in, &out.Geometry)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in, &out.Geometry)
 		default:
 			in.SkipRecursive()
 		}
@@ -5909,7 +6135,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload34(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload34(out *jwriter.Writer, in Feature) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(out *jwriter.Writer, in Feature) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5921,16 +6147,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload34(out *jwriter
 	{
 		const prefix string = ",\"properties\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload35(out, in.Properties)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload38(out, in.Properties)
 	}
 	{
 		const prefix string = ",\"geometry\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(out, in.Geometry)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out, in.Geometry)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in *jlexer.Lexer, out *Polygon) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.Lexer, out *Polygon) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5966,36 +6192,36 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in *jlexer.L
 					out.Coordinates = (out.Coordinates)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v100 [][2]float64
+					var v103 [][2]float64
 					if in.IsNull() {
 						in.Skip()
-						v100 = nil
+						v103 = nil
 					} else {
 						in.Delim('[')
-						if v100 == nil {
+						if v103 == nil {
 							if !in.IsDelim(']') {
-								v100 = make([][2]float64, 0, 4)
+								v103 = make([][2]float64, 0, 4)
 							} else {
-								v100 = [][2]float64{}
+								v103 = [][2]float64{}
 							}
 						} else {
-							v100 = (v100)[:0]
+							v103 = (v103)[:0]
 						}
 						for !in.IsDelim(']') {
-							var v101 [2]float64
+							var v104 [2]float64
 							if in.IsNull() {
 								in.Skip()
 							} else {
 								in.Delim('[')
-								v102 := 0
+								v105 := 0
 								for !in.IsDelim(']') {
-									if v102 < 2 {
+									if v105 < 2 {
 										if in.IsNull() {
 											in.Skip()
 										} else {
-											(v101)[v102] = float64(in.Float64())
+											(v104)[v105] = float64(in.Float64())
 										}
-										v102++
+										v105++
 									} else {
 										in.SkipRecursive()
 									}
@@ -6003,12 +6229,12 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in *jlexer.L
 								}
 								in.Delim(']')
 							}
-							v100 = append(v100, v101)
+							v103 = append(v103, v104)
 							in.WantComma()
 						}
 						in.Delim(']')
 					}
-					out.Coordinates = append(out.Coordinates, v100)
+					out.Coordinates = append(out.Coordinates, v103)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6023,7 +6249,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload36(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(out *jwriter.Writer, in Polygon) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter.Writer, in Polygon) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6039,24 +6265,24 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v103, v104 := range in.Coordinates {
-				if v103 > 0 {
+			for v106, v107 := range in.Coordinates {
+				if v106 > 0 {
 					out.RawByte(',')
 				}
-				if v104 == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+				if v107 == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
 					out.RawString("null")
 				} else {
 					out.RawByte('[')
-					for v105, v106 := range v104 {
-						if v105 > 0 {
+					for v108, v109 := range v107 {
+						if v108 > 0 {
 							out.RawByte(',')
 						}
 						out.RawByte('[')
-						for v107 := range v106 {
-							if v107 > 0 {
+						for v110 := range v109 {
+							if v110 > 0 {
 								out.RawByte(',')
 							}
-							out.Float64(float64((v106)[v107]))
+							out.Float64(float64((v109)[v110]))
 						}
 						out.RawByte(']')
 					}
@@ -6068,7 +6294,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload36(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload35(in *jlexer.Lexer, out *FeatureProperties) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in *jlexer.Lexer, out *FeatureProperties) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6098,7 +6324,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload35(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload35(out *jwriter.Writer, in FeatureProperties) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload38(out *jwriter.Writer, in FeatureProperties) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6109,7 +6335,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload35(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(in *jlexer.Lexer, out *Bundle) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload40(in *jlexer.Lexer, out *Bundle) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6151,9 +6377,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(in *jlexer.L
 					out.Entry = (out.Entry)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v108 Entry
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in, &v108)
-					out.Entry = append(out.Entry, v108)
+					var v111 Entry
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload41(in, &v111)
+					out.Entry = append(out.Entry, v111)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6168,7 +6394,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(out *jwriter.Writer, in Bundle) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload40(out *jwriter.Writer, in Bundle) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6189,11 +6415,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v109, v110 := range in.Entry {
-				if v109 > 0 {
+			for v112, v113 := range in.Entry {
+				if v112 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload38(out, v110)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload41(out, v113)
 			}
 			out.RawByte(']')
 		}
@@ -6203,14 +6429,14 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(out *jwriter
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Bundle) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload37(w, v)
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload40(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Bundle) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload37(l, v)
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload40(l, v)
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in *jlexer.Lexer, out *Entry) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload41(in *jlexer.Lexer, out *Entry) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6231,9 +6457,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in *jlexer.L
 				out.FullURL = string(in.String())
 			}
 		case "resource":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in, &out.Resource)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in, &out.Resource)
 		case "request":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload40(in, &out.Request)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Request)
 		default:
 			in.SkipRecursive()
 		}
@@ -6244,7 +6470,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload38(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload38(out *jwriter.Writer, in Entry) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload41(out *jwriter.Writer, in Entry) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6256,16 +6482,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload38(out *jwriter
 	{
 		const prefix string = ",\"resource\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out, in.Resource)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out, in.Resource)
 	}
 	{
 		const prefix string = ",\"request\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload40(out, in.Request)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Request)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload40(in *jlexer.Lexer, out *Request) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in *jlexer.Lexer, out *Request) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6301,7 +6527,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload40(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload40(out *jwriter.Writer, in Request) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out *jwriter.Writer, in Request) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6317,7 +6543,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload40(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.Lexer, out *Resource) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.Lexer, out *Resource) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6351,7 +6577,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Text == nil {
 					out.Text = new(Narrative)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload41(in, out.Text)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in, out.Text)
 			}
 		case "extension":
 			if in.IsNull() {
@@ -6369,9 +6595,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Extension = (out.Extension)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v111 Extension
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in, &v111)
-					out.Extension = append(out.Extension, v111)
+					var v114 Extension
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in, &v114)
+					out.Extension = append(out.Extension, v114)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6384,7 +6610,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.ClinicalStatus == nil {
 					out.ClinicalStatus = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.ClinicalStatus)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.ClinicalStatus)
 			}
 		case "verificationStatus":
 			if in.IsNull() {
@@ -6394,7 +6620,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.VerificationStatus == nil {
 					out.VerificationStatus = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.VerificationStatus)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.VerificationStatus)
 			}
 		case "contained":
 			if in.IsNull() {
@@ -6412,9 +6638,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Contained = (out.Contained)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v112 ContainedResource
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in, &v112)
-					out.Contained = append(out.Contained, v112)
+					var v115 ContainedResource
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload47(in, &v115)
+					out.Contained = append(out.Contained, v115)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6435,9 +6661,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Identifier = (out.Identifier)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v113 Identifier
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in, &v113)
-					out.Identifier = append(out.Identifier, v113)
+					var v116 Identifier
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v116)
+					out.Identifier = append(out.Identifier, v116)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6470,7 +6696,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Class == nil {
 					out.Class = new(Coding)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Class)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.Class)
 			}
 		case "type":
 			if m, ok := out.Type.(easyjson.Unmarshaler); ok {
@@ -6504,9 +6730,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Telecom = (out.Telecom)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v114 ContactPoint
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload47(in, &v114)
-					out.Telecom = append(out.Telecom, v114)
+					var v117 ContactPoint
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in, &v117)
+					out.Telecom = append(out.Telecom, v117)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6539,9 +6765,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Category = (out.Category)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v115 Concept
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &v115)
-					out.Category = append(out.Category, v115)
+					var v118 Concept
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &v118)
+					out.Category = append(out.Category, v118)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6554,7 +6780,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Code == nil {
 					out.Code = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Code)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Code)
 			}
 		case "medicationCodeableConcept":
 			if in.IsNull() {
@@ -6564,7 +6790,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.MedicationCodeableConcept == nil {
 					out.MedicationCodeableConcept = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.MedicationCodeableConcept)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.MedicationCodeableConcept)
 			}
 		case "lifecycleStatus":
 			if in.IsNull() {
@@ -6580,7 +6806,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.AchievementStatus == nil {
 					out.AchievementStatus = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.AchievementStatus)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.AchievementStatus)
 			}
 		case "description":
 			if in.IsNull() {
@@ -6590,7 +6816,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Description == nil {
 					out.Description = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Description)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Description)
 			}
 		case "subject":
 			if in.IsNull() {
@@ -6600,7 +6826,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Subject == nil {
 					out.Subject = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Subject)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Subject)
 			}
 		case "vaccineCode":
 			if in.IsNull() {
@@ -6610,7 +6836,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.VaccineCode == nil {
 					out.VaccineCode = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.VaccineCode)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.VaccineCode)
 			}
 		case "patient":
 			if in.IsNull() {
@@ -6620,7 +6846,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Patient == nil {
 					out.Patient = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Patient)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Patient)
 			}
 		case "encounter":
 			if in.IsNull() {
@@ -6630,7 +6856,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Encounter == nil {
 					out.Encounter = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Encounter)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Encounter)
 			}
 		case "onsetDateTime":
 			if in.IsNull() {
@@ -6656,7 +6882,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.BillablePeriod == nil {
 					out.BillablePeriod = new(Period)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.BillablePeriod)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in, out.BillablePeriod)
 			}
 		case "created":
 			if in.IsNull() {
@@ -6682,7 +6908,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Insurer == nil {
 					out.Insurer = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Insurer)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Insurer)
 			}
 		case "provider":
 			if in.IsNull() {
@@ -6692,7 +6918,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Provider == nil {
 					out.Provider = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Provider)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Provider)
 			}
 		case "priority":
 			if in.IsNull() {
@@ -6702,7 +6928,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Priority == nil {
 					out.Priority = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Priority)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Priority)
 			}
 		case "referral":
 			if in.IsNull() {
@@ -6712,7 +6938,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Referral == nil {
 					out.Referral = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Referral)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Referral)
 			}
 		case "claim":
 			if in.IsNull() {
@@ -6722,7 +6948,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Claim == nil {
 					out.Claim = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Claim)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Claim)
 			}
 		case "outcome":
 			if in.IsNull() {
@@ -6754,7 +6980,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Requester == nil {
 					out.Requester = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Requester)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Requester)
 			}
 		case "prescription":
 			if in.IsNull() {
@@ -6764,7 +6990,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Prescription == nil {
 					out.Prescription = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Prescription)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Prescription)
 			}
 		case "abatementDateTime":
 			if in.IsNull() {
@@ -6838,7 +7064,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.ValueQuantity == nil {
 					out.ValueQuantity = new(Quantity)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in, out.ValueQuantity)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in, out.ValueQuantity)
 			}
 		case "performedPeriod":
 			if in.IsNull() {
@@ -6848,7 +7074,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.PerformedPeriod == nil {
 					out.PerformedPeriod = new(Period)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.PerformedPeriod)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in, out.PerformedPeriod)
 			}
 		case "reasonReference":
 			if in.IsNull() {
@@ -6866,9 +7092,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.ReasonReference = (out.ReasonReference)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v116 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v116)
-					out.ReasonReference = append(out.ReasonReference, v116)
+					var v119 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v119)
+					out.ReasonReference = append(out.ReasonReference, v119)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6889,9 +7115,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.DosageInstruction = (out.DosageInstruction)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v117 Dosage
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v117)
-					out.DosageInstruction = append(out.DosageInstruction, v117)
+					var v120 Dosage
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in, &v120)
+					out.DosageInstruction = append(out.DosageInstruction, v120)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6940,9 +7166,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Series = (out.Series)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v118 ImageSeries
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in, &v118)
-					out.Series = append(out.Series, v118)
+					var v121 ImageSeries
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in, &v121)
+					out.Series = append(out.Series, v121)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6993,9 +7219,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.SupportingInfo = (out.SupportingInfo)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v119 SupportingInfo
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in, &v119)
-					out.SupportingInfo = append(out.SupportingInfo, v119)
+					var v122 SupportingInfo
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in, &v122)
+					out.SupportingInfo = append(out.SupportingInfo, v122)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7016,9 +7242,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Component = (out.Component)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v120 Component
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in, &v120)
-					out.Component = append(out.Component, v120)
+					var v123 Component
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in, &v123)
+					out.Component = append(out.Component, v123)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7031,7 +7257,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.ValueCodeableConcept == nil {
 					out.ValueCodeableConcept = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.ValueCodeableConcept)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.ValueCodeableConcept)
 			}
 		case "result":
 			if in.IsNull() {
@@ -7049,9 +7275,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Result = (out.Result)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v121 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v121)
-					out.Result = append(out.Result, v121)
+					var v124 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v124)
+					out.Result = append(out.Result, v124)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7100,9 +7326,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Address = (out.Address)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v122 Address
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in, &v122)
-					out.Address = append(out.Address, v122)
+					var v125 Address
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in, &v125)
+					out.Address = append(out.Address, v125)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7115,7 +7341,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.MaritalStatus == nil {
 					out.MaritalStatus = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.MaritalStatus)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.MaritalStatus)
 			}
 		case "multipleBirthBoolean":
 			if in.IsNull() {
@@ -7147,9 +7373,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Communication = (out.Communication)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v123 Communication
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in, &v123)
-					out.Communication = append(out.Communication, v123)
+					var v126 Communication
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in, &v126)
+					out.Communication = append(out.Communication, v126)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7170,9 +7396,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Participant = (out.Participant)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v124 Participant
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in, &v124)
-					out.Participant = append(out.Participant, v124)
+					var v127 Participant
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in, &v127)
+					out.Participant = append(out.Participant, v127)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7185,7 +7411,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Period == nil {
 					out.Period = new(Period)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.Period)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in, out.Period)
 			}
 		case "careTeam":
 			if in.IsNull() {
@@ -7203,9 +7429,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.CareTeam = (out.CareTeam)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v125 CareTeamMember
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in, &v125)
-					out.CareTeam = append(out.CareTeam, v125)
+					var v128 CareTeamMember
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in, &v128)
+					out.CareTeam = append(out.CareTeam, v128)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7226,9 +7452,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Diagnosis = (out.Diagnosis)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v126 Diagnosis
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in, &v126)
-					out.Diagnosis = append(out.Diagnosis, v126)
+					var v129 Diagnosis
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in, &v129)
+					out.Diagnosis = append(out.Diagnosis, v129)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7249,9 +7475,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.ReasonCode = (out.ReasonCode)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v127 Concept
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &v127)
-					out.ReasonCode = append(out.ReasonCode, v127)
+					var v130 Concept
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &v130)
+					out.ReasonCode = append(out.ReasonCode, v130)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7264,7 +7490,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.ServiceProvider == nil {
 					out.ServiceProvider = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.ServiceProvider)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.ServiceProvider)
 			}
 		case "managingOrganization":
 			if in.IsNull() {
@@ -7282,9 +7508,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.ManagingOrganization = (out.ManagingOrganization)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v128 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v128)
-					out.ManagingOrganization = append(out.ManagingOrganization, v128)
+					var v131 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v131)
+					out.ManagingOrganization = append(out.ManagingOrganization, v131)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7305,9 +7531,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Addresses = (out.Addresses)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v129 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v129)
-					out.Addresses = append(out.Addresses, v129)
+					var v132 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v132)
+					out.Addresses = append(out.Addresses, v132)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7328,9 +7554,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Goal = (out.Goal)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v130 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v130)
-					out.Goal = append(out.Goal, v130)
+					var v133 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v133)
+					out.Goal = append(out.Goal, v133)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7351,9 +7577,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Activity = (out.Activity)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v131 Activity
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in, &v131)
-					out.Activity = append(out.Activity, v131)
+					var v134 Activity
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in, &v134)
+					out.Activity = append(out.Activity, v134)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7374,9 +7600,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Procedure = (out.Procedure)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v132 Procedure
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in, &v132)
-					out.Procedure = append(out.Procedure, v132)
+					var v135 Procedure
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in, &v135)
+					out.Procedure = append(out.Procedure, v135)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7397,9 +7623,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Insurance = (out.Insurance)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v133 Insurance
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in, &v133)
-					out.Insurance = append(out.Insurance, v133)
+					var v136 Insurance
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in, &v136)
+					out.Insurance = append(out.Insurance, v136)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7420,9 +7646,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 					out.Item = (out.Item)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v134 ClaimItem
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in, &v134)
-					out.Item = append(out.Item, v134)
+					var v137 ClaimItem
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in, &v137)
+					out.Item = append(out.Item, v137)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7443,7 +7669,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 				if out.Payment == nil {
 					out.Payment = new(Payment)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in, out.Payment)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in, out.Payment)
 			}
 		default:
 			in.SkipRecursive()
@@ -7455,7 +7681,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload39(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter.Writer, in Resource) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter.Writer, in Resource) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7472,18 +7698,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Text != nil {
 		const prefix string = ",\"text\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload41(out, *in.Text)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out, *in.Text)
 	}
 	if len(in.Extension) != 0 {
 		const prefix string = ",\"extension\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v135, v136 := range in.Extension {
-				if v135 > 0 {
+			for v138, v139 := range in.Extension {
+				if v138 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out, v136)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out, v139)
 			}
 			out.RawByte(']')
 		}
@@ -7491,23 +7717,23 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.ClinicalStatus != nil {
 		const prefix string = ",\"clinicalStatus\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.ClinicalStatus)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.ClinicalStatus)
 	}
 	if in.VerificationStatus != nil {
 		const prefix string = ",\"verificationStatus\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.VerificationStatus)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.VerificationStatus)
 	}
 	if len(in.Contained) != 0 {
 		const prefix string = ",\"contained\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v137, v138 := range in.Contained {
-				if v137 > 0 {
+			for v140, v141 := range in.Contained {
+				if v140 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out, v138)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload47(out, v141)
 			}
 			out.RawByte(']')
 		}
@@ -7517,11 +7743,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v139, v140 := range in.Identifier {
-				if v139 > 0 {
+			for v142, v143 := range in.Identifier {
+				if v142 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out, v140)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v143)
 			}
 			out.RawByte(']')
 		}
@@ -7539,7 +7765,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Class != nil {
 		const prefix string = ",\"class\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Class)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.Class)
 	}
 	if in.Type != nil {
 		const prefix string = ",\"type\":"
@@ -7568,11 +7794,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v141, v142 := range in.Telecom {
-				if v141 > 0 {
+			for v144, v145 := range in.Telecom {
+				if v144 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload47(out, v142)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out, v145)
 			}
 			out.RawByte(']')
 		}
@@ -7592,11 +7818,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v143, v144 := range in.Category {
-				if v143 > 0 {
+			for v146, v147 := range in.Category {
+				if v146 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, v144)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, v147)
 			}
 			out.RawByte(']')
 		}
@@ -7604,12 +7830,12 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Code != nil {
 		const prefix string = ",\"code\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Code)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Code)
 	}
 	if in.MedicationCodeableConcept != nil {
 		const prefix string = ",\"medicationCodeableConcept\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.MedicationCodeableConcept)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.MedicationCodeableConcept)
 	}
 	if in.LifecycleStatus != "" {
 		const prefix string = ",\"lifecycleStatus\":"
@@ -7619,32 +7845,32 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.AchievementStatus != nil {
 		const prefix string = ",\"achievementStatus\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.AchievementStatus)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.AchievementStatus)
 	}
 	if in.Description != nil {
 		const prefix string = ",\"description\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Description)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Description)
 	}
 	if in.Subject != nil {
 		const prefix string = ",\"subject\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Subject)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Subject)
 	}
 	if in.VaccineCode != nil {
 		const prefix string = ",\"vaccineCode\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.VaccineCode)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.VaccineCode)
 	}
 	if in.Patient != nil {
 		const prefix string = ",\"patient\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Patient)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Patient)
 	}
 	if in.Encounter != nil {
 		const prefix string = ",\"encounter\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Encounter)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Encounter)
 	}
 	if in.OnsetDateTime != nil {
 		const prefix string = ",\"onsetDateTime\":"
@@ -7654,7 +7880,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.BillablePeriod != nil {
 		const prefix string = ",\"billablePeriod\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.BillablePeriod)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out, *in.BillablePeriod)
 	}
 	if in.Created != nil {
 		const prefix string = ",\"created\":"
@@ -7664,27 +7890,27 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Insurer != nil {
 		const prefix string = ",\"insurer\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Insurer)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Insurer)
 	}
 	if in.Provider != nil {
 		const prefix string = ",\"provider\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Provider)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Provider)
 	}
 	if in.Priority != nil {
 		const prefix string = ",\"priority\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Priority)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Priority)
 	}
 	if in.Referral != nil {
 		const prefix string = ",\"referral\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Referral)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Referral)
 	}
 	if in.Claim != nil {
 		const prefix string = ",\"claim\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Claim)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Claim)
 	}
 	if in.Outcome != "" {
 		const prefix string = ",\"outcome\":"
@@ -7699,12 +7925,12 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Requester != nil {
 		const prefix string = ",\"requester\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Requester)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Requester)
 	}
 	if in.Prescription != nil {
 		const prefix string = ",\"prescription\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Prescription)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Prescription)
 	}
 	if in.AbatementDateTime != nil {
 		const prefix string = ",\"abatementDateTime\":"
@@ -7729,23 +7955,23 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.ValueQuantity != nil {
 		const prefix string = ",\"valueQuantity\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out, *in.ValueQuantity)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out, *in.ValueQuantity)
 	}
 	if in.PerformedPeriod != nil {
 		const prefix string = ",\"performedPeriod\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.PerformedPeriod)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out, *in.PerformedPeriod)
 	}
 	if len(in.ReasonReference) != 0 {
 		const prefix string = ",\"reasonReference\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v145, v146 := range in.ReasonReference {
-				if v145 > 0 {
+			for v148, v149 := range in.ReasonReference {
+				if v148 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v146)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v149)
 			}
 			out.RawByte(']')
 		}
@@ -7755,11 +7981,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v147, v148 := range in.DosageInstruction {
-				if v147 > 0 {
+			for v150, v151 := range in.DosageInstruction {
+				if v150 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v148)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload54(out, v151)
 			}
 			out.RawByte(']')
 		}
@@ -7784,11 +8010,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v149, v150 := range in.Series {
-				if v149 > 0 {
+			for v152, v153 := range in.Series {
+				if v152 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out, v150)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out, v153)
 			}
 			out.RawByte(']')
 		}
@@ -7808,11 +8034,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v151, v152 := range in.SupportingInfo {
-				if v151 > 0 {
+			for v154, v155 := range in.SupportingInfo {
+				if v154 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out, v152)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload56(out, v155)
 			}
 			out.RawByte(']')
 		}
@@ -7822,11 +8048,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v153, v154 := range in.Component {
-				if v153 > 0 {
+			for v156, v157 := range in.Component {
+				if v156 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload54(out, v154)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out, v157)
 			}
 			out.RawByte(']')
 		}
@@ -7834,18 +8060,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.ValueCodeableConcept != nil {
 		const prefix string = ",\"valueCodeableConcept\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.ValueCodeableConcept)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.ValueCodeableConcept)
 	}
 	if len(in.Result) != 0 {
 		const prefix string = ",\"result\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v155, v156 := range in.Result {
-				if v155 > 0 {
+			for v158, v159 := range in.Result {
+				if v158 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v156)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v159)
 			}
 			out.RawByte(']')
 		}
@@ -7870,11 +8096,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v157, v158 := range in.Address {
-				if v157 > 0 {
+			for v160, v161 := range in.Address {
+				if v160 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out, v158)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out, v161)
 			}
 			out.RawByte(']')
 		}
@@ -7882,7 +8108,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.MaritalStatus != nil {
 		const prefix string = ",\"maritalStatus\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.MaritalStatus)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.MaritalStatus)
 	}
 	if in.MultipleBirthBoolean != nil {
 		const prefix string = ",\"multipleBirthBoolean\":"
@@ -7894,11 +8120,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v159, v160 := range in.Communication {
-				if v159 > 0 {
+			for v162, v163 := range in.Communication {
+				if v162 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload56(out, v160)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload59(out, v163)
 			}
 			out.RawByte(']')
 		}
@@ -7908,11 +8134,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v161, v162 := range in.Participant {
-				if v161 > 0 {
+			for v164, v165 := range in.Participant {
+				if v164 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out, v162)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload60(out, v165)
 			}
 			out.RawByte(']')
 		}
@@ -7920,18 +8146,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Period != nil {
 		const prefix string = ",\"period\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.Period)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out, *in.Period)
 	}
 	if len(in.CareTeam) != 0 {
 		const prefix string = ",\"careTeam\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v163, v164 := range in.CareTeam {
-				if v163 > 0 {
+			for v166, v167 := range in.CareTeam {
+				if v166 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out, v164)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload61(out, v167)
 			}
 			out.RawByte(']')
 		}
@@ -7941,11 +8167,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v165, v166 := range in.Diagnosis {
-				if v165 > 0 {
+			for v168, v169 := range in.Diagnosis {
+				if v168 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload59(out, v166)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload62(out, v169)
 			}
 			out.RawByte(']')
 		}
@@ -7955,11 +8181,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v167, v168 := range in.ReasonCode {
-				if v167 > 0 {
+			for v170, v171 := range in.ReasonCode {
+				if v170 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, v168)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, v171)
 			}
 			out.RawByte(']')
 		}
@@ -7967,18 +8193,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.ServiceProvider != nil {
 		const prefix string = ",\"serviceProvider\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.ServiceProvider)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.ServiceProvider)
 	}
 	if len(in.ManagingOrganization) != 0 {
 		const prefix string = ",\"managingOrganization\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v169, v170 := range in.ManagingOrganization {
-				if v169 > 0 {
+			for v172, v173 := range in.ManagingOrganization {
+				if v172 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v170)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v173)
 			}
 			out.RawByte(']')
 		}
@@ -7988,11 +8214,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v171, v172 := range in.Addresses {
-				if v171 > 0 {
+			for v174, v175 := range in.Addresses {
+				if v174 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v172)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v175)
 			}
 			out.RawByte(']')
 		}
@@ -8002,11 +8228,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v173, v174 := range in.Goal {
-				if v173 > 0 {
+			for v176, v177 := range in.Goal {
+				if v176 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v174)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v177)
 			}
 			out.RawByte(']')
 		}
@@ -8016,11 +8242,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v175, v176 := range in.Activity {
-				if v175 > 0 {
+			for v178, v179 := range in.Activity {
+				if v178 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload60(out, v176)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out, v179)
 			}
 			out.RawByte(']')
 		}
@@ -8030,11 +8256,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v177, v178 := range in.Procedure {
-				if v177 > 0 {
+			for v180, v181 := range in.Procedure {
+				if v180 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload61(out, v178)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload64(out, v181)
 			}
 			out.RawByte(']')
 		}
@@ -8044,11 +8270,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v179, v180 := range in.Insurance {
-				if v179 > 0 {
+			for v182, v183 := range in.Insurance {
+				if v182 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload62(out, v180)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out, v183)
 			}
 			out.RawByte(']')
 		}
@@ -8058,11 +8284,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v181, v182 := range in.Item {
-				if v181 > 0 {
+			for v184, v185 := range in.Item {
+				if v184 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out, v182)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload66(out, v185)
 			}
 			out.RawByte(']')
 		}
@@ -8081,11 +8307,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload39(out *jwriter
 	if in.Payment != nil {
 		const prefix string = ",\"payment\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload64(out, *in.Payment)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload67(out, *in.Payment)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in *jlexer.Lexer, out *Payment) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in *jlexer.Lexer, out *Payment) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8100,7 +8326,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "amount":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in, &out.Amount)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in, &out.Amount)
 		default:
 			in.SkipRecursive()
 		}
@@ -8111,18 +8337,18 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload64(out *jwriter.Writer, in Payment) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload67(out *jwriter.Writer, in Payment) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"amount\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out, in.Amount)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out, in.Amount)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in *jlexer.Lexer, out *Money) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in *jlexer.Lexer, out *Money) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8158,7 +8384,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out *jwriter.Writer, in Money) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out *jwriter.Writer, in Money) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8174,7 +8400,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.Lexer, out *ClaimItem) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in *jlexer.Lexer, out *ClaimItem) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8210,13 +8436,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 					out.DiagnosisSequence = (out.DiagnosisSequence)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v183 int
+					var v186 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v183 = int(in.Int())
+						v186 = int(in.Int())
 					}
-					out.DiagnosisSequence = append(out.DiagnosisSequence, v183)
+					out.DiagnosisSequence = append(out.DiagnosisSequence, v186)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8237,13 +8463,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 					out.ProcedureSequence = (out.ProcedureSequence)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v184 int
+					var v187 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v184 = int(in.Int())
+						v187 = int(in.Int())
 					}
-					out.ProcedureSequence = append(out.ProcedureSequence, v184)
+					out.ProcedureSequence = append(out.ProcedureSequence, v187)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8264,13 +8490,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 					out.InformationSequence = (out.InformationSequence)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v185 int
+					var v188 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v185 = int(in.Int())
+						v188 = int(in.Int())
 					}
-					out.InformationSequence = append(out.InformationSequence, v185)
+					out.InformationSequence = append(out.InformationSequence, v188)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8283,10 +8509,10 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 				if out.Category == nil {
 					out.Category = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Category)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Category)
 			}
 		case "productOrService":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.ProductOrService)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.ProductOrService)
 		case "servicedPeriod":
 			if in.IsNull() {
 				in.Skip()
@@ -8295,7 +8521,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 				if out.ServicedPeriod == nil {
 					out.ServicedPeriod = new(Period)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.ServicedPeriod)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in, out.ServicedPeriod)
 			}
 		case "locationCodeableConcept":
 			if in.IsNull() {
@@ -8305,7 +8531,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 				if out.LocationCodeableConcept == nil {
 					out.LocationCodeableConcept = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.LocationCodeableConcept)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.LocationCodeableConcept)
 			}
 		case "encounter":
 			if in.IsNull() {
@@ -8323,9 +8549,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 					out.Encounter = (out.Encounter)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v186 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v186)
-					out.Encounter = append(out.Encounter, v186)
+					var v189 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v189)
+					out.Encounter = append(out.Encounter, v189)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8338,7 +8564,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 				if out.Net == nil {
 					out.Net = new(Money)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in, out.Net)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in, out.Net)
 			}
 		case "adjudication":
 			if in.IsNull() {
@@ -8356,9 +8582,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 					out.Adjudication = (out.Adjudication)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v187 Adjudication
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in, &v187)
-					out.Adjudication = append(out.Adjudication, v187)
+					var v190 Adjudication
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in, &v190)
+					out.Adjudication = append(out.Adjudication, v190)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8373,7 +8599,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter.Writer, in ClaimItem) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload66(out *jwriter.Writer, in ClaimItem) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8387,11 +8613,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v188, v189 := range in.DiagnosisSequence {
-				if v188 > 0 {
+			for v191, v192 := range in.DiagnosisSequence {
+				if v191 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v189))
+				out.Int(int(v192))
 			}
 			out.RawByte(']')
 		}
@@ -8401,11 +8627,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v190, v191 := range in.ProcedureSequence {
-				if v190 > 0 {
+			for v193, v194 := range in.ProcedureSequence {
+				if v193 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v191))
+				out.Int(int(v194))
 			}
 			out.RawByte(']')
 		}
@@ -8415,11 +8641,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v192, v193 := range in.InformationSequence {
-				if v192 > 0 {
+			for v195, v196 := range in.InformationSequence {
+				if v195 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v193))
+				out.Int(int(v196))
 			}
 			out.RawByte(']')
 		}
@@ -8427,33 +8653,33 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter
 	if in.Category != nil {
 		const prefix string = ",\"category\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Category)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Category)
 	}
 	{
 		const prefix string = ",\"productOrService\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.ProductOrService)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.ProductOrService)
 	}
 	if in.ServicedPeriod != nil {
 		const prefix string = ",\"servicedPeriod\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.ServicedPeriod)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out, *in.ServicedPeriod)
 	}
 	if in.LocationCodeableConcept != nil {
 		const prefix string = ",\"locationCodeableConcept\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.LocationCodeableConcept)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.LocationCodeableConcept)
 	}
 	if len(in.Encounter) != 0 {
 		const prefix string = ",\"encounter\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v194, v195 := range in.Encounter {
-				if v194 > 0 {
+			for v197, v198 := range in.Encounter {
+				if v197 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v195)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v198)
 			}
 			out.RawByte(']')
 		}
@@ -8461,25 +8687,25 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter
 	if in.Net != nil {
 		const prefix string = ",\"net\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out, *in.Net)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out, *in.Net)
 	}
 	if len(in.Adjudication) != 0 {
 		const prefix string = ",\"adjudication\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v196, v197 := range in.Adjudication {
-				if v196 > 0 {
+			for v199, v200 := range in.Adjudication {
+				if v199 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload66(out, v197)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload69(out, v200)
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in *jlexer.Lexer, out *Adjudication) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in *jlexer.Lexer, out *Adjudication) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8494,7 +8720,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "category":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Category)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Category)
 		case "amount":
 			if in.IsNull() {
 				in.Skip()
@@ -8503,7 +8729,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in *jlexer.L
 				if out.Amount == nil {
 					out.Amount = new(Money)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in, out.Amount)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in, out.Amount)
 			}
 		default:
 			in.SkipRecursive()
@@ -8515,23 +8741,23 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload66(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload66(out *jwriter.Writer, in Adjudication) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload69(out *jwriter.Writer, in Adjudication) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"category\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Category)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Category)
 	}
 	if in.Amount != nil {
 		const prefix string = ",\"amount\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out, *in.Amount)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out, *in.Amount)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in *jlexer.Lexer, out *Insurance) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload65(in *jlexer.Lexer, out *Insurance) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8558,7 +8784,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in *jlexer.L
 				out.Focal = bool(in.Bool())
 			}
 		case "coverage":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &out.Coverage)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &out.Coverage)
 		default:
 			in.SkipRecursive()
 		}
@@ -8569,7 +8795,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload62(out *jwriter.Writer, in Insurance) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload65(out *jwriter.Writer, in Insurance) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8592,11 +8818,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload62(out *jwriter
 	{
 		const prefix string = ",\"coverage\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, in.Coverage)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, in.Coverage)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in *jlexer.Lexer, out *Procedure) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload64(in *jlexer.Lexer, out *Procedure) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8617,7 +8843,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in *jlexer.L
 				out.Sequence = int(in.Int())
 			}
 		case "procedureReference":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &out.ProcedureReference)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &out.ProcedureReference)
 		default:
 			in.SkipRecursive()
 		}
@@ -8628,7 +8854,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload61(out *jwriter.Writer, in Procedure) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload64(out *jwriter.Writer, in Procedure) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8640,11 +8866,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload61(out *jwriter
 	{
 		const prefix string = ",\"procedureReference\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, in.ProcedureReference)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, in.ProcedureReference)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in *jlexer.Lexer, out *Activity) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload63(in *jlexer.Lexer, out *Activity) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8659,7 +8885,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "detail":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in, &out.Detail)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in, &out.Detail)
 		default:
 			in.SkipRecursive()
 		}
@@ -8670,18 +8896,18 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload60(out *jwriter.Writer, in Activity) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload63(out *jwriter.Writer, in Activity) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"detail\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload67(out, in.Detail)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload70(out, in.Detail)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in *jlexer.Lexer, out *ActivityDetail) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in *jlexer.Lexer, out *ActivityDetail) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8696,7 +8922,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "code":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Code)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Code)
 		case "status":
 			if in.IsNull() {
 				in.Skip()
@@ -8704,7 +8930,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in *jlexer.L
 				out.Status = string(in.String())
 			}
 		case "location":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &out.Location)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &out.Location)
 		default:
 			in.SkipRecursive()
 		}
@@ -8715,14 +8941,14 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload67(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload67(out *jwriter.Writer, in ActivityDetail) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload70(out *jwriter.Writer, in ActivityDetail) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"code\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Code)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Code)
 	}
 	{
 		const prefix string = ",\"status\":"
@@ -8732,11 +8958,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload67(out *jwriter
 	{
 		const prefix string = ",\"location\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, in.Location)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, in.Location)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in *jlexer.Lexer, out *Diagnosis) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload62(in *jlexer.Lexer, out *Diagnosis) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8757,7 +8983,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in *jlexer.L
 				out.Sequence = int(in.Int())
 			}
 		case "diagnosisReference":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &out.DiagnosisReference)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &out.DiagnosisReference)
 		case "type":
 			if in.IsNull() {
 				in.Skip()
@@ -8774,9 +9000,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in *jlexer.L
 					out.Type = (out.Type)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v198 Concept
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &v198)
-					out.Type = append(out.Type, v198)
+					var v201 Concept
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &v201)
+					out.Type = append(out.Type, v201)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8791,7 +9017,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload59(out *jwriter.Writer, in Diagnosis) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload62(out *jwriter.Writer, in Diagnosis) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8803,25 +9029,25 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload59(out *jwriter
 	{
 		const prefix string = ",\"diagnosisReference\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, in.DiagnosisReference)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, in.DiagnosisReference)
 	}
 	if len(in.Type) != 0 {
 		const prefix string = ",\"type\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v199, v200 := range in.Type {
-				if v199 > 0 {
+			for v202, v203 := range in.Type {
+				if v202 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, v200)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, v203)
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in *jlexer.Lexer, out *CareTeamMember) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload61(in *jlexer.Lexer, out *CareTeamMember) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8849,7 +9075,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in *jlexer.L
 				if out.Provider == nil {
 					out.Provider = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Provider)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Provider)
 			}
 		case "role":
 			if in.IsNull() {
@@ -8859,7 +9085,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in *jlexer.L
 				if out.Role == nil {
 					out.Role = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Role)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Role)
 			}
 		case "reference":
 			if in.IsNull() {
@@ -8877,7 +9103,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out *jwriter.Writer, in CareTeamMember) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload61(out *jwriter.Writer, in CareTeamMember) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8895,7 +9121,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out *jwriter
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Provider)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Provider)
 	}
 	if in.Role != nil {
 		const prefix string = ",\"role\":"
@@ -8905,7 +9131,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out *jwriter
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Role)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Role)
 	}
 	if in.Reference != "" {
 		const prefix string = ",\"reference\":"
@@ -8919,7 +9145,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.Lexer, out *Participant) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload60(in *jlexer.Lexer, out *Participant) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8941,7 +9167,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.L
 				if out.Individual == nil {
 					out.Individual = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Individual)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Individual)
 			}
 		case "role":
 			if in.IsNull() {
@@ -8959,9 +9185,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.L
 					out.Role = (out.Role)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v201 Concept
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &v201)
-					out.Role = append(out.Role, v201)
+					var v204 Concept
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &v204)
+					out.Role = append(out.Role, v204)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8974,7 +9200,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.L
 				if out.Member == nil {
 					out.Member = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Member)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Member)
 			}
 		default:
 			in.SkipRecursive()
@@ -8986,7 +9212,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out *jwriter.Writer, in Participant) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload60(out *jwriter.Writer, in Participant) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8994,7 +9220,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out *jwriter
 		const prefix string = ",\"individual\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Individual)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Individual)
 	}
 	if len(in.Role) != 0 {
 		const prefix string = ",\"role\":"
@@ -9006,11 +9232,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out *jwriter
 		}
 		{
 			out.RawByte('[')
-			for v202, v203 := range in.Role {
-				if v202 > 0 {
+			for v205, v206 := range in.Role {
+				if v205 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, v203)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, v206)
 			}
 			out.RawByte(']')
 		}
@@ -9023,11 +9249,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out *jwriter
 		} else {
 			out.RawString(prefix)
 		}
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Member)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Member)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in *jlexer.Lexer, out *Communication) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload59(in *jlexer.Lexer, out *Communication) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9042,7 +9268,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "language":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Language)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Language)
 		default:
 			in.SkipRecursive()
 		}
@@ -9053,18 +9279,18 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload56(out *jwriter.Writer, in Communication) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload59(out *jwriter.Writer, in Communication) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"language\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Language)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Language)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in *jlexer.Lexer, out *Address) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in *jlexer.Lexer, out *Address) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9094,9 +9320,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in *jlexer.L
 					out.Extension = (out.Extension)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v204 Extension
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in, &v204)
-					out.Extension = append(out.Extension, v204)
+					var v207 Extension
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in, &v207)
+					out.Extension = append(out.Extension, v207)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9117,13 +9343,13 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in *jlexer.L
 					out.Line = (out.Line)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v205 string
+					var v208 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v205 = string(in.String())
+						v208 = string(in.String())
 					}
-					out.Line = append(out.Line, v205)
+					out.Line = append(out.Line, v208)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9162,7 +9388,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out *jwriter.Writer, in Address) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out *jwriter.Writer, in Address) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9172,11 +9398,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out *jwriter
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v206, v207 := range in.Extension {
-				if v206 > 0 {
+			for v209, v210 := range in.Extension {
+				if v209 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out, v207)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out, v210)
 			}
 			out.RawByte(']')
 		}
@@ -9191,11 +9417,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out *jwriter
 		}
 		{
 			out.RawByte('[')
-			for v208, v209 := range in.Line {
-				if v208 > 0 {
+			for v211, v212 := range in.Line {
+				if v211 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v209))
+				out.String(string(v212))
 			}
 			out.RawByte(']')
 		}
@@ -9227,7 +9453,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in *jlexer.Lexer, out *Component) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload57(in *jlexer.Lexer, out *Component) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9242,9 +9468,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "code":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Code)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Code)
 		case "valueQuantity":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in, &out.ValueQuantity)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in, &out.ValueQuantity)
 		default:
 			in.SkipRecursive()
 		}
@@ -9255,23 +9481,23 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload54(out *jwriter.Writer, in Component) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload57(out *jwriter.Writer, in Component) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"code\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Code)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Code)
 	}
 	{
 		const prefix string = ",\"valueQuantity\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out, in.ValueQuantity)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out, in.ValueQuantity)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in *jlexer.Lexer, out *SupportingInfo) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload56(in *jlexer.Lexer, out *SupportingInfo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9292,9 +9518,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in *jlexer.L
 				out.Sequence = int(in.Int())
 			}
 		case "category":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Category)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Category)
 		case "valueReference":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &out.ValueReference)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &out.ValueReference)
 		default:
 			in.SkipRecursive()
 		}
@@ -9305,7 +9531,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out *jwriter.Writer, in SupportingInfo) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload56(out *jwriter.Writer, in SupportingInfo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9317,16 +9543,16 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out *jwriter
 	{
 		const prefix string = ",\"category\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Category)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Category)
 	}
 	{
 		const prefix string = ",\"valueReference\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, in.ValueReference)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, in.ValueReference)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.Lexer, out *ImageSeries) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in *jlexer.Lexer, out *ImageSeries) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9353,7 +9579,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.L
 				out.Number = int(in.Int())
 			}
 		case "modality":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Modality)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, &out.Modality)
 		case "numberOfInstances":
 			if in.IsNull() {
 				in.Skip()
@@ -9361,7 +9587,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.L
 				out.NumberOfInstances = int(in.Int())
 			}
 		case "bodySite":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.BodySite)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, &out.BodySite)
 		case "started":
 			if in.IsNull() {
 				in.Skip()
@@ -9386,9 +9612,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.L
 					out.Instance = (out.Instance)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v210 Image
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in, &v210)
-					out.Instance = append(out.Instance, v210)
+					var v213 Image
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload71(in, &v213)
+					out.Instance = append(out.Instance, v213)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9403,7 +9629,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out *jwriter.Writer, in ImageSeries) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out *jwriter.Writer, in ImageSeries) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9420,7 +9646,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out *jwriter
 	{
 		const prefix string = ",\"modality\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Modality)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, in.Modality)
 	}
 	{
 		const prefix string = ",\"numberOfInstances\":"
@@ -9430,7 +9656,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out *jwriter
 	{
 		const prefix string = ",\"bodySite\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.BodySite)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, in.BodySite)
 	}
 	{
 		const prefix string = ",\"started\":"
@@ -9444,18 +9670,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out *jwriter
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v211, v212 := range in.Instance {
-				if v211 > 0 {
+			for v214, v215 := range in.Instance {
+				if v214 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out, v212)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload71(out, v215)
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in *jlexer.Lexer, out *Image) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload71(in *jlexer.Lexer, out *Image) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9476,7 +9702,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in *jlexer.L
 				out.UID = string(in.String())
 			}
 		case "sopClass":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.SOPClass)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, &out.SOPClass)
 		case "number":
 			if in.IsNull() {
 				in.Skip()
@@ -9499,7 +9725,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload68(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out *jwriter.Writer, in Image) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload71(out *jwriter.Writer, in Image) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9511,7 +9737,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out *jwriter
 	{
 		const prefix string = ",\"sopClass\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.SOPClass)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, in.SOPClass)
 	}
 	{
 		const prefix string = ",\"number\":"
@@ -9525,7 +9751,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload68(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in *jlexer.Lexer, out *Dosage) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload54(in *jlexer.Lexer, out *Dosage) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9553,7 +9779,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in *jlexer.L
 				if out.Timing == nil {
 					out.Timing = new(Timing)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in, out.Timing)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload72(in, out.Timing)
 			}
 		case "asNeededBoolean":
 			if in.IsNull() {
@@ -9577,9 +9803,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in *jlexer.L
 					out.DoseAndRate = (out.DoseAndRate)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v213 Dose
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in, &v213)
-					out.DoseAndRate = append(out.DoseAndRate, v213)
+					var v216 Dose
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload73(in, &v216)
+					out.DoseAndRate = append(out.DoseAndRate, v216)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9594,7 +9820,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out *jwriter.Writer, in Dosage) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload54(out *jwriter.Writer, in Dosage) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9606,7 +9832,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out *jwriter
 	if in.Timing != nil {
 		const prefix string = ",\"timing\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload69(out, *in.Timing)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload72(out, *in.Timing)
 	}
 	{
 		const prefix string = ",\"asNeededBoolean\":"
@@ -9618,18 +9844,18 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v214, v215 := range in.DoseAndRate {
-				if v214 > 0 {
+			for v217, v218 := range in.DoseAndRate {
+				if v217 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload70(out, v215)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload73(out, v218)
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in *jlexer.Lexer, out *Dose) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload73(in *jlexer.Lexer, out *Dose) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9644,9 +9870,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "type":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, &out.Type)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &out.Type)
 		case "doseQuantity":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in, &out.DoseQuantity)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in, &out.DoseQuantity)
 		default:
 			in.SkipRecursive()
 		}
@@ -9657,23 +9883,23 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload70(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload70(out *jwriter.Writer, in Dose) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload73(out *jwriter.Writer, in Dose) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"type\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, in.Type)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, in.Type)
 	}
 	{
 		const prefix string = ",\"doseQuantity\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out, in.DoseQuantity)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out, in.DoseQuantity)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in *jlexer.Lexer, out *Timing) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload72(in *jlexer.Lexer, out *Timing) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9688,7 +9914,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in *jlexer.L
 		in.WantColon()
 		switch key {
 		case "repeat":
-			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload71(in, &out.Repeat)
+			easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload74(in, &out.Repeat)
 		default:
 			in.SkipRecursive()
 		}
@@ -9699,18 +9925,18 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload69(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload69(out *jwriter.Writer, in Timing) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload72(out *jwriter.Writer, in Timing) {
 	out.RawByte('{')
 	first := true
 	_ = first
 	{
 		const prefix string = ",\"repeat\":"
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload71(out, in.Repeat)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload74(out, in.Repeat)
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload71(in *jlexer.Lexer, out *Repeat) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload74(in *jlexer.Lexer, out *Repeat) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9752,7 +9978,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload71(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload71(out *jwriter.Writer, in Repeat) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload74(out *jwriter.Writer, in Repeat) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9773,7 +9999,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload71(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in *jlexer.Lexer, out *Quantity) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload53(in *jlexer.Lexer, out *Quantity) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9821,7 +10047,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out *jwriter.Writer, in Quantity) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload53(out *jwriter.Writer, in Quantity) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9847,7 +10073,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in *jlexer.Lexer, out *Period) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload52(in *jlexer.Lexer, out *Period) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9895,7 +10121,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out *jwriter.Writer, in Period) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload52(out *jwriter.Writer, in Period) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9911,7 +10137,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in *jlexer.Lexer, out *Reference) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in *jlexer.Lexer, out *Reference) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9947,7 +10173,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out *jwriter.Writer, in Reference) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out *jwriter.Writer, in Reference) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9969,7 +10195,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload47(in *jlexer.Lexer, out *ContactPoint) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload50(in *jlexer.Lexer, out *ContactPoint) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10011,7 +10237,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload47(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload47(out *jwriter.Writer, in ContactPoint) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload50(out *jwriter.Writer, in ContactPoint) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10032,7 +10258,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload47(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in *jlexer.Lexer, out *Coding) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in *jlexer.Lexer, out *Coding) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10074,7 +10300,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out *jwriter.Writer, in Coding) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out *jwriter.Writer, in Coding) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10095,7 +10321,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in *jlexer.Lexer, out *Identifier) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in *jlexer.Lexer, out *Identifier) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10117,7 +10343,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in *jlexer.L
 				if out.Type == nil {
 					out.Type = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Type)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Type)
 			}
 		case "use":
 			if in.IsNull() {
@@ -10147,7 +10373,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out *jwriter.Writer, in Identifier) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out *jwriter.Writer, in Identifier) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10155,7 +10381,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out *jwriter
 		const prefix string = ",\"type\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Type)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Type)
 	}
 	if in.Use != "" {
 		const prefix string = ",\"use\":"
@@ -10184,7 +10410,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.Lexer, out *ContainedResource) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload47(in *jlexer.Lexer, out *ContainedResource) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10230,7 +10456,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 				if out.Subject == nil {
 					out.Subject = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Subject)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Subject)
 			}
 		case "requester":
 			if in.IsNull() {
@@ -10240,7 +10466,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 				if out.Requester == nil {
 					out.Requester = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Requester)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Requester)
 			}
 		case "performer":
 			if in.IsNull() {
@@ -10258,9 +10484,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 					out.Performer = (out.Performer)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v216 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v216)
-					out.Performer = append(out.Performer, v216)
+					var v219 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v219)
+					out.Performer = append(out.Performer, v219)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10273,7 +10499,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 				if out.Type == nil {
 					out.Type = new(Concept)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in, out.Type)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.Type)
 			}
 		case "beneficiary":
 			if in.IsNull() {
@@ -10283,7 +10509,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 				if out.Beneficiary == nil {
 					out.Beneficiary = new(Reference)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, out.Beneficiary)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, out.Beneficiary)
 			}
 		case "payor":
 			if in.IsNull() {
@@ -10301,9 +10527,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 					out.Payor = (out.Payor)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v217 Reference
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload48(in, &v217)
-					out.Payor = append(out.Payor, v217)
+					var v220 Reference
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload51(in, &v220)
+					out.Payor = append(out.Payor, v220)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10318,7 +10544,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out *jwriter.Writer, in ContainedResource) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload47(out *jwriter.Writer, in ContainedResource) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10345,23 +10571,23 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out *jwriter
 	if in.Subject != nil {
 		const prefix string = ",\"subject\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Subject)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Subject)
 	}
 	if in.Requester != nil {
 		const prefix string = ",\"requester\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Requester)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Requester)
 	}
 	if len(in.Performer) != 0 {
 		const prefix string = ",\"performer\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v218, v219 := range in.Performer {
-				if v218 > 0 {
+			for v221, v222 := range in.Performer {
+				if v221 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v219)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v222)
 			}
 			out.RawByte(']')
 		}
@@ -10369,30 +10595,30 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out *jwriter
 	if in.Type != nil {
 		const prefix string = ",\"type\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out, *in.Type)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.Type)
 	}
 	if in.Beneficiary != nil {
 		const prefix string = ",\"beneficiary\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, *in.Beneficiary)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, *in.Beneficiary)
 	}
 	if len(in.Payor) != 0 {
 		const prefix string = ",\"payor\":"
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v220, v221 := range in.Payor {
-				if v220 > 0 {
+			for v223, v224 := range in.Payor {
+				if v223 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload48(out, v221)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload51(out, v224)
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in *jlexer.Lexer, out *Concept) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in *jlexer.Lexer, out *Concept) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10422,9 +10648,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in *jlexer.L
 					out.Coding = (out.Coding)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v222 Coding
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, &v222)
-					out.Coding = append(out.Coding, v222)
+					var v225 Coding
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, &v225)
+					out.Coding = append(out.Coding, v225)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10445,7 +10671,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload43(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out *jwriter.Writer, in Concept) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out *jwriter.Writer, in Concept) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10455,11 +10681,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out *jwriter
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v223, v224 := range in.Coding {
-				if v223 > 0 {
+			for v226, v227 := range in.Coding {
+				if v226 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, v224)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, v227)
 			}
 			out.RawByte(']')
 		}
@@ -10476,7 +10702,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload43(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.Lexer, out *Extension) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in *jlexer.Lexer, out *Extension) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10512,9 +10738,9 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.L
 					out.Extension = (out.Extension)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v225 Extension
-					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in, &v225)
-					out.Extension = append(out.Extension, v225)
+					var v228 Extension
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload45(in, &v228)
+					out.Extension = append(out.Extension, v228)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10527,7 +10753,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.L
 				if out.ValueCoding == nil {
 					out.ValueCoding = new(Coding)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload46(in, out.ValueCoding)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload49(in, out.ValueCoding)
 			}
 		case "valueString":
 			if in.IsNull() {
@@ -10549,7 +10775,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.L
 				if out.ValueAddress == nil {
 					out.ValueAddress = new(Address)
 				}
-				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload55(in, out.ValueAddress)
+				easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload58(in, out.ValueAddress)
 			}
 		case "valueDecimal":
 			if in.IsNull() {
@@ -10575,7 +10801,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload42(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter.Writer, in Extension) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out *jwriter.Writer, in Extension) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10589,11 +10815,11 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v226, v227 := range in.Extension {
-				if v226 > 0 {
+			for v229, v230 := range in.Extension {
+				if v229 > 0 {
 					out.RawByte(',')
 				}
-				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out, v227)
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload45(out, v230)
 			}
 			out.RawByte(']')
 		}
@@ -10601,7 +10827,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter
 	if in.ValueCoding != nil {
 		const prefix string = ",\"valueCoding\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload46(out, *in.ValueCoding)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload49(out, *in.ValueCoding)
 	}
 	if in.ValueString != "" {
 		const prefix string = ",\"valueString\":"
@@ -10616,7 +10842,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter
 	if in.ValueAddress != nil {
 		const prefix string = ",\"valueAddress\":"
 		out.RawString(prefix)
-		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload55(out, *in.ValueAddress)
+		easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload58(out, *in.ValueAddress)
 	}
 	if in.ValueDecimal != nil {
 		const prefix string = ",\"valueDecimal\":"
@@ -10625,7 +10851,7 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload42(out *jwriter
 	}
 	out.RawByte('}')
 }
-func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload41(in *jlexer.Lexer, out *Narrative) {
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload44(in *jlexer.Lexer, out *Narrative) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10661,7 +10887,7 @@ func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload41(in *jlexer.L
 		in.Consumed()
 	}
 }
-func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload41(out *jwriter.Writer, in Narrative) {
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload44(out *jwriter.Writer, in Narrative) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10674,6 +10900,202 @@ func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload41(out *jwriter
 		const prefix string = ",\"div\":"
 		out.RawString(prefix)
 		out.String(string(in.Div))
+	}
+	out.RawByte('}')
+}
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload75(in *jlexer.Lexer, out *Batch) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "visits":
+			if in.IsNull() {
+				in.Skip()
+				out.Visits = nil
+			} else {
+				in.Delim('[')
+				if out.Visits == nil {
+					if !in.IsDelim(']') {
+						out.Visits = make([]Visit, 0, 1)
+					} else {
+						out.Visits = []Visit{}
+					}
+				} else {
+					out.Visits = (out.Visits)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v231 Visit
+					easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload76(in, &v231)
+					out.Visits = append(out.Visits, v231)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload75(out *jwriter.Writer, in Batch) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"visits\":"
+		out.RawString(prefix[1:])
+		if in.Visits == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+			out.RawString("null")
+		} else {
+			out.RawByte('[')
+			for v232, v233 := range in.Visits {
+				if v232 > 0 {
+					out.RawByte(',')
+				}
+				easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload76(out, v233)
+			}
+			out.RawByte(']')
+		}
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v Batch) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload75(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *Batch) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload75(l, v)
+}
+func easyjsonE83735a3DecodeGithubComKilnKilnBenchWorkload76(in *jlexer.Lexer, out *Visit) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = int64(in.Int64())
+			}
+		case "visitor":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Visitor = string(in.String())
+			}
+		case "pages":
+			if in.IsNull() {
+				in.Skip()
+				out.Pages = nil
+			} else {
+				in.Delim('[')
+				if out.Pages == nil {
+					if !in.IsDelim(']') {
+						out.Pages = make([]string, 0, 4)
+					} else {
+						out.Pages = []string{}
+					}
+				} else {
+					out.Pages = (out.Pages)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v234 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v234 = string(in.String())
+					}
+					out.Pages = append(out.Pages, v234)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "seconds":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Seconds = float64(in.Float64())
+			}
+		case "returned":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Returned = bool(in.Bool())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjsonE83735a3EncodeGithubComKilnKilnBenchWorkload76(out *jwriter.Writer, in Visit) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"id\":"
+		out.RawString(prefix[1:])
+		out.Int64(int64(in.ID))
+	}
+	{
+		const prefix string = ",\"visitor\":"
+		out.RawString(prefix)
+		out.String(string(in.Visitor))
+	}
+	{
+		const prefix string = ",\"pages\":"
+		out.RawString(prefix)
+		if in.Pages == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+			out.RawString("null")
+		} else {
+			out.RawByte('[')
+			for v235, v236 := range in.Pages {
+				if v235 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v236))
+			}
+			out.RawByte(']')
+		}
+	}
+	{
+		const prefix string = ",\"seconds\":"
+		out.RawString(prefix)
+		out.Float64(float64(in.Seconds))
+	}
+	{
+		const prefix string = ",\"returned\":"
+		out.RawString(prefix)
+		out.Bool(bool(in.Returned))
 	}
 	out.RawByte('}')
 }

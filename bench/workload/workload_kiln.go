@@ -20,22 +20,23 @@ var kilnFile_d3ba10 = rt.File{
 		0x03ff2f02, 0x04bdcf1a, 0x0798d75e, 0x07ee1f86, 0x08079314, 0x0821c2e4, 0x0a7cb9ed, 0x0df4a09f,
 		0x0fafdbee, 0x11f7a6b7, 0x13400ab3, 0x134f3a64, 0x14efc255, 0x1777d144, 0x19457110, 0x1a7341bb,
 		0x1df37e26, 0x1eedc6c1, 0x1f62f1d5, 0x2071b706, 0x2135e6b2, 0x21b38bee, 0x22ce3568, 0x24e0a1e2,
-		0x27d1c17e, 0x280622eb, 0x28d93f63, 0x2a36c6ca, 0x2c495153, 0x2d1d3b95, 0x2f9f25b6, 0x33dcfc09,
-		0x3903036f, 0x391bf3ff, 0x3c56f708, 0x3dc82b33, 0x4098e73e, 0x4216e601, 0x437acc34, 0x4447aa5e,
-		0x48d8532a, 0x49a28d1b, 0x4b78b07e, 0x4e1f294b, 0x517603bd, 0x518992a9, 0x538f3593, 0x53c9b5f6,
-		0x55441c2c, 0x563035e9, 0x57c7a70b, 0x59eafeba, 0x5a102594, 0x5a4f4811, 0x5ce61edd, 0x5ed7d792,
-		0x5f043b4d, 0x63673f48, 0x6523f90b, 0x661cffa9, 0x6696f645, 0x6c297805, 0x6fc0c2eb, 0x7140da5c,
-		0x74eacb8a, 0x765b6fcd, 0x76a82d2a, 0x7849ad9a, 0x784e1721, 0x78d88067, 0x7b944e7f, 0x7d0b969f,
-		0x7d4e4a99, 0x7e217e28, 0x852902a8, 0x87beceea, 0x8a79ea29, 0x8aac07ad, 0x8bbe53c6, 0x8da47770,
-		0x8dd33127, 0x8e78e330, 0x8f8da3d8, 0x91b65ecb, 0x91c497c7, 0x939a644a, 0x94bc7115, 0x9669a4f3,
-		0x97590389, 0x982e3051, 0x98bc88bd, 0x98f59295, 0x99a3404b, 0x99d89444, 0x9b0f4170, 0x9ce06919,
-		0x9dc2c233, 0xa08e418e, 0xa0c17b51, 0xa1b7bcbb, 0xa37382b1, 0xa4f01503, 0xafeb9243, 0xb249522f,
+		0x27d1c17e, 0x280622eb, 0x28d93f63, 0x2a36c6ca, 0x2ab89be8, 0x2c495153, 0x2d1d3b95, 0x2f9f25b6,
+		0x31f51663, 0x33dcfc09, 0x3903036f, 0x391bf3ff, 0x3c56f708, 0x3dc82b33, 0x3ebb4829, 0x4098e73e,
+		0x4216e601, 0x437acc34, 0x4447aa5e, 0x48d8532a, 0x49a28d1b, 0x4b78b07e, 0x4e1f294b, 0x517603bd,
+		0x518992a9, 0x523b3e5a, 0x538f3593, 0x53c9b5f6, 0x54cf54de, 0x55441c2c, 0x563035e9, 0x57c7a70b,
+		0x59eafeba, 0x5a102594, 0x5a4f4811, 0x5ce61edd, 0x5ed7d792, 0x5f043b4d, 0x63673f48, 0x6523f90b,
+		0x661cffa9, 0x6696f645, 0x6c297805, 0x6fc0c2eb, 0x7140da5c, 0x74eacb8a, 0x765b6fcd, 0x76a82d2a,
+		0x7849ad9a, 0x784e1721, 0x78d88067, 0x7b944e7f, 0x7bb61103, 0x7d0b969f, 0x7d4e4a99, 0x7e217e28,
+		0x7f85fdb1, 0x852902a8, 0x87beceea, 0x8a79ea29, 0x8aac07ad, 0x8bbe53c6, 0x8da47770, 0x8dd33127,
+		0x8e78e330, 0x8f8da3d8, 0x91b65ecb, 0x91c497c7, 0x939a644a, 0x94bc7115, 0x9669a4f3, 0x97590389,
+		0x982e3051, 0x98bc88bd, 0x98f59295, 0x99a3404b, 0x99d89444, 0x9b0f4170, 0x9ce06919, 0x9dc2c233,
+		0xa08e418e, 0xa0c17b51, 0xa1b7bcbb, 0xa37382b1, 0xa4f01503, 0xafeb9243, 0xb249522f, 0xb2ec7ef2,
 		0xb32159f3, 0xb4ecb362, 0xb69393ce, 0xb6d2e92f, 0xb73e7bb1, 0xb859cd56, 0xba27c4e8, 0xbf2cee32,
-		0xbfa90d76, 0xc1933ea9, 0xc99fe624, 0xcae660ca, 0xced63512, 0xcedf9459, 0xd0fdef2b, 0xd116fa99,
-		0xd47beae0, 0xd4f9afc1, 0xd4fdc5c6, 0xd5fc52fd, 0xd65626f3, 0xd9ee7356, 0xdbbab79a, 0xdcb7a5ca,
-		0xdda645c5, 0xe2be6cab, 0xe50cbdd8, 0xe5b855ea, 0xe839d464, 0xea2c1fc6, 0xecd23af4, 0xed34280b,
-		0xf195f194, 0xf3f42f2c, 0xf5da4442, 0xf6a9ac1c, 0xf82459d9, 0xf8c0ec74, 0xfb2e20bf, 0xfb5fb7df,
-		0xfbd64119, 0xfcf045a2,
+		0xbfa90d76, 0xc1933ea9, 0xc99fe624, 0xcae660ca, 0xced63512, 0xcedf9459, 0xd0fdef2b, 0xd1078678,
+		0xd116fa99, 0xd47beae0, 0xd4f9afc1, 0xd4fdc5c6, 0xd5fc52fd, 0xd65626f3, 0xd9ee7356, 0xdbbab79a,
+		0xdcb7a5ca, 0xdda645c5, 0xe2be6cab, 0xe50cbdd8, 0xe5b855ea, 0xe839d464, 0xea2c1fc6, 0xecd23af4,
+		0xed34280b, 0xf195f194, 0xf3f42f2c, 0xf5da4442, 0xf6a9ac1c, 0xf82459d9, 0xf8c0ec74, 0xf8f03485,
+		0xfb2e20bf, 0xfb5fb7df, 0xfbd64119, 0xfcf045a2,
 	},
 }
 
@@ -64,6 +65,21 @@ func init() {
 		Fingerprint: 0xd939b4f11bbe4889,
 		Encode:      jsonEncodeSourceTree_d3ba10,
 		Decode:      jsonDecodeSourceTree_d3ba10,
+	})
+	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Click]{
+		Fingerprint: 0x4f46799873be99f8,
+		Encode:      jsonEncodeClick_d3ba10,
+		Decode:      jsonDecodeClick_d3ba10,
+	})
+	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Batch]{
+		Fingerprint: 0x4029ba2f474eea70,
+		Encode:      jsonEncodeBatch_d3ba10,
+		Decode:      jsonDecodeBatch_d3ba10,
+	})
+	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Digest]{
+		Fingerprint: 0x56b3e4668782b3b1,
+		Encode:      jsonEncodeDigest_d3ba10,
+		Decode:      jsonDecodeDigest_d3ba10,
 	})
 	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Bundle]{
 		Fingerprint: 0x0369512061b3255a,
@@ -109,6 +125,24 @@ func init() {
 		Fingerprint: 0x44c7080a2e87a441,
 		Encode:      packEncodeSourceTree_d3ba10,
 		Decode:      packDecodeSourceTree_d3ba10,
+	})
+	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Click]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0xc6e6b951b7d727d5,
+		Encode:      packEncodeClick_d3ba10,
+		Decode:      packDecodeClick_d3ba10,
+	})
+	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Batch]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0x031a8f50ea83a346,
+		Encode:      packEncodeBatch_d3ba10,
+		Decode:      packDecodeBatch_d3ba10,
+	})
+	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Digest]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0x9bec333ba63057ab,
+		Encode:      packEncodeDigest_d3ba10,
+		Decode:      packDecodeDigest_d3ba10,
 	})
 	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Bundle]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -1443,6 +1477,189 @@ func jsonDecodeSourceNodeSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]SourceNode)
 }
 
 var jsonSlotSourceNodeSlice_d3ba10 rt.Slot
+
+func jsonEncodeClick_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Click) int {
+	i, keys := e.BeginObject(i, k, &jsonKeysClick_d3ba10)
+	if len(keys) < 5 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Kind)
+	i = e.String(i, &keys[2], v.Page)
+	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Mobile)
+	return e.EndObject(i)
+}
+
+func jsonDecodeClick_d3ba10(d *jsonrt.Decoder, i int, v *Click) int {
+	for field := jsonrt.NoField; ; {
+		switch i, field = d.Field(i, &jsonKeysClick_d3ba10, field); field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Kind)
+		case 2:
+			i = d.String(i, &v.Page)
+		case 3:
+			i = d.Float64(i, &v.Seconds)
+		case 4:
+			i = d.Bool(i, &v.Mobile)
+		default:
+			return i
+		}
+	}
+}
+
+var jsonKeysClick_d3ba10 = jsonrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
+
+func jsonEncodeBatch_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Batch) int {
+	i, keys := e.BeginObject(i, k, &jsonKeysBatch_d3ba10)
+	if len(keys) < 1 {
+		return i
+	}
+	if e.IsEmpty(len(v.Visits)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Visits == nil)
+	} else {
+		i = jsonEncodeVisitSlice_d3ba10(e, i, &keys[0], &v.Visits)
+	}
+	return e.EndObject(i)
+}
+
+func jsonDecodeBatch_d3ba10(d *jsonrt.Decoder, i int, v *Batch) int {
+	for field := jsonrt.NoField; ; {
+		switch i, field = d.Field(i, &jsonKeysBatch_d3ba10, field); field {
+		case 0:
+			i = jsonDecodeVisitSlice_d3ba10(d, i, &v.Visits)
+		default:
+			return i
+		}
+	}
+}
+
+var jsonKeysBatch_d3ba10 = jsonrt.Keys{Names: []string{"visits"}}
+
+func jsonEncodeVisitSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Visit) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	for n := range *v {
+		i = jsonEncodeVisit_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
+func jsonDecodeVisitSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Visit) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotVisitSlice_d3ba10, jsonDecodeVisit_d3ba10)
+}
+
+func jsonEncodeVisit_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Visit) int {
+	i, keys := e.BeginObject(i, k, &jsonKeysVisit_d3ba10)
+	if len(keys) < 5 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Visitor)
+	if e.IsEmpty(len(v.Pages)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Pages == nil)
+	} else {
+		i = e.Strings(i, &keys[2], v.Pages)
+	}
+	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Returned)
+	return e.EndObject(i)
+}
+
+var jsonSlotVisitSlice_d3ba10 rt.Slot
+
+func jsonDecodeVisit_d3ba10(d *jsonrt.Decoder, i int, v *Visit) int {
+	for field := jsonrt.NoField; ; {
+		switch i, field = d.Field(i, &jsonKeysVisit_d3ba10, field); field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Visitor)
+		case 2:
+			i = jsonDecodeStringSlice_d3ba10(d, i, &v.Pages)
+		case 3:
+			i = d.Float64(i, &v.Seconds)
+		case 4:
+			i = d.Bool(i, &v.Returned)
+		default:
+			return i
+		}
+	}
+}
+
+var jsonKeysVisit_d3ba10 = jsonrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}}
+
+func jsonEncodeDigest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Digest) int {
+	i, keys := e.BeginObject(i, k, &jsonKeysDigest_d3ba10)
+	if len(keys) < 1 {
+		return i
+	}
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = jsonEncodeHeadlineSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
+	return e.EndObject(i)
+}
+
+func jsonDecodeDigest_d3ba10(d *jsonrt.Decoder, i int, v *Digest) int {
+	for field := jsonrt.NoField; ; {
+		switch i, field = d.Field(i, &jsonKeysDigest_d3ba10, field); field {
+		case 0:
+			i = jsonDecodeHeadlineSlice_d3ba10(d, i, &v.Statuses)
+		default:
+			return i
+		}
+	}
+}
+
+var jsonKeysDigest_d3ba10 = jsonrt.Keys{Names: []string{"statuses"}}
+
+func jsonEncodeHeadlineSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Headline) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	for n := range *v {
+		i = jsonEncodeHeadline_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
+func jsonDecodeHeadlineSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Headline) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotHeadlineSlice_d3ba10, jsonDecodeHeadline_d3ba10)
+}
+
+func jsonEncodeHeadline_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Headline) int {
+	i, keys := e.BeginObject(i, k, &jsonKeysHeadline_d3ba10)
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Text)
+	return e.EndObject(i)
+}
+
+var jsonSlotHeadlineSlice_d3ba10 rt.Slot
+
+func jsonDecodeHeadline_d3ba10(d *jsonrt.Decoder, i int, v *Headline) int {
+	for field := jsonrt.NoField; ; {
+		switch i, field = d.Field(i, &jsonKeysHeadline_d3ba10, field); field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Text)
+		default:
+			return i
+		}
+	}
+}
+
+var jsonKeysHeadline_d3ba10 = jsonrt.Keys{Names: []string{"id", "text"}}
 
 func jsonEncodeBundle_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Bundle) int {
 	i, keys := e.BeginObject(i, k, &jsonKeysBundle_d3ba10)
@@ -5978,6 +6195,264 @@ func packDecodeSourceNodeSlice_d3ba10(d *packrt.Decoder, i int, v *[]SourceNode)
 }
 
 var packSlotSourceNodeSlice_d3ba10 rt.Slot
+
+func packEncodeClick_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Click) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysClick_d3ba10)
+	if len(keys) < 5 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Kind)
+	i = e.String(i, &keys[2], v.Page)
+	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Seconds)
+	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Mobile)
+	return e.End(i)
+}
+
+func packDecodeClick_d3ba10(d *packrt.Decoder, i int, v *Click) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysClick_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysClick_d3ba10, field, state)
+		}
+		switch field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Kind)
+		case 2:
+			i = d.String(i, &v.Page)
+		case 3:
+			i = d.Float64(i, &v.Seconds)
+		case 4:
+			i = d.Bool(i, &v.Mobile)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysClick_d3ba10 = packrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
+
+func packEncodeBatch_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Batch) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysBatch_d3ba10)
+	if len(keys) < 1 {
+		return i
+	}
+	if e.IsEmpty(len(v.Visits)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Visits == nil)
+	} else {
+		i = packEncodeVisitSlice_d3ba10(e, i, &keys[0], &v.Visits)
+	}
+	return e.End(i)
+}
+
+func packDecodeBatch_d3ba10(d *packrt.Decoder, i int, v *Batch) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysBatch_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysBatch_d3ba10, field, state)
+		}
+		switch field {
+		case 0:
+			i = packDecodeVisitSlice_d3ba10(d, i, &v.Visits)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysBatch_d3ba10 = packrt.Keys{Names: []string{"visits"}}
+
+func packEncodeVisitSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Visit) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	for n := range *v {
+		i = packEncodeVisit_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	}
+	return e.End(i)
+}
+
+func packDecodeVisitSlice_d3ba10(d *packrt.Decoder, i int, v *[]Visit) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotVisitSlice_d3ba10, packDecodeVisit_d3ba10)
+}
+
+func packEncodeVisit_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Visit) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysVisit_d3ba10)
+	if len(keys) < 5 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Visitor)
+	if e.IsEmpty(len(v.Pages)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Pages == nil)
+	} else {
+		i = e.Strings(i, &keys[2], v.Pages)
+	}
+	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Returned)
+	return e.End(i)
+}
+
+var packSlotVisitSlice_d3ba10 rt.Slot
+
+func packDecodeVisit_d3ba10(d *packrt.Decoder, i int, v *Visit) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysVisit_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysVisit_d3ba10, field, state)
+		}
+		switch field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Visitor)
+		case 2:
+			i = d.Strings(i, &v.Pages)
+		case 3:
+			i = d.Float64(i, &v.Seconds)
+		case 4:
+			i = d.Bool(i, &v.Returned)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysVisit_d3ba10 = packrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}}
+
+func packEncodeDigest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Digest) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysDigest_d3ba10)
+	if len(keys) < 1 {
+		return i
+	}
+	if e.IsEmpty(len(v.Statuses)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Statuses == nil)
+	} else {
+		i = packEncodeHeadlineSlice_d3ba10(e, i, &keys[0], &v.Statuses)
+	}
+	return e.End(i)
+}
+
+func packDecodeDigest_d3ba10(d *packrt.Decoder, i int, v *Digest) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysDigest_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysDigest_d3ba10, field, state)
+		}
+		switch field {
+		case 0:
+			i = packDecodeHeadlineSlice_d3ba10(d, i, &v.Statuses)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysDigest_d3ba10 = packrt.Keys{Names: []string{"statuses"}}
+
+func packEncodeHeadlineSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Headline) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	for n := range *v {
+		i = packEncodeHeadline_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	}
+	return e.End(i)
+}
+
+func packDecodeHeadlineSlice_d3ba10(d *packrt.Decoder, i int, v *[]Headline) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotHeadlineSlice_d3ba10, packDecodeHeadline_d3ba10)
+}
+
+func packEncodeHeadline_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Headline) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysHeadline_d3ba10)
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.String(i, &keys[1], v.Text)
+	return e.End(i)
+}
+
+var packSlotHeadlineSlice_d3ba10 rt.Slot
+
+func packDecodeHeadline_d3ba10(d *packrt.Decoder, i int, v *Headline) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysHeadline_d3ba10)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysHeadline_d3ba10, field, state)
+		}
+		switch field {
+		case 0:
+			i = d.Int64(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Text)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysHeadline_d3ba10 = packrt.Keys{Names: []string{"id", "text"}}
 
 func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle) int {
 	if e.HasExtensions() {

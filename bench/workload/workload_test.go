@@ -14,7 +14,7 @@ import (
 
 func TestTypesLoseNothing(t *testing.T) {
 	shareddata.Path(t, "corpus")
-	for _, w := range All {
+	for _, w := range slices.Concat(Corpus, Messages) {
 		t.Run(w.Name, func(t *testing.T) {
 			document, err := w.Document()
 			if err != nil {
@@ -37,7 +37,7 @@ func TestTypesLoseNothing(t *testing.T) {
 }
 
 func TestFormsAreInterchangeable(t *testing.T) {
-	for _, w := range All {
+	for _, w := range slices.Concat(Corpus, Messages) {
 		generated, plain := reflect.TypeOf(w.New(Generated)), reflect.TypeOf(w.New(Plain))
 		if generated == plain || !generated.ConvertibleTo(plain) {
 			t.Errorf("%s: %v is not a copy of %v", w.Name, plain, generated)
@@ -45,6 +45,14 @@ func TestFormsAreInterchangeable(t *testing.T) {
 		// Such methods would make every library run the code of the one that wrote them.
 		if generated.Implements(reflect.TypeFor[json.Marshaler]()) || generated.Implements(reflect.TypeFor[json.Unmarshaler]()) {
 			t.Errorf("%s: %v has the methods of encoding/json", w.Name, generated)
+		}
+	}
+}
+
+func TestMessagesHaveTheirSizes(t *testing.T) {
+	for i, want := range []int{80, 500_000} {
+		if document, err := Messages[i].Document(); err != nil || len(document) < want*99/100 || len(document) > want*101/100 {
+			t.Errorf("%s: %d bytes, want about %d; error %v", Messages[i].Name, len(document), want, err)
 		}
 	}
 }

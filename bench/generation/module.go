@@ -1,0 +1,140 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kiln/kiln/internal/shareddata"
+)
+
+// A module is a scratch copy of this one's requirements.
+type module struct {
+	root  folder
+	types map[string][]byte // the files that declare marked types, by name
+	tools map[string]string // programs, by import path
+}
+
+func newModule(dir, sources string) (*module, error) {
+	m := &module{root: folder(dir), types: map[string][]byte{}, tools: map[string]string{}}
+	files, _ := filepath.Glob(sources) // the pattern is well-formed
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Contains(source, []byte("\n//kiln:generate")) {
+			m.types[filepath.Base(file)] = source
+		}
+	}
+	if len(m.types) == 0 {
+		return nil, fmt.Errorf("no types in %s: run this program in its own folder", sources)
+	}
+
+	for _, name := range []string{"go.mod", "go.sum"} {
+		content, err := os.ReadFile(filepath.Join("..", name))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), content, 0o666)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	checkout, err := shareddata.Checkout()
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err := m.root.run("go", "mod", "edit", "-replace", "github.com/kiln/kiln="+checkout); err != nil {
+		return nil, err
+	}
+	for _, g := range generators {
+		program, _, err := m.root.run("go", "tool", "-n", g.tool) // builds it, and says where it is
+		if err != nil {
+			return nil, err
+		}
+		m.tools[g.tool] = strings.TrimSpace(program)
+	}
+	return m, nil
+}
+
+// newFolder copies the types to a new path, of which the build cache knows nothing.
+func (m *module) newFolder() (folder, error) {
+	dir, err := os.MkdirTemp(string(m.root), "types")
+	for name, source := range m.types {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), source, 0o666)
+		}
+	}
+	return folder(dir), err
+}
+
+func (m *module) generate(f folder, g generator) (time.Duration, error) {
+	_, took, err := f.run(m.tools[g.tool], g.args...)
+	return took, err
+}
+
+type folder string
+
+// run returns a command's output, and how long it took.
+func (f folder) run(program string, args ...string) (string, time.Duration, error) {
+	var complaints strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Stderr = string(f), &complaints
+	start := time.Now()
+	out, err := cmd.Output()
+	if err != nil {
+		return "", 0, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &complaints)
+	}
+	return string(out), time.Since(start), nil
+}
+
+// A weight is what a package costs.
+type weight struct {
+	lines, machineCode int
+	compiling          time.Duration
+}
+
+func (f folder) weigh() (w weight, err error) {
+	files, err := filepath.Glob(filepath.Join(string(f), "*.go"))
+	if err != nil {
+		return w, err
+	}
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			return w, err
+		}
+		w.lines += bytes.Count(source, []byte("\n"))
+	}
+
+	// What the package imports is built first, so that only its own compilation is timed.
+	imports, _, err := f.run("go", "list", "-f", `{{join .Imports " "}}`)
+	if err == nil && strings.TrimSpace(imports) != "" {
+		_, _, err = f.run("go", append([]string{"build"}, strings.Fields(imports)...)...)
+	}
+	if err != nil {
+		return w, err
+	}
+	if _, w.compiling, err = f.run("go", "build", "-o", "types.a"); err != nil {
+		return w, err
+	}
+	symbols, _, err := f.run("go", "tool", "nm", "-size", "types.a")
+	w.machineCode = textSize(symbols)
+	return w, err
+}
+
+// textSize adds up the functions in the output of go tool nm -size, whose lines are an address, a size, a kind and a name.
+func textSize(symbols string) (total int) {
+	for line := range strings.Lines(symbols) {
+		if fields := strings.Fields(line); len(fields) >= 4 && strings.EqualFold(fields[2], "T") {
+			size, _ := strconv.Atoi(fields[1])
+			total += size
+		}
+	}
+	return total
+}

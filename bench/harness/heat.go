@@ -1,0 +1,77 @@
+package harness
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"slices"
+
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/bench/workload"
+	"github.com/kiln/kiln/internal/measure"
+)
+
+// A heat is what was selected of one suite, in one direction.
+type heat struct {
+	suite       *Suite
+	direction   result.Direction
+	workloads   []workload.Workload
+	contestants []Contestant
+}
+
+// describe returns the heat's result, but for its races. It keeps
+// the comparisons whose subject runs beside any of its rivals.
+func (h heat) describe(procs int) result.Heat {
+	out := result.Heat{Suite: h.suite.Name, Title: h.suite.Title, Direction: h.direction, Procs: procs}
+	for _, c := range h.contestants {
+		c.Version = measure.ModuleVersion(c.Module)
+		out.Entrants = append(out.Entrants, c.Entrant)
+	}
+	runs := func(name string) bool {
+		return slices.ContainsFunc(h.contestants, func(c Contestant) bool { return c.Name == name })
+	}
+	out.Comparisons = filter(h.suite.Comparisons, func(c result.Comparison) bool {
+		return runs(c.Subject) && slices.ContainsFunc(c.Rivals, runs)
+	})
+	return out
+}
+
+// race times the contestants on one workload. Those whose results are wrong get a problem for a score.
+func (h heat) race(w workload.Workload, options measure.Options) (result.Race, error) {
+	s, err := loadSample(w, h.contestants)
+	if err != nil {
+		return result.Race{}, err
+	}
+	entrants := make([]func() measure.Contestant, len(h.contestants))
+	runs, sizes := make([]measure.Contestant, len(h.contestants)), make([]int, len(h.contestants))
+	for i, c := range h.contestants {
+		t, err := c.prepare(h.direction, s)
+		if err != nil {
+			t.run = func() error { return err }
+		}
+		entrants[i], runs[i], sizes[i] = func() measure.Contestant { return t.run }, t.run, t.size
+	}
+
+	var results []measure.Result
+	if h.suite.AllCores {
+		results = options.RaceParallel(entrants)
+	} else {
+		results = options.Race(runs)
+	}
+	race := result.Race{Workload: w.Name, LiveHeap: liveHeap(), Scores: map[string]result.Score{}}
+	runtime.KeepAlive(runs)
+	for i, r := range results {
+		score := result.Score{Result: r, Size: sizes[i]}
+		if r.Err != nil {
+			score = result.Score{Problem: r.Err.Error()}
+		}
+		race.Scores[h.contestants[i].Name] = score
+	}
+	return race, nil
+}
+
+func liveHeap() uint64 {
+	runtime.GC()
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return live[0].Value.Uint64()
+}

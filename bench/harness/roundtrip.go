@@ -1,0 +1,75 @@
+package harness
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/internal/roundtrip"
+)
+
+// prepareRoundTrip checks that a contestant reads back what it writes. In decoding it is timed on its own bytes.
+func prepareRoundTrip(c Contestant, d result.Direction, s *sample) (trial, error) {
+	w, want := s.workload, s.values[c.Form]
+	value, fresh, back := want, func() any { return w.New(c.Form) }, func(v any) any { return v }
+	if c.Own != nil {
+		value, fresh, back = c.Own.From(want), c.Own.New, c.Own.To
+	}
+	encode := c.encoder(d)
+	if encode == nil {
+		encode = c.Reuse
+	}
+	encoded, err := encodeTwice(encode, value)
+	if err != nil {
+		return trial{}, err
+	}
+
+	got := fresh()
+	if err := decodeCopy(c, encoded, got); err != nil {
+		return trial{}, err
+	}
+	if _, loss := roundtrip.Compare(want, back(got)); loss != nil {
+		return trial{}, fmt.Errorf("its output reads back as another value: %w", loss)
+	}
+	if d == result.Decode {
+		return trial{func() error { return c.Unmarshal(encoded, fresh()) }, len(encoded)}, nil
+	}
+	return encodeTrial(encode, value, len(encoded)), nil
+}
+
+// encodeTwice returns the second output, which shows what an encoder carries over from the first.
+func encodeTwice(encode func(any) ([]byte, error), value any) ([]byte, error) {
+	first, err := encode(value)
+	if err != nil {
+		return nil, err
+	}
+	second, err := encode(value)
+	if err == nil && len(second) != len(first) {
+		err = fmt.Errorf("it writes %d bytes, and then %d", len(first), len(second))
+	}
+	return bytes.Clone(second), err
+}
+
+// decodeCopy decodes a copy of the data and then wipes it, so that a value which points into its input is wrong.
+func decodeCopy(c Contestant, data []byte, v any) error {
+	input := bytes.Clone(data)
+	if err := c.Unmarshal(input, v); err != nil {
+		return fmt.Errorf("it cannot read its input: %w", err)
+	}
+	if !bytes.Equal(input, data) {
+		return errors.New("it changes its input")
+	}
+	if !c.Borrows {
+		clear(input)
+	}
+	return nil
+}
+
+func encodeTrial(encode func(any) ([]byte, error), value any, size int) trial {
+	run := func() error {
+		_, err := encode(value)
+		return err
+	}
+	return trial{run, size}
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	c "github.com/kiln/kiln/bench/contestants"
+	"github.com/kiln/kiln/bench/harness"
+	"github.com/kiln/kiln/json"
+	"github.com/kiln/kiln/msgpack"
+)
+
+func kilnJSONCodec() harness.Contestant {
+	codec := json.For[group](json.Options{})
+	return throughCodec(c.KilnJSON,
+		func(v any) ([]byte, error) { return codec.Marshal(v.(*group)) },
+		func(dst []byte, v any) ([]byte, error) { return codec.Append(dst, v.(*group)) },
+		func(data []byte, v any) error { return codec.Unmarshal(data, v.(*group)) })
+}
+
+func kilnMsgpackCodec() harness.Contestant {
+	codec := msgpack.For[group](msgpack.Options{})
+	return throughCodec(c.KilnMsgpack,
+		func(v any) ([]byte, error) { return codec.Marshal(v.(*group)) },
+		func(dst []byte, v any) ([]byte, error) { return codec.Append(dst, v.(*group)) },
+		func(data []byte, v any) error { return codec.Unmarshal(data, v.(*group)) })
+}
+
+func throughCodec(k harness.Contestant, marshal func(any) ([]byte, error), appendTo func([]byte, any) ([]byte, error), unmarshal func([]byte, any) error) harness.Contestant {
+	k.Name, k.Label, k.About = k.Name+"-for", k.Label+", For", "generated code, through a Codec made once"
+	k.Marshal, k.Reuse, k.Unmarshal = marshal, harness.Appending(appendTo), unmarshal
+	return k
+}

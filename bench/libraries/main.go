@@ -1,0 +1,34 @@
+// Libraries compares Go's serializers, of every format, on ColorGroup. It has the flags of
+// command bench, and is a program of its own so that those races need not link all of these.
+package main
+
+import (
+	"slices"
+
+	c "github.com/kiln/kiln/bench/contestants"
+	"github.com/kiln/kiln/bench/harness"
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/bench/workload"
+)
+
+// group is the value that every contestant reads and writes.
+type group = workload.ColorGroup
+
+var suite = harness.Suite{
+	Name:       "libraries",
+	Title:      "Every library",
+	Workloads:  workload.Corpus[:1],
+	Directions: []result.Direction{result.Encode, result.Append, result.Decode},
+	Contestants: slices.Concat([]harness.Contestant{
+		c.KilnJSON, kilnJSONCodec(), c.Engine(c.KilnJSON), c.Goccy, c.SonicStd, c.SonicDefault, c.Easyjson, c.Jsoniter,
+		segmentioJSON, ffjsonGenerated(), gjsonReader, c.StandardJSON,
+	}, c.JSONv2, []harness.Contestant{
+		c.KilnMsgpack, kilnMsgpackCodec(), c.Engine(c.KilnMsgpack), c.Msgp, shamatonMsgpack, vmihailencoMsgpack, c.CodecMsgpack,
+		c.KilnCBOR, c.Fxamacker, c.CodecCBOR, c.KilnBinc, c.CodecBinc, c.KilnSimple, c.CodecSimple,
+		standardXML, gobAlone, gobStream(), bsonDriver, hproseWriter(), serealV3(),
+		protobufGo, protobufVT, protobufGogo, flatBuffersInPlace(), flatBuffersUnpacked(), thriftCompact(), avro(),
+		rlpGenerated, musByHand, bencGenerated,
+	}),
+}
+
+func main() { harness.Main(&suite) }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/internal/measure"
+)
+
+func TestThePageHasEverySectionAndNoOtherTable(t *testing.T) {
+	content, err := os.ReadFile(filepath.Join("..", "..", "docs", pageName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := string(content)
+	var marked, known []string
+	for _, match := range regexp.MustCompile(startMark(`(\w+)`)).FindAllStringSubmatch(page, -1) {
+		marked = append(marked, match[1])
+	}
+	for _, s := range sections {
+		known = append(known, s.name)
+		if page, err = replaceSection(page, s.name, ""); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !slices.Equal(marked, known) {
+		t.Errorf("the page marks %q, want %q", marked, known)
+	}
+	if strings.Contains(page, "-:|") || strings.Contains(page, "-: |") {
+		t.Error("the page has a table of figures that make bench does not rewrite")
+	}
+}
+
+func TestSaveRewritesOneSection(t *testing.T) {
+	source, target := t.TempDir(), t.TempDir()
+	const page = "Intro.\n<!-- make bench: a -->\nold a\n<!-- end -->\nProse.\n<!-- make bench: b -->\nold b\n<!-- end -->\n"
+	if err := os.WriteFile(filepath.Join(source, pageName), []byte(page), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var d draft
+	d.chart("c", timeChart("Title", testHeats[0]))
+	for _, from := range []string{source, target} { // a second run changes nothing more
+		if err := d.save("a", from, target); err != nil {
+			t.Fatal(err)
+		}
+		got, _ := os.ReadFile(filepath.Join(target, pageName))
+		if want := strings.Replace(page, "old a\n", "\n![Title](charts/c.svg)\n\n", 1); string(got) != want {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+	chart, err := os.ReadFile(filepath.Join(target, "charts", "c.svg"))
+	if err != nil || !regexp.MustCompile(`(?s)Quick.*Kiln pack.*Kiln JSON.*Level.*Slow`).Match(chart) || strings.Contains(string(chart), "Liar") {
+		t.Errorf("got error %v and the chart:\n%s", err, chart)
+	}
+
+	for _, broken := range []string{"", "<!-- make bench: a -->", strings.Replace(page, "<!-- end -->", "", 1)} {
+		if _, err := replaceSection(broken, "a", ""); err == nil {
+			t.Errorf("no error for the page %q", broken)
+		}
+	}
+}
+
+func took(ns float64) result.Score {
+	return result.Score{Result: measure.Result{Times: []float64{ns, ns, ns}, Allocs: 1}, Size: 40}
+}
+
+var (
+	kilnJSON = result.Entrant{Name: "kiln", Label: "Kiln JSON", Format: "JSON", Kiln: true}
+	kilnPack = result.Entrant{Name: "kiln-msgpack", Label: "Kiln pack", Format: "pack", Kiln: true}
+	slow     = result.Entrant{Name: "slow", Label: "Slow", Format: "JSON"}
+	level    = result.Entrant{Name: "level", Label: "Level", Format: "JSON"}
+	reader   = result.Entrant{Name: "reader", Label: "Reader", Format: "JSON"}
+	quick    = result.Entrant{Name: "quick", Label: "Quick", Format: "other"}
+	liar     = result.Entrant{Name: "liar", Label: "Liar", Format: "other"}
+
+	testHeats = []result.Heat{
+		{Direction: result.Encode, Entrants: []result.Entrant{kilnJSON, slow, level, kilnPack, quick, liar}, Races: []result.Race{{
+			Scores: map[string]result.Score{
+				"kiln": took(200), "slow": took(500), "level": took(205), "kiln-msgpack": took(100), "quick": took(50), "liar": {Problem: "it lies"},
+			},
+		}}},
+		{Direction: result.Decode, Entrants: []result.Entrant{kilnJSON, reader}, Races: []result.Race{{
+			Scores: map[string]result.Score{"kiln": took(300), "reader": took(600)},
+		}}},
+	}
+)
+
+func TestTheTableSaysWhereKilnLoses(t *testing.T) {
+	var d draft
+	writeLibraries(&d, testHeats)
+	const want = `
+| Library | Format | Encode, fresh buffer | Allocs | Decode | Allocs | Bytes |
+| - | - | -: | -: | -: | -: | -: |
+| Kiln JSON | JSON | 200 ns | 1 | 300 ns | 1 | 40 |
+| Reader | JSON | - | - | 600 ns (2.00×) | 1 | 40 |
+| Slow | JSON | 500 ns (2.50×) | 1 | - | - | 40 |
+| Level | JSON | 205 ns (tie) | 1 | - | - | 40 |
+| Kiln pack | pack | 100 ns | 1 | - | - | 40 |
+| Quick | other | **50.0 ns (0.50×, beats Kiln)** | 1 | - | - | 40 |
+| Liar | other | wrong | - | - | - | - |
+`
+	if got := regexp.MustCompile(`( ) +|(-)-+`).ReplaceAllString(d.text.String(), "$1$2"); !strings.Contains(got, want) {
+		t.Errorf("got:\n%s\nwant in it:%s", got, want)
+	}
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/present"
+)
+
+// A section is a marked part of the page, and how to measure and write it.
+type section struct {
+	name  string
+	write func(*runner, *draft) error
+}
+
+var (
+	bench     = program{folder: "bench"}
+	libraries = program{folder: "bench/libraries"}
+)
+
+// The times keep a whole run on two cores under eight minutes.
+var sections = []section{
+	{"machine", writeMachine},
+	{"libraries", raced(libraries, writeLibraries, "-time=216ms")},
+	{"json", raced(bench, writeJSON, "-suites=json", "-time=216ms")},
+	{"any", raced(bench, writeLeads, "-suites=any", "-time=120ms")},
+	{"shapes", raced(bench, writeLeads, "-suites=shapes", "-time=168ms")},
+	{"settings", writeSettings},
+	{"binary", raced(bench, writeBinary, "-suites=binary", "-time=168ms")},
+	{"messages", raced(bench, writeMessages, "-suites=messages,cores", "-time=168ms")},
+	{"streams", pasted("bench/streams")},
+	{"fixed", pasted("bench/fixed")},
+	{"csv", pasted("bench/csv")},
+	{"xml", pasted("bench/xml")},
+	{"easyjson", pasted("interop/easyjson/speed")},
+	{"gocodec", pasted("interop/gocodec/speed")},
+	{"generation", pasted("bench/generation")},
+}
+
+// pasted is for a program that prints its own Markdown.
+func pasted(folder string) func(*runner, *draft) error {
+	return func(r *runner, d *draft) error {
+		out, err := r.output(program{folder: folder})
+		d.paragraph(string(out))
+		return err
+	}
+}
+
+// raced is for a program that is built on the harness.
+func raced(p program, write func(*draft, []result.Heat), args ...string) func(*runner, *draft) error {
+	return func(r *runner, d *draft) error {
+		heats, err := r.heats(p, args...)
+		if err != nil {
+			return err
+		}
+		write(d, heats)
+		writeConditions(d, heats)
+		return nil
+	}
+}
+
+// writeConditions says who was not timed, and on what heap the others were.
+func writeConditions(d *draft, heats []result.Heat) {
+	var heaps []float64
+	for _, h := range heats {
+		d.paragraph(h.Problems())
+		for _, r := range h.Races {
+			heaps = append(heaps, float64(r.LiveHeap))
+		}
+	}
+	d.paragraph(fmt.Sprintf("The live heap in these races was %s to %s.", present.Bytes(slices.Min(heaps)), present.Bytes(slices.Max(heaps))))
+}
+
+func writeMachine(r *runner, d *draft) error {
+	if r.quick {
+		d.paragraph("**This is a quick run: its figures mean nothing.**")
+	}
+	d.paragraph("Measured on " + present.Escape(measure.Here().String()) + ".")
+	return nil
+}
+
+var titles = map[result.Direction]string{
+	result.Decode: "Decode",
+	result.Encode: "Encode, fresh buffer",
+	result.Append: "Encode, reused buffer",
+	result.Write:  "Encode to a writer",
+}
+
+func writeLeads(d *draft, heats []result.Heat) {
+	for _, h := range heats {
+		d.table(h.LeadTable(titles[h.Direction]))
+	}
+}
+
+func writeDetails(d *draft, heats []result.Heat) {
+	var tables []present.Table
+	for _, h := range heats {
+		tables = append(tables, h.SpeedTable(titles[h.Direction]+": MB/s, or time"), h.AllocationTable(titles[h.Direction]+": allocations"))
+	}
+	d.folded("Speeds, spreads and allocations", tables...)
+}
+
+func writeJSON(d *draft, heats []result.Heat) {
+	for _, h := range heats {
+		d.chart("json-"+string(h.Direction), speedChart("JSON: "+strings.ToLower(titles[h.Direction]), h))
+	}
+	writeLeads(d, heats)
+	writeDetails(d, heats)
+}
+
+func writeBinary(d *draft, heats []result.Heat) {
+	for _, h := range heats {
+		d.chart("binary-"+string(h.Direction), leadChart("Binary formats: "+strings.ToLower(titles[h.Direction]), h, "msgp"))
+	}
+	writeLeads(d, heats)
+	writeDetails(d, heats)
+}
+
+// settings are the builds and environments in which generated JSON code races its peers again.
+var settings = []struct {
+	label string
+	program
+}{
+	{"Without assembly", program{folder: bench.folder, env: []string{"GODEBUG=cpu.avx2=off"}}},
+	{"With purego", program{folder: bench.folder, tags: "purego"}},
+	{"With GOGC=1000", program{folder: bench.folder, env: []string{"GOGC=1000"}}},
+}
+
+func writeSettings(r *runner, d *draft) error {
+	var tables []present.Table // one for each direction
+	var problems string
+	for _, s := range settings {
+		heats, err := r.heats(s.program, "-suites=json", "-contestants=kiln,goccy,sonic-std", "-time=120ms")
+		if err != nil {
+			return err
+		}
+		for i, h := range heats {
+			if i == len(tables) {
+				tables = append(tables, present.Table{Header: append(h.Header(titles[h.Direction]), "Mean")})
+			}
+			comparison := h.Comparisons[0] // the only one among these contestants
+			comparison.Title = s.label
+			tables[i].Rows = append(tables[i].Rows, h.LeadRow(comparison))
+			problems += h.Problems()
+		}
+	}
+	for _, t := range tables {
+		d.table(t)
+	}
+	d.paragraph(problems)
+	return nil
+}
