@@ -12,6 +12,8 @@ import (
 
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
+	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
+	"github.com/kiln/kiln/internal/json/easy"
 )
 
 // A Marshaler writes itself as one JSON value.
@@ -58,6 +60,8 @@ func write(v Marshaler) *jwriter.Writer {
 	value := reflect.ValueOf(v)
 	if v == nil || (value.Kind() == reflect.Pointer || value.Kind() == reflect.Map) && value.IsNil() {
 		w.RawString("null")
+	} else if generated, _ := easy.Generated(v); generated {
+		easyjsonrt.Marshal(w, v) // so that a struct which inherits the method keeps its own fields
 	} else {
 		v.MarshalEasyJSON(w)
 	}
@@ -86,6 +90,9 @@ func MarshalToHTTPResponseWriter(v Marshaler, w http.ResponseWriter) (started bo
 
 // Unmarshal reads data into v.
 func Unmarshal(data []byte, v Unmarshaler) error {
+	if _, generated := easy.Generated(v); generated {
+		return easyjsonrt.UnmarshalJSON(data, v)
+	}
 	in := &jlexer.Lexer{Data: data}
 	v.UnmarshalEasyJSON(in)
 	return in.Error()

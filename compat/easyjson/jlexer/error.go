@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/limit"
 )
@@ -67,11 +68,11 @@ func (r *Lexer) mismatch(expected string) {
 	if r.held == TokenString {
 		text = text[1 : len(text)-1]
 	}
-	r.AddError(&LexerError{Reason: reason, Offset: r.pos, Data: excerpt(text)})
+	r.AddError(&LexerError{Reason: reason, Offset: r.pos, Data: bridge.Excerpt(text)})
 }
 
 func (r *Lexer) failAt(i int, reason string) {
-	r.AddError(&LexerError{Reason: reason, Offset: i, Data: excerpt(r.Data[i:])})
+	r.AddError(&LexerError{Reason: reason, Offset: i, Data: bridge.Excerpt(r.Data[i:])})
 }
 
 func (r *Lexer) tooDeep(i int) { r.failAt(i, limit.Depth(maxDepth)) }
@@ -93,12 +94,4 @@ func (r *Lexer) malformed(i int) {
 		r.failAt(cause.At, "syntax error: "+cause.Error())
 	}
 	r.failAt(i, "syntax error")
-}
-
-func excerpt(text []byte) string {
-	const longest, ellipsis = 13, "..."
-	if len(text) > longest {
-		return string(text[:longest-len(ellipsis)]) + ellipsis
-	}
-	return string(text)
 }

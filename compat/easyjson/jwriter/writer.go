@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/kiln/kiln/compat/easyjson/buffer"
+	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/simd"
 	"github.com/kiln/kiln/internal/style"
@@ -30,6 +31,12 @@ type Writer struct {
 	Buffer buffer.Buffer
 	// NoEscapeHTML leaves <, > and & in strings as they are.
 	NoEscapeHTML bool
+
+	depth int // of the generated code around a hand-written method, so that a cycle is an error
+}
+
+func init() {
+	bridge.Depth = func(writer any) *int { return &writer.(*Writer).depth }
 }
 
 // Size returns the number of bytes written.
