@@ -48,7 +48,7 @@ func likeness(j *job, old *source.Output) int {
 func (r *run) mayWrite(f *folder, o *output, old *source.Output) bool {
 	path := filepath.Join(f.Path, o.name)
 	if old == nil {
-		if other, taken := f.occupant(o.name); taken {
+		if other, taken := f.occupant(o.name); taken && !o.replacesOriginal(f.Source(other)) {
 			r.log.Errorf(report.Top(filepath.Join(f.Path, other)),
 				"this file is in the way of the output %s, and kiln replaces only its own; rename it, or name another output with -o", o.name)
 			return false
@@ -58,6 +58,7 @@ func (r *run) mayWrite(f *folder, o *output, old *source.Output) bool {
 	before, now := old.Record.Recipe, o.job.Recipe
 	switch {
 	case old.Err != nil || before.Equal(now) || f.superseded(old) && o.job.FromLine:
+	case isTool(now) && now.Dialect.Layer == before.Dialect.Layer: // the tools overwrite their output without a word
 	case f.mustCoexist(now, before):
 		r.reportContest(f, o.name, before, now)
 		return false

@@ -11,7 +11,9 @@ import (
 // Type-checking cannot see all of that, as the other file may be another run's
 // output, a test, or for another platform.
 func (r *run) checkNames(f *folder, obsolete []*source.Output) {
-	others := slices.Clone(f.Sources)
+	others := slices.DeleteFunc(slices.Clone(f.Sources), func(file *source.File) bool {
+		return slices.ContainsFunc(f.outputs, func(o *output) bool { return o.replacesOriginal(file) })
+	})
 	for _, old := range f.Outputs {
 		if !f.rewrites(old) && !slices.Contains(obsolete, old) {
 			others = append(others, r.parser.Parse(old.Path, old.Content))
@@ -40,6 +42,8 @@ func (r *run) reportClash(f *folder, o *output, declared map[string]bool, other 
 		switch {
 		case !declared[name]:
 			continue
+		case isTool(o.job.Recipe):
+			r.log.Errorf(r.position(pos), "%s is declared here, and `%s` would declare it in %s too; delete the file that is no longer wanted", name, o.job.Recipe, o.name)
 		case slices.Contains(f.Sources, other):
 			r.log.Errorf(r.position(pos), "%s is declared here, and `%s` would declare it in %s too; leave the type out with -exclude", name, o.job.Recipe, o.name)
 		default:

@@ -17,6 +17,9 @@ import (
 // fileName returns the name of j's output for a place in the named package.
 // Since the last word is always "kiln", no name implies a build constraint.
 func (j *job) fileName(at place, pkg string) string {
+	if isTool(j.Recipe) {
+		return j.toolFileName(at, pkg)
+	}
 	words := []string{stem(j.Recipe, pkg)}
 	home := j.home()
 	if at.role == source.ExternalTest && home.role != source.ExternalTest && hasOwnStem(j.Recipe) {
@@ -116,8 +119,13 @@ func digest(text string) string {
 // sameFiles reports whether two recipes differ only in flags that leave the
 // names of their output alone, so that one is a revision of the other.
 func sameFiles(a, b recipe.Recipe) bool {
-	if a.Output != "" || b.Output != "" {
+	switch {
+	case a.Dialect.Layer != b.Dialect.Layer:
+		return false
+	case a.Output != "" || b.Output != "":
 		return a.Output == b.Output
+	case isTool(a):
+		return slices.Equal(a.Files, b.Files)
 	}
 	return slices.Equal(a.Files, b.Files) && a.Type.String() == b.Type.String() && slices.Equal(qualifiers(a), qualifiers(b))
 }

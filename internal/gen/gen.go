@@ -12,7 +12,6 @@ package gen
 import (
 	"go/build"
 	"go/token"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,6 +62,11 @@ func (r *run) do() error {
 	for _, f := range folders {
 		r.addJobs(f)
 	}
+	return r.generate(folders, r.explainIdle)
+}
+
+// generate takes the last three steps.
+func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, changed bool)) error {
 	if err := r.load(folders); err != nil {
 		return err
 	}
@@ -76,46 +80,55 @@ func (r *run) do() error {
 		r.checkNames(f, obsolete)
 		changes = append(changes, r.changes(f, obsolete)...)
 	}
-	r.explainIdle(folders, len(changes) > 0)
+	explainIdle(folders, len(changes) > 0)
 	if r.log.Failed() {
 		return nil
 	}
 	return r.commit(changes)
 }
 
-// load gives each job that has types its build. Jobs with the same tags share one.
+// load gives each job that has types its build. Jobs with the same tags and layer share one.
 func (r *run) load(folders []*folder) error {
-	byTags := map[string][]*job{}
+	var waiting []*job
 	for _, f := range folders {
-		for _, j := range f.jobs {
-			if len(j.types) > 0 {
-				byTags[j.Tags] = append(byTags[j.Tags], j)
-			}
-		}
+		waiting = append(waiting, f.jobs...)
 	}
-	for _, tags := range slices.Sorted(maps.Keys(byTags)) {
-		var dirs, formats []string
-		for _, j := range byTags[tags] {
-			dirs = append(dirs, j.folder.Path)
-			for _, t := range j.types {
-				formats = append(formats, j.formats(t)...)
-			}
-		}
-		slices.Sort(formats)
-		listed, err := load.List(r.parser, tags, slices.Compact(dirs), emit.Imports(slices.Compact(formats)))
-		if err != nil {
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return len(j.types) == 0 })
+	for len(waiting) > 0 {
+		tags, layer := waiting[0].Tags, waiting[0].Recipe.Dialect.Layer
+		shares := func(j *job) bool { return j.Tags == tags && j.Recipe.Dialect.Layer == layer }
+		if err := r.loadFor(slices.DeleteFunc(slices.Clone(waiting), func(j *job) bool { return !shares(j) })); err != nil {
 			return err
 		}
-		var targets []load.Target
-		for _, j := range byTags[tags] {
-			j.build = listed
-			targets = append(targets, j.targets()...)
-		}
-		if err := listed.Prepare(targets); err != nil {
-			return err
-		}
+		waiting = slices.DeleteFunc(waiting, shares)
 	}
 	return nil
+}
+
+func (r *run) loadFor(jobs []*job) error {
+	var dirs, formats []string
+	for _, j := range jobs {
+		dirs = append(dirs, j.folder.Path)
+		for _, t := range j.types {
+			formats = append(formats, j.formats(t)...)
+		}
+	}
+	listed, err := load.List(r.parser, jobs[0].Tags, slices.Compact(dirs), jobs[0].imports(formats))
+	if err != nil {
+		return err
+	}
+	listed.Layer = jobs[0].Recipe.Dialect.Layer
+	var targets []load.Target
+	for _, j := range jobs {
+		j.build = listed
+		targets = append(targets, j.targets()...)
+	}
+	return listed.Prepare(targets)
+}
+
+// imports returns the Kiln packages that j's output for some formats may import.
+func (j *job) imports(formats []string) []string {
+	return append(emit.Imports(formats), emit.LayerImports(j.Recipe.Dialect.Layer)...)
 }
 
 func (r *run) position(pos token.Pos) token.Position {

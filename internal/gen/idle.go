@@ -23,10 +23,7 @@ func (r *run) explainIdle(folders []*folder, changed bool) {
 				r.log.Errorf(f.Line(j.Recipe).Pos, noMatch, j.Recipe.Type)
 			}
 		}
-		for _, t := range f.skipped() {
-			skipped = true
-			r.log.Add(skipLevel, r.position(t.Spec.Pos()), "%s is skipped: its file is built only for %q; set GOOS, GOARCH, CGO_ENABLED or -tags to generate it", t.Name(), t.File.Constraint)
-		}
+		skipped = r.reportSkipped(f, skipLevel) || skipped
 	}
 	switch {
 	case r.log.Failed():
@@ -40,6 +37,14 @@ func (r *run) explainIdle(folders []*folder, changed bool) {
 	default:
 		r.log.Errorf(token.Position{}, "nothing to generate: put //kiln:generate above a type, or use -all or -type")
 	}
+}
+
+func (r *run) reportSkipped(f *folder, level report.Level) (found bool) {
+	skipped := f.skipped()
+	for _, t := range skipped {
+		r.log.Add(level, r.position(t.Spec.Pos()), "%s is skipped: its file is built only for %q; set GOOS, GOARCH, CGO_ENABLED or -tags to generate it", t.Name(), t.File.Constraint)
+	}
+	return len(skipped) > 0
 }
 
 const noMatch = "-type %q matches no type; it must match a whole name that is neither marked //kiln:skip nor excluded"

@@ -57,6 +57,8 @@ func (r *run) addRecordedJobs(f *folder) {
 		case f.superseded(old):
 		case old.Record.FromLine && len(f.Lines) > 0:
 			add(old.Record.Recipe, old.Record.Tags)
+		case isTool(old.Record.Recipe):
+			add(old.Record.Recipe, old.Record.Tags)
 		default:
 			add(old.Record.Recipe, "") // for marked types that its tags exclude
 			add(old.Record.Recipe, old.Record.Tags)
@@ -80,17 +82,17 @@ func (f *folder) superseded(old *source.Output) bool {
 // hasUncoveredMark reports whether there is a marked type that no job takes or deliberately leaves out.
 func (f *folder) hasUncoveredMark() bool {
 	return slices.ContainsFunc(f.selected(recipe.Recipe{}), func(t *source.Type) bool {
-		return !slices.ContainsFunc(f.jobs, func(j *job) bool { return considers(j.Recipe, t) })
+		return !slices.ContainsFunc(f.jobs, func(j *job) bool { return !isTool(j.Recipe) && considers(j.Recipe, t) })
 	})
 }
 
 // reportSyntaxErrors reports those that may hide or distort the types of j.
 func (r *run) reportSyntaxErrors(j *job) {
 	for _, file := range j.folder.Sources {
-		if file.Err == nil || !covers(j.Recipe, file) {
+		if file.Err == nil || !covers(j.Recipe, file) || isTool(j.Recipe) && file.WrittenBy() == j.Recipe.Dialect.Layer {
 			continue
 		}
-		searched := j.Recipe.All || !j.Recipe.Type.IsZero() && len(j.types) == 0
+		searched := j.Recipe.All || isTool(j.Recipe) || !j.Recipe.Type.IsZero() && len(j.types) == 0
 		holdsType := slices.ContainsFunc(j.types, func(t *source.Type) bool { return t.File == file })
 		if (searched || holdsType || file.HasDirective) && !file.Ignored() {
 			r.log.Errorf(file.Err.Pos, "%s", file.Err.Msg)

@@ -9,7 +9,6 @@ import (
 	"github.com/kiln/kiln/internal/gen/buildtag"
 	"github.com/kiln/kiln/internal/gen/emit"
 	"github.com/kiln/kiln/internal/gen/load"
-	"github.com/kiln/kiln/internal/gen/recipe"
 	"github.com/kiln/kiln/internal/gen/source"
 )
 
@@ -44,7 +43,7 @@ func (o *output) constraint() buildtag.Constraint {
 // placeOf returns the place of the output for what file declares.
 func (j *job) placeOf(file *source.File) place {
 	role := j.folder.Role(file)
-	if strings.HasSuffix(j.Recipe.Output, recipe.TestSuffix) {
+	if strings.HasSuffix(j.Recipe.Output, testEnding) {
 		role = max(role, source.Test)
 	}
 	return place{role, file.Constraint}
@@ -104,9 +103,11 @@ func (p *planner) addTypes() error {
 			p.log.Errorf(p.position(t.File.Syntax.Name.Pos()), "package %s, in a folder whose other files are in package %s", t.File.Package(), pkg.Types.Name())
 		case !ok:
 			p.log.Errorf(p.position(t.Spec.Pos()), "%s redeclared in this package", t.Name())
-		case !suits(p.job.Recipe, t, declared.Type().Underlying()):
+		case !p.suits(t, declared.Type().Underlying()):
 		case isGeneric(t):
-			generics = append(generics, t)
+			if generics = append(generics, t); isTool(p.job.Recipe) { // for its methods alone
+				p.add(at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos()})
+			}
 		default:
 			p.add(at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos(), Formats: p.job.formats(t)})
 		}

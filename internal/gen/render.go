@@ -3,7 +3,6 @@ package gen
 import (
 	"go/token"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/gen/emit"
@@ -40,8 +39,7 @@ func (r *run) emit(o *output) []byte {
 		formats = append(formats, root.Formats...)
 		illTyped = r.reportTypeErrors(o.job.build, root.Pos) || illTyped
 	}
-	slices.Sort(formats)
-	if path, found := o.pkg.ImporterAmong(emit.Imports(slices.Compact(formats))); found {
+	if path, found := o.pkg.ImporterAmong(o.job.imports(formats)); found {
 		r.log.Errorf(r.position(o.roots[0].Pos), "generated code imports %s, which imports this package; mark an alias in another package", path)
 		return nil
 	}

@@ -18,6 +18,8 @@ func (f *folder) selected(rec recipe.Recipe) []*source.Type {
 // considers reports whether rec takes t unless -exclude says otherwise.
 func considers(rec recipe.Recipe, t *source.Type) bool {
 	switch {
+	case isTool(rec):
+		return covers(rec, t.File) && toolTakes(rec, t)
 	case !covers(rec, t.File) || t.Verb == source.Skip:
 		return false
 	case !rec.Type.IsZero():
@@ -33,7 +35,11 @@ func covers(rec recipe.Recipe, file *source.File) bool {
 
 // suits reports whether a selected type is of a kind to generate. The less
 // directly the user asked for it, the fewer kinds they can have meant.
-func suits(rec recipe.Recipe, t *source.Type, underlying types.Type) bool {
+func (p *planner) suits(t *source.Type, underlying types.Type) bool {
+	rec := p.job.Recipe
+	if isTool(rec) {
+		return p.toolSuits(t, underlying)
+	}
 	switch underlying := underlying.(type) {
 	case *types.Struct, *types.Slice, *types.Array, *types.Map:
 		return true
@@ -50,7 +56,7 @@ func suits(rec recipe.Recipe, t *source.Type, underlying types.Type) bool {
 // formats returns the formats to generate for t.
 func (j *job) formats(t *source.Type) []string {
 	switch {
-	case len(t.Formats) > 0:
+	case len(t.Formats) > 0 && !isTool(j.Recipe):
 		return t.Formats
 	case len(j.Recipe.Formats) > 0:
 		return j.Recipe.Formats

@@ -12,12 +12,17 @@ import (
 
 // decoder returns the function that reads a node.
 func (g *emitter) decoder(n *schema.Node) string {
-	if method := scalarReader(n); method != "" && (n.Type.PkgPath() == "" || n.Builtin == schema.Number) {
+	if method := scalarReader(n); method != "" && !hasNullRule(n) && (n.Type.PkgPath() == "" || n.Builtin == schema.Number) {
 		return "(*" + g.door() + ".Decoder)." + method
 	}
 	return g.once("Decode", n, func(c *code, name string) {
 		integer := g.predeclared("int")
 		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %s {", name, g.d, g.door(), g.i, integer, g.v, g.spell(n), integer)
+		g.checkHome(c, n, g.read("Reflect", g.v))
+		if hasNullRule(n) {
+			g.onNull(c, "return ", n, pointee(g.v))
+			c.line("}")
+		}
 		g.checkExtension(c, n, g.d, g.i, g.v)
 		switch self := pointee(g.v); {
 		case !g.decodesParts(n):
@@ -26,6 +31,8 @@ func (g *emitter) decoder(n *schema.Node) string {
 			g.decodeStruct(c, n)
 		case n.Kind == reflect.Map && n.Key == nil && n.DecodeKey == schema.UnsupportedKey:
 			c.line("if %s {\n%s = nil\n}\nreturn %s", g.read("IsNull"), self.value, g.read("Mismatch"))
+		case n.Kind == reflect.Map && n.Rules().ReplacesMaps:
+			g.replaceMap(c, n, self)
 		case n.Kind == reflect.Map:
 			c.line("return %s", g.decodeMap(n, self))
 		default:
@@ -45,7 +52,7 @@ func scalarReader(n *schema.Node) string {
 	switch {
 	case n.Builtin == schema.Number:
 		return "Number"
-	case n.Decode != schema.NoMethod || n.Builtin != schema.Ordinary:
+	case n.Decode != schema.NoMethod || n.Builtin != schema.Ordinary || n.Style.Quoted:
 		return ""
 	case n.Kind == reflect.String && n.Style.Intern:
 		return "InternedString"
@@ -74,6 +81,8 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 		return g.helper("DecodeByteArray", x.address, x.address+"[:]", g.decoder(n.Elem))
 	case g.packedElements(n, x) != "":
 		return g.packedElements(n, x)
+	case n.Kind == reflect.Array && n.Rules().KeepsTail && !g.packed:
+		return g.helper("DecodeArrayOver", x.address+"[:]", g.decoder(n.Elem))
 	case n.Kind == reflect.Array:
 		return g.helper("DecodeArray", x.address+"[:]", g.decoder(n.Elem))
 	case n.ReadsBytes() && g.packed && !namedElem:
@@ -88,7 +97,7 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 
 // packedElements returns the call that reads a slice or an array of a common element type at once, or "".
 func (g *emitter) packedElements(n *schema.Node, x operand) string {
-	if !g.packed || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
+	if !g.packed || n.Layer.IsForeign() || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
 		return ""
 	}
 	switch reader := scalarReader(n.Elem); {
@@ -104,6 +113,8 @@ func (g *emitter) decodeMap(n *schema.Node, x operand) string {
 	switch address, slot := g.underlyingAddress(n, x), g.reusableSlot(n); {
 	case g.packed:
 		return g.helper("DecodeMap", address, slot, g.decoder(n.Key), g.decoder(n.Elem))
+	case n.DecodeKey == schema.StringKey && n.Rules().MergesEntries:
+		return g.helper("DecodeMergingMap", address, slot, g.decoder(n.Elem))
 	case n.DecodeKey == schema.StringKey:
 		return g.helper("DecodeStringMap", address, slot, g.decoder(n.Elem))
 	default:
@@ -128,7 +139,7 @@ func (g *emitter) decodeCall(n *schema.Node, x operand) string {
 		return g.packedElements(n, x)
 	case g.decodesParts(n) || g.hasExtensionCheck(n):
 		return call(g.decoder(n), g.d, g.i, x.address)
-	case n.Extensible:
+	case g.mayBeTakenOver(n):
 		return g.read("Reflect", x.address)
 	}
 	return g.decodeInPlace(n, x)
@@ -139,7 +150,9 @@ func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
 	switch format := strconv.Quote(n.Style.Format); {
 	case n.Decode != schema.NoMethod:
 		return g.read("Method", g.method(n.Decode), x.address)
-	case isPlainAny(n) && typeinfo.Go(n.Type).Underlying().(*types.Interface).Empty():
+	case isPlainAny(n) && isEmptyInterface(n) && n.Rules().KeepsHeldTypes && !g.packed:
+		return g.read("Held", x.address)
+	case isPlainAny(n) && isEmptyInterface(n):
 		return g.read("Any", x.address)
 	case n.Builtin == schema.Time && n.Style.Format != "":
 		return g.read("TimeAs", format, x.address)
@@ -149,7 +162,9 @@ func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
 		return g.read("Duration", x.address)
 	case n.Builtin == schema.Number:
 		return g.read("Number", x.address)
-	case n.Builtin == schema.Special:
+	case n.Builtin == schema.NumberText:
+		return g.read("NumberText", x.address)
+	case n.Builtin == schema.Special && g.packed:
 		return g.read("Special", x.address)
 	case n.Builtin == schema.Raw:
 		return g.read("Raw", g.underlyingAddress(n, x))
@@ -161,6 +176,8 @@ func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
 		return g.helper("DecodeOpt", x.address, g.decoder(n.Elem))
 	case n.Kind == reflect.Pointer:
 		return g.helper("DecodePointer", g.underlyingAddress(n, x), g.decoder(n.Elem))
+	case n.Style.Quoted:
+		return g.read("Quoted", g.method(schema.NoMethod), x.address)
 	case scalarReader(n) != "":
 		return g.read(scalarReader(n), g.underlyingAddress(n, x))
 	case schema.IsSigned(n.Kind):

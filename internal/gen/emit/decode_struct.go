@@ -15,14 +15,18 @@ func (g *emitter) decodeStruct(c *code, n *schema.Node) {
 	if len(tracked) > 0 {
 		c.line("%s := %s\nvar %s [%d]%s", g.start, g.i, g.seen, len(tracked), g.predeclared("bool"))
 	}
+	g.renewEmbedded(c, n)
 	if g.packed {
 		g.decodePackedMembers(c, n)
-	} else if len(n.Fields) == 0 && n.Unknown == nil { // so the first call goes to the end
+	} else if len(n.Fields) == 0 && !n.KeepsUnknown() { // so the first call goes to the end
 		c.line("%s, _ = %s\nreturn %[1]s", g.i, g.read("Field", g.keysOf(n), g.door()+".NoField"))
 	} else {
 		c.line("for %s := %s.NoField; ; {", g.field, g.door())
 		c.line("switch %s, %s = %s; %[2]s {", g.i, g.field, g.read("Field", g.keysOf(n), g.field))
 		g.decodeCases(c, n)
+		if n.Unknown == nil && n.KeepsUnknown() {
+			c.line("case %d:\n%s = %s", len(n.Fields), g.i, g.read("Extra", g.v))
+		}
 		c.line("default:")
 		g.finishTracked(c, n)
 		c.line("return %s\n}\n}", g.i)
@@ -71,7 +75,9 @@ func (g *emitter) decodeCases(c *code, n *schema.Node) {
 }
 
 func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown bool) {
-	if g.packed && len(a.pointers) > 0 && !unknown {
+	if f.Node.Rules().NullBehindNil && len(a.pointers) > 0 && !unknown {
+		c.line("if %s && !(%s) {\n%s = %s\nbreak\n}", g.read("IsNull"), strings.Join(a.reachable(), " && "), g.i, g.read("Mismatch"))
+	} else if g.packed && len(a.pointers) > 0 && !unknown {
 		c.line("if %s && !(%s) {\n%s++\nbreak\n}", g.read("IsGap", g.state), strings.Join(a.reachable(), " && "), g.i)
 	}
 	for _, p := range a.pointers {
@@ -92,6 +98,9 @@ func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown b
 		c.line("switch {\ncase %s != nil:\n%s = %s", a.value, g.i, g.decodeCall(n.Elem, pointee(a.value)))
 		c.line("case %s:\n%s = %s", g.read("IsNull"), g.i, g.read("Mismatch"))
 		c.line("default:\n%s = %s\n}", g.i, g.read("Unsettable", a.value))
+	case hasNullRule(n) && !g.decodesParts(n) && !g.mayBeTakenOver(n): // or else its own function does that
+		g.onNull(c, g.i+" = ", n, a.operand)
+		c.line("} else {\n%s = %s\n}", g.i, g.decodeCall(n, a.operand))
 	default:
 		c.line("%s = %s", g.i, g.decodeCall(n, a.operand))
 	}

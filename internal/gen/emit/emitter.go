@@ -24,7 +24,7 @@ type declaration struct {
 
 func newEmitter(u *unit) rootWriter {
 	g := &emitter{u, u.format.Packed, map[declaration]string{}}
-	if u.StdMarshalers && u.format == schema.JSON {
+	if u.StdMarshalers && u.format == schema.JSON && !u.Dialect.Layer.IsForeign() {
 		g.addMethods()
 	}
 	return g
@@ -69,9 +69,10 @@ func (g *emitter) keysOf(n *schema.Node) string {
 		if n.ToArray {
 			fields = append(fields, "ToArray: "+g.boolean(true))
 		}
-		if n.Unknown != nil {
+		if n.KeepsUnknown() {
 			fields = append(fields, "KeepUnknown: "+g.boolean(true))
 		}
+		fields = append(fields, g.layerKeyFields(n)...)
 		c.line("var %s = %s.Keys{%s}", name, g.door(), strings.Join(fields, ", "))
 	})
 }
@@ -93,12 +94,14 @@ func (g *emitter) isComposite(n *schema.Node) bool {
 }
 
 // hasExtensionCheck reports whether a node is always reached through its own
-// function, which starts by asking whether an extension takes it over.
-func (g *emitter) hasExtensionCheck(n *schema.Node) bool { return n.Extensible && g.whyEngine(n) == "" }
+// function, which starts by asking whether an extension, or another file, takes it over.
+func (g *emitter) hasExtensionCheck(n *schema.Node) bool {
+	return g.mayBeTakenOver(n) && g.whyEngine(n) == ""
+}
 
 // checkExtension writes that start, for the Encoder or the Decoder.
 func (g *emitter) checkExtension(c *code, n *schema.Node, receiver string, arguments ...string) {
-	if g.hasExtensionCheck(n) {
+	if n.Extensible && g.hasExtensionCheck(n) {
 		c.line("if %s.HasExtensions() {", receiver)
 		c.line("if %s, %s := %s; %s {\nreturn %s\n}\n}", g.end, g.ok, call(receiver+".Extension", arguments...), g.ok, g.end)
 	}

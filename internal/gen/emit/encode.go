@@ -28,6 +28,7 @@ func (g *emitter) encoder(n *schema.Node, addressable bool) string {
 		integer := g.predeclared("int")
 		c.line("func %s(%s *%s.Encoder, %s %s, %s *%s.Key, %s *%s) %s {",
 			name, g.e, g.door(), g.i, integer, g.k, g.door(), g.v, g.spell(n), integer)
+		g.checkHome(c, n, call(g.e+".Reflect", g.i, g.k, g.v, g.boolean(true)))
 		g.checkExtension(c, n, g.e, g.i, g.k, g.v)
 		switch self := (encoding{n, pointee(g.v), g.k, addressable}); {
 		case g.wholeSlice(self) != "":
@@ -57,7 +58,7 @@ func (g *emitter) encodesParts(x encoding) bool {
 // wholeSlice returns the call that writes a slice or an array of a common element type at once, or "".
 func (g *emitter) wholeSlice(x encoding) string {
 	n := x.node
-	if n.Kind != reflect.Slice && n.Kind != reflect.Array || !g.encodesParts(x) || n.Elem.Type.PkgPath() != "" {
+	if n.Kind != reflect.Slice && n.Kind != reflect.Array || !g.encodesParts(x) || n.Elem.Type.PkgPath() != "" || g.hasOwnNumbers(n.Elem) {
 		return ""
 	}
 	elements := x.value
@@ -108,11 +109,11 @@ func (g *emitter) encodeMap(x encoding) string {
 // encodeValue writes the statements for one value. Each path through them ends in lead and a call.
 func (g *emitter) encodeValue(c *code, lead string, x encoding, notNil bool) {
 	switch {
-	case g.wholeSlice(x) != "" && !x.node.Extensible:
+	case g.wholeSlice(x) != "" && !g.mayBeTakenOver(x.node):
 		c.line("%s%s", lead, g.wholeSlice(x))
 	case g.encodesParts(x) || g.hasExtensionCheck(x.node):
 		c.line("%s%s", lead, call(g.encoder(x.node, x.addressable), g.e, g.i, x.key, x.address))
-	case x.node.Extensible:
+	case g.mayBeTakenOver(x.node):
 		c.line("%s%s", lead, g.encodeByEngine(x))
 	default:
 		g.encodeInPlace(c, lead, x, notNil)
@@ -168,16 +169,27 @@ func isPlainAny(n *schema.Node) bool {
 	return n.Kind == reflect.Interface && n.Type.PkgPath() == "" && n.Encode == schema.NoMethod
 }
 
+func isEmptyInterface(n *schema.Node) bool {
+	return typeinfo.Go(n.Type).Underlying().(*types.Interface).Empty()
+}
+
 func (g *emitter) encodeCall(x encoding) string {
 	n := x.node
 	format := strconv.Quote(n.Style.Format)
 	switch method := n.Encoder(x.addressable); {
+	case isPlainAny(n) && n.Layer.IsForeign() && !g.packed:
+		if !isEmptyInterface(n) {
+			return g.encodeByEngine(x)
+		}
+		return g.write("Held", x, x.address)
 	case isPlainAny(n):
 		return g.write("Any", x, x.value)
 	case n.Kind == reflect.Interface:
 		return g.encodeByEngine(x)
 	case n.Builtin == schema.Time && n.Style.Format != "":
 		return g.write("TimeAs", x, format, x.address)
+	case n.Builtin == schema.Time && n.Rules().ZeroTimeIsNull && !g.packed:
+		return g.write("TimeOrNull", x, x.address)
 	case n.Builtin == schema.Time && !n.Sealed:
 		return g.write("Time", x, x.address)
 	case method == schema.NoMethod:
@@ -190,7 +202,7 @@ func (g *emitter) encodeCall(x encoding) string {
 	}
 
 	switch kind := n.Kind; {
-	case n.Builtin == schema.Special:
+	case n.Builtin == schema.Special && g.packed:
 		return g.write("Special", x, x.address)
 	case n.Builtin == schema.Raw:
 		return g.write("Raw", x, x.value)
@@ -202,6 +214,8 @@ func (g *emitter) encodeCall(x encoding) string {
 		return g.encodeByEngine(x)
 	case writesAsBytes(n):
 		return g.encodeBytes(x)
+	case g.hasOwnNumbers(n):
+		return g.encodeOwnNumber(x)
 	case schema.IsSigned(kind):
 		return g.write("Int", x, g.valueAs("int64", n, x.operand))
 	case schema.IsUnsigned(kind):

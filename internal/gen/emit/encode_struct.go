@@ -16,6 +16,11 @@ func (g *emitter) encodeJSONStruct(c *code, n *schema.Node, addressable bool) {
 		f := &n.Fields[index]
 		a := g.access(n, f)
 		conditions := g.conditions(f, a)
+		if len(conditions) == 0 && len(a.pointers) > 0 {
+			g.encodeOrNull(c, a.reachable(), f, a, index)
+			run.left = 0
+			continue
+		}
 		when(c, conditions, func() {
 			if !g.encodeInRun(c, &run, f, a, index, len(conditions) == 0) {
 				g.encodeField(c, f, a, index, addressable || f.BehindPointer(), f.OmitEmpty || f.OmitZero)
@@ -23,6 +28,9 @@ func (g *emitter) encodeJSONStruct(c *code, n *schema.Node, addressable bool) {
 		})
 	}
 	g.encodeUnknown(c, n)
+	if n.Extra.Encode != schema.NoMethod {
+		c.line("%s = %s", g.i, call(g.e+".Extra", g.i, g.v))
+	}
 	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.MayBeAbsent() && !f.OmitEmpty }) {
 		c.line("return %s.EndObject(%s)", g.e, g.i)
 	} else {
@@ -63,20 +71,26 @@ func (g *emitter) encodePackedStruct(c *code, n *schema.Node) {
 	for index, a := range accesses {
 		// In an array every field is present, even a nil pointer or one behind it.
 		when(c, flags[index], func() {
-			if len(a.pointers) == 0 {
+			written := append(a.reachable(), g.emptyInArray(&n.Fields[index], a)...)
+			if len(written) == 0 {
 				if !g.encodeInRun(c, &run, &n.Fields[index], a, index, flags[index] == nil) {
 					g.encodeField(c, &n.Fields[index], a, index, true, false)
 				}
 				return
 			}
 			run.left = 0
-			c.line("if %s {", strings.Join(a.reachable(), " && "))
-			g.encodeField(c, &n.Fields[index], a, index, true, false)
-			c.line("} else {\n%s = %s\n}", g.i, call(g.e+".Null", g.i, g.keyOf(index)))
+			g.encodeOrNull(c, written, &n.Fields[index], a, index)
 		})
 	}
 	g.encodeUnknown(c, n)
 	c.line("return %s.End(%s)", g.e, g.i)
+}
+
+// encodeOrNull writes a field under some conditions, and else null in its place.
+func (g *emitter) encodeOrNull(c *code, conditions []string, f *schema.Field, a fieldAccess, index int) {
+	c.line("if %s {", strings.Join(conditions, " && "))
+	g.encodeField(c, f, a, index, true, false)
+	c.line("} else {\n%s = %s\n}", g.i, call(g.e+".Null", g.i, g.keyOf(index)))
 }
 
 // beginStruct checks the number of keys, which spares the compiler a check for each.

@@ -73,7 +73,8 @@ func Imports(formats []string) []string {
 type unit struct {
 	*output
 	backend
-	roots []*root
+	roots  []*root
+	isRoot map[*schema.Node]bool
 }
 
 // door returns the name under which the file imports the format's runtime.
@@ -88,6 +89,9 @@ type root struct {
 // Generate returns the gofmt-clean source of a file, or nil if one of the notes is an Error.
 func Generate(f File) ([]byte, []Note) {
 	o := newOutput(f)
+	if f.Dialect.Layer.IsForeign() {
+		o.addLayerMethods()
+	}
 	var units []*unit
 	for _, b := range backends {
 		units = append(units, o.plan(b))
@@ -100,6 +104,7 @@ func Generate(f File) ([]byte, []Note) {
 	}
 
 	for _, u := range units {
+		o.inPacked = u.format.Packed
 		u.emit()
 	}
 	source, err := format.Source(o.assemble())
@@ -112,17 +117,17 @@ func Generate(f File) ([]byte, []Note) {
 
 // plan builds the nodes of one format's roots, and reports the mistakes in all that they reach.
 func (o *output) plan(b backend) *unit {
-	u, plan := &unit{output: o, backend: b}, schema.NewPlan(b.format, o.Dialect)
-	isRoot, checked := map[*schema.Node]bool{}, map[*schema.Node]bool{}
+	u, plan := &unit{output: o, backend: b, isRoot: map[*schema.Node]bool{}}, schema.NewPlan(b.format, o.Dialect)
+	checked := map[*schema.Node]bool{}
 	for _, r := range o.Roots {
 		if !slices.Contains(r.Formats, b.format.Name) {
 			continue
 		}
-		n := plan.Root(o.universe.Of(r.Type))
-		if isRoot[n] {
+		n := plan.Generated(o.universe.Of(r.Type))
+		if u.isRoot[n] {
 			continue
 		}
-		isRoot[n] = true
+		u.isRoot[n] = true
 		u.roots = append(u.roots, &root{r, n})
 		u.checkValue(n, r.Pos, "type "+n.Type.String(), true)
 		u.checkReached(n, r.Pos, checked)
@@ -262,6 +267,21 @@ var namingConstants = map[schema.Naming]string{schema.Snake: "SnakeCase", schema
 func (o *output) describeFile(c *code) {
 	c.line("var %s = %s.File{", o.fileVar, o.rt())
 	c.line("Path: %q,", o.Package.Path()+"/"+o.Name)
+	if o.Dialect.Layer.IsForeign() {
+		c.line("Flags: %q,", o.Dialect.Flags())
+	} else {
+		o.describeDialect(c)
+	}
+	if len(o.outlines) > 0 {
+		c.line("Outlines: []%s%s,", o.predeclared("uint32"), list("%#08x", slices.Sorted(maps.Keys(o.outlines))))
+	}
+	if len(o.unchecked) > 0 {
+		c.line("Unchecked: []%s%s,", o.predeclared("string"), list("%q", slices.Sorted(maps.Keys(o.unchecked))))
+	}
+	c.line("}\n")
+}
+
+func (o *output) describeDialect(c *code) {
 	if o.Dialect.Naming != schema.GoName {
 		c.line("Naming: %s.%s,", o.rt(), namingConstants[o.Dialect.Naming])
 	}
@@ -271,11 +291,4 @@ func (o *output) describeFile(c *code) {
 	if o.Dialect.Tags != "" {
 		c.line("Tags: %q,", o.Dialect.Tags)
 	}
-	if len(o.outlines) > 0 {
-		c.line("Outlines: []%s%s,", o.predeclared("uint32"), list("%#08x", slices.Sorted(maps.Keys(o.outlines))))
-	}
-	if len(o.unchecked) > 0 {
-		c.line("Unchecked: []%s%s,", o.predeclared("string"), list("%q", slices.Sorted(maps.Keys(o.unchecked))))
-	}
-	c.line("}\n")
 }

@@ -30,7 +30,7 @@ func (g *emitter) addMethods() {
 			g.body.line("return %s.UnmarshalJSON(&%s, %s, %s)\n}\n", g.door(), g.fileVar, g.data, g.v)
 		}
 	}
-	g.warnOfHeirs(receivers)
+	g.warnOfHeirs(receivers, schema.MarshalJSON)
 }
 
 func (g *emitter) whyNoMethods(n *schema.Node) string {
@@ -60,15 +60,15 @@ func (g *emitter) lacks(r *root, method, stronger schema.Method) bool {
 }
 
 // warnOfHeirs finds the package's structs that will inherit generated methods.
-func (g *emitter) warnOfHeirs(receivers []types.Type) {
-	scope := g.Package.Scope()
+func (o *output) warnOfHeirs(receivers []types.Type, method schema.Method) {
+	scope := o.Package.Scope()
 	for _, name := range scope.Names() {
 		declared, ok := scope.Lookup(name).(*types.TypeName)
 		if !ok || slices.Contains(receivers, types.Unalias(declared.Type())) {
 			continue
 		}
 		s, ok := declared.Type().Underlying().(*types.Struct)
-		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, "MarshalJSON"); !ok || own != nil && isDeclaredOn(own, declared) {
+		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, method.String()); !ok || own != nil && isDeclaredOn(own, declared) {
 			continue
 		}
 		for f := range s.Fields() {
@@ -77,7 +77,7 @@ func (g *emitter) warnOfHeirs(receivers []types.Type) {
 				embedded = types.Unalias(p.Elem())
 			}
 			if f.Embedded() && slices.Contains(receivers, embedded) {
-				g.note(f.Pos(), Warning, "type %s inherits the generated methods of %s, so libraries other than Kiln will drop its other fields; generate it too", name, f.Name())
+				o.note(f.Pos(), Warning, "type %s inherits the generated methods of %s, so libraries other than Kiln will drop its other fields; generate it too", name, f.Name())
 			}
 		}
 	}

@@ -62,9 +62,15 @@ func (a fieldAccess) reachable() (all []string) {
 
 // conditions returns what must hold for a field to be written.
 func (o *output) conditions(f *schema.Field, a fieldAccess) []string {
+	if !f.MayBeAbsent() && f.Node.Rules().NullBehindNil {
+		return nil
+	}
 	all := a.reachable()
 	if f.OmitEmpty && (a.unchecked || f.Node.Kind != reflect.Struct) {
 		all = append(all, o.notEmpty(f.Node, a))
+	}
+	if f.HasIsDefined {
+		all = append(all, o.isDefined(f, a))
 	}
 	if f.OmitZero || f.Node.Builtin == schema.Opt {
 		all = append(all, o.notZero(f, a))
@@ -85,6 +91,8 @@ func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
 
 func (o *output) notZero(f *schema.Field, a fieldAccess) string {
 	switch kind := f.Node.Kind; {
+	case a.unchecked && f.Node.Layer.IsForeign() && !f.HasIsZero:
+		return "!" + o.rt() + ".IsZeroValue(" + a.address + ")"
 	case a.unchecked:
 	case f.Node.Builtin == schema.Opt:
 		return "!" + o.rt() + ".IsAbsent(" + a.address + ")"

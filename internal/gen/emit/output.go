@@ -32,8 +32,9 @@ type output struct {
 	outlines      map[uint32]bool
 	unchecked     map[string]string // why, by field ID
 
-	body    code
-	pending []func(*code)
+	inPacked bool // whether the format being written is a packed one
+	body     code
+	pending  []func(*code)
 }
 
 type importSpec struct{ name, packageName string }

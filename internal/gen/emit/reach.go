@@ -24,6 +24,9 @@ func elemChain(n *schema.Node) iter.Seq[*schema.Node] {
 
 // whyEngine returns why a value that no method takes over is left to the engine, or "".
 func (o *output) whyEngine(n *schema.Node) string {
+	if why := o.whyLayerEngine(n); why != "" {
+		return why
+	}
 	t := typeinfo.Go(n.Type)
 	switch n.Kind {
 	case reflect.Interface:
@@ -103,7 +106,7 @@ func (o *output) access(n *schema.Node, f *schema.Field) fieldAccess {
 	a := fieldAccess{operand: variable(o.v + selectors[len(selectors)-1])}
 	for i, step := range f.Embedded() {
 		if step.Type.Kind() == reflect.Pointer {
-			a.pointers = append(a.pointers, embeddedPointer{o.v + selectors[i], step.Exported})
+			a.pointers = append(a.pointers, embeddedPointer{o.v + selectors[i], step.Exported || n.Rules().RenewsEmbedded})
 		}
 	}
 

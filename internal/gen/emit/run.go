@@ -18,7 +18,7 @@ func newRun() run { return run{callstate.RunLength} }
 // only notes what the field does to the run. always says that it is never left out.
 func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, index int, always bool) bool {
 	n, x := f.Node, a.operand
-	plain := !a.unchecked && !f.Quoted && n.Encode == schema.NoMethod && n.Builtin == schema.Ordinary && !n.Extensible
+	plain := !a.unchecked && !f.Quoted && n.Encode == schema.NoMethod && n.Builtin == schema.Ordinary && !g.mayBeTakenOver(n) && !g.hasOwnNumbers(n)
 	key := g.keyInRun(f, index)
 	fits := plain && key != "" && r.left > 0
 	var value string

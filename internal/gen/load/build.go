@@ -7,16 +7,21 @@ package load
 
 import (
 	"fmt"
+	"go/ast"
 	"go/types"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/gen/source"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // A Build is a graph of packages under one set of build tags, on the platform of GOOS and GOARCH.
 type Build struct {
+	// Layer is that of the output to be written. It may be set before Prepare.
+	Layer schema.Layer
+
 	parser  *source.Parser
 	tags    string
 	runtime []string
@@ -42,7 +47,7 @@ type node struct {
 
 // List finds the packages in dirs, their tests, the runtime packages, and all that these import.
 func List(parser *source.Parser, tags string, dirs, runtime []string) (*Build, error) {
-	const fields = "-json=ImportPath,Name,Dir,ForTest,Module,Error,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Imports,ImportMap"
+	const fields = "-json=ImportPath,Name,Dir,ForTest,Standard,Module,Error,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Imports,ImportMap"
 	user, err := goList(buildFlags(tags, "-deps", "-test", fields), dirs)
 	if err != nil {
 		return nil, err
@@ -141,17 +146,48 @@ func (b *Build) closure(roots ...*node) []*node {
 	return list
 }
 
-// paths returns the paths of the named files of n, without Kiln's output.
-func (n *node) paths(names []string) []string {
+// paths returns the paths of the named files of n that are not hidden.
+func (b *Build) paths(n *node, names []string) []string {
 	var paths []string
 	for _, name := range names {
-		if path := filepath.Join(n.Dir, name); !isOutput(path) {
+		if path := filepath.Join(n.Dir, name); !b.hides(n, path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func (n *node) holdsOutput() bool { return len(n.paths(n.GoFiles)) < len(n.GoFiles) }
+func (b *Build) holdsOutput(n *node) bool { return len(b.paths(n, n.GoFiles)) < len(n.GoFiles) }
 
-func isOutput(path string) bool { return source.ReadOutput(path) != nil }
+// hides reports whether a file of n is Kiln's output, or that of the tool which Kiln is about to stand in for.
+func (b *Build) hides(n *node, path string) bool {
+	if n.Standard {
+		return false
+	}
+	if source.ReadOutput(path) != nil {
+		return true
+	}
+	if !b.Layer.IsForeign() || !n.inMainModule() {
+		return false
+	}
+	file, err := b.parser.File(path)
+	return err == nil && file.WrittenBy() == b.Layer
+}
+
+// easyJSONMethods returns the MarshalJSON and UnmarshalJSON methods that kiln easyjson has written for n.
+// They decide their types' JSON for all but that command, as the original tool's do, so they are not hidden from others.
+func (b *Build) easyJSONMethods(n *node) (files []*ast.File) {
+	if b.Layer == schema.EasyJSON || n.Standard {
+		return nil
+	}
+	for _, name := range n.GoFiles {
+		old := source.ReadOutput(filepath.Join(n.Dir, name))
+		if old == nil || old.Record.Recipe.Dialect.Layer != schema.EasyJSON {
+			continue
+		}
+		if file := b.parser.Parse(old.Path, old.Content); file.Package() != "" {
+			files = append(files, file.JSONMethods())
+		}
+	}
+	return files
+}

@@ -48,10 +48,10 @@ func (b *Build) check(n *node) (*Package, error) {
 
 	cgoFiles := n.cgoOutput
 	if len(cgoFiles) == 0 {
-		cgoFiles = n.paths(n.CgoFiles)
+		cgoFiles = b.paths(n, n.CgoFiles)
 	}
 	p := &Package{build: b, node: n}
-	for _, path := range slices.Concat(n.paths(n.GoFiles), cgoFiles) {
+	for _, path := range slices.Concat(b.paths(n, n.GoFiles), cgoFiles) {
 		file, err := b.parser.File(path)
 		if err != nil {
 			return nil, err
@@ -60,6 +60,7 @@ func (b *Build) check(n *node) (*Package, error) {
 			p.Syntax = append(p.Syntax, file.Syntax)
 		}
 	}
+	p.Syntax = append(p.Syntax, b.easyJSONMethods(n)...)
 	if n.withBodies {
 		p.Exprs = map[ast.Expr]types.TypeAndValue{}
 	}

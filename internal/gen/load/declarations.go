@@ -28,7 +28,7 @@ func (b *Build) declarations(n *node) index {
 	}
 	if n.index.byName == nil {
 		n.index.byName = map[string]*declaration{}
-		for _, path := range n.paths(slices.Concat(n.GoFiles, n.CgoFiles)) {
+		for _, path := range b.paths(n, slices.Concat(n.GoFiles, n.CgoFiles)) {
 			// What cannot be read is not found, and so is left to the engine.
 			if file, err := b.parser.File(path); err == nil {
 				n.index.add(file)

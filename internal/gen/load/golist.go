@@ -17,6 +17,7 @@ type listing struct {
 	Dir        string
 	ForTest    string
 	Export     string
+	Standard   bool
 	Module     *struct {
 		Main      bool
 		GoVersion string

@@ -84,7 +84,7 @@ func (b *Build) compile(needed []*node) error {
 		importsSource := slices.ContainsFunc(n.Imports, func(id string) bool {
 			return b.nodes[id] != nil && b.nodes[id].fromSource
 		})
-		n.fromSource = n.fromSource || importsSource || n.ForTest != "" || n.holdsOutput()
+		n.fromSource = n.fromSource || importsSource || n.ForTest != "" || b.holdsOutput(n)
 		if !n.fromSource && n.Error == nil {
 			paths = append(paths, n.ImportPath)
 		}
@@ -114,7 +114,7 @@ func (b *Build) runCgo(needed []*node) error {
 			paths = append(paths, n.path())
 		}
 		for _, name := range n.GoFiles {
-			if path := filepath.Join(n.Dir, name); n.inMainModule() && isOutput(path) {
+			if path := filepath.Join(n.Dir, name); n.inMainModule() && b.hides(n, path) {
 				outputs = append(outputs, path)
 			}
 		}

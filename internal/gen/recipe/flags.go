@@ -162,14 +162,20 @@ func (c *Call) setOutput(path string) error {
 	switch {
 	case !IsOutputName(name):
 		return fmt.Errorf("the name must end in %s or %s", Suffix, TestSuffix)
-	case name[0] == '_' || name[0] == '.':
-		return fmt.Errorf("go ignores a file whose name starts with %q", name[0])
-	case name[0] == '-':
-		return errors.New("go refuses a file whose name starts with '-'")
 	case !buildtag.OfName(name).IsZero():
 		return fmt.Errorf("go would compile a file of this name only for %s", buildtag.OfName(name))
 	}
 	c.OutputDir, c.Recipe.Output = dir, name
+	return checkFirstByte(name)
+}
+
+func checkFirstByte(name string) error {
+	switch {
+	case strings.HasPrefix(name, "_") || strings.HasPrefix(name, "."):
+		return fmt.Errorf("go ignores a file whose name starts with %q", name[0])
+	case strings.HasPrefix(name, "-"):
+		return errors.New("go refuses a file whose name starts with '-'")
+	}
 	return nil
 }
 

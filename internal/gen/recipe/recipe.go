@@ -31,6 +31,10 @@ type Recipe struct {
 
 	Output     string // a base name
 	Constraint buildtag.Constraint
+
+	// The rest is for the commands that stand in for other tools, which Dialect.Layer tells.
+	Containing, NotContaining Pattern // for any part of a name
+	BuildTags                 string  // Constraint, as it was given
 }
 
 var directionNames = []string{emit.EncodeOnly: "encode", emit.DecodeOnly: "decode"}
@@ -43,11 +47,11 @@ func (r *Recipe) AddFile(name string) {
 }
 
 // Equal reports whether two recipes ask for the same.
-func (r Recipe) Equal(s Recipe) bool { return slices.Equal(r.args(""), s.args("")) }
+func (r Recipe) Equal(s Recipe) bool { return r.String() == s.String() }
 
 // Command returns the command line that follows r under the given build tags.
 func (r Recipe) Command(tags string) string {
-	return joinWords(append([]string{"kiln", "gen"}, r.args(tags)...))
+	return joinWords(append([]string{"kiln", r.Tool()}, r.args(tags)...))
 }
 
 // String returns the command line that follows r.
@@ -55,32 +59,39 @@ func (r Recipe) String() string { return r.Command("") }
 
 // args spells r in the one way that headers use.
 func (r Recipe) args(tags string) []string {
-	var args []string
-	toggle := func(name string, on bool) {
-		if on {
-			args = append(args, name)
-		}
+	if t, ok := tools[r.Dialect.Layer]; ok {
+		return t.args(r, tags)
 	}
-	value := func(name, text string) {
-		if text != "" {
-			args = append(args, name, text)
-		}
-	}
-	toggle("-all", r.All)
-	value("-type", r.Type.String())
-	value("-exclude", r.Exclude.String())
-	value("-formats", strings.Join(r.Formats, ","))
+	var args argList
+	args.toggle("-all", r.All)
+	args.value("-type", r.Type.String())
+	args.value("-exclude", r.Exclude.String())
+	args.value("-formats", strings.Join(r.Formats, ","))
 	if r.Dialect.Naming != schema.GoName {
-		value("-naming", r.Dialect.Naming.String())
+		args.value("-naming", r.Dialect.Naming.String())
 	}
-	toggle("-omitempty", r.Dialect.OmitEmpty)
-	value("-tag-keys", r.Dialect.Tags)
-	value("-only", directionNames[r.Only])
-	toggle("-std-marshalers", r.StdMarshalers)
-	value("-tags", tags)
-	value("-constraint", r.Constraint.String())
-	value("-o", r.Output)
+	args.toggle("-omitempty", r.Dialect.OmitEmpty)
+	args.value("-tag-keys", r.Dialect.Tags)
+	args.value("-only", directionNames[r.Only])
+	args.toggle("-std-marshalers", r.StdMarshalers)
+	args.value("-tags", tags)
+	args.value("-constraint", r.Constraint.String())
+	args.value("-o", r.Output)
 	return append(args, r.Files...)
+}
+
+type argList []string
+
+func (l *argList) toggle(name string, on bool) {
+	if on {
+		*l = append(*l, name)
+	}
+}
+
+func (l *argList) value(name, text string) {
+	if text != "" {
+		*l = append(*l, name, text)
+	}
 }
 
 // A Pattern is a regular expression for whole type names. The zero value matches none.
@@ -109,6 +120,9 @@ func (p Pattern) IsZero() bool { return p.whole == nil }
 
 // Match reports whether p matches all of name.
 func (p Pattern) Match(name string) bool { return !p.IsZero() && p.whole.FindString(name) == name }
+
+// Find reports whether p matches any part of name.
+func (p Pattern) Find(name string) bool { return !p.IsZero() && p.whole.MatchString(name) }
 
 // String returns the pattern as it was given.
 func (p Pattern) String() string { return p.text }

@@ -48,8 +48,11 @@ func (r Record) Header(c buildtag.Constraint) string {
 
 // IsOutput reports whether Kiln wrote the file with this name and content.
 func IsOutput(name string, content []byte) bool {
-	_, found := afterBanner(content)
-	return found && IsOutputName(name)
+	if _, found := afterBanner(content); !found || IsOutputName(name) {
+		return found
+	}
+	record, err := ParseHeader(content) // the commands that stand in for other tools write files of any name
+	return errors.Is(err, ErrPlaceholder) || err == nil && record.Recipe.Dialect.Layer.IsForeign()
 }
 
 // afterBanner returns what follows the banner's line. It looks past comments,
@@ -80,10 +83,10 @@ func ParseHeader(content []byte) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	if len(words) < 2 || words[0] != "kiln" || words[1] != "gen" {
+	if len(words) < 2 || words[0] != "kiln" {
 		return Record{}, errors.New("the header names no command")
 	}
-	call, err := Parse(words[2:])
+	call, err := parseCommand(words[1], words[2:])
 	if err != nil {
 		return Record{}, err
 	}

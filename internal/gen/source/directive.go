@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/token"
 	"regexp"
@@ -19,6 +20,8 @@ type Type struct {
 	File *File
 	Spec *ast.TypeSpec
 	Directive
+	// EasyVerb is what an easyjson directive asks for. One on a group outranks a member's own.
+	EasyVerb Verb
 }
 
 // Name returns the type's name.
@@ -64,6 +67,7 @@ func readTypes(fset *token.FileSet, file *File, log *report.Log) []*Type {
 		shared.OnGroup = decl.Lparen.IsValid()
 		for _, spec := range decl.Specs {
 			t := &Type{File: file, Spec: spec.(*ast.TypeSpec), Directive: shared}
+			t.EasyVerb = cmp.Or(easyVerb(decl.Doc), easyVerb(t.Spec.Doc))
 			if own := r.claim(t.Spec.Doc); own.Verb != "" {
 				t.Directive = own
 			}

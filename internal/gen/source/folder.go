@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"go/parser"
@@ -86,16 +87,33 @@ func MayUseKiln(dir string) bool {
 
 // ReadOutput returns the file at path if Kiln wrote it, and nil otherwise.
 func ReadOutput(path string) *Output {
-	if !recipe.IsOutputName(path) {
+	if !recipe.IsOutput(path, readHead(path)) {
 		return nil
 	}
 	content, err := os.ReadFile(path)
-	if err != nil || !recipe.IsOutput(path, content) {
+	if err != nil {
 		return nil
 	}
 	record, err := recipe.ParseHeader(content)
 	head, _ := parser.ParseFile(token.NewFileSet(), path, content, parser.PackageClauseOnly|parser.ParseComments) // it may be broken
 	return &Output{path, content, buildtag.OfFile(filepath.Base(path), head), record, err}
+}
+
+// readHead returns what precedes the package clause of a file, or as much of it as can be read.
+func readHead(path string) (head []byte) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	for lines := bufio.NewReader(f); err == nil; {
+		var line []byte
+		if line, err = lines.ReadBytes('\n'); bytes.HasPrefix(line, []byte("package ")) {
+			break
+		}
+		head = append(head, line...)
+	}
+	return head
 }
 
 // goFiles lists the files that the go command would consider on some platform.
