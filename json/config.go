@@ -56,7 +56,9 @@ func (o *Options) resolve() config {
 		encoding: wire.EncodeOptions{
 			MaxDepth:          limits.MaxDepth,
 			EscapeHTML:        !o.NoEscapeHTML,
-			NilAsEmpty:        o.NilAsEmpty,
+			NilSliceAsEmpty:   o.NilAsEmpty,
+			NilMapAsEmpty:     o.NilAsEmpty,
+			NilBytesAsEmpty:   o.NilAsEmpty,
 			UnsortedMaps:      o.UnsortedMaps,
 			CaseSensitive:     o.CaseSensitive,
 			RejectInvalidUTF8: o.RejectInvalidUTF8,

@@ -47,21 +47,21 @@ func Append(dst []byte, v any, o EncodeOptions) ([]byte, error) {
 	if o.Depth >= limit.TextDepth {
 		return dst, &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("json: " + limit.Depth(limit.TextDepth) + ", or has a cycle")}
 	}
-	options := wire.EncodeOptions{MaxDepth: limit.TextDepth - o.Depth, EscapeHTML: !o.NoEscapeHTML, CaseSensitive: true}
-	return engine.AppendIn(unflagged, dst, v, &options, &wire.EncodeLayer{
-		Rules: schema.EasyJSON.Rules(), Call: encodeByHook, Hooks: o.Hooks,
+	options := wire.EncodeOptions{
+		MaxDepth: limit.TextDepth - o.Depth, EscapeHTML: !o.NoEscapeHTML, CaseSensitive: true,
 		NilSliceAsEmpty: o.NilSliceAsEmpty, NilMapAsEmpty: o.NilMapAsEmpty,
-	})
+	}
+	return engine.AppendIn(unflagged, dst, v, &options, &wire.EncodeLayer{Rules: schema.EasyJSON.Rules(), Call: encodeByHook, Hooks: o.Hooks})
 }
 
 var noKey wire.Key
 
 func encodeByHook(e *wire.Encoder, i int, hook wire.Hook, pointer any) (end int, err error) {
-	layer, state, text := wire.EncodingLayer(e), wire.Encoding(e), wire.Scratch(e)
+	options, state, text := wire.OptionsOf(e), wire.Encoding(e), wire.Scratch(e)
 	o := EncodeOptions{
-		NilMapAsEmpty: layer.NilMapAsEmpty, NilSliceAsEmpty: layer.NilSliceAsEmpty, NoEscapeHTML: !wire.OptionsOf(e).EscapeHTML,
+		NilMapAsEmpty: options.NilMapAsEmpty, NilSliceAsEmpty: options.NilSliceAsEmpty, NoEscapeHTML: !options.EscapeHTML,
 		Depth: limit.TextDepth - state.MaxDepth + max(state.Depth(), 1),
-		Hooks: layer.Hooks.(EncodeHooks),
+		Hooks: wire.EncodingLayer(e).Hooks.(EncodeHooks),
 	}
 	if hook == wire.OwnMethod {
 		if *text, err = o.Hooks.Marshal(*text, pointer, o); err != nil {

@@ -123,13 +123,13 @@ func heldEncoder(c *compiler, n *schema.Node) encodeFunc {
 }
 
 func encodeWithoutOptions(e *wire.Encoder, i int, k *wire.Key, v any, g *Engine) int {
-	layer, options := wire.EncodingLayer(e), wire.OptionsOf(e)
-	slices, maps, escape := layer.NilSliceAsEmpty, layer.NilMapAsEmpty, options.EscapeHTML
-	layer.NilSliceAsEmpty, layer.NilMapAsEmpty, options.EscapeHTML = false, false, true
+	options := wire.OptionsOf(e)
+	before := *options
+	options.NilSliceAsEmpty, options.NilMapAsEmpty, options.EscapeHTML = false, false, true
 	previous := useEncoding(e, g)
 	i = e.Any(i, k, v)
 	useEncoding(e, previous)
-	layer.NilSliceAsEmpty, layer.NilMapAsEmpty, options.EscapeHTML = slices, maps, escape
+	*options = before
 	return i
 }
 

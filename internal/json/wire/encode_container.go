@@ -37,7 +37,7 @@ func (e *Encoder) begin(i int, k *Key, bracket byte) (next int, ok bool) {
 // BeginArray opens an array of some length, or a nil slice. Unless it reports
 // true there is nothing more to write: it has no elements, or the call has failed.
 func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, open bool) {
-	if isNil && !e.options.NilAsEmpty && !e.layer.NilSliceAsEmpty {
+	if isNil && !e.options.NilSliceAsEmpty {
 		return e.Null(i, k), false
 	}
 	if e.call.Limit <= e.call.Floor {

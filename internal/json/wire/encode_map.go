@@ -34,7 +34,7 @@ type Members struct {
 
 // BeginMap is BeginArray for a map.
 func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, m Members, open bool) {
-	if isNil && !e.options.NilAsEmpty && !e.layer.NilMapAsEmpty {
+	if isNil && !e.options.NilMapAsEmpty {
 		return e.Null(i, k), m, false
 	}
 	if i, open = e.begin(i, k, '{'); open && length == 0 {

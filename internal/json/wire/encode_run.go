@@ -31,7 +31,7 @@ func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit 
 // PutEmpty writes a slice without elements.
 func (e *Encoder) PutEmpty(i int, isNil bool) int {
 	word, size := uint64('['|']'<<8|','<<16), len("[],")
-	if isNil && !e.options.NilAsEmpty && !e.layer.NilSliceAsEmpty {
+	if isNil && !e.options.NilSliceAsEmpty {
 		word, size = syntax.NullWord|','<<32, len("null,")
 	}
 	mem.Store64(e.call.Buf, i, word)

@@ -17,7 +17,9 @@ import (
 type EncodeOptions struct {
 	MaxDepth          int
 	EscapeHTML        bool
-	NilAsEmpty        bool
+	NilSliceAsEmpty   bool
+	NilMapAsEmpty     bool
+	NilBytesAsEmpty   bool
 	UnsortedMaps      bool
 	CaseSensitive     bool
 	RejectInvalidUTF8 bool

@@ -20,7 +20,6 @@ type EncodeLayer struct {
 	Hooks any
 	Extending
 
-	NilSliceAsEmpty, NilMapAsEmpty bool
 	// QuoteFrom, unless it is 0, is one more than the least magnitude of an integer that stands in quotes.
 	QuoteFrom   uint64
 	QuoteKeys   bool

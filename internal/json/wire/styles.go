@@ -27,7 +27,7 @@ func (e *Encoder) BytesAs(i int, k *Key, format string, pointer any) int {
 
 // EncodeBytes is BytesAs, given the bytes.
 func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
-	if v == nil && !e.options.NilAsEmpty {
+	if v == nil && !e.options.NilBytesAsEmpty {
 		return e.Null(i, k)
 	}
 	f := style.Bytes(format)
