@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/kiln/kiln/internal/gen"
+	"github.com/kiln/kiln/internal/migrate"
+)
+
+const migrateDetails = `It rewrites imports and go:generate lines, regenerates all that easyjson or
+codecgen generated, and updates go.mod. The default is ./..., in one module.
+
+It first tries everything in a copy. It changes no file if the result would not
+compile, or if a dependency would make some value's encoding change.
+
+Flags:
+  -n	print the changes as a diff, and make none
+`
+
+func migrateCommand() command {
+	return command{
+		name:      "migrate",
+		arguments: "[-n] [packages]",
+		summary:   "move a module from easyjson or codecgen to Kiln",
+		details:   func(w io.Writer) { fmt.Fprint(w, migrateDetails) },
+		run:       runMigrate,
+	}
+}
+
+func runMigrate(args []string, stdout, stderr io.Writer) error {
+	flags := flag.NewFlagSet("migrate", flag.ContinueOnError)
+	dryRun := flags.Bool("n", false, "")
+	patterns, err := parseInterspersed(flags, args)
+	if err != nil {
+		return err
+	}
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	// An interrupt ends the planning, which then clears up, and waits for the writing.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Jobs: jobsOf})
+	switch {
+	case log.Failed():
+		defer fmt.Fprintln(stderr, "kiln: nothing was changed")
+		err = errReported
+	case len(changes) == 0:
+		fmt.Fprintln(stderr, "kiln: nothing to migrate")
+	case *dryRun:
+		err = printDiff(stdout, changes)
+	default:
+		if err := migrate.Apply(changes); err != nil {
+			return fmt.Errorf("%w; nothing was changed", err)
+		}
+		printChanges(stdout, changes)
+	}
+	for _, m := range log.Messages() {
+		printMessage(stderr, m)
+	}
+	return err
+}
+
+// parseInterspersed parses flags, which may follow the other arguments, and returns those.
+func parseInterspersed(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	flags.SetOutput(io.Discard)
+	for {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return nil, err
+		} else if err != nil {
+			return nil, usageError{err}
+		}
+		if flags.NArg() == 0 {
+			return rest, nil
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func jobsOf(command string, args []string, goFile string) ([]gen.Job, error) {
+	if command == "codecgen" {
+		return nil, errors.ErrUnsupported
+	}
+	call, err := parseEasyJSON(args)
+	if err != nil || call.version {
+		return nil, err
+	}
+	return call.jobs(goFile)
+}
+
+func printChanges(w io.Writer, changes []*migrate.Change) {
+	vendored := 0
+	for _, c := range changes {
+		if c.Summary == migrate.Vendored {
+			vendored++
+		} else {
+			fmt.Fprintf(w, "%s: %s\n", shortPath(c.Path), c.Summary)
+		}
+	}
+	if vendored > 0 {
+		fmt.Fprintf(w, "vendor: %d files changed, by go mod vendor\n", vendored)
+	}
+}
+
+// printDiff prints a patch that git apply takes in the current directory.
+func printDiff(w io.Writer, changes []*migrate.Change) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	for _, c := range changes {
+		path, err := filepath.Rel(dir, c.Path)
+		if err != nil {
+			path = c.Path
+		}
+		name := func(prefix string, content []byte) string {
+			if content == nil {
+				return "/dev/null"
+			}
+			return prefix + filepath.ToSlash(path)
+		}
+		if _, err := w.Write(diff.Diff(name("a/", c.Old), c.Old, name("b/", c.New), c.New)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package migrate
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/gen/source"
+)
+
+// scan reads the Go files of the packages, whatever their build constraints.
+func (r *run) scan() error {
+	var calls []call
+	for _, dir := range r.dirs {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); entry.IsDir() || !strings.HasSuffix(name, ".go") || isHidden(name) {
+				continue
+			}
+			path := filepath.Join(dir, entry.Name())
+			content, err := os.ReadFile(path)
+			if err != nil {
+				return err
+			}
+			calls = append(calls, r.scanFile(r.parser.Parse(path, content), content)...)
+		}
+	}
+	for _, c := range calls {
+		r.follow(c)
+	}
+	return nil
+}
+
+// isHidden reports whether the go command passes over a file or folder.
+func isHidden(name string) bool { return name[0] == '.' || name[0] == '_' }
+
+// scanFile records the changes to one file, and returns what its go:generate lines ask of the tools.
+func (r *run) scanFile(file *source.File, content []byte) []call {
+	dir := filepath.Dir(file.Path)
+	// Zeros are what UTF-16 has between the letters.
+	text := bytes.ReplaceAll(content, []byte{0}, nil)
+	concerned := slices.ContainsFunc(tools, func(t *tool) bool {
+		return bytes.Contains(text, []byte(t.name)) || bytes.Contains(text, []byte(t.library))
+	})
+	if !concerned {
+		r.sources[dir] = append(r.sources[dir], file)
+		return nil
+	}
+	if file.Err != nil {
+		if !file.Ignored() {
+			r.log.Errorf(file.Err.Pos, "%s", file.Err.Msg)
+		}
+		return nil
+	}
+	if t := generatorOf(file, content); t != nil && !file.Ignored() {
+		r.outputs[file.Path] = &output{tool: t, path: file.Path, old: file, content: content}
+		return nil
+	}
+	r.sources[dir] = append(r.sources[dir], file)
+
+	var done []string
+	imported := r.rewriteImports(file, content)
+	if !bytes.Equal(imported, content) {
+		done = append(done, "imports")
+	}
+	rewritten, _ := rewriteLines(file, imported)
+	if !bytes.Equal(rewritten, imported) {
+		done = append(done, "go:generate")
+	}
+	if len(done) > 0 {
+		r.changes[file.Path] = &Change{file.Path, content, rewritten, "rewrote " + strings.Join(done, " and ")}
+	}
+	_, calls := rewriteLines(file, content) // with their positions in the file as it is
+	return calls
+}
+
+// generatorOf returns the tool that wrote a file, or nil.
+func generatorOf(file *source.File, content []byte) *tool {
+	for _, t := range tools {
+		match := t.signature.FindIndex(content)
+		if match != nil && !inStringLiteral(file, match[1]) {
+			return t
+		}
+	}
+	return nil
+}
