@@ -20,7 +20,7 @@ import (
 
 // The changes that lose no data.
 const (
-	NilForEmpty = "does not keep nil and empty slices or maps apart"
+	NilForEmpty = "treats nil and empty slices or maps as the same"
 	OtherZone   = "keeps a time's instant but not its zone"
 	OtherNumber = "gives a number in an interface another Go type"
 )

@@ -1,11 +1,13 @@
 package harness
 
 import (
+	"context"
 	"embed"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -26,6 +28,21 @@ var Peers = []Peer{
 	{"go-codec", module{"github.com/ugorji/go/codec", "v1.3.2"}},
 	{"fxamacker", module{"github.com/fxamacker/cbor/v2", "v2.10.0"}},
 	{"vmihailenco", module{"github.com/vmihailenco/msgpack/v5", "v5.4.1"}},
+}
+
+// versions returns those of Kiln and the peers that the build has used. A folder has none.
+func versions(ctx context.Context, peers []Peer) (map[string]string, error) {
+	args := []string{"list", "-m", "-e", "-f={{.Path}} {{(or .Replace .).Version}}", schema.Module}
+	for _, p := range peers {
+		args = append(args, p.module.Path)
+	}
+	out, err := runGo(ctx, args...)
+	found := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
+		found[path] = version
+	}
+	return found, err
 }
 
 // doorSource is not named *.go, so that no peer enters this module's graph.

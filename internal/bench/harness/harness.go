@@ -24,7 +24,7 @@ type Job struct {
 	Type    string // an expression, as the package would write it
 	Tags    string
 	Peers   []Peer
-	// Request needs no Type, Package or Scratch.
+	// Request needs no Type, Package, Versions or Scratch.
 	Request trial.Request
 	// Tell is told of progress and warnings.
 	Tell func(trial.Event)
@@ -70,5 +70,8 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 
 	req := job.Request
 	req.Type, req.Package, req.Scratch = subject.name(), subject.pkg.Types.Path(), scratch
+	if req.Versions, err = versions(ctx, job.Peers); err != nil {
+		return nil, err
+	}
 	return supervise(ctx, program, req, job.Tell)
 }

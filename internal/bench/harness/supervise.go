@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/bench/trial"
+	"github.com/kiln/kiln/internal/present"
 )
 
 // supervise runs the program. If a contestant's round trip crashes it, it runs it again without that one.
@@ -33,7 +34,7 @@ func supervise(ctx context.Context, program string, req trial.Request, tell func
 		case last.Report != nil:
 			return last.Report, nil
 		case last.Error != "":
-			return nil, errors.New(last.Error)
+			return nil, errors.New(present.Plain(last.Error))
 		case last.Checking != "" && !crashedBefore && ctx.Err() == nil:
 			req.Crashed[last.Checking] = cause(output, err)
 		case last == trial.Event{}:

@@ -28,7 +28,7 @@ func (t *trial) checkAll(libraries []Library) []*entrant {
 	for i, l := range libraries {
 		t.tell(Event{Stage: "checking round trips", Done: float64(i) / float64(len(libraries)), Checking: l.Name})
 		e := &entrant{library: l, Contestant: Contestant{
-			Name: l.Name, Format: l.Format, Kiln: l.Module == schema.Module, Version: measure.ModuleVersion(l.Module), About: l.About, Status: Timed,
+			Name: l.Name, Format: l.Format, Kiln: l.Module == schema.Module, Version: t.Versions[l.Module], About: l.About, Status: Timed,
 		}}
 		if lastWords, crashed := t.Crashed[l.Name]; crashed {
 			e.disqualify(Fails, "it crashes the process: "+lastWords)
@@ -79,7 +79,7 @@ func (t *trial) checkItem(e *entrant, it item) (Status, error) {
 		return Fails, errors.New("decoding changes its input")
 	}
 	var changes []string
-	if err := guarded(func() (err error) { changes, err = roundtrip.Compare(given, got); return err }); err != nil {
+	if err := guarded(func() (err error) { changes, err = roundtrip.Compare(it.pointer, got); return err }); err != nil {
 		return Loses, err
 	}
 	e.messages, e.Changes = append(e.messages, message), append(e.Changes, changes...)

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -86,11 +87,26 @@ func (t *trial) decode(s sample.Sample) (pointer any, err error) {
 	if err = guarded(func() error { return json.Unmarshal(s.JSON, pointer) }); err == nil {
 		return pointer, nil
 	}
-	offset := 0
-	if own, ok := errors.AsType[*kiln.Error](err); ok && own.Line > 0 {
-		offset, err = int(own.Offset), &kiln.Error{Kind: own.Kind, Path: own.Path, Err: own.Err}
+	where, err := t.locate(err, s)
+	return nil, fmt.Errorf("%s: the sample does not fit %s: %w", where, t.Type, err)
+}
+
+// locate finds the place of a decoding error in the sample's file. One from
+// a type's own method has none, so the value that the method refuses is sought.
+func (t *trial) locate(err error, s sample.Sample) (where string, _ error) {
+	walker{
+		unheld: func(string, sample.Sample) {},
+		readsItself: func(typ reflect.Type, value sample.Sample, path string) {
+			refusal := guarded(func() error { return json.Unmarshal(value.JSON, reflect.New(typ).Interface()) })
+			if refusal != nil && where == "" {
+				where, err = value.Where(0), &kiln.Error{Path: path, Err: refusal}
+			}
+		},
+	}.walk(jsonPlans.Root(t.typ), s, "")
+	if own, ok := errors.AsType[*kiln.Error](err); ok && where == "" {
+		return s.Where(int(own.Offset)), &kiln.Error{Kind: own.Kind, Path: own.Path, Err: own.Err}
 	}
-	return nil, fmt.Errorf("%s: the sample does not fit %s: %w", s.Where(offset), t.Type, err)
+	return cmp.Or(where, s.Where(0)), err
 }
 
 // spreadOver returns samples at even steps through the list: as many as the bounds allow, and at least one.

@@ -11,11 +11,13 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/fixed"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
+	"github.com/kiln/kiln/xml"
 )
 
 // A Library is one way to write and read values. Its functions take
@@ -43,6 +45,8 @@ var kilnFormats = []kilnFormat{
 	{schema.CBOR, cbor.Marshal, cbor.Unmarshal},
 	{schema.Binc, binc.Marshal, binc.Unmarshal},
 	{schema.Simple, simple.Marshal, simple.Unmarshal},
+	{schema.XML, xml.Marshal, xml.Unmarshal},
+	{schema.Fixed, fixed.Marshal, fixed.Unmarshal},
 }
 
 // Formats returns the names of the Kiln formats that a trial tries.

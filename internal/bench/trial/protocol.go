@@ -22,8 +22,9 @@ const (
 
 // A Request says what to measure.
 type Request struct {
-	Type, Package string // as the report is to name them
-	Source        string // of the samples
+	Type, Package string            // as the report is to name them
+	Versions      map[string]string // of modules, by path; a test binary does not record them
+	Source        string            // of the samples
 	Samples       []sample.Sample
 	Seed          uint64 // for values to be made, if there are no samples
 
@@ -50,6 +51,12 @@ var events = os.Stdout
 
 // Main carries out the request of the process on the type that pointer points to, and exits.
 func Main(pointer any, peers []Library) {
+	// An init function is locked to its thread, which would slow every switch to the collector.
+	go serve(reflect.TypeOf(pointer).Elem(), peers)
+	select {}
+}
+
+func serve(typ reflect.Type, peers []Library) {
 	tell := func(e Event) {
 		line, err := json.Marshal(e)
 		if err == nil {
@@ -62,7 +69,7 @@ func Main(pointer any, peers []Library) {
 	var report *Report
 	req, err := readRequest()
 	if err == nil {
-		report, err = Run(req, reflect.TypeOf(pointer).Elem(), peers, tell)
+		report, err = Run(req, typ, peers, tell)
 	}
 	if err != nil {
 		tell(Event{Error: err.Error()})

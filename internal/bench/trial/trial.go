@@ -40,6 +40,7 @@ func Run(req Request, typ reflect.Type, peers []Library, tell func(Event)) (*Rep
 	if err := t.raceAll(entrants); err != nil {
 		return nil, err
 	}
+	t.warnOfNoise()
 	for _, e := range entrants {
 		t.report.Contestants = append(t.report.Contestants, e.Contestant)
 	}
@@ -64,6 +65,21 @@ func (t *trial) warnOfMethods() {
 		t.warn("%s has a MarshalJSON method, %s", t.Type, consequence)
 	case reads:
 		t.warn("%s has an UnmarshalJSON method, %s", t.Type, consequence)
+	}
+}
+
+// warnOfNoise says when most times vary by more than it takes to break a tie.
+func (t *trial) warnOfNoise() {
+	var all, noisy int
+	for _, r := range t.report.Races {
+		for _, s := range r.Scores {
+			if all++; s.Spread > measure.TieMargin {
+				noisy++
+			}
+		}
+	}
+	if 2*noisy > all {
+		t.warn("most times vary by over %.0f%%: the machine is busy, so close other programs or raise -time", 100*measure.TieMargin)
 	}
 }
 
