@@ -26,6 +26,9 @@ func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
 }
 
 func plainDecoder(c *compiler, n *schema.Node) decodeFunc {
+	if decode := codecDecoder(c, n); decode != nil {
+		return decode
+	}
 	switch format := n.Style.Format; {
 	case n.Decode != schema.NoMethod:
 		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Method(i, n.Decode, p) })

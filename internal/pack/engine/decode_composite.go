@@ -89,8 +89,10 @@ func (s *sliceDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	if !ok {
 		return state.End
 	}
-	if v.IsNil() || left == 0 && !state.Options.Recycle {
+	if v.IsNil() || left == 0 && !wire.KeepsCapacity(d) || count > v.Cap() && wire.ForgetsElements(d, v.Type().Elem()) {
 		v.Set(s.empty)
+	} else if wire.ResetsElements(d) {
+		v.Slice(0, v.Cap()).Clear()
 	}
 	v.SetLen(0)
 	v.Grow(count)
@@ -117,11 +119,14 @@ func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) i
 	for n, more := 0, true; ; n++ {
 		switch i, more = wire.Next(d, i, &left); {
 		case !more:
-			for ; n < v.Len() && !wire.Decoding(d).Stopped; n++ {
+			for ; n < v.Len() && !wire.Decoding(d).Stopped && !wire.KeepsArrayTail(d); n++ {
 				v.Index(n).SetZero()
 			}
 			return i
 		case n < v.Len():
+			if wire.ResetsElements(d) {
+				v.Index(n).SetZero()
+			}
 			i = elem(d, i, v.Index(n))
 		default:
 			i = wire.SkipExtra(d, start, i, v.Len())
@@ -163,6 +168,7 @@ func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 		v.Set(reflect.MakeMapWithSize(m.typ, max(left, 0)))
 	}
 	var key, value reflect.Value
+	merges := v.Len() > 0 && wire.MergesValues(d)
 	if m.keys != nil {
 		keySpace, valueSpace := m.keys.Open(&state.Arena), m.values.Open(&state.Arena)
 		defer keySpace.Discard(1)
@@ -182,6 +188,11 @@ func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 		at, faults := i, state.Faults()
 		i = (*m.key)(d, i, key)
 		fits := state.Faults() == faults && wire.SettleKey(d, at, key)
+		if merges && fits && !d.IsNull(i) {
+			if held := v.MapIndex(key); held.IsValid() {
+				value.Set(held)
+			}
+		}
 		if i = (*m.elem)(d, i, value); fits && !state.Stopped {
 			v.SetMapIndex(key, value)
 		}

@@ -35,6 +35,9 @@ func plainEncoder(c *compiler, n *schema.Node) encodeFunc {
 	if encode := addressEncoder(n); encode != nil {
 		return c.ThroughPointer(n, encode)
 	}
+	if encode := codecEncoder(c, n); encode != nil {
+		return encode
+	}
 	switch {
 	case n.HoldsTime() && n.Kind == reflect.Pointer:
 		return c.PointerEncoder(new(func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {

@@ -10,7 +10,7 @@ import (
 )
 
 func keysOf(n *schema.Node) *wire.Keys {
-	return &wire.Keys{Names: n.Keys(), Integers: n.IntegerKeys(), ToArray: n.ToArray, KeepUnknown: n.Unknown != nil}
+	return &wire.Keys{Names: n.Keys(), Integers: n.IntegerKeys(), ToArray: n.ToArray, NeverArray: n.NeverArray, KeepUnknown: n.Unknown != nil}
 }
 
 type structEncoder struct {
@@ -118,6 +118,9 @@ func (m *mapEncoder) encode(e *wire.Encoder, i int, k *wire.Key, v reflect.Value
 	i, ok := wire.BeginMap(e, i, k, promised, v.IsNil())
 	if !ok {
 		return i
+	}
+	if wire.Sorts(e) {
+		return e.End(m.encodeSorted(e, i, v, promised))
 	}
 	return e.End(m.entries(e, i, v, nil, promised))
 }

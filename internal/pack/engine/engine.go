@@ -48,6 +48,10 @@ var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 	MismatchInterface: (*wire.Decoder).Mismatch,
 	FindMember:        wire.FindMember,
 	Name:              wire.Name,
+
+	UseEncoding: useEncoding,
+	UseDecoding: useDecoding,
+	Interfaces:  interfaceOptions,
 }
 
 // defaults are the engines of the zero dialect, which has nothing to be wrong with it.
@@ -92,7 +96,7 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 		}
 		return err
 	}
-	return describe(t, data, fault, symbols, options.Format)
+	return Describe(t, data, fault, symbols, options.Format)
 }
 
 // UnmarshalPrefix decodes the value that data starts with into a zero target, in one pass, and returns
@@ -145,8 +149,8 @@ func checkFirst(t *Type, data []byte, v any, usable bool, symbols *format.Symbol
 	return f.Check(data, options.MaxDepth, orNew(symbols))
 }
 
-// describe returns a *UserError or a *kiln.Error for a fault in well-formed data.
-func describe(t *Type, data []byte, fault *call.Fault, symbols *format.Symbols, f *format.Format) error {
+// Describe returns a *UserError or a *kiln.Error for a fault in well-formed data.
+func Describe(t *Type, data []byte, fault *call.Fault, symbols *format.Symbols, f *format.Format) error {
 	switch {
 	case fault == nil:
 		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New(f.Name() + ": the input changed while it was being decoded")}

@@ -46,8 +46,10 @@ func (f *Format) AppendBool(dst []byte, v bool) []byte {
 	return append(dst, f.False)
 }
 
-// AppendUint appends an integer that is not negative.
-func (f *Format) AppendUint(dst []byte, u uint64) []byte {
+// AppendUint appends an unsigned integer.
+func (f *Format) AppendUint(dst []byte, u uint64) []byte { return f.Unsigned.appendPositive(dst, u) }
+
+func (f *Format) appendPositive(dst []byte, u uint64) []byte {
 	if u >= uint64(len(f.Smalls)) {
 		return f.Uints[bits.Len64(u)].append(dst, u)
 	}
@@ -61,7 +63,7 @@ func (f *Format) AppendUint(dst []byte, u uint64) []byte {
 func (f *Format) AppendInt(dst []byte, n int64) []byte {
 	switch {
 	case n >= 0:
-		return f.AppendUint(dst, uint64(n))
+		return f.appendPositive(dst, uint64(n))
 	case n >= -f.MostSmallNegative:
 		return append(dst, f.SmallNegatives[-n])
 	}

@@ -69,7 +69,11 @@ type Format struct {
 
 	Writing
 
+	// Unsigned has the tables for unsigned Go types. It is the format itself, except under KeepSign.
+	Unsigned *Format
+
 	ID     ID
+	Index  uint8
 	Schema *schema.Format
 	// ChecksText says that strings must be valid UTF-8, and that bytes are no strings.
 	ChecksText bool
@@ -133,6 +137,7 @@ func (f *Format) defineWidths(first byte, class Class, widths ...uint8) {
 
 // derive fills in the tables for writing, with the shortest form of everything.
 func (f *Format) derive() *Format {
+	f.Index, f.Unsigned = uint8(f.ID), f
 	for width := range uint8(9) {
 		for c, lead := range f.Leads {
 			if lead.Width == width {
@@ -155,21 +160,15 @@ func (f *Format) derive() *Format {
 	}
 	f.HasShortFloats = len(f.forms[ShortLead]) > 0
 	f.LongString = f.form(StringLead, 256).Lead
-	pack := func(b []byte) (word uint32) {
-		for n, c := range b {
-			word |= uint32(c) << (8 * n)
-		}
-		return word | uint32(len(b))<<24
-	}
 	for n := range uint64(256) {
-		f.Strings[n] = pack(f.AppendHead(nil, StringLead, n))
-		f.Arrays[n] = pack(f.AppendHead(nil, ArrayLead, n))
-		f.Maps[n] = pack(f.AppendHead(nil, MapLead, n))
-		f.Smalls[n] = pack(f.AppendHead(nil, UintLead, n))
+		f.Strings[n] = shortEntry(f.AppendHead(nil, StringLead, n))
+		f.Arrays[n] = shortEntry(f.AppendHead(nil, ArrayLead, n))
+		f.Maps[n] = shortEntry(f.AppendHead(nil, MapLead, n))
+		f.Smalls[n] = shortEntry(f.AppendHead(nil, UintLead, n))
 	}
 	for _, small := range f.forms[SmallLead] {
 		if n := int64(int8(small.value)); n >= 0 {
-			f.Smalls[n] = pack([]byte{small.Lead})
+			f.Smalls[n] = shortEntry([]byte{small.Lead})
 		} else {
 			f.SmallNegatives[-n], f.MostSmallNegative = small.Lead, max(f.MostSmallNegative, -n)
 		}
@@ -186,6 +185,14 @@ func (f *Format) derive() *Format {
 		f.Negatives[length] = f.form(negative, largest(min(length+signBits, 64)))
 	}
 	return f
+}
+
+// shortEntry returns up to three bytes as an entry of the tables for numbers below 256.
+func shortEntry(b []byte) (word uint32) {
+	for n, c := range b {
+		word |= uint32(c) << (8 * n)
+	}
+	return word | uint32(len(b))<<24
 }
 
 func largest(length int) uint64 { return 1<<length - 1 }

@@ -19,6 +19,11 @@ type Style struct {
 	Indefinite bool
 	// Symbols, if not nil, has Binc's string keys written as symbols.
 	Symbols *SymbolWriter
+
+	Chunked     bool // CBOR's strings and bytes have an indefinite length
+	TextAsBytes bool // strings become bytes
+	ZeroAsNull  bool // false, 0 and "" become null, except as keys
+	ShortFloats bool // CBOR's floats take the fewest bytes that keep their value
 }
 
 // A Rewriter holds working space. The zero value is ready.
@@ -48,6 +53,10 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 	f := r.format
 	h, _ := f.Head(b, i)
 	switch n, fits := h.Int64(); {
+	case r.style.ZeroAsNull && !isKey && h.isZero():
+		return append(dst, f.Null), h.Next
+	case r.style.ShortFloats && h.narrows():
+		return f.appendShortestFloat(dst, h.Float()), h.Next
 	case h.Kind == Array || h.Kind == Map:
 		return r.container(dst, b, &h)
 	case h.Kind == Tag:
@@ -79,16 +88,24 @@ func (r *Rewriter) content(b []byte, h *Head) (text []byte, end int) {
 }
 
 func (r *Rewriter) text(dst []byte, kind Kind, text []byte, isKey bool) []byte {
+	class := StringLead
+	if kind == Bytes || r.style.TextAsBytes {
+		class = BytesLead
+	}
 	switch {
-	case kind == Bytes:
-		return AppendText(r.format, dst, BytesLead, text)
-	case isKey && r.style.Symbols != nil:
+	case r.style.Chunked:
+		return r.format.appendChunks(dst, class, text)
+	case isKey && r.style.Symbols != nil && class == StringLead:
 		return r.style.Symbols.appendKey(dst, text)
 	}
-	return AppendText(r.format, dst, StringLead, text)
+	return AppendText(r.format, dst, class, text)
 }
 
 func (r *Rewriter) tagged(dst, b []byte, h *Head) (_ []byte, end int) {
+	if h.Value == TagTimeText && r.style.TextAsBytes { // which must hold text
+		r.style.TextAsBytes = false
+		defer func() { r.style.TextAsBytes = true }()
+	}
 	if !r.style.Canonical || h.Value != TagBignum && h.Value != TagNegativeBignum {
 		return r.value(r.format.AppendHead(dst, TagLead, h.Value), b, h.Next, false)
 	}

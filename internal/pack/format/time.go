@@ -55,6 +55,23 @@ func (f *Format) appendTimestamp(dst []byte, seconds int64, nanoseconds uint64) 
 	return binary.BigEndian.AppendUint64(dst, uint64(seconds))
 }
 
+// AppendOldTimestamp appends a timestamp's payload as a string, for the MessagePack that has no extensions.
+func (f *Format) AppendOldTimestamp(dst []byte, t time.Time) []byte {
+	var storage [15]byte
+	ext := f.appendTimestamp(storage[:0], t.Unix(), uint64(t.Nanosecond()))
+	h, _ := f.Head(ext, 0)
+	return AppendText(f, dst, StringLead, ext[h.Next:])
+}
+
+// AppendEpochTime appends a CBOR time as a number of seconds, rounded to the microsecond.
+func (f *Format) AppendEpochTime(dst []byte, t time.Time) []byte {
+	dst, t = f.AppendHead(dst, TagLead, TagTimeNumber), t.Round(time.Microsecond)
+	if t.Nanosecond() == 0 {
+		return f.AppendInt(dst, t.Unix())
+	}
+	return f.AppendFloat64(dst, float64(t.Unix())+float64(t.Nanosecond())/1e9)
+}
+
 // The keys of an extended time.
 const (
 	secondsKey                                       = 1

@@ -27,10 +27,17 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 			*p = nil
 			return i + 1
 		case format.StringLead:
-			return d.freshString(i, p)
+			if d.options.Codec == nil {
+				return d.freshString(i, p)
+			}
 		case format.MapLead:
-			return d.freshMap(i, p)
+			if d.options.Codec == nil {
+				return d.freshMap(i, p)
+			}
 		}
+	}
+	if d.options.Codec != nil {
+		return d.codecFresh(i, p)
 	}
 	return d.freshByHead(i, p)
 }

@@ -44,16 +44,20 @@ func Open(d *Decoder, i int, kind format.Kind) (next, count int) {
 
 func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
 	h, at := d.head(i)
-	switch _, ok := h.Items(d.buf); {
+	items, ok := h.Items(d.buf)
+	switch {
 	case d.IsNull(at):
 		return at + 1, WasNull
-	case h.Kind != kind:
+	case h.Kind != kind && !(h.Kind == format.Map && d.options.Codec != nil): // go-codec reads keys and values as elements
 		return d.Mismatch(i), WasOther
 	case !ok || d.call.Depth == 0 || !d.tagsFit(i, at):
 		return d.call.Malformed(), WasOther
 	}
 	if d.call.Depth--; h.Open {
 		return h.Next, Indefinite
+	}
+	if kind == format.Array {
+		return h.Next, items
 	}
 	return h.Next, int(h.Value)
 }
@@ -150,7 +154,7 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 		list = arena.Open[entry[K, V]](&d.call.Arena, slot)
 		e = &list.Scratch(&d.call.Arena, 1)[0]
 	}
-	m, plainKey := *p, IsPlainKey(reflect.TypeFor[K]())
+	m, plainKey, merges := *p, IsPlainKey(reflect.TypeFor[K]()), len(*p) > 0 && MergesValues(d)
 	for more := true; ; {
 		if i, more = NextEntry(d, i, &left, size); !more {
 			break
@@ -161,6 +165,9 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 		at, faults := i, d.call.Faults()
 		i = key(d, i, &e.key)
 		fits := d.call.Faults() == faults && (plainKey && !d.IsNull(at) || SettleKey(d, at, reflect.ValueOf(&e.key).Elem()))
+		if merges && fits && !d.IsNull(i) {
+			e.value = m[e.key]
+		}
 		if i = elem(d, i, &e.value); fits && !d.call.Stopped {
 			m[e.key] = e.value
 		}
@@ -188,14 +195,16 @@ func IsPlainKey(t reflect.Type) bool { return schema.IsScalar(t.Kind()) }
 // SettleKey reports whether what was decoded from the key at i can be a map's key, and makes it so if it is bytes.
 func SettleKey(d *Decoder, i int, key reflect.Value) bool {
 	if IsPlainKey(key.Type()) {
-		if d.IsNull(i) {
+		if d.IsNull(i) && d.options.Codec == nil {
 			d.call.Refuse(i, fmt.Errorf("cannot decode null into a key of type %v", key.Type()))
 			return false
 		}
 		return true
 	}
 	if key.Kind() == reflect.Interface {
-		if b, ok := key.Interface().([]byte); ok {
+		if b, ok := key.Interface().([]byte); ok && d.options.Codec != nil {
+			key.Set(reflect.ValueOf(string(b)))
+		} else if ok {
 			key.Set(reflect.ValueOf(value.BytesKey(b)))
 		}
 	}

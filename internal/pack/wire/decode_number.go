@@ -19,7 +19,8 @@ func (d *Decoder) Bool(i int, p *bool) int {
 		}
 	}
 	h, _ := d.head(i)
-	if h.Kind != format.Bool {
+	isBit := d.options.Codec != nil && d.id == format.MessagePackID && h.Kind == format.Uint && h.Value <= 1
+	if h.Kind != format.Bool && !isBit {
 		return d.Mismatch(i)
 	}
 	*p = h.Value != 0

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
@@ -47,6 +48,9 @@ func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Rea
 }
 
 func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
+	if ResetsElements(d) {
+		clear((*p)[:cap(*p)])
+	}
 	i, count := Open(d, start, format.Array)
 	switch {
 	case count == WasNull:
@@ -57,7 +61,7 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 	case count == Indefinite:
 		return appendElements(d, i, p, elem), nil
 	case count == 0:
-		if *p == nil || !d.call.Options.Recycle {
+		if *p == nil || !KeepsCapacity(d) {
 			*p = []E{}
 		}
 		*p = (*p)[:0]
@@ -66,6 +70,9 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 	}
 	if _, ok := Reserve(d, start, i, count, count, mem.SizeOf[E]()); !ok {
 		return d.call.End, nil
+	}
+	if count > cap(*p) && ForgetsElements(d, reflect.TypeFor[E]()) {
+		*p = nil
 	}
 	if cap(*p) == 0 && slot != nil {
 		*p = arena.Cut[E](&d.call.Arena, slot, count, len(d.buf)-i)
@@ -112,7 +119,7 @@ func (d *Decoder) arrayHead(i int, length uint8) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
+	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 && !ResetsElements(d) {
 		i := start + size
 		d.call.Depth--
 		for n := range array {
@@ -128,11 +135,14 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 	for n, more := 0, true; ; n++ {
 		switch i, more = Next(d, i, &left); {
 		case !more:
-			if n < len(array) && !d.call.Stopped {
+			if n < len(array) && !d.call.Stopped && !KeepsArrayTail(d) {
 				clear(array[n:])
 			}
 			return i
 		case n < len(array):
+			if ResetsElements(d) {
+				clear(array[n : n+1])
+			}
 			i = elem(d, i, &array[n])
 		default:
 			i = SkipExtra(d, start, i, len(array))
@@ -142,9 +152,11 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 
 // SkipExtra skips an element for which the Go array at start has no room, which is an error.
 func SkipExtra(d *Decoder, start, i, length int) int {
-	if d.call.Fault == nil {
+	switch {
+	case d.dropsExtra():
+	case d.call.Fault == nil:
 		d.call.Refuse(start, fmt.Errorf("an array has more elements than the %d of its Go type", length))
-	} else {
+	default:
 		d.call.Refuse(start, nil)
 	}
 	return d.skip(i)

@@ -13,7 +13,7 @@ import (
 // Time reads a time in any of the forms that the format has had. Null is the zero time.
 func (d *Decoder) Time(i int, p *time.Time) int {
 	if t, end, ok := d.format.UsualTime(d.buf, i); ok && d.call.Depth > 0 {
-		*p = t
+		*p = d.codecTime(t, format.Time)
 		return end
 	}
 	f := d.format
@@ -40,6 +40,9 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 		if end = text.end; !ok {
 			return end
 		}
+		if d.options.Codec != nil && f.ID == format.MessagePackID && len(text.data) < len(time.DateTime) {
+			h.Kind = format.Bytes // a timestamp, however much it looks like text
+		}
 		t, err = f.TimeOfPayload(&h, text.data)
 	case f.ID == format.CBORID && (h.Kind == format.Uint || h.Kind == format.Negative || h.Kind == format.Float) && d.countsSeconds(i, at):
 		t, err = format.TimeOfNumber(&h)
@@ -49,7 +52,7 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 	if err != nil {
 		d.call.Refuse(i, err)
 	} else {
-		*p = t
+		*p = d.codecTime(t, h.Kind)
 	}
 	return end
 }
@@ -102,6 +105,11 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 
 // Special reads a big.Int, or one of the types of package value. pointer is its address.
 func (d *Decoder) Special(i int, pointer any) int {
+	if d.options.Codec != nil {
+		if end, ok := d.codecSpecial(i, pointer); ok {
+			return end
+		}
+	}
 	h, flaw := d.format.Head(d.buf, i)
 	if flaw != format.NoFlaw {
 		return d.call.Malformed()

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/mem"
@@ -121,6 +123,8 @@ func (d *Decoder) readString(i int, p *string, alias bool) int {
 	t, ok := d.text(i, false)
 	switch {
 	case !ok:
+	case d.checksUnicode() && !utf8.Valid(t.bytes()):
+		d.call.Refuse(i, errors.New("a string is not valid UTF-8, and the option ValidateUnicode is set"))
 	case len(t.data) == 0:
 		*p = t.symbol
 	case alias && t.inInput:
@@ -246,7 +250,8 @@ func DecodeByteString(d *Decoder, i int, v reflect.Value) int {
 		return i
 	}
 	t, ok := d.text(i, true)
-	if content := t.bytes(); ok && len(content) != v.Len() {
+	content := t.bytes()
+	if fits := len(content) == v.Len() || d.dropsExtra() || len(content) < v.Len() && KeepsArrayTail(d); ok && !fits {
 		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", len(content), v.Type()))
 	} else if ok {
 		copy(v.Bytes(), content)

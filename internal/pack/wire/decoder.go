@@ -21,6 +21,8 @@ type DecodeOptions struct {
 type OwnDecodeOptions struct {
 	Engine     DecodeEngine
 	Extensions []kiln.Extension
+	// Codec is nil except in go-codec's dialect.
+	Codec *CodecReader
 }
 
 // A DecodeEngine reads the values that have no generated code.
@@ -60,13 +62,13 @@ type Decoder struct {
 const mostUnproven = 1 << 20
 
 // Decoders are pooled by their format, and by whether their blocks serve many calls.
-var decoders [format.Count][2]sync.Pool
+var decoders [format.Indexes][2]sync.Pool
 
 func poolFor(f *format.Format, share bool) *sync.Pool {
 	if share {
-		return &decoders[f.ID][1]
+		return &decoders[f.Index][1]
 	}
-	return &decoders[f.ID][0]
+	return &decoders[f.Index][0]
 }
 
 // NewDecoder returns a decoder of src, to be ended by [Finish]. symbols are those of its stream, or nil.

@@ -34,10 +34,11 @@ func (e *Encoder) BeginSparseStruct(i int, k *Key, keys *Keys, present []bool, u
 func countAbsent(present []bool) int { return len(present) - mem.CountTrue(present) }
 
 func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
-	t, isVariant := keys.table(e.format), i == e.variant
+	t, shared := keys.writingTable(e.format)
+	isVariant := i == e.variant
 	e.layout = e.usualLayout()
 	class, heads, fields := format.MapLead, &e.format.Maps, t.keys
-	if (keys.ToArray || e.options.ToArray) && !isVariant {
+	if WritesArray(e, keys) && !isVariant {
 		if unknown > 0 {
 			return e.refuse(i, k, nil, "a struct that is written as an array has no place for its unknown members"), nil
 		}
@@ -46,7 +47,7 @@ func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, u
 			present[n] = true
 		}
 	}
-	if known := &keys.layouts[e.layout]; known.Load() == nil && !isVariant && len(fields) < len(heads) {
+	if known := &keys.layouts[e.layout]; known.Load() == nil && shared && !isVariant && len(fields) < len(heads) {
 		known.Store(&layout{fields, heads[len(fields)], class == format.ArrayLead})
 	}
 	i, ok := e.begin(i, k, class, len(fields)-countAbsent(present)+unknown)
@@ -54,6 +55,11 @@ func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, u
 		return i, nil
 	}
 	return i, fields
+}
+
+// WritesArray reports whether a struct is written as an array.
+func WritesArray(e *Encoder, keys *Keys) bool {
+	return (keys.ToArray || e.options.ToArray) && !keys.NeverArray
 }
 
 func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int, ok bool) {
@@ -129,6 +135,9 @@ func EncodeMap[K comparable, V any](e *Encoder, i int, k *Key, m map[K]V, slot *
 	i, ok := BeginMap(e, i, k, promised, m == nil)
 	if !ok {
 		return i
+	}
+	if Sorts(e) {
+		return encodeSortedMap(e, i, m, promised, key, elem)
 	}
 	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
 	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0

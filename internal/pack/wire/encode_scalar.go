@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"math"
 	"math/bits"
 	"reflect"
 	"time"
@@ -40,10 +39,14 @@ func (e *Encoder) Int(i int, k *Key, v int64) int {
 
 // Uint writes an unsigned integer.
 func (e *Encoder) Uint(i int, k *Key, v uint64) int {
-	if v <= math.MaxInt64 {
-		return e.Int(i, k, int64(v))
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
 	}
-	return len(e.format.AppendUint(e.upTo(i, k), v))
+	b, f := e.call.Buf, e.format.Unsigned
+	if i = e.Key(i, k); v < 256 {
+		return putShort(b, i, f.Smalls[uint8(v)])
+	}
+	return putForm(b, i, &f.Uints[bits.Len64(v)], v)
 }
 
 // Float64 writes a float64.
@@ -192,6 +195,9 @@ func (e *Encoder) ByteString(i int, k *Key, pointer any) int {
 
 // Time writes a time. In Binc and Simple the zero time is null, as go-codec has it.
 func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
+	if e.options.Codec != nil {
+		return e.codecTime(i, k, t)
+	}
 	if (e.format.ID == format.BincID || e.format.ID == format.SimpleID) && t.IsZero() {
 		return e.Null(i, k)
 	}
@@ -200,6 +206,9 @@ func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
 
 // HeldTime writes a time that is held by a pointer, an Opt or an interface, where null would mean that there is none.
 func (e *Encoder) HeldTime(i int, k *Key, t *time.Time) int {
+	if e.options.Codec != nil {
+		return e.codecTime(i, k, t)
+	}
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, t); ok {
 			return end

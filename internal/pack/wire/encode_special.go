@@ -28,11 +28,15 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case float64:
 		return e.Float64(i, k, v)
 	case map[string]any:
-		return EncodeMap(e, i, k, v, &stringMapSlot, encodeStringAt, encodeAnyAt)
+		if !e.timesVary() {
+			return EncodeMap(e, i, k, v, &stringMapSlot, encodeStringAt, encodeAnyAt)
+		}
 	case []any:
-		return encodeSlice(e, i, k, v, (*Encoder).Any)
+		if !e.timesVary() {
+			return encodeSlice(e, i, k, v, (*Encoder).Any)
+		}
 	case time.Time:
-		if v.IsZero() {
+		if v.IsZero() && !e.timesVary() {
 			return e.HeldTime(i, k, new(v))
 		}
 	}
@@ -68,6 +72,12 @@ func (e *Encoder) Raw(i int, k *Key, encoded []byte) int {
 
 // Special writes a big.Int, or one of the types of package value. pointer is its address.
 func (e *Encoder) Special(i int, k *Key, pointer any) int {
+	if e.options.Codec != nil {
+		end, ok := e.codecSpecial(i, k, pointer)
+		if i, k = end, &noKey; ok {
+			return end
+		}
+	}
 	f := e.format
 	switch v := pointer.(type) {
 	case *big.Int:

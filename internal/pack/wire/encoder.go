@@ -22,6 +22,8 @@ type EncodeOptions struct {
 	ToArray    bool
 	Canonical  bool
 	Indefinite bool
+	// Codec is nil except in go-codec's dialect.
+	Codec *CodecWriter
 }
 
 // An EncodeEngine writes the values that have no generated code.
@@ -53,12 +55,12 @@ type Encoder struct {
 }
 
 // Each format has its own pool, so that an encoder's format and engine seldom need writing.
-var encoders [format.Count]sync.Pool
+var encoders [format.Indexes]sync.Pool
 
 // NewEncoder returns an encoder for output that is to follow dst. Its first
 // position is 0, and it must be ended by [Release].
 func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
-	e, _ := encoders[options.Format.ID].Get().(*Encoder)
+	e, _ := encoders[options.Format.Index].Get().(*Encoder)
 	if e == nil {
 		if e = (&Encoder{format: options.Format, tables: options.Format.Writing}); e.format.ChecksText {
 			e.unchecked = highBits
@@ -94,7 +96,7 @@ func (e *Encoder) rewrite(space int, value []byte, style format.Style, symbols *
 // Release ends a call.
 func Release(e *Encoder) {
 	if e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
-		encoders[e.format.ID].Put(e)
+		encoders[e.format.Index].Put(e)
 	}
 }
 

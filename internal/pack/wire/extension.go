@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/extension"
@@ -57,6 +58,12 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 	if rule == nil || e.call.Err != nil {
 		return i, rule != nil
 	}
+	if c := e.options.Codec; c != nil {
+		if _, isTime := pointer.(*time.Time); isTime && c.TimeIsBuiltin {
+			return i, false
+		}
+		return e.codecExtension(i, k, rule, pointer), true
+	}
 	wire, err := rule.To(pointer)
 	if err != nil {
 		err = fmt.Errorf("%s: the extension for %v failed: %w", e.format.Name(), rule.Type, err)
@@ -106,6 +113,12 @@ func (d *Decoder) Extension(i int, pointer any) (end int, ok bool) {
 	rule := ruleFor(d.options.Extensions, pointer, &d.plain)
 	if rule == nil {
 		return i, false
+	}
+	if c := d.options.Codec; c != nil {
+		if _, isTime := pointer.(*time.Time); isTime && c.TimeIsBuiltin {
+			return i, false
+		}
+		return d.codecExtension(i, rule, pointer), true
 	}
 	h, flaw := d.format.Head(d.buf, i)
 	if flaw != format.NoFlaw || tagOf(&h) != rule.Tag || h.Kind != format.Ext && h.Kind != format.Tag {

@@ -17,11 +17,15 @@ type Keys struct {
 	// Integers, if not nil, says which names are integers in decimal, to be written as such.
 	Integers []bool
 	ToArray  bool
+	// NeverArray keeps the struct a map whatever the options say.
+	NeverArray bool
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
 
 	tables  [format.Count]atomic.Pointer[keyTable]
 	layouts [layoutCount]atomic.Pointer[layout]
+	// varied is for the few structs whose keys differ between the variants of MessagePack.
+	varied atomic.Pointer[[format.Variants]atomic.Pointer[keyTable]]
 }
 
 // A layout is how a struct is written in one format, with or without the ToArray option.
@@ -64,12 +68,39 @@ type keyTable struct {
 	byName      map[string]int
 	allText     bool
 	keepUnknown bool
+	// varies says that a variant of MessagePack may write some key otherwise.
+	varies bool
 }
 
 func (keys *Keys) table(f *format.Format) *keyTable {
 	if t := keys.tables[f.ID].Load(); t != nil {
 		return t
 	}
+	t := keys.newTable(format.All[f.ID])
+	keys.tables[f.ID].Store(t)
+	return t
+}
+
+// writingTable is table for an encoder. Unless shared is true, it serves only this variant of its format.
+func (keys *Keys) writingTable(f *format.Format) (t *keyTable, shared bool) {
+	t = keys.table(f)
+	v, isVariant := f.Variant()
+	if !isVariant || !t.varies {
+		return t, true
+	}
+	if keys.varied.Load() == nil {
+		keys.varied.Store(new([format.Variants]atomic.Pointer[keyTable]))
+	}
+	known := &keys.varied.Load()[v]
+	if t = known.Load(); t == nil {
+		t = keys.newTable(f)
+		known.Store(t)
+	}
+	return t, false
+}
+
+func (keys *Keys) newTable(f *format.Format) *keyTable {
+	const longestFixedString = 31
 	count := len(keys.Names)
 	slotBits := bits.Len(uint(3*count + 1))
 	t := &keyTable{
@@ -84,6 +115,7 @@ func (keys *Keys) table(f *format.Format) *keyTable {
 			encoded = f.AppendInt(nil, number)
 		}
 		t.keys[n], t.byName[name] = Key{keyset.NewText(encoded), encoded, name}, n
+		t.varies = t.varies || !t.allText || len(name) > longestFixedString
 		t.expected = append(t.expected, keyset.NewPattern(encoded))
 		slot := t.home(encoded)
 		for t.slots[slot] != 0 {
@@ -92,7 +124,6 @@ func (keys *Keys) table(f *format.Format) *keyTable {
 		t.slots[slot] = int32(n + 1)
 	}
 	t.expected = append(t.expected, keyset.Nothing, keyset.Nothing)
-	keys.tables[f.ID].Store(t)
 	return t
 }
 

@@ -16,6 +16,9 @@ func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
 	if e.call.Err != nil {
 		return i
 	}
+	if e.options.Codec != nil && pointsToNil(pointer) {
+		return e.Null(i, k)
+	}
 	i = e.key(e.call.SendIfDue(i), k)
 	end, err := e.invoke(i, method, pointer)
 	if err != nil {
@@ -31,6 +34,8 @@ func (e *Encoder) invoke(i int, method schema.Method, pointer any) (end int, err
 	switch method {
 	case schema.MarshalKiln:
 		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))
+	case schema.CodecEncodeSelf:
+		return e.encodeSelf(i, pointer)
 	case schema.MarshalJSON:
 		return e.convertJSON(i, pointer)
 	case schema.MarshalBinary:
@@ -42,6 +47,9 @@ func (e *Encoder) invoke(i int, method schema.Method, pointer any) (end int, err
 	if err != nil {
 		return i, err
 	}
+	if output == nil && e.options.Codec != nil {
+		return e.Null(i, &noKey), nil
+	}
 	return e.payload(i, &noKey, class, output), nil
 }
 
@@ -50,6 +58,8 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	switch {
 	case method == schema.UnmarshalKiln:
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
+	case method == schema.CodecDecodeSelf:
+		return d.decodeSelf(i, pointer)
 	case method == schema.UnmarshalJSON:
 		return d.convertJSON(i, pointer)
 	case d.IsNull(i):
@@ -64,6 +74,7 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	}
 	argument := t.own()
 	asText, hasText := pointer.(encoding.TextUnmarshaler)
+	hasText = hasText && d.options.Codec == nil // go-codec never writes the text form here
 	if method == schema.UnmarshalText || hasText && !t.isBytes && d.format.ID != format.MessagePackID {
 		return d.call.UserFailed(i, t.end, asText.UnmarshalText(argument))
 	}
