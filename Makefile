@@ -7,7 +7,7 @@ STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 
-.PHONY: demo test test-race test-purego test-bench test-interop lint cross generate check-generated bench
+.PHONY: demo test test-race test-purego test-bench test-interop lint cross generate check-generated bench bench-quick
 
 demo:
 	go generate ./examples/...
@@ -59,5 +59,9 @@ check-generated:
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
 
+# Rewrites docs/benchmarks.md and its charts. The machine should be idle.
 bench:
-	cd bench && go run .
+	cd bench && go run ./publish
+
+bench-quick:
+	cd bench && go run ./publish -quick

@@ -35,7 +35,11 @@ type command struct {
 
 // commands is a function because help, which is among them, lists them.
 func commands() []command {
-	return []command{genCommand(), convertCommand(), benchCommand(), profileCommand(), helpCommand(), versionCommand()}
+	return []command{
+		genCommand(), convertCommand(), benchCommand(), profileCommand(),
+		easyjsonCommand(), migrateCommand(),
+		helpCommand(), versionCommand(),
+	}
 }
 
 func findCommand(name string) (command, error) {
