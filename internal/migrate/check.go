@@ -19,7 +19,6 @@ type survey struct {
 	// users holds, for each tool, the packages that import its library, however indirectly.
 	users    map[*tool]map[string]bool
 	contents map[string][]byte // of the dependencies' files that have been read
-	warned   map[string]bool   // the tools and types that warnOfOthers has named
 }
 
 // check settles how each output is generated, and refuses what would change on the wire.
@@ -49,8 +48,10 @@ func (r *run) check() error {
 		if err := s.checkOutputs(b); err != nil {
 			return err
 		}
+		for _, t := range tools {
+			s.checkDependencies(t)
+		}
 		for _, p := range s.packages {
-			s.checkDependencies(p)
 			s.checkHandovers(p)
 			s.reportHeirs(p)
 		}
@@ -66,7 +67,7 @@ func (r *run) survey(b build) (*survey, error) {
 		return nil, err
 	}
 	s := &survey{
-		run: r, contents: map[string][]byte{}, warned: map[string]bool{},
+		run: r, contents: map[string][]byte{},
 		graph: map[string]*packages.Package{}, users: map[*tool]map[string]bool{easyjson: {}, codecgen: {}},
 	}
 	for p := range packages.Postorder(listed) {

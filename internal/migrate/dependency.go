@@ -19,88 +19,100 @@ type reach struct {
 	style style
 	seen  typeutil.Map
 	// slots holds the fields reached whose values' types are known only at run time.
-	slots map[*types.Var]bool
+	slots map[token.Position]bool
 	found func(at token.Pos, typ types.Type, why string)
 }
 
-// checkDependencies refuses the types of other packages that a package certainly
-// encodes and whose encoding would change. It warns of the others that it handles.
-func (s *survey) checkDependencies(p *packages.Package) {
-	for _, t := range tools {
-		if !s.users[t][p.PkgPath] {
-			continue
-		}
-		byDefault, _ := s.styleOfFlags(t, nil) // no flags are no error
-		var refused typeutil.Map
-		slots := map[*types.Var]bool{}
-		refuse := func(at token.Pos, typ types.Type, why string) {
-			refused.Set(typ, true)
-			s.log.Errorf(s.position(at), "%s would be encoded differently: %s; migrate its package first", typ, why)
-		}
-		walk := func(style style, at token.Pos, typ types.Type) {
-			(&reach{survey: s, tool: t, style: style, slots: slots, found: refuse}).walk(at, typ)
-		}
-		for _, o := range s.outputs {
-			r := &reach{survey: s, tool: t, style: styleOf(t, o.job.Recipe), slots: slots, found: refuse}
-			for _, name := range o.types {
-				if object := p.Types.Scope().Lookup(name); o.tool == t && o.dir() == p.Dir && object != nil {
-					r.walk(object.Pos(), object.Type().Underlying())
-				}
-			}
-		}
-		for _, file := range s.sourcesOf(p) {
-			for call := range nodes[*ast.CallExpr](file) {
-				if callee := typeutil.Callee(p.TypesInfo, call); callee != nil && callee.Pkg() != nil && t.owns(callee.Pkg().Path()) {
-					s.checkLibraryCall(p, t, callee, call, func(arg ast.Expr) { walk(byDefault, arg.Pos(), p.TypesInfo.TypeOf(arg)) })
-				}
-			}
-		}
-		for _, file := range s.sourcesOf(p) {
-			for field, value := range stores(p, file) {
-				if slots[field] {
-					walk(s.dynamicStyle(t, byDefault), value.Pos(), p.TypesInfo.TypeOf(value))
-				}
-			}
-		}
-		s.warnOfOthers(p, t, byDefault, &refused)
-	}
-}
-
-// dynamicStyle is the style of a value in an interface, which easyjson's dialect leaves to encoding/json.
-func (s *survey) dynamicStyle(t *tool, byDefault style) style {
+// checkDependencies refuses the types of other packages that are certainly encoded with
+// a tool's library, and whose encoding would change. It warns of the others that the code handles.
+func (s *survey) checkDependencies(t *tool) {
+	byDefault, _ := s.styleOfFlags(t, nil) // no flags are no error
+	dynamic := byDefault
 	if t == easyjson {
-		return style{}
+		dynamic = style{} // it leaves a value in an interface to encoding/json
 	}
-	return byDefault
-}
-
-// checkLibraryCall walks the values that a call of a library encodes or decodes.
-func (s *survey) checkLibraryCall(p *packages.Package, t *tool, callee types.Object, call *ast.CallExpr, walk func(ast.Expr)) {
-	for _, arg := range call.Args {
-		typ := p.TypesInfo.TypeOf(arg)
-		if typ == nil {
-			continue
+	slots, named := map[token.Position]bool{}, map[string]bool{}
+	certain := func(style style) *reach {
+		return &reach{survey: s, tool: t, style: style, slots: slots, found: func(at token.Pos, typ types.Type, why string) {
+			named[typ.String()] = true
+			s.log.Errorf(s.position(at), "%s would be encoded differently: %s; migrate its package first", typ, why)
+		}}
+	}
+	possible := &reach{survey: s, tool: t, style: dynamic, slots: map[token.Position]bool{}, found: func(at token.Pos, typ types.Type, why string) {
+		if !named[typ.String()] {
+			named[typ.String()] = true
+			s.warnf(s.position(at), "if %s is ever encoded from an interface, its encoding will change: %s", typ, why)
 		}
-		if t == codecgen {
-			if slices.Contains([]string{"Encode", "MustEncode", "Decode", "MustDecode"}, callee.Name()) {
-				walk(arg)
+	}}
+
+	users := slices.DeleteFunc(slices.Clone(s.packages), func(p *packages.Package) bool { return !s.users[t][p.PkgPath] })
+	for _, p := range users {
+		for _, o := range s.outputs {
+			if o.tool == t && o.dir() == p.Dir {
+				certain(styleOf(t, o.job.Recipe)).walkGenerated(p, o)
 			}
-		} else if method := s.strandedMethod(t, typ); method != nil && !types.IsInterface(typ) {
-			s.log.Errorf(s.position(arg.Pos()), "%s cannot take %s, whose %s is for the real easyjson; migrate %s first", callee.Name(), typ, method.Name(), method.Pkg().Path())
+		}
+		certain(byDefault).walkLibraryCalls(p)
+	}
+	for _, p := range users {
+		certain(dynamic).walkStores(p)
+	}
+	for _, p := range users {
+		possible.walkValues(p)
+	}
+}
+
+func (r *reach) walkGenerated(p *packages.Package, o *output) {
+	for _, name := range o.types {
+		if object := p.Types.Scope().Lookup(name); object != nil {
+			r.walk(object.Pos(), object.Type().Underlying())
 		}
 	}
 }
 
-// warnOfOthers reports types that might get to the library by way of an interface.
-func (s *survey) warnOfOthers(p *packages.Package, t *tool, byDefault style, refused *typeutil.Map) {
-	r := &reach{survey: s, tool: t, style: s.dynamicStyle(t, byDefault), slots: map[*types.Var]bool{}}
-	r.found = func(at token.Pos, typ types.Type, why string) {
-		if key := t.name + typ.String(); refused.At(typ) == nil && !s.warned[key] {
-			s.warned[key] = true
-			s.warnf(s.position(at), "if %s is ever encoded from an interface, that will be differently: %s", typ, why)
+// walkLibraryCalls walks the values that a package has the library encode or decode.
+func (r *reach) walkLibraryCalls(p *packages.Package) {
+	for _, file := range r.sourcesOf(p) {
+		for call := range nodes[*ast.CallExpr](file) {
+			callee := typeutil.Callee(p.TypesInfo, call)
+			if callee == nil || callee.Pkg() == nil || !r.tool.owns(callee.Pkg().Path()) {
+				continue
+			}
+			for _, arg := range call.Args {
+				r.walkArgument(callee.Name(), arg.Pos(), p.TypesInfo.TypeOf(arg))
+			}
 		}
 	}
-	for _, file := range s.sourcesOf(p) {
+}
+
+func (r *reach) walkArgument(callee string, at token.Pos, typ types.Type) {
+	switch {
+	case typ == nil || types.IsInterface(typ):
+	case r.tool == codecgen:
+		if slices.Contains([]string{"Encode", "MustEncode", "Decode", "MustDecode", "WriteRequest", "WriteResponse"}, callee) {
+			r.walk(at, typ)
+		}
+	default:
+		if method := r.strandedMethod(r.tool, typ); method != nil {
+			r.log.Errorf(r.position(at), "%s cannot take %s, whose %s is for the real easyjson; migrate %s first", callee, typ, method.Name(), method.Pkg().Path())
+		}
+	}
+}
+
+// walkStores walks the values that a package puts in the slots.
+func (r *reach) walkStores(p *packages.Package) {
+	for _, file := range r.sourcesOf(p) {
+		for field, value := range stores(p, file) {
+			if r.slots[r.position(field.Pos())] {
+				r.walk(value.Pos(), p.TypesInfo.TypeOf(value))
+			}
+		}
+	}
+}
+
+// walkValues walks all that a package handles.
+func (r *reach) walkValues(p *packages.Package) {
+	for _, file := range r.sourcesOf(p) {
 		for e := range nodes[ast.Expr](file) {
 			if value := p.TypesInfo.Types[e]; value.IsValue() {
 				r.walk(e.Pos(), value.Type)
@@ -150,7 +162,9 @@ func (r *reach) walkFields(at token.Pos, fields *types.Struct) {
 		} else if name := libraryType(codecgen, elementOf(field.Type())); name != nil && r.tool == codecgen {
 			r.found(at, name.Type(), "a field of "+field.Pkg().Path()+" has this type of the real go-codec")
 		}
-		r.slots[field] = types.IsInterface(field.Type())
+		if types.IsInterface(field.Type()) {
+			r.slots[r.position(field.Pos())] = true
+		}
 		r.walk(at, field.Type())
 	}
 }
