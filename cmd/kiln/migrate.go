@@ -90,7 +90,7 @@ func parseInterspersed(flags *flag.FlagSet, args []string) (rest []string, err e
 
 func jobsOf(command string, args []string, goFile string) ([]gen.Job, error) {
 	if command == "codecgen" {
-		return nil, errors.ErrUnsupported
+		return codecgenJobs(args)
 	}
 	call, err := parseEasyJSON(args)
 	if err != nil || call.version {
