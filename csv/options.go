@@ -1,0 +1,101 @@
+package csv
+
+import (
+	"io"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/csv"
+	"github.com/kiln/kiln/internal/csv/cell"
+)
+
+// Options change how tables are written and read, in generated code and in
+// the reflection engine alike. The zero value is the default.
+type Options struct {
+	_ [0]func() // keeps literals keyed, so that fields can be added
+
+	// Limits.MaxBytes holds for each row.
+	Limits  kiln.Limits
+	Dialect kiln.Dialect
+
+	// Separator stands between cells, and must be ASCII. By default a comma
+	// is written, and a comma, a semicolon, a tab or a bar is found.
+	Separator rune
+	// Decimal is the decimal mark, '.' or ','. By default a point is written, and either is found.
+	Decimal rune
+	// NoHeader is for tables without a header. Columns count by position, in the order of the fields.
+	NoHeader bool
+	// IgnoreHeader has columns count by position although there is a header: the first row is skipped.
+	IgnoreHeader bool
+	// Verbatim writes exactly what encoding/csv does, and so neither escapes
+	// formulas nor marks empty records. When reading, it leaves apostrophes alone.
+	Verbatim bool
+
+	// CRLF ends the lines that are written with a carriage return and a line feed.
+	CRLF bool
+	// ByteOrderMark starts the output with one, without which Excel does not take it for UTF-8.
+	ByteOrderMark bool
+
+	// DateOrder says how to read a date such as 03/04/2025. By default it is found from the other dates.
+	DateOrder DateOrder
+	// Charset is the encoding of input that has no byte order mark: "utf-8", "utf-16le",
+	// "utf-16be", "windows-1252" or "iso-8859-1". By default it is found. Output is always UTF-8.
+	Charset string
+	// Strict turns all detection off. Rows are then read as encoding/csv reads them, the
+	// first is the header, names must match exactly, and values be spelt as Kiln writes them.
+	Strict bool
+	// KeepEmptyRows makes a record of a row that has only empty cells.
+	KeepEmptyRows bool
+	// DisallowUnknownFields makes a column that matches no field an error.
+	DisallowUnknownFields bool
+	// ZeroCopy lets decoded strings point into the input, which must then
+	// stay unchanged for as long as they are used. Streams ignore it.
+	ZeroCopy bool
+	// ShareBlocks cuts the strings of a stream's rows from the same blocks.
+	// That is faster, but one row that is kept holds on to its neighbours.
+	ShareBlocks bool
+}
+
+// A DateOrder says which of two numbers before a year is the day.
+type DateOrder uint8
+
+// The orders, each with how it reads 03/04/2025.
+const (
+	DayFirst   DateOrder = iota + 1 // the third of April
+	MonthFirst                      // the fourth of March
+)
+
+func (o *Options) config() *csv.Config {
+	return csv.NewConfig(csv.Options{
+		Limits:                o.Limits,
+		Dialect:               o.Dialect,
+		Separator:             o.Separator,
+		Decimal:               o.Decimal,
+		NoHeader:              o.NoHeader,
+		IgnoreHeader:          o.IgnoreHeader,
+		Verbatim:              o.Verbatim,
+		CRLF:                  o.CRLF,
+		ByteOrderMark:         o.ByteOrderMark,
+		DateOrder:             cell.Convention(o.DateOrder),
+		Charset:               o.Charset,
+		Strict:                o.Strict,
+		KeepEmptyRows:         o.KeepEmptyRows,
+		DisallowUnknownFields: o.DisallowUnknownFields,
+		ZeroCopy:              o.ZeroCopy,
+		ShareBlocks:           o.ShareBlocks,
+	})
+}
+
+// Marshal is [Marshal] with these options.
+func (o Options) Marshal(v any) ([]byte, error) { return o.config().Append(nil, v) }
+
+// Append is [Append] with these options.
+func (o Options) Append(dst []byte, v any) ([]byte, error) { return o.config().Append(dst, v) }
+
+// Unmarshal is [Unmarshal] with these options.
+func (o Options) Unmarshal(data []byte, v any) error { return o.config().Unmarshal(data, v) }
+
+// NewEncoder is [NewEncoder] with these options.
+func (o Options) NewEncoder(w io.Writer) *Encoder { return newEncoder(w, o.config()) }
+
+// NewDecoder is [NewDecoder] with these options.
+func (o Options) NewDecoder(r io.Reader) *Decoder { return &Decoder{csv.NewDecoder(r, o.config())} }

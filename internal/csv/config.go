@@ -1,0 +1,107 @@
+// Package csv is the engine of CSV, and all of package csv but its names.
+package csv
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/charset"
+	"github.com/kiln/kiln/internal/compiled"
+	"github.com/kiln/kiln/internal/csv/cell"
+	"github.com/kiln/kiln/internal/csv/table"
+	"github.com/kiln/kiln/internal/csv/wire"
+	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// Options are those of package csv.
+type Options struct {
+	Limits             kiln.Limits
+	Dialect            kiln.Dialect
+	Separator, Decimal rune
+	DateOrder          cell.Convention
+	Charset            string
+
+	NoHeader, IgnoreHeader, Verbatim, CRLF, ByteOrderMark               bool
+	Strict, KeepEmptyRows, DisallowUnknownFields, ZeroCopy, ShareBlocks bool
+}
+
+// A Config is Options, checked and in the form that the layers below take.
+type Config struct {
+	types   *compiled.Cache[Type]
+	table   table.Options
+	reading wire.ReadOptions
+	writing wire.WriteOptions
+
+	mark, disallowUnknown bool
+	err                   error // what is wrong with the options
+}
+
+var format = compiled.Format[Type]{Schema: schema.CSV, Compile: compile}
+
+// NewConfig checks the options.
+func NewConfig(o Options) *Config {
+	limits, limitErr := limit.Resolve(o.Limits, limit.TextDepth)
+	types, dialectErr := format.For(o.Dialect)
+	encoding, known := charset.Named(o.Charset)
+	if err := errors.Join(limitErr, dialectErr, o.check(known)); err != nil {
+		c := NewConfig(Options{})
+		c.err = usage(fmt.Errorf("bad options: %w", err))
+		return c
+	}
+	c := &Config{types: types, mark: o.ByteOrderMark, disallowUnknown: o.DisallowUnknownFields}
+	c.table = table.Options{
+		Separator: byte(o.Separator), Charset: encoding, HasCharset: known || o.ByteOrderMark && o.Strict, MaxBytes: limits.MaxBytes,
+		NoHeader: o.NoHeader, IgnoreHeader: o.IgnoreHeader, KeepEmptyRows: o.KeepEmptyRows, Strict: o.Strict, Verbatim: o.Verbatim,
+	}
+	c.reading = wire.ReadOptions{
+		DateOrder: o.DateOrder, MaxMemory: limits.MaxMemory,
+		Strict: o.Strict, Verbatim: o.Verbatim, ZeroCopy: o.ZeroCopy, ShareBlocks: o.ShareBlocks,
+	}
+	switch o.Decimal {
+	case '.':
+		c.reading.Decimal = cell.Point
+	case ',':
+		c.reading.Decimal = cell.Comma
+	}
+	c.writing = wire.WriteOptions{
+		Separator: cmp.Or(byte(o.Separator), ','), DecimalComma: o.Decimal == ',', CRLF: o.CRLF, Verbatim: o.Verbatim,
+		PadDecimals: o.Separator == ';' && o.Decimal == 0 && !o.Verbatim && !o.Strict,
+	}
+	return c
+}
+
+func (o *Options) check(charsetKnown bool) error {
+	switch {
+	case o.Separator != 0 && !table.IsSeparator(o.Separator):
+		return fmt.Errorf(`the Separator %q must be ASCII, and no letter, digit, line break or one of "'+-.:`, o.Separator)
+	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
+		return fmt.Errorf("the Decimal %q must be a point or a comma", o.Decimal)
+	case o.DateOrder > cell.MonthFirst:
+		return fmt.Errorf("the DateOrder %d is neither DayFirst nor MonthFirst", o.DateOrder)
+	case o.Charset != "" && !charsetKnown:
+		return fmt.Errorf("the Charset %q is not utf-8, utf-16le, utf-16be, windows-1252 or iso-8859-1", o.Charset)
+	case o.NoHeader && o.IgnoreHeader:
+		return errors.New("with NoHeader there is none for IgnoreHeader")
+	}
+	return nil
+}
+
+func usage(err error) error {
+	return &kiln.Error{Kind: kiln.KindUsage, Err: fmt.Errorf("csv: %w", err)}
+}
+
+// Type returns the compiled form of t.
+func (c *Config) Type(t reflect.Type) *Type { return c.types.Entry(t).Get() }
+
+// Generated reports whether the rows of t have current generated code.
+func (c *Config) Generated(t reflect.Type) bool { return c.err == nil && c.Type(t).generated }
+
+// Err reports a bad option, a bad tag, or a type that cannot be both written and read.
+func (c *Config) Err(t reflect.Type) error {
+	compiled := c.Type(t)
+	return cmp.Or(c.err, compiled.encodeErr, compiled.decodeErr)
+}

@@ -1,0 +1,233 @@
+// Package table reads CSV as rows of text. It finds a file's encoding, separator
+// and header, and knows nothing of Go types but their names for columns.
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/charset"
+	"github.com/kiln/kiln/internal/limit"
+)
+
+// Window is how far ahead, in bytes, rows are looked at to settle a doubt.
+const Window = 64 << 10
+
+// Options are those that concern the text of rows.
+type Options struct {
+	Separator  byte // 0 if it is to be found
+	Charset    charset.Encoding
+	HasCharset bool
+	MaxBytes   int64
+
+	NoHeader, IgnoreHeader, KeepEmptyRows, Strict, Verbatim bool
+}
+
+// A Reader reads one row at a time. How the input is split into reads changes nothing.
+type Reader struct {
+	// Row is the one that Next has read.
+	Row
+	// Header has the names of the columns, unless they count by position, and HeaderRow is where it stood.
+	Header    []string
+	HeaderRow Row
+	// QuotesAll says that the file's writer quotes every cell, so that quotes mean nothing.
+	QuotesAll bool
+
+	options Options
+	syntax  syntax
+	source  io.Reader
+	in      input
+	line    int   // of in.data[0]
+	offset  int64 // likewise
+	most    int   // MaxBytes
+
+	charset      charset.Encoding
+	charsetKnown bool
+	charsetLine  int // the line that showed it, if one did
+
+	padded bool // spaces follow the separators, and are no part of the cells
+	// A row has from least to width cells, or else trailing cells, of which those beyond width are empty.
+	least, width, trailing int
+}
+
+// Init sets the reader up for a stream or, if that is nil, for data.
+func (r *Reader) Init(source io.Reader, data []byte, o Options) {
+	*r = Reader{
+		options: o, source: source, in: input{data: data}, line: 1, most: int(min(o.MaxBytes, math.MaxInt/2)),
+		syntax: syntax{o.Separator, o.Strict}, charset: o.Charset, charsetKnown: o.HasCharset,
+	}
+}
+
+// Separator returns the separator, once Start has found it.
+func (r *Reader) Separator() byte { return r.syntax.separator }
+
+// Columns returns the number of columns, for a type whose fields count by position, and has every row checked for those.
+// Where no row has shown a number, it is that of the fields.
+func (r *Reader) Columns(fields int) int {
+	if r.least = max(r.least, fields); r.width == 0 {
+		r.width = fields
+	}
+	return r.width
+}
+
+// Left returns the number of bytes that are known to follow the row.
+func (r *Reader) Left() int { return len(r.in.data) }
+
+// Next reads the next row that is not to be skipped. At a clean end it returns io.EOF.
+// goOn says whether another can be read after an error.
+func (r *Reader) Next() (goOn bool, err error) {
+	for {
+		if err := r.read(); err != nil {
+			return false, err
+		}
+		if r.IsBlank(&r.Cells[0]) && r.skips(&r.Row) {
+			continue
+		}
+		if len(r.Cells) == r.width {
+			return true, nil
+		}
+		return true, r.checkWidth()
+	}
+}
+
+// read consumes a row, whatever it holds.
+func (r *Reader) read() error {
+	if len(r.in.data) == 0 && !r.in.more() && r.in.err == io.EOF {
+		return io.EOF
+	}
+	row := &r.Row
+	problem := r.syntax.split(&r.in, 0, r.most, row)
+	row.Line, row.Offset = r.line, r.offset
+	if problem != noFlaw {
+		return r.describe(problem)
+	}
+	r.in.data, r.offset = r.in.data[row.size:], r.offset+int64(row.size)
+	if r.line++; row.breaks {
+		r.line += countBreaks(row.Text)
+	}
+	if r.options.Strict {
+		if at := row.bareQuote(); at >= 0 {
+			return r.malformed(row, at, errors.New("a quote stands in a cell that is not quoted"))
+		}
+	}
+	if row.wide {
+		if err := r.convert(); err != nil {
+			return err
+		}
+	}
+	if r.padded {
+		row.trim()
+	}
+	return nil
+}
+
+// skips reports whether a row holds no record. Kiln marks a record of empty cells with quotes.
+func (r *Reader) skips(row *Row) bool {
+	if r.options.Strict || r.options.KeepEmptyRows {
+		if len(row.Text) == 0 {
+			return r.width != 1 || !r.options.KeepEmptyRows
+		}
+		if r.options.Strict || r.width > 0 && len(row.Cells) >= r.least {
+			return false
+		}
+	}
+	return row.allBlank(0) && (r.QuotesAll || bytes.IndexByte(row.Text, '"') < 0)
+}
+
+func (r *Reader) checkWidth() error {
+	count := len(r.Cells)
+	if r.least <= count && count < r.width {
+		return nil
+	}
+	if count > r.width && !r.options.Strict && r.allBlank(r.width) {
+		if r.trailing == 0 {
+			r.trailing = r.commonWidth()
+		}
+		if count == r.trailing {
+			return nil
+		}
+	}
+	model := "the header has"
+	if r.options.NoHeader {
+		model = "the first row has"
+	}
+	at, advice := len(r.Text), "it may be cut off, or be a note rather than data"
+	if count > r.width {
+		at, advice = r.Cells[r.width].Start, fmt.Sprintf("a cell that holds %q needs quotes, unless Options.Separator should be another", r.syntax.separator)
+	}
+	return r.malformed(&r.Row, at, fmt.Errorf("the row %s has %s where %s %d: %s", Excerpt(r.Text), plural(count, "cell"), model, r.width, advice))
+}
+
+// commonWidth returns the width of the row at hand if all those ahead have it too, and else -1.
+// A lone row that is too wide has more likely had its cells shifted than a separator added.
+func (r *Reader) commonWidth() int {
+	for row := range r.Ahead() {
+		if len(row.Cells) != len(r.Cells) {
+			return -1
+		}
+	}
+	return len(r.Cells)
+}
+
+// Ahead yields the rows that end within the Window after the one at hand, and consumes none.
+// It gives the row at hand a Text of its own, and so outdates slices of the old one.
+func (r *Reader) Ahead() iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		r.Text = bytes.Clone(r.Text)
+		var row Row
+		for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, Window-from, &row) == noFlaw; {
+			from += row.size
+			if r.guessText(&row); !r.skips(&row) && !yield(&row) {
+				return
+			}
+		}
+	}
+}
+
+// describe returns the error for a flaw of the row at hand.
+func (r *Reader) describe(problem flaw) error {
+	row, end := &r.Row, len(r.Text)
+	switch problem {
+	case unclosed:
+		return r.malformed(row, end, fmt.Errorf("%w: the quote that opens this cell is never closed", io.ErrUnexpectedEOF))
+	case afterQuote:
+		return r.malformed(row, end, fmt.Errorf("text follows the quote that closes a cell; a quote within one must be doubled, and the separator is %q", r.syntax.separator))
+	case tooLong:
+		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: errors.New("csv: " + limit.Bytes(r.options.MaxBytes) + ", or a quote is never closed")}, 0)
+	case tooWide:
+		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("csv: the row has more than %d cells", mostCells)}, 0)
+	}
+	if bad, ok := r.in.err.(*charset.Error); ok {
+		return r.malformed(row, end, bad)
+	}
+	return r.in.err
+}
+
+func (r *Reader) malformed(row *Row, at int, cause error) error {
+	err := &kiln.Error{Kind: kiln.KindSyntax, Line: 1, Column: 1, Err: fmt.Errorf("csv: %w", cause)}
+	if row == nil {
+		return err
+	}
+	return row.Place(err, at)
+}
+
+// Excerpt quotes text for a message, or the start of it.
+func Excerpt(text []byte) string {
+	const most = 60
+	if len(text) > most {
+		return fmt.Sprintf("%q…", bytes.ToValidUTF8(text[:most], nil))
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,212 @@
+package table
+
+import (
+	"io"
+	"math/bits"
+
+	"github.com/kiln/kiln/internal/mem"
+)
+
+// A syntax says how rows are cut into cells.
+type syntax struct {
+	separator byte
+	// strict refuses spaces around quotes, and takes a carriage return alone for text.
+	strict bool
+}
+
+// A flaw is why a row could not be cut into cells. The row's Text then ends at the place.
+type flaw uint8
+
+const (
+	noFlaw     flaw = iota
+	unclosed        // the input ends within quotes
+	afterQuote      // text follows a closing quote
+	tooLong
+	tooWide
+	unreadable // the input has an error
+)
+
+// mostCells bounds the memory that a row of nothing but separators takes.
+const mostCells = 1 << 18
+
+// split cuts the row at in.data[from], which may take most bytes before its line break.
+func (s syntax) split(in *input, from, most int, row *Row) flaw {
+	text := in.data[from:]
+	if s.splitQuickly(text[:min(len(text), most, mostCells)], row) {
+		return noFlaw
+	}
+	w := walker{syntax: s, in: in, from: from, most: most}
+	row.Cells, row.breaks, row.wide, row.converted = row.Cells[:0], true, true, false
+	end, problem := w.row(row)
+	row.Text, row.size = in.data[from:from+end], w.at
+	return problem
+}
+
+const (
+	eachByte = 0x0101010101010101
+	topBits  = 0x80 * eachByte
+)
+
+// stops returns a word whose lowest set bit lies in the first byte of w that
+// is the one which fills wanted, or is a control byte up to the carriage return.
+func stops(w, wanted uint64) uint64 {
+	x := w ^ wanted
+	return ((x-eachByte)&^x | (w-('\r'+1)*eachByte)&^w) & topBits
+}
+
+// splitQuickly takes a well-formed row that ends well within text, a word at a time, and declines any other.
+func (s syntax) splitQuickly(text []byte, row *Row) bool {
+	var seen uint64
+	cells, separators, last := row.Cells[:0], uint64(s.separator)*eachByte, len(text)-len("12345678\"\r\n")
+	row.breaks, row.converted = false, false
+	for i := 0; i < last; i++ {
+		c := Cell{Start: i}
+		wanted := separators
+		if first := mem.Load8(text, i); first == '"' {
+			i++
+			c.Start, c.Quoted, wanted = i, true, '"'*eachByte
+		} else if first == ' ' && mayOpenQuote(text[i:]) {
+			return false
+		}
+		var stop byte
+		for {
+			if i >= last {
+				return false
+			}
+			w := mem.Load64(text, i)
+			seen |= w
+			found := stops(w, wanted)
+			if found == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(found) / 8
+			c.End, stop = i, mem.Load8(text, i)
+			if !c.Quoted {
+				if stop == s.separator || stop == '\n' || stop == '\r' {
+					break
+				}
+			} else if stop != '"' {
+				row.breaks = true
+			} else if i++; mem.Load8(text, i) == '"' {
+				c.Doubled = true
+			} else {
+				stop = mem.Load8(text, i)
+				break
+			}
+			i++
+		}
+		if cells = append(cells, c); stop == s.separator {
+			continue
+		}
+		row.Text, row.Cells, row.size, row.wide = text[:i], cells, i+1, seen&topBits != 0
+		if stop == '\r' && mem.Load8(text, i+1) == '\n' {
+			row.size++
+			return true
+		}
+		return stop == '\n' || stop == '\r' && !s.strict
+	}
+	return false
+}
+
+func mayOpenQuote(text []byte) bool {
+	for _, c := range text {
+		if c != ' ' {
+			return c == '"'
+		}
+	}
+	return true
+}
+
+// A walker cuts any row into cells, a byte at a time, and reads more input as it needs.
+type walker struct {
+	syntax
+	in             *input
+	from, most, at int
+	// stopped is why peek has no byte.
+	stopped flaw
+}
+
+const noByte = -1
+
+// peek returns the byte at some distance from the one at hand.
+func (w *walker) peek(ahead int) int {
+	switch i := w.from + w.at + ahead; {
+	case w.at > w.most:
+		w.stopped = tooLong
+	case i < len(w.in.data) || w.in.has(i):
+		return int(w.in.data[i])
+	case w.in.err != io.EOF:
+		w.stopped = unreadable
+	}
+	return noByte
+}
+
+// lineBreak returns the length of the line break at hand, or 0.
+func (w *walker) lineBreak() int {
+	switch w.peek(0) {
+	case '\n':
+		return 1
+	case '\r':
+		if next := w.peek(1); next == '\n' {
+			return 2
+		} else if next == noByte || !w.strict {
+			return 1
+		}
+	}
+	return 0
+}
+
+func (w *walker) atCellEnd() bool {
+	c := w.peek(0)
+	return c == int(w.separator) || c <= '\r' && (c == noByte || w.lineBreak() > 0)
+}
+
+func (w *walker) skipSpaces() {
+	for !w.strict && w.separator != ' ' && w.peek(0) == ' ' {
+		w.at++
+	}
+}
+
+// row returns where the row's text ends, or the place of its flaw.
+func (w *walker) row(row *Row) (end int, problem flaw) {
+	for ; len(row.Cells) < mostCells; w.at++ {
+		c := Cell{Start: w.at}
+		if w.skipSpaces(); w.peek(0) == '"' {
+			if !w.quoted(&c) && w.stopped == noFlaw {
+				return c.Start - 1, unclosed
+			}
+			if w.skipSpaces(); !w.atCellEnd() {
+				return c.End, afterQuote
+			}
+		} else {
+			for !w.atCellEnd() {
+				w.at++
+			}
+			c.End = w.at
+		}
+		if row.Cells = append(row.Cells, c); w.peek(0) != int(w.separator) {
+			end = w.at
+			w.at += w.lineBreak()
+			return end, w.stopped
+		}
+	}
+	return w.at, tooWide
+}
+
+// quoted passes a cell from its opening quote, and reports whether it has a closing one.
+func (w *walker) quoted(c *Cell) bool {
+	w.at++
+	for c.Start, c.Quoted = w.at, true; ; w.at++ {
+		switch w.peek(0) {
+		case noByte:
+			return false
+		case '"':
+			c.End = w.at
+			if w.at++; w.peek(0) != '"' {
+				return true
+			}
+			c.Doubled = true
+		}
+	}
+}

@@ -1,0 +1,269 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/csv/cell"
+)
+
+// Separators are those that can be found, the likeliest first.
+const Separators = ",;\t|"
+
+const (
+	// mostTitleLines is how many lines are tried as the header.
+	mostTitleLines = 50
+	// mostHeader bounds what is read for a line that opens a quote and may be no header.
+	mostHeader = 1 << 20
+)
+
+// Start reads up to the first row of data, for a type with the given names. It returns io.EOF if there is not even a header.
+func (r *Reader) Start(names *Names) (err error) {
+	if err := r.open(); err != nil {
+		return err
+	}
+	switch byName := !r.options.NoHeader && !r.options.IgnoreHeader; {
+	case r.options.Strict:
+	case byName:
+		r.readSeparatorLine()
+		err = r.findHeader(names)
+	default:
+		r.readSeparatorLine()
+		err = r.findSeparator(len(names.Keys))
+	}
+	if r.syntax.separator = cmp.Or(r.syntax.separator, ','); err != nil {
+		return err
+	}
+	if r.options.NoHeader {
+		r.measure()
+		return nil
+	}
+	return r.readHeader()
+}
+
+// skip consumes whole lines.
+func (r *Reader) skip(size int) {
+	r.line, r.offset = r.line+countBreaks(r.in.data[:size]), r.offset+int64(size)
+	r.in.data = r.in.data[size:]
+}
+
+// IsSeparator reports whether c can separate cells. Those that numbers, times and escapes have cannot.
+func IsSeparator(c rune) bool {
+	return 0 < c && c < utf8.RuneSelf && !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("\"'\r\n+-.:", c)
+}
+
+// readSeparatorLine consumes a first line such as sep=; which tells Excel the separator.
+func (r *Reader) readSeparatorLine() {
+	length, size := r.in.line(0, 1024)
+	line := string(r.in.data[:length])
+	if inner, ok := strings.CutPrefix(line, `"`); ok && !r.options.NoHeader {
+		line = strings.Replace(inner, `"`, "", 1)
+	}
+	if len(line) < len("sep=;") || !strings.EqualFold(line[:4], "sep=") {
+		return
+	}
+	if line = strings.Replace(line[4:], `\t`, "\t", 1); IsSeparator(rune(line[0])) && strings.Trim(line, line[:1]+" ") == "" {
+		r.syntax.separator = cmp.Or(r.syntax.separator, line[0])
+		r.skip(size)
+	}
+}
+
+func (r *Reader) candidates() []byte {
+	if r.syntax.separator != 0 {
+		return []byte{r.syntax.separator}
+	}
+	return []byte(Separators)
+}
+
+// try cuts the line at some position by a separator, and reports whether that makes a row.
+func (r *Reader) try(separator byte, from int, row *Row) bool {
+	kept := r.syntax
+	r.syntax.separator = separator
+	ok := r.syntax.split(&r.in, from, min(r.most, mostHeader), row) == noFlaw
+	if ok {
+		r.guessText(row)
+	}
+	r.syntax = kept
+	return ok
+}
+
+// A guess is a line that may be the header.
+type guess struct {
+	Binding
+	from, width int
+	separator   byte
+}
+
+// findHeader consumes the lines above the one that names the most fields, and takes its separator.
+// If none names any, it leaves the first line with text for the error to show.
+func (r *Reader) findHeader(names *Names) error {
+	var row Row
+	best := guess{from: -1}
+	for from, lines := 0, 0; from < Window && lines < mostTitleLines && r.in.has(from); {
+		length, size := r.in.line(from, mostHeader)
+		if len(bytes.Trim(r.in.data[from:from+length], Separators+` "`)) > 0 {
+			if lines++; best.from < 0 {
+				best.from = from
+			}
+			for _, separator := range r.candidates() {
+				if !r.try(separator, from, &row) {
+					continue
+				}
+				g := guess{names.Bind(r.names(&row), false), from, len(row.Cells), separator}
+				if g.matched > best.matched || g.matched == best.matched && g.width > best.width && (g.matched > 0 || from == best.from) {
+					best = g
+				}
+			}
+			if 2*best.matched > len(names.Keys) || len(names.Keys) == 0 {
+				break
+			}
+		}
+		from += size
+	}
+	if best.matched == 0 && r.in.err != nil && r.in.err != io.EOF && len(names.Keys) > 0 {
+		r.Row = Row{Text: r.in.data, Line: r.line, Offset: r.offset}
+		return r.describe(unreadable)
+	}
+	r.syntax.separator = cmp.Or(r.syntax.separator, best.separator)
+	return r.skipTitles(names, best)
+}
+
+// skipTitles refuses to drop what looks like data, as when a sort has moved the header down.
+func (r *Reader) skipTitles(names *Names, header guess) error {
+	var row Row
+	for left := header.from; left > 0; {
+		if header.matched >= 3 && r.try(header.separator, 0, &row) && len(row.Cells) == header.width && isData(&row, names, header.Columns) {
+			row.Line, row.Offset = r.line, r.offset
+			return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header", Excerpt(row.Text)))
+		}
+		_, size := r.in.line(0, mostHeader)
+		r.skip(size)
+		left -= size
+	}
+	return nil
+}
+
+func isData(row *Row, names *Names, columns []int) (hasNumber bool) {
+	for field, column := range columns {
+		if column == NoColumn || !names.numeric[field] {
+			continue
+		}
+		text := bytes.TrimLeft(row.Bytes(&row.Cells[column]), " +-.")
+		if hasNumber = len(text) > 0 && text[0]-'0' <= 9; !hasNumber {
+			return false
+		}
+	}
+	return hasNumber && !slices.ContainsFunc(columns, func(column int) bool { return column != NoColumn && row.IsBlank(&row.Cells[column]) })
+}
+
+// names returns a row's cells as the names of columns.
+func (r *Reader) names(row *Row) []string {
+	names := make([]string, len(row.Cells))
+	var space [64]byte
+	for i := range names {
+		names[i] = string(row.Append(space[:0], &row.Cells[i]))
+		if !r.options.Verbatim && strings.HasPrefix(names[i], "'") && cell.NeedsEscape(names[i]) {
+			names[i] = names[i][1:]
+		}
+	}
+	return names
+}
+
+// findSeparator finds the one that gives the first rows a cell for each field.
+func (r *Reader) findSeparator(fields int) error {
+	if r.syntax.separator != 0 || fields == 1 {
+		return nil
+	}
+	var row Row
+	left, widest, most := r.candidates(), byte(','), 0
+	for from := 0; len(left) > 1 && from < Window && r.in.has(from); {
+		length, size := r.in.line(from, mostHeader)
+		if len(cell.Trim(r.in.data[from:from+length])) > 0 {
+			fitting := slices.DeleteFunc(slices.Clone(left), func(separator byte) bool {
+				ok := r.try(separator, from, &row)
+				if ok && len(row.Cells) > most {
+					widest, most = separator, len(row.Cells)
+				}
+				return !ok || len(row.Cells) != fields || row.bareQuote() >= 0
+			})
+			if len(fitting) > 0 || len(left) == len(Separators) {
+				left = fitting
+			}
+		}
+		from += size
+	}
+	switch {
+	case len(left) == 0 || most == 0:
+		r.syntax.separator = widest
+	case len(left) == 1 || r.options.Verbatim:
+		r.syntax.separator = left[0]
+	default:
+		return r.malformed(nil, 0, fmt.Errorf("the separator could be %q or %q; set Options.Separator", left[0], left[1]))
+	}
+	return nil
+}
+
+// measure takes the number of columns from the first row, in a file without a header.
+func (r *Reader) measure() {
+	var row Row
+	for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, r.most, &row) == noFlaw; from += row.size {
+		if len(row.Text) > 0 && (r.options.KeepEmptyRows && len(row.Cells) > 1 || !r.skips(&row)) {
+			r.least, r.width = len(row.Cells), len(row.Cells)
+			r.padded = !r.options.Strict && row.isPadded()
+			return
+		}
+	}
+}
+
+func (r *Reader) readHeader() error {
+	for {
+		if err := r.read(); err != nil {
+			return err
+		}
+		if len(r.Text) > 0 && (r.options.Strict || !r.allBlank(0)) {
+			break
+		}
+	}
+	r.least, r.width = len(r.Cells), len(r.Cells)
+	if !r.options.Strict {
+		if r.padded = r.isPadded(); r.padded {
+			r.trim()
+		}
+		for r.IsBlank(&r.Cells[r.least-1]) {
+			r.least--
+		}
+		r.QuotesAll = slices.ContainsFunc(r.Cells, r.isQuotedNeedlessly)
+	}
+	r.HeaderRow = r.Row
+	r.HeaderRow.Text, r.HeaderRow.Cells = bytes.Clone(r.Text), slices.Clone(r.Cells)
+	if !r.options.IgnoreHeader {
+		r.Header = r.names(&r.Row)
+	}
+	return nil
+}
+
+func (r *Reader) isQuotedNeedlessly(c Cell) bool {
+	text := r.Bytes(&c)
+	first, _ := utf8.DecodeRune(text)
+	return c.Quoted && unicode.IsLetter(first) && !bytes.ContainsAny(text, "\"\r\n"+string(r.syntax.separator))
+}
+
+// NoMatch words the finding of a header that names no field.
+func (r *Reader) NoMatch(names *Names) error {
+	text := r.HeaderRow.Text
+	if bytes.HasPrefix(text, []byte("PK\x03\x04")) {
+		return errors.New("the input is a zip archive, perhaps a spreadsheet; save it as CSV")
+	}
+	advice := "if it is data, set Options.NoHeader"
+	if r.width == 1 && len(names.Keys) > 1 {
+		advice = "set Options.Separator or Options.NoHeader if either applies"
+	}
+	return fmt.Errorf("the header %s matches none of the fields %s; %s", Excerpt(text), Excerpt([]byte(strings.Join(names.Keys, ", "))), advice)
+}

@@ -1,0 +1,200 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/kiln/kiln/internal/csv/cell"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+)
+
+var (
+	errNoNumber = errors.New("is not a number")
+	errNoBool   = errors.New("is not true or false")
+)
+
+// Bool reads a bool.
+func (r *Row) Bool(k int, p *bool) {
+	c := r.cell(k)
+	if c == nil {
+		return
+	}
+	switch text := r.table.Bytes(c); string(text) {
+	case "true":
+		*p = true
+	case "false", "":
+		*p = false
+	default:
+		r.otherBool(k, text, p)
+	}
+}
+
+func (r *Row) otherBool(k int, text []byte, p *bool) {
+	value, ok := cell.Bool(cell.Trim(text))
+	if r.options.Strict {
+		_, err := strconv.ParseBool(string(text))
+		ok = err == nil
+	}
+	if ok || !r.Filled(k) {
+		*p = value
+	} else {
+		r.refuse(k, errNoBool)
+	}
+}
+
+// plainDigits returns the number that a few digits spell, and 0 for none.
+func plainDigits(text []byte) (n uint64, ok bool) {
+	for _, c := range text {
+		digit := uint64(c) - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + digit
+	}
+	return n, len(text) <= 18
+}
+
+// Int returns a signed integer of so many bits, and false if the field is to stay as it is.
+func Int(r *Row, k, bits int) (int64, bool) {
+	c := r.cell(k)
+	if c == nil {
+		return 0, false
+	}
+	text := r.table.Bytes(c)
+	negative := len(text) > 1 && text[0] == '-'
+	if negative {
+		text = text[1:]
+	}
+	magnitude, ok := plainDigits(text)
+	if !ok {
+		if negative, magnitude, ok = r.integer(k); !ok {
+			return 0, false
+		}
+	}
+	switch bound := uint64(1) << ((bits - 1) & 63); {
+	case negative && magnitude <= bound:
+		return -int64(magnitude), true
+	case magnitude < bound:
+		return int64(magnitude), true
+	}
+	return 0, r.outOfRange(k)
+}
+
+// Uint is Int for an unsigned integer.
+func Uint(r *Row, k, bits int) (uint64, bool) {
+	c := r.cell(k)
+	if c == nil {
+		return 0, false
+	}
+	negative := false
+	magnitude, ok := plainDigits(r.table.Bytes(c))
+	if !ok {
+		if negative, magnitude, ok = r.integer(k); !ok {
+			return 0, false
+		}
+	}
+	if magnitude>>bits != 0 || negative && magnitude > 0 {
+		return 0, r.outOfRange(k)
+	}
+	return magnitude, true
+}
+
+func (r *Row) outOfRange(k int) bool {
+	r.refuse(k, fmt.Errorf("is out of the range of %v", r.columns[k].Type))
+	return false
+}
+
+// integer reads any spelling of a whole number.
+func (r *Row) integer(k int) (negative bool, magnitude uint64, ok bool) {
+	if !r.Filled(k) {
+		return false, 0, true
+	}
+	number, err := r.number(k)
+	if err == nil && r.columns[k].exact && bytes.ContainsAny(number, ".eE") {
+		err = cell.ErrFraction
+	}
+	if err == nil {
+		negative, magnitude, err = cell.Integer(number)
+	}
+	if err == cell.ErrRange {
+		return false, 0, r.outOfRange(k)
+	} else if err != nil {
+		r.refuse(k, err)
+	}
+	return negative, magnitude, err == nil
+}
+
+// number returns a cell as strconv wants it, in scratch space.
+func (r *Row) number(k int) (_ []byte, err error) {
+	c, ok := &r.columns[k], false
+	if c.exact {
+		text := r.table.Bytes(r.cell(k))
+		r.scratch, ok = cell.AppendNumber(r.scratch[:0], text, cell.Point)
+		ok = ok && bytes.Equal(r.scratch, bytes.TrimPrefix(text, []byte("+")))
+	} else if c.convention != cell.Neither {
+		r.scratch, ok = cell.AppendNumber(r.scratch[:0], r.trimmed(k), c.convention)
+	}
+	if !ok && !c.exact {
+		mark, err := r.conventionFor(k)
+		if err != nil {
+			return nil, err
+		}
+		r.scratch, ok = cell.AppendNumber(r.scratch[:0], r.trimmed(k), mark)
+	}
+	if !ok {
+		return nil, errNoNumber
+	}
+	return r.scratch, nil
+}
+
+// isPlain reports whether text that strconv takes means what it does there.
+func (c *column) isPlain(text []byte) bool {
+	return c.convention == cell.Point || c.exact || bytes.IndexByte(text, '.') < 0
+}
+
+// Float64 reads a float64.
+func (r *Row) Float64(k int, p *float64) {
+	if c := r.cell(k); c != nil {
+		text := r.table.Bytes(c)
+		if f, end, status := num.ParseFloat64(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
+			*p = f
+		} else if f, ok := r.float(k, 64); ok {
+			*p = f
+		}
+	}
+}
+
+// Float32 reads a float32.
+func (r *Row) Float32(k int, p *float32) {
+	if c := r.cell(k); c != nil {
+		text := r.table.Bytes(c)
+		if f, end, status := num.ParseFloat32(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
+			*p = f
+		} else if f, ok := r.float(k, 32); ok {
+			*p = float32(f)
+		}
+	}
+}
+
+// float reads any spelling of a number.
+func (r *Row) float(k, bits int) (float64, bool) {
+	if !r.Filled(k) {
+		return 0, true
+	}
+	number, err := r.number(k)
+	if err == errNoNumber {
+		if f, err := strconv.ParseFloat(string(r.trimmed(k)), bits); err == nil && (math.IsNaN(f) || math.IsInf(f, 0)) {
+			return f, true
+		}
+	}
+	if err != nil {
+		r.refuse(k, err)
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(mem.String(number), bits)
+	return f, err == nil || r.outOfRange(k)
+}

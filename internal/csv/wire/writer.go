@@ -1,0 +1,226 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/csv/table"
+	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/style"
+)
+
+// WriteOptions are those that concern output.
+type WriteOptions struct {
+	Separator                    byte
+	DecimalComma, CRLF, Verbatim bool
+	// PadDecimals says that a reader would doubt whether 1.234 is about one or about a thousand.
+	PadDecimals bool
+}
+
+// A Writer writes rows. Each cell is followed by the separator, and the last of those becomes the line break.
+type Writer struct {
+	buf     []byte
+	at      int // the end of the output
+	start   int // of the row
+	options WriteOptions
+	// special are the classes of the bytes that keep text from being copied as it is.
+	special class
+	// wary says that the row is the first of a file from which a reader must find the separator.
+	wary    bool
+	scratch []byte
+
+	fault *kiln.Error
+	field int // that of the fault
+}
+
+// Reset empties the writer, and gives it options.
+func Reset(w *Writer, o WriteOptions) {
+	w.at, w.start, w.options, w.fault = 0, 0, o, nil
+	w.setWary(false)
+}
+
+// Output returns what has been written, which is valid until more is.
+func Output(w *Writer) []byte { return w.buf[:w.at] }
+
+// Capacity returns the memory that the writer holds.
+func Capacity(w *Writer) int { return cap(w.buf) + cap(w.scratch) }
+
+// Truncate drops the output beyond some length.
+func Truncate(w *Writer, length int) { w.at, w.start = length, length }
+
+// ByteOrderMark is what tells Excel that a file is UTF-8.
+const ByteOrderMark = "\ufeff"
+
+// Mark puts a byte order mark before the output.
+func Mark(w *Writer) {
+	w.reserve(len(ByteOrderMark))
+	Truncate(w, len(slices.Insert(w.buf[:w.at], 0, []byte(ByteOrderMark)...)))
+}
+
+// BeWary has the next row quote all that could mislead a reader about a file without a header.
+func BeWary(w *Writer) { w.setWary(true) }
+
+func (w *Writer) setWary(wary bool) {
+	w.wary, w.special = wary, quoted|wide|classes[w.options.Separator]
+	if wary || !bytes.Contains([]byte(table.Separators), []byte{w.options.Separator}) {
+		w.special = anyByte
+	}
+}
+
+// EndRow ends a row of so many cells. After a fault it drops the row, and returns the fault and its field.
+func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
+	if w.wary {
+		w.setWary(false)
+	}
+	if fault = w.fault; fault != nil {
+		w.at, w.fault = w.start, nil
+		return fault, w.field
+	}
+	w.reserve(len(`""\r`))
+	if w.at-w.start == cells && !w.options.Verbatim { // or else it would be skipped
+		w.buf[w.at], w.buf[w.at+1] = w.options.Separator, w.options.Separator
+		w.buf[w.start], w.buf[w.start+1] = '"', '"'
+		w.at += 2
+	}
+	if w.options.CRLF {
+		w.buf[w.at-1] = '\r'
+		w.at++
+	}
+	w.buf[w.at-1], w.start = '\n', w.at
+	return nil, 0
+}
+
+// Fail records a fault of a field, unless the row has one.
+func Fail(w *Writer, k int, kind kiln.Kind, cause error) {
+	if w.Empty(); w.fault == nil {
+		w.fault, w.field = &kiln.Error{Kind: kind, Err: fmt.Errorf("csv: %w", cause)}, k
+	}
+}
+
+func (w *Writer) reserve(n int) {
+	if len(w.buf)-w.at < n {
+		w.grow(n)
+	}
+}
+
+func (w *Writer) grow(n int) {
+	larger := make([]byte, max(2*len(w.buf), w.at+n, 1024))
+	copy(larger, w.buf[:w.at])
+	w.buf = larger
+}
+
+// numberRoom is for a number or a time, with quotes and a separator.
+const numberRoom = num.Room + 8
+
+func (w *Writer) endCell(end int) {
+	w.buf[end] = w.options.Separator
+	w.at = end + 1
+}
+
+// Empty writes an empty cell.
+func (w *Writer) Empty() {
+	w.reserve(1)
+	w.endCell(w.at)
+}
+
+// Present follows the cell of a field that is required or has a default. If that is empty, it gets quotes.
+func (w *Writer) Present() {
+	if last := w.at - 1; (last == w.start || w.buf[last-1] == w.options.Separator) && !w.options.Verbatim {
+		w.reserve(2)
+		w.endCell(last + copy(w.buf[last:], `""`))
+	}
+}
+
+// Bool writes a bool.
+func (w *Writer) Bool(x bool) {
+	if w.reserve(8); x {
+		w.endCell(w.at + copy(w.buf[w.at:w.at+4], "true"))
+	} else {
+		w.endCell(w.at + copy(w.buf[w.at:w.at+5], "false"))
+	}
+}
+
+// Int writes a signed integer.
+func (w *Writer) Int(x int64) {
+	w.reserve(numberRoom)
+	w.endCell(num.PutInt(w.buf, w.at, x))
+}
+
+// Uint writes an unsigned integer.
+func (w *Writer) Uint(x uint64) {
+	w.reserve(numberRoom)
+	w.endCell(num.PutUint(w.buf, w.at, x))
+}
+
+// Float64 writes a float64.
+func (w *Writer) Float64(x float64) {
+	if w.reserve(numberRoom); math.Abs(x) <= math.MaxFloat64 {
+		w.endFloat(num.PutFloat64(w.buf, w.at, x))
+	} else {
+		w.endCell(len(strconv.AppendFloat(w.buf[:w.at], x, 'g', -1, 64)))
+	}
+}
+
+// Float32 writes a float32.
+func (w *Writer) Float32(x float32) {
+	if w.reserve(numberRoom); math.Abs(float64(x)) <= math.MaxFloat32 {
+		w.endFloat(num.PutFloat32(w.buf, w.at, x))
+	} else {
+		w.Float64(float64(x))
+	}
+}
+
+func (w *Writer) endFloat(end int) {
+	if w.options.DecimalComma || w.options.PadDecimals {
+		end = w.localize(end)
+	}
+	w.endCell(end)
+}
+
+func (w *Writer) localize(end int) int {
+	number := w.buf[w.at:end]
+	point := bytes.IndexByte(number, '.')
+	switch {
+	case point < 0:
+	case w.options.DecimalComma:
+		if number[point] = ','; w.options.Separator == ',' {
+			copy(w.buf[w.at+1:], number)
+			w.buf[w.at], w.buf[end+1] = '"', '"'
+			return end + 2
+		}
+	case isAmbiguous(number):
+		return len(slices.Insert(w.buf[:end], w.at+point+len(".234"), '0'))
+	}
+	return end
+}
+
+// Time writes a time, in a format of the kiln tag or else as RFC 3339 has it.
+func (w *Writer) Time(k int, format string, t time.Time) {
+	var err error
+	switch {
+	case format == "":
+		w.reserve(numberRoom)
+		if end, ok := num.PutTime(w.buf, w.at, t); ok {
+			w.endCell(end)
+			return
+		}
+		err = fmt.Errorf("RFC 3339 cannot spell the time %v", t)
+	case style.IsCount(format):
+		var count int64
+		if count, err = style.Count(format, t); err == nil {
+			w.Int(count)
+		}
+	default:
+		if w.scratch, err = style.AppendText(w.scratch[:0], format, t); err == nil {
+			w.scratchText(k)
+		}
+	}
+	if err != nil {
+		Fail(w, k, kiln.KindUnsupported, err)
+	}
+}

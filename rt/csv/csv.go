@@ -1,0 +1,106 @@
+// Package csvrt is the door through which generated code reads and writes the rows of CSV. It is not
+// for use by hand, and nothing in it is ever changed or removed; that includes the methods of [Row] and [Writer].
+//
+// k is the number of a field in its row. A field whose column the file lacks stays as it is.
+package csvrt
+
+import (
+	"encoding"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/csv/wire"
+	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/optional"
+	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/rt"
+)
+
+type (
+	// A Row reads the cells of one row.
+	Row = wire.Row
+	// A Writer writes cells, one after another.
+	Writer = wire.Writer
+)
+
+// Code is the generated code for the row that P points to.
+type Code[P any] struct {
+	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
+	Fingerprint uint64
+	Encode      func(*Writer, P)
+	Decode      func(*Row, P)
+}
+
+// Register makes generated code the way to write and read its type.
+func Register[P any](file *rt.File, code Code[P]) {
+	var untyped Code[any]
+	if encode := code.Encode; encode != nil {
+		untyped.Encode = func(w *Writer, pointer any) { encode(w, pointer.(P)) }
+	}
+	if decode := code.Decode; decode != nil {
+		untyped.Decode = func(r *Row, pointer any) { decode(r, pointer.(P)) }
+	}
+	engine.Register(file, schema.CSV, reflect.TypeFor[P](), code.Fingerprint, untyped)
+}
+
+// Signed reads a signed integer of any width.
+func Signed[T num.Signed](r *Row, k int, p *T) {
+	if x, ok := wire.Int(r, k, 8*mem.SizeOf[T]()); ok {
+		*p = T(x)
+	}
+}
+
+// Unsigned reads an unsigned integer of any width.
+func Unsigned[T num.Unsigned](r *Row, k int, p *T) {
+	if x, ok := wire.Uint(r, k, 8*mem.SizeOf[T]()); ok {
+		*p = T(x)
+	}
+}
+
+// renew zeroes a field that has a column, and reports whether its cell is to be read.
+func renew[T any](r *Row, k int, p *T) bool {
+	if !wire.Has(r, k) {
+		return false
+	}
+	*p = *new(T)
+	return r.Filled(k)
+}
+
+// Text has a value read itself.
+func Text[T any, P interface {
+	*T
+	encoding.TextUnmarshaler
+}](r *Row, k int, p P) {
+	if renew(r, k, (*T)(p)) {
+		wire.Unmarshal(r, k, p)
+	}
+}
+
+// Pointer gives a pointer a new target to read the cell into, and returns that. For an empty cell both are nil.
+func Pointer[E any](r *Row, k int, p **E) *E {
+	if !renew(r, k, p) {
+		return nil
+	}
+	Embed(r, p)
+	return *p
+}
+
+// Opt is Pointer for an Opt, which an empty cell leaves absent.
+func Opt[E any](r *Row, k int, o *kiln.Opt[E]) *E {
+	if !renew(r, k, o) {
+		return nil
+	}
+	value, state := optional.Parts((*optional.Box[E])(o))
+	*state = optional.Present
+	return value
+}
+
+// Embed makes sure that an embedded pointer is not nil.
+func Embed[E any](r *Row, p **E) {
+	if *p == nil {
+		wire.Charge(r, mem.SizeOf[E]())
+		*p = new(E)
+	}
+}
