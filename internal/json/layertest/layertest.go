@@ -2,6 +2,7 @@
 package layertest
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -78,10 +79,8 @@ func CheckAgreement(t *testing.T, a, b Way, types, dynamic []reflect.Type, round
 			}
 			output, errA := a.Marshal(value(seed))
 			other, errB := b.Marshal(value(seed))
-			if canonical != nil {
-				output, other = canonical(output), canonical(other)
-			}
-			if string(output) != string(other) || (errA == nil) != (errB == nil) || canonical == nil && fmt.Sprint(errA) != fmt.Sprint(errB) {
+			same := bytes.Equal(output, other) && fmt.Sprint(errA) == fmt.Sprint(errB)
+			if !same && (canonical == nil || !bytes.Equal(canonical(output), canonical(other))) {
 				t.Errorf("%v, seed %d:\n%s: %s, %v\n%s: %s, %v", typ, seed, a.Name, output, errA, b.Name, other, errB)
 				break
 			}
