@@ -50,7 +50,7 @@ type Rules struct {
 	// Values.
 	onlyPlainBytes bool // arrays of bytes are byte strings too, but nothing of a named byte type is
 	numberIsText   bool // json.Number is written as a string
-	allKinds       bool // channels, complex numbers, MapBySlice and structs without fields are supported
+	allKinds       bool // channels, functions (as null), complex numbers, MapBySlice and structs without fields are supported
 	Floats         FloatForm
 	ZeroTimeIsNull bool
 	BareKeys       bool // a key of an object may be any value, and is not put in quotes

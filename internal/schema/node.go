@@ -287,7 +287,7 @@ func (n *Node) Unsupported() bool {
 		return n.Opaque
 	case reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
 		return false
-	case reflect.Chan, reflect.Complex64, reflect.Complex128:
+	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128:
 		return !n.Rules().allKinds
 	}
 	return !IsScalar(n.Kind)

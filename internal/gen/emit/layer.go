@@ -22,7 +22,7 @@ func (o *output) whyLayerEngine(n *schema.Node) string {
 		return n.Type.String() + " is a MissingFielder"
 	case n.KeyKind != reflect.Invalid && (n.KeyKind != reflect.Int64 || !o.inPacked):
 		return "the keys of " + n.Type.String() + " are numbers"
-	case n.Kind == reflect.Chan || n.Kind == reflect.Complex64 || n.Kind == reflect.Complex128:
+	case n.Kind == reflect.Chan || n.Kind == reflect.Func || n.Kind == reflect.Complex64 || n.Kind == reflect.Complex128:
 		if !n.Unsupported() {
 			return n.Type.String() + " is of kind " + n.Kind.String()
 		}

@@ -86,6 +86,8 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 	case schema.IsFloat(kind):
 		bits := t.Bits()
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return float(e, i, k, v.Float(), bits) }
+	case kind == reflect.Func && !n.Unsupported():
+		return func(e *wire.Encoder, i int, k *wire.Key, _ reflect.Value) int { return e.Null(i, k) }
 	case isComplex(kind) && !n.Unsupported():
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			if imag(v.Complex()) != 0 {
@@ -95,11 +97,10 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 		}
 	case kind == reflect.String && n.Switches.Has(schema.StringsAsBytes):
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-			if b := []byte(v.String()); n.Switches.Has(schema.BytesExtension) {
-				return encodeExtendedBytes(e, i, k, b)
-			} else {
-				return e.Bytes(i, k, b)
+			if n.Switches.Has(schema.BytesExtension) {
+				return encodeExtendedBytes(e, i, k, []byte(v.String()))
 			}
+			return e.Bytes(i, k, []byte(v.String()))
 		}
 	}
 	return nil

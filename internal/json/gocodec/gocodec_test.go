@@ -101,6 +101,7 @@ func TestEncoding(t *testing.T) {
 			Want:  `{"Pairs":{"b":"1","a":"2"},"Complex":2.0,"Open":{"B":0,"A":null}}`,
 		},
 		{Value: fixture.Rare{Pairs: fixture.Pairs{"odd"}}, Want: "error: .*even length"},
+		{Value: []func(){func() {}}, Want: `[null]`},
 		{Value: fixture.Rare{Complex: 1i}, Want: "error: .*imaginary"},
 		{
 			Value: fixture.Nested{Flagged: flagged, Pointers: []*fixture.Flagged{&flagged}, Heir: fixture.Heir{Flagged: flagged, Own: 2}},
