@@ -28,6 +28,10 @@ func TestBadTagsFailEveryCall(t *testing.T) {
 		hasBadTag[struct {
 			Rest map[int]any `kiln:",unknown"`
 		}](t, f, "string keys")
+		hasBadTag[struct {
+			N      int
+			hidden int `kiln:",required"`
+		}](t, f, "not exported")
 	})
 }
 

@@ -87,6 +87,31 @@ func Example_recycle() {
 	// {/b []} <nil>
 }
 
+func Example_shareBlocks() {
+	// The names of many small messages are cut from one block.
+	names := json.For[[]string](json.Options{ShareBlocks: true})
+	for _, message := range []string{`["red","ruby"]`, `["teal"]`} {
+		var list []string
+		err := names.Unmarshal([]byte(message), &list)
+		fmt.Println(list, err)
+	}
+	// Output:
+	// [red ruby] <nil>
+	// [teal] <nil>
+}
+
+func ExampleLimits() {
+	strict := json.Options{Limits: kiln.Limits{MaxDepth: 2, MaxBytes: 16, MaxMemory: 1000}}
+	var pages [][100]int64
+	for _, input := range []string{`[[[1]]]`, `[[1, 2, 3, 4, 5, 6]]`, `[[],[]]`} {
+		fmt.Println(strict.Unmarshal([]byte(input), &pages))
+	}
+	// Output:
+	// invalid character '[' exceeded max depth: the value is nested deeper than Limits.MaxDepth (2) (line 1, column 3, at [0][0])
+	// json: the value is longer than Limits.MaxBytes (16) (line 1, column 1)
+	// json: the decoded value needs more than Limits.MaxMemory (1000 bytes) (line 1, column 5, at [1])
+}
+
 func ExampleOpt() {
 	var patch struct {
 		Name  kiln.Opt[string] `json:"name,omitzero"`

@@ -92,7 +92,9 @@ func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error
 	if _, d.err = d.check(d.window()); d.err != nil {
 		return false, d.err
 	}
-	if _, bare := err.(*core.UserError); !bare {
+	if user, bare := err.(*core.UserError); bare && user.Mismatch != nil && d.trail.Record > 0 {
+		err = user.Mismatch // the iterators need not return it bare, as encoding/json does
+	} else if !bare {
 		if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
 			mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
 		}

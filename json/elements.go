@@ -59,6 +59,11 @@ func (d *document) Next() (bool, error) {
 		return false, err
 	case d.tokens.takeSeparator(c):
 		d.in.Consume(1)
+		if c, err := d.peek(); err != nil {
+			return false, err
+		} else if c == ']' || c == '}' {
+			return false, d.misplaced(c)
+		}
 	case (c == ']' || c == '}') && d.tokens.takeBracket(c):
 		d.in.Consume(1)
 		d.nest(-1)

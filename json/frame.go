@@ -2,7 +2,9 @@ package json
 
 import (
 	"io"
+	"strings"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 )
@@ -57,14 +59,32 @@ func (d *Decoder) frameScalar() ([]byte, error) {
 		if end, err := d.check(b); err != nil {
 			return nil, err
 		} else if end != syntax.Bad {
-			return b[:end], nil
+			return b[:end], d.checkRecordEnd(b, end)
 		}
-		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
+		if err := d.in.Fill(); err == io.EOF && d.outer == 0 && d.scanner.EndsInNumber() {
 			return d.in.Unread(), nil
 		} else if err != nil {
 			return nil, withinValue(err)
 		}
 	}
+}
+
+// checkRecordEnd keeps Values and Elements from yielding the start of 2024-01-02 or of 007 as a number.
+func (d *Decoder) checkRecordEnd(b []byte, end int) error {
+	if d.trail.Record == 0 || !runsOn(b, end) {
+		return nil
+	}
+	c, where, lead := b[end], "after top-level value", `""`
+	if d.outer > 0 {
+		where, lead = "after array element", `[""`
+	}
+	err := &syntax.Error{Kind: kiln.KindSyntax, At: end, Read: int64(end) + 1, Message: syntax.Invalid(c, where), Sample: lead + string([]byte{c})}
+	return d.placeError(engine.Malformed(b, err), b)
+}
+
+// runsOn reports whether b[:end] is a number, and what follows is neither white space nor punctuation.
+func runsOn(b []byte, end int) bool {
+	return end < len(b) && b[end-1]-'0' < 10 && !strings.ContainsRune(" \t\r\n,[]{}\"", rune(b[end]))
 }
 
 // withinValue turns a reader's error into that for a value which it cuts off.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
@@ -26,6 +27,8 @@ type record[T any] struct {
 	data  []byte // in the decoder's buffer
 	value T
 	err   error // the engine's
+	// postponed says that the record is too large to be decoded before its turn.
+	postponed bool
 }
 
 // A crew decodes the records that are complete in a decoder's buffer. The caller's
@@ -105,7 +108,7 @@ func completeLength(b []byte) int {
 	if opensContainer(syntax.At(b, 0)) {
 		return new(syntax.Framer).Find(b)
 	}
-	if end := syntax.SkipValue(b, 0, 0); end < len(b) {
+	if end := syntax.SkipValue(b, 0, 0); end != syntax.Bad && end < len(b) && !runsOn(b, end) {
 		return end
 	}
 	return syntax.Bad
@@ -113,12 +116,19 @@ func completeLength(b []byte) int {
 
 func (c *crew[T]) decode(b *batch[T]) {
 	defer func() { b.panic = recover() }()
-	t, options := c.source.pointer, &c.source.config.decoding
+	t, options := c.source.pointer, c.source.config.decoding
 	for ; b.decoded < len(b.records) && !c.stopped.Load(); b.decoded++ {
 		r := &b.records[b.decoded]
-		r.err = engine.Unmarshal(t, r.data, 0, &r.value, options)
+		options.MaxMemory = min(c.source.config.decoding.MaxMemory, memoryAhead(len(r.data)))
+		r.err = engine.Unmarshal(t, r.data, 0, &r.value, &options)
+		if own, ok := r.err.(*kiln.Error); ok && own.Kind == kiln.KindLimit {
+			r.value, r.postponed = *new(T), true
+		}
 	}
 }
+
+// memoryAhead is what a record of some length may take while it waits for its turn.
+func memoryAhead(length int) int64 { return 128*int64(length) + 1<<10 }
 
 func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 	d := c.source.Decoder
@@ -126,7 +136,12 @@ func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 		r := &b.records[n]
 		d.trail.Record++
 		d.in.Consume(r.gap)
-		if goOn, err := d.pass(r.data, d.in.Offset(), r.err); !yield(r.value, err) || !goOn {
+		value := &r.value
+		if r.postponed {
+			value = new(T)
+			r.err = engine.Unmarshal(c.source.pointer, r.data, 0, value, &d.config.decoding)
+		}
+		if goOn, err := d.pass(r.data, d.in.Offset(), r.err); !yield(*value, err) || !goOn {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture"
@@ -144,5 +145,52 @@ func TestStreamsReportBadOptions(t *testing.T) {
 	expectValue(t, len(errs), 3)
 	for _, err := range errs {
 		expectError(t, err, kiln.KindUsage, "Workers")
+	}
+}
+
+func TestPartOfANumberIsNeverYielded(t *testing.T) {
+	for input, want := range map[string][]int{"[100,250": {100}, "[01]": nil, "[7,1.5.2]": {7}, "[1-2]": nil, "[1,]": {1}} {
+		var got []int
+		var last error
+		for n, err := range json.Elements[int](strings.NewReader(input)) {
+			if last = err; err == nil {
+				got = append(got, n)
+			}
+		}
+		if expectValue(t, got, want); last == nil || input == "[1,]" && !strings.Contains(last.Error(), "trailing comma") {
+			t.Errorf("%s: got %v", input, last)
+		}
+	}
+	for _, o := range []json.Options{{}, {Workers: 2}} {
+		for _, input := range []string{"1 2 2024-01-02\n", "1 2 007\n"} {
+			if got := yielded[int](o, strings.NewReader(input)); len(got) != 3 || !strings.Contains(got[2], "invalid character") {
+				t.Errorf("%q: got %q", input, got)
+			}
+		}
+	}
+}
+
+func TestValuesGoesOnAfterABadTime(t *testing.T) {
+	type event struct {
+		At   time.Time
+		Seen *time.Time
+		Due  kiln.Opt[time.Time]
+	}
+	for _, o := range []json.Options{{}, {Workers: 2}} {
+		for _, member := range []string{`"At":5`, `"At":"yesterday"`, `"Seen":""`, `"Due":""`} {
+			got := yielded[event](o, strings.NewReader("{}\n{"+member+"}\n{}"))
+			if len(got) != 3 || !strings.Contains(got[1], "record 2, line 2") || !strings.HasSuffix(got[2], "<nil>") {
+				t.Errorf("%s: got %q", member, got)
+			}
+		}
+	}
+}
+
+func TestCausesAreNamedHoweverReadsAreSplit(t *testing.T) {
+	for input, cause := range map[string]string{"{}\n\ufeff{}": "byte order mark", "{}\nNaN": "NaN", "[“a”]": "typographic"} {
+		got := yielded[any](json.Options{}, iotest.OneByteReader(strings.NewReader(input)))
+		if !strings.Contains(got[len(got)-1], cause) {
+			t.Errorf("%q: got %q", input, got)
+		}
 	}
 }

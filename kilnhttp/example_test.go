@@ -47,6 +47,6 @@ func ExampleOptions() {
 		fmt.Println(kilnhttp.Status(err), err)
 	}
 	// Output:
-	// 413 the body is longer than 8 bytes
+	// 413 the body is longer than Limits.MaxBytes (8 bytes)
 	// 415 the Content-Type "application/msgpack" is not supported; send one of application/json, application/cbor
 }

@@ -114,7 +114,7 @@ func (unreadableError) Error() string   { return "the body could not be read to 
 func (e unreadableError) Unwrap() error { return e.cause }
 
 func tooLong(maxBytes int64) error {
-	err := &kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("the body is longer than %d bytes", maxBytes)}
+	err := &kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("the body is longer than Limits.MaxBytes (%d bytes)", maxBytes)}
 	return &Error{Status: http.StatusRequestEntityTooLarge, Err: err}
 }
 

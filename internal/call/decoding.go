@@ -25,10 +25,15 @@ type DecodeOptions struct {
 	Recycle               bool
 	// Transient says that the input is a stream's buffer, into which not even a nocopy string may point.
 	Transient bool
+	// MayAlias says that ZeroCopy was asked for, so the destination's bytes may be another call's input.
+	MayAlias bool
 }
 
 // MakeTransient fits the options for input that will be overwritten.
-func (o *DecodeOptions) MakeTransient() { o.ZeroCopy, o.Transient = false, true }
+func (o *DecodeOptions) MakeTransient() {
+	o.MayAlias = o.MayAlias || o.ZeroCopy
+	o.ZeroCopy, o.Transient = false, true
+}
 
 // Decoding is the state of one decoding call.
 type Decoding struct {
@@ -178,6 +183,19 @@ func (d *Decoding) Require(i int, seen []bool, keys []string) {
 // Charge counts size bytes against MaxMemory, and reports whether they are allowed.
 func (d *Decoding) Charge(size int) bool {
 	d.memory -= int64(size)
+	return d.memory >= 0
+}
+
+// ChargeMap counts what the runtime adds to a new map for the value at i: its header
+// and, unless it stays empty, a first group of eight entries. Beyond MaxMemory it gives up, and reports false.
+func (d *Decoding) ChargeMap(i, entrySize int, filled bool) bool {
+	const header, group, largestInPlace = 48, 8, 256
+	if d.memory -= header; filled {
+		d.memory -= int64(group + (group-1)*min(entrySize, largestInPlace))
+	}
+	if d.memory < 0 {
+		d.OutOfMemory(i)
+	}
 	return d.memory >= 0
 }
 

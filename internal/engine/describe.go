@@ -16,6 +16,8 @@ import (
 type UserError struct {
 	Err           error
 	Struct, Field string
+	// Mismatch is the same error with its place, if the method is that of time.Time.
+	Mismatch *kiln.Error
 }
 
 func (e *UserError) Error() string { return e.Err.Error() }

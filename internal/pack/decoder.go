@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/kiln/kiln"
@@ -53,6 +54,9 @@ func (d *Decoder) await() error {
 
 // decode reads a value that must follow. goOn is that of a [stream.Source].
 func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
+	if d.err = d.checkSymbols(); d.err != nil {
+		return false, d.err
+	}
 	if t == nil || d.callsUser(t) {
 		d.in.KeepPrivate()
 	} else if end, ok := d.decodeUnframed(t, v); ok {
@@ -81,6 +85,15 @@ func (d *Decoder) decodeUnframed(t *engine.Type, v any) (end int, ok bool) {
 
 func (d *Decoder) callsUser(t *engine.Type) bool {
 	return t.CallsUser || len(d.config.decoding.Extensions) > 0
+}
+
+// checkSymbols holds what a Binc stream has defined so far against MaxMemory.
+func (d *Decoder) checkSymbols() error {
+	most := d.config.decoding.MaxMemory
+	if d.symbols.Size() <= most {
+		return nil
+	}
+	return d.placeError(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("binc: the stream's symbols take more than Limits.MaxMemory (%d bytes)", most)})
 }
 
 // pass consumes a value that has been decoded.

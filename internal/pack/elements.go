@@ -136,6 +136,9 @@ func (d *document) skip(keep int) ([]byte, error) {
 	// A symbol's definition is kept, so it has a limit. That is never so low that one read could bring more.
 	longestSymbol := max(d.config.decoding.MaxBytes, 1<<20)
 	for d.resetScanner(format.NoLimit); ; {
+		if err := d.checkSymbols(); err != nil {
+			return nil, err
+		}
 		b := d.in.Unread()
 		switch end, flaw := d.scanner.Scan(b); {
 		case flaw == format.NoFlaw:

@@ -117,6 +117,9 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 		target := targetOf(step.Type)
 		embedsStruct := step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
 		if !step.Exported && !embedsStruct {
+			if _, tagged := step.Tag.Lookup(ownTag); tagged && !isOptionsField(step.StructField) {
+				n.report(step, []string{"kiln tag: the field is not exported, so it is never read or written"})
+			}
 			continue
 		}
 		tag, problems := p.readFieldTags(step.Tag)

@@ -2,14 +2,18 @@ package stream_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/json"
+	"github.com/kiln/kiln/msgpack"
 )
 
 func nested(depth int) (v any) {
@@ -75,6 +79,54 @@ func liveHeap() int64 {
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
+}
+
+func TestSmallMapsCountForWhatTheyTake(t *testing.T) {
+	for _, m := range []map[string]int{{}, {"": 0}} {
+		maps := slices.Repeat([]map[string]int{m}, 1000)
+		inAllFormats(t, func(t *testing.T, f format) {
+			f.limits.MaxMemory = 50_000 // which their entries alone would not pass
+			for _, pointer := range []any{new(any), new([]map[string]int)} {
+				if err := f.options().Unmarshal(f.stream(t, maps), pointer); err == nil || !strings.Contains(err.Error(), "MaxMemory") {
+					t.Errorf("%d entries into %T: got %v", len(m), pointer, err)
+				}
+			}
+		})
+	}
+}
+
+func TestWorkersKeepLittleAheadOfTheLoop(t *testing.T) {
+	type page struct{ A [1000]int64 }
+	input := strings.Repeat("[{},{},{},{},{},{},{},{}]\n", 2000) // 128 MB when decoded
+	before, count := liveHeap(), 0
+	for pages, err := range json.For[[]*page](json.Options{Workers: 4}).Values(strings.NewReader(input)) {
+		if count++; len(pages) != 8 || err != nil {
+			t.Fatalf("got %d pages, %v", len(pages), err)
+		}
+		if count%500 == 0 && liveHeap()-before > 16<<20 {
+			t.Fatalf("%d bytes are held at record %d", liveHeap()-before, count)
+		}
+	}
+}
+
+func TestSymbolsOfAStreamCountAgainstMaxMemory(t *testing.T) {
+	var records []any
+	for n := range 20 {
+		records = append(records, map[string]int{strconv.Itoa(n) + strings.Repeat("k", 1000): 1})
+	}
+	f := format{name: "binc-symbols", limits: kiln.Limits{MaxMemory: 10_000}}
+	err := lastError(t, apiOf[struct{}](f).Values(bytes.NewReader(f.stream(t, records...))), 10)
+	expectError(t, err, kiln.KindLimit, 11, "", "symbols take more than Limits.MaxMemory")
+}
+
+func TestAStreamLeavesAnEarlierInputAlone(t *testing.T) {
+	options := msgpack.Options{Recycle: true, ZeroCopy: true}
+	first, second := []byte("\xc4\x04AAAA"), []byte("\xc4\x04BBBB")
+	var b []byte
+	err := errors.Join(options.Unmarshal(first, &b), options.NewDecoder(bytes.NewReader(second)).Decode(&b))
+	if err != nil || string(b) != "BBBB" || string(first[2:]) != "AAAA" {
+		t.Errorf("got %q, %v, and the first input is now %q", b, err, first)
+	}
 }
 
 func TestWhatIsSkippedIsNotKept(t *testing.T) {

@@ -178,12 +178,13 @@ func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int 
 	defer wire.ForbidAliasing(d)()
 	if v.IsNil() {
 		v.Set(reflect.MakeMap(m.typ))
+		wire.Decoding(d).ChargeMap(i, m.entrySize, true)
 	}
 	return m.decodeEntry(d, i, v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), nil)
 }
 
 func (m *mapDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
-	i, opened := wire.OpenObject(d, i)
+	i, opened := wire.OpenMap(d, i, v.IsNil(), m.entrySize)
 	if opened == wire.Null {
 		v.SetZero()
 	} else if opened != wire.Other && v.IsNil() {

@@ -149,7 +149,7 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeFunc) decodeFun
 	reusable := !n.Elem.HoldsUnmarshaler() && (n.Key == nil || !n.Key.HoldsUnmarshaler())
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
 		state, merges := wire.Decoding(d), v.Len() > 0 && wire.DecodingLayer(d).Rules.MergesEntries
-		i, opened := wire.OpenObject(d, i)
+		i, opened := wire.OpenMap(d, i, v.IsNil(), int(t.Key().Size()+t.Elem().Size()))
 		if opened != wire.Other && v.IsNil() {
 			v.Set(reflect.MakeMap(t))
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
@@ -59,7 +60,11 @@ func describe(t *Type, data []byte, start int, fault *call.Fault) error {
 	}
 	d := t.Describe(fault, steps)
 	if fault.FromUser {
-		return &core.UserError{Err: fault.Err, Struct: d.Struct, Field: d.Field}
+		err := &core.UserError{Err: fault.Err, Struct: d.Struct, Field: d.Field}
+		if d.Type == reflect.TypeFor[time.Time]() {
+			d.Kind, d.Err, err.Mismatch = kiln.KindTypeMismatch, fault.Err, d.Error
+		}
+		return err
 	}
 	if fault.Found != "" {
 		d.Err = &json.UnmarshalTypeError{Value: fault.Found, Type: d.Type, Offset: int64(fault.Read), Struct: d.Struct, Field: d.Field}

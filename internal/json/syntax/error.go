@@ -163,7 +163,8 @@ func HintBetweenTokens(rest []byte, afterComma bool) string {
 	}
 	for _, cause := range strayText {
 		for _, start := range cause.starts {
-			if bytes.HasPrefix(rest, []byte(start)) {
+			// A stream may not have brought all of it yet.
+			if n := min(len(rest), len(start)); string(rest[:n]) == start[:n] {
 				return cause.hint
 			}
 		}

@@ -184,9 +184,18 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	return i
 }
 
+// OpenMap is OpenObject for a map. One that is new counts against MaxMemory.
+func OpenMap(d *Decoder, start int, isNew bool, entrySize int) (int, Opened) {
+	i, opened := OpenObject(d, start)
+	if isNew && (opened == Empty || opened == Filled) && !d.call.ChargeMap(start, entrySize, opened == Filled) {
+		return d.call.End, Other
+	}
+	return i, opened
+}
+
 // openMap deals with all but an object that has members.
 func openMap[K comparable, V any](d *Decoder, i int, p *map[K]V) (next int, filled bool) {
-	i, opened := OpenObject(d, i)
+	i, opened := OpenMap(d, i, *p == nil, mem.SizeOf[K]()+mem.SizeOf[V]())
 	if opened == Null {
 		*p = nil
 	} else if opened == Empty && *p == nil {

@@ -105,7 +105,7 @@ func (d *Decoder) untypedMap(i int, p *any) int {
 	}
 	m := map[any]any{}
 	*p = m
-	i, opened := OpenObject(d, i)
+	i, opened := OpenMap(d, i, true, mem.SizeOf[[2]any]())
 	entry := new(entry[any, any])
 	for more := opened == Filled; more; i, more = NextMember(d, i) {
 		at := i

@@ -12,6 +12,7 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*D
 	defer ForbidAliasing(d)()
 	if *p == nil {
 		*p = map[K]V{}
+		d.call.ChargeMap(i, mem.SizeOf[K]()+mem.SizeOf[V](), true)
 	}
 	var key string
 	if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {

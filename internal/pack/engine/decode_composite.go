@@ -166,6 +166,7 @@ func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	}
 	if v.IsNil() {
 		v.Set(reflect.MakeMapWithSize(m.typ, max(left, 0)))
+		state.ChargeMap(start, m.entrySize, left != 0)
 	}
 	var key, value reflect.Value
 	merges := v.Len() > 0 && wire.MergesValues(d)
@@ -206,6 +207,7 @@ func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int 
 	defer wire.ForbidAliasing(d)()
 	if v.IsNil() {
 		v.Set(reflect.MakeMap(m.typ))
+		wire.Decoding(d).ChargeMap(i, m.entrySize, true)
 	}
 	key, i, ok := wire.UnknownKey(d, i, m.entrySize)
 	if !ok {

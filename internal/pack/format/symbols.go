@@ -13,6 +13,7 @@ import (
 type Symbols struct {
 	earlier map[int]string // by earlier values of the stream
 	current map[int][]definition
+	size    int64 // of the texts in earlier
 }
 
 type definition struct {
@@ -55,10 +56,15 @@ func (s *Symbols) EndValue() {
 		s.earlier = map[int]string{}
 	}
 	for id, known := range s.current {
-		s.earlier[id] = known[len(known)-1].text
+		text := known[len(known)-1].text
+		s.size += int64(len(text) - len(s.earlier[id]))
+		s.earlier[id] = text
 	}
 	s.current = nil
 }
+
+// Size returns the length of all the texts that earlier values have left.
+func (s *Symbols) Size() int64 { return s.size }
 
 // A SymbolWriter gives ids to keys as go-codec does: from 1, in the order of first use.
 type SymbolWriter struct{ ids map[string]uint16 }

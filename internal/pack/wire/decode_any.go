@@ -95,6 +95,7 @@ func (d *Decoder) freshMap(start int, p *any) int {
 		return d.call.End
 	}
 	byString := make(map[string]any, max(left, 0))
+	d.call.ChargeMap(start, size, left != 0)
 	var byAny map[any]any
 	list := arena.Open[any](&d.call.Arena, &anyMapSlot)
 	variables := list.Scratch(&d.call.Arena, 2)

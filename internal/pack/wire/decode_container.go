@@ -147,6 +147,7 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 	}
 	if *p == nil {
 		*p = make(map[K]V, max(left, 0))
+		d.call.ChargeMap(start, size, left != 0)
 	}
 	var list *arena.List[entry[K, V]]
 	var e *entry[K, V]

@@ -184,6 +184,7 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem Reader[
 	defer ForbidAliasing(d)()
 	if *p == nil {
 		*p = map[K]V{}
+		d.call.ChargeMap(i, mem.SizeOf[K]()+mem.SizeOf[V](), true)
 	}
 	key, i, ok := UnknownKey(d, i, mem.SizeOf[K]()+mem.SizeOf[V]())
 	if !ok {

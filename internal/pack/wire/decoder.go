@@ -84,7 +84,7 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 	}
 	d.call.Start(&options.DecodeOptions, len(src), len(src)+1)
 	d.unproven, d.proven, d.checked = mostUnproven, 0, 0
-	d.mayAlias = options.ZeroCopy
+	d.mayAlias = options.ZeroCopy || options.MayAlias
 	d.setZeroCopy(options.ZeroCopy)
 	return d
 }
