@@ -37,7 +37,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		genCommand(), convertCommand(), benchCommand(), profileCommand(),
-		easyjsonCommand(), migrateCommand(),
+		easyjsonCommand(), codecgenCommand(), migrateCommand(),
 		helpCommand(), versionCommand(),
 	}
 }
