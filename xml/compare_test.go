@@ -92,6 +92,8 @@ func compareUnmarshal(t *testing.T, data []byte, fresh, reference func() any) (a
 		outcome := dump(got)
 		switch {
 		case !comparable:
+		case name == "stream" && flaw != nil && isAboutACharacter(err):
+			// It does not wait for the end of a text, where encoding/xml may find a second fault.
 		case !saysTheSame(err, wantErr):
 			t.Fatalf("%s, %T from %q:\n got the error %v\nwant %v", name, got, data, err, wantErr)
 		case (err == nil || flaw != nil) && outcome != dump(want):
@@ -111,6 +113,11 @@ func compareUnmarshal(t *testing.T, data []byte, fresh, reference func() any) (a
 	return wantErr == nil
 }
 
+func isAboutACharacter(err error) bool {
+	syntax, ok := err.(*xml.SyntaxError)
+	return ok && (syntax.Msg == "invalid UTF-8" || strings.HasPrefix(syntax.Msg, "illegal character code"))
+}
+
 // compareTokens reads data whole, and byte by byte.
 func compareTokens(t *testing.T, data []byte) {
 	t.Helper()
@@ -124,8 +131,7 @@ func compareTokens(t *testing.T, data []byte) {
 			got, err := d.Token()
 			want, wantErr := reference.Token()
 			if wantErr != nil {
-				// Of two faults in one text, a stream reports the one that it has come to.
-				if _, whole := r.(*bytes.Reader); whole && len(data) < 1000 && !saysTheSame(err, wantErr) || err == nil || (err == io.EOF) != (wantErr == io.EOF) {
+				if !saysTheSame(err, wantErr) && (wantErr == io.EOF || !isAboutACharacter(err)) {
 					t.Fatalf("%q: got the error %v, want %v", data, err, wantErr)
 				}
 				break

@@ -81,12 +81,10 @@ func countingHops(n *schema.Node, encode encodeFunc) encodeFunc {
 		return encode
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		state := wire.Encoding(e)
-		if state.Err != nil || state.Hop(1) {
-			return wire.TooDeep(e, i, k)
+		if wire.Hop(e, i, k) {
+			i = encode(e, i, k, v)
+			wire.Encoding(e).Hop(-1)
 		}
-		i = encode(e, i, k, v)
-		state.Hop(-1)
 		return i
 	}
 }

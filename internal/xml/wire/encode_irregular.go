@@ -71,8 +71,8 @@ func (e *Encoder) anyAttr(i int, k *Key, v reflect.Value, addressable bool) int 
 		return e.attr(i, xml.Attr{Name: xml.Name{Space: name.Field(0).String(), Local: name.Field(1).String()}, Value: v.Field(1).String()})
 	case v.Kind() != reflect.Slice || isByteSlice(v):
 		return EncodeSimple(e, i, k, v)
-	case e.call.Hop(1):
-		return TooDeep(e, i, k)
+	case !Hop(e, i, k):
+		return i
 	}
 	for n := range v.Len() {
 		i = EncodeIrregular(e, i, k, v.Index(n), true)

@@ -133,13 +133,21 @@ func FailUnsupported(e *Encoder, i int, k *Key, t reflect.Type) int {
 	return Fail(e, i, k, kiln.KindUnsupported, t, &xml.UnsupportedTypeError{Type: t})
 }
 
+// Hop counts a step that writes nothing, such as one through an interface, and fails once
+// those must form a cycle. If it reports true, the step must be taken back afterwards.
+func Hop(e *Encoder, i int, k *Key) bool {
+	if e.call.Hop(1) || e.call.Err != nil {
+		e.call.Hop(-1)
+		TooDeep(e, i, k)
+		return false
+	}
+	return true
+}
+
 // EncodeAny writes a value that an interface holds.
 func EncodeAny(e *Encoder, i int, k *Key, v any) int {
-	if v == nil || e.call.Err != nil {
+	if v == nil || !Hop(e, i, k) {
 		return i
-	}
-	if e.call.Hop(1) {
-		return TooDeep(e, i, k)
 	}
 	if k == &nameless {
 		k = RootKey(reflect.TypeOf(v))

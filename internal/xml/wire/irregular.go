@@ -28,7 +28,7 @@ func implementer[I any](v reflect.Value, addressable bool) (found I, ok bool) {
 }
 
 func isOpt(v reflect.Value) bool {
-	return v.Kind() == reflect.Struct && v.CanInterface() && schema.IsOpt(schema.Reflect(v.Type()))
+	return v.Kind() == reflect.Struct && v.CanInterface() && v.Type().PkgPath() == schema.Module && schema.IsOpt(schema.Reflect(v.Type()))
 }
 
 // OptValue returns the addressable value of an Opt, or the zero Value if it has none.

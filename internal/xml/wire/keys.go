@@ -74,6 +74,8 @@ func NewKey(f Field) Key {
 		k.detour = 0
 	case f.Mode == schema.XMLInner:
 		k.element = new(NewKey(Field{Space: f.Space, Name: f.Name}))
+	case f.Mode.IsAttr() && f.Space == xmlSpace:
+		k.setText(" xml:"+f.Name+`="`, `"`)
 	case f.Space != "" || f.Name == "":
 	case f.Mode.IsElement():
 		k.setText("<"+f.Name+">", "</"+f.Name+">")
