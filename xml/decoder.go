@@ -83,7 +83,7 @@ func (d *Decoder) decodeElement(t *engine.Type, v any, amend func(*kiln.Error)) 
 	case *core.UserError:
 		err = failure.Err
 	case *kiln.Error:
-		d.reader.Place(&d.element, failure)
+		d.element.Place(failure)
 		amend(failure)
 		err = standardize(failure)
 	}
@@ -126,20 +126,17 @@ func (d *Decoder) Skip() error {
 }
 
 // InputOffset returns the number of bytes, in UTF-8, before the next token.
-func (d *Decoder) InputOffset() int64 {
-	if d.cursor != nil {
-		return d.cursor.Offset()
-	}
-	return d.reader.Offset()
-}
+func (d *Decoder) InputOffset() int64 { return d.position().Offset }
 
 // InputPos returns the line and the column, in characters, at which the next token starts. Both count from 1.
 func (d *Decoder) InputPos() (line, column int) {
-	var at place.Position
-	if d.cursor != nil {
-		at = d.cursor.Position()
-	} else {
-		at = d.reader.Position()
-	}
+	at := d.position()
 	return at.Lines + 1, at.Columns + 1
+}
+
+func (d *Decoder) position() place.Position {
+	if d.cursor != nil {
+		return d.cursor.Position()
+	}
+	return d.reader.Position()
 }

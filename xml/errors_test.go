@@ -91,7 +91,7 @@ func TestErrorsHaveTheStandardTypes(t *testing.T) {
 	expectBoth[xml.UnmarshalError, stdxml.UnmarshalError](t, err, want)
 	err, want = decode("<a/>", new(conflicting))
 	expectBoth[*xml.TagPathError, *stdxml.TagPathError](t, err, want)
-	_, want = stdxml.Marshal(map[int]int{})
+	_, want = standardMarshal(map[int]int{}, "", "")
 	expectBoth[*xml.UnsupportedTypeError, *stdxml.UnsupportedTypeError](t, marshalError(xml.Options{}, map[int]int{}), want)
 
 	made := &xml.SyntaxError{Msg: "by hand", Line: 3}
@@ -148,6 +148,9 @@ func TestWrongCalls(t *testing.T) {
 	_, errs = collect(xml.Values[misspelt](strings.NewReader("<a/>")))
 	for _, err := range append(errs, marshalError(xml.Options{}, misspelt{}), xml.Unmarshal(data, new(misspelt)), xml.For[misspelt](xml.Options{}).Err()) {
 		expectError(t, err, kiln.KindUsage, `did you mean "required"`)
+	}
+	if own := expectError(t, xml.Unmarshal([]byte(" <a/>"), new(conflicting)), kiln.KindUsage, "conflicts with"); own.Offset != 0 || own.Line != 0 {
+		t.Errorf("a bad tag has a place in the input: %v", own)
 	}
 	expectError(t, xml.For[[]*conflicting](xml.Options{}).Err(), kiln.KindUsage, "conflicts with")
 	expectError(t, xml.For[markup.Unsupported](xml.Options{}).Err(), kiln.KindUnsupported, "map[string]int")

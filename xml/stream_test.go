@@ -177,6 +177,19 @@ func TestDecodeElementPlacesItsErrors(t *testing.T) {
 	expectValue(t, token, xml.EndElement{Name: xml.Name{Local: "feed"}})
 }
 
+func TestAMethodKnowsItsPlaceInTheStream(t *testing.T) {
+	var places [][3]int64
+	note := scripted{read: func(d *xml.Decoder, _ xml.StartElement) error {
+		line, column := d.InputPos()
+		places = append(places, [3]int64{d.InputOffset(), int64(line), int64(column)})
+		return d.Skip()
+	}}
+	v := struct{ A scripted }{note}
+	for d := xml.NewDecoder(strings.NewReader("<r><A/>\n<A/></r>\n<r><A/></r>")); d.Decode(&v) == nil; {
+	}
+	expectValue(t, places, [][3]int64{{7, 1, 8}, {12, 2, 5}, {24, 3, 8}})
+}
+
 func TestEncodeSeq(t *testing.T) {
 	entries := slices.Repeat([]markup.Entry{{ID: 1, Tags: []string{"a"}}}, 3000)
 	want, _ := xml.MarshalIndent(entries, "", " ")

@@ -47,7 +47,7 @@ func Unmarshal(t *Type, document *input.Document, v any, options *call.DecodeOpt
 			return err
 		}
 	}
-	fault, complete := decode(t, document.Text, document.Root, nil, v, options)
+	fault, complete := decode(t, document.Text, document.Root, &wire.Context{Origin: document.Origin}, v, options)
 	if !complete && onePass {
 		if err := document.Check(options.MaxDepth); err != nil {
 			if zero {

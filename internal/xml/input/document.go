@@ -99,7 +99,8 @@ func (d *Document) explain(c *syntax.Checker, at int) error {
 
 // Place gives its line and column to an error that has an offset in text, which stands at origin.
 func Place(err *kiln.Error, text []byte, origin place.Position) {
-	if err.Kind == kiln.KindUsage {
+	if err.Kind == kiln.KindUsage { // for which the input is not to blame
+		err.Offset = 0
 		return
 	}
 	at := origin.After(text[:err.Offset])

@@ -25,14 +25,9 @@ type Element struct {
 }
 
 // Place gives its line and column to an error that has an offset in the element's text.
-func (r *Reader) Place(e *Element, err *kiln.Error) {
-	if e.made > 0 && err.Offset < int64(e.made) {
-		err.Offset = int64(e.made)
-	}
-	origin := r.Position()
-	origin.Offset -= int64(e.made)
-	origin.Columns -= utf8.RuneCount(e.Text[:e.made])
-	Place(err, e.Text, origin)
+func (e *Element) Place(err *kiln.Error) {
+	err.Offset = max(err.Offset, int64(e.made))
+	Place(err, e.Text, e.Context.Origin)
 }
 
 // Done passes an element.
@@ -65,7 +60,7 @@ func (r *Reader) Next(e *Element) error {
 func (r *Reader) take(e *Element, p syntax.Piece, depth int) error {
 	end, err := r.extend(p.End, depth)
 	if err == nil {
-		*e = Element{Text: r.buffer.Unread()[:end], Context: wire.Context{Namespaces: &r.Namespaces, Depth: depth}, size: end}
+		*e = Element{Text: r.buffer.Unread()[:end], Context: wire.Context{Origin: r.Position(), Namespaces: &r.Namespaces, Depth: depth}, size: end}
 	}
 	return err
 }
@@ -89,7 +84,9 @@ func (r *Reader) Rest(e *Element, start *xml.StartElement) error {
 			return err
 		}
 	}
-	e.made = len(r.text)
+	e.made, e.Context.Origin = len(r.text), r.Position()
+	e.Context.Origin.Offset -= int64(e.made)
+	e.Context.Origin.Columns -= utf8.RuneCount(r.text)
 	r.text = append(r.text, r.buffer.Unread()[:e.size]...)
 	e.Text = r.text
 	return nil

@@ -52,9 +52,6 @@ func (r *Reader) Position() place.Position {
 	return p
 }
 
-// Offset is the Offset of Position, which it need not count the lines for.
-func (r *Reader) Offset() int64 { return r.base.Offset + r.buffer.Offset() }
-
 // fail makes err the reader's error. The offset of one of Kiln's own is in the unread bytes.
 func (r *Reader) fail(err *kiln.Error) error {
 	Place(err, r.buffer.Unread(), r.Position())

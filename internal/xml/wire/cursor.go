@@ -130,16 +130,17 @@ func (c *Cursor) Decode(pointer any, start *xml.StartElement, finish func(*kiln.
 	return c.handedOut
 }
 
-// Position returns the place that has been reached, within the text that the call was given.
+// Position returns the place that has been reached. It counts only the lines since it was last called.
 func (c *Cursor) Position() place.Position {
-	if c.d == nil {
+	d := c.d
+	if d == nil {
 		return place.Position{}
 	}
-	return place.Position{}.After(c.d.src[:c.i])
+	if from := int(d.counted.Offset - d.origin.Offset); from < c.i {
+		d.counted = d.counted.After(d.src[from:c.i])
+	}
+	return d.counted
 }
-
-// Offset is the Offset of Position, which it need not count the lines for.
-func (c *Cursor) Offset() int64 { return int64(c.i) }
 
 // ErrorOf returns the error of a fault that is not a user's, without its place.
 func ErrorOf(fault *call.Fault) *kiln.Error {

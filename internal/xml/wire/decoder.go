@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/xml/syntax"
 )
 
@@ -45,6 +47,9 @@ type Decoder struct {
 	kept, comments []byte
 	inners         int
 
+	// origin is the place of src[0], and counted the last place that a method has asked for.
+	origin, counted place.Position
+
 	call   call.Decoding
 	engine DecodeEngine
 	own    Namespaces
@@ -68,8 +73,11 @@ func poolFor(share bool) *sync.Pool {
 	return decoders
 }
 
-// A Context is what stands around an element that is taken from a stream.
+// A Context is what stands around an element.
 type Context struct {
+	// Origin is the place of the first byte of the element's text.
+	Origin place.Position
+	// Namespaces is nil where the element is a document's outermost.
 	Namespaces *Namespaces
 	Depth      int
 	// Start, if not nil, takes the place of the element's start tag.
@@ -77,18 +85,15 @@ type Context struct {
 }
 
 // NewDecoder returns a decoder of the element whose start tag is at src[i], and the
-// position after that tag. context may be nil. It must be ended by [Finish].
+// position after that tag. It must be ended by [Finish].
 func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, options *call.DecodeOptions) (d *Decoder, next int, ok bool) {
 	d = poolFor(options.ShareBlocks).Get().(*Decoder)
-	d.src, d.engine, d.ns, d.outer = src, engine, &d.own, 0
-	if context != nil {
-		d.ns, d.outer = context.Namespaces, context.Depth
-	}
+	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
+	d.origin, d.counted = context.Origin, context.Origin
 	d.most, d.attrs.Most = options.MaxDepth-d.outer, max(options.MaxMemory/attrSize, leastAttrs)
 	d.call.Start(options, len(src), len(src))
-	if next, ok = d.openTag(i); context != nil {
-		d.start = context.Start
-	}
+	next, ok = d.openTag(i)
+	d.start = context.Start
 	return d, next, ok
 }
 
