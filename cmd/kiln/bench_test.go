@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kiln/kiln/internal/bench/trial"
+	"github.com/kiln/kiln/internal/gen/emit"
 )
 
 // TestBench runs testdata/bench, in the setting of TestScripts. The peers take long
@@ -96,6 +98,12 @@ func listFiles(ts *testscript.TestScript) string {
 		return err
 	}))
 	return list.String()
+}
+
+func TestEveryFormatIsAContestant(t *testing.T) {
+	if got, want := trial.Formats(), emit.Formats(); !slices.Equal(got, want) {
+		t.Errorf("kiln bench tries %q, and kiln gen writes %q", got, want)
+	}
 }
 
 func TestProgressRedrawsOneLine(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/fixed"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
@@ -45,6 +46,7 @@ var kilnFormats = []kilnFormat{
 	{schema.CBOR, cbor.Marshal, cbor.Unmarshal},
 	{schema.Binc, binc.Marshal, binc.Unmarshal},
 	{schema.Simple, simple.Marshal, simple.Unmarshal},
+	{schema.CSV, csv.Marshal, csv.Unmarshal},
 	{schema.XML, xml.Marshal, xml.Unmarshal},
 	{schema.Fixed, fixed.Marshal, fixed.Unmarshal},
 }
@@ -74,9 +76,15 @@ func builtIn(t reflect.Type) []Library {
 }
 
 func (f kilnFormat) library(t reflect.Type) Library {
-	about := "the reflection engine, with default options"
-	if view := registry.For(f.Format, schema.Dialect{}); len(view.Code(view.Root(t))) > 0 {
-		about = "generated code, with default options"
+	view := registry.For(f.Format, schema.Dialect{})
+	plan, options := view.Root(t), ", with default options"
+	if f.Format == schema.CSV {
+		plan, _ = plan.Row()
+		options += "; every message has a header"
+	}
+	about := "the reflection engine" + options
+	if len(view.Code(plan)) > 0 {
+		about = "generated code" + options
 	}
 	return Library{"kiln/" + f.Name, f.Name, schema.Module, about, f.marshal, f.unmarshal}
 }

@@ -13,7 +13,7 @@ type header struct {
 func TestFormatsThatFit(t *testing.T) {
 	for tr, unfit := range map[*trial]map[string]bool{
 		newTrial[header]():  {},
-		newTrial[account](): {"encoding/xml": true, "kiln/xml": true, "kiln/fixed": true},
+		newTrial[account](): {"encoding/xml": true, "kiln/csv": true, "kiln/xml": true, "kiln/fixed": true},
 	} {
 		if err := tr.loadItems(); err != nil {
 			t.Fatal(err)
