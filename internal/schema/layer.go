@@ -53,6 +53,7 @@ type Rules struct {
 	allKinds       bool // channels, functions (as null), complex numbers, MapBySlice and structs without fields are supported
 	Floats         FloatForm
 	ZeroTimeIsNull bool
+	NilTextIsEmpty bool // nil bytes that are written as a plain string are ""
 	BareKeys       bool // a key of an object may be any value, and is not put in quotes
 	Coerces        bool // numbers are read from strings and strings from other scalars; 1.0 is an integer
 
@@ -115,6 +116,7 @@ func init() {
 			onlyPlainBytes: true,
 			numberIsText:   true,
 			Floats:         ShortFloats,
+			NilTextIsEmpty: true,
 
 			onNull:        easyOnNull,
 			KeepsTail:     true,

@@ -180,6 +180,8 @@ func (g *emitter) encodeCall(x encoding) string {
 	case isPlainAny(n) && n.Layer.IsForeign() && !g.packed:
 		if !isEmptyInterface(n) {
 			return g.encodeByEngine(x)
+		} else if n.Layer == schema.GoCodec {
+			return g.write("Untyped", x, x.value)
 		}
 		return g.write("Held", x, x.address)
 	case isPlainAny(n):

@@ -77,10 +77,11 @@ func TestEncoding(t *testing.T) {
 		},
 		{Value: fixture.Required{}, Want: `{}`},
 		{Value: snake, Want: snakeJSON},
+		{Value: fixture.Texted{}, Want: `{"note":""}`},
 		{
 			Value: fixture.Nested{Snake: snake, Pointers: []*fixture.Snake{nil, {}}, Heir: fixture.Heir{OwnField: 3}, Strict: &fixture.Strict{}, Texted: fixture.Texted{SomeValue: 4}, Any: &snake},
 			Want: `{"Snake":` + snakeJSON + `,"Pointers":[null,{"kept":0}],"Reached":{"UserID":0},"Heir":{"own_field":3,"kept":0},` +
-				`"Strict":{"httpClient":0},"Texted":{"some_value":4},"Any":` + snakeJSON + `}`,
+				`"Strict":{"httpClient":0},"Texted":{"some_value":4,"note":""},"Any":` + snakeJSON + `}`,
 		},
 		{
 			Value: fixture.Methods{Easy: 1, List: []fixture.Celsius{2}, Pointer: fixture.NewPointed(`{ "a" : "<" }`), Text: "n"},

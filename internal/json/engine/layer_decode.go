@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/arena"
 	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/schema"
@@ -129,6 +130,12 @@ func keyDecoder(c *compiler, n *schema.Node) decodeFunc {
 // mergingDecoder reads a map with string keys as wire.DecodeMergingMap does.
 func mergingDecoder(c *compiler, n *schema.Node) decodeFunc {
 	fresh := newMapDecoder(c, n).decode
+	if isUntyped(n) {
+		var slot arena.Slot
+		fresh = core.ByPointer(func(d *wire.Decoder, i int, p any) int {
+			return wire.DecodeStringMap(d, i, p.(*map[string]any), &slot, (*wire.Decoder).Held)
+		})
+	}
 	merging := entriesDecoder(c, n, func(d *wire.Decoder, i int, v reflect.Value) int {
 		var key string
 		i = wire.KeyText(d, i, &key)

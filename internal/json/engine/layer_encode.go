@@ -40,6 +40,8 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 		})
 	case n.Encode != schema.NoMethod || n.Builtin != schema.Ordinary:
 		return nil
+	case isUntyped(n) && !n.Switches.Has(schema.StringsAsBytes):
+		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Untyped(i, k, v.Interface()) }
 	case n.Kind == reflect.Interface && !core.IsUnion(n):
 		return heldEncoder(c, n)
 	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.CodecMissingFields || n.Switches.Has(schema.Sorted)):
@@ -56,6 +58,12 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 		})
 	}
 	return foreignScalarEncoder(n)
+}
+
+// isUntyped reports whether a node is one of go-codec's for values that have no Go type of their own.
+func isUntyped(n *schema.Node) bool {
+	t := schema.ReflectType(n.Type)
+	return n.Layer == schema.GoCodec && (t == reflect.TypeFor[any]() || t == reflect.TypeFor[map[string]any]())
 }
 
 func hookEncoder(c *compiler, n *schema.Node, hook wire.Hook) encodeFunc {

@@ -162,6 +162,8 @@ func TestDecoding(t *testing.T) {
 		{Input: `{"Number":1,"x":{1:2`, Into: filled, Want: filled(), Error: "unexpected end"},
 		{Input: `{"i":"-1","u":1e2,"f":"1.5","s":12,"n":true} trailing`, Into: scalars, Want: &fixture.Scalars{Int: -1, Uint: 100, Float: 1.5, Text: "12", Number: "true"}},
 		{Input: `{"i":9007199254740993.0,"u":""}`, Into: scalars, Want: &fixture.Scalars{Int: 9007199254740993}},
+		{Input: `{"i":-1200E-2,"u":0.0e99999999999}`, Into: scalars, Want: &fixture.Scalars{Int: -12}},
+		{Input: `{"i":1e19}`, Into: scalars, Error: "number 1e19"},
 		{Input: `{"i":1.5}`, Into: scalars, Error: "number 1.5"},
 		{Input: `{"u":"256"}`, Into: scalars, Error: "uint8"},
 		{Input: `{"i":"x","s":"read"}`, Into: scalars, Want: &fixture.Scalars{Text: "read"}, Error: "string"},

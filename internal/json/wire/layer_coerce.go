@@ -1,9 +1,8 @@
 package wire
 
 import (
-	"math"
-	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
@@ -59,20 +58,26 @@ func isDecimal(text []byte) bool {
 	return syntax.IsNumber(text) && text[0] != '-'
 }
 
-// whole returns the exact value of a number such as 1.0 or 1e2, or nil if it is no integer of about 64 bits.
-func whole(text string) *big.Int {
-	const longest = 100
-	f, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.Abs(f) > 1<<64 || f != math.Trunc(f) || len(text) > longest {
-		return nil
+// whole spells a number such as 1.0 or 1e2 as an integer. It returns any other as it is.
+func whole(text string) string {
+	const mostDigits = 20
+	if !strings.ContainsAny(text, ".eE") {
+		return text
 	}
-	if f == 0 { // whose exponent may be of any size
-		return new(big.Int)
+	unsigned := strings.TrimPrefix(text, "-")
+	mantissa, power, hasPower := strings.Cut(strings.ToLower(unsigned), "e")
+	integer, fraction, _ := strings.Cut(mantissa, ".")
+	all := strings.TrimLeft(integer+fraction, "0")
+	digits := strings.TrimRight(all, "0")
+	if digits == "" {
+		return "0"
 	}
-	if exact, ok := new(big.Rat).SetString(text); ok && exact.IsInt() {
-		return exact.Num()
+	exponent, err := strconv.ParseInt(power, 10, 32)
+	zeros := exponent + int64(len(all)-len(digits)-len(fraction))
+	if hasPower && err != nil || zeros < 0 || zeros > mostDigits {
+		return text
 	}
-	return nil
+	return text[:len(text)-len(unsigned)] + digits + strings.Repeat("0", int(zeros))
 }
 
 func (d *Decoder) coerceSigned(i int, p *int64) int {
@@ -80,13 +85,11 @@ func (d *Decoder) coerceSigned(i int, p *int64) int {
 	if !ok {
 		return end
 	}
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		*p = n
-	} else if n := whole(text); n != nil && n.IsInt64() {
-		*p = n.Int64()
-	} else {
+	n, err := strconv.ParseInt(whole(text), 10, 64)
+	if err != nil {
 		return d.badNumber(i, end)
 	}
+	*p = n
 	return end
 }
 
@@ -95,13 +98,11 @@ func (d *Decoder) coerceUnsigned(i int, p *uint64) int {
 	if !ok {
 		return end
 	}
-	if u, err := strconv.ParseUint(text, 10, 64); err == nil {
-		*p = u
-	} else if u := whole(text); u != nil && u.IsUint64() {
-		*p = u.Uint64()
-	} else {
+	u, err := strconv.ParseUint(whole(text), 10, 64)
+	if err != nil {
 		return d.badNumber(i, end)
 	}
+	*p = u
 	return end
 }
 

@@ -113,12 +113,65 @@ func (e *Encoder) TimeOrNull(i int, k *Key, t *time.Time) int {
 	return e.Time(i, k, t)
 }
 
-// Held is Any for another library's layer, in which the engine decides on all but nil.
-func (e *Encoder) Held(i int, k *Key, v *any) int {
-	if *v == nil {
+// Held is Any for easyjson, where the engine decides whose rules hold for all but the plainest values.
+func (e *Encoder) Held(i int, k *Key, p *any) int {
+	switch v := (*p).(type) {
+	case nil:
 		return e.Null(i, k)
+	case bool:
+		return e.Bool(i, k, v)
+	case string:
+		if e.options.EscapeHTML {
+			return e.String(i, k, v)
+		}
 	}
-	return e.Reflect(i, k, v, true)
+	return e.Reflect(i, k, p, true)
+}
+
+// Untyped is Any for go-codec.
+func (e *Encoder) Untyped(i int, k *Key, v any) int {
+	switch v := v.(type) {
+	case nil:
+		return e.Null(i, k)
+	case string:
+		return e.String(i, k, v)
+	case bool:
+		return e.Bool(i, k, v)
+	case float64:
+		return e.PointedFloat(i, k, v, 64)
+	case int:
+		return e.QuotableInt(i, k, int64(v))
+	case int64:
+		return e.QuotableInt(i, k, v)
+	case uint64:
+		return e.QuotableUint(i, k, v)
+	case map[string]any:
+		return EncodeStringMap(e, i, k, v, &anyMapSlot, func(e *Encoder, i int, k *Key, p *any) int { return e.Untyped(i, k, *p) })
+	case []any:
+		return encodeSlice(e, i, k, v, (*Encoder).Untyped)
+	case map[any]any:
+		if e.options.UnsortedMaps {
+			return e.untypedMap(i, k, v)
+		}
+	}
+	return EncodeDynamic(e, i, k, v)
+}
+
+func (e *Encoder) untypedMap(i int, k *Key, m map[any]any) int {
+	i, _, open := BeginMap(e, i, k, len(m), m == nil)
+	if !open {
+		return i
+	}
+	for key, value := range m {
+		if name, ok := key.(string); ok {
+			i = e.String(i, &noKey, name)
+			e.call.Buf[i-1] = ':'
+		} else {
+			i = PutKey(e, i, AppendKey(nil, e, i, func(i int) int { return e.Untyped(i, &noKey, key) }))
+		}
+		i = e.Untyped(i, &noKey, value)
+	}
+	return e.EndSparseObject(i)
 }
 
 // Extra adds to the open object the members that a struct's method supplies.

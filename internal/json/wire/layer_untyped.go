@@ -23,6 +23,9 @@ func (d *Decoder) Held(i int, p *any) int {
 	if *p == nil && d.IsNull(i) {
 		return i + len("null")
 	}
+	if *p == nil && d.layer.Dynamic.Interfaces.Implementation == nil {
+		return DecodeUntyped(d, i, p)
+	}
 	return d.Reflect(i, p)
 }
 

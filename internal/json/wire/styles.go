@@ -27,7 +27,7 @@ func (e *Encoder) BytesAs(i int, k *Key, format string, pointer any) int {
 
 // EncodeBytes is BytesAs, given the bytes.
 func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
-	if v == nil && !e.options.NilBytesAsEmpty {
+	if v == nil && !e.options.NilBytesAsEmpty && !(e.layer.Rules.NilTextIsEmpty && format == "string") {
 		return e.Null(i, k)
 	}
 	f := style.Bytes(format)
