@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"math"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
 	"github.com/kiln/kiln/internal/fixture/layouts"
 )
@@ -133,6 +135,31 @@ func TestNoAllocation(t *testing.T) {
 		})
 		if allocations != 0 {
 			t.Errorf("%v allocations", allocations)
+		}
+	})
+}
+
+// A codec takes another way from its second call on.
+func TestCodecAgreesWithTheFunctions(t *testing.T) {
+	bothWays(t, fixed.Options{Order: binary.LittleEndian}, func(t *testing.T, o fixed.Options) {
+		codec, want := fixed.For[layouts.Header](o), layouts.Header{Magic: 1, Version: 2, Flags: 3, Kind: 4, Length: 5}
+		data := unhex("01000000 02 03 0400 05000000")
+		for range 2 {
+			var whole, first layouts.Header
+			var buffer bytes.Buffer
+			buffer.Grow(12)
+			appended, appendErr := codec.Append(append(make([]byte, 0, 13), 9), &want)
+			rest, firstErr := codec.UnmarshalFirst(append(data, 7), &first)
+			err := errors.Join(appendErr, firstErr, codec.Unmarshal(data, &whole), codec.Encode(&buffer, &want))
+			if err != nil || whole != want || first != want || string(rest) != "\x07" || string(appended) != "\x09"+string(data) || buffer.String() != string(data) {
+				t.Errorf("got %x, %x, %v, %v and the rest %x: %v", appended, buffer.Bytes(), whole, first, rest, err)
+			}
+			_, err = codec.Append(appended[:0], nil)
+			expectError(t, err, kiln.KindUsage, "nil")
+			expectError(t, codec.Unmarshal(data, nil), kiln.KindUsage, "nil")
+			expectError(t, codec.Unmarshal(append(data, 7), &whole), kiln.KindSyntax, "ends after 12")
+			_, err = codec.UnmarshalFirst(data[:11], &first)
+			expectError(t, err, kiln.KindSyntax, "at Length")
 		}
 	})
 }

@@ -3,6 +3,7 @@ package fixed
 import (
 	"reflect"
 
+	"github.com/kiln/kiln/internal/compiled"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 	fixedrt "github.com/kiln/kiln/rt/fixed"
@@ -14,6 +15,7 @@ type coder struct {
 	typ    reflect.Type
 	least  int  // the fewest bytes that a value takes
 	exact  bool // it always takes that many
+	signed bool
 	elem   *coder
 	fields []field
 	// tail is the padding after a struct's last field.
@@ -27,6 +29,8 @@ type field struct {
 	name    string
 	index   int
 	padding int
+	// isInteger spares the commonest fields the way through their coder.
+	isInteger bool
 	// The field's mode is its struct's, less clear and with set.
 	clear, set fixedrt.Mode
 }
@@ -43,7 +47,7 @@ func (k *compiler) coder(p schema.Part) *coder {
 	if c := k.coders[p]; c != nil {
 		return c
 	}
-	c := &coder{Part: p, typ: schema.ReflectType(p.Type), tail: p.Padding()}
+	c := &coder{Part: p, typ: schema.ReflectType(p.Type), tail: p.Padding(), signed: schema.IsSigned(p.Kind)}
 	k.coders[p] = c
 	c.least, c.exact = p.Size()
 	if p.Elem != nil {
@@ -64,7 +68,7 @@ func (k *compiler) coder(p schema.Part) *coder {
 // useGenerated merges registrations, since two files may each hold one direction.
 func (c *coder) useGenerated(registered []any) {
 	for _, one := range registered {
-		code := one.(fixedrt.Code[any])
+		code := one.(compiled.Registered[fixedrt.Code[any]]).Untyped
 		if code.Put != nil {
 			c.code.Size, c.code.Put = code.Size, code.Put
 		}
@@ -76,19 +80,20 @@ func (c *coder) useGenerated(registered []any) {
 
 func (k *compiler) field(f *schema.Field) field {
 	layout := f.Fixed()
-	compiled := field{coder: k.coder(f.Part()), name: f.Key, index: f.Declared().Index, padding: layout.Padding}
+	out := field{coder: k.coder(f.Part()), name: f.Key, index: f.Declared().Index, padding: layout.Padding}
+	out.isInteger = out.exact && (schema.IsSigned(out.Kind) || schema.IsUnsigned(out.Kind))
 	switch layout.Order {
 	case schema.BigEndian:
-		compiled.clear = fixedrt.LittleEndian
+		out.clear = fixedrt.LittleEndian
 	case schema.LittleEndian:
-		compiled.set = fixedrt.LittleEndian
+		out.set = fixedrt.LittleEndian
 	}
 	if layout.Intern {
-		compiled.set = compiled.set.Intern()
+		out.set = out.set.Intern()
 	} else if layout.NoCopy {
-		compiled.set = compiled.set.NoCopy()
+		out.set = out.set.NoCopy()
 	}
-	return compiled
+	return out
 }
 
 // numberSlices spares the commonest slices a step of reflection for each element.

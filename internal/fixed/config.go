@@ -76,7 +76,7 @@ func modeOf(order binary.ByteOrder) (fixedrt.Mode, error) {
 type Type struct {
 	*coder               // nil if the type can be neither written nor read
 	encodeErr, decodeErr error
-	generated            bool
+	registered           []any
 	// top is the coder's code, with reflection wherever it has none.
 	top fixedrt.Code[any]
 }
@@ -87,7 +87,7 @@ func compile(view registry.View, pointer reflect.Type) *Type {
 		return &Type{encodeErr: err, decodeErr: err}
 	}
 	c := (&compiler{view, map[schema.Part]*coder{}}).coder(part)
-	t := &Type{coder: c, decodeErr: compiled.FlawError(schema.Fixed, part.Unsettable()), generated: len(view.Code(part.Node)) > 0}
+	t := &Type{coder: c, decodeErr: compiled.FlawError(schema.Fixed, part.Unsettable()), registered: view.Code(part.Node)}
 	if pointer.Name() == "" { // generated code takes only *T itself
 		t.top = c.code
 	}
@@ -128,7 +128,7 @@ func (c *Config) Addressed(v any) (Codec, any) {
 }
 
 // Generated reports whether the type has current generated code.
-func (c Codec) Generated() bool { return c.err == nil && c.entry.Get().generated }
+func (c Codec) Generated() bool { return c.err == nil && len(c.entry.Get().registered) > 0 }
 
 // Err reports a bad option, a bad tag, or a type that cannot be both written and read.
 func (c Codec) Err() error { return cmp.Or(c.err, c.entry.Get().decodeErr) }

@@ -17,7 +17,11 @@ func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	case reflect.Struct:
 		for i := range c.fields {
 			f := &c.fields[i]
-			b = f.get(b[f.padding:], f.mode(m), v.Field(f.index))
+			if b = b[f.padding:]; f.isInteger {
+				b = f.getInteger(b, f.mode(m), v.Field(f.index))
+			} else {
+				b = f.get(b, f.mode(m), v.Field(f.index))
+			}
 		}
 		return b[c.tail:]
 	case reflect.Slice:
@@ -40,20 +44,25 @@ func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	case reflect.Complex128:
 		v.SetComplex(m.Complex128(b))
 	default:
-		switch {
-		case c.Varint:
+		if c.Varint {
 			return c.getVarint(b, v)
-		case schema.IsSigned(c.Kind):
-			v.SetInt(int64(getInteger(b, m, c.least))) // which keeps the low bits
-		default:
-			v.SetUint(getInteger(b, m, c.least))
 		}
+		return c.getInteger(b, m, v)
+	}
+	return b[c.least:]
+}
+
+func (c *coder) getInteger(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+	if x := getInteger(b, m, c.least); c.signed {
+		v.SetInt(int64(x)) // which keeps the low bits
+	} else {
+		v.SetUint(x)
 	}
 	return b[c.least:]
 }
 
 func (c *coder) getVarint(b []byte, v reflect.Value) []byte {
-	if schema.IsSigned(c.Kind) {
+	if c.signed {
 		x, size := binary.Varint(b)
 		if !v.OverflowInt(x) {
 			v.SetInt(x)

@@ -10,7 +10,6 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/place"
-	"github.com/kiln/kiln/internal/schema"
 	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
@@ -39,7 +38,7 @@ func (c *coder) size(t fixedrt.Tally, v reflect.Value) fixedrt.Tally {
 			return t
 		}
 		return c.sizeElements(t, v).Leave()
-	case schema.IsSigned(c.Kind):
+	case c.signed:
 		return fixedrt.TallyVarint(t, v.Int())
 	}
 	return fixedrt.TallyUvarint(t, v.Uint())
@@ -61,7 +60,11 @@ func (c *coder) put(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	case reflect.Struct:
 		for i := range c.fields {
 			f := &c.fields[i]
-			b = f.put(pad(b, f.padding), f.mode(m), v.Field(f.index))
+			if b = pad(b, f.padding); f.isInteger {
+				b = f.putInteger(b, f.mode(m), v.Field(f.index))
+			} else {
+				b = f.put(b, f.mode(m), v.Field(f.index))
+			}
 		}
 		return pad(b, c.tail)
 	case reflect.Slice:
@@ -81,16 +84,22 @@ func (c *coder) put(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	case reflect.Complex128:
 		m.PutComplex128(b, v.Complex())
 	default:
-		switch signed := schema.IsSigned(c.Kind); {
-		case c.Varint && signed:
+		switch {
+		case !c.Varint:
+			return c.putInteger(b, m, v)
+		case c.signed:
 			return fixedrt.PutVarint(b, v.Int())
-		case c.Varint:
-			return fixedrt.PutUvarint(b, v.Uint())
-		case signed:
-			putInteger(b, m, c.least, uint64(v.Int()))
-		default:
-			putInteger(b, m, c.least, v.Uint())
 		}
+		return fixedrt.PutUvarint(b, v.Uint())
+	}
+	return b[c.least:]
+}
+
+func (c *coder) putInteger(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+	if c.signed {
+		putInteger(b, m, c.least, uint64(v.Int()))
+	} else {
+		putInteger(b, m, c.least, v.Uint())
 	}
 	return b[c.least:]
 }

@@ -66,6 +66,14 @@ func (c Codec) Append(dst []byte, pointer any) ([]byte, error) {
 	return dst, nil
 }
 
+// Spare returns the free part of a writer's buffer, if it lends that as a bufio.Writer does.
+func Spare(w io.Writer) []byte {
+	if buffered, ok := w.(interface{ AvailableBuffer() []byte }); ok {
+		return buffered.AvailableBuffer()
+	}
+	return nil
+}
+
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Write writes the target of pointer in one call, or not at all. After a writeErr the stream is broken.
@@ -74,12 +82,10 @@ func (c Codec) Write(w io.Writer, pointer any) (encodeErr, writeErr error) {
 	if err != nil {
 		return err, nil
 	}
-	if buffered, ok := w.(interface{ AvailableBuffer() []byte }); ok {
-		if spare := buffered.AvailableBuffer(); cap(spare) >= size {
-			t.top.Put(spare[:size], c.mode, pointer)
-			_, err = w.Write(spare[:size])
-			return nil, err
-		}
+	if spare := Spare(w); cap(spare) >= size {
+		t.top.Put(spare[:size], c.mode, pointer)
+		_, err = w.Write(spare[:size])
+		return nil, err
 	}
 	buffer := buffers.Get().(*[]byte)
 	if cap(*buffer) < size {

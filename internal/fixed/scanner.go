@@ -230,7 +230,7 @@ func (s *scanner) integer(c *coder) bool {
 	x, ok := s.varint(c)
 	if ok && x>>c.typ.Bits() != 0 && s.fault == nil {
 		var number any = x
-		if schema.IsSigned(c.Kind) {
+		if c.signed {
 			number, _ = binary.Varint(s.data[start:])
 		}
 		s.fail(kiln.KindTypeMismatch, c, start, fmt.Errorf("the varint %d does not fit %v", number, c.typ))

@@ -111,10 +111,13 @@ func (c Codec) decode(s *scanner, t *Type, pointer any, extent Extent) (decoded 
 type Decoder struct {
 	r      io.Reader
 	config Config
-	buffer []byte
-	offset int64
-	record int64
-	err    error // what ended the stream
+	// last is the codec of the pointer type that Decode was last given.
+	last     Codec
+	lastType reflect.Type
+	buffer   []byte
+	offset   int64
+	record   int64
+	err      error // what ended the stream
 }
 
 // NewDecoder returns a decoder that reads from r.
@@ -125,14 +128,24 @@ func NewDecoder(r io.Reader, c Config) Decoder {
 
 // Decode reads the next value into v.
 func (d *Decoder) Decode(v any) error {
-	codec, pointer, _, err := d.config.destination(v)
-	if err != nil {
-		return err
+	if t := reflect.TypeOf(v); t == nil || t != d.lastType {
+		codec, pointer, _, err := d.config.destination(v)
+		if err != nil {
+			return err
+		}
+		d.last, d.lastType, v = codec, reflect.TypeOf(pointer), pointer
 	}
-	return d.decode(codec, pointer)
+	return d.decode(d.last, v)
 }
 
 func (d *Decoder) decode(c Codec, pointer any) error {
+	if t := c.quick(pointer); t != nil && d.err == nil && t.decodeErr == nil && t.least <= cap(d.buffer) && int64(t.least) <= c.limits.MaxBytes {
+		if _, d.err = io.ReadFull(d.r, d.buffer[:t.least]); d.err == nil {
+			t.top.Get(d.buffer[:t.least], c.mode, pointer)
+			d.record, d.offset = d.record+1, d.offset+int64(t.least)
+		}
+		return d.err
+	}
 	t, err := c.decodable(pointer)
 	if err = cmp.Or(d.err, err); err != nil {
 		return err

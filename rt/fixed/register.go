@@ -8,6 +8,7 @@ package fixedrt
 import (
 	"reflect"
 
+	"github.com/kiln/kiln/internal/compiled"
 	"github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/rt"
@@ -35,5 +36,5 @@ func Register[P any](file *rt.File, code Code[P]) {
 	if get := code.Get; get != nil {
 		untyped.Get = func(b []byte, m Mode, pointer any) []byte { return get(b, m, pointer.(P)) }
 	}
-	engine.Register(file, schema.Fixed, reflect.TypeFor[P](), code.Fingerprint, untyped)
+	engine.Register(file, schema.Fixed, reflect.TypeFor[P](), code.Fingerprint, compiled.Registered[Code[any]]{Untyped: untyped, Typed: code})
 }
