@@ -2,6 +2,7 @@ package csv_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -106,4 +107,20 @@ func TestDateOrderIsSettled(t *testing.T) {
 	}
 	expectRows(t, none, "V\n 03/04/25\n", short{day(2025, 4, 3)})
 	expectRefusal[short](t, none, "V\n04/13/2025\n", kiln.KindTypeMismatch, "does not have the layout 02/01/06")
+}
+
+func TestTimesAgreeWithPackageTime(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for round := range 5000 {
+		layout := []string{time.RFC3339, time.DateOnly}[round%2]
+		text := []byte(day(0, 1, 1).AddDate(0, 0, r.IntN(3_652_425)).Add(time.Duration(r.IntN(86400)) * time.Second).Format(layout))
+		if round%4 > 1 {
+			text[r.IntN(len(text))] = "0123456789x\xb0"[r.IntN(12)]
+		}
+		var got column[time.Time]
+		want, wantErr := time.Parse(layout, string(text))
+		if err := csv.Unmarshal(append([]byte("V\n"), text...), &got); (err == nil) != (wantErr == nil) || got.V != want {
+			t.Fatalf("%q: got %v, %v; want %v, %v", text, got.V, err, want, wantErr)
+		}
+	}
 }

@@ -71,8 +71,8 @@ func (j job) measure(table *present.Table, turns int) error {
 	for _, l := range libraries {
 		contestants = append(contestants, func() error { return j.run(l, 1, func() {}) })
 	}
-	// A turn this short is one call, after one that is not timed.
-	results := measure.Options{Each: time.Duration(turns), Rounds: turns}.Race(contestants)
+	// Each turn is one call, since none takes less than a millisecond.
+	results := measure.Options{Each: time.Duration(turns) * time.Millisecond, Rounds: turns}.Race(contestants)
 	for i, l := range libraries {
 		var peak uint64
 		runtime.GC()

@@ -1,11 +1,6 @@
 package table
 
-import (
-	"io"
-	"math/bits"
-
-	"github.com/kiln/kiln/internal/mem"
-)
+import "io"
 
 // A syntax says how rows are cut into cells.
 type syntax struct {
@@ -40,82 +35,6 @@ func (s syntax) split(in *input, from, most int, row *Row) flaw {
 	end, problem := w.row(row)
 	row.Text, row.size = in.data[from:from+end], w.at
 	return problem
-}
-
-const (
-	eachByte = 0x0101010101010101
-	topBits  = 0x80 * eachByte
-)
-
-// stops returns a word whose lowest set bit lies in the first byte of w that
-// is the one which fills wanted, or is a control byte up to the carriage return.
-func stops(w, wanted uint64) uint64 {
-	x := w ^ wanted
-	return ((x-eachByte)&^x | (w-('\r'+1)*eachByte)&^w) & topBits
-}
-
-// splitQuickly takes a well-formed row that ends well within text, a word at a time, and declines any other.
-func (s syntax) splitQuickly(text []byte, row *Row) bool {
-	var seen uint64
-	cells, separators, last := row.Cells[:0], uint64(s.separator)*eachByte, len(text)-len("12345678\"\r\n")
-	row.breaks, row.converted = false, false
-	for i := 0; i < last; i++ {
-		c := Cell{Start: i}
-		wanted := separators
-		if first := mem.Load8(text, i); first == '"' {
-			i++
-			c.Start, c.Quoted, wanted = i, true, '"'*eachByte
-		} else if first == ' ' && mayOpenQuote(text[i:]) {
-			return false
-		}
-		var stop byte
-		for {
-			if i >= last {
-				return false
-			}
-			w := mem.Load64(text, i)
-			seen |= w
-			found := stops(w, wanted)
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(found) / 8
-			c.End, stop = i, mem.Load8(text, i)
-			if !c.Quoted {
-				if stop == s.separator || stop == '\n' || stop == '\r' {
-					break
-				}
-			} else if stop != '"' {
-				row.breaks = true
-			} else if i++; mem.Load8(text, i) == '"' {
-				c.Doubled = true
-			} else {
-				stop = mem.Load8(text, i)
-				break
-			}
-			i++
-		}
-		if cells = append(cells, c); stop == s.separator {
-			continue
-		}
-		row.Text, row.Cells, row.size, row.wide = text[:i], cells, i+1, seen&topBits != 0
-		if stop == '\r' && mem.Load8(text, i+1) == '\n' {
-			row.size++
-			return true
-		}
-		return stop == '\n' || stop == '\r' && !s.strict
-	}
-	return false
-}
-
-func mayOpenQuote(text []byte) bool {
-	for _, c := range text {
-		if c != ' ' {
-			return c == '"'
-		}
-	}
-	return true
 }
 
 // A walker cuts any row into cells, a byte at a time, and reads more input as it needs.

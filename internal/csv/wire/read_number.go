@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/kiln/kiln/internal/csv/cell"
+	"github.com/kiln/kiln/internal/csv/table"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 )
@@ -17,19 +18,32 @@ var (
 	errNoBool   = errors.New("is not true or false")
 )
 
+// short returns the word that starts with a cell of 1 to 8 bytes, and their number. It is 0 if there is no such word.
+func (r *Row) short(c *table.Cell) (word uint64, n int) {
+	text, n := r.table.Text[:cap(r.table.Text)], c.End-c.Start
+	if uint(n) > 8 || len(text)-c.Start < 8 {
+		return 0, 0
+	}
+	return mem.Load64(text, c.Start), n
+}
+
+// truths has the words true and false, by their lengths' lowest bit and moved up to the top of a word.
+var truths = [2]uint64{
+	('t' | 'r'<<8 | 'u'<<16 | 'e'<<24) << 32,
+	('f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32) << 24,
+}
+
 // Bool reads a bool.
 func (r *Row) Bool(k int, p *bool) {
 	c := r.cell(k)
 	if c == nil {
 		return
 	}
-	switch text := r.table.Bytes(c); string(text) {
-	case "true":
-		*p = true
-	case "false", "":
-		*p = false
-	default:
-		r.otherBool(k, text, p)
+	// Which of the two comes is hard to predict, so that takes no branch.
+	if word, n := r.short(c); n>>1 == 2 && word<<(uint(64-8*n)&63) == truths[n&1] {
+		*p = n == len("true")
+	} else {
+		r.otherBool(k, r.table.Bytes(c), p)
 	}
 }
 
@@ -64,6 +78,11 @@ func Int(r *Row, k, bits int) (int64, bool) {
 	if c == nil {
 		return 0, false
 	}
+	if word, n := r.short(c); n > 0 {
+		if x, ok := num.ShortUint(word, n); ok && x>>((bits-1)&63) == 0 {
+			return int64(x), true
+		}
+	}
 	text := r.table.Bytes(c)
 	negative := len(text) > 1 && text[0] == '-'
 	if negative {
@@ -89,6 +108,11 @@ func Uint(r *Row, k, bits int) (uint64, bool) {
 	c := r.cell(k)
 	if c == nil {
 		return 0, false
+	}
+	if word, n := r.short(c); n > 0 {
+		if x, ok := num.ShortUint(word, n); ok && x>>bits == 0 {
+			return x, true
+		}
 	}
 	negative := false
 	magnitude, ok := plainDigits(r.table.Bytes(c))
@@ -158,13 +182,21 @@ func (c *column) isPlain(text []byte) bool {
 
 // Float64 reads a float64.
 func (r *Row) Float64(k int, p *float64) {
-	if c := r.cell(k); c != nil {
-		text := r.table.Bytes(c)
-		if f, end, status := num.ParseFloat64(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
+	c := r.cell(k)
+	if c == nil {
+		return
+	}
+	if word, n := r.short(c); n > 0 {
+		if f, hasPoint, ok := num.ShortDecimal(word, n); ok && (r.columns[k].convention == cell.Point || !hasPoint) {
 			*p = f
-		} else if f, ok := r.float(k, 64); ok {
-			*p = f
+			return
 		}
+	}
+	text := r.table.Bytes(c)
+	if f, end, status := num.ParseFloat64(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
+		*p = f
+	} else if f, ok := r.float(k, 64); ok {
+		*p = f
 	}
 }
 

@@ -49,8 +49,13 @@ type ReadOptions struct {
 type Row struct {
 	table   *table.Reader
 	columns []column // by field
-	strings []int    // the columns of String fields
 	options ReadOptions
+
+	// gathered are the fields whose strings are cut from block, which is that of the row on blockLine.
+	gathered  []int
+	block     string
+	blockLine int
+	staging   []byte
 
 	arena   arena.Arena
 	scratch []byte
@@ -70,13 +75,16 @@ type column struct {
 	shown cell.Convention
 	// exact says that nothing but the standard spelling is read.
 	exact bool
+	// gathered says that its string is the row's block[start:end].
+	gathered   bool
+	start, end int
 	*Field
 }
 
 // Bind has r read the rows of a table into fields that have the given columns.
 func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions) {
 	r.table, r.options, r.memory, r.arena.Share = t, o, o.MaxMemory, o.ShareBlocks
-	r.columns, r.strings, r.surveyed = make([]column, len(fields)), nil, [Date + 1]int64{}
+	r.columns, r.gathered, r.surveyed = make([]column, len(fields)), nil, [Date + 1]int64{}
 	for k := range fields {
 		c := &r.columns[k]
 		c.index, c.Field = columns[k], &fields[k]
@@ -86,8 +94,9 @@ func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions)
 		case Date:
 			c.convention = o.DateOrder
 		case String:
-			if c.index != table.NoColumn && !c.Intern {
-				r.strings = append(r.strings, c.index)
+			// A row of a stream shares no memory with the next, so it pays to allocate just once.
+			if c.gathered = o.Transient && !o.ShareBlocks && c.index != table.NoColumn && !c.Intern; c.gathered {
+				r.gathered = append(r.gathered, k)
 			}
 		}
 		c.exact = o.Strict && c.convention == cell.Neither
@@ -102,7 +111,9 @@ func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions)
 
 // EndCall ends a call of Unmarshal or Decode, so that the next shares no memory with it.
 func EndCall(r *Row) {
-	r.arena.EndCall()
+	if r.arena.Used > 0 {
+		r.arena.EndCall()
+	}
 	r.memory = r.options.MaxMemory
 }
 

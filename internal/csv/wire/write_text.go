@@ -16,59 +16,73 @@ import (
 	"github.com/kiln/kiln/internal/style"
 )
 
-// A class is a set of the things that a byte can be. Each of table.Separators has a bit of its own above these.
-type class uint16
+// leading marks the bytes that need a closer look at the start of a cell.
+var leading = func() (marks [256]bool) {
+	for b := range marks {
+		marks[b] = b <= ' ' || b >= utf8.RuneSelf || strings.IndexByte(`=+-@'\`, byte(b)) >= 0
+	}
+	return marks
+}()
 
 const (
-	anyByte class = 1 << iota
-	quoted        // it needs quotes
-	wide          // it is not ASCII
-	leading       // it needs a closer look at the start of a cell
-	firstSeparator
+	eachByte = 0x0101010101010101
+	topBits  = 0x80 * eachByte
 )
 
-var classes = func() (c [256]class) {
-	for b := range c {
-		c[b] = anyByte
-		if b >= utf8.RuneSelf {
-			c[b] |= wide | leading
-		} else if b <= ' ' || strings.IndexByte(`=+-@'\`, byte(b)) >= 0 {
-			c[b] |= leading
-		}
-	}
-	for _, b := range "\"\r\n" {
-		c[b] |= quoted
-	}
-	for i, b := range table.Separators {
-		c[b] |= firstSeparator << i
-	}
-	return c
-}()
+// hazards sets a top bit in its result if an ASCII byte of word is a separator, a quote or a control byte.
+func hazards(word, separators uint64) uint64 {
+	separator, quote := word^separators, word^'"'*eachByte
+	return ((separator - eachByte) | (quote - eachByte) | (word - ' '*eachByte)) &^ word
+}
 
 // String writes text.
 func (w *Writer) String(k int, s string) {
 	w.reserve(len(s) + 1)
-	var found class
-	out := w.buf[w.at:][:len(s)]
-	for i := range out {
-		out[i] = s[i]
-		found |= classes[s[i]]
-	}
-	if found&w.special&^anyByte != 0 || len(s) > 0 && classes[s[0]]&(leading|w.special&anyByte) != 0 {
-		w.specialString(k, s, found)
+	out, at, last, separators := w.buf, w.at, len(s)-8, uint64(w.options.Separator)*eachByte
+	var word, all, found uint64
+	switch {
+	case len(s) >= 8:
+		for i := 0; i < last; i += 8 {
+			word = mem.LoadString64(s, i)
+			mem.Store64(out, at+i, word)
+			all, found = all|word, found|hazards(word, separators)
+		}
+		word = mem.LoadString64(s, last)
+		mem.Store64(out, at+last, word)
+	case len(s) >= 4:
+		front, back := mem.LoadString32(s, 0), mem.LoadString32(s, len(s)-4)
+		mem.Store32(out, at, front)
+		mem.Store32(out, at+len(s)-4, back)
+		word = uint64(front)<<32 | uint64(back)
+	case len(s) > 0:
+		front, middle, back := s[0], s[len(s)/2], s[len(s)-1]
+		out[at], out[at+len(s)/2], out[at+len(s)-1] = front, middle, back
+		word = uint64(front)*(eachByte&^0xffff) | uint64(middle)<<8 | uint64(back)
+	default:
+		w.endCell(at)
 		return
 	}
-	w.endCell(w.at + len(s))
+	all, found = (all|word)&topBits, (found|hazards(word, separators))&topBits
+	if all|found != 0 || leading[s[0]] || w.wary {
+		w.specialString(k, s, all != 0, found != 0)
+		return
+	}
+	w.endCell(at + len(s))
 }
 
-func (w *Writer) specialString(k int, s string, found class) {
+// specialString follows a plain copy of s, which may be wide, or have bytes that need quotes.
+func (w *Writer) specialString(k int, s string, wide, hazardous bool) {
 	careful := !w.options.Verbatim
-	if found&wide != 0 && careful && !utf8.ValidString(s) {
+	if wide && careful && !utf8.ValidString(s) {
 		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%s is not UTF-8, so it would not read back", table.Excerpt([]byte(s))))
 		return
 	}
-	escape := careful && classes[s[0]]&leading != 0 && cell.NeedsEscape(s)
-	quote := found&quoted != 0 || w.needsQuotes(s, escape)
+	escape := careful && leading[s[0]] && cell.NeedsEscape(s)
+	quote := hazardous && w.holdsDelimiter(s) || (leading[s[0]] || w.wary) && w.needsQuotes(s, escape)
+	if !quote && !escape {
+		w.endCell(w.at + len(s))
+		return
+	}
 	w.reserve(2*len(s) + len(`"'",`))
 	out := w.buf[:w.at]
 	if quote {
@@ -77,22 +91,26 @@ func (w *Writer) specialString(k int, s string, found class) {
 	if escape {
 		out = append(out, '\'')
 	}
-	if found&quoted == 0 {
-		out = append(out, s...)
-	} else {
-		out = w.appendQuoted(out, s)
-	}
-	if quote {
+	if out = w.appendQuoted(out, s); quote {
 		out = append(out, '"')
 	}
 	w.endCell(len(out))
 }
 
-// needsQuotes has encoding/csv's rules, and unless the output is verbatim those that keep a reader from being misled.
+func (w *Writer) holdsDelimiter(s string) bool {
+	for _, c := range []byte(s) {
+		if c == w.options.Separator || c == '"' || c == '\n' || c == '\r' {
+			return true
+		}
+	}
+	return false
+}
+
+// needsQuotes has encoding/csv's further rules, and unless the output is verbatim those that keep a reader from being misled.
 func (w *Writer) needsQuotes(s string, escaped bool) bool {
 	first, _ := utf8.DecodeRuneInString(s)
 	switch {
-	case strings.IndexByte(s, w.options.Separator) >= 0, s == `\.`, unicode.IsSpace(first) && !escaped:
+	case s == `\.`, unicode.IsSpace(first) && !escaped:
 		return true
 	case w.options.Verbatim:
 		return false
@@ -103,6 +121,9 @@ func (w *Writer) needsQuotes(s string, escaped bool) bool {
 func (w *Writer) appendQuoted(out []byte, s string) []byte {
 	// encoding/csv changes the line breaks within a cell too.
 	convert := w.options.Verbatim && w.options.CRLF
+	if !convert && strings.IndexByte(s, '"') < 0 {
+		return append(out, s...)
+	}
 	for _, c := range []byte(s) {
 		switch {
 		case c == '"':

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/csv/table"
+	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/style"
 )
@@ -28,8 +28,6 @@ type Writer struct {
 	at      int // the end of the output
 	start   int // of the row
 	options WriteOptions
-	// special are the classes of the bytes that keep text from being copied as it is.
-	special class
 	// wary says that the row is the first of a file from which a reader must find the separator.
 	wary    bool
 	scratch []byte
@@ -41,7 +39,7 @@ type Writer struct {
 // Reset empties the writer, and gives it options.
 func Reset(w *Writer, o WriteOptions) {
 	w.at, w.start, w.options, w.fault = 0, 0, o, nil
-	w.setWary(false)
+	w.wary = false
 }
 
 // Output returns what has been written, which is valid until more is.
@@ -63,20 +61,11 @@ func Mark(w *Writer) {
 }
 
 // BeWary has the next row quote all that could mislead a reader about a file without a header.
-func BeWary(w *Writer) { w.setWary(true) }
-
-func (w *Writer) setWary(wary bool) {
-	w.wary, w.special = wary, quoted|wide|classes[w.options.Separator]
-	if wary || !bytes.Contains([]byte(table.Separators), []byte{w.options.Separator}) {
-		w.special = anyByte
-	}
-}
+func BeWary(w *Writer) { w.wary = true }
 
 // EndRow ends a row of so many cells. After a fault it drops the row, and returns the fault and its field.
 func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
-	if w.wary {
-		w.setWary(false)
-	}
+	w.wary = false
 	if fault = w.fault; fault != nil {
 		w.at, w.fault = w.start, nil
 		return fault, w.field
@@ -138,11 +127,13 @@ func (w *Writer) Present() {
 
 // Bool writes a bool.
 func (w *Writer) Bool(x bool) {
-	if w.reserve(8); x {
-		w.endCell(w.at + copy(w.buf[w.at:w.at+4], "true"))
-	} else {
-		w.endCell(w.at + copy(w.buf[w.at:w.at+5], "false"))
+	word, size := uint64('f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32), len("false")
+	if x {
+		word, size = 't'|'r'<<8|'u'<<16|'e'<<24, len("true")
 	}
+	w.reserve(8)
+	mem.Store64(w.buf, w.at, word)
+	w.endCell(w.at + size)
 }
 
 // Int writes a signed integer.
