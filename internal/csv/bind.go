@@ -24,7 +24,9 @@ func (d *Decoder) bind(t *Type) error {
 			return err
 		}
 	}
-	d.bound, d.extra, d.misfit = t, nil, nil
+	if d.bound, d.extra, d.misfit = t, nil, nil; t.callsUser {
+		d.table.KeepPrivate()
+	}
 	match := d.byName
 	if d.table.Header == nil {
 		match = d.byPosition

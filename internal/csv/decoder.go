@@ -108,7 +108,17 @@ func (d *Decoder) decode(t *Type, pointer any) error {
 	if err := d.next(t); err != nil {
 		return err
 	}
-	return d.decodeOne(t, pointer)
+	if !t.direct {
+		pointer = d.fill(reflect.ValueOf(pointer).Elem()).Addr().Interface()
+	}
+	fault := d.decodeRow(t, pointer)
+	if wire.EndCall(&d.row); fault == nil {
+		return nil
+	}
+	if fault.Kind == kiln.KindLimit {
+		d.err = fault
+	}
+	return fault
 }
 
 // next reads a row's text. After an error, d.err says whether the table has ended.
@@ -135,21 +145,6 @@ func (d *Decoder) next(t *Type) error {
 		own.Record = d.records
 	}
 	return err
-}
-
-// decodeOne decodes the row that next has read, as a call of its own.
-func (d *Decoder) decodeOne(t *Type, pointer any) error {
-	if !t.direct {
-		pointer = d.fill(reflect.ValueOf(pointer).Elem()).Addr().Interface()
-	}
-	fault := d.decodeRow(t, pointer)
-	if wire.EndCall(&d.row); fault == nil {
-		return nil
-	}
-	if fault.Kind == kiln.KindLimit {
-		d.err = fault
-	}
-	return fault
 }
 
 // fill goes through pointers, and gives targets to those that are nil.

@@ -28,6 +28,15 @@ func (in *input) more() bool {
 	return in.err == nil
 }
 
+// release gives up the buffer's memory, at the end of the input.
+func (in *input) release() {
+	if in.buffer != nil {
+		in.buffer.Consume(len(in.buffer.Unread()))
+		in.buffer.Trim()
+		in.data = nil
+	}
+}
+
 // has reports whether there is a byte at data[i].
 func (in *input) has(i int) bool {
 	for i >= len(in.data) {
@@ -79,7 +88,6 @@ func (r *Reader) open() error {
 	}
 	if r.source != nil {
 		buffer := stream.NewBuffer(whole.NewReader(io.MultiReader(bytes.NewReader(start[mark:]), r.source)))
-		buffer.KeepPrivate() // since users' methods see it
 		r.in = input{buffer: &buffer}
 	} else if r.in.data, r.in.err = whole.Decode(start[mark:]); r.in.err == nil {
 		r.in.err = io.EOF

@@ -42,9 +42,11 @@ type Reader struct {
 	syntax  syntax
 	source  io.Reader
 	in      input
-	line    int   // of in.data[0]
-	offset  int64 // likewise
-	most    int   // MaxBytes
+	// passed is how much of in.data the rows since the last catchUp have taken. It spares each a write barrier.
+	passed int
+	line   int   // of the next row
+	offset int64 // likewise
+	most   int   // MaxBytes
 
 	charset      charset.Encoding
 	charsetKnown bool
@@ -76,7 +78,16 @@ func (r *Reader) Columns(fields int) int {
 }
 
 // Left returns the number of bytes that are known to follow the row.
-func (r *Reader) Left() int { return len(r.in.data) }
+func (r *Reader) Left() int { return len(r.in.data) - r.passed }
+
+func (r *Reader) catchUp() { r.in.data, r.passed = r.in.data[r.passed:], 0 }
+
+// KeepPrivate must be called before a user's code sees the input: see [stream.Buffer.KeepPrivate].
+func (r *Reader) KeepPrivate() {
+	if r.in.buffer != nil {
+		r.in.buffer.KeepPrivate()
+	}
+}
 
 // Next reads the next row that is not to be skipped. At a clean end it returns io.EOF.
 // goOn says whether another can be read after an error.
@@ -97,16 +108,18 @@ func (r *Reader) Next() (goOn bool, err error) {
 
 // read consumes a row, whatever it holds.
 func (r *Reader) read() error {
-	if len(r.in.data) == 0 && !r.in.more() && r.in.err == io.EOF {
-		return io.EOF
-	}
-	row := &r.Row
-	problem := r.syntax.split(&r.in, 0, r.most, row)
+	row, text := &r.Row, r.in.data[r.passed:]
 	row.Line, row.Offset = r.line, r.offset
-	if problem != noFlaw {
-		return r.describe(problem)
+	if !r.syntax.splitQuickly(text[:min(len(text), r.most, mostCells)], row) {
+		if r.catchUp(); !r.in.has(0) && r.in.err == io.EOF {
+			r.in.release()
+			return io.EOF
+		}
+		if problem := r.syntax.split(&r.in, 0, r.most, row); problem != noFlaw {
+			return r.describe(problem)
+		}
 	}
-	r.in.data, r.offset = r.in.data[row.size:], r.offset+int64(row.size)
+	r.passed, r.offset = r.passed+row.size, r.offset+int64(row.size)
 	if r.line++; row.breaks {
 		r.line += countBreaks(row.Text)
 	}
@@ -178,6 +191,7 @@ func (r *Reader) commonWidth() int {
 // It gives the row at hand a Text of its own, and so outdates slices of the old one.
 func (r *Reader) Ahead() iter.Seq[*Row] {
 	return func(yield func(*Row) bool) {
+		r.catchUp()
 		r.Text = bytes.Clone(r.Text)
 		var row Row
 		for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, Window-from, &row) == noFlaw; {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kiln/kiln/internal/mem"
 )
@@ -34,17 +35,21 @@ func marks(text []byte, at int, separators uint64) (found, all uint64) {
 // It goes from mark to mark, so no branch depends on the length of a cell.
 func (s syntax) splitQuickly(text []byte, row *Row) bool {
 	var seen uint64
-	cells, start := row.Cells[:0], 0
+	count, start := 0, 0
 	// quoted is the cell at hand, if it has quotes. Its End is 0 until they close.
 	var quoted Cell
 	row.breaks, row.converted = false, false
 	for base := 0; base+span < len(text); base += span {
+		if cap(row.Cells)-count < span {
+			row.Cells = slices.Grow(row.Cells[:count], span)
+		}
+		cells := row.Cells[:cap(row.Cells)]
 		found, all := marks(text, base, uint64(s.separator)*eachByte)
 		for seen |= all; found != 0; found &= found - 1 {
 			i := base + bits.TrailingZeros64(found)
 			c := mem.Load8(text, i)
 			if c == s.separator && !quoted.Quoted {
-				cells, start = append(cells, Cell{Start: start, End: i}), i+1
+				cells[count], count, start = Cell{Start: start, End: i}, count+1, i+1
 				continue
 			}
 			endsLine := c == '\n' || c == '\r'
@@ -60,11 +65,11 @@ func (s syntax) splitQuickly(text []byte, row *Row) bool {
 				quoted.End, quoted.Doubled = 0, true
 				continue
 			case quoted.Quoted:
-				if cells, start, quoted = append(cells, quoted), i+1, (Cell{}); c == s.separator {
+				if cells[count], count, start, quoted = quoted, count+1, i+1, (Cell{}); c == s.separator {
 					continue
 				}
 			case endsLine:
-				cells = append(cells, Cell{Start: start, End: i})
+				cells[count], count = Cell{Start: start, End: i}, count+1
 			case c == '"' && i == start:
 				quoted = Cell{Start: i + 1, Quoted: true}
 				continue
@@ -73,7 +78,8 @@ func (s syntax) splitQuickly(text []byte, row *Row) bool {
 			default:
 				continue
 			}
-			row.Text, row.Cells, row.size, row.wide = text[:i], cells, i+1, seen&topBits != 0
+			row.Cells = row.Cells[:count]
+			row.Text, row.size, row.wide = text[:i], i+1, seen&topBits != 0
 			if c == '\r' && mem.Load8(text, i+1) == '\n' {
 				row.size++
 				return true
