@@ -91,6 +91,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		text  string
 	}{
 		{zoe + bob, kiln.KindMissingField, `the header "1,Zoë €,1234.5,true,2025-03-04" matches none of the fields "ID, Name, unit_price, Paid, Due"; if it is data, set Options.NoHeader (line 1, column 1)`},
+		{"Nr,Status\n1,open\n2,paid\n3,true\n", kiln.KindMissingField, `the header "Nr,Status" matches none`},
 		{replace(clean, ",", "^"), kiln.KindMissingField, "set Options.Separator"},
 		{"PK\x03\x04\x14\x00\x06\x00", kiln.KindMissingField, "save it as CSV"},
 		{bob + header + zoe, kiln.KindSyntax, "looks like data, but stands above the header (line 1"},

@@ -30,6 +30,16 @@ func guardedPage(t *testing.T) []byte {
 	return page
 }
 
+func TestDelimitersBesideProtectedPages(t *testing.T) {
+	page := guardedPage(t)
+	for _, src := range [][]byte{page[:Span], page[len(page)-Span:]} {
+		copy(src, strings.Repeat(",", Span))
+		if separators, specials, wide := Delimiters((*[Span]byte)(src), ','); ^separators|specials|wide != 0 {
+			t.Errorf("got %x, %x and %x", separators, specials, wide)
+		}
+	}
+}
+
 func TestBuffersBesideProtectedPages(t *testing.T) {
 	srcPage, dstPage := guardedPage(t), guardedPage(t)
 	for _, piece := range allPieces {

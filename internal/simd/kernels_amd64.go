@@ -21,3 +21,6 @@ func copyUTF8(dst []byte, src string) bool
 
 //go:noescape
 func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)
+
+//go:noescape
+func delimiters(src []byte, separator uint64) (separators uint64, specials uint64, wide uint64)

@@ -1333,3 +1333,53 @@ DATA each7D<>+8(SB)/8, $0x7d7d7d7d7d7d7d7d
 DATA each7D<>+16(SB)/8, $0x7d7d7d7d7d7d7d7d
 DATA each7D<>+24(SB)/8, $0x7d7d7d7d7d7d7d7d
 GLOBL each7D<>(SB), RODATA|NOPTR, $32
+
+// func delimiters(src []byte, separator uint64) (separators uint64, specials uint64, wide uint64)
+// Requires: AVX, AVX2
+TEXT ·delimiters(SB), NOSPLIT, $0-56
+	CMPB         ·useAVX2+0(SB), $0x00
+	JEQ          generic
+	MOVQ         src_base+0(FP), SI
+	MOVQ         src_len+8(FP), R8
+	LEAQ         -32(R8), R9
+	XORL         BX, BX
+	VMOVDQU      (SI)(BX*1), Y0
+	VMOVDQU      32(SI)(BX*1), Y1
+	VPMOVMSKB    Y0, AX
+	VPMOVMSKB    Y1, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	MOVQ         AX, wide+48(FP)
+	MOVQ         separator+24(FP), AX
+	VMOVQ        AX, X6
+	VPBROADCASTB X6, Y6
+	VPCMPEQB     Y6, Y0, Y5
+	VPCMPEQB     Y6, Y1, Y6
+	VPMOVMSKB    Y5, AX
+	VPMOVMSKB    Y6, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	MOVQ         AX, separators+32(FP)
+
+	// The three specials differ in their low nibbles, by which each byte looks up the one that it might be.
+	VMOVDQU   csvSpecials<>+0(SB), Y6
+	VPSHUFB   Y0, Y6, Y5
+	VPSHUFB   Y1, Y6, Y6
+	VPCMPEQB  Y0, Y5, Y5
+	VPCMPEQB  Y1, Y6, Y6
+	VPMOVMSKB Y5, AX
+	VPMOVMSKB Y6, DX
+	SHLQ      $0x20, DX
+	ORQ       DX, AX
+	MOVQ      AX, specials+40(FP)
+	VZEROUPPER
+	RET
+
+generic:
+	JMP ·delimitersGeneric+0(SB)
+
+DATA csvSpecials<>+0(SB)/8, $0x00000000002200ff
+DATA csvSpecials<>+8(SB)/8, $0x00000d00000a0000
+DATA csvSpecials<>+16(SB)/8, $0x00000000002200ff
+DATA csvSpecials<>+24(SB)/8, $0x00000d00000a0000
+GLOBL csvSpecials<>(SB), RODATA|NOPTR, $32

@@ -15,3 +15,7 @@ func validUTF8(s string) bool { return validUTF8Generic(s) }
 func copyUTF8(dst []byte, src string) bool { return copyUTF8Generic(dst, src) }
 
 func structure(src []byte) (quotes, backslashes, opens, closes uint64) { return structureGeneric(src) }
+
+func delimiters(src []byte, separator uint64) (separators, specials, wide uint64) {
+	return delimitersGeneric(src, separator)
+}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/charset"
@@ -60,7 +61,7 @@ type Reader struct {
 // Init sets the reader up for a stream or, if that is nil, for data.
 func (r *Reader) Init(source io.Reader, data []byte, o Options) {
 	*r = Reader{
-		options: o, source: source, in: input{data: data}, line: 1, most: int(min(o.MaxBytes, math.MaxInt/2)),
+		options: o, source: source, in: input{data: slices.Clip(data)}, line: 1, most: int(min(o.MaxBytes, math.MaxInt/2)),
 		syntax: syntax{o.Separator, o.Strict}, charset: o.Charset, charsetKnown: o.HasCharset,
 	}
 }

@@ -17,10 +17,11 @@ type Row struct {
 	Line   int
 	Offset int64
 
-	size      int  // of the row in the input, with its line break
-	breaks    bool // a cell may have a line break
-	wide      bool // there may be bytes beyond ASCII
-	converted bool // each character of Text was one byte of the input
+	size      int       // of the row in the input, with its line break
+	breaks    bool      // a cell may have a line break
+	wide      bool      // there may be bytes beyond ASCII
+	converted bool      // each character of Text was one byte of the input
+	quotings  []quoting // working space
 }
 
 // A Cell is a part of its row's Text, inside any quotes.

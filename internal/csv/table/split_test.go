@@ -16,7 +16,7 @@ func TestBothSplittersAgree(t *testing.T) {
 		for range 30 {
 			text = append(text, pieces[r.IntN(len(pieces))]...)
 		}
-		text = append(text, strings.Repeat("x", span)...)
+		text = append(text, strings.Repeat("x", 64)...)
 		s := syntax{separator: ",,\t "[round%4], strict: round%3 == 0}
 		var quick, slow Row
 		if !s.splitQuickly(text, &quick) {

@@ -139,9 +139,15 @@ func (r *Reader) findHeader(names *Names) error {
 func (r *Reader) skipTitles(names *Names, header guess) error {
 	var row Row
 	for left := header.from; left > 0; {
-		if header.matched >= 3 && r.try(header.separator, 0, &row) && len(row.Cells) == header.width && isData(&row, names, header.Columns) {
+		if header.matched > 0 && header.width > 1 && r.try(header.separator, 0, &row) && len(row.Cells) == header.width {
 			row.Line, row.Offset = r.line, r.offset
-			return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header", Excerpt(row.Text)))
+			switch isFull := !slices.ContainsFunc(row.Cells, func(c Cell) bool { return row.IsBlank(&c) }); {
+			case header.matched >= 3 && isData(&row, names, header.Columns):
+				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header", Excerpt(row.Text)))
+			case isFull && 2*header.matched <= header.width && 2*header.matched <= max(len(names.Keys), 2):
+				// The table starts here, and what seemed to be its header is data that happens to hold a field's name.
+				return nil
+			}
 		}
 		_, size := r.in.line(0, mostHeader)
 		r.skip(size)

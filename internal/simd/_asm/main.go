@@ -29,5 +29,6 @@ func main() {
 	validUTF8()
 	copyUTF8()
 	structure()
+	delimiters()
 	Generate()
 }
