@@ -41,11 +41,8 @@ var (
 		"sonic-default", "sonic, default", "skips UTF-8 checks, HTML escaping and key sorting, and its strings share one copy of the input")
 
 	Easyjson = harness.Contestant{
-		Entrant: Peer("easyjson", "easyjson", harness.JSON, "github.com/mailru/easyjson", "generated code; does not sort keys, or check UTF-8 when decoding"),
-		Marshal: func(v any) ([]byte, error) { return easyjson.Marshal(v.(easyjson.Marshaler)) },
-		Reuse: harness.Writing(func(w io.Writer) func(any) error {
-			return func(v any) error { return writeEasyjson(w, v) }
-		}),
+		Entrant:   Peer("easyjson", "easyjson", harness.JSON, "github.com/mailru/easyjson", "generated code; does not sort keys, or check UTF-8 when decoding"),
+		Marshal:   func(v any) ([]byte, error) { return easyjson.Marshal(v.(easyjson.Marshaler)) },
 		Write:     writeEasyjson,
 		Unmarshal: func(data []byte, v any) error { return easyjson.Unmarshal(data, v.(easyjson.Unmarshaler)) },
 		OwnBytes:  true,

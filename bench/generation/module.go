@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -91,50 +90,4 @@ func (f folder) run(program string, args ...string) (string, time.Duration, erro
 		return "", 0, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &complaints)
 	}
 	return string(out), time.Since(start), nil
-}
-
-// A weight is what a package costs.
-type weight struct {
-	lines, machineCode int
-	compiling          time.Duration
-}
-
-func (f folder) weigh() (w weight, err error) {
-	files, err := filepath.Glob(filepath.Join(string(f), "*.go"))
-	if err != nil {
-		return w, err
-	}
-	for _, file := range files {
-		source, err := os.ReadFile(file)
-		if err != nil {
-			return w, err
-		}
-		w.lines += bytes.Count(source, []byte("\n"))
-	}
-
-	// What the package imports is built first, so that only its own compilation is timed.
-	imports, _, err := f.run("go", "list", "-f", `{{join .Imports " "}}`)
-	if err == nil && strings.TrimSpace(imports) != "" {
-		_, _, err = f.run("go", append([]string{"build"}, strings.Fields(imports)...)...)
-	}
-	if err != nil {
-		return w, err
-	}
-	if _, w.compiling, err = f.run("go", "build", "-o", "types.a"); err != nil {
-		return w, err
-	}
-	symbols, _, err := f.run("go", "tool", "nm", "-size", "types.a")
-	w.machineCode = textSize(symbols)
-	return w, err
-}
-
-// textSize adds up the functions in the output of go tool nm -size, whose lines are an address, a size, a kind and a name.
-func textSize(symbols string) (total int) {
-	for line := range strings.Lines(symbols) {
-		if fields := strings.Fields(line); len(fields) >= 4 && strings.EqualFold(fields[2], "T") {
-			size, _ := strconv.Atoi(fields[1])
-			total += size
-		}
-	}
-	return total
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/mailru/easyjson/jwriter"
 	"github.com/pquerna/ffjson/ffjson"
 	segmentio "github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
@@ -17,6 +18,17 @@ var segmentioJSON = harness.Contestant{
 		return segmentio.Append(dst, v, segmentio.EscapeHTML|segmentio.SortMapKeys)
 	}),
 	Unmarshal: segmentio.Unmarshal,
+}
+
+// easyjsonKeepingItsWriter reuses the writer's one chunk, which is enough for so small a value.
+func easyjsonKeepingItsWriter() harness.Contestant {
+	contestant, writer := c.Easyjson, new(jwriter.Writer)
+	contestant.Reuse = func(v any) ([]byte, error) {
+		writer.Buffer.Buf = writer.Buffer.Buf[:0]
+		v.(*group).MarshalEasyJSON(writer)
+		return writer.Buffer.Buf, writer.Error
+	}
+	return contestant
 }
 
 func ffjsonGenerated() harness.Contestant {

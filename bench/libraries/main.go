@@ -20,7 +20,7 @@ var suite = harness.Suite{
 	Workloads:  workload.Corpus[:1],
 	Directions: []result.Direction{result.Encode, result.Append, result.Decode},
 	Contestants: slices.Concat([]harness.Contestant{
-		c.KilnJSON, kilnJSONCodec(), c.Engine(c.KilnJSON), c.Goccy, c.SonicStd, c.SonicDefault, c.Easyjson, c.Jsoniter,
+		c.KilnJSON, kilnJSONCodec(), c.Engine(c.KilnJSON), c.Goccy, c.SonicStd, c.SonicDefault, easyjsonKeepingItsWriter(), c.Jsoniter,
 		segmentioJSON, ffjsonGenerated(), gjsonReader, c.StandardJSON,
 	}, c.JSONv2, []harness.Contestant{
 		c.KilnMsgpack, kilnMsgpackCodec(), c.Engine(c.KilnMsgpack), c.Msgp, shamatonMsgpack, vmihailencoMsgpack, c.CodecMsgpack,

@@ -49,14 +49,15 @@ func withoutTypeArguments(name string) string {
 	return kept.String()
 }
 
-var majorVersion = regexp.MustCompile(`/v\d+$`)
+// namelessFolder ends an import path without naming its package.
+var namelessFolder = regexp.MustCompile(`/(v\d+|go)$`)
 
 // String gives the name as Go source would qualify it.
 func (s symbol) String() string {
 	if s.pkg == "" {
 		return s.name
 	}
-	return path.Base(majorVersion.ReplaceAllString(s.pkg, "")) + "." + s.name
+	return path.Base(namelessFolder.ReplaceAllString(s.pkg, "")) + "." + s.name
 }
 
 // method returns the last part of the name, or nothing for a plain function.
