@@ -1,11 +1,29 @@
 package main
 
 import (
+	"errors"
+
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
+	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
+	"github.com/kiln/kiln/xml"
 )
+
+var kilnXML = harness.Contestant{
+	Entrant:   result.Entrant{Name: "kiln-xml", Label: "Kiln XML", Format: standardXML.Format, About: "generated code", Kiln: true},
+	Marshal:   xml.Marshal,
+	Reuse:     harness.Appending(xml.Append),
+	Unmarshal: xml.Unmarshal,
+	Ready: func(workload.Workload) error {
+		if !xml.For[group](xml.Options{}).Generated() {
+			return errors.New("its generated code is missing or stale: run go generate ./libraries")
+		}
+		return nil
+	},
+}
 
 func kilnJSONCodec() harness.Contestant {
 	codec := json.For[group](json.Options{})

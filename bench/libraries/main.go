@@ -11,7 +11,11 @@ import (
 	"github.com/kiln/kiln/bench/workload"
 )
 
-// group is the value that every contestant reads and writes.
+//go:generate go tool kiln gen
+
+// group is the value that every contestant reads and writes. Its own package has the code for Kiln's other formats.
+//
+//kiln:generate xml
 type group = workload.ColorGroup
 
 var suite = harness.Suite{
@@ -25,7 +29,7 @@ var suite = harness.Suite{
 	}, c.JSONv2, []harness.Contestant{
 		c.KilnMsgpack, kilnMsgpackCodec(), c.Engine(c.KilnMsgpack), c.Msgp, shamatonMsgpack, vmihailencoMsgpack, c.CodecMsgpack,
 		c.KilnCBOR, c.Fxamacker, c.CodecCBOR, c.KilnBinc, c.CodecBinc, c.KilnSimple, c.CodecSimple,
-		standardXML, gobAlone, gobStream(), bsonDriver, hproseWriter(), serealV3(),
+		kilnXML, standardXML, gobAlone, gobStream(), bsonDriver, hproseWriter(), serealV3(),
 		protobufGo, protobufVT, protobufGogo, flatBuffersInPlace(), flatBuffersUnpacked(), thriftCompact(), avro(),
 		rlpGenerated, musByHand, bencGenerated,
 	}),
