@@ -1,5 +1,7 @@
 # The folders that are Go modules of their own, the root first.
-MODULES := . bench interop interop/web internal/simd/_asm
+MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/simd/_asm
+# Those besides the root that hold Kiln's output.
+GENERATING := bench interop interop/gocodec
 
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
@@ -27,8 +29,7 @@ test-bench:
 
 # The tests against Python need KILN_PYTHON: see docs/development.md.
 test-interop:
-	cd interop && go test ./...
-	cd interop/web && go test ./...
+	for module in $(filter interop%,$(MODULES)); do (cd $$module && go test ./...) || exit 1; done
 
 lint: $(STATICCHECK)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -48,14 +49,12 @@ cross:
 
 generate:
 	go generate ./...
-	cd bench && go tool kiln gen ./...
-	cd interop && go tool kiln gen ./...
+	for module in $(GENERATING); do (cd $$module && go tool kiln gen ./...) || exit 1; done
 
 # Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
 check-generated:
 	go run ./cmd/kiln gen -check ./...
-	cd bench && go tool kiln gen -check ./...
-	cd interop && go tool kiln gen -check ./...
+	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
 
