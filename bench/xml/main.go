@@ -16,7 +16,7 @@ func main() {
 	runtime.GOMAXPROCS(1)
 	log.SetFlags(0)
 
-	each := 400 * time.Millisecond
+	each := 250 * time.Millisecond
 	if *quick {
 		each, *megabytes = 10*time.Millisecond, 5
 	}
