@@ -35,7 +35,7 @@ var wholeFileFlags = []struct {
 
 // contradiction returns such a flag in which a style differs from old output, or "".
 func (r *run) contradiction(s style, file *source.File, content []byte, layouts []layout) string {
-	shown, err := r.styleOfFlags(s.tool, shownFlags(s.tool, file, content, layouts))
+	shown, err := r.styleOfFlags(s.tool, shownFlags(s.tool, file, content))
 	if err != nil {
 		return err.Error()
 	}

@@ -3,7 +3,6 @@ package migrate
 import (
 	"bytes"
 	"go/build/constraint"
-	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,13 +27,13 @@ func (r *run) inferFlags(t *tool, file *source.File, content []byte, layouts []l
 			best, least = choice, n
 		}
 	}
-	return slices.Concat(best, shownFlags(t, file, content, layouts)), nil
+	return slices.Concat(best, shownFlags(t, file, content)), nil
 }
 
 // shownFlags returns the flags that leave a mark of their own.
-func shownFlags(t *tool, file *source.File, content []byte, layouts []layout) []string {
+func shownFlags(t *tool, file *source.File, content []byte) []string {
 	if t == codecgen {
-		return codecgenFlags(file, content, layouts)
+		return codecgenFlags(file, content)
 	}
 	return easyjsonFlags(file, content)
 }
@@ -120,28 +119,17 @@ var (
 	// Without -ta, a struct's encoder chooses its form at run time.
 	choosesForm = regexp.MustCompile(`if yyr\d+ \|\| yy2arr\d+`)
 	structForm  = regexp.MustCompile(`(?s)const yyr\d+ bool.*?EncWrite(Array|Map)Start`)
-	checksExt   = regexp.MustCompile(`z\.(Extension|HasExtensions)\(`)
 )
 
-func codecgenFlags(file *source.File, content []byte, layouts []layout) []string {
+func codecgenFlags(file *source.File, content []byte) []string {
 	var flags []string
 	if form := structForm.FindSubmatch(content); form != nil && !choosesForm.Match(content) {
 		flags = append(flags, map[string]string{"Array": "-ta=true", "Map": "-ta=false"}[string(form[1])])
-	}
-	if !checksExt.Match(content) && slices.ContainsFunc(layouts, mayHaveExtension) {
-		flags = append(flags, "-nx")
 	}
 	if tags := buildTagsOf(file); tags != "" {
 		flags = append(flags, "-t", tags)
 	}
 	return flags
-}
-
-func mayHaveExtension(l layout) bool {
-	return slices.ContainsFunc(l.members, func(m member) bool {
-		_, named := types.Unalias(pointee(m.field.Type())).(*types.Named)
-		return named
-	})
 }
 
 // buildTagsOf returns the argument of the flag that gave a file its build constraint.

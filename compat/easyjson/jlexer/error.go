@@ -65,8 +65,11 @@ func (r *Lexer) mismatch(expected string) {
 		}
 		return
 	}
-	if r.held == TokenString {
+	switch r.held {
+	case TokenString:
 		text = text[1 : len(text)-1]
+	case TokenDelim:
+		text = nil
 	}
 	r.AddError(&LexerError{Reason: reason, Offset: r.pos, Data: bridge.Excerpt(text)})
 }
