@@ -42,12 +42,10 @@ func (r *run) check() error {
 			return nil
 		}
 		s, err := r.survey(b)
-		if err != nil {
+		if err != nil || r.log.Failed() {
 			return err
 		}
-		if err := s.checkOutputs(b); err != nil {
-			return err
-		}
+		s.checkOutputs(b)
 		for _, t := range tools {
 			s.checkDependencies(t)
 		}
@@ -61,8 +59,7 @@ func (r *run) check() error {
 
 func (r *run) survey(b build) (*survey, error) {
 	// Without its -mod flag, the go command leaves go.mod alone.
-	flags := "GOFLAGS=" + r.module.flagsWith("")
-	listed, err := r.load(withGraph, b, r.module.root, r.patterns(b), flags)
+	loaded, err := r.load(b, r.module.root, "GOFLAGS="+r.module.flagsWith(""))
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +67,7 @@ func (r *run) survey(b build) (*survey, error) {
 		run: r, contents: map[string][]byte{},
 		graph: map[string]*packages.Package{}, users: map[*tool]map[string]bool{easyjson: {}, codecgen: {}},
 	}
-	for p := range packages.Postorder(listed) {
+	for p := range packages.Postorder(loaded) {
 		s.graph[p.PkgPath] = p
 		for _, t := range tools {
 			for _, imported := range p.Imports {
@@ -83,10 +80,6 @@ func (r *run) survey(b build) (*survey, error) {
 			r.log.Errorf(e.at, "%s", e.message)
 		}
 	}
-	if r.log.Failed() {
-		return s, nil
-	}
-	loaded, err := r.load(withTypes, b, r.module.root, r.patterns(b), flags)
 	for _, p := range loaded {
 		for _, e := range compileErrors(p, r.module.root) {
 			r.known[e.key()] = true
@@ -95,7 +88,7 @@ func (r *run) survey(b build) (*survey, error) {
 			s.packages = append(s.packages, p)
 		}
 	}
-	return s, err
+	return s, nil
 }
 
 // isOwn reports whether a package is among those to migrate.
@@ -125,7 +118,7 @@ func methodOf(t types.Type, name string) *types.Func {
 
 // checkOutputs gives a job to each output of a build that no line describes,
 // and compares what every job would write with what the old file does.
-func (s *survey) checkOutputs(b build) error {
+func (s *survey) checkOutputs(b build) {
 	layouts := map[*output][]layout{}
 	for _, o := range sortedValues(s.outputs) {
 		i := slices.IndexFunc(s.packages, func(p *packages.Package) bool { return slices.Contains(p.GoFiles, o.path) })
@@ -156,7 +149,6 @@ func (s *survey) checkOutputs(b build) error {
 			s.reportCodecgenQuirks(list)
 		}
 	}
-	return nil
 }
 
 // compareFlags refuses a line that disagrees with its old output on more than single members.

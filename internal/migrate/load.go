@@ -3,6 +3,8 @@ package migrate
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
+	"go/parser"
 	"go/token"
 	"maps"
 	"os"
@@ -15,25 +17,43 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-const (
-	withGraph = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps
-	withTypes = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo
-)
-
-// load loads packages and their tests, from the module at root.
-func (r *run) load(mode packages.LoadMode, b build, root string, patterns []string, env ...string) ([]*packages.Package, error) {
+// load type-checks packages and their tests, from the module at root. It reads
+// all from source, which takes far less time than compiling generated code does.
+func (r *run) load(b build, root string, env ...string) ([]*packages.Package, error) {
 	config := &packages.Config{
-		Mode: mode, Context: r.ctx, Dir: root, Fset: r.parser.Fset, Tests: true,
+		Mode: packages.LoadAllSyntax, Context: r.ctx, Dir: root, Fset: r.parser.Fset, Tests: true,
 		Env: slices.Concat(os.Environ(), b.env(), env),
+		ParseFile: func(fset *token.FileSet, path string, content []byte) (*ast.File, error) {
+			file, err := parser.ParseFile(fset, path, content, parser.SkipObjectResolution|parser.ParseComments)
+			if file != nil && isDependency(root, path) {
+				dropBodies(file)
+			}
+			return file, err
+		},
 	}
 	if b.tags != "" {
 		config.BuildFlags = []string{"-tags=" + b.tags}
 	}
-	loaded, err := packages.Load(config, patterns...)
+	loaded, err := packages.Load(config, r.patterns(b)...)
 	if err != nil {
 		return nil, fmt.Errorf("loading the packages: %w", err)
 	}
 	return slices.DeleteFunc(loaded, func(p *packages.Package) bool { return strings.HasSuffix(p.ID, ".test") }), nil
+}
+
+// isDependency reports whether a file is another module's. What cgo makes of a file has no extension.
+func isDependency(root, path string) bool {
+	relative, err := filepath.Rel(root, path)
+	own := err == nil && filepath.IsLocal(relative) && !strings.HasPrefix(relative, "vendor"+string(filepath.Separator))
+	return !own && filepath.Ext(path) == ".go"
+}
+
+func dropBodies(file *ast.File) {
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			fn.Body = nil
+		}
+	}
 }
 
 // patterns returns what to load under a build. The default one takes the whole

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -116,6 +117,14 @@ func editGoMod(dir string, edit func(*modfile.File) error) error {
 	}
 	file.Cleanup()
 	return os.WriteFile(path, modfile.Format(file.Syntax), 0o666)
+}
+
+// languageOf returns a module's language version, such as go1.26.
+func languageOf(file *modfile.File) string {
+	if file.Go == nil {
+		return "go1.16" // as the go command assumes
+	}
+	return version.Lang("go" + file.Go.Version)
 }
 
 // swapTools makes Kiln a tool of the module, in place of the others.

@@ -22,6 +22,8 @@ type scratch struct {
 	*run
 	root  string
 	moved relocation
+	// language is the go line that the module had.
+	language string
 }
 
 // stage carries out the migration in a copy, and adds what it generates there to the changes.
@@ -123,6 +125,7 @@ func setEnv(variables []string) (restore func()) {
 func (s *scratch) addKiln() error {
 	return editGoMod(s.root, func(file *modfile.File) error {
 		s.moved.leave(file.Replace)
+		s.language = languageOf(file)
 		required := slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == kilnModule })
 		replaced := slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == kilnModule })
 		if !required && !replaced && !s.module.inWorkspace() {
@@ -195,7 +198,7 @@ func (s *scratch) tidy() error {
 // compile reports the errors that the migration would bring.
 func (s *scratch) compile() error {
 	for _, b := range s.sortedBuilds() {
-		loaded, err := s.load(withTypes, b, s.root, s.patterns(b))
+		loaded, err := s.load(b, s.root)
 		if err != nil {
 			return err
 		}
@@ -262,6 +265,9 @@ func (s *scratch) restoreVendorList() error {
 func (s *scratch) collectModuleFiles() error {
 	err := editGoMod(s.root, func(file *modfile.File) error {
 		s.moved.comeBack(file.Replace)
+		if now := languageOf(file); now != s.language {
+			s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "the go line rises from %s to %s, which Kiln needs; go test may then make new vet checks", s.language, now)
+		}
 		return nil
 	})
 	return errors.Join(err, s.collect([]string{filepath.Join(s.module.root, "go.mod"), filepath.Join(s.module.root, "go.sum")}, "updated"))

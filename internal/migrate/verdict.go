@@ -143,12 +143,7 @@ func (r *reach) agrees(typ types.Type, method *types.Func, file *source.File, co
 
 // declaringFile returns the file that declares a dependency's method, or nil.
 func (s *survey) declaringFile(method *types.Func) (*source.File, []byte) {
-	p := s.graph[method.Pkg().Path()]
-	if p == nil {
-		return nil, nil
-	}
-	// Export data may have the folder trimmed off.
-	path := filepath.Join(p.Dir, filepath.Base(s.position(method.Pos()).Filename))
+	path := s.position(method.Pos()).Filename
 	if s.contents[path] == nil {
 		s.contents[path], _ = os.ReadFile(path) // the parser meets the same error
 	}
