@@ -52,6 +52,7 @@ func (r *run) check() error {
 		for _, p := range s.packages {
 			s.checkHandovers(p)
 			s.reportHeirs(p)
+			s.checkOverrides(p)
 		}
 	}
 	return nil

@@ -104,7 +104,7 @@ func (r *run) prepare(o *output) {
 
 // compareTypes takes the types from the old file if no line names them, and otherwise reports where the two differ.
 func (r *run) compareTypes(o *output) {
-	had := slices.DeleteFunc(receiversOf(o.old, o.tool.encode), func(name string) bool { return len(r.declaring(o.dir(), name)) == 0 })
+	had := slices.DeleteFunc(receiversOf(o.old, o.tool.encode, o.tool.decode), func(name string) bool { return len(r.declaring(o.dir(), name)) == 0 })
 	if o.line == nil {
 		o.types = had
 		return
@@ -122,15 +122,6 @@ func (r *run) compareTypes(o *output) {
 }
 
 const staleRemedy = "mend the source or, to accept the change, delete the old output and let a go:generate line make it"
-
-// reportHandEdits refuses to overwrite functions that the tool cannot have written.
-func (r *run) reportHandEdits(o *output) {
-	for fn := range functions(o.old) {
-		if !o.tool.ownName.MatchString(fn.Name.Name) && !o.tool.ownName.MatchString(receiverName(fn)) {
-			r.log.Errorf(r.position(fn.Pos()), "%s did not write %s, and regenerating would lose it; move it to another file", o.tool.name, fn.Name.Name)
-		}
-	}
-}
 
 // declaring returns the files in dir that declare a type.
 func (r *run) declaring(dir, name string) []*source.File {

@@ -203,6 +203,7 @@ func (s *scratch) compile() error {
 			return err
 		}
 		for _, p := range loaded {
+			s.reportLostMethods(b, p)
 			for _, e := range compileErrors(p, s.root) {
 				e.at.Filename, e.message = s.home(e.at.Filename), s.home(e.message)
 				if s.known[e.key()] {

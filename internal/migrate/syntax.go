@@ -55,16 +55,16 @@ func receiverName(fn *ast.FuncDecl) string {
 	return ""
 }
 
-// receiversOf returns the types for which a file declares a method, sorted.
-func receiversOf(file *source.File, method string) []string {
+// receiversOf returns the types for which a file declares any of some methods, sorted.
+func receiversOf(file *source.File, methods ...string) []string {
 	var names []string
 	for fn := range functions(file) {
-		if fn.Name.Name == method && fn.Recv != nil {
+		if slices.Contains(methods, fn.Name.Name) && fn.Recv != nil {
 			names = append(names, receiverName(fn))
 		}
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
 // stringValue returns the value of a string literal.

@@ -100,7 +100,7 @@ func (r *reach) standardMethods(typ types.Type) []string {
 
 // delegates reports whether a type's MarshalJSON and UnmarshalJSON do the work of its easyjson methods.
 func (r *reach) delegates(typ types.Type) bool {
-	for own, standard := range map[string]string{easyjson.encode: "MarshalJSON", easyjson.decode: "UnmarshalJSON"} {
+	for own, standard := range standardTwin {
 		method, wrapper := methodOf(typ, own), methodOf(typ, standard)
 		if method == nil {
 			continue
