@@ -3,6 +3,7 @@ package csv_test
 import (
 	"bytes"
 	stdcsv "encoding/csv"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -161,12 +162,9 @@ func FuzzUnmarshal(f *testing.F) {
 		data, _ := csv.Marshal(randomRows(row, 1, false))
 		f.Add(uint8(i), uint8(0), data)
 	}
-	f.Add(uint8(0), uint8(0), []byte("sep=;\nTitle\nID;Due;Unit Price;Name\n1.000;3/4/2025 1:02 PM +01:00;1,234;\xeb\r2; 13 Mar 2025;0,5; \"a\"\n"))
+	f.Add(uint8(0), uint8(0), []byte(messy))
 	f.Fuzz(func(t *testing.T, which, options uint8, data []byte) {
-		_, err := read(t, writingOptions[int(options)%len(writingOptions)], types[int(which)%len(types)], string(data))
-		if own, ok := err.(*kiln.Error); err != nil && (!ok || own.Line == 0) {
-			t.Errorf("%q: the error %v has no place", data, err)
-		}
+		expectPlacedError(t, writingOptions[int(options)%len(writingOptions)], types[int(which)%len(types)], string(data))
 	})
 }
 
@@ -183,4 +181,30 @@ func FuzzRoundTrip(f *testing.F) {
 		expectRoundTrip(t, o, []rows.Words{{A: a, B: b, C: c}, {A: c, C: a}})
 		expectRoundTrip(t, o, []rows.Tracked{{Name: a, Country: b, Rate: x}})
 	})
+}
+
+// messy has something for every kind of detection.
+const messy = "sep=;\nTitle\nID;Due;Unit Price;Name;Paid;A;\n1.000;3/4/2025 1:02 PM +01:00;1,234;\xeb;WAHR;'=x;\r2; 13 Mar 2025;0,5; \"a\"\"\n\";1;;\n;;;;;;\n"
+
+func TestDamagedFilesGetAPlacedError(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	samples := []string{messy, messy[len("sep=;\nTitle\n"):], clean + zoe + bob, inUTF16("\ufeff"+clean, binary.LittleEndian)}
+	options := append([]csv.Options{{KeepEmptyRows: true}, {Limits: kiln.Limits{MaxBytes: 70}}, {}, {}, {}}, writingOptions...)
+	types := []reflect.Type{reflect.TypeFor[rows.Sale](), reflect.TypeFor[rows.Sale](), reflect.TypeFor[rows.Open](), reflect.TypeFor[rows.Word]()}
+	for range 2000 {
+		input := samples[r.IntN(len(samples))]
+		for range 1 + r.IntN(3) {
+			at := r.IntN(len(input) + 1)
+			input = input[:at] + []string{randomText(r, 1), "\x81", "\xe9", "0"}[max(0, r.IntN(8)-4)] + input[min(len(input), at+r.IntN(1<<r.IntN(6))):]
+		}
+		expectPlacedError(t, options[r.IntN(len(options))], types[r.IntN(len(types))], input)
+	}
+}
+
+func expectPlacedError(t *testing.T, o csv.Options, row reflect.Type, input string) {
+	t.Helper()
+	_, err := read(t, o, row, input)
+	if own, ok := err.(*kiln.Error); err != nil && (!ok || own.Line == 0) {
+		t.Errorf("%q: the error %v has no place", input, err)
+	}
 }

@@ -92,6 +92,11 @@ func TestNamesOfColumns(t *testing.T) {
 		D      int `json:"-"`
 	}
 	expectTable(t, csv.Options{Dialect: kiln.Dialect{Naming: kiln.SnakeCase}}, "user_id,n,N,'=sum\n1,2,3,4\n", row{1, 2, 3, 4, 0})
+	type blank struct {
+		A string
+		B string `csv:" "`
+	}
+	expectRefusal[blank](t, csv.Options{}, "x,A, \n1,2\n", kiln.KindSyntax, "has 2 cells where the header has 3")
 	expectRefusal[row](t, csv.Options{}, "n \n1\n", kiln.KindDuplicateKey, `the column "n " could be "n" or "N"`)
 }
 

@@ -74,6 +74,7 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 	for column, name := range header {
 		switch {
 		case slices.Contains(binding.Columns, column):
+			d.table.Need(column + 1)
 		case t.row.Unknown != nil:
 			d.extra = append(d.extra, column)
 		case d.config.disallowUnknown && d.misfit == nil && strings.TrimSpace(name) != "":
@@ -84,7 +85,7 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 }
 
 func (d *Decoder) byPosition(t *Type) ([]int, error) {
-	width := d.table.Columns(len(t.fields))
+	width := d.table.Need(len(t.fields))
 	if width != len(t.fields) {
 		cause := fmt.Errorf("columns count by position, and the first row has %d where %v has %d fields", width, t.row.Type, len(t.fields))
 		if width < len(t.fields) {

@@ -77,7 +77,7 @@ func NewConfig(o Options) *Config {
 func (o *Options) check(charsetKnown bool) error {
 	switch {
 	case o.Separator != 0 && !table.IsSeparator(o.Separator):
-		return fmt.Errorf(`the Separator %q must be ASCII, and no letter, digit, line break or one of "'+-.:`, o.Separator)
+		return fmt.Errorf(`the Separator %q must be ASCII, and no letter, digit, line break, quote, sign, point or colon`, o.Separator)
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
 		return fmt.Errorf("the Decimal %q must be a point or a comma", o.Decimal)
 	case o.DateOrder > cell.MonthFirst:

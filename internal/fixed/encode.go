@@ -136,7 +136,7 @@ func putInteger(b []byte, m fixedrt.Mode, size int, x uint64) {
 
 // exactly returns the number in v, given what reflection makes of it. That goes through 64 bits, which can change a NaN.
 func exactly[T float32 | complex64](v reflect.Value, rough T) T {
-	if rough == rough || !v.CanInterface() { //lint:ignore SA4000 this finds a NaN
+	if isNaN := rough != rough; !isNaN || !v.CanInterface() {
 		return rough
 	}
 	return *addressAs[T](v)

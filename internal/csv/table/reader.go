@@ -69,11 +69,11 @@ func (r *Reader) Init(source io.Reader, data []byte, o Options) {
 // Separator returns the separator, once Start has found it.
 func (r *Reader) Separator() byte { return r.syntax.separator }
 
-// Columns returns the number of columns, for a type whose fields count by position, and has every row checked for those.
-// Where no row has shown a number, it is that of the fields.
-func (r *Reader) Columns(fields int) int {
-	if r.least = max(r.least, fields); r.width == 0 {
-		r.width = fields
+// Need has every row checked for at least so many cells, and returns the number of
+// columns. Where no row has shown that, it is the number needed.
+func (r *Reader) Need(cells int) (columns int) {
+	if r.least = max(r.least, cells); r.width == 0 {
+		r.width = cells
 	}
 	return r.width
 }
