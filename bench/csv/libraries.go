@@ -28,7 +28,8 @@ var onEngine = csv.Options{Dialect: kiln.Dialect{Tags: "csv"}}
 // libraries starts with the one that the others are compared with.
 var libraries = []library{
 	{"by hand, on encoding/csv", writeByHand, readByHand},
-	kilnWith("Kiln", csv.Options{}),
+	kilnWith("Kiln: Encoder, Decoder", csv.Options{}),
+	{"Kiln: EncodeSeq, Values", writeBySequence, readBySequence},
 	kilnWith("Kiln, not generated", onEngine),
 	{"csvutil", writeByCSVUtil, readByCSVUtil},
 }
@@ -39,6 +40,21 @@ func kilnWith(name string, o csv.Options) library {
 		return errors.Join(encodeAll(e.Encode, orders), e.Flush())
 	}
 	return library{name, write, func(in io.Reader, use func(*order)) error { return decodeAll(o.NewDecoder(in).Decode, use) }}
+}
+
+func writeBySequence(out io.Writer, orders iter.Seq[*order]) error {
+	return csv.EncodeSeq(csv.NewEncoder(out), orders)
+}
+
+func readBySequence(in io.Reader, use func(*order)) (err error) {
+	o := new(order)
+	for *o, err = range csv.Values[order](in) {
+		if err != nil {
+			return err
+		}
+		use(o)
+	}
+	return nil
 }
 
 func writeByCSVUtil(out io.Writer, orders iter.Seq[*order]) error {

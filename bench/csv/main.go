@@ -22,9 +22,9 @@ func main() {
 	quick := flag.Bool("quick", false, "take token measurements, to see that all works")
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
-	turns := 100
+	turns, times := 40, 1_000_000/rowsPerTurn
 	if *quick {
-		turns = 3
+		turns, times = 3, 3
 	}
 
 	orders := sampleOrders(rowsPerTurn)
@@ -33,12 +33,12 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Printf("Rows of ten mixed columns, about %d bytes each, through a stream. Each library takes %d turns at a table of %d rows, and then its peak heap is taken over one table of %d rows, the benchmark's own data included. ",
-		len(text)/rowsPerTurn, turns, rowsPerTurn, turns*rowsPerTurn)
+		len(text)/rowsPerTurn, turns, rowsPerTurn, times*rowsPerTurn)
 	fmt.Printf("The hand-written code and csvutil %s use ReuseRecord.\n\n", measure.ModuleVersion("github.com/jszwec/csvutil"))
 
 	table := present.Table{Header: []string{"Job", "Code", "Time for a row", "Allocations", "Peak heap", "Times faster"}, Labels: 2}
 	for _, j := range jobs(orders, text) {
-		if err := j.measure(&table, turns); err != nil {
+		if err := j.measure(&table, turns, times); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -66,7 +66,7 @@ func jobs(orders []order, text []byte) []job {
 	}
 }
 
-func (j job) measure(table *present.Table, turns int) error {
+func (j job) measure(table *present.Table, turns, times int) error {
 	var contestants []measure.Contestant
 	for _, l := range libraries {
 		contestants = append(contestants, func() error { return j.run(l, 1, func() {}) })
@@ -76,7 +76,7 @@ func (j job) measure(table *present.Table, turns int) error {
 	for i, l := range libraries {
 		var peak uint64
 		runtime.GC()
-		err := j.run(l, turns, func() { peak = max(peak, heapInUse()) })
+		err := j.run(l, times, func() { peak = max(peak, heapInUse()) })
 		if err != nil || results[i].Err != nil {
 			return fmt.Errorf("%s: %v, %v", l.name, results[i].Err, err)
 		}

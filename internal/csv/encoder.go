@@ -104,9 +104,13 @@ func (e *Encoder) Flush() error {
 
 // EncodeSeq adds items as rows, and flushes. The rows before one that fails are written.
 func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error {
-	var item T
-	for item = range items {
-		if err := e.Encode(&item); err != nil {
+	item, isPointer := new(T), reflect.TypeFor[T]().Kind() == reflect.Pointer
+	for *item = range items {
+		var row any = item
+		if isPointer { // which generated code takes as it is
+			row = *item
+		}
+		if err := e.Encode(row); err != nil {
 			return cmp.Or(e.Flush(), err)
 		}
 	}

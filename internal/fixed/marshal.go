@@ -1,6 +1,8 @@
 package fixed
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -66,10 +68,13 @@ func (c Codec) Append(dst []byte, pointer any) ([]byte, error) {
 	return dst, nil
 }
 
-// Spare returns the free part of a writer's buffer, if it lends that as a bufio.Writer does.
+// Spare returns the free part of a writer's buffer, if it is one that lends it.
 func Spare(w io.Writer) []byte {
-	if buffered, ok := w.(interface{ AvailableBuffer() []byte }); ok {
-		return buffered.AvailableBuffer()
+	switch w := w.(type) {
+	case *bufio.Writer:
+		return w.AvailableBuffer()
+	case *bytes.Buffer:
+		return w.AvailableBuffer()
 	}
 	return nil
 }
