@@ -45,7 +45,7 @@ type Config struct {
 func New(o Options) (*Config, error) {
 	g, err := engine.ForDialect(o.Format, schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.Switches})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}
 	var extensions []kiln.Extension
 	for _, rule := range o.Rules {
