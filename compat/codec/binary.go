@@ -104,6 +104,9 @@ func (b binary) skip(d *Decoder, data []byte) (end int, err error) {
 func (b binary) null() Raw { return Raw{b.Format().Null} }
 
 func (b binary) frame(d *Decoder, start int) measure {
+	if d.stream != nil { // JSON's is not shared, since UnmarshalJSON sees it and may keep some
+		d.stream.borrow()
+	}
 	d.need.Reset(b.Format(), start)
 	return binaryDecoder{d}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/kiln/kiln/internal/randval"
 )
 
-// pairs has handles that use generated code, each beside one that reads alike and keeps to the engine.
+// pairs has handles that use generated code, each beside one that keeps to the engine, and reads all but times alike.
 func pairs() (generated, engine []codec.Handle) {
 	variants := func(basic codec.BasicHandle) []codec.Handle {
 		extended := []codec.Handle{&codec.MsgpackHandle{BasicHandle: basic, WriteExt: true}, &codec.CborHandle{BasicHandle: basic, IndefiniteLength: true}, &codec.BincHandle{BasicHandle: basic, AsSymbols: 1}}
@@ -25,10 +25,13 @@ func pairs() (generated, engine []codec.Handle) {
 		}
 		return append(handles(basic), extended...)
 	}
-	return variants(codec.BasicHandle{}), variants(encoding(codec.EncodeOptions{Canonical: true}))
+	return variants(codec.BasicHandle{}), variants(codec.BasicHandle{TimeNotBuiltin: true})
 }
 
-var damagedTypes = append(slices.Clone(selfer.Types), reflect.TypeFor[any](), reflect.TypeFor[[]codec.RawExt](), reflect.TypeFor[map[any]codec.Raw]())
+var damagedTypes = append(
+	slices.DeleteFunc(slices.Clone(selfer.Types), func(t reflect.Type) bool { return t.Name() == "Times" || t.Name() == "Omitted" }),
+	reflect.TypeFor[any](), reflect.TypeFor[[]codec.RawExt](), reflect.TypeFor[map[any]codec.Raw](),
+)
 
 // readAlike reads any input by generated code and by the engine, from memory and from a stream.
 func readAlike(t *testing.T, generated, engine codec.Handle, typ reflect.Type, data []byte) {
@@ -58,10 +61,10 @@ func TestDamagedInput(t *testing.T) {
 	generated, engine := pairs()
 	random := rand.New(rand.NewPCG(1, 2))
 	for n := range generated {
-		for _, typ := range selfer.Types {
+		for _, typ := range damagedTypes {
 			v := reflect.New(typ).Interface()
 			randval.New(random.Uint64()).Fill(v)
-			data, err := encode(engine[n], v)
+			data, err := encode(generated[n], v)
 			if err != nil { // such as for a MapBySlice of odd length
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
@@ -27,13 +28,26 @@ type measure interface {
 type input struct {
 	r    io.Reader
 	data []byte
+	// pooled is data's place in the pool, if it has come from there.
+	pooled *[]byte
 	// peeked counts the bytes at the end of data that r still holds.
 	peeked int
 	// pending is an error that came with data.
 	pending error
 }
 
-func (in *input) reset(r io.Reader) { *in = input{r: r, data: in.data[:0]} }
+func (in *input) reset(r io.Reader) { *in = input{r: r, data: in.data[:0], pooled: in.pooled} }
+
+// buffers spare programs that make a Decoder for each message from growing one each time.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// borrow takes a buffer from the pool, until a value has been consumed.
+func (in *input) borrow() {
+	if in.data == nil {
+		in.pooled = buffers.Get().(*[]byte)
+		in.data = *in.pooled
+	}
+}
 
 // read returns the unread input up to the end of the value at start.
 func (in *input) read(m measure, start int) ([]byte, error) {
@@ -63,9 +77,14 @@ func (in *input) read(m measure, start int) ([]byte, error) {
 
 // consume passes over a value that has been decoded.
 func (in *input) consume(n int) {
-	if rest := in.data[n:]; cap(in.data) > call.MostKept {
-		in.data = bytes.Clone(rest)
-	} else {
+	switch rest := in.data[n:]; {
+	case cap(in.data) > call.MostKept:
+		in.data, in.pooled = append([]byte(nil), rest...), nil
+	case in.pooled != nil && len(rest) == 0:
+		*in.pooled = in.data[:0]
+		buffers.Put(in.pooled)
+		in.data, in.pooled = nil, nil
+	default:
 		in.data = in.data[:copy(in.data, rest)]
 	}
 }

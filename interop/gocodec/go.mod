@@ -7,6 +7,7 @@ replace github.com/kiln/kiln => ../..
 require (
 	github.com/kiln/kiln v0.0.0
 	github.com/ugorji/go/codec v1.2.12
+	golang.org/x/tools v0.53.0
 )
 
 require (
@@ -18,7 +19,6 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
-	golang.org/x/tools v0.53.0 // indirect
 )
 
 tool (

@@ -48,6 +48,8 @@ func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
 		m := newMapEncoder(c, n)
 		m.elem = direct
 		return m.encode
+	case commonCode(n).Encode != nil:
+		return c.ThroughPointer(n, commonCode(n).Encode)
 	case n.Kind == reflect.Chan:
 		return chanEncoder(c, n)
 	case isComplex(n.Kind):
@@ -77,6 +79,8 @@ func codecDecoder(c *compiler, n *schema.Node) decodeFunc {
 	switch {
 	case n.Layer != schema.GoCodec || n.Builtin != schema.Ordinary || n.Decode != schema.NoMethod:
 		return nil
+	case commonCode(n).Decode != nil:
+		return commonDecoder(c, n)
 	case n.Kind == reflect.Chan:
 		return chanDecoder(c, n)
 	case isComplex(n.Kind):
@@ -85,6 +89,29 @@ func codecDecoder(c *compiler, n *schema.Node) decodeFunc {
 		return newMemberDecoder(c, n).decode
 	}
 	return nil
+}
+
+func commonCode(n *schema.Node) code {
+	if n.Style != (schema.Style{}) {
+		return code{}
+	}
+	return commonTypes[schema.ReflectType(n.Type)]
+}
+
+// commonDecoder uses the common code only for a nil destination, since under that null leaves an element alone.
+func commonDecoder(c *compiler, n *schema.Node) decodeFunc {
+	fresh, general := commonCode(n).Decode, decodeFunc(nil)
+	if n.Kind == reflect.Map {
+		general = newMapDecoder(c, n).decode
+	} else {
+		general = elementsDecoder(c, n)
+	}
+	return func(d *wire.Decoder, i int, v reflect.Value) int {
+		if v.IsNil() {
+			return fresh(d, i, v.Addr().Interface())
+		}
+		return general(d, i, v)
+	}
 }
 
 func refuse(e *wire.Encoder, i int, k *wire.Key, t reflect.Type, why string, args ...any) int {

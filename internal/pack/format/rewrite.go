@@ -43,6 +43,11 @@ func (r *Rewriter) Size() int { return cap(r.scratch) + 24*cap(r.members) }
 // Append appends the well-formed value at b[i] in a style. Canonical and
 // Symbols need a pass each, since the first use of a key is known only after sorting.
 func (r *Rewriter) Append(dst []byte, f *Format, style Style, b []byte, i int, symbols *Symbols) []byte {
+	if style.Symbols != nil && style == (Style{Symbols: style.Symbols}) && symbols == nil {
+		pass := symbolPass{style.Symbols, dst, b, i}
+		end := pass.value(i)
+		return append(pass.dst, b[pass.copied:end]...)
+	}
 	r.format, r.style, r.symbols = f, style, symbols
 	dst, _ = r.value(dst, b, i, false)
 	r.style, r.symbols = Style{}, nil
@@ -51,6 +56,16 @@ func (r *Rewriter) Append(dst []byte, f *Format, style Style, b []byte, i int, s
 
 func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 	f := r.format
+	switch lead := &f.Leads[b[i]]; {
+	case lead.Class == StringLead && lead.Width == 0 && (lead.Value > 0 || !r.style.ZeroAsNull):
+		end = i + 1 + int(lead.Value)
+		return r.text(dst, String, b[i+1:end], isKey), end
+	case lead.Class == NullLead, lead.Class >= BoolLead && lead.Class <= MagnitudeLead && !r.style.Canonical && !r.style.ZeroAsNull:
+		if end = i + 1 + int(lead.Width); lead.Width == 0 {
+			return append(dst, b[i]), end
+		}
+		return append(dst, b[i:end]...), end
+	}
 	h, _ := f.Head(b, i)
 	switch n, fits := h.Int64(); {
 	case r.style.ZeroAsNull && !isKey && h.isZero():

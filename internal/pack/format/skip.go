@@ -135,6 +135,15 @@ func (f *Format) AppendChunks(dst, b []byte, h *Head) (_ []byte, end int) {
 
 func (f *Format) chunks(dst, b []byte, h *Head, keep bool) (_ []byte, end int) {
 	for i := h.Next; ; {
+		if i < len(b) && h.Kind == String && !f.ChecksText { // go-codec writes most strings in short pieces
+			if lead := &f.Leads[b[i]]; lead.Class == StringLead && lead.Width == 0 && int(lead.Value) < len(b)-i {
+				start := i + 1
+				if i = start + int(lead.Value); keep {
+					dst = append(dst, b[start:i]...)
+				}
+				continue
+			}
+		}
 		chunk, flaw := f.Head(b, i)
 		if flaw == NoFlaw && chunk.Kind == End {
 			return dst, chunk.Next

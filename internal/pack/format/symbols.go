@@ -14,6 +14,8 @@ type Symbols struct {
 	earlier map[int]string // by earlier values of the stream
 	current map[int][]definition
 	size    int64 // of the texts in earlier
+	// latest has the last definition of each id of one byte. Those of earlier values are at -1.
+	latest []*definition
 }
 
 type definition struct {
@@ -40,6 +42,10 @@ func (s *Symbols) Text(b []byte, at int, h *Head) (text string, end int, flaw Fl
 		}
 		text = string(payload)
 		s.current[h.Tag] = slices.Insert(known, n, definition{at, text})
+		if n == len(known) && h.Tag <= math.MaxUint8 {
+			s.latest = append(s.latest, make([]*definition, max(h.Tag+1-len(s.latest), 0))...)
+			s.latest[h.Tag] = &definition{at, text}
+		}
 		return text, end, NoFlaw
 	case n > 0:
 		return known[n-1].text, end, NoFlaw
@@ -50,6 +56,14 @@ func (s *Symbols) Text(b []byte, at int, h *Head) (text string, end int, flaw Fl
 	return text, end, NoFlaw
 }
 
+// Latest is a quick Text for the use of an id of one byte. It may report false where Text would succeed.
+func (s *Symbols) Latest(id byte, at int) (text string, ok bool) {
+	if int(id) >= len(s.latest) || s.latest[id] == nil {
+		return "", false
+	}
+	return s.latest[id].text, s.latest[id].at < at
+}
+
 // EndValue keeps the definitions for the values that follow, whose positions start anew.
 func (s *Symbols) EndValue() {
 	if s.earlier == nil && s.current != nil {
@@ -58,7 +72,9 @@ func (s *Symbols) EndValue() {
 	for id, known := range s.current {
 		text := known[len(known)-1].text
 		s.size += int64(len(text) - len(s.earlier[id]))
-		s.earlier[id] = text
+		if s.earlier[id] = text; id < len(s.latest) {
+			s.latest[id].at = -1
+		}
 	}
 	s.current = nil
 }
@@ -96,6 +112,52 @@ func (w *SymbolWriter) appendKey(dst, key []byte) []byte {
 		return dst
 	}
 	return append(appendNumber(dst, uint64(len(key)), form.Value), key...)
+}
+
+// A symbolPass turns the keys of a Binc value that has no symbols into symbols, and copies what lies between them in one piece.
+type symbolPass struct {
+	writer   *SymbolWriter
+	dst, src []byte
+	copied   int
+}
+
+func (p *symbolPass) value(i int) (end int) {
+	class, count, next := p.head(i)
+	switch class {
+	case ArrayLead:
+		for range count {
+			next = p.value(next)
+		}
+	case MapLead:
+		for range count {
+			next = p.value(p.key(next))
+		}
+	case StringLead, BytesLead:
+		next += count
+	case ShortLead, ExtLead, TimeLead:
+		next = Binc.Skip(p.src, i, 0, nil)
+	}
+	return next
+}
+
+func (p *symbolPass) key(i int) (end int) {
+	class, length, start := p.head(i)
+	if class != StringLead {
+		return p.value(i)
+	}
+	p.dst = p.writer.appendKey(append(p.dst, p.src[p.copied:i]...), p.src[start:start+length])
+	p.copied = start + length
+	return p.copied
+}
+
+// head returns the number of a value, which for a container or a string is its length.
+func (p *symbolPass) head(i int) (class Class, n, next int) {
+	lead := &Binc.Leads[p.src[i]]
+	if lead.Width == 0 || lead.Class < StringLead {
+		return lead.Class, int(lead.Value), i + 1 + int(lead.Width)
+	}
+	length, next, _ := number(p.src, i+1, lead.Width)
+	return lead.Class, int(length), next
 }
 
 // Any reports whether a symbol has been defined.

@@ -35,15 +35,18 @@ type Options struct {
 
 // A Config is Options in the form that the layers below take. It is safe for concurrent use.
 type Config struct {
-	options  Options
-	engine   *engine.Engine
-	encoding wire.EncodeOptions
-	decoding wire.DecodeOptions
+	options          Options
+	writing, reading *engine.Engine
+	encoding         wire.EncodeOptions
+	decoding         wire.DecodeOptions
 }
 
 // New checks the options.
 func New(o Options) (*Config, error) {
-	g, err := engine.ForDialect(o.Format, schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.Switches})
+	dialect := schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.Switches}
+	writing, _ := engine.ForDialect(o.Format, dialect)
+	dialect.Switches &^= schema.Sorted | schema.RecursiveEmpty // which would keep reading from generated code for nothing
+	reading, err := engine.ForDialect(o.Format, dialect)
 	if err != nil {
 		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}
@@ -54,9 +57,9 @@ func New(o Options) (*Config, error) {
 		}
 		extensions = append(extensions, kiln.Extension(extension.New(rule)))
 	}
-	c := &Config{options: o, engine: g}
-	c.encoding = wire.EncodeOptions{Format: o.Format, Engine: g, Extensions: extensions, MaxDepth: o.EncodeDepth, ToArray: o.StructToArray}
-	c.decoding = wire.DecodeOptions{Format: o.Format, OwnDecodeOptions: wire.OwnDecodeOptions{Engine: g, Extensions: extensions}}
+	c := &Config{options: o, writing: writing, reading: reading}
+	c.encoding = wire.EncodeOptions{Format: o.Format, Engine: writing, Extensions: extensions, MaxDepth: o.EncodeDepth, ToArray: o.StructToArray}
+	c.decoding = wire.DecodeOptions{Format: o.Format, OwnDecodeOptions: wire.OwnDecodeOptions{Engine: reading, Extensions: extensions}}
 	c.decoding.DecodeOptions = call.DecodeOptions{
 		Limits:                kiln.Limits{MaxDepth: o.DecodeDepth, MaxBytes: limit.DefaultBytes, MaxMemory: limit.DefaultMemory},
 		DisallowUnknownFields: o.ErrorIfNoField, ZeroCopy: o.ZeroCopy,
@@ -84,7 +87,7 @@ func (c *Config) Encode(state *Encoder, dst []byte, v any, use func(output []byt
 	if v == nil {
 		end = e.Null(0, &noKey)
 	} else {
-		end = c.engine.TypeOf(v).Encode(e, 0, &noKey, v)
+		end = c.writing.TypeOf(v).Encode(e, 0, &noKey, v)
 	}
 	output, failure := wire.CodecOutput(e, end, &state.Symbols)
 	var err error
@@ -106,10 +109,13 @@ type Decoder struct {
 // Decode reads the value that data starts with into the target of pointer, and returns
 // its end. The error is io.ErrUnexpectedEOF, a user's own, or a *kiln.Error.
 func (c *Config) Decode(state *Decoder, data []byte, transient bool, pointer any) (end int, err error) {
-	t, v := c.engine.TypeOf(pointer), reflect.ValueOf(pointer)
+	t, v := c.reading.TypeOf(pointer), reflect.ValueOf(pointer)
 	usable, zero := t.Destination(v)
 	if !usable {
 		return 0, t.UsageError()
+	}
+	if state.Symbols.Size() > limit.DefaultMemory {
+		return 0, &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("binc: the stream's symbols: " + limit.Memory(limit.DefaultMemory))}
 	}
 	if !zero {
 		if _, err := c.Check(state, data); err != nil {

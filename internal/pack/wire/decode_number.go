@@ -51,6 +51,12 @@ func (d *Decoder) Int64(i int, p *int64) int {
 }
 
 func (d *Decoder) signed(i int, p *int64) int {
+	if b := d.buf; i+9 <= len(b) {
+		if lead := &d.leads[mem.Load8(b, i)]; lead.Class == format.SignedLead {
+			*p = int64(following(b, i)) >> (lead.Shift & 63)
+			return i + 1 + int(lead.Width)
+		}
+	}
 	h := d.integer(i)
 	n, ok := h.Int64()
 	if !ok {

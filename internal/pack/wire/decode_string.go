@@ -170,15 +170,16 @@ func (t *text) own() []byte {
 	return append([]byte{}, t.bytes()...)
 }
 
+const longestFreeSymbol = 64
+
 // symbol returns the text of a symbol. Two bytes can stand for a long one again
 // and again, and each use may hash or copy it, so that counts against MaxMemory.
 func (d *Decoder) symbol(at int, h *format.Head) (text string, end int) {
-	const longestFree = 64
 	text, end, flaw := d.symbols.Text(d.buf, at, h)
 	switch {
 	case flaw != format.NoFlaw:
 		return "", d.call.Malformed()
-	case len(text) > longestFree && !d.call.Charge(len(text)):
+	case len(text) > longestFreeSymbol && !d.call.Charge(len(text)):
 		return "", d.call.OutOfMemory(at)
 	}
 	return text, end

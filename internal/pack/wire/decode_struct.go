@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
@@ -128,27 +129,44 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 			if field = t.find(b[i:end]); field != unknownField || t.allText && f.ValidText(b[start:end]) {
 				return field, end
 			}
+		} else if lead.Class == format.SymbolLead && lead.Width == 1 && lead.Value == 0 {
+			if name, ok := d.symbols.Latest(byte(n), i); ok && len(name) <= longestFreeSymbol {
+				if field, ok = t.byName[name]; ok {
+					return field, start
+				}
+			}
 		}
-	}
-	if end = d.skip(i); d.call.Stopped {
-		return unknownField, end
 	}
 	h, at := d.head(i)
+	if h.Kind == format.String || h.Kind == format.Bytes || h.Kind == format.Symbol {
+		return d.lookUpText(at, t)
+	}
 	n, isInteger := h.Int64()
-	if isInteger {
-		d.scratch = f.AppendInt(d.scratch[:0], n)
-		if field = t.find(d.scratch); field != unknownField {
-			return field, end
-		}
-	} else if h.Kind == format.Symbol {
-		d.symbol(at, &h)
-	} else if h.Kind != format.String && h.Kind != format.Bytes {
+	if end = d.skip(i); !isInteger || d.call.Stopped {
 		return unknownField, end
 	}
-	if field, ok := t.byName[f.KeyText(b, at, d.symbols)]; ok && !d.call.Stopped {
+	d.scratch = f.AppendInt(d.scratch[:0], n)
+	if field = t.find(d.scratch); field != unknownField {
+		return field, end
+	}
+	d.scratch = strconv.AppendInt(d.scratch[:0], n, 10)
+	if field, ok := t.byName[string(d.scratch)]; ok {
 		return field, end
 	}
 	return unknownField, end
+}
+
+func (d *Decoder) lookUpText(i int, t *keyTable) (field, end int) {
+	key, ok := d.text(i, true)
+	if ok && key.symbol != "" {
+		field, ok = t.byName[key.symbol]
+	} else if ok {
+		field, ok = t.byName[string(key.data)]
+	}
+	if !ok {
+		return unknownField, key.end
+	}
+	return field, key.end
 }
 
 // nextPosition is findField for a struct that is written as an array.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding"
 	"fmt"
 	"reflect"
@@ -73,6 +74,9 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 		return t.end
 	}
 	argument := t.own()
+	if d.options.Codec != nil && d.call.Options.Transient { // whose buffer will serve other streams
+		argument = bytes.Clone(argument)
+	}
 	asText, hasText := pointer.(encoding.TextUnmarshaler)
 	hasText = hasText && d.options.Codec == nil // go-codec never writes the text form here
 	if method == schema.UnmarshalText || hasText && !t.isBytes && d.format.ID != format.MessagePackID {

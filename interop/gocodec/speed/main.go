@@ -20,6 +20,8 @@ import (
 	ugorji "github.com/ugorji/go/codec"
 )
 
+const document = "corpus/twitter_status.json"
+
 var handles = []struct {
 	name   string
 	before ugorji.Handle
@@ -48,11 +50,11 @@ func main() {
 }
 
 func run(w io.Writer, options measure.Options) error {
-	path, err := shareddata.Find("corpus/twitter_status.json")
+	path, err := shareddata.Find(document)
 	if err != nil {
 		return err
 	}
-	document, err := os.ReadFile(path)
+	source, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -60,8 +62,8 @@ func run(w io.Writer, options measure.Options) error {
 		"Each reuses its Encoder, Decoder and output buffer, and decodes into a new value.\n\n", measure.ModuleVersion("github.com/ugorji/go/codec"))
 	fmt.Fprint(w, "| Handle | Direction | codecgen, MB/s | Kiln, MB/s | Times faster |\n|---|---|--:|--:|--:|\n")
 	for _, h := range handles {
-		before, errBefore := prepare[original.Twitter](document, ugorji.NewEncoderBytes(nil, h.before), ugorji.NewDecoderBytes(nil, h.before))
-		after, errAfter := prepare[migrated.Twitter](document, kiln.NewEncoderBytes(nil, h.after), kiln.NewDecoderBytes(nil, h.after))
+		before, errBefore := prepare[original.Twitter](source, ugorji.NewEncoderBytes(nil, h.before), ugorji.NewDecoderBytes(nil, h.before))
+		after, errAfter := prepare[migrated.Twitter](source, kiln.NewEncoderBytes(nil, h.after), kiln.NewDecoderBytes(nil, h.after))
 		if err := errors.Join(errBefore, errAfter); err != nil {
 			return fmt.Errorf("%s: %w", h.name, err)
 		}
@@ -107,10 +109,10 @@ type entrant struct {
 	encoded, decoded []byte
 }
 
-func prepare[T any](document []byte, e encoder, d decoder) (*entrant, error) {
+func prepare[T any](source []byte, e encoder, d decoder) (*entrant, error) {
 	var value, result *T
 	var output []byte
-	if err := json.Unmarshal(document, &value); err != nil {
+	if err := json.Unmarshal(source, &value); err != nil {
 		return nil, err
 	}
 	n := new(entrant)
