@@ -38,6 +38,8 @@ func foreignDecoder(c *compiler, n *schema.Node) decodeFunc {
 	case n.Builtin == schema.NumberText:
 		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.NumberText(i, p.(*json.Number)) })
 	case n.Decode != schema.NoMethod || n.Builtin != schema.Ordinary:
+	case codecCode(n).Decode != nil:
+		return core.ByPointer(codecCode(n).Decode)
 	case n.Style.Quoted && schema.IsScalar(n.Kind):
 		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Quoted(i, schema.NoMethod, p) })
 	case n.WritesBytes() && n.Switches.Has(schema.BytesExtension):

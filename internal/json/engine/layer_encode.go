@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -44,8 +46,14 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Untyped(i, k, v.Interface()) }
 	case n.Kind == reflect.Interface && !core.IsUnion(n):
 		return heldEncoder(c, n)
-	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.CodecMissingFields || n.Switches.Has(schema.Sorted)):
+	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.CodecMissingFields):
 		return newCodecStructEncoder(c, n).encode
+	case n.Kind == reflect.Struct && n.Switches.Has(schema.Sorted):
+		sorted := *n
+		sorted.Fields = slices.SortedFunc(slices.Values(n.Fields), func(a, b schema.Field) int { return strings.Compare(a.Key, b.Key) })
+		return structEncoder(c, &sorted, true)
+	case codecCode(n).Encode != nil:
+		return c.ThroughPointer(n, codecCode(n).Encode)
 	case n.Kind == reflect.Map && n.Key != nil:
 		return valueKeysEncoder(c, n)
 	case n.MapBySlice:

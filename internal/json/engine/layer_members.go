@@ -111,7 +111,7 @@ func pairsEncoder(c *compiler, n *schema.Node) encodeFunc {
 	}
 }
 
-// A codecStructEncoder writes a struct as an array, with numbers for keys, in the order of its keys, or with more members than fields.
+// A codecStructEncoder writes a struct as an array, with numbers for keys, or with more members than fields.
 type codecStructEncoder struct {
 	node   *schema.Node
 	fields []core.FieldEncoder[wire.Encoder, wire.Key]

@@ -46,16 +46,16 @@ type Options struct {
 
 // A Config is Options, checked and in the form that the layers below take. It is safe for concurrent use.
 type Config struct {
-	engine      *engine.Engine
-	encoding    wire.EncodeOptions
-	decoding    wire.DecodeOptions
-	encodeLayer wire.EncodeLayer
-	decodeLayer wire.DecodeLayer
-	rules       schema.Rules
-	dynamic     wire.DynamicOptions
-	indent      int8
-	extensions  bool
-	endsInSpace bool
+	writing, reading *engine.Engine
+	encoding         wire.EncodeOptions
+	decoding         wire.DecodeOptions
+	encodeLayer      wire.EncodeLayer
+	decodeLayer      wire.DecodeLayer
+	rules            schema.Rules
+	dynamic          wire.DynamicOptions
+	indent           int8
+	extensions       bool
+	endsInSpace      bool
 }
 
 // quoteFrom gives wire.EncodeLayer.QuoteFrom by IntegerAsString.
@@ -67,11 +67,15 @@ func New(o Options) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("MaxDepth: %w", err)
 	}
-	g, err := engine.ForLayer(schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.switches()})
+	dialect := schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.switches()}
+	writing, err := engine.ForLayer(dialect)
 	if err != nil {
 		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}
-	c := &Config{engine: g, rules: *schema.GoCodec.Rules(), indent: o.Indent, extensions: o.Extensions, endsInSpace: o.TermWhitespace}
+	// Without the switches that only shape output, reading may still have generated code.
+	dialect.Switches &^= schema.RecursiveEmpty | schema.StructToArray | schema.Sorted | schema.StringsAsBytes
+	reading, _ := engine.ForLayer(dialect) // its tags have passed
+	c := &Config{writing: writing, reading: reading, rules: *schema.GoCodec.Rules(), indent: o.Indent, extensions: o.Extensions, endsInSpace: o.TermWhitespace}
 	c.rules.FreshElements, c.rules.MergesEntries = o.SliceElementReset, !o.MapValueReset
 	c.dynamic = wire.DynamicOptions{
 		MapType: o.MapType, SliceType: o.SliceType, SignedIntegers: o.SignedInteger,
@@ -111,7 +115,7 @@ func (c *Config) Append(dst []byte, v any, h Hooks) ([]byte, error) {
 	if layer.Hooks = h; c.extensions {
 		layer.Extends = h.Extends
 	}
-	output, err := engine.AppendIn(c.engine, dst, v, &c.encoding, &layer)
+	output, err := engine.AppendIn(c.writing, dst, v, &c.encoding, &layer)
 	if err != nil {
 		return dst, err
 	}
@@ -170,5 +174,5 @@ func (c *Config) Decode(data []byte, pointer any, h Hooks) (end int, err error) 
 	if layer.Hooks = h; c.extensions {
 		layer.Extends = h.Extends
 	}
-	return engine.DecodeIn(c.engine, data, start, pointer, false, &c.decoding, &layer)
+	return engine.DecodeIn(c.reading, data, start, pointer, false, &c.decoding, &layer)
 }

@@ -151,6 +151,8 @@ func TestDecoding(t *testing.T) {
 	scalars, point := layertest.Zero[fixture.Scalars], layertest.Zero[fixture.Point]
 	layertest.CheckDecodings(t, waysOf(t, gocodec.Options{}), []layertest.Decoding{
 		{Input: `{"Pointer":null,"Slice":null,"Map":null,"Array":null,"Point":null,"Number":null,"Any":null}`, Into: filled, Want: &fixture.Filled{Pointer: new(0)}},
+		{Input: `[null,"2"]`, Into: func() any { return &[]int{1} }, Want: &[]int{0, 2}},
+		{Input: `{"a":null,1:2}`, Into: func() any { return &map[string]string{"a": "x", "b": "y"} }, Want: &map[string]string{"a": "", "b": "y", "1": "2"}},
 		{Input: `null`, Into: filled, Want: &fixture.Filled{}},
 		{
 			Input: `{"Slice":[{"X":9}],"Map":{"a":{"X":9},"b":null},"Array":[9,null],"number":1,"Any":{"X":4}}`, Into: filled,
@@ -215,6 +217,7 @@ func TestDecodingOptions(t *testing.T) {
 			gocodec.Options{MapKeyAsString: true, MapType: reflect.TypeFor[map[any]any](), SliceType: reflect.TypeFor[[]string]()},
 			layertest.Decoding{Input: `{"V":{"1":[2],"true":null,"x":null}}`, Into: holding(nil), Want: held(map[any]any{uint64(1): []string{"2"}, true: nil, "x": nil})},
 		},
+		{gocodec.Options{Canonical: true}, layertest.Decoding{Input: `["a",1,2]`, Into: layertest.Zero[fixture.Embedding], Want: &fixture.Embedding{Audit: &fixture.Audit{By: "a"}, Left: fixture.Left{X: 1}, ID: 2}}},
 		{gocodec.Options{InterfaceReset: true}, layertest.Decoding{Input: `{"V":"s"}`, Into: holding(1.5), Want: held("s")}},
 		{
 			gocodec.Options{Implementation: func(reflect.Type) reflect.Value { return reflect.ValueOf(new(fixture.Point)) }},
