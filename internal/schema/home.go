@@ -53,6 +53,10 @@ func (t reflected) WrittenMethods(layer Layer) Method {
 	return set
 }
 
+func (t reflected) Declares(layer Layer, m Method) bool {
+	return ownMethodFile(t.Type, m.String()) != "" && !isGenerated(t.Type, m.String(), layer.Rules().Marker)
+}
+
 // foreignMethods goes by signatures, since their packages cannot be imported from here.
 func foreignMethods(pointer reflect.Type) (set Method) {
 	for _, want := range Signatures {

@@ -33,6 +33,17 @@ func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) (chosen MethodPair) 
 	return chosen
 }
 
+// keptAtHome returns the methods that still count for a type once it has generated ones.
+func (p *Plan) keptAtHome(t Type) Method {
+	kept := p.rules.keptAtHome
+	for _, own := range []Method{p.rules.Own.Encode, p.rules.Own.Decode} {
+		if t.Declares(p.dialect.Layer, own) {
+			kept |= own
+		}
+	}
+	return kept
+}
+
 func (p *Plan) numberBuiltin() Builtin {
 	switch {
 	case !p.rules.numberIsText:

@@ -127,7 +127,7 @@ func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, 
 	if p.rules.alwaysAddressable {
 		pointer = t.WrittenMethods(p.dialect.Layer)
 		if at == atHome {
-			pointer &= p.rules.keptAtHome
+			pointer &= p.keptAtHome(t)
 		}
 		return pointer, pointer
 	}

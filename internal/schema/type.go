@@ -25,6 +25,8 @@ type Type interface {
 	// WrittenMethods returns the method set of a pointer to the type, other libraries'
 	// methods included, as it would be without the files generated for a layer.
 	WrittenMethods(Layer) Method
+	// Declares reports whether one of a layer's own methods is written by hand for the type itself, and not promoted.
+	Declares(Layer, Method) bool
 }
 
 // A StructField is a field as it is declared.

@@ -47,8 +47,8 @@ func (o *output) addLayerMethods() {
 func (o *output) keepsOwnMethods(r Root) bool {
 	named, own := types.Unalias(r.Type).(*types.Named), o.Dialect.Layer.Rules().Own
 	_, methods := o.universe.Of(named).Methods()
-	switch {
-	case declares(named, own.Encode.String()) || declares(named, own.Decode.String()):
+	switch writes, reads := declares(named, own.Encode.String()), declares(named, own.Decode.String()); {
+	case writes && reads, (writes || reads) && o.Dialect.Layer == schema.GoCodec:
 		o.note(r.Pos, Fallback, "type %s gets no methods: it has its own", named.Obj().Name())
 	case o.Dialect.Layer == schema.GoCodec && methods.Has(schema.CodecMissingField) && methods.Has(schema.CodecMissingFields):
 		o.note(r.Pos, Fallback, "type %s gets no methods: it is a MissingFielder", named.Obj().Name())
@@ -79,10 +79,14 @@ func receiver(named *types.Named) string {
 func (o *output) addEasyMethods(named *types.Named) {
 	name, door, c := receiver(named), o.importPath(easyDoorPath, "easyjsonrt"), &o.body
 	w, l, bytes, errorType := o.local("w"), o.local("l"), "[]"+o.predeclared("byte"), o.predeclared("error")
-	c.line("// MarshalEasyJSON implements easyjson.Marshaler.")
-	c.line("func (%s %s) MarshalEasyJSON(%s *%s.Writer) { %s.Marshal(%[3]s, &%[1]s) }\n", o.v, name, w, o.importPath(schema.WriterPath, "jwriter"), door)
-	c.line("// UnmarshalEasyJSON implements easyjson.Unmarshaler.")
-	c.line("func (%s *%s) UnmarshalEasyJSON(%s *%s.Lexer) { %s.Unmarshal(%[3]s, %[1]s) }\n", o.v, name, l, o.importPath(schema.LexerPath, "jlexer"), door)
+	if !declares(named, "MarshalEasyJSON") {
+		c.line("// MarshalEasyJSON implements easyjson.Marshaler.")
+		c.line("func (%s %s) MarshalEasyJSON(%s *%s.Writer) { %s.Marshal(%[3]s, &%[1]s) }\n", o.v, name, w, o.importPath(schema.WriterPath, "jwriter"), door)
+	}
+	if !declares(named, "UnmarshalEasyJSON") {
+		c.line("// UnmarshalEasyJSON implements easyjson.Unmarshaler.")
+		c.line("func (%s *%s) UnmarshalEasyJSON(%s *%s.Lexer) { %s.Unmarshal(%[3]s, %[1]s) }\n", o.v, name, l, o.importPath(schema.LexerPath, "jlexer"), door)
+	}
 	if o.StdMarshalers && !declares(named, "MarshalJSON") {
 		c.line("// MarshalJSON implements encoding/json.Marshaler.")
 		c.line("func (%s %s) MarshalJSON() (%s, %s) { return %s.MarshalJSON(&%[1]s) }\n", o.v, name, bytes, errorType, door)

@@ -88,6 +88,12 @@ func (l *argList) toggle(name string, on bool) {
 	}
 }
 
+func (l *argList) choice(name, text string, on bool) {
+	if on {
+		l.value(name, text)
+	}
+}
+
 func (l *argList) value(name, text string) {
 	if text != "" {
 		*l = append(*l, name, text)

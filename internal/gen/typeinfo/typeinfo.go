@@ -137,6 +137,11 @@ func (t *Type) WrittenMethods(schema.Layer) schema.Method {
 	return pointer
 }
 
+func (t *Type) Declares(_ schema.Layer, m schema.Method) bool {
+	found, index, _ := types.LookupFieldOrMethod(t.Go, true, nil, m.String())
+	return found != nil && len(index) == 1
+}
+
 func (u *Universe) methodSet(t types.Type) (set schema.Method) {
 	for _, want := range schema.Signatures {
 		found, _, _ := types.LookupFieldOrMethod(t, false, nil, want.Name)

@@ -75,6 +75,7 @@ func TestEncoding(t *testing.T) {
 			Value: fixture.Omitted{Maybe: fixture.Maybe{V: 1}, Both: fixture.Maybe{V: -1}, Pointer: new(time.Time)},
 			Want:  `{"maybe":{"V":1},"both":{"V":-1},"pointer":"0001-01-01T00:00:00Z"}`,
 		},
+		{Value: fixture.Halves{List: []fixture.Half{{N: 1}}}, Want: `{"List":[{"N":1}]}`},
 		{Value: fixture.Required{}, Want: `{}`},
 		{Value: snake, Want: snakeJSON},
 		{Value: fixture.Texted{}, Want: `{"note":""}`},
@@ -143,6 +144,7 @@ func TestDecoding(t *testing.T) {
 			Want: &fixture.Keys{Text: map[fixture.Name]int{"a": 1}, Int: map[int8]int{-1: 2}, Float: map[float64]int{1.5: 3}},
 		},
 		{Input: `{}`, Into: layertest.Zero[fixture.Required], Error: "^key 'n' is required$"},
+		{Input: `{"List":["ab"]}`, Into: layertest.Zero[fixture.Halves], Want: &fixture.Halves{List: []fixture.Half{{N: 4}}}},
 		{Input: `{"n":null}`, Into: layertest.Zero[fixture.Required], Want: &fixture.Required{}},
 		{Input: `{"Easy":null,"List":[[2],null]}`, Into: func() any { return &fixture.Methods{Easy: 1} }, Want: &fixture.Methods{Easy: 1, List: []fixture.Celsius{2, 0}}},
 

@@ -14,6 +14,7 @@ import (
 	fixture "github.com/kiln/kiln/internal/fixture/selfer"
 	"github.com/kiln/kiln/internal/json/gocodec"
 	"github.com/kiln/kiln/internal/json/layertest"
+	"github.com/kiln/kiln/internal/json/syntax"
 )
 
 // hooks does for a Celsius what its methods would, and extends Points as arrays.
@@ -274,4 +275,29 @@ func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 		ways := waysOf(t, o)
 		layertest.CheckAgreement(t, ways[0], ways[1], fixture.Types, dynamic, 100, sorted)
 	}
+}
+
+// FuzzDecode holds the one-pass decoder to the grammar: it takes what is well formed, up to the same end, and leaves no trace of the rest.
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{
+		`{[1]:2,null:3,"X":"4"}`, `{"Slice":{[1]:[2]},"Map":{1:[3]},"Array":{1:2},"Any":{1.5:{}}}`, `[1,[[1,2],{}],{},[1],[2],3,4]`,
+		`{"Int":{"1":2},"Bool":{"true":1},"Struct":{[1]:2},"String":{{}:1}}`, `{"Pairs":{1:2},"Open":{1:2},"Self":[1]}`, `{1:2,`,
+	} {
+		f.Add([]byte(seed))
+	}
+	c, _ := gocodec.New(gocodec.Options{MapKeyAsString: true})
+	f.Fuzz(func(t *testing.T, input []byte) {
+		wantEnd, malformed := syntax.CheckValue(input, syntax.SkipByteOrderMark(input), 1024, syntax.Grammar{BareKeys: true})
+		for _, typ := range fixture.Types {
+			v := reflect.New(typ)
+			end, err := c.Decode(input, v.Interface(), hooks{})
+			own, _ := errors.AsType[*kiln.Error](err)
+			switch {
+			case malformed != nil && (err == nil || !v.Elem().IsZero()):
+				t.Errorf("%v took malformed input: %+v, %v", typ, v, err)
+			case malformed == nil && (end != wantEnd || own != nil && (own.Kind == kiln.KindSyntax || own.Kind == kiln.KindUsage)):
+				t.Errorf("%v: end %d, want %d; %v", typ, end, wantEnd, err)
+			}
+		}
+	})
 }

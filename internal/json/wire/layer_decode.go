@@ -86,9 +86,10 @@ func (d *Decoder) layerKey(i int, t *keyTable, name []byte, end int) (_ []byte, 
 	case end != syntax.Bad && t.options.Verbatim:
 		name = d.buf[i+1 : end-1]
 	case end == syntax.Bad && d.layer.Rules.BareKeys:
-		if name, end = d.scalarText(i); name == nil {
+		if end = d.skip(i); d.call.Stopped {
 			return nil, 0, syntax.Bad
 		}
+		name = d.buf[i:end]
 	}
 	if t.options.Numeric && end != syntax.Bad {
 		if f, err := strconv.ParseFloat(mem.String(name), 64); err == nil && bytes.ContainsAny(name, ".eE") {
