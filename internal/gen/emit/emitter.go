@@ -30,15 +30,18 @@ func newEmitter(u *unit) rootWriter {
 	return g
 }
 
-func (g *emitter) root(n *schema.Node) (fields []string) {
-	if g.Only != DecodeOnly {
-		fields = append(fields, "Encode: "+g.encoder(n, true))
+func (g *emitter) root(n *schema.Node) []string { return g.directions(n, g.encoder, g.decoder) }
+
+// directions names the functions of a root, for the directions that are being generated.
+func (u *unit) directions(n *schema.Node, encoder func(*schema.Node, bool) string, decoder func(*schema.Node) string) (fields []string) {
+	if u.Only != DecodeOnly {
+		fields = append(fields, "Encode: "+encoder(n, true))
 		if n.DependsOnAddress() {
-			fields = append(fields, "EncodeValue: "+g.encoder(n, false))
+			fields = append(fields, "EncodeValue: "+encoder(n, false))
 		}
 	}
-	if g.Only != EncodeOnly {
-		fields = append(fields, "Decode: "+g.decoder(n))
+	if u.Only != EncodeOnly {
+		fields = append(fields, "Decode: "+decoder(n))
 	}
 	return fields
 }

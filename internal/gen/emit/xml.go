@@ -44,18 +44,7 @@ func (g *xmlEmitter) checkTags(r *root) {
 	}
 }
 
-func (g *xmlEmitter) root(n *schema.Node) (fields []string) {
-	if g.Only != DecodeOnly {
-		fields = append(fields, "Encode: "+g.encoder(n, true))
-		if n.DependsOnAddress() {
-			fields = append(fields, "EncodeValue: "+g.encoder(n, false))
-		}
-	}
-	if g.Only != EncodeOnly {
-		fields = append(fields, "Decode: "+g.decoder(n))
-	}
-	return fields
-}
+func (g *xmlEmitter) root(n *schema.Node) []string { return g.directions(n, g.encoder, g.decoder) }
 
 // whyXMLEngine returns why a value that no method takes over is left to the engine, or "".
 func (g *xmlEmitter) whyXMLEngine(n *schema.Node) string {
