@@ -9,10 +9,12 @@ import (
 	"net/http"
 	"reflect"
 	"strconv"
+	"sync"
 
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
 	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/easy"
 )
 
@@ -55,29 +57,49 @@ type UnknownsMarshaler interface {
 }
 
 // write returns a writer that holds v. A nil pointer or map is null, whatever its methods say.
-func write(v Marshaler) *jwriter.Writer {
+// If spare is not nil, generated code writes there, and leaves it as it has grown.
+func write(v Marshaler, spare *[]byte) *jwriter.Writer {
 	w := new(jwriter.Writer)
 	value := reflect.ValueOf(v)
-	if v == nil || (value.Kind() == reflect.Pointer || value.Kind() == reflect.Map) && value.IsNil() {
+	switch generated, _ := easy.Generated(v); {
+	case v == nil || (value.Kind() == reflect.Pointer || value.Kind() == reflect.Map) && value.IsNil():
 		w.RawString("null")
-	} else if generated, _ := easy.Generated(v); generated {
-		easyjsonrt.Marshal(w, v) // so that a struct which inherits the method keeps its own fields
-	} else {
+	case !generated:
 		v.MarshalEasyJSON(w)
+	case spare == nil:
+		easyjsonrt.Marshal(w, v) // not the method, so that a struct which inherits it keeps its own fields
+	default:
+		w.Buffer.Buf = (*spare)[:0]
+		easyjsonrt.Marshal(w, v)
+		*spare = w.Buffer.Buf
 	}
 	return w
 }
 
+var spares = sync.Pool{New: func() any { return new([]byte) }}
+
+func keep(spare *[]byte) {
+	if cap(*spare) <= call.MostKept {
+		spares.Put(spare)
+	}
+}
+
 // Marshal returns the JSON of v.
-func Marshal(v Marshaler) ([]byte, error) { return write(v).BuildBytes() }
+func Marshal(v Marshaler) ([]byte, error) { return write(v, nil).BuildBytes() }
 
 // MarshalToWriter writes the JSON of v to w. If v cannot be encoded, it writes nothing.
-func MarshalToWriter(v Marshaler, w io.Writer) (written int, err error) { return write(v).DumpTo(w) }
+func MarshalToWriter(v Marshaler, w io.Writer) (written int, err error) {
+	spare := spares.Get().(*[]byte)
+	defer keep(spare)
+	return write(v, spare).DumpTo(w)
+}
 
 // MarshalToHTTPResponseWriter sends the JSON of v, with its Content-Type and Content-Length.
 // Unless started is set, w is untouched, and can still take an error's status.
 func MarshalToHTTPResponseWriter(v Marshaler, w http.ResponseWriter) (started bool, written int, err error) {
-	body := write(v)
+	spare := spares.Get().(*[]byte)
+	defer keep(spare)
+	body := write(v, spare)
 	if body.Error != nil {
 		return false, 0, body.Error
 	}
