@@ -1,7 +1,7 @@
 # The folders that are Go modules of their own, the root first.
 MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/simd/_asm
 # Those besides the root that hold Kiln's output.
-GENERATING := bench interop interop/gocodec
+GENERATING := bench interop interop/easyjson interop/gocodec
 
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
