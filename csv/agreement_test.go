@@ -2,8 +2,8 @@ package csv_test
 
 import (
 	"bytes"
-	stdcsv "encoding/csv"
 	"encoding/binary"
+	stdcsv "encoding/csv"
 	"errors"
 	"fmt"
 	"math/rand/v2"

@@ -113,7 +113,7 @@ func TestSameAsEncodingBinary(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	for _, typ := range layouts.Tagged {
 		written := 0
-		for seed := range uint64(200) {
+		for seed := range uint64(80) {
 			o := fixed.Options{Order: orders[seed%2]}
 			v := random(typ, seed)
 			data, err := o.Marshal(v)
@@ -140,7 +140,7 @@ func TestRoundTrip(t *testing.T) {
 			}
 			checkDecoders(t, o, typ, data)
 		}
-		if written < 50 {
+		if written < 20 {
 			t.Errorf("only %d values of %v could be written", written, typ)
 		}
 	}

@@ -127,6 +127,7 @@ func TestNoAllocation(t *testing.T) {
 		decoder := o.NewDecoder(stream)
 		stream.Grow(200)
 		allocations := testing.AllocsPerRun(20, func() {
+			stream.Reset()
 			small, _ := headers.Append(buffer, header)
 			large, _ := frames.Append(small[len(small):], frame)
 			if headers.Unmarshal(small, header) != nil || frames.Unmarshal(large, frame) != nil || frames.Encode(stream, frame) != nil || decoder.Decode(frame) != nil {
