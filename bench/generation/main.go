@@ -26,9 +26,8 @@ const kilnTool = "github.com/kiln/kiln/cmd/kiln"
 var generators = []generator{
 	{"Kiln, JSON", kilnTool, []string{"gen", "-formats", "json"}},
 	{"easyjson", "github.com/mailru/easyjson/easyjson", []string{"-no_std_marshalers", "-pkg", "-output_filename", "types_easyjson.go", "."}},
-	{"Kiln, MessagePack", kilnTool, []string{"gen", "-formats", "msgpack"}},
+	{"Kiln, all four binary formats", kilnTool, []string{"gen", "-formats", "msgpack,cbor,binc,simple"}},
 	{"msgp", "github.com/tinylib/msgp", []string{"-file", ".", "-o", "types_msgp.go", "-io=false", "-tests=false", "-d", "tag json", "-d", "maps binkeys"}},
-	{"Kiln, JSON and all four binary formats", kilnTool, []string{"gen", "-formats", "json,msgpack,cbor,binc,simple"}},
 }
 
 func main() {
