@@ -34,7 +34,7 @@ var (
 
 // KilnAppend races Append against other contestants' Marshal.
 var KilnAppend = harness.Contestant{
-	Entrant: result.Entrant{Name: "kiln-append", Label: "Kiln JSON, Append", Format: harness.JSON, About: "generated code, into a reused buffer", Kiln: true},
+	Entrant: result.Entrant{Name: "kiln-append", Label: "Kiln JSON, reusing its buffer", Format: harness.JSON, About: "generated code, into a reused buffer", Kiln: true},
 	Marshal: KilnJSON.Reuse,
 	Ready:   KilnJSON.Ready,
 }

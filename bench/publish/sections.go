@@ -105,6 +105,8 @@ func writeDetails(d *draft, heats []result.Heat) {
 
 func writeJSON(d *draft, heats []result.Heat) {
 	for _, h := range heats {
+		// Append does other work than the chart's title says.
+		h.Entrants = slices.DeleteFunc(slices.Clone(h.Entrants), func(e result.Entrant) bool { return e.Name == "kiln-append" })
 		d.chart("json-"+string(h.Direction), speedChart("JSON: "+strings.ToLower(titles[h.Direction]), h))
 	}
 	writeLeads(d, heats)
