@@ -78,7 +78,7 @@ func TestSameAPI(t *testing.T) {
 }
 
 func TestEveryOptionIsTried(t *testing.T) {
-	// The last two have no effect, and no effect on the bytes; the others have tests of their own.
+	// These have tests of their own, or no effect on what is written and read.
 	elsewhere := []string{"TypeInfos", "RawBytesExt", "ChanRecvTimeout", "ExplicitRelease", "RPCNoBuffer"}
 	for _, format := range formats {
 		theirs, _, _ := libraries(format, nil)

@@ -85,6 +85,7 @@ func TestDifferences(t *testing.T) {
 		{"ValidateUnicode", "simple", setting{"ValidateUnicode": true}, reads("d901ff", into[string]), `&"\xff"`, "error"},
 		{"an empty string", "msgpack", nil, writes(&emptyText{strings.Clone("a")[:0]}), "81a153a0", "80"},
 		{"StringToRaw", "json", setting{"StringToRaw": true}, writes(&shape.Word{N: 3}), `"dzM="`, `"w3"`},
+		{"TimeNotBuiltin", "json", setting{"TimeNotBuiltin": true}, writes([]any{time.Time{}}), "[null]", `["0001-01-01T00:00:00Z"]`},
 		{"malformed input", "msgpack", nil, cutOff, "{X:1 Y:0}", "{X:9 Y:0}"},
 		{"a mismatch", "msgpack", nil, afterMismatch, "{X:0 Y:0}", "{X:0 Y:2}"},
 	} {

@@ -63,6 +63,9 @@ func TestExchange(t *testing.T) {
 			return // go-codec cannot read this back; see TestStringToRawInJSON
 		}
 		for n, typ := range allTypes {
+			if t.format == "json" && t.setting.has("TimeNotBuiltin") && holdsInterfaces(typ) {
+				continue // see TestDifferences
+			}
 			for seed := range *seeds {
 				seed += uint64(1000*n + 100*len(t.Name()))
 				if problem := t.exchange(typ, seed); problem != "" {
@@ -156,6 +159,7 @@ func (t trial) compareReading(forThem, forUs []byte, destination func() any) (pr
 	case theirErr != nil && ourErr != nil:
 	case ourErr != nil && t.setting.has("SignedInteger") && beyondInt64.MatchString(ourErr.Error()): // which go-codec makes negative
 	case ourErr != nil && t.setting.has("MaxDepth") && t.format == "cbor" && bytes.Contains(forUs, []byte{0xc1}): // a tag is a level in Kiln
+	case ourErr != nil && t.setting.has("MapType") && t.format != "json" && strings.Contains(ourErr.Error(), "into string"): // it takes any key for a length
 	case theirErr != nil || ourErr != nil:
 		return fmt.Sprintf("go-codec gave %v and Kiln %v for %.200s", theirErr, ourErr, t.show(forUs))
 	case dump(want) != dump(got):
@@ -165,7 +169,7 @@ func (t trial) compareReading(forThem, forUs []byte, destination func() any) (pr
 }
 
 var (
-	beyondInt64 = regexp.MustCompile(`number (9\d{18}|\d{20}) into interface`)
+	beyondInt64 = regexp.MustCompile(`number (9\d{18}|\d{20}) into `)
 	beyondASCII = regexp.MustCompile(`[^\x00-\x7f]|\\[uU]|Odd:`) // that field has such a key
 )
 

@@ -178,6 +178,7 @@ func (s *memberDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 		case s.node.Extra.Decode != schema.NoMethod:
 			var extra any
 			i = d.Any(value, &extra)
+			state.NameType(value, &extra)
 			taken = state.Stopped || v.Addr().Interface().(missingFielder).CodecMissingField([]byte(key), extra)
 		default:
 			i = wire.Skip(d, value)

@@ -100,7 +100,7 @@ type Dynamic struct {
 type Tags struct {
 	Renamed  int    `codec:"r" json:"ignored"`
 	FromJSON string `json:"j"`
-	Unmerged int    `codec:",omitempty" json:"ignored"`
+	Unmerged int    `codec:",omitempty" json:"unused"`
 	Skipped  int    `codec:"-"`
 	Dash     int    `codec:"-,"`
 	Quoted   int    `json:"q,string"`

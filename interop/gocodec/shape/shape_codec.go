@@ -1735,12 +1735,12 @@ func jsonEncodeDynamic_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dynami
 	if v.V == nil {
 		i = e.PutNull(e.ShortKey(i, &keys[0]))
 	} else {
-		i = e.Held(i, &keys[0], &v.V)
+		i = e.Untyped(i, &keys[0], v.V)
 	}
 	i = jsonEncodeAnySlice_b2f72f(e, i, &keys[1], &v.List)
 	i = jsonEncodeAnyByString_b2f72f(e, i, &keys[2], &v.Map)
 	if v.Some != nil {
-		i = e.Held(i, &keys[3], &v.Some)
+		i = e.Untyped(i, &keys[3], v.Some)
 	}
 	return e.EndObject(i)
 }
@@ -1774,7 +1774,7 @@ func jsonEncodeAnySlice_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]any
 		return i
 	}
 	for n := range *v {
-		i = e.Held(i, &jsonrt.NoKey, &(*v)[n])
+		i = e.Untyped(i, &jsonrt.NoKey, (*v)[n])
 	}
 	return e.EndArray(i)
 }
@@ -1802,7 +1802,7 @@ func jsonDecodeAnyByString_b2f72f(d *jsonrt.Decoder, i int, v *map[string]any) i
 var jsonSlotAnyByString_b2f72f rt.Slot
 
 func jsonEncodeAny_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *any) int {
-	return e.Held(i, k, v)
+	return e.Untyped(i, k, *v)
 }
 
 var jsonSlotAnySlice_b2f72f rt.Slot

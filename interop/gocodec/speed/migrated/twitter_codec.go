@@ -536,10 +536,10 @@ func jsonEncodeStatus_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = jsonEncodeUser_80459f(e, i, &keys[12], &v.User)
-	i = e.Held(i, &keys[13], &v.Geo)
-	i = e.Held(i, &keys[14], &v.Coordinates)
-	i = e.Held(i, &keys[15], &v.Place)
-	i = e.Held(i, &keys[16], &v.Contributors)
+	i = e.Untyped(i, &keys[13], v.Geo)
+	i = e.Untyped(i, &keys[14], v.Coordinates)
+	i = e.Untyped(i, &keys[15], v.Place)
+	i = e.Untyped(i, &keys[16], v.Contributors)
 	if v.RetweetedStatus != nil {
 		i = jsonEncodeStatus_80459f(e, i, &keys[17], v.RetweetedStatus)
 	}
