@@ -40,6 +40,7 @@ func (c goRpcCodec) ReadResponseBody(body any) error               { return c.re
 // A connection is what both protocols share. One goroutine at a time may send, and one receive.
 type connection struct {
 	conn    io.ReadWriteCloser
+	handle  Handle
 	decoder *Decoder
 	encoder *Encoder
 	message []byte
@@ -51,7 +52,7 @@ type connection struct {
 var errClosed = errors.New("codec: the RPC connection is closed")
 
 func newConnection(conn io.ReadWriteCloser, h Handle) *connection {
-	c := &connection{conn: conn, close: sync.OnceValue(func() error { return conn.Close() })}
+	c := &connection{conn: conn, handle: h, close: sync.OnceValue(func() error { return conn.Close() })}
 	var r io.Reader = conn
 	if h != nil && !h.basic().RPCNoBuffer && h.basic().ReaderBufferSize <= 0 {
 		r = bufio.NewReader(conn)

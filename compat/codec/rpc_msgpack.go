@@ -34,7 +34,7 @@ type specCodec struct {
 }
 
 func (c *specCodec) checkHandle() error {
-	if h := c.encoder.handle; h != nil && h.Name() != "msgpack" {
+	if h := c.handle; h != nil && h.Name() != "msgpack" {
 		return fmt.Errorf("codec: MsgpackSpecRpc needs a MsgpackHandle, not one for %s", h.Name())
 	}
 	return nil
@@ -107,5 +107,5 @@ func (c *specCodec) decodePart(part Raw, into any) error {
 	case part == nil: // as null is read
 		part = c.decoder.config.null()
 	}
-	return NewDecoderBytes(part, c.decoder.handle).Decode(into)
+	return NewDecoderBytes(part, c.handle).Decode(into)
 }
