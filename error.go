@@ -11,7 +11,7 @@ import (
 type Error struct {
 	Kind Kind
 	// Record is the number of the value or element concerned, counted from 1, in Values,
-	// Elements, EncodeSeq and the Decoders of the binary formats. Elsewhere it is 0.
+	// Elements, EncodeSeq and the Decoders of CSV and the binary formats. Elsewhere it is 0.
 	Record int64
 	// Offset counts the bytes of input before the place, and is 0 when encoding.
 	Offset int64

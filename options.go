@@ -3,13 +3,13 @@ package kiln
 // Limits bound the work that one value can cause. A zero field means its default.
 type Limits struct {
 	// MaxDepth is the deepest nesting that is read, skipped or written, so a
-	// cyclic value is an error. The default is 10,000 for JSON and 1,024 for
+	// cyclic value is an error. The default is 10,000 for JSON and XML, and 1,024 for
 	// the binary formats; the most is 100,000.
 	MaxDepth int
 	// MaxBytes is the longest input of one value. The default is 1 GiB.
 	// A stream as a whole has no limit.
 	MaxBytes int64
-	// MaxMemory is the most that the slice elements, map entries and pointees
+	// MaxMemory is the most that the slice elements, maps and pointees
 	// of one decoded value may take. The default is 4 GiB.
 	MaxMemory int64
 }

@@ -38,7 +38,8 @@ type Options struct {
 	// DateOrder says how to read a date such as 03/04/2025. By default it is found from the other dates.
 	DateOrder DateOrder
 	// Charset is the encoding of input that has no byte order mark: "utf-8", "utf-16le",
-	// "utf-16be", "windows-1252" or "iso-8859-1". By default it is found. Output is always UTF-8.
+	// "utf-16be", "windows-1252" or "iso-8859-1". By default it is found. Output is always UTF-8,
+	// and has a byte order mark if Charset names another encoding.
 	Charset string
 	// Strict turns all detection off. Rows are then read as encoding/csv reads them, the
 	// first is the header, names must match exactly, and values be spelt as Kiln writes them.

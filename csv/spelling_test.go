@@ -67,7 +67,8 @@ func TestDecimalMarkIsSettled(t *testing.T) {
 	far := strings.Repeat("1;7\n", 20_000)
 	expectRefusal[rows.Pair](t, none, "N;X\n1;0.5\n"+far+"1;0,5\n", kiln.KindTypeMismatch, `"0,5" is written with a decimal comma, but line 2 was read with a decimal point (line 20003`)
 	expectRefusal[rows.Pair](t, none, "N;X\n1;1,234\n"+far+"1;0,5\n", kiln.KindTypeMismatch, "is ambiguous")
-	expectRefusal[rows.Pair](t, none, replace("N;X\n1;1.234\n"+far+"1;0,5\n", ";", "|"), kiln.KindTypeMismatch, "but line 2 was read with a decimal point")
+	expectRefusal[rows.Pair](t, none, "N\tX\n1\t1.234\n2\t12.500\n", kiln.KindTypeMismatch, "set Options.Decimal")
+	expectRefusal[rows.Pair](t, none, replace("N;X\n1;1.234\n"+far+"1;\"0,5\"\n", ";", ","), kiln.KindTypeMismatch, "but line 2 was read with a decimal point")
 }
 
 func TestDates(t *testing.T) {

@@ -52,7 +52,8 @@ func NewConfig(o Options) *Config {
 		c.err = usage(fmt.Errorf("bad options: %w", err))
 		return c
 	}
-	c := &Config{types: types, mark: o.ByteOrderMark, disallowUnknown: o.DisallowUnknownFields}
+	// Output is UTF-8, and only a mark keeps it from being read back in another Charset.
+	c := &Config{types: types, mark: o.ByteOrderMark || known && encoding != charset.UTF8 && !o.Verbatim, disallowUnknown: o.DisallowUnknownFields}
 	c.table = table.Options{
 		Separator: byte(o.Separator), Charset: encoding, HasCharset: known || o.ByteOrderMark && o.Strict, MaxBytes: limits.MaxBytes,
 		NoHeader: o.NoHeader, IgnoreHeader: o.IgnoreHeader, KeepEmptyRows: o.KeepEmptyRows, Strict: o.Strict, Verbatim: o.Verbatim,
@@ -69,7 +70,7 @@ func NewConfig(o Options) *Config {
 	}
 	c.writing = wire.WriteOptions{
 		Separator: cmp.Or(byte(o.Separator), ','), DecimalComma: o.Decimal == ',', CRLF: o.CRLF, Verbatim: o.Verbatim,
-		PadDecimals: o.Separator == ';' && o.Decimal == 0 && !o.Verbatim && !o.Strict,
+		PadDecimals: o.Separator != 0 && o.Separator != ',' && o.Decimal == 0 && !o.Verbatim && !o.Strict,
 	}
 	return c
 }

@@ -217,6 +217,9 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 		}
 		e.extra = t.unknownKeys(rows)
 	}
+	if len(t.fields) == 0 && len(e.extra) > 0 && !e.config.writing.Verbatim { // so no name shows the separator
+		wire.BeWary(&e.out)
+	}
 	for _, keys := range [][]string{t.names.Keys, e.extra} {
 		for _, key := range keys {
 			e.out.String(0, key)

@@ -3,11 +3,12 @@ package schema
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
 // CSV is the format of rows. A row is a struct, and each of its fields is one cell.
-var CSV = &Format{Name: "csv", TagKeys: []string{"csv", "json"}, Methods: []MethodPair{textMethods}, complete: (*Plan).completeCSV}
+var CSV = &Format{Name: "csv", TagKeys: []string{"csv", "json"}, Methods: []MethodPair{textMethods}, FreeNames: true, complete: (*Plan).completeCSV}
 
 // csvNode is the [Layout] of every node in CSV.
 type csvNode struct {
@@ -118,6 +119,8 @@ func (n *Node) RowFlaw(reading bool) *Flaw {
 		return &Flaw{nil, n.Type, fmt.Sprintf("a row must be a struct, not %v", n.Type)}
 	case lost != nil:
 		return &Flaw{nil, lost, fmt.Sprintf("%v embeds %v, which has no fields to be columns; give it a name with a csv tag", n.Type, lost)}
+	case len(n.contested) > 0:
+		return &Flaw{nil, n.Type, fmt.Sprintf("%v has several fields for the column %q; rename all but one with a csv tag", n.Type, slices.Min(n.contested))}
 	case len(n.Fields) == 0 && n.Unknown == nil:
 		return &Flaw{nil, n.Type, fmt.Sprintf("%v has no exported field to be a column", n.Type)}
 	case n.Unknown != nil && !holdsCells(n.Unknown.Node):

@@ -68,6 +68,11 @@ func (p *Plan) planFields(n *Node) {
 			n.Fields = append(n.Fields, f)
 		}
 	}
+	for key := range claimed {
+		if key != unknownKey && !slices.ContainsFunc(winners, func(c candidate) bool { return c.Key == key }) {
+			n.contested = append(n.contested, key)
+		}
+	}
 	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
 }
 

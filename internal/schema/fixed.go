@@ -121,6 +121,9 @@ func (p *Plan) planFixedFields(n *Node, layout *fixedNode) {
 	for i := range n.Type.NumField() {
 		step := Step{n.Type, i, n.Type.Field(i)}
 		tag, problems := p.readFieldTags(step.Tag)
+		if text := step.Tag.Get("fixed"); text != "" && text != "-" {
+			n.report(step, []string{`fixed tag: it can only be "-"; options go in the kiln tag, as in kiln:",order=little"`})
+		}
 		size, isFixed := plainSize(step.Type)
 		switch {
 		case tag.skip:

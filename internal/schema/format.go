@@ -13,6 +13,8 @@ type Format struct {
 	// Packed marks the self-describing binary formats. They have keys of any
 	// type and structs as arrays, and none of encoding/json's quirks about addresses.
 	Packed bool
+	// FreeNames lets the format's own tag give a name that encoding/json would refuse, as a packed one can.
+	FreeNames bool
 
 	// complete, if not nil, takes the place of [Plan.complete] in a format with rules of its own.
 	// It is given each new node, with its type, kind and methods, and may change any of it.

@@ -64,6 +64,8 @@ type Node struct {
 
 	bytes    bool
 	problems []Problem
+	// contested has the keys that are left out because no field wins them.
+	contested []string
 }
 
 // A Layout is what one format alone knows about a node or a field. It is nil in most formats.

@@ -124,7 +124,7 @@ func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []stri
 	}
 	key, name, has := p.formatTag(tag)
 	t.skip = tag.Get(key) == "-"
-	if isKeyName(name) || p.format.Packed && key != "json" && utf8.ValidString(name) {
+	if isKeyName(name) || (p.format.Packed || p.format.FreeNames) && key != "json" && utf8.ValidString(name) {
 		t.name = name
 	}
 	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = has("omitempty"), has("omitzero"), has("string"), has("keyasint")

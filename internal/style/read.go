@@ -26,7 +26,7 @@ func ReadTime(s Source, i int, format string, p *time.Time) int {
 		}
 		return end
 	}
-	return parse(s, i, p, func(text string) (time.Time, error) { return time.Parse(Layout(format), text) })
+	return parse(s, i, p, func(text string) (time.Time, error) { return Parse(Layout(format), text) })
 }
 
 // ReadDuration reads a duration from a string, and returns its end.

@@ -2,6 +2,7 @@
 package style
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -53,7 +54,32 @@ func AppendText(dst []byte, format string, t time.Time) ([]byte, error) {
 	if year := t.Year(); year < 0 || year > 9999 {
 		return dst, fmt.Errorf("the year %d is out of the range of format=%s", year, format)
 	}
-	return t.AppendFormat(dst, Layout(format)), nil
+	layout := Layout(format)
+	if hasOnlyZoneName(layout) && !isUniversal(t) {
+		t = t.UTC()
+	}
+	return t.AppendFormat(dst, layout), nil
+}
+
+// ErrZoneName is the error for a time that has a zone's name in place of an offset.
+var ErrZoneName = errors.New("a time zone's name other than UTC or GMT is ambiguous; it needs an offset")
+
+// Parse is [time.Parse], but refuses a zone's name, which that takes for UTC unless the machine's zone has it.
+func Parse(layout, text string) (time.Time, error) {
+	t, err := time.Parse(layout, text)
+	if err == nil && hasOnlyZoneName(layout) && !isUniversal(t) {
+		return time.Time{}, ErrZoneName
+	}
+	return t, err
+}
+
+func hasOnlyZoneName(layout string) bool {
+	return strings.Contains(layout, "MST") && !strings.Contains(layout, "-07") && !strings.Contains(layout, "Z07")
+}
+
+func isUniversal(t time.Time) bool {
+	name, offset := t.Zone()
+	return offset == 0 && (name == "UTC" || name == "GMT")
 }
 
 // Layout returns the layout of a time format that is text.

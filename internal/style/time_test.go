@@ -68,3 +68,14 @@ func TestCheckTime(t *testing.T) {
 		}
 	}
 }
+
+func TestAZoneNameAloneKeepsTheInstant(t *testing.T) {
+	eastern := time.Date(2025, 3, 4, 10, 0, 0, 0, time.FixedZone("EST", -5*3600))
+	text, _ := style.AppendText(nil, time.RFC1123, eastern)
+	if got, err := style.Parse(time.RFC1123, string(text)); !got.Equal(eastern) || err != nil {
+		t.Errorf("%s reads back as %v, %v", text, got, err)
+	}
+	if got, err := style.Parse(time.RFC1123, eastern.Format(time.RFC1123)); err != style.ErrZoneName {
+		t.Errorf("EST reads as %v, %v", got, err)
+	}
+}

@@ -10,7 +10,7 @@ import (
 var (
 	ErrNoDate    = errors.New("is no date or time that Kiln knows; the tag option format= takes a layout")
 	ErrShortYear = errors.New("has a year without its century; the tag option format= takes a layout such as 02/01/06")
-	ErrZone      = errors.New("names its time zone, and such names are ambiguous; it needs an offset, or a layout in the tag option format=")
+	ErrZone      = errors.New("names its time zone, and such names are ambiguous; it needs an offset")
 	ErrNumber    = errors.New("is a number, not a date; format the spreadsheet's column as dates, or use the tag option format=unix")
 )
 

@@ -31,6 +31,8 @@ func (r *Reader) convert() error {
 		return r.malformed(row, firstInvalid(row.Text), fmt.Errorf("the text is not valid UTF-8, as its byte order mark or Options.Charset says it is"))
 	case guessed && valid:
 		return r.malformed(row, 0, fmt.Errorf("the text is UTF-8, but line %d was not; save all of the file in one encoding, or set Options.Charset", r.charsetLine))
+	case guessed && r.charsetLine == row.Line && row.size == len(row.Text) && endsWithinUTF8(row.Text):
+		return r.malformed(row, firstInvalid(row.Text), fmt.Errorf("the text looks like UTF-8 that is cut off; if it is %v, set Options.Charset", r.charset))
 	case guessed && !mayBeWestern(row.Text):
 		return r.malformed(row, firstInvalid(row.Text), fmt.Errorf("the text is not UTF-8, and does not look like %v; save the file as UTF-8, or set Options.Charset", r.charset))
 	}
@@ -67,6 +69,12 @@ func firstInvalid(text []byte) (at int) {
 		at += size
 	}
 	return at
+}
+
+// endsWithinUTF8 reports whether text is right up to the start of an accent or a punctuation mark in UTF-8.
+func endsWithinUTF8(text []byte) bool {
+	rest := string(text[firstInvalid(text):])
+	return rest == "\xc2" || rest == "\xc3" || rest == "\xe2\x80" || rest == "\xe2\x82"
 }
 
 // mayBeWestern reports false for text that is damaged UTF-8, or has whole

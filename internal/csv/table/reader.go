@@ -100,11 +100,23 @@ func (r *Reader) Next() (goOn bool, err error) {
 		if r.IsBlank(&r.Cells[0]) && r.skips(&r.Row) {
 			continue
 		}
+		if r.wide && r.repeatsHeader() {
+			continue
+		}
 		if len(r.Cells) == r.width {
+			if r.trailing == 0 {
+				r.trailing = -1 // so a later row that is too wide has been shifted
+			}
 			return true, nil
 		}
 		return true, r.checkWidth()
 	}
+}
+
+// repeatsHeader reports whether the row starts another export that has been joined to this one, mark and all.
+func (r *Reader) repeatsHeader() bool {
+	text, marked := bytes.CutPrefix(r.Text, []byte("\ufeff"))
+	return marked && !r.options.Strict && !r.options.Verbatim && r.Header != nil && bytes.Equal(text, r.HeaderRow.Text)
 }
 
 // read consumes a row, whatever it holds.

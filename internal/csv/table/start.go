@@ -42,8 +42,7 @@ func (r *Reader) Start(names *Names) (err error) {
 		return err
 	}
 	if r.options.NoHeader {
-		r.measure()
-		return nil
+		return r.measure(names)
 	}
 	return r.readHeader()
 }
@@ -97,8 +96,8 @@ func (r *Reader) try(separator byte, from int, row *Row) bool {
 // A guess is a line that may be the header.
 type guess struct {
 	Binding
-	from, width int
-	separator   byte
+	from, width, filled int
+	separator           byte
 }
 
 // findHeader consumes the lines above the one that names the most fields, and takes its separator.
@@ -108,7 +107,7 @@ func (r *Reader) findHeader(names *Names) error {
 	best := guess{from: -1}
 	for from, lines := 0, 0; from < Window && lines < mostTitleLines && r.in.has(from); {
 		length, size := r.in.line(from, mostHeader)
-		if len(bytes.Trim(r.in.data[from:from+length], Separators+` "`)) > 0 {
+		if !isBlankLine(r.in.data[from : from+length]) {
 			if lines++; best.from < 0 {
 				best.from = from
 			}
@@ -116,7 +115,11 @@ func (r *Reader) findHeader(names *Names) error {
 				if !r.try(separator, from, &row) {
 					continue
 				}
-				g := guess{names.Bind(r.names(&row), false), from, len(row.Cells), separator}
+				size = max(size, row.size) // a line within a quoted cell is no header
+				g := guess{names.Bind(r.names(&row), false), from, len(row.Cells), row.filled(), separator}
+				if g.matched == 0 && best.width > 0 && row.bareQuote() >= 0 {
+					continue
+				}
 				if g.matched > best.matched || g.matched == best.matched && g.width > best.width && (g.matched > 0 || from == best.from) {
 					best = g
 				}
@@ -138,15 +141,18 @@ func (r *Reader) findHeader(names *Names) error {
 // skipTitles refuses to drop what looks like data, as when a sort has moved the header down.
 func (r *Reader) skipTitles(names *Names, header guess) error {
 	var row Row
+	isWeak := 2*header.matched <= header.width && 2*header.matched <= max(len(names.Keys), 2)
 	for left := header.from; left > 0; {
 		if header.matched > 0 && header.width > 1 && r.try(header.separator, 0, &row) && len(row.Cells) == header.width {
 			row.Line, row.Offset = r.line, r.offset
-			switch isFull := !slices.ContainsFunc(row.Cells, func(c Cell) bool { return row.IsBlank(&c) }); {
-			case header.matched >= 3 && isData(&row, names, header.Columns):
-				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header", Excerpt(row.Text)))
-			case isFull && 2*header.matched <= header.width && 2*header.matched <= max(len(names.Keys), 2):
+			isApart, isFull := r.hasBlankLine(left), row.filled() >= header.filled
+			switch hasNumber, hasMisfit := numbersIn(&row, names, header.Columns); {
+			case isWeak && isFull && !(isApart && header.matched == len(names.Keys)):
 				// The table starts here, and what seemed to be its header is data that happens to hold a field's name.
 				return nil
+			case hasMisfit || row.filled() < 2:
+			case hasNumber && (!isApart || isFull && header.matched >= 3), isFull && !isApart && header.matched >= 3:
+				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header", Excerpt(row.Text)))
 			}
 		}
 		_, size := r.in.line(0, mostHeader)
@@ -156,18 +162,43 @@ func (r *Reader) skipTitles(names *Names, header guess) error {
 	return nil
 }
 
-func isData(row *Row, names *Names, columns []int) (hasNumber bool) {
+// hasBlankLine reports whether a line without text starts in the unread input before end.
+func (r *Reader) hasBlankLine(end int) bool {
+	for from := 0; from < end; {
+		length, size := r.in.line(from, mostHeader)
+		if isBlankLine(r.in.data[from : from+length]) {
+			return true
+		}
+		from += size
+	}
+	return false
+}
+
+func isBlankLine(line []byte) bool { return len(bytes.Trim(line, Separators+` "`)) == 0 }
+
+func (row *Row) filled() (count int) {
+	for i := range row.Cells {
+		if !row.IsBlank(&row.Cells[i]) {
+			count++
+		}
+	}
+	return count
+}
+
+// numbersIn reports whether a row has a number under a numeric field, and whether it has anything else under one.
+func numbersIn(row *Row, names *Names, columns []int) (hasNumber, hasMisfit bool) {
 	for field, column := range columns {
-		if column == NoColumn || !names.numeric[field] {
+		if column == NoColumn || !names.numeric[field] || row.IsBlank(&row.Cells[column]) {
 			continue
 		}
 		text := bytes.TrimLeft(row.Bytes(&row.Cells[column]), " +-.")
-		if hasNumber = len(text) > 0 && text[0]-'0' <= 9; !hasNumber {
-			return false
-		}
+		isNumber := len(text) > 0 && isDigit(text[0])
+		hasNumber, hasMisfit = hasNumber || isNumber, hasMisfit || !isNumber
 	}
-	return hasNumber && !slices.ContainsFunc(columns, func(column int) bool { return column != NoColumn && row.IsBlank(&row.Cells[column]) })
+	return hasNumber, hasMisfit
 }
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // names returns a row's cells as the names of columns.
 func (r *Reader) names(row *Row) []string {
@@ -217,15 +248,49 @@ func (r *Reader) findSeparator(fields int) error {
 }
 
 // measure takes the number of columns from the first row, in a file without a header.
-func (r *Reader) measure() {
+func (r *Reader) measure(names *Names) error {
 	var row Row
 	for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, r.most, &row) == noFlaw; from += row.size {
 		if len(row.Text) > 0 && (r.options.KeepEmptyRows && len(row.Cells) > 1 || !r.skips(&row)) {
 			r.least, r.width = len(row.Cells), len(row.Cells)
-			r.padded = !r.options.Strict && row.isPadded()
-			return
+			if r.options.Strict {
+				return nil
+			}
+			r.padded, r.QuotesAll = row.isPadded(), row.quotesAll()
+			return r.checkSeparator(names, &row, from)
 		}
 	}
+	return nil
+}
+
+// quotesAll reports whether every cell of a row of data is quoted, and one of them needlessly.
+func (row *Row) quotesAll() bool {
+	isWord := func(c Cell) bool {
+		text := row.Bytes(&c)
+		return len(text) > 0 && !bytes.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	return slices.ContainsFunc(row.Cells, isWord) && !slices.ContainsFunc(row.Cells, func(c Cell) bool { return !c.Quoted })
+}
+
+// checkSeparator refuses a comma that has been found in a first row, at from, where it may be a decimal one.
+func (r *Reader) checkSeparator(names *Names, first *Row, from int) error {
+	fields := len(names.Keys)
+	if r.options.Separator != 0 || r.syntax.separator != ',' || r.options.Verbatim || fields == 0 {
+		return nil
+	}
+	if len(first.Cells) > fields && names.numeric[fields-1] {
+		last, extra := &first.Cells[fields-1], &first.Cells[fields]
+		if digits := first.Bytes(extra); !last.Quoted && !extra.Quoted && len(digits) > 0 && len(bytes.Trim(digits, "0123456789")) == 0 {
+			return r.malformed(nil, 0, errors.New("the last field's number may have a decimal comma, or an extra column after it; set Options.Separator"))
+		}
+	}
+	var other Row
+	for _, separator := range []byte(Separators[1:]) {
+		if fields > 1 && r.try(separator, from, &other) && len(other.Cells) > len(first.Cells) && other.bareQuote() < 0 {
+			return r.malformed(nil, 0, fmt.Errorf("the separator could be ',' or %q; set Options.Separator", separator))
+		}
+	}
+	return nil
 }
 
 func (r *Reader) readHeader() error {

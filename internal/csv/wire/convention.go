@@ -95,7 +95,7 @@ func (r *Row) settle(k int) cell.Convention {
 		return others
 	case c.Class == Date && bytes.Count(text, []byte(".")) >= 2 && !bytes.ContainsAny(text[:len("1.1.")], "/-"):
 		return cell.DayFirst // as in every country that writes dates with dots
-	case c.Class == Float && !bytes.Contains(text, []byte(",")) && (r.table.Separator() != ';' || r.options.Verbatim):
+	case c.Class == Float && !bytes.Contains(text, []byte(",")) && (r.table.Separator() == ',' || r.options.Verbatim):
 		return cell.Point
 	}
 	return cell.Neither

@@ -82,12 +82,14 @@ func (r *Row) time(k int, format string) (t time.Time, err error) {
 	text := mem.String(r.text(r.cell(k)))
 	// A failure costs an allocation, so a cell that cannot be RFC 3339 is not tried as that.
 	if format != "" || c.exact || len(text) > 19 && text[10] == 'T' {
-		if t, err = time.Parse(layout, text); err == nil {
+		if t, err = style.Parse(layout, text); err == nil {
 			return t, nil
+		} else if err == style.ErrZoneName {
+			return t, cell.ErrZone
 		}
 	}
 	if c.exact {
-		if t, err = time.Parse(layout, string(r.trimmed(k))); err != nil || r.options.Strict {
+		if t, err = style.Parse(layout, string(r.trimmed(k))); err != nil || r.options.Strict {
 			return t, fmt.Errorf("does not have the layout %s", layout)
 		}
 		return t, nil
