@@ -11,14 +11,10 @@ require (
 require (
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/segmentio/asm v1.2.1
+	golang.org/x/mod v0.44.0
 	golang.org/x/text v0.44.0
 )
 
-require (
-	github.com/chzyer/readline v1.5.1 // indirect
-	github.com/ianlancetaylor/demangle v0.0.0-20250417193237-f615e6bd150b // indirect
-	golang.org/x/mod v0.44.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
-)
+require golang.org/x/sync v0.25.0 // indirect
 
 tool github.com/kiln/kiln/cmd/kiln
