@@ -80,6 +80,11 @@ func (r *run) follow(c call) {
 
 // prepare settles which types an output is for, and under which build they are declared.
 func (r *run) prepare(o *output) {
+	for _, file := range r.sources[o.dir()] {
+		if file.Err != nil && !file.Ignored() { // it may hide types
+			r.log.Errorf(file.Err.Pos, "%s", file.Err.Msg)
+		}
+	}
 	var constraint buildtag.Constraint
 	if o.old != nil {
 		constraint = o.old.Constraint
