@@ -16,6 +16,7 @@ import (
 	"github.com/kiln/kiln/compat/easyjson"
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
+	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
 )
 
 func TestMarshal(t *testing.T) {
@@ -139,5 +140,18 @@ func TestUnknownAndRawMembersOutliveTheInput(t *testing.T) {
 		if got, errAgain := v.MarshalJSON(); string(got) != text || err != nil || errAgain != nil {
 			t.Errorf("%s came back as %q, %v, %v", text, got, err, errAgain)
 		}
+	}
+}
+
+func TestClashingKeysAreLeftOut(t *testing.T) {
+	type Left struct{ X int }
+	type Right struct{ X int }
+	got, err := easyjsonrt.MarshalJSON(&struct {
+		Left
+		Right
+		C int
+	}{Left{1}, Right{2}, 3})
+	if string(got) != `{"C":3}` || err != nil {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -107,7 +107,7 @@ func (r *run) prepare(o *output) {
 	r.builds[o.build] = append(r.builds[o.build], o.dir())
 }
 
-// compareTypes takes the types from the old file if no line names them, and otherwise reports where the two differ.
+// compareTypes takes the types from the old file if no line names them, and otherwise reports those that the line leaves out.
 func (r *run) compareTypes(o *output) {
 	had := slices.DeleteFunc(receiversOf(o.old, o.tool.encode, o.tool.decode), func(name string) bool { return len(r.declaring(o.dir(), name)) == 0 })
 	if o.line == nil {
@@ -119,7 +119,15 @@ func (r *run) compareTypes(o *output) {
 			r.log.Errorf(o.line.at, "%s has methods in %s, but this line does not select it; %s", name, o.old.Name(), staleRemedy)
 		}
 	}
-	for _, name := range o.types {
+}
+
+// reportNewTypes points out the types that have methods in an output's new content, and had none in its old.
+func (r *run) reportNewTypes(o *output, content []byte) {
+	if o.old == nil || o.line == nil {
+		return
+	}
+	had := receiversOf(o.old, o.tool.encode, o.tool.decode)
+	for _, name := range receiversOf(r.parser.Parse(o.path, content), o.tool.encode, o.tool.decode) {
 		if !slices.Contains(had, name) {
 			r.warnf(o.line.at, "%s has no methods in %s, which is out of date; it gets them now, which may change its encoding", name, o.old.Name())
 		}

@@ -169,6 +169,7 @@ func (s *scratch) collectOutput() error {
 		if err = errors.Join(err, errRead); err != nil {
 			return err
 		}
+		s.reportNewTypes(o, content)
 		if content != nil || o.content != nil {
 			s.changes[o.path] = &Change{o.path, o.content, content, o.summary(content)}
 		}
