@@ -18,7 +18,7 @@ type reach struct {
 	// style is that of the generated type at which the walk began.
 	style style
 	seen  typeutil.Map
-	// slots holds the fields reached whose values' types are known only at run time.
+	// slots holds the fields and parameters reached whose values' types are known only at run time.
 	slots map[token.Position]bool
 	found func(at token.Pos, typ types.Type, why string)
 }
@@ -57,6 +57,13 @@ func (s *survey) checkDependencies(t *tool) {
 	for _, p := range users {
 		certain(dynamic).walkStores(p)
 	}
+	// A wrapper may be called from a package that does not know what it wraps, and from another wrapper.
+	for known := -1; known < len(slots); {
+		known = len(slots)
+		for _, p := range users {
+			certain(dynamic).walkWrapperCalls(p)
+		}
+	}
 	for _, p := range users {
 		possible.walkValues(p)
 	}
@@ -79,22 +86,51 @@ func (r *reach) walkLibraryCalls(p *packages.Package) {
 				continue
 			}
 			for _, arg := range call.Args {
-				r.walkArgument(callee.Name(), arg.Pos(), p.TypesInfo.TypeOf(arg))
+				r.walkArgument(p, callee.Name(), arg)
 			}
 		}
 	}
 }
 
-func (r *reach) walkArgument(callee string, at token.Pos, typ types.Type) {
-	switch {
-	case typ == nil || types.IsInterface(typ):
+func (r *reach) walkArgument(p *packages.Package, callee string, arg ast.Expr) {
+	switch at, typ := arg.Pos(), p.TypesInfo.TypeOf(arg); {
+	case typ == nil:
 	case r.tool == codecgen:
 		if slices.Contains([]string{"Encode", "MustEncode", "Decode", "MustDecode", "WriteRequest", "WriteResponse"}, callee) {
-			r.walk(at, typ)
+			r.walkValue(p, arg)
 		}
-	default:
+	case !types.IsInterface(typ):
 		if method := r.strandedMethod(r.tool, typ); method != nil {
 			r.log.Errorf(r.position(at), "%s cannot take %s, whose %s is for the real easyjson; migrate %s first", callee, typ, method.Name(), method.Pkg().Path())
+		}
+	}
+}
+
+// walkValue walks a value that is encoded. If that is a variable or field which may hold any type, it becomes a slot.
+func (r *reach) walkValue(p *packages.Package, value ast.Expr) {
+	r.walk(value.Pos(), p.TypesInfo.TypeOf(value))
+	if address, ok := value.(*ast.UnaryExpr); ok {
+		value = address.X
+	}
+	if selector, ok := value.(*ast.SelectorExpr); ok {
+		value = selector.Sel
+	}
+	name, _ := value.(*ast.Ident)
+	if v, ok := p.TypesInfo.Uses[name].(*types.Var); ok && r.isOwn(v.Pkg()) && types.IsInterface(pointee(v.Type())) {
+		r.slots[r.position(v.Pos())] = true
+	}
+}
+
+// walkWrapperCalls walks the arguments for parameters that are slots.
+func (r *reach) walkWrapperCalls(p *packages.Package) {
+	for _, file := range r.sourcesOf(p) {
+		for call := range nodes[*ast.CallExpr](file) {
+			callee, ok := typeutil.Callee(p.TypesInfo, call).(*types.Func)
+			for i := 0; ok && i < min(len(call.Args), callee.Signature().Params().Len()); i++ {
+				if r.slots[r.position(callee.Signature().Params().At(i).Pos())] {
+					r.walkValue(p, call.Args[i])
+				}
+			}
 		}
 	}
 }
@@ -104,7 +140,7 @@ func (r *reach) walkStores(p *packages.Package) {
 	for _, file := range r.sourcesOf(p) {
 		for field, value := range stores(p, file) {
 			if r.slots[r.position(field.Pos())] {
-				r.walk(value.Pos(), p.TypesInfo.TypeOf(value))
+				r.walkValue(p, value)
 			}
 		}
 	}

@@ -59,12 +59,40 @@ func (s *survey) checkHandover(receiver types.Object, wanted types.Type, value a
 		refuse(spelled + ", as easyjson's own " + name.Name() + ",")
 	case types.IsInterface(wanted):
 		for _, t := range tools {
-			// Whatever knows easyjson's methods falls back on the standard ones.
-			if s.users[t][path] && s.movesMethod(t, typ) && (t == codecgen || methodOf(typ, "MarshalJSON") == nil) {
-				s.warnf(at, "if %s encodes this %s with %s, which it imports, it will no longer find its %s", path, spelled, t.library, t.encode)
+			if !s.users[t][path] {
+				continue
+			}
+			if part := s.movingPart(t, typ, new(typeutil.Map)); part != nil {
+				s.warnf(at, "if %s encodes this %s with %s, which it imports, its encoding will change: that library will no longer know %s",
+					path, spelled, t.library, types.TypeString(part, (*types.Package).Name))
 			}
 		}
 	}
+}
+
+// movingPart returns a type, within typ, that the real library treats in a way of its own only until the migration.
+func (s *survey) movingPart(t *tool, typ types.Type, seen *typeutil.Map) types.Type {
+	switch typ = elementOf(typ); {
+	case t == easyjson: // which has no reflection, and whose users fall back on the standard methods
+		if s.movesMethod(t, typ) && methodOf(typ, "MarshalJSON") == nil {
+			return typ
+		}
+		return nil
+	case s.movesMethod(t, typ) || libraryType(t, typ) != nil:
+		return typ
+	case seen.Set(typ, true) != nil:
+		return nil
+	case !isStruct(typ):
+		return s.movingPart(t, typ.Underlying(), seen)
+	}
+	for field := range structOf(typ).Fields() {
+		if s.isOwn(field.Pkg()) && (field.Exported() || field.Embedded()) {
+			if part := s.movingPart(t, field.Type(), seen); part != nil {
+				return part
+			}
+		}
+	}
+	return nil
 }
 
 // movesMethod reports whether a type's methods for a tool's library will be for Kiln's.
