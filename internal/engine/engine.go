@@ -71,6 +71,8 @@ type Family[E, K, D any] struct {
 	UseDecoding func(d *D, g *Engine[E, K, D]) (previous *Engine[E, K, D])
 	// Interfaces returns a call's options for decoding under [schema.Rules.KeepsHeldTypes].
 	Interfaces func(*D) InterfaceOptions
+	// Method, which a family may lack, reads any value by one of pointer's methods.
+	Method func(d *D, i int, method schema.Method, pointer any) int
 
 	engines sync.Map // by engineKey
 }

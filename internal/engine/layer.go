@@ -121,6 +121,10 @@ func (c *Compiler[E, K, D]) keepingDecoder(n *schema.Node, fresh Decode[D]) Deco
 func (c *Compiler[E, K, D]) unmarshalerDecoder(fresh Decode[D]) Decode[D] {
 	return func(d *D, i int, v reflect.Value) int {
 		if held := v.Elem(); held.Kind() == reflect.Pointer && !held.IsNil() && c.TypeOf(held.Interface()).Unmarshals {
+			t := c.TypeOf(held.Interface())
+			if _, null := c.SkipNull(d, i); null && c.Method != nil && t.GeneratedMethods.Decode == schema.NoMethod {
+				return c.Method(d, i, t.Node.Target().Decode, held.Interface()) // which a field's would be spared
+			}
 			return c.decodeHeld(d, i, held.Interface())
 		}
 		v.SetZero()

@@ -44,8 +44,8 @@ type Rules struct {
 	wholePairs                 bool         // half of a pair counts for nothing
 	pointersDefer              bool         // a pointer's target decides
 	alwaysAddressable          bool         // pointer receivers count everywhere, and what an interface holds decides
-	VerbatimOutput             bool         // what MarshalJSON returns is checked, but not compacted; nil from either method is null
-	EmptyTextIsNull            bool
+	VerbatimOutput             bool         // what MarshalJSON returns is checked, but not compacted; nil is null
+	NilTextIsNull              bool
 
 	// Values.
 	onlyPlainBytes bool // arrays of bytes are byte strings too, but nothing of a named byte type is
@@ -111,7 +111,6 @@ func init() {
 			pointersDefer:     true,
 			alwaysAddressable: true,
 			VerbatimOutput:    true,
-			EmptyTextIsNull:   true,
 
 			onlyPlainBytes: true,
 			numberIsText:   true,
@@ -146,6 +145,7 @@ func init() {
 			pointersDefer:     true,
 			alwaysAddressable: true,
 			VerbatimOutput:    true,
+			NilTextIsNull:     true,
 
 			onlyPlainBytes: true,
 			numberIsText:   true,

@@ -4,6 +4,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"math"
+	"net"
 	"reflect"
 	"testing"
 	"time"
@@ -78,6 +79,7 @@ func TestEncoding(t *testing.T) {
 		{Value: fixture.Halves{List: []fixture.Half{{N: 1}}}, Want: `{"List":[{"N":1}]}`},
 		{Value: fixture.Required{}, Want: `{}`},
 		{Value: snake, Want: snakeJSON},
+		{Value: struct{ IP net.IP }{}, Want: `{"IP":""}`},
 		{Value: fixture.Texted{}, Want: `{"note":""}`},
 		{
 			Value: fixture.Nested{Snake: snake, Pointers: []*fixture.Snake{nil, {}}, Heir: fixture.Heir{OwnField: 3}, Strict: &fixture.Strict{}, Texted: fixture.Texted{SomeValue: 4}, Any: &snake},
@@ -127,6 +129,7 @@ func TestDecoding(t *testing.T) {
 		{Input: `{"Map":{1:{}}}`, Into: layertest.Zero[fixture.Filled], Want: &fixture.Filled{}, Error: "invalid character '1'"},
 		{Input: `{"Array":"x","Number":2}`, Into: layertest.Zero[fixture.Filled], Want: &fixture.Filled{Number: 2}, Error: "offset"},
 		{Input: `{"Any":{"kept":1}}`, Into: func() any { return &fixture.Filled{Any: &fixture.Snake{}} }, Want: &fixture.Filled{Any: &fixture.Snake{Kept: 1}}},
+		{Input: `{"Any":null}`, Into: func() any { return &fixture.Filled{Any: &fixture.Half{}} }, Want: &fixture.Filled{Any: &fixture.Half{N: len("null")}}},
 		{Input: `{"map":{}}`, Into: layertest.Zero[fixture.Omitted], Want: &fixture.Omitted{}},
 		{Input: `{"labels":{}}`, Into: layertest.Zero[fixture.Snake], Want: &fixture.Snake{}},
 		{Input: `{}`, Into: layertest.Zero[fixture.Table], Want: &fixture.Table{}},

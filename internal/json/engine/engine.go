@@ -43,6 +43,7 @@ var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 
 	UseEncoding: useEncoding,
 	UseDecoding: func(d *wire.Decoder, g *Engine) *Engine { return wire.UseDecodeEngine(d, g).(*Engine) },
+	Method:      (*wire.Decoder).Method,
 	Interfaces:  func(d *wire.Decoder) core.InterfaceOptions { return wire.DecodingLayer(d).Dynamic.Interfaces },
 }
 

@@ -45,7 +45,7 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 		if output, err = receiver.(encoding.TextMarshaler).MarshalText(); err != nil {
 			return i, err
 		}
-		if rules := e.layer.Rules; len(output) == 0 && (rules.EmptyTextIsNull || rules.VerbatimOutput && output == nil) {
+		if output == nil && e.layer.Rules.NilTextIsNull {
 			return e.Null(i, k), nil
 		}
 		return e.textBytes(e.key(i, k), output), nil
