@@ -1484,8 +1484,8 @@ func jsonEncodeClick_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Click) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Kind)
-	i = e.String(i, &keys[2], v.Page)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Kind)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Page)
 	i = e.Float64(i, &keys[3], v.Seconds)
 	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Mobile)
 	return e.EndObject(i)
@@ -1559,7 +1559,7 @@ func jsonEncodeVisit_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Visit) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Visitor)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Visitor)
 	if e.IsEmpty(len(v.Pages)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Pages == nil)
 	} else {
@@ -1640,7 +1640,7 @@ func jsonEncodeHeadline_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Headl
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
 	return e.EndObject(i)
 }
 
@@ -6207,8 +6207,8 @@ func packEncodeClick_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Click) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Kind)
-	i = e.String(i, &keys[2], v.Page)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Kind)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Page)
 	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Seconds)
 	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Mobile)
 	return e.End(i)
@@ -6312,7 +6312,7 @@ func packEncodeVisit_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Visit) i
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Visitor)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Visitor)
 	if e.IsEmpty(len(v.Pages)) {
 		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Pages == nil)
 	} else {
@@ -6423,7 +6423,7 @@ func packEncodeHeadline_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Headl
 		return i
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.String(i, &keys[1], v.Text)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
 	return e.End(i)
 }
 
