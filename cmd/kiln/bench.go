@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/kiln/kiln/internal/bench/harness"
 	"github.com/kiln/kiln/internal/bench/sample"
@@ -84,7 +83,7 @@ func (c benchCall) measure(stderr io.Writer) (*trial.Report, error) {
 		c.job.Request.Samples, c.job.Request.Source = samples, sample.Name(c.data)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal does not wait for the temporary folder to go
 	c.job.Tell = status.tell

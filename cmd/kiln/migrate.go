@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -48,7 +47,7 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 		patterns = []string{"./..."}
 	}
 	// An interrupt ends the planning, which then clears up, and waits for the writing.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
 	defer stop()
 
 	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Jobs: jobsOf})

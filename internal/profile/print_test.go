@@ -57,6 +57,7 @@ To measure Kiln on your own data: kiln bench -type T -data FILE
 func TestVerdicts(t *testing.T) {
 	for want, s := range map[string]stack{
 		"switching is worth it":          {150, "encoding/xml.Marshal"},
+		"mostly called by log/slog":      {500, "main.serve > log/slog.Info > encoding/json.Marshal"},
 		"a small gain":                   {149, "encoding/xml.Marshal"},
 		"The cost lies elsewhere":        {49, "encoding/xml.Marshal"},
 		"measure first. sonic":           {500, "github.com/bytedance/sonic.Marshal"},

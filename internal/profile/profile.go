@@ -27,6 +27,9 @@ type Report struct {
 
 	Transfer  int64 // the readers and writers that serializers called
 	Collector int64 // the garbage collector's background work
+
+	// hosted is the part of the reflective libraries' cost that other packages than the user's call, by package.
+	hosted map[string]int64
 }
 
 // A Cost is an amount of the report's quantity in each [Direction].
@@ -68,7 +71,7 @@ func analyse(p *pprof.Profile, objects bool) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Quantity: quantity}
+	r := &Report{Quantity: quantity, hosted: map[string]int64{}}
 	if r.Total, err = total(p, index); err != nil {
 		return nil, err
 	}
@@ -118,6 +121,9 @@ func (r *Report) divide(p *pprof.Profile, index int) {
 		switch c := chargeOf(stack); c.activity {
 		case inLibrary:
 			add(byLibrary, c.library, c.direction, value)
+			if host := hostOf(stack, c.entry); host != "" && c.library.Class == Reflective {
+				r.hosted[host] += value
+			}
 			add(byPlace, placeOf(stack, c.entry), c.direction, value)
 		case inMarshaler:
 			r.Marshalers[c.direction] += value

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -24,15 +25,35 @@ func (r *Report) classShare(classes ...Class) (share float64, costliest string) 
 	return share, costliest
 }
 
+// hostedShare returns the share of the total that dependencies spend in reflective libraries, and the costliest dependency.
+func (r *Report) hostedShare() (share float64, costliest string) {
+	for _, host := range slices.Sorted(maps.Keys(r.hosted)) {
+		if share += r.share(r.hosted[host]); r.hosted[host] > r.hosted[costliest] {
+			costliest = host
+		}
+	}
+	return share, costliest
+}
+
+func (r *Report) isMostlyDecoding() bool {
+	cost := r.Serialization()
+	return cost[Decoding] > cost.Sum()/2
+}
+
 // verdict says whether a switch to Kiln is worth it, and why.
 func (r *Report) verdict() string {
 	reflective, slowest := r.classShare(Reflective)
 	tuned, tunedName := r.classShare(Tuned)
 	foreign, foreignName := r.classShare(OtherFormat)
 	own, _ := r.classShare(Own)
+	hosted, host := r.hostedShare()
 	switch {
 	case r.Samples < enoughSamples:
 		return fmt.Sprintf("too few samples to say. Take a profile of at least %d, while the program is at work.", enoughSamples)
+	case reflective >= smallShare && reflective-hosted < largeShare && 2*hosted > reflective:
+		return fmt.Sprintf("changing your imports would do little. %s is mostly called by %s, so Kiln helps only if that lets you replace its encoder.", slowest, host)
+	case reflective >= largeShare && r.Quantity == AllocatedBytes && r.isMostlyDecoding():
+		return "measure first. Most of these bytes are allocated in decoding, and may be the decoded values themselves."
 	case reflective >= largeShare:
 		return fmt.Sprintf("switching is worth it. Kiln reads and writes the same format as %s.", slowest)
 	case foreign >= largeShare && foreign > reflective+tuned:

@@ -134,6 +134,10 @@ func (f *Filler) fillSlice(v reflect.Value) {
 	n := f.length()
 	v.Set(reflect.MakeSlice(v.Type(), n, n))
 	f.fillElements(v)
+	// Once Size is used up pointers stay nil, and real lists have no such gaps.
+	for ; f.Typical && n > 0 && v.Type().Elem().Kind() == reflect.Pointer && v.Index(n-1).IsNil(); n-- {
+		v.SetLen(n - 1)
+	}
 }
 
 func (f *Filler) fillMap(v reflect.Value) {

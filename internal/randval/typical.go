@@ -2,6 +2,7 @@ package randval
 
 import (
 	"encoding/json"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ func (f *Filler) typicalValue(t reflect.Type) (value any, ok bool) {
 	case !f.Typical:
 	case t == reflect.TypeFor[time.Time]():
 		return time.Date(2025, 1, 1, 0, 0, f.rand.IntN(365*24*3600), 0, time.UTC), true
+	case t == reflect.TypeFor[url.URL]():
+		return url.URL{Scheme: "https", Host: "example.com", Path: "/items/" + strconv.Itoa(f.rand.IntN(1e5))}, true
 	case t == reflect.TypeFor[json.Number]():
 		return json.Number(strconv.Itoa(f.rand.IntN(1e5))), true
 	case t == reflect.TypeFor[json.RawMessage]():

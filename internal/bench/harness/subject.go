@@ -78,6 +78,10 @@ func (s *subject) find(text string) error {
 	}
 	s.expression = types.ExprString(expr)
 	for node := range ast.Preorder(expr) {
+		switch node.(type) {
+		case *ast.SelectorExpr, *ast.StructType, *ast.InterfaceType:
+			return fmt.Errorf("-type %s can name only the package's own types, without a qualifier; for any other, declare an alias there", text)
+		}
 		if name, ok := node.(*ast.Ident); ok {
 			if err := s.findName(name.Name); err != nil {
 				return err

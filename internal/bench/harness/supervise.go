@@ -67,7 +67,7 @@ func runTrial(ctx context.Context, program string, req trial.Request, tell func(
 		line, err := lines.ReadString('\n')
 		text, event, marked := strings.Cut(line, trial.EventMark)
 		if text = strings.TrimSpace(text); text != "" {
-			kept = append(kept[max(0, len(kept)+1-mostKept):], text)
+			kept = append(kept[max(0, len(kept)+1-mostKept):], present.Plain(text))
 		}
 		if e := new(trial.Event); marked && json.Unmarshal([]byte(event), e) == nil {
 			tell(*e)

@@ -63,6 +63,10 @@ func (t *trial) checkItem(e *entrant, it item) (Status, error) {
 	if err != nil {
 		return Fails, err
 	}
+	want := it.pointer
+	if guarded(func() error { _, err := roundtrip.Compare(want, given); return err }) != nil {
+		want = given // decoding is not repeatable, as where a method notes the time
+	}
 	var message []byte
 	if err := guarded(func() (err error) { message, err = e.library.Marshal(given); return err }); blamesType(err) {
 		return Unfit, err
@@ -79,7 +83,7 @@ func (t *trial) checkItem(e *entrant, it item) (Status, error) {
 		return Fails, errors.New("decoding changes its input")
 	}
 	var changes []string
-	if err := guarded(func() (err error) { changes, err = roundtrip.Compare(it.pointer, got); return err }); err != nil {
+	if err := guarded(func() (err error) { changes, err = roundtrip.Compare(want, got); return err }); err != nil {
 		return Loses, err
 	}
 	e.messages, e.Changes = append(e.messages, message), append(e.Changes, changes...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 
@@ -109,7 +110,8 @@ func (t *trial) locate(err error, s sample.Sample) (where string, _ error) {
 	return cmp.Or(where, s.Where(0)), err
 }
 
-// spreadOver returns samples at even steps through the list: as many as the bounds allow, and at least one.
+// spreadOver returns one sample from each of some equal stretches of the list: as many as the
+// bounds allow, and at least one. Even steps would miss whole kinds of sample where those take turns.
 func spreadOver(samples []sample.Sample) []sample.Sample {
 	size := 0
 	for _, s := range samples {
@@ -120,8 +122,10 @@ func spreadOver(samples []sample.Sample) []sample.Sample {
 		return samples
 	}
 	chosen := make([]sample.Sample, count)
+	random := rand.New(rand.NewPCG(1, 1))
+	start := func(stretch int) int64 { return int64(stretch) * int64(len(samples)) / int64(count) }
 	for i := range chosen {
-		chosen[i] = samples[int64(i)*int64(len(samples))/int64(count)]
+		chosen[i] = samples[start(i)+random.Int64N(start(i+1)-start(i))]
 		chosen[i].JSON = slices.Clone(chosen[i].JSON) // lets go of the rest of its file
 	}
 	return chosen

@@ -130,7 +130,7 @@ func TestAnArrayIsManySamplesUnlessTheTypeTakesIt(t *testing.T) {
 
 func TestTheRotationIsBoundedAndEven(t *testing.T) {
 	many := spreadOver(lines(slices.Repeat([]string{"1"}, 3*mostItems)...))
-	if last := many[len(many)-1]; len(many) != mostItems || last.Start.Lines != 3*mostItems-3 {
+	if last := many[len(many)-1]; len(many) != mostItems || last.Start.Lines < 3*mostItems-3 {
 		t.Errorf("got %d samples, the last from %s", len(many), last.Where(0))
 	}
 	for size, want := range map[int]int{mostBytes / 2: 2, 2 * mostBytes: 1} {
@@ -178,5 +178,16 @@ func TestSeededValues(t *testing.T) {
 	}
 	if err := newTrial[struct{ C chan int }]().loadItems(); err == nil || !strings.Contains(err.Error(), "chan int") {
 		t.Errorf("a channel gave %v", err)
+	}
+}
+
+func TestSamplesThatTakeTurnsAreAllDrawn(t *testing.T) {
+	samples := slices.Repeat([]sample.Sample{{JSON: []byte("1")}, {JSON: []byte("22")}}, mostItems)
+	long := 0
+	for _, s := range spreadOver(samples) {
+		long += len(s.JSON) - 1
+	}
+	if long < mostItems*4/10 || long > mostItems*6/10 {
+		t.Errorf("%d of %d are of the second kind", long, mostItems)
 	}
 }
