@@ -157,7 +157,7 @@ func copyKiln(ts *testscript.TestScript, _ bool, args []string) {
 			}
 			return os.MkdirAll(target, 0o777)
 		}
-		if !slices.Contains([]string{".go", ".s", ".h", ".mod", ".sum"}, filepath.Ext(path)) {
+		if !slices.Contains([]string{".go", ".s", ".h", ".mod", ".sum", ".txt", ".html", ".tmpl"}, filepath.Ext(path)) {
 			return nil
 		}
 		content, err := fs.ReadFile(checkout, path)
