@@ -26,6 +26,7 @@ test-purego:
 
 test-bench:
 	cd bench && go test ./...
+	KILN_TEST_PEERS=1 go test ./cmd/kiln -run TestBench/peers
 
 # The tests against Python need KILN_PYTHON: see docs/development.md.
 test-interop:
