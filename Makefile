@@ -9,6 +9,9 @@ STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 
+# For code that is only compiled, where optimising would be most of the time.
+QUICK_BUILD := go build -gcflags='all=-N -l' ./...
+
 .PHONY: demo test test-race test-purego test-bench test-interop lint cross generate check-generated bench bench-quick
 
 demo:
@@ -43,10 +46,10 @@ $(STATICCHECK):
 	mv bin/staticcheck $@
 
 cross:
-	GOARCH=arm64 go build ./...
-	GOARCH=386 go build ./...
-	GOOS=windows go build ./...
-	GOOS=js GOARCH=wasm go build ./...
+	GOARCH=arm64 $(QUICK_BUILD)
+	GOARCH=386 $(QUICK_BUILD)
+	GOOS=windows $(QUICK_BUILD)
+	GOOS=js GOARCH=wasm $(QUICK_BUILD)
 
 generate:
 	go generate ./...
