@@ -19,7 +19,11 @@ func TestRealProfiles(t *testing.T) {
 		t.Skip("there is no go command to build the program with")
 	}
 	dir := t.TempDir()
-	if out, err := exec.Command("go", "run", "./testdata/service", dir).CombinedOutput(); err != nil {
+	service := exec.Command("go", "run", "./testdata/service", dir)
+	// The runtime records each processor's first allocation after a change of rate, even to 0,
+	// so setting that in main would at times count a buffer of the warm-up.
+	service.Env = append(os.Environ(), "GODEBUG=memprofilerate=0")
+	if out, err := service.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	cpu, allocs := readFile(t, filepath.Join(dir, "cpu.prof")), readFile(t, filepath.Join(dir, "allocs.prof"))

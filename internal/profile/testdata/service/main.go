@@ -1,5 +1,6 @@
 // Service does each kind of work that a profile's analysis must tell apart, and
 // writes cpu.prof and allocs.prof into a folder. A label on each CPU sample names its job.
+// Run it with GODEBUG=memprofilerate=0, which keeps the warm-up out of the profile.
 package main
 
 import (
@@ -93,7 +94,6 @@ func loop() {
 }
 
 func main() {
-	runtime.MemProfileRate = 0
 	for _, job := range jobs {
 		job.run()
 	}
