@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/compiled"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 	fixedrt "github.com/kiln/kiln/rt/fixed"
@@ -32,10 +33,10 @@ type field struct {
 	// isInteger spares the commonest fields the way through their coder.
 	isInteger bool
 	// The field's mode is its struct's, less clear and with set.
-	clear, set fixedrt.Mode
+	clear, set wire.Mode
 }
 
-func (f *field) mode(outer fixedrt.Mode) fixedrt.Mode { return outer&^f.clear | f.set }
+func (f *field) mode(outer wire.Mode) wire.Mode { return outer&^f.clear | f.set }
 
 // A compiler makes the coders of a type that has no flaw.
 type compiler struct {
@@ -84,9 +85,9 @@ func (k *compiler) field(f *schema.Field) field {
 	out.isInteger = out.exact && (schema.IsSigned(out.Kind) || schema.IsUnsigned(out.Kind))
 	switch layout.Order {
 	case schema.BigEndian:
-		out.clear = fixedrt.LittleEndian
+		out.clear = wire.LittleEndian
 	case schema.LittleEndian:
-		out.set = fixedrt.LittleEndian
+		out.set = wire.LittleEndian
 	}
 	if layout.Intern {
 		out.set = out.set.Intern()
@@ -97,34 +98,34 @@ func (k *compiler) field(f *schema.Field) field {
 }
 
 // numberSlices spares the commonest slices a step of reflection for each element.
-var numberSlices = map[reflect.Type]func(fixedrt.Prefix) fixedrt.Code[any]{
+var numberSlices = map[reflect.Type]func(wire.Prefix) fixedrt.Code[any]{
 	reflect.TypeFor[[]int16]():   integers[int16](2),
 	reflect.TypeFor[[]uint16]():  integers[uint16](2),
 	reflect.TypeFor[[]int32]():   integers[int32](4),
 	reflect.TypeFor[[]uint32]():  integers[uint32](4),
 	reflect.TypeFor[[]int64]():   integers[int64](8),
 	reflect.TypeFor[[]uint64]():  integers[uint64](8),
-	reflect.TypeFor[[]float32](): numbers(4, fixedrt.Mode.PutFloat32, fixedrt.Mode.Float32),
-	reflect.TypeFor[[]float64](): numbers(8, fixedrt.Mode.PutFloat64, fixedrt.Mode.Float64),
+	reflect.TypeFor[[]float32](): numbers(4, wire.Mode.PutFloat32, wire.Mode.Float32),
+	reflect.TypeFor[[]float64](): numbers(8, wire.Mode.PutFloat64, wire.Mode.Float64),
 }
 
-func integers[E int16 | uint16 | int32 | uint32 | int64 | uint64](size int) func(fixedrt.Prefix) fixedrt.Code[any] {
-	put := func(m fixedrt.Mode, b []byte, x E) { putInteger(b, m, size, uint64(x)) }
-	return numbers(size, put, func(m fixedrt.Mode, b []byte) E { return E(getInteger(b, m, size)) })
+func integers[E int16 | uint16 | int32 | uint32 | int64 | uint64](size int) func(wire.Prefix) fixedrt.Code[any] {
+	put := func(m wire.Mode, b []byte, x E) { putInteger(b, m, size, uint64(x)) }
+	return numbers(size, put, func(m wire.Mode, b []byte) E { return E(getInteger(b, m, size)) })
 }
 
-func numbers[E any](size int, put func(fixedrt.Mode, []byte, E), get func(fixedrt.Mode, []byte) E) func(fixedrt.Prefix) fixedrt.Code[any] {
-	return func(prefix fixedrt.Prefix) (code fixedrt.Code[any]) {
-		code.Put = func(b []byte, m fixedrt.Mode, pointer any) []byte {
+func numbers[E any](size int, put func(wire.Mode, []byte, E), get func(wire.Mode, []byte) E) func(wire.Prefix) fixedrt.Code[any] {
+	return func(prefix wire.Prefix) (code fixedrt.Code[any]) {
+		code.Put = func(b []byte, m wire.Mode, pointer any) []byte {
 			s := *pointer.(*[]E)
-			b = fixedrt.PutCount(b, m, prefix, s)
+			b = wire.PutCount(b, m, prefix, s)
 			for i, x := range s {
 				put(m, b[i*size:], x)
 			}
 			return b[len(s)*size:]
 		}
-		code.Get = func(b []byte, m fixedrt.Mode, pointer any) []byte {
-			b = fixedrt.GetCount(b, m, prefix, pointer.(*[]E))
+		code.Get = func(b []byte, m wire.Mode, pointer any) []byte {
+			b = wire.GetCount(b, m, prefix, pointer.(*[]E))
 			s := *pointer.(*[]E)
 			for i := range s {
 				s[i] = get(m, b[i*size:])

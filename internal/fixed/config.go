@@ -10,6 +10,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compiled"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
@@ -28,7 +29,7 @@ type Options struct {
 type Config struct {
 	types  *compiled.Cache[Type]
 	limits kiln.Limits
-	mode   fixedrt.Mode
+	mode   wire.Mode
 	err    error // what is wrong with the options
 }
 
@@ -45,10 +46,10 @@ func NewConfig(o Options) Config {
 		return c
 	}
 	if o.ZeroCopy {
-		mode |= fixedrt.ZeroCopy
+		mode |= wire.ZeroCopy
 	}
 	if o.Recycle {
-		mode |= fixedrt.Recycle
+		mode |= wire.Recycle
 	}
 	return Config{types: types, limits: limits, mode: mode}
 }
@@ -60,11 +61,11 @@ func usage(err error) error {
 var orderProbe = []byte{1, 2, 3, 4, 5, 6, 7, 8}
 
 // modeOf tells an order by what it does, since there is also binary.NativeEndian, and users have their own.
-func modeOf(order binary.ByteOrder) (fixedrt.Mode, error) {
+func modeOf(order binary.ByteOrder) (wire.Mode, error) {
 	if order == nil {
 		return 0, nil
 	}
-	for _, m := range []fixedrt.Mode{0, fixedrt.LittleEndian} {
+	for _, m := range []wire.Mode{0, wire.LittleEndian} {
 		if order.Uint16(orderProbe) == m.Uint16(orderProbe) && order.Uint32(orderProbe) == m.Uint32(orderProbe) && order.Uint64(orderProbe) == m.Uint64(orderProbe) {
 			return m, nil
 		}
@@ -92,13 +93,13 @@ func compile(view registry.View, pointer reflect.Type) *Type {
 		t.top = c.code
 	}
 	if t.top.Size == nil {
-		t.top.Size = func(tally fixedrt.Tally, p any) fixedrt.Tally { return c.size(tally, reflect.ValueOf(p).Elem()) }
+		t.top.Size = func(tally wire.Tally, p any) wire.Tally { return c.size(tally, reflect.ValueOf(p).Elem()) }
 	}
 	if t.top.Put == nil {
-		t.top.Put = func(b []byte, m fixedrt.Mode, p any) []byte { return c.put(b, m, reflect.ValueOf(p).Elem()) }
+		t.top.Put = func(b []byte, m wire.Mode, p any) []byte { return c.put(b, m, reflect.ValueOf(p).Elem()) }
 	}
 	if t.top.Get == nil {
-		t.top.Get = func(b []byte, m fixedrt.Mode, p any) []byte { return c.get(b, m, reflect.ValueOf(p).Elem()) }
+		t.top.Get = func(b []byte, m wire.Mode, p any) []byte { return c.get(b, m, reflect.ValueOf(p).Elem()) }
 	}
 	return t
 }

@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/schema"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // get reads into v from input that has been scanned, and returns the rest of it.
-func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) get(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.code.Get != nil && v.CanInterface() {
 		return c.code.Get(b, m, v.Addr().Interface())
 	}
@@ -30,7 +30,7 @@ func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 		return c.getElements(b, m, v)
 	case reflect.String:
 		var s string
-		b = fixedrt.GetString(b, m, c.Prefix, &s)
+		b = wire.GetString(b, m, c.Prefix, &s)
 		v.SetString(s)
 		return b
 	case reflect.Bool:
@@ -52,7 +52,7 @@ func (c *coder) get(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	return b[c.least:]
 }
 
-func (c *coder) getInteger(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) getInteger(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if x := getInteger(b, m, c.least); c.signed {
 		v.SetInt(int64(x)) // which keeps the low bits
 	} else {
@@ -76,25 +76,25 @@ func (c *coder) getVarint(b []byte, v reflect.Value) []byte {
 	return b[size:]
 }
 
-func (c *coder) getSlice(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) getSlice(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.IsBytes() {
 		data := v.Bytes()
-		b = fixedrt.GetBytes(b, m, c.Prefix, &data)
+		b = wire.GetBytes(b, m, c.Prefix, &data)
 		v.SetBytes(data)
 		return b
 	}
 	if c.Prefix != schema.NoPrefix {
 		var length uint64
-		length, b = fixedrt.GetLength(b, m, c.Prefix)
+		length, b = wire.GetLength(b, m, c.Prefix)
 		resize(v, int(length), m)
 	}
 	return c.getElements(b, m, v)
 }
 
-// resize does to a slice what [fixedrt.GetCount] does.
-func resize(v reflect.Value, length int, m fixedrt.Mode) {
+// resize does to a slice what [wire.GetCount] does.
+func resize(v reflect.Value, length int, m wire.Mode) {
 	switch {
-	case length == 0 && m&fixedrt.Recycle == 0:
+	case length == 0 && m&wire.Recycle == 0:
 		v.SetZero()
 	case length > v.Cap():
 		v.Set(reflect.MakeSlice(v.Type(), length, length))
@@ -103,7 +103,7 @@ func resize(v reflect.Value, length int, m fixedrt.Mode) {
 	}
 }
 
-func (c *coder) getElements(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) getElements(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.IsBytes() {
 		return b[copy(v.Bytes(), b):]
 	}
@@ -113,7 +113,7 @@ func (c *coder) getElements(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	return b
 }
 
-func getInteger(b []byte, m fixedrt.Mode, size int) uint64 {
+func getInteger(b []byte, m wire.Mode, size int) uint64 {
 	switch size {
 	case 1:
 		return uint64(b[0])

@@ -2,6 +2,7 @@ package fixed
 
 import (
 	"github.com/kiln/kiln/internal/compiled"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
@@ -9,9 +10,9 @@ import (
 // It needs no check against later registrations, since they cannot change a result.
 type Direct[T any] struct {
 	// Put and Get are nil where there is no such code.
-	Put, Get func([]byte, fixedrt.Mode, *T) []byte
+	Put, Get func([]byte, wire.Mode, *T) []byte
 	Size     int
-	Mode     fixedrt.Mode
+	Mode     wire.Mode
 }
 
 // DirectOf returns the Direct of T, whose codec is c.

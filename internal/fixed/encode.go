@@ -8,20 +8,20 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/place"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // size adds the size of v to a tally.
-func (c *coder) size(t fixedrt.Tally, v reflect.Value) fixedrt.Tally {
+func (c *coder) size(t wire.Tally, v reflect.Value) wire.Tally {
 	switch {
 	case c.exact:
 		return t.Add(c.least)
 	case c.code.Size != nil && v.CanInterface():
 		return c.code.Size(t, v.Addr().Interface())
 	case c.Kind == reflect.String:
-		return fixedrt.TallyString(t, c.Prefix, v.String())
+		return wire.TallyString(t, c.Prefix, v.String())
 	case c.Kind == reflect.Struct:
 		for i := range c.fields {
 			f := &c.fields[i]
@@ -39,12 +39,12 @@ func (c *coder) size(t fixedrt.Tally, v reflect.Value) fixedrt.Tally {
 		}
 		return c.sizeElements(t, v).Leave()
 	case c.signed:
-		return fixedrt.TallyVarint(t, v.Int())
+		return wire.TallyVarint(t, v.Int())
 	}
-	return fixedrt.TallyUvarint(t, v.Uint())
+	return wire.TallyUvarint(t, v.Uint())
 }
 
-func (c *coder) sizeElements(t fixedrt.Tally, v reflect.Value) fixedrt.Tally {
+func (c *coder) sizeElements(t wire.Tally, v reflect.Value) wire.Tally {
 	for i := range v.Len() {
 		t = c.elem.size(t, v.Index(i))
 	}
@@ -52,7 +52,7 @@ func (c *coder) sizeElements(t fixedrt.Tally, v reflect.Value) fixedrt.Tally {
 }
 
 // put writes v, which has been measured, and returns the rest of b.
-func (c *coder) put(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) put(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.code.Put != nil && v.CanInterface() {
 		return c.code.Put(b, m, v.Addr().Interface())
 	}
@@ -68,13 +68,13 @@ func (c *coder) put(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 		}
 		return pad(b, c.tail)
 	case reflect.Slice:
-		return c.putElements(fixedrt.PutLength(b, m, c.Prefix, v.Len()), m, v)
+		return c.putElements(wire.PutLength(b, m, c.Prefix, v.Len()), m, v)
 	case reflect.Array:
 		return c.putElements(b, m, v)
 	case reflect.String:
-		return fixedrt.PutText(b, m, c.Prefix, v.String())
+		return wire.PutText(b, m, c.Prefix, v.String())
 	case reflect.Bool:
-		b[0] = fixedrt.Byte(v.Bool())
+		b[0] = wire.Byte(v.Bool())
 	case reflect.Float32:
 		m.PutFloat32(b, exactly(v, float32(v.Float())))
 	case reflect.Float64:
@@ -88,14 +88,14 @@ func (c *coder) put(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 		case !c.Varint:
 			return c.putInteger(b, m, v)
 		case c.signed:
-			return fixedrt.PutVarint(b, v.Int())
+			return wire.PutVarint(b, v.Int())
 		}
-		return fixedrt.PutUvarint(b, v.Uint())
+		return wire.PutUvarint(b, v.Uint())
 	}
 	return b[c.least:]
 }
 
-func (c *coder) putInteger(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) putInteger(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.signed {
 		putInteger(b, m, c.least, uint64(v.Int()))
 	} else {
@@ -104,7 +104,7 @@ func (c *coder) putInteger(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
 	return b[c.least:]
 }
 
-func (c *coder) putElements(b []byte, m fixedrt.Mode, v reflect.Value) []byte {
+func (c *coder) putElements(b []byte, m wire.Mode, v reflect.Value) []byte {
 	if c.IsBytes() {
 		return b[copy(b, v.Bytes()):]
 	}
@@ -121,7 +121,7 @@ func pad(b []byte, size int) []byte {
 	return b[size:]
 }
 
-func putInteger(b []byte, m fixedrt.Mode, size int, x uint64) {
+func putInteger(b []byte, m wire.Mode, size int, x uint64) {
 	switch size {
 	case 1:
 		b[0] = byte(x)
@@ -167,7 +167,7 @@ func (c *coder) refusal(v reflect.Value, maxDepth int) *kiln.Error {
 // blame finds the first part of v that cannot be written, and the steps from there back up to v.
 func (c *coder) blame(v reflect.Value, depth int) (*kiln.Error, []place.Step) {
 	if c.Kind == reflect.Slice || c.Kind == reflect.String {
-		if (fixedrt.Tally{}).Length(c.Prefix, v.Len()).Depth < 0 {
+		if (wire.Tally{}).Length(c.Prefix, v.Len()).Depth < 0 {
 			err := fmt.Errorf("fixed: the length %d does not fit len=%v, which holds at most %d", v.Len(), c.Prefix, uint64(1)<<(8*c.Prefix)-1)
 			return &kiln.Error{Kind: kiln.KindUnsupported, Type: c.typ, Err: err}, nil
 		}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/stream"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // quick returns the type if nothing can keep the target of pointer from being written in t.least bytes, and else nil.
@@ -39,7 +39,7 @@ func (c Codec) measure(pointer any) (t *Type, size int, err error) {
 	if v.IsNil() {
 		return nil, 0, usage(errors.New("cannot encode nil"))
 	}
-	tally := t.top.Size(fixedrt.Tally{Depth: c.limits.MaxDepth}, pointer)
+	tally := t.top.Size(wire.Tally{Depth: c.limits.MaxDepth}, pointer)
 	if tally.Depth < 0 || tally.Bytes > math.MaxInt {
 		return nil, 0, t.refusal(v.Elem(), c.limits.MaxDepth)
 	}

@@ -11,10 +11,10 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/schema"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // A scanner finds the end of one value and all that is wrong with it, before any of it
@@ -83,7 +83,7 @@ func (s *scanner) skip(c *coder, at int, size uint64) bool {
 }
 
 // value passes one value, and reports whether it is well-formed.
-func (s *scanner) value(c *coder, m fixedrt.Mode) bool {
+func (s *scanner) value(c *coder, m wire.Mode) bool {
 	// Asking for all that is certain to come saves a stream many small reads.
 	if s.has(uint64(c.least)) && c.exact {
 		s.at += c.least
@@ -107,7 +107,7 @@ func (s *scanner) value(c *coder, m fixedrt.Mode) bool {
 	return s.integer(c)
 }
 
-func (s *scanner) fields(c *coder, m fixedrt.Mode) bool {
+func (s *scanner) fields(c *coder, m wire.Mode) bool {
 	for i := range c.fields {
 		f := &c.fields[i]
 		if size := f.padding + f.least; f.exact && s.has(uint64(size)) {
@@ -130,7 +130,7 @@ func (s *scanner) fields(c *coder, m fixedrt.Mode) bool {
 }
 
 // slice passes the elements of the slice that began at start.
-func (s *scanner) slice(c *coder, m fixedrt.Mode, start int, length uint64) bool {
+func (s *scanner) slice(c *coder, m wire.Mode, start int, length uint64) bool {
 	if s.depth == s.limits.MaxDepth {
 		return s.fail(kiln.KindLimit, c, start, errors.New(limit.Depth(s.limits.MaxDepth)))
 	}
@@ -161,7 +161,7 @@ func product(a, b uint64) uint64 {
 	return math.MaxUint64
 }
 
-func (s *scanner) elements(c *coder, m fixedrt.Mode, count uint64) bool {
+func (s *scanner) elements(c *coder, m wire.Mode, count uint64) bool {
 	if size := product(count, uint64(c.elem.least)); c.elem.exact && s.has(size) {
 		s.at += int(size)
 		return true
@@ -174,7 +174,7 @@ func (s *scanner) elements(c *coder, m fixedrt.Mode, count uint64) bool {
 	return true
 }
 
-func (s *scanner) element(c *coder, m fixedrt.Mode, index int) bool {
+func (s *scanner) element(c *coder, m wire.Mode, index int) bool {
 	earlier := s.fault
 	ok := s.value(c.elem, m)
 	if s.fault != earlier {
@@ -184,7 +184,7 @@ func (s *scanner) element(c *coder, m fixedrt.Mode, index int) bool {
 }
 
 // toEnd passes the elements of a slice at the top until the input ends, and returns their number.
-func (s *scanner) toEnd(c *coder, m fixedrt.Mode) (count int, ok bool) {
+func (s *scanner) toEnd(c *coder, m wire.Mode) (count int, ok bool) {
 	if size := c.elem.least; size == 0 || c.elem.exact {
 		if size > 0 {
 			count = (len(s.data) + size - 1) / size
@@ -200,7 +200,7 @@ func (s *scanner) toEnd(c *coder, m fixedrt.Mode) (count int, ok bool) {
 	return count, true
 }
 
-func (s *scanner) length(c *coder, m fixedrt.Mode) (length uint64, ok bool) {
+func (s *scanner) length(c *coder, m wire.Mode) (length uint64, ok bool) {
 	start := s.at
 	if c.Prefix == schema.VarintPrefix {
 		return s.varint(c)
@@ -209,7 +209,7 @@ func (s *scanner) length(c *coder, m fixedrt.Mode) (length uint64, ok bool) {
 		return 0, s.lacks(c, start, uint64(c.Prefix))
 	}
 	s.at += int(c.Prefix)
-	length, _ = fixedrt.GetLength(s.data[start:], m, c.Prefix)
+	length, _ = wire.GetLength(s.data[start:], m, c.Prefix)
 	return length, true
 }
 

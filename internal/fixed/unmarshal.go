@@ -12,8 +12,8 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/stream"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // An Extent says how much of its input a value takes.
@@ -122,7 +122,7 @@ type Decoder struct {
 
 // NewDecoder returns a decoder that reads from r.
 func NewDecoder(r io.Reader, c Config) Decoder {
-	c.mode |= fixedrt.Transient
+	c.mode |= wire.Transient
 	return Decoder{r: r, config: c}
 }
 

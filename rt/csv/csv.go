@@ -1,5 +1,5 @@
-// Package csvrt is the door through which generated code reads and writes the rows of CSV. It is not
-// for use by hand, and nothing in it is ever changed or removed; that includes the methods of [Row] and [Writer].
+// Package csvrt is the door through which generated code reads and writes the rows of CSV.
+// It is not for use by hand: see package [rt] for what is promised.
 //
 // k is the number of a field in its row. A field whose column the file lacks stays as it is.
 package csvrt

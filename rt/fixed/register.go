@@ -1,5 +1,5 @@
 // Package fixedrt is the door through which generated code reads and writes fixed
-// binary layouts. It is not for use by hand, and nothing in it is ever changed or removed.
+// binary layouts. It is not for use by hand: see package [rt] for what is promised.
 //
 // Nothing here can fail: a value is measured before it is written, and input is
 // checked against the plan before it is read. Functions that take bytes return those that are left.
@@ -10,8 +10,16 @@ import (
 
 	"github.com/kiln/kiln/internal/compiled"
 	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/rt"
+)
+
+type (
+	// A Mode is the byte order, and how decoded strings and bytes are stored. Its methods read and write numbers.
+	Mode = wire.Mode
+	// A Tally adds up the size of a value, and finds out whether it can be written.
+	Tally = wire.Tally
 )
 
 // Code is the generated code for the type that P points to.

@@ -1,4 +1,6 @@
-package fixedrt
+// Package wire holds the primitives of fixed binary layouts, which generated code and the engine share.
+// None can fail: a value is measured before it is written, and input is checked before it is read.
+package wire
 
 import (
 	"encoding/binary"
@@ -85,12 +87,6 @@ func Byte(x bool) byte {
 	}
 	return 0
 }
-
-// Pad writes blank fields.
-func Pad(b []byte) { clear(b) }
-
-// Copy writes or reads an array of bytes.
-func Copy(to, from []byte) { copy(to, from) }
 
 func (m Mode) swap16(x uint16) uint16 {
 	if m&LittleEndian == 0 {

@@ -1,4 +1,4 @@
-package fixedrt
+package wire
 
 import (
 	"encoding/binary"
