@@ -9,6 +9,9 @@ import (
 // An Error says what went wrong and where. [errors.As] finds one in every
 // error that Kiln itself makes.
 type Error struct {
+	_ struct{} // as in Limits
+
+	// Kind says what sort of error it is.
 	Kind Kind
 	// Record is the number of the value or element concerned, counted from 1, in Values,
 	// Elements, EncodeSeq and the Decoders of CSV and the binary formats. Elsewhere it is 0.
@@ -25,6 +28,7 @@ type Error struct {
 	Err error
 }
 
+// Error returns the cause's message, followed by the place.
 func (e *Error) Error() string {
 	message := e.Kind.String()
 	if e.Err != nil {
@@ -63,7 +67,7 @@ func shorten(path string) string {
 // Kind sorts errors by what a caller can do about them.
 type Kind uint8
 
-// The kinds of error.
+// The kinds of error. A later release may add more.
 const (
 	KindSyntax       Kind = iota + 1 // the input is malformed or cut off
 	KindTypeMismatch                 // a value does not fit its Go type
@@ -88,6 +92,7 @@ var kindNames = [...]string{
 	KindUsage:        "wrong usage",
 }
 
+// String describes the kind in a few words.
 func (k Kind) String() string {
 	if k == 0 || int(k) >= len(kindNames) {
 		return fmt.Sprintf("Kind(%d)", k)

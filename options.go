@@ -2,6 +2,8 @@ package kiln
 
 // Limits bound the work that one value can cause. A zero field means its default.
 type Limits struct {
+	_ struct{} // so that literals have keys, and fields can be added
+
 	// MaxDepth is the deepest nesting that is read, skipped or written, so a
 	// cyclic value is an error. The default is 10,000 for JSON and XML, and 1,024 for
 	// the binary formats; the most is 100,000.
@@ -18,6 +20,8 @@ type Limits struct {
 // value. Generated code serves the dialect that "kiln gen" was given; any
 // other runs the reflection engine.
 type Dialect struct {
+	_ struct{} // as in Limits
+
 	// Naming makes the key of each field whose tag names none.
 	Naming Naming
 	// OmitEmpty treats every field as if it were tagged omitempty.

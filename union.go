@@ -7,10 +7,10 @@ import (
 	"github.com/kiln/kiln/internal/registry"
 )
 
-// Union declares the variants of the interface type I, for all formats. A value
-// of type I is then written as its variant's object with one more member, key,
-// which names the variant, and is read back as that variant. Only the types of
-// the map's values count:
+// Union declares the variants of the interface type I, for JSON, MessagePack, CBOR,
+// Binc and Simple. A value of type I is then written as its variant's object with one
+// more member, key, which names the variant, and is read back as that variant. Only the
+// types of the map's values count:
 //
 //	kiln.Union[Shape]("type", map[string]Shape{"circle": Circle{}, "path": &Path{}})
 //
