@@ -23,3 +23,13 @@ func Drain(channel reflect.Value, timeout time.Duration) reflect.Value {
 		received = reflect.Append(received, v)
 	}
 }
+
+// Send sends the elements of a slice. A nil channel is first made, with room for them all.
+func Send(channel, items reflect.Value) {
+	if t := channel.Type(); channel.IsNil() {
+		channel.Set(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), items.Len()).Convert(t))
+	}
+	for n := range items.Len() {
+		channel.Send(items.Index(n))
+	}
+}

@@ -3,12 +3,14 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 type variantEncoder[E, K any] struct {
@@ -111,4 +113,15 @@ func describeVariants(u *registry.Union) string {
 		described[n] = fmt.Sprintf("%v (%q)", u.Types[name], name)
 	}
 	return strings.Join(described, ", ")
+}
+
+// without returns a struct's node with nothing that writes some key.
+func without(n *schema.Node, key string) *schema.Node {
+	hasKey := func(f schema.Field) bool { return f.Key == key }
+	if !slices.ContainsFunc(n.Fields, hasKey) && n.Unknown == nil {
+		return n
+	}
+	less := *n
+	less.Fields, less.Reserved = slices.DeleteFunc(slices.Clone(n.Fields), hasKey), key
+	return &less
 }

@@ -125,3 +125,15 @@ func (d Dialect) Check() error {
 func notInTagKey(r rune) bool {
 	return r == ':' || r == '"' || unicode.IsSpace(r) || unicode.IsControl(r)
 }
+
+// Key returns the key of a field whose tag names none.
+func (d Dialect) Key(goName string) string {
+	switch {
+	case d.Naming != GoName:
+	case d.Has(EasyCamel):
+		return easyCamel(goName)
+	case d.Has(EasySnake):
+		return easySnake(goName)
+	}
+	return d.Naming.Apply(goName)
+}

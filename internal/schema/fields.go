@@ -94,13 +94,6 @@ func hidesAll(t Type, seen map[Type]bool) (hides bool) {
 	return hides
 }
 
-func targetOf(t Type) Type {
-	if t.Kind() == reflect.Pointer && t.Name() == "" {
-		return t.Elem()
-	}
-	return t
-}
-
 // isOptionsField reports whether a field is there for its tag, which is about the whole struct.
 func isOptionsField(f StructField) bool { return f.Name == "_" || f.Name == "_struct" }
 
@@ -247,20 +240,4 @@ func holdsMembers(n *Node) bool {
 	}
 	_, methods := n.Type.Key().Methods()
 	return n.Type.Key().Kind() == reflect.String && methods == NoMethod
-}
-
-// A Problem is a mistake in a field's tag.
-type Problem struct {
-	Field   Step
-	Message string
-}
-
-func (p Problem) Error() string {
-	return "field " + p.Field.Owner.String() + "." + p.Field.Name + ": " + p.Message
-}
-
-func (n *Node) report(field Step, messages []string) {
-	for _, message := range messages {
-		n.problems = append(n.problems, Problem{field, message})
-	}
 }

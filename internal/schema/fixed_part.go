@@ -86,20 +86,6 @@ func (p Part) Parts() iter.Seq2[Part, *Field] {
 	}
 }
 
-// A Flaw is why a format cannot hold a type.
-type Flaw struct {
-	Field  *Field // nil if it is the type itself
-	Type   Type
-	Reason string
-}
-
-func (f *Flaw) Error() string {
-	if f.Field == nil {
-		return f.Reason
-	}
-	return Problem{f.Field.Declared(), f.Reason}.Error()
-}
-
 // Flaw returns why a value that stands at the top cannot be laid out, or nil.
 func (p Part) Flaw() *Flaw {
 	if p.Kind == reflect.Slice {

@@ -13,7 +13,7 @@ type Format struct {
 	// Packed marks the self-describing binary formats. They have keys of any
 	// type and structs as arrays, and none of encoding/json's quirks about addresses.
 	Packed bool
-	// FreeNames lets the format's own tag give a name that encoding/json would refuse, as a packed one can.
+	// FreeNames lets the format's own tag give a name that encoding/json would refuse.
 	FreeNames bool
 
 	// complete, if not nil, takes the place of [Plan.complete] in a format with rules of its own.
@@ -45,10 +45,11 @@ var (
 
 func packed(name string, ownTags ...string) *Format {
 	return &Format{
-		Name:    name,
-		TagKeys: append(ownTags, "codec", "json"),
-		Methods: []MethodPair{kilnMethods, {MarshalBinary, UnmarshalBinary}, textMethods},
-		Packed:  true,
+		Name:      name,
+		TagKeys:   append(ownTags, "codec", "json"),
+		Methods:   []MethodPair{kilnMethods, {MarshalBinary, UnmarshalBinary}, textMethods},
+		Packed:    true,
+		FreeNames: true,
 	}
 }
 

@@ -108,18 +108,6 @@ func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
 	return defaults
 }
 
-// Key returns the key of a field whose tag names none.
-func (d Dialect) Key(goName string) string {
-	switch {
-	case d.Naming != GoName:
-	case d.Has(EasyCamel):
-		return easyCamel(goName)
-	case d.Has(EasySnake):
-		return easySnake(goName)
-	}
-	return d.Naming.Apply(goName)
-}
-
 // skippedNames adds to hidden the Go names of the fields that a tag leaves out.
 func (p *Plan) skippedNames(steps []Step, hidden []string) []string {
 	hidden = slices.Clip(hidden)

@@ -228,16 +228,3 @@ func (p *Plan) builtinOf(t Type, style Style) Builtin {
 	}
 	return Ordinary
 }
-
-// IsOpt reports whether t is an instance of kiln.Opt.
-func IsOpt(t Type) bool { return t.Name() == "Opt" && t.PkgPath() == Module }
-
-func isEndless(t Type) bool {
-	for seen := map[Type]bool{}; t.Kind() == reflect.Pointer; t = t.Elem() {
-		if seen[t] {
-			return true
-		}
-		seen[t] = true
-	}
-	return false
-}

@@ -53,10 +53,6 @@ func leafOf(t Type) Type {
 	return t
 }
 
-func isBytes(t Type) bool {
-	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
-}
-
 func isTime(t Type, name string) bool { return t.PkgPath() == "time" && t.Name() == name }
 
 // checkStyle returns the part of a field's style that holds in the plan's format.

@@ -124,7 +124,7 @@ func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []stri
 	}
 	key, name, has := p.formatTag(tag)
 	t.skip = tag.Get(key) == "-"
-	if isKeyName(name) || (p.format.Packed || p.format.FreeNames) && key != "json" && utf8.ValidString(name) {
+	if isKeyName(name) || p.format.FreeNames && key != "json" && utf8.ValidString(name) {
 		t.name = name
 	}
 	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = has("omitempty"), has("omitzero"), has("string"), has("keyasint")
@@ -193,28 +193,4 @@ func splitOptions(text string) (words []string, closed bool) {
 			return words, true
 		}
 	}
-}
-
-// nearest returns the known word with the least edit distance to a misspelt one.
-func nearest(word string, known []string) string {
-	word = strings.ToLower(word)
-	return slices.MinFunc(known, func(a, b string) int { return editDistance(word, a) - editDistance(word, b) })
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

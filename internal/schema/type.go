@@ -51,3 +51,37 @@ func IsFloat(k reflect.Kind) bool { return k == reflect.Float32 || k == reflect.
 func IsScalar(k reflect.Kind) bool {
 	return k == reflect.Bool || k == reflect.String || IsSigned(k) || IsUnsigned(k) || IsFloat(k)
 }
+
+// IsComplex reports whether k is a complex kind.
+func IsComplex(k reflect.Kind) bool { return k == reflect.Complex64 || k == reflect.Complex128 }
+
+// IsOpt reports whether t is an instance of kiln.Opt.
+func IsOpt(t Type) bool { return t.Name() == "Opt" && t.PkgPath() == Module }
+
+// isEndless reports whether t is a pointer that leads only to further pointers.
+func isEndless(t Type) bool {
+	for seen := map[Type]bool{}; t.Kind() == reflect.Pointer; t = t.Elem() {
+		if seen[t] {
+			return true
+		}
+		seen[t] = true
+	}
+	return false
+}
+
+// targetOf returns what an unnamed pointer points to, and any other type itself.
+func targetOf(t Type) Type {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		return t.Elem()
+	}
+	return t
+}
+
+func isBytes(t Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
+}
+
+// IsPlainBytes reports whether t is []byte itself.
+func IsPlainBytes(t Type) bool {
+	return t.Kind() == reflect.Slice && t.Name() == "" && t.Elem().Kind() == reflect.Uint8 && t.Elem().PkgPath() == ""
+}

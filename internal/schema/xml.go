@@ -146,11 +146,6 @@ func isXMLText(n *Node) bool {
 	}
 }
 
-// IsPlainBytes reports whether t is []byte itself.
-func IsPlainBytes(t Type) bool {
-	return t.Kind() == reflect.Slice && t.Name() == "" && t.Elem().Kind() == reflect.Uint8 && t.Elem().PkgPath() == ""
-}
-
 // holdsXMLText reports whether a node is such text, or a pointer to it, or an Opt of it.
 func holdsXMLText(n *Node) bool {
 	if (n.Kind == reflect.Pointer && n.Type.Name() == "" || n.Builtin == Opt) && n.Elem != nil {

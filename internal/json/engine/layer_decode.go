@@ -52,7 +52,7 @@ func foreignDecoder(c *compiler, n *schema.Node) decodeFunc {
 		return mergingDecoder(c, n)
 	case n.Kind == reflect.Chan && n.Elem != nil:
 		return decodeChan
-	case isComplex(n.Kind) && !n.Unsupported():
+	case schema.IsComplex(n.Kind) && !n.Unsupported():
 		return func(d *wire.Decoder, i int, v reflect.Value) int {
 			f := real(v.Complex())
 			i = d.Float64(i, &f)
@@ -188,7 +188,7 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeFunc) decodeFun
 	}
 }
 
-// decodeChan reads a slice, and sends its elements. A nil channel is first made, with room for them all.
+// decodeChan reads a slice, and sends its elements.
 func decodeChan(d *wire.Decoder, i int, v reflect.Value) int {
 	if v.Type().ChanDir()&reflect.SendDir == 0 {
 		return d.Mismatch(i)
@@ -197,11 +197,6 @@ func decodeChan(d *wire.Decoder, i int, v reflect.Value) int {
 	if i = wire.DecodeDynamic(d, i, items.Interface()); wire.Decoding(d).Stopped {
 		return i
 	}
-	if v.IsNil() {
-		v.Set(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, v.Type().Elem()), items.Elem().Len()))
-	}
-	for _, item := range items.Elem().Seq2() {
-		v.Send(item)
-	}
+	core.Send(v, items.Elem())
 	return i
 }

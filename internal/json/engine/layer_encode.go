@@ -3,8 +3,6 @@ package engine
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -49,9 +47,7 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.CodecMissingFields):
 		return newCodecStructEncoder(c, n).encode
 	case n.Kind == reflect.Struct && n.Switches.Has(schema.Sorted):
-		sorted := *n
-		sorted.Fields = slices.SortedFunc(slices.Values(n.Fields), func(a, b schema.Field) int { return strings.Compare(a.Key, b.Key) })
-		return structEncoder(c, &sorted, true)
+		return structEncoder(c, n.SortedByKey(), true)
 	case codecCode(n).Encode != nil:
 		return c.ThroughPointer(n, codecCode(n).Encode)
 	case n.Kind == reflect.Map && n.Key != nil:
@@ -104,7 +100,7 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return float(e, i, k, v.Float(), bits) }
 	case kind == reflect.Func && !n.Unsupported():
 		return func(e *wire.Encoder, i int, k *wire.Key, _ reflect.Value) int { return e.Null(i, k) }
-	case isComplex(kind) && !n.Unsupported():
+	case schema.IsComplex(kind) && !n.Unsupported():
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			if imag(v.Complex()) != 0 {
 				return wire.Fail(e, i, k, kiln.KindUnsupported, t, fmt.Errorf("json: cannot encode %v, whose imaginary part is not 0", v))
@@ -121,8 +117,6 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 	}
 	return nil
 }
-
-func isComplex(k reflect.Kind) bool { return k == reflect.Complex64 || k == reflect.Complex128 }
 
 // heldEncoder writes what an interface holds. easyjson leaves to encoding/json all that lacks its own method.
 func heldEncoder(c *compiler, n *schema.Node) encodeFunc {

@@ -27,10 +27,6 @@ func interfaceOptions(d *wire.Decoder) core.InterfaceOptions {
 	return core.InterfaceOptions{Reset: o.InterfaceReset, Implementation: o.Implementation}
 }
 
-func isComplex(kind reflect.Kind) bool {
-	return kind == reflect.Complex64 || kind == reflect.Complex128
-}
-
 // codecEncoder returns nil for a node that is written as in any other dialect.
 func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
 	switch {
@@ -52,7 +48,7 @@ func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
 		return c.ThroughPointer(n, commonCode(n).Encode)
 	case n.Kind == reflect.Chan:
 		return chanEncoder(c, n)
-	case isComplex(n.Kind):
+	case schema.IsComplex(n.Kind):
 		return encodeComplex
 	case n.Kind == reflect.Struct:
 		return codecStructEncoder(c, n)
@@ -83,7 +79,7 @@ func codecDecoder(c *compiler, n *schema.Node) decodeFunc {
 		return commonDecoder(c, n)
 	case n.Kind == reflect.Chan:
 		return chanDecoder(c, n)
-	case isComplex(n.Kind):
+	case schema.IsComplex(n.Kind):
 		return decodeComplex
 	case n.Kind == reflect.Struct && hasOwnMembers(n):
 		return newMemberDecoder(c, n).decode
@@ -175,7 +171,7 @@ func chanEncoder(c *compiler, n *schema.Node) encodeFunc {
 	}
 }
 
-// chanDecoder reads a slice, and sends its elements. A nil channel is made with room for them.
+// chanDecoder reads a slice, and sends its elements.
 func chanDecoder(c *compiler, n *schema.Node) decodeFunc {
 	t := schema.ReflectType(n.Type)
 	sliceType := reflect.SliceOf(t.Elem())
@@ -192,14 +188,8 @@ func chanDecoder(c *compiler, n *schema.Node) decodeFunc {
 		default:
 			end = elements.decode(d, start, s)
 		}
-		if state.Stopped || state.Faults() > faults {
-			return end
-		}
-		if v.IsNil() {
-			v.Set(reflect.MakeChan(reflect.ChanOf(reflect.BothDir, t.Elem()), s.Len()).Convert(t))
-		}
-		for n := range s.Len() {
-			v.Send(s.Index(n))
+		if !state.Stopped && state.Faults() == faults {
+			core.Send(v, s)
 		}
 		return end
 	}

@@ -32,9 +32,7 @@ func codecStructEncoder(c *compiler, n *schema.Node) encodeFunc {
 		members := &memberEncoder{n, slices.Clone(asArray.fields)}
 		asMap = c.ThroughPointer(n, members.encode)
 	} else if n.Switches.Has(schema.Sorted) {
-		sorted := *n
-		sorted.Fields = slices.SortedFunc(slices.Values(n.Fields), func(a, b schema.Field) int { return strings.Compare(a.Key, b.Key) })
-		asMap = newStructEncoder(c, &sorted).encode
+		asMap = newStructEncoder(c, n.SortedByKey()).encode
 	} else {
 		asMap = newStructEncoder(c, n).encode
 	}
