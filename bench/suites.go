@@ -6,10 +6,11 @@ import (
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
 	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/bench/shapes"
 	"github.com/kiln/kiln/bench/workload"
 )
 
-var suites = []*harness.Suite{&jsonSuite, &anySuite, &shapesSuite, &binarySuite, &messagesSuite, &coresSuite}
+var suites = []*harness.Suite{&jsonSuite, &anySuite, &shapesSuite, &binarySuite, &binaryShapesSuite, &messagesSuite, &coresSuite}
 
 var (
 	decodeAndEncode = []result.Direction{result.Decode, result.Encode}
@@ -22,6 +23,7 @@ var (
 
 	generatedJSON = []result.Comparison{
 		against("Generated, against the fastest peer", "kiln", jsonPeers...),
+		against("Generated, against goccy", "kiln", "goccy"),
 		against("Generated, against sonic's default mode", "kiln", "sonic-default"),
 		against("Generated, against easyjson", "kiln", "easyjson"),
 		against("Generated, against encoding/json", "kiln", "std"),
@@ -59,11 +61,20 @@ var anySuite = harness.Suite{
 
 var shapesSuite = harness.Suite{
 	Name:        "shapes",
-	Title:       "JSON with unexpected keys",
-	Workloads:   workload.Shapes,
-	Directions:  []result.Direction{result.Decode},
-	Contestants: slices.Concat([]harness.Contestant{c.KilnJSON, jsonEngine}, jsonLibraries),
+	Title:       "JSON in other shapes",
+	Workloads:   slices.Concat([]workload.Workload{workload.Reordered, workload.Skipped}, shapes.All),
+	Directions:  decodeAndEncode,
+	Contestants: []harness.Contestant{c.KilnJSON, jsonEngine, c.Goccy, c.SonicStd, c.StandardJSON},
 	Comparisons: slices.Concat(generatedJSON, engineJSON),
+}
+
+var binaryShapesSuite = harness.Suite{
+	Name:        "binary-shapes",
+	Title:       "Binary formats in other shapes",
+	Workloads:   slices.Concat([]workload.Workload{workload.Skipped}, shapes.All),
+	Directions:  binarySuite.Directions,
+	Contestants: []harness.Contestant{c.KilnMsgpack, c.KilnCBOR, c.KilnBinc, c.KilnSimple, c.Msgp},
+	Comparisons: binarySuite.Comparisons,
 }
 
 var binarySuite = harness.Suite{
@@ -101,10 +112,10 @@ var messagesSuite = harness.Suite{
 
 var coresSuite = harness.Suite{
 	Name:        "cores",
-	Title:       "The messages on all cores",
+	Title:       "The messages on one core and on all",
 	Workloads:   workload.Messages,
 	Directions:  decodeAndEncode,
-	Contestants: messagesSuite.Contestants,
+	Contestants: []harness.Contestant{c.KilnJSON, jsonEngine, c.Goccy, c.SonicStd, c.StandardJSON, c.KilnMsgpack, c.Msgp},
 	Comparisons: messagesSuite.Comparisons,
 	AllCores:    true,
 }

@@ -19,7 +19,7 @@ var (
 		Entrant: Peer("msgp", "msgp", MessagePack, "github.com/tinylib/msgp",
 			"generated code; does not keep nil apart from empty, or check lengths against the input"),
 		Marshal: func(v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(nil) },
-		Reuse:   harness.Appending(func(dst []byte, v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(dst) }),
+		Reuse:   func(dst []byte, v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(dst) },
 		Unmarshal: func(data []byte, v any) error {
 			_, err := v.(msgp.Unmarshaler).UnmarshalMsg(data)
 			return err
@@ -50,7 +50,7 @@ func goCodec(format string, h codec.Handle) harness.Contestant {
 	return harness.Contestant{
 		Entrant: Peer("codec-"+h.Name(), "go-codec "+format, format, "github.com/ugorji/go/codec", "reflection, with a reused encoder and decoder"),
 		Marshal: func(v any) ([]byte, error) { return appendTo(nil, v) },
-		Reuse:   harness.Appending(appendTo),
+		Reuse:   appendTo,
 		Unmarshal: func(data []byte, v any) error {
 			decoder.ResetBytes(data)
 			return decoder.Decode(v)

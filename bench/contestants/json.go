@@ -63,7 +63,7 @@ func sonicWith(api sonic.API, options sonicencoder.Options, name, label, about s
 	return harness.Contestant{
 		Entrant: Peer(name, label, harness.JSON, "github.com/bytedance/sonic", about),
 		Marshal: api.Marshal,
-		Reuse: func(v any) ([]byte, error) {
+		Reuse: func(_ []byte, v any) ([]byte, error) {
 			buf = buf[:0]
 			err := sonicencoder.EncodeInto(&buf, v, options)
 			return buf, err

@@ -35,7 +35,7 @@ var (
 // KilnAppend races Append against other contestants' Marshal.
 var KilnAppend = harness.Contestant{
 	Entrant: result.Entrant{Name: "kiln-append", Label: "Kiln JSON, reusing its buffer", Format: harness.JSON, About: "generated code, into a reused buffer", Kiln: true},
-	Marshal: KilnJSON.Reuse,
+	Marshal: harness.Reusing(KilnJSON.Reuse),
 	Ready:   KilnJSON.Ready,
 }
 
@@ -52,13 +52,13 @@ func kiln(pkg, format string, marshal func(any) ([]byte, error), appendTo func([
 	return harness.Contestant{
 		Entrant:   result.Entrant{Name: name, Label: "Kiln " + format, Format: format, About: "generated code", Kiln: true},
 		Marshal:   marshal,
-		Reuse:     harness.Appending(appendTo),
+		Reuse:     appendTo,
 		Write:     write,
 		Unmarshal: unmarshal,
 		// The engine, which stands in for stale code, must not be timed as generated code.
 		Ready: func(w workload.Workload) error {
 			if !w.HasKilnCode(pkg) {
-				return errors.New("its generated code is missing or stale: run go generate ./workload")
+				return errors.New("its generated code is missing or stale: run go generate ./workload ./shapes")
 			}
 			return nil
 		},
@@ -79,6 +79,6 @@ func Untyped(c harness.Contestant) harness.Contestant {
 }
 
 // Keeping encodes into a reused buffer with one encoder.
-func Keeping[E interface{ Encode(any) error }](newEncoder func(io.Writer) E) func(any) ([]byte, error) {
+func Keeping[E interface{ Encode(any) error }](newEncoder func(io.Writer) E) func([]byte, any) ([]byte, error) {
 	return harness.Writing(func(w io.Writer) func(any) error { return newEncoder(w).Encode })
 }

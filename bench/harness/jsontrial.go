@@ -11,7 +11,6 @@ import (
 )
 
 func prepareJSONDecode(c Contestant, s *sample) (trial, error) {
-	// The trial does not hold on to s, so its values are not marked during the race.
 	w, document := s.workload, s.document
 
 	got := w.New(c.Form)
@@ -21,7 +20,7 @@ func prepareJSONDecode(c Contestant, s *sample) (trial, error) {
 	if !reflect.DeepEqual(got, s.values[c.Form]) {
 		return trial{}, errors.New("its value differs from encoding/json's")
 	}
-	return trial{func() error { return c.Unmarshal(document, w.New(c.Form)) }, len(document)}, nil
+	return c.decodeTrial(document, w.Constructor(c.Form)), nil
 }
 
 func prepareJSONEncode(c Contestant, d result.Direction, s *sample) (trial, error) {
@@ -50,7 +49,7 @@ func prepareJSONEncode(c Contestant, d result.Direction, s *sample) (trial, erro
 			return trial{}, errors.New("its output reads back as another value")
 		}
 	}
-	return encodeTrial(encode, value, len(want)), nil
+	return c.encodeTrial(d, value, len(want)), nil
 }
 
 func describeDifference(got, want []byte) error {

@@ -32,7 +32,7 @@ func TestWrongResultsAreRefused(t *testing.T) {
 		want      string // in the error; empty for none
 	}{
 		{"other bytes", Contestant{Marshal: writes(reordered)}, result.Encode, "at byte 2"},
-		{"another line", Contestant{Reuse: writes(reordered + "\n")}, result.Append, "at byte 2"},
+		{"another line", Contestant{Reuse: func([]byte, any) ([]byte, error) { return []byte(reordered + "\n"), nil }}, result.Append, "at byte 2"},
 		{"own bytes", Contestant{Marshal: writes(reordered), OwnBytes: true}, result.Encode, ""},
 		{"lost member", Contestant{Marshal: writes(`{"ID":1}`), OwnBytes: true}, result.Encode, "another value"},
 		{"cut off", Contestant{Marshal: writes(`{"ID":1`), OwnBytes: true}, result.Encode, "does not read back"},

@@ -23,10 +23,13 @@ func (sel selection) plan(suites []*Suite) ([]heat, error) {
 	var heats []heat
 	for _, s := range suites {
 		for _, d := range s.Directions {
+			selected := func(w workload.Workload) bool {
+				return listed(sel.workloads, w.Name) && (d == result.Decode || !w.DecodeOnly)
+			}
 			h := heat{
 				suite:       s,
 				direction:   d,
-				workloads:   filter(s.Workloads, func(w workload.Workload) bool { return listed(sel.workloads, w.Name) }),
+				workloads:   filter(s.Workloads, selected),
 				contestants: filter(s.Contestants, func(c Contestant) bool { return listed(sel.contestants, c.Name) && c.runs(d) }),
 			}
 			if listed(sel.suites, s.Name) && listed(sel.directions, string(d)) && len(h.workloads) > 0 && len(h.contestants) > 0 {

@@ -12,13 +12,19 @@ import (
 // prepareRoundTrip checks that a contestant reads back what it writes. In decoding it is timed on its own bytes.
 func prepareRoundTrip(c Contestant, d result.Direction, s *sample) (trial, error) {
 	w, want := s.workload, s.values[c.Form]
-	value, fresh, back := want, func() any { return w.New(c.Form) }, func(v any) any { return v }
+	value, err := s.sent(c.Form)
+	if err != nil {
+		return trial{}, err
+	}
+	fresh, back := w.Constructor(c.Form), func(v any) any { return v }
 	if c.Own != nil {
 		value, fresh, back = c.Own.From(want), c.Own.New, c.Own.To
 	}
 	encode := c.encoder(d)
-	if encode == nil {
-		encode = c.Reuse
+	if d == result.Decode {
+		if encode = c.Marshal; encode == nil {
+			encode = Reusing(c.Reuse)
+		}
 	}
 	encoded, err := encodeTwice(encode, value)
 	if err != nil {
@@ -33,9 +39,9 @@ func prepareRoundTrip(c Contestant, d result.Direction, s *sample) (trial, error
 		return trial{}, fmt.Errorf("its output reads back as another value: %w", loss)
 	}
 	if d == result.Decode {
-		return trial{func() error { return c.Unmarshal(encoded, fresh()) }, len(encoded)}, nil
+		return c.decodeTrial(encoded, fresh), nil
 	}
-	return encodeTrial(encode, value, len(encoded)), nil
+	return c.encodeTrial(d, value, len(encoded)), nil
 }
 
 // encodeTwice returns the second output, which shows what an encoder carries over from the first.
@@ -64,12 +70,4 @@ func decodeCopy(c Contestant, data []byte, v any) error {
 		clear(input)
 	}
 	return nil
-}
-
-func encodeTrial(encode func(any) ([]byte, error), value any, size int) trial {
-	run := func() error {
-		_, err := encode(value)
-		return err
-	}
-	return trial{run, size}
 }

@@ -28,7 +28,7 @@ func TestWrongRoundTripsAreRefused(t *testing.T) {
 			g.Name = unsafe.String(&data[bytes.Index(data, []byte(g.Name))], len(g.Name))
 		}, "another value"},
 	} {
-		faulty := Contestant{Marshal: msgpack.Marshal, Reuse: Appending(msgpack.Append), Unmarshal: func(data []byte, v any) error {
+		faulty := Contestant{Marshal: msgpack.Marshal, Reuse: msgpack.Append, Unmarshal: func(data []byte, v any) error {
 			err := msgpack.Unmarshal(data, v)
 			c.tamper(data, v.(*workload.ColorGroup))
 			return err
@@ -41,7 +41,7 @@ func TestWrongRoundTripsAreRefused(t *testing.T) {
 	}
 
 	var kept []byte
-	hoarder := Contestant{Unmarshal: msgpack.Unmarshal, Reuse: func(v any) (_ []byte, err error) {
+	hoarder := Contestant{Unmarshal: msgpack.Unmarshal, Reuse: func(_ []byte, v any) (_ []byte, err error) {
 		kept, err = msgpack.Append(kept, v)
 		return kept, err
 	}}

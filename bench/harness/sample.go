@@ -34,3 +34,12 @@ func loadSample(w workload.Workload, contestants []Contestant) (*sample, error) 
 	}
 	return s, nil
 }
+
+// sent returns the value whose encoding is to be read into a form.
+func (s *sample) sent(form workload.Form) (any, error) {
+	if s.workload.NewSender == nil {
+		return s.values[form], nil
+	}
+	value := s.workload.NewSender()
+	return value, json.Unmarshal(s.document, value)
+}

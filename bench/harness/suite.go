@@ -6,7 +6,6 @@ import (
 
 	"github.com/kiln/kiln/bench/result"
 	"github.com/kiln/kiln/bench/workload"
-	"github.com/kiln/kiln/internal/measure"
 )
 
 // A Suite is a set of contestants that do the same job.
@@ -16,7 +15,7 @@ type Suite struct {
 	Directions  []result.Direction
 	Contestants []Contestant
 	Comparisons []result.Comparison
-	// AllCores has every core call each contestant at once, which must be safe.
+	// AllCores has every core call each contestant at once, which must be safe, in turns with the same on one core.
 	AllCores bool
 }
 
@@ -32,8 +31,9 @@ type Contestant struct {
 
 	Unmarshal func(data []byte, v any) error
 	Marshal   func(v any) ([]byte, error)
-	Reuse     func(v any) ([]byte, error) // its result lasts until its next call
 	Write     func(w io.Writer, v any) error
+	// Reuse encodes into buf, which is its last result emptied, or else into a buffer of its own.
+	Reuse func(buf []byte, v any) ([]byte, error)
 
 	// OwnBytes excuses it from writing encoding/json's bytes. What it writes must still mean the same.
 	OwnBytes bool
@@ -58,12 +58,6 @@ func Own[W, O any](from func(*W) *O, to func(*O) *W) *OwnType {
 	}
 }
 
-// A trial is one contestant's work on one sample, once its result has been found right.
-type trial struct {
-	run  measure.Contestant
-	size int // the bytes that one run counts for
-}
-
 func (c Contestant) runs(d result.Direction) bool {
 	if d == result.Decode {
 		return c.Unmarshal != nil
@@ -73,18 +67,17 @@ func (c Contestant) runs(d result.Direction) bool {
 
 // encoder returns what the contestant encodes with in a direction, or nil.
 func (c Contestant) encoder(d result.Direction) func(any) ([]byte, error) {
-	switch d {
-	case result.Append:
-		return c.Reuse
-	case result.Write:
-		if c.Write == nil {
-			return nil
-		}
-		return Writing(func(w io.Writer) func(any) error {
+	switch {
+	case d == result.Encode:
+		return c.Marshal
+	case d == result.Append && c.Reuse != nil:
+		return Reusing(c.Reuse)
+	case d == result.Write && c.Write != nil:
+		return Reusing(Writing(func(w io.Writer) func(any) error {
 			return func(v any) error { return c.Write(w, v) }
-		})
+		}))
 	}
-	return c.Marshal
+	return nil
 }
 
 // prepare checks a contestant on a sample, and returns the work to be timed.

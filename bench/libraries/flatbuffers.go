@@ -29,7 +29,7 @@ func flatBuilding(contestant harness.Contestant) harness.Contestant {
 		return builder.FinishedBytes()
 	}
 	contestant.Marshal = func(v any) ([]byte, error) { return bytes.Clone(build(v)), nil }
-	contestant.Reuse = func(v any) ([]byte, error) { return build(v), nil }
+	contestant.Reuse = func(_ []byte, v any) ([]byte, error) { return build(v), nil }
 	return contestant
 }
 

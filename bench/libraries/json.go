@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/mailru/easyjson"
 	"github.com/mailru/easyjson/jwriter"
 	"github.com/pquerna/ffjson/ffjson"
 	segmentio "github.com/segmentio/encoding/json"
@@ -14,16 +15,18 @@ import (
 var segmentioJSON = harness.Contestant{
 	Entrant: c.Peer("segmentio", "segmentio/encoding", harness.JSON, "github.com/segmentio/encoding", "default options"),
 	Marshal: segmentio.Marshal,
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
+	Reuse: func(dst []byte, v any) ([]byte, error) {
 		return segmentio.Append(dst, v, segmentio.EscapeHTML|segmentio.SortMapKeys)
-	}),
+	},
 	Unmarshal: segmentio.Unmarshal,
 }
 
-// easyjsonKeepingItsWriter reuses the writer's one chunk, which is enough for so small a value.
-func easyjsonKeepingItsWriter() harness.Contestant {
+// easyjsonTyped knows the value's type, and reuses the writer's one chunk, which is enough for so small a value.
+func easyjsonTyped() harness.Contestant {
 	contestant, writer := c.Easyjson, new(jwriter.Writer)
-	contestant.Reuse = func(v any) ([]byte, error) {
+	contestant.Marshal = func(v any) ([]byte, error) { return easyjson.Marshal(v.(*group)) }
+	contestant.Unmarshal = func(data []byte, v any) error { return easyjson.Unmarshal(data, v.(*group)) }
+	contestant.Reuse = func(_ []byte, v any) ([]byte, error) {
 		writer.Buffer.Buf = writer.Buffer.Buf[:0]
 		v.(*group).MarshalEasyJSON(writer)
 		return writer.Buffer.Buf, writer.Error
@@ -39,7 +42,7 @@ func ffjsonGenerated() harness.Contestant {
 			func(g *group) *ffjsongen.ColorGroup { return (*ffjsongen.ColorGroup)(g) },
 			func(g *ffjsongen.ColorGroup) *group { return (*group)(g) }),
 		Marshal: ffjson.MarshalFast,
-		Reuse: func(v any) (_ []byte, err error) {
+		Reuse: func(_ []byte, v any) (_ []byte, err error) {
 			ffjson.Pool(last)
 			last, err = ffjson.MarshalFast(v)
 			return last, err

@@ -18,21 +18,47 @@ import (
 //kiln:generate xml
 type group = workload.ColorGroup
 
+// arrayGroup is a group that is written as an array.
+//
+//kiln:generate msgpack
+type arrayGroup struct {
+	_      struct{} `kiln:",toarray"`
+	ID     int
+	Name   string
+	Colors []string
+}
+
+var contestants = slices.Concat([]harness.Contestant{
+	c.KilnJSON, kilnJSONCodec(), c.Engine(c.KilnJSON), c.Goccy, c.SonicStd, c.SonicDefault, easyjsonTyped(), c.Jsoniter,
+	segmentioJSON, ffjsonGenerated(), gjsonReader, c.StandardJSON,
+}, c.JSONv2, []harness.Contestant{
+	c.KilnMsgpack, kilnMsgpackCodec(), kilnMsgpackArray(), c.Engine(c.KilnMsgpack),
+	msgpTyped(), shamatonMsgpack, vmihailencoMsgpack, c.CodecMsgpack,
+	c.KilnCBOR, c.Fxamacker, c.CodecCBOR, c.KilnBinc, c.CodecBinc, c.KilnSimple, c.CodecSimple,
+	kilnXML, standardXML, gobAlone, gobStream(), bsonDriver, hproseWriter(), serealV3(),
+	protobufGo, protobufVT, protobufGogo, flatBuffersInPlace(), flatBuffersUnpacked(), thriftCompact(), avro(),
+	rlpGenerated, musByHand, bencGenerated,
+})
+
 var suite = harness.Suite{
-	Name:       "libraries",
-	Title:      "Every library",
-	Workloads:  workload.Corpus[:1],
-	Directions: []result.Direction{result.Encode, result.Append, result.Decode},
-	Contestants: slices.Concat([]harness.Contestant{
-		c.KilnJSON, kilnJSONCodec(), c.Engine(c.KilnJSON), c.Goccy, c.SonicStd, c.SonicDefault, easyjsonKeepingItsWriter(), c.Jsoniter,
-		segmentioJSON, ffjsonGenerated(), gjsonReader, c.StandardJSON,
-	}, c.JSONv2, []harness.Contestant{
-		c.KilnMsgpack, kilnMsgpackCodec(), c.Engine(c.KilnMsgpack), c.Msgp, shamatonMsgpack, vmihailencoMsgpack, c.CodecMsgpack,
-		c.KilnCBOR, c.Fxamacker, c.CodecCBOR, c.KilnBinc, c.CodecBinc, c.KilnSimple, c.CodecSimple,
-		kilnXML, standardXML, gobAlone, gobStream(), bsonDriver, hproseWriter(), serealV3(),
-		protobufGo, protobufVT, protobufGogo, flatBuffersInPlace(), flatBuffersUnpacked(), thriftCompact(), avro(),
-		rlpGenerated, musByHand, bencGenerated,
-	}),
+	Name:        "libraries",
+	Title:       "Every library",
+	Workloads:   workload.Corpus[:1],
+	Directions:  []result.Direction{result.Encode, result.Append, result.Decode},
+	Contestants: contestants,
+	Comparisons: []result.Comparison{
+		{Title: "For with toarray, against the fastest other library", Subject: kilnMsgpackArray().Name, Rivals: eagerPeers()},
+	},
+}
+
+// eagerPeers names the other libraries, but for those that leave a value where it lies in the input.
+func eagerPeers() (names []string) {
+	for _, contestant := range contestants {
+		if !contestant.Kiln && !contestant.Borrows {
+			names = append(names, contestant.Name)
+		}
+	}
+	return names
 }
 
 func main() { harness.Main(&suite) }

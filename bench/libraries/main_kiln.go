@@ -6,6 +6,7 @@ package main
 import (
 	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/rt"
+	packrt "github.com/kiln/kiln/rt/pack"
 	xmlrt "github.com/kiln/kiln/rt/xml"
 )
 
@@ -14,16 +15,69 @@ var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool gi
 
 var kilnFile_9fe72d = rt.File{
 	Path:     "github.com/kiln/kiln/bench/libraries/main_kiln.go",
-	Outlines: []uint32{0x97284836},
+	Outlines: []uint32{0x1135468e, 0x97284836},
 }
 
 func init() {
+	packrt.Register(&kilnFile_9fe72d, packrt.Code[*arrayGroup]{
+		Formats:     packrt.MessagePack,
+		Fingerprint: 0x432991b6922b1834,
+		Encode:      packEncodeArrayGroup_9fe72d,
+		Decode:      packDecodeArrayGroup_9fe72d,
+	})
 	xmlrt.Register(&kilnFile_9fe72d, xmlrt.Code[*workload.ColorGroup]{
 		Fingerprint: 0xd9e7d703c182279e,
 		Encode:      xmlEncodeColorGroup_9fe72d,
 		Decode:      xmlDecodeColorGroup_9fe72d,
 	})
 }
+
+func packEncodeArrayGroup_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *arrayGroup) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, keys := e.BeginStruct(i, k, &packKeysArrayGroup_9fe72d)
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.ID))
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
+	if e.IsEmpty(len(v.Colors)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Colors == nil)
+	} else {
+		i = e.Strings(i, &keys[2], v.Colors)
+	}
+	return e.End(i)
+}
+
+func packDecodeArrayGroup_9fe72d(d *packrt.Decoder, i int, v *arrayGroup) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, state, keys := d.BeginStruct(i, &packKeysArrayGroup_9fe72d)
+	for field := packrt.NoField; state != 0; {
+		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
+			i, field, state = i+k.Size, field+1, state-1
+		} else {
+			i, field, state = d.Field(i, &packKeysArrayGroup_9fe72d, field, state)
+		}
+		switch field {
+		case 0:
+			i = d.Int(i, &v.ID)
+		case 1:
+			i = d.String(i, &v.Name)
+		case 2:
+			i = d.Strings(i, &v.Colors)
+		}
+	}
+	return d.EndStruct(i)
+}
+
+var packKeysArrayGroup_9fe72d = packrt.Keys{Names: []string{"ID", "Name", "Colors"}, ToArray: true}
 
 func xmlEncodeColorGroup_9fe72d(e *xmlrt.Encoder, i int, k *xmlrt.Key, v *workload.ColorGroup) int {
 	keys := xmlKeysColorGroup_9fe72d.Get()

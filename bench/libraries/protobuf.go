@@ -23,9 +23,9 @@ var protobufGo = harness.Contestant{
 	Entrant: c.Peer("protobuf", "protobuf", protobufFormat, "google.golang.org/protobuf", "generated types"),
 	Own:     protobufType,
 	Marshal: func(v any) ([]byte, error) { return proto.Marshal(v.(*protogen.ColorGroup)) },
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
+	Reuse: func(dst []byte, v any) ([]byte, error) {
 		return proto.MarshalOptions{}.MarshalAppend(dst, v.(*protogen.ColorGroup))
-	}),
+	},
 	Unmarshal: func(data []byte, v any) error { return proto.Unmarshal(data, v.(*protogen.ColorGroup)) },
 }
 
@@ -33,12 +33,12 @@ var protobufVT = harness.Contestant{
 	Entrant: c.Peer("vtprotobuf", "vtprotobuf", protobufFormat, "github.com/planetscale/vtprotobuf", "generated code"),
 	Own:     protobufType,
 	Marshal: func(v any) ([]byte, error) { return v.(*protogen.ColorGroup).MarshalVT() },
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
+	Reuse: func(dst []byte, v any) ([]byte, error) {
 		g := v.(*protogen.ColorGroup)
 		dst = sized(dst, g.SizeVT())
 		_, err := g.MarshalToSizedBufferVT(dst)
 		return dst, err
-	}),
+	},
 	Unmarshal: func(data []byte, v any) error { return v.(*protogen.ColorGroup).UnmarshalVT(data) },
 }
 
@@ -50,12 +50,12 @@ var protobufGogo = harness.Contestant{
 		},
 		func(g *gogo.ColorGroup) *group { return &group{ID: int(g.Id), Name: g.Name, Colors: g.Colors} }),
 	Marshal: func(v any) ([]byte, error) { return v.(*gogo.ColorGroup).Marshal() },
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
+	Reuse: func(dst []byte, v any) ([]byte, error) {
 		g := v.(*gogo.ColorGroup)
 		dst = sized(dst, g.Size())
 		_, err := g.MarshalToSizedBuffer(dst)
 		return dst, err
-	}),
+	},
 	Unmarshal: func(data []byte, v any) error { return v.(*gogo.ColorGroup).Unmarshal(data) },
 }
 

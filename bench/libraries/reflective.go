@@ -59,7 +59,7 @@ func gobStream() harness.Contestant {
 		in.Reset(data)
 		return decoder.Decode(v)
 	}
-	description, err := encode(new(group))
+	description, err := encode(nil, new(group))
 	if err := errors.Join(err, decode(description, new(group))); err != nil {
 		panic(err)
 	}
@@ -83,7 +83,7 @@ func hproseWriter() harness.Contestant {
 	return harness.Contestant{
 		Entrant: c.Peer("hprose", "hprose", "Hprose", "github.com/hprose/hprose-golang", "reflection"),
 		Marshal: func(v any) ([]byte, error) { return hprose.Marshal(v), nil },
-		Reuse: func(v any) ([]byte, error) {
+		Reuse: func(_ []byte, v any) ([]byte, error) {
 			writer.Clear()
 			writer.Reset()
 			return writer.Serialize(v).Bytes(), nil

@@ -31,7 +31,7 @@ func thriftCompact() harness.Contestant {
 			},
 			func(g *thriftgen.ColorGroup) *group { return &group{ID: int(g.ID), Name: g.Name, Colors: g.Colors} }),
 		Marshal: func(v any) ([]byte, error) { return serializer.Write(ctx, v.(*thriftgen.ColorGroup)) },
-		Reuse: func(v any) ([]byte, error) {
+		Reuse: func(_ []byte, v any) ([]byte, error) {
 			out.Reset()
 			err := v.(*thriftgen.ColorGroup).Write(ctx, serializer.Protocol)
 			return out.Bytes(), err
@@ -55,7 +55,7 @@ func avro() harness.Contestant {
 		Entrant: c.Peer("goavro", "goavro", "Avro", "github.com/linkedin/goavro/v2", "from and into maps, which are all that it takes"),
 		Own:     harness.Own(toAvro, fromAvro),
 		Marshal: func(v any) ([]byte, error) { return appendTo(nil, v) },
-		Reuse:   harness.Appending(appendTo),
+		Reuse:   appendTo,
 		Unmarshal: func(data []byte, v any) (err error) {
 			*v.(*any), _, err = codec.NativeFromBinary(data)
 			return err
@@ -98,10 +98,14 @@ var musStrings = ord.NewSliceSer(ord.String)
 
 var musByHand = harness.Contestant{
 	Entrant: c.Peer("mus", "mus-go", "MUS", "github.com/mus-format/mus-go", "hand-written from its primitives, with copied strings"),
-	Marshal: func(v any) ([]byte, error) { return fillMUS(make([]byte, sizeMUS(v.(*group))), v.(*group)), nil },
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
-		return fillMUS(sized(dst, sizeMUS(v.(*group))), v.(*group)), nil
-	}),
+	Marshal: func(v any) ([]byte, error) {
+		g := v.(*group)
+		return fillMUS(make([]byte, sizeMUS(g)), g), nil
+	},
+	Reuse: func(dst []byte, v any) ([]byte, error) {
+		g := v.(*group)
+		return fillMUS(sized(dst, sizeMUS(g)), g), nil
+	},
 	Unmarshal: func(data []byte, v any) (err error) {
 		g := v.(*group)
 		var idSize, nameSize int
@@ -138,11 +142,11 @@ var bencGenerated = harness.Contestant{
 		g.Marshal(buf)
 		return buf, nil
 	},
-	Reuse: harness.Appending(func(dst []byte, v any) ([]byte, error) {
+	Reuse: func(dst []byte, v any) ([]byte, error) {
 		g := v.(*benc.ColorGroup)
 		dst = sized(dst, g.Size())
 		g.Marshal(dst)
 		return dst, nil
-	}),
+	},
 	Unmarshal: func(data []byte, v any) error { return v.(*benc.ColorGroup).Unmarshal(data) },
 }

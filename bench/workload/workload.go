@@ -1,6 +1,6 @@
 // Package workload holds the benchmark's documents and the Go types for them.
 //
-// Outside [Shapes], each type holds every member of its document, in the document's order. To
+// Outside [Reordered] and [Skipped], each type holds every member of its document, in the document's order. To
 // add a workload, declare its types, mark the root as the others are marked,
 // list it here and run go generate.
 package workload
@@ -25,27 +25,28 @@ import (
 
 // Corpus lists the workloads on which every format is measured.
 var Corpus = []Workload{
-	define[ColorGroup, plainColorGroup]("ColorGroup", literal(colorGroupDocument)),
-	define[Example, plainExample]("example", corpus("easyjson_example.json")),
-	define[Twitter, plainTwitter]("twitter", corpus("twitter_status.json")),
-	define[Catalog, plainCatalog]("citm", corpus("citm_catalog.json")),
-	define[Canada, plainCanada]("canada", corpus("canada_geometry.json")),
-	define[SourceTree, plainSourceTree]("golang", corpus("golang_source.json")),
-	define[Bundle, plainBundle]("synthea", corpus("synthea_fhir.json")),
-	define[Unicode, plainUnicode]("unicode", corpus("string_unicode.json")),
+	Define[ColorGroup, plainColorGroup]("ColorGroup", literal(colorGroupDocument)),
+	Define[Example, plainExample]("example", corpus("easyjson_example.json")),
+	Define[Twitter, plainTwitter]("twitter", corpus("twitter_status.json")),
+	Define[Catalog, plainCatalog]("citm", corpus("citm_catalog.json")),
+	Define[Canada, plainCanada]("canada", corpus("canada_geometry.json")),
+	Define[SourceTree, plainSourceTree]("golang", corpus("golang_source.json")),
+	Define[Bundle, plainBundle]("synthea", corpus("synthea_fhir.json")),
+	Define[Unicode, plainUnicode]("unicode", corpus("string_unicode.json")),
 }
 
 // Messages lists a small and a large message of the kind that services exchange.
 var Messages = []Workload{
-	define[Click, plainClick]("click", literal(clickDocument)),
-	define[Batch, plainBatch]("batch", batchDocument),
+	Define[Click, plainClick]("click", literal(clickDocument)),
+	Define[Batch, plainBatch]("batch", batchDocument),
 }
 
-// Shapes lists documents whose keys are not those that their types lead a decoder to expect.
-var Shapes = []Workload{
-	define[Twitter, plainTwitter]("reordered", sortedKeys(corpus("twitter_status.json"))),
-	define[Digest, plainDigest]("skipped", corpus("twitter_status.json")),
-}
+// The twitter document, with keys that are not those that its type leads a decoder to expect.
+var (
+	// Reordered is for JSON alone, since no type writes its keys in that order.
+	Reordered = decodeOnly(Define[Twitter, plainTwitter]("reordered", sortedKeys(corpus("twitter_status.json"))))
+	Skipped   = SentAs[Twitter](Define[Digest, plainDigest]("skipped", corpus("twitter_status.json")))
+)
 
 // A Workload is a JSON document with the types that can hold it.
 type Workload struct {
@@ -55,6 +56,10 @@ type Workload struct {
 	Document func() ([]byte, error)
 	// HasKilnCode reports whether Kiln's generated code for a format is there, and current.
 	HasKilnCode func(format string) bool
+	// DecodeOnly says that encoding the value would not give the document's shape.
+	DecodeOnly bool
+	// NewSender, if set, returns a pointer to a new value of the type that writes the input in binary formats.
+	NewSender func() any
 
 	constructors [formCount]func() any
 }
@@ -72,7 +77,11 @@ const (
 // New returns a pointer to a new zero value of the given form.
 func (w Workload) New(form Form) any { return w.constructors[form]() }
 
-func define[G, P any](name string, document func() ([]byte, error)) Workload {
+// Constructor returns the function behind [Workload.New], for a loop that is timed.
+func (w Workload) Constructor(form Form) func() any { return w.constructors[form] }
+
+// Define makes a workload of a type G with generated code, and its copy P without.
+func Define[G, P any](name string, document func() ([]byte, error)) Workload {
 	return Workload{
 		Name:        name,
 		Document:    document,
@@ -83,6 +92,17 @@ func define[G, P any](name string, document func() ([]byte, error)) Workload {
 			Untyped:   func() any { return new(any) },
 		},
 	}
+}
+
+// SentAs makes a workload one of decoding what the type S has written.
+func SentAs[S any](w Workload) Workload {
+	w.NewSender = func() any { return new(S) }
+	return decodeOnly(w)
+}
+
+func decodeOnly(w Workload) Workload {
+	w.DecodeOnly = true
+	return w
 }
 
 func hasKilnCode[T any](format string) bool {
