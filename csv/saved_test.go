@@ -94,7 +94,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		{"Nr,Status\n1,open\n2,paid\n3,true\n", kiln.KindMissingField, `the header "Nr,Status" matches none`},
 		{replace(clean, ",", "^"), kiln.KindMissingField, "set Options.Separator"},
 		{"PK\x03\x04\x14\x00\x06\x00", kiln.KindMissingField, "save it as CSV"},
-		{bob + header + zoe, kiln.KindSyntax, "looks like data, but stands above the header (line 1"},
+		{bob + header + zoe, kiln.KindSyntax, "looks like data, but stands above the header; move it down, or remove it if it is a title (line 1"},
 		{"ID,name ,NAME\n", kiln.KindDuplicateKey, `columns 2 ("name ") and 3 ("NAME") both match the field "Name" (line 1, column 10)`},
 		{header + zoe + "2,Bob,-0.2", kiln.KindSyntax, `the row "2,Bob,-0.2" has 3 cells where the header has 5: it may be cut off, or be a note rather than data (line 3, column 11)`},
 		{header + "1,Smith, J,1,true,\n" + bob, kiln.KindSyntax, "has 6 cells where the header has 5: a cell that holds ',' needs quotes"},

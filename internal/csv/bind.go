@@ -24,7 +24,7 @@ func (d *Decoder) bind(t *Type) error {
 			return err
 		}
 	}
-	if d.bound, d.extra, d.misfit = t, nil, nil; t.callsUser {
+	if d.bound, d.extra, d.unnamed, d.misfit = t, nil, nil, nil; t.callsUser {
 		d.table.KeepPrivate()
 	}
 	match := d.byName
@@ -77,7 +77,10 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 			d.table.Need(column + 1)
 		case t.row.Unknown != nil:
 			d.extra = append(d.extra, column)
-		case d.config.disallowUnknown && d.misfit == nil && strings.TrimSpace(name) != "":
+		case !d.config.disallowUnknown:
+		case strings.TrimSpace(name) == "":
+			d.unnamed = append(d.unnamed, column)
+		case d.misfit == nil:
 			d.misfit = d.headerError(t, kiln.KindUnknownField, column, fmt.Errorf("unknown column %s", table.Excerpt([]byte(name))))
 		}
 	}

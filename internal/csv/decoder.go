@@ -12,6 +12,7 @@ import (
 	"github.com/kiln/kiln/internal/csv/wire"
 	"github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/stream"
 )
 
@@ -28,6 +29,8 @@ type Decoder struct {
 	// bound is the type whose fields have been given columns, and extra are the columns that are left.
 	bound *Type
 	extra []int
+	// unnamed are the columns without a name, which must be empty if unknown ones are not allowed.
+	unnamed []int
 	// misfit says how the header falls short of that type. Every row comes with it.
 	misfit *kiln.Error
 }
@@ -165,6 +168,11 @@ func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
 	t.code.Decode(&d.row, pointer)
 	if t.row.Unknown != nil {
 		d.readUnknown(t, reflect.ValueOf(pointer).Elem())
+	}
+	for _, column := range d.unnamed {
+		if column < len(d.table.Cells) && !d.table.IsBlank(&d.table.Cells[column]) {
+			wire.NoteColumn(&d.row, column, &wire.Field{Type: schema.ReflectType(t.row.Type)}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
+		}
 	}
 	fault := wire.TakeFault(&d.row)
 	if d.misfit != nil && (fault == nil || fault.Kind != kiln.KindLimit) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/csv/table"
 	"github.com/kiln/kiln/internal/csv/wire"
 	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/schema"
@@ -94,10 +95,7 @@ func (e *Encoder) Encode(v any) error {
 func (e *Encoder) Flush() error {
 	if output := wire.Output(&e.out); e.err == nil && len(output) > 0 {
 		e.err = send(e.w, output)
-		if wire.Capacity(&e.out) > call.MostKept {
-			e.out = wire.Writer{}
-		}
-		wire.Reset(&e.out, e.config.writing)
+		wire.Drain(&e.out, call.MostKept)
 	}
 	return e.err
 }
@@ -220,13 +218,19 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 	if len(t.fields) == 0 && len(e.extra) > 0 && !e.config.writing.Verbatim { // so no name shows the separator
 		wire.BeWary(&e.out)
 	}
+	columns := len(t.fields) + len(e.extra)
 	for _, keys := range [][]string{t.names.Keys, e.extra} {
+		if columns == 1 && len(keys) == 1 && table.SeparatorIn(keys[0]) != 0 && !e.config.table.Verbatim && !e.config.table.Strict {
+			return &kiln.Error{Kind: kiln.KindUnsupported, Err: fmt.Errorf("csv: the only column cannot be called %q, which would be read as naming the separator", keys[0])}
+		}
 		for _, key := range keys {
-			e.out.String(0, key)
+			if e.out.String(0, key); key == "" {
+				e.out.Present() // or it would pass for a trailing separator
+			}
 		}
 	}
-	if columns := len(t.fields) + len(e.extra); columns > 0 {
-		if fault, _ := wire.EndRow(&e.out, columns); fault != nil {
+	if columns > 0 {
+		if fault := wire.EndHeader(&e.out, columns); fault != nil {
 			return fault
 		}
 	}

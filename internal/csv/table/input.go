@@ -113,3 +113,6 @@ func readStart(r io.Reader, start []byte) (n int, err error) {
 type failing struct{ err error }
 
 func (f failing) Read([]byte) (int, error) { return 0, f.err }
+
+// ByteOrderMark is what tells Excel that a file is UTF-8.
+const ByteOrderMark = "\ufeff"

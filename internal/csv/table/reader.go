@@ -56,6 +56,9 @@ type Reader struct {
 	padded bool // spaces follow the separators, and are no part of the cells
 	// A row has from least to width cells, or else trailing cells, of which those beyond width are empty.
 	least, width, trailing int
+	// usual is the number of cells in the last row that left the columns beyond least empty, or 0.
+	usual int
+	watch watch
 }
 
 // Init sets the reader up for a stream or, if that is nil, for data.
@@ -68,15 +71,6 @@ func (r *Reader) Init(source io.Reader, data []byte, o Options) {
 
 // Separator returns the separator, once Start has found it.
 func (r *Reader) Separator() byte { return r.syntax.separator }
-
-// Need has every row checked for at least so many cells, and returns the number of
-// columns. Where no row has shown that, it is the number needed.
-func (r *Reader) Need(cells int) (columns int) {
-	if r.least = max(r.least, cells); r.width == 0 {
-		r.width = cells
-	}
-	return r.width
-}
 
 // Left returns the number of bytes that are known to follow the row.
 func (r *Reader) Left() int { return len(r.in.data) - r.passed }
@@ -93,30 +87,32 @@ func (r *Reader) KeepPrivate() {
 // Next reads the next row that is not to be skipped. At a clean end it returns io.EOF.
 // goOn says whether another can be read after an error.
 func (r *Reader) Next() (goOn bool, err error) {
-	for {
+	for afterBlank := false; ; {
 		if err := r.read(); err != nil {
 			return false, err
 		}
 		if r.IsBlank(&r.Cells[0]) && r.skips(&r.Row) {
+			afterBlank = true
 			continue
 		}
-		if r.wide && r.repeatsHeader() {
-			continue
-		}
-		if len(r.Cells) == r.width {
-			if r.trailing == 0 {
-				r.trailing = -1 // so a later row that is too wide has been shifted
+		if r.mayRepeatHeader() {
+			switch r.repetition() {
+			case skipped:
+				continue
+			case refused:
+				return true, r.refuseRepetition()
 			}
+		}
+		if r.watch.rows > 0 {
+			if err := r.checkForRival(afterBlank); err != nil {
+				return false, err
+			}
+		}
+		if len(r.Cells) == r.width && r.least == r.width && r.trailing != 0 {
 			return true, nil
 		}
 		return true, r.checkWidth()
 	}
-}
-
-// repeatsHeader reports whether the row starts another export that has been joined to this one, mark and all.
-func (r *Reader) repeatsHeader() bool {
-	text, marked := bytes.CutPrefix(r.Text, []byte("\ufeff"))
-	return marked && !r.options.Strict && !r.options.Verbatim && r.Header != nil && bytes.Equal(text, r.HeaderRow.Text)
 }
 
 // read consumes a row, whatever it holds.
@@ -163,41 +159,6 @@ func (r *Reader) skips(row *Row) bool {
 		}
 	}
 	return row.allBlank(0) && (r.QuotesAll || bytes.IndexByte(row.Text, '"') < 0)
-}
-
-func (r *Reader) checkWidth() error {
-	count := len(r.Cells)
-	if r.least <= count && count < r.width {
-		return nil
-	}
-	if count > r.width && !r.options.Strict && r.allBlank(r.width) {
-		if r.trailing == 0 {
-			r.trailing = r.commonWidth()
-		}
-		if count == r.trailing {
-			return nil
-		}
-	}
-	model := "the header has"
-	if r.options.NoHeader {
-		model = "the first row has"
-	}
-	at, advice := len(r.Text), "it may be cut off, or be a note rather than data"
-	if count > r.width {
-		at, advice = r.Cells[r.width].Start, fmt.Sprintf("a cell that holds %q needs quotes, unless Options.Separator should be another", r.syntax.separator)
-	}
-	return r.malformed(&r.Row, at, fmt.Errorf("the row %s has %s where %s %d: %s", Excerpt(r.Text), plural(count, "cell"), model, r.width, advice))
-}
-
-// commonWidth returns the width of the row at hand if all those ahead have it too, and else -1.
-// A lone row that is too wide has more likely had its cells shifted than a separator added.
-func (r *Reader) commonWidth() int {
-	for row := range r.Ahead() {
-		if len(row.Cells) != len(r.Cells) {
-			return -1
-		}
-	}
-	return len(r.Cells)
 }
 
 // Ahead yields the rows that end within the Window after the one at hand, and consumes none.
@@ -250,11 +211,4 @@ func Excerpt(text []byte) string {
 		return fmt.Sprintf("%q…", bytes.ToValidUTF8(text[:most], nil))
 	}
 	return fmt.Sprintf("%q", text)
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -126,3 +126,13 @@ func (r *Row) bareQuote() int {
 	}
 	return -1
 }
+
+// filled returns the number of cells that are not blank.
+func (r *Row) filled() (count int) {
+	for i := range r.Cells {
+		if !r.IsBlank(&r.Cells[i]) {
+			count++
+		}
+	}
+	return count
+}

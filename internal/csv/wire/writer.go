@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/csv/table"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/style"
@@ -29,17 +30,25 @@ type Writer struct {
 	start   int // of the row
 	options WriteOptions
 	// wary says that the row is the first of a file from which a reader must find the separator.
-	wary    bool
+	wary bool
+	// header is the text of that row, if a reader could take another with the same text for it.
+	header  []byte
 	scratch []byte
 
 	fault *kiln.Error
 	field int // that of the fault
 }
 
-// Reset empties the writer, and gives it options.
+// Reset has the writer start a table.
 func Reset(w *Writer, o WriteOptions) {
-	w.at, w.start, w.options, w.fault = 0, 0, o, nil
-	w.wary = false
+	*w = Writer{buf: w.buf, scratch: w.scratch, header: w.header[:0], options: o}
+}
+
+// Drain empties the writer within a table. It lets go of memory beyond some size.
+func Drain(w *Writer, mostKept int) {
+	if Truncate(w, 0); Capacity(w) > mostKept {
+		w.buf, w.scratch = nil, nil
+	}
 }
 
 // Output returns what has been written, which is valid until more is.
@@ -51,17 +60,26 @@ func Capacity(w *Writer) int { return cap(w.buf) + cap(w.scratch) }
 // Truncate drops the output beyond some length.
 func Truncate(w *Writer, length int) { w.at, w.start = length, length }
 
-// ByteOrderMark is what tells Excel that a file is UTF-8.
-const ByteOrderMark = "\ufeff"
-
 // Mark puts a byte order mark before the output.
 func Mark(w *Writer) {
-	w.reserve(len(ByteOrderMark))
-	Truncate(w, len(slices.Insert(w.buf[:w.at], 0, []byte(ByteOrderMark)...)))
+	w.reserve(len(table.ByteOrderMark))
+	Truncate(w, len(slices.Insert(w.buf[:w.at], 0, []byte(table.ByteOrderMark)...)))
 }
 
 // BeWary has the next row quote all that could mislead a reader about a file without a header.
 func BeWary(w *Writer) { w.wary = true }
+
+// EndHeader is EndRow for the header.
+func EndHeader(w *Writer, cells int) *kiln.Error {
+	header := w.header[:0]
+	if cells > 1 && w.buf[w.start] != '"' && !w.options.Verbatim {
+		header = append(header, w.buf[w.start:w.at]...)
+	}
+	w.header = nil
+	fault, _ := EndRow(w, cells)
+	w.header = header
+	return fault
+}
 
 // EndRow ends a row of so many cells. After a fault it drops the row, and returns the fault and its field.
 func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
@@ -71,10 +89,9 @@ func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
 		return fault, w.field
 	}
 	w.reserve(len(`""\r`))
-	if w.at-w.start == cells && !w.options.Verbatim { // or else it would be skipped
-		w.buf[w.at], w.buf[w.at+1] = w.options.Separator, w.options.Separator
-		w.buf[w.start], w.buf[w.start+1] = '"', '"'
-		w.at += 2
+	// A reader takes neither an empty row nor the header's twin for data.
+	if row := w.buf[w.start:w.at]; len(row) == cells && !w.options.Verbatim || bytes.Equal(row, w.header) {
+		w.quoteFirstCell()
 	}
 	if w.options.CRLF {
 		w.buf[w.at-1] = '\r'
@@ -82,6 +99,12 @@ func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
 	}
 	w.buf[w.at-1], w.start = '\n', w.at
 	return nil, 0
+}
+
+// quoteFirstCell takes a row that has room, and whose first cell has no quotes.
+func (w *Writer) quoteFirstCell() {
+	end := w.start + bytes.IndexByte(w.buf[w.start:w.at], w.options.Separator)
+	w.at = len(slices.Insert(slices.Insert(w.buf[:w.at], end, '"'), w.start, '"'))
 }
 
 // Fail records a fault of a field, unless the row has one.

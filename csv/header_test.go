@@ -1,0 +1,134 @@
+package csv_test
+
+import (
+	"bytes"
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/csv"
+	"github.com/kiln/kiln/internal/fixture/rows"
+)
+
+type (
+	named    struct{ Name string }
+	resident struct{ Name, City string }
+)
+
+var (
+	ann = resident{"Ann", "Rome"}
+	zed = resident{"Zed", "Bern"}
+)
+
+func TestACellShiftedIntoAnUnnamedColumnIsRefused(t *testing.T) {
+	var none csv.Options
+	for _, input := range []string{
+		"name,city,\nAnn,Rome\nSmith, John,Paris\n",
+		"name,city,\nSmith, John,Paris\nAnn,Rome\n",
+		"name,city,\nSmith, John,Paris,\n",
+		"name,city,,\nAnn,Rome\nSmith, John,Paris\n",
+		"name,city,\nAnn,Rome,\nSmith, John,Paris,\n",
+	} {
+		expectRefusal[resident](t, none, input, kiln.KindSyntax, "fills a column that has no name: a cell that holds ',' needs quotes")
+	}
+	// A note beside the table shifts nothing, even where later rows lack the empty cell, as Excel's do.
+	expectRows(t, none, "name,city,\nAnn,Rome,ask\nZed,Bern,\nAnn,Rome\n", ann, zed, ann)
+	expectRows(t, none, "name,city,\nAnn,Rome,ask\n", ann)
+
+	closed := csv.Options{DisallowUnknownFields: true}
+	expectRefusal[resident](t, closed, "name,city,\nSmith, John,Paris\n", kiln.KindUnknownField, `"Paris" stands in a column that has no name (line 2, column 13`)
+	expectRows(t, closed, "name,city,\nAnn,Rome,\nZed,Bern\n", ann, zed)
+}
+
+func TestATitleThatNamesFieldsIsNotTakenForTheHeader(t *testing.T) {
+	const doubt = "the header could be"
+	var none csv.Options
+	expectRefusal[named](t, none, "Name,Monthly report\n\nid,name\n1,Ann\n", kiln.KindSyntax, `"Name,Monthly report" on line 1, or this row, "id,name"`)
+	expectRefusal[named](t, none, "Name,,\nid,name,city\n1,Ann,Rome\n", kiln.KindSyntax, doubt)
+	expectRefusal[named](t, none, "Name\n\nid;name\n1;Ann\n", kiln.KindSyntax, doubt)
+	expectRefusal[resident](t, none, "Name,Ann,City,Rome\nDate,today,,\nid,name,city,zip\n1,Zed,Bern,3000\n", kiln.KindSyntax, doubt)
+	expectRefusal[person](t, none, "Name,City,\nname,city,note\nAnn,Rome,x\n", kiln.KindSyntax, doubt)
+
+	// Data may hold the names of fields.
+	expectRows(t, none, "kind,name\nname,Ann\n", named{"Ann"})
+	expectRows(t, none, ",name\n0,name\n", named{"name"})
+	expectRows(t, none, "id,name,city\nname,name,Rome\n", resident{"name", "Rome"})
+	expectTable(t, none, "Name,City\ncity,name\n", resident{"city", "name"})
+	expectTable(t, none, "Name\nid;name\n", named{"id;name"})
+	expectRows(t, csv.Options{Verbatim: true}, "id,name,city\n1,city,name\n", resident{"city", "name"})
+}
+
+func TestIgnoreHeaderRefusesATitle(t *testing.T) {
+	o := csv.Options{IgnoreHeader: true}
+	expectRefusal[resident](t, o, "Residents,\nWho,Where\nAnn,Rome\n", kiln.KindSyntax, `the first row "Residents," looks like a title`)
+	expectRefusal[resident](t, o, "Residents\n\nWho,Where\nAnn,Rome\n", kiln.KindSyntax, "looks like a title")
+	expectRefusal[resident](t, o, "Residents,2025\nname,city\nAnn,Rome\n", kiln.KindSyntax, "the header could be")
+	expectRefusal[named](t, o, "Residents\n\nname\nAnn\n", kiln.KindSyntax, "the header could be")
+	for _, first := range []string{"Who,Where\n", ",Where\n", "name,\n", "Who,Where\n\n"} {
+		expectRows(t, o, first+"Ann,Rome\n", ann)
+	}
+	expectRows(t, o, "Who,\nAnn,12\n", payment{"Ann", 12})
+}
+
+func TestARepeatedHeaderIsNoRow(t *testing.T) {
+	const export = "name,city\nAnn,Rome\n"
+	for _, o := range []csv.Options{{}, {IgnoreHeader: true}} {
+		expectRows(t, o, clean+clean, append(sales, sales...)...)
+		expectRows(t, o, export+"\ufeff"+export, ann, ann)
+		expectRefusal[resident](t, o, export+export, kiln.KindSyntax, `the row "name,city" repeats the header; remove it, or set Options.Verbatim if it is data (line 3`)
+		expectRefusal[resident](t, o, strings.Repeat(`"name","city"`+"\n", 2), kiln.KindSyntax, "repeats the header")
+		expectTable(t, o, "Name,City\n\"Name\",City\n", resident{"Name", "City"})
+		expectTable(t, o, "A\nA\n", rows.Word{A: "A"})
+	}
+	expectTable(t, csv.Options{Verbatim: true}, "Name,City\nName,City\n", resident{"Name", "City"})
+	expectRows(t, csv.Options{Strict: true}, "Name,City\nName,City\n", resident{"Name", "City"})
+
+	var out bytes.Buffer
+	e := csv.Options{CRLF: true}.NewEncoder(&out)
+	for _, row := range []resident{ann, {"Name", "City"}} {
+		if err := errors.Join(e.Encode(row), e.Flush()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expectRows(t, csv.Options{}, out.String(), ann, resident{"Name", "City"})
+}
+
+func TestARowAboveTwoColumnsIsNoTitle(t *testing.T) {
+	expectRefusal[resident](t, csv.Options{}, "Ann,Rome\nname,city\nZed,Bern\n", kiln.KindSyntax, "stands above the header")
+	expectRows(t, csv.Options{}, "Residents,2025\n\nname,city\nZed,Bern\n", zed)
+	expectRows(t, csv.Options{}, "Residents,\nname,city\nZed,Bern\n", zed)
+}
+
+func TestUnknownColumnsMayHaveAnyNames(t *testing.T) {
+	type loose struct {
+		Rest map[string]string `kiln:",unknown"`
+	}
+	type mixed struct {
+		Name string
+		Rest map[string]string `kiln:",unknown"`
+	}
+	for _, key := range []string{"", " ", ",", ";", `"`, `""`, "\t", "a|b"} {
+		readsBack(t, []loose{{map[string]string{key: "x"}}, {map[string]string{key: "y"}}})
+		readsBack(t, []loose{{map[string]string{key: "x", "z": "y"}}, {map[string]string{key: key + "z", "z": "z"}}})
+		readsBack(t, []mixed{{"Ann", map[string]string{key: "name"}}})
+	}
+	readsBack(t, []loose{{map[string]string{"a|b": ""}}})
+	readsBack(t, []loose{{map[string]string{"a|b": "a|b", "c": "c"}}})
+	readsBack(t, []loose{{map[string]string{"sep=;": "x", "z": "y"}}})
+	_, err := csv.Marshal([]loose{{map[string]string{"sep=;": "x"}}})
+	expectError(t, err, kiln.KindUnsupported, "naming the separator")
+}
+
+func readsBack[T any](t *testing.T, want []T) {
+	t.Helper()
+	var got []T
+	data, err := csv.Marshal(want)
+	if err == nil {
+		err = csv.Unmarshal(data, &got)
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%q reads back as %v, %v", data, got, err)
+	}
+}

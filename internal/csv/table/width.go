@@ -1,0 +1,89 @@
+package table
+
+import (
+	"fmt"
+)
+
+// This file checks the number of cells in a row, which is all that shows a separator that lacks its quotes.
+
+// Need has every row checked for at least so many cells, and returns the number of
+// columns. Where no row has shown that, it is the number needed.
+func (r *Reader) Need(cells int) (columns int) {
+	if r.least = max(r.least, cells); r.width == 0 {
+		r.width = cells
+	}
+	return r.width
+}
+
+// checkWidth refuses a row whose cells may stand in the wrong columns.
+func (r *Reader) checkWidth() error {
+	count := len(r.Cells)
+	if r.least < r.width && count >= r.least && r.isShifted() {
+		return r.malformed(&r.Row, r.Cells[r.least].Start, fmt.Errorf("the row %s has %d cells where others have %d, and fills a column that has no name: %s",
+			Excerpt(r.Text), count, r.usual, r.needsQuotes()))
+	}
+	if count == r.width && r.trailing == 0 {
+		r.trailing = -1 // so a later row that is too wide has been shifted
+	}
+	if r.least <= count && count <= r.width {
+		return nil
+	}
+	if count > r.width && !r.options.Strict && r.allBlank(r.width) {
+		if r.trailing == 0 {
+			r.trailing = r.commonWidth()
+		}
+		if count == r.trailing {
+			return nil
+		}
+	}
+	model := "the header has"
+	if r.options.NoHeader {
+		model = "the first row has"
+	}
+	at, advice := len(r.Text), "it may be cut off, or be a note rather than data"
+	if count > r.width {
+		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another"
+	}
+	return r.malformed(&r.Row, at, fmt.Errorf("the row %s has %s where %s %d: %s", Excerpt(r.Text), plural(count, "cell"), model, r.width, advice))
+}
+
+func (r *Reader) needsQuotes() string {
+	return fmt.Sprintf("a cell that holds %q needs quotes", r.syntax.separator)
+}
+
+// isShifted reports whether the row fills an unnamed column at the end, and has more cells than the nearest
+// row that does not. A note in such a column adds none, since its writer gives the other rows an empty cell.
+func (r *Reader) isShifted() bool {
+	if r.allBlank(r.least) {
+		r.usual = len(r.Cells)
+		return false
+	}
+	if r.usual == 0 {
+		r.usual = r.width
+		for row := range r.Ahead() {
+			if len(row.Cells) >= r.least && row.allBlank(r.least) {
+				r.usual = len(row.Cells)
+				break
+			}
+		}
+	}
+	return len(r.Cells) > r.usual
+}
+
+// commonWidth returns the width of the row at hand if all those ahead have it too, and else -1.
+// A lone row that is too wide has more likely had its cells shifted than a separator added.
+func (r *Reader) commonWidth() int {
+	for row := range r.Ahead() {
+		if len(row.Cells) != len(r.Cells) {
+			return -1
+		}
+	}
+	return len(r.Cells)
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
