@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -32,6 +31,7 @@ Flags:
   -io            also time reading each message from a file and decoding it
   -parallel      also measure on all cores
   -time d        how long to time each contestant in each direction (default %v)
+  -timeout d     how long to wait for a contestant that makes no progress (default %v)
   -tags list     build tags
   -json          print JSON instead of the tables
   -benchstat     print Go's benchmark text instead of the tables
@@ -43,16 +43,16 @@ func benchCommand() command {
 		name:      "bench",
 		arguments: "-type T [-data path] [flags] [package]",
 		summary:   "compare formats and libraries on your own type and data",
-		details:   func(w io.Writer) { fmt.Fprintf(w, benchDetails, peerList(harness.Peers), defaultBenchTime) },
-		run:       runBench,
+		details: func(w io.Writer) {
+			fmt.Fprintf(w, benchDetails, peerList(harness.Peers), defaultBenchTime, defaultBenchTimeout)
+		},
+		run: runBench,
 	}
 }
 
 func runBench(args []string, stdout, stderr io.Writer) error {
 	call, err := parseBench(args)
-	if errors.Is(err, flag.ErrHelp) {
-		return err
-	} else if err != nil {
+	if err != nil {
 		return usageError{err}
 	}
 	report, err := call.measure(stderr)
@@ -83,7 +83,9 @@ func (c benchCall) measure(stderr io.Writer) (*trial.Report, error) {
 		c.job.Request.Samples, c.job.Request.Source = samples, sample.Name(c.data)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
+	ctx, release := untilPipeCloses()
+	defer release()
+	ctx, stop := signal.NotifyContext(ctx, endingSignals...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal does not wait for the temporary folder to go
 	c.job.Tell = status.tell

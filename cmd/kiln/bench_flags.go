@@ -16,7 +16,10 @@ import (
 	"github.com/kiln/kiln/internal/bench/trial"
 )
 
-const defaultBenchTime = 500 * time.Millisecond
+const (
+	defaultBenchTime    = 500 * time.Millisecond
+	defaultBenchTimeout = time.Minute
+)
 
 // A benchCall is the command line of kiln bench.
 type benchCall struct {
@@ -28,7 +31,6 @@ type benchCall struct {
 
 func parseBench(args []string) (call benchCall, err error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	job, req := &call.job, &call.job.Request
 	flags.StringVar(&job.Type, "type", "", "")
 	flags.StringVar(&job.Tags, "tags", "", "")
@@ -37,25 +39,23 @@ func parseBench(args []string) (call benchCall, err error) {
 	flags.StringVar(&call.page, "html", "", "")
 	flags.Uint64Var(&req.Seed, "seed", 1, "")
 	flags.DurationVar(&req.Each, "time", defaultBenchTime, "")
+	flags.DurationVar(&job.Timeout, "timeout", defaultBenchTimeout, "")
 	flags.BoolVar(&req.IO, "io", false, "")
 	flags.BoolVar(&req.Parallel, "parallel", false, "")
 	asJSON, asBenchstat := flags.Bool("json", false, ""), flags.Bool("benchstat", false, "")
-	if err := flags.Parse(args); err != nil {
+	packages, err := parseInterspersed(flags, args)
+	if err != nil {
 		return call, err
 	}
-	job.Package = "."
-	if flags.NArg() > 0 {
-		job.Package = packageArgument(flags.Arg(0))
-		if err := flags.Parse(flags.Args()[1:]); err != nil { // flags may follow the package
-			return call, err
-		}
+	if job.Package = "."; len(packages) > 0 {
+		job.Package = packageArgument(packages[0])
 	}
 	given := map[string]bool{}
 	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 
 	call.print = scorecard.Text
 	switch {
-	case flags.NArg() > 0 || isFile(job.Package):
+	case len(packages) > 1 || isFile(job.Package):
 		return call, errors.New("give one package at most; -data takes one file, or a folder of them")
 	case given["peers"] && new(peerList).Set(job.Package) == nil:
 		return call, fmt.Errorf("write -peers=%s, with the equals sign", job.Package)
@@ -67,6 +67,8 @@ func parseBench(args []string) (call benchCall, err error) {
 		return call, errors.New("-seed is for made-up values, so it does not go with -data")
 	case req.Each <= 0:
 		return call, errors.New("-time must be positive")
+	case job.Timeout <= 0:
+		return call, errors.New("-timeout must be positive")
 	case *asJSON && *asBenchstat:
 		return call, errors.New("-json and -benchstat both take standard output; give one of them")
 	case *asJSON:
@@ -89,11 +91,6 @@ func packageArgument(arg string) string {
 		return "./" + arg
 	}
 	return arg
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }
 
 // checkPagePath fails now rather than after the run, and keeps a slip from replacing a sample or source file.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -43,6 +44,7 @@ func TestBench(t *testing.T) {
 			"status":      wantStatus,
 			"untouched":   wantUntouched,
 			"interruptat": interruptAt,
+			"closeat":     closeAt,
 		},
 	})
 }
@@ -56,6 +58,19 @@ func wantUntouched(ts *testscript.TestScript, _ bool, args []string) {
 
 // interruptat stage args... sends kiln an interrupt when it reaches a stage. It must say so, and leave every file as it was.
 func interruptAt(ts *testscript.TestScript, _ bool, args []string) {
+	last := disturbAt(ts, args, func(p *os.Process, _ io.Closer) error { return p.Signal(os.Interrupt) })
+	if last != "kiln: interrupted" {
+		ts.Fatalf("it ended with %q", last)
+	}
+}
+
+// closeat stage args... closes kiln's standard error when it reaches a stage. It must leave every file as it was.
+func closeAt(ts *testscript.TestScript, _ bool, args []string) {
+	disturbAt(ts, args, func(_ *os.Process, stderr io.Closer) error { return stderr.Close() })
+}
+
+// disturbAt returns the last line of standard error.
+func disturbAt(ts *testscript.TestScript, args []string, disturb func(p *os.Process, stderr io.Closer) error) (last string) {
 	before := listFiles(ts)
 	cmd := exec.Command("kiln", args[1:]...)
 	cmd.Dir = ts.MkAbs(".")
@@ -65,16 +80,16 @@ func interruptAt(ts *testscript.TestScript, _ bool, args []string) {
 	stderr, err := cmd.StderrPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())
-	var last string
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
 		if last = lines.Text(); strings.HasPrefix(last, "kiln: "+args[0]) {
-			ts.Check(cmd.Process.Signal(os.Interrupt))
+			ts.Check(disturb(cmd.Process, stderr))
 		}
 	}
-	if err := cmd.Wait(); err == nil || last != "kiln: interrupted" {
-		ts.Fatalf("it ended with %q and %v", last, err)
+	if err := cmd.Wait(); err == nil {
+		ts.Fatalf("it succeeded, and ended with %q", last)
 	}
 	wantFiles(ts, before)
+	return last
 }
 
 func wantFiles(ts *testscript.TestScript, want string) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/kiln/kiln/internal/gen"
 	"github.com/kiln/kiln/internal/gen/recipe"
-	"github.com/kiln/kiln/internal/gen/report"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -32,13 +31,8 @@ func codecgenCommand() command {
 		name:      "codecgen",
 		arguments: "-o file [flags] files",
 		summary:   "generate as go-codec's codecgen does",
-		details: func(w io.Writer) {
-			fmt.Fprint(w, codecgenDetails)
-			flags := new(codecgenCall).flagSet()
-			flags.SetOutput(w)
-			flags.PrintDefaults()
-		},
-		run: runCodecgen,
+		details:   describeFlags(codecgenDetails, new(codecgenCall).flagSet()),
+		run:       runCodecgen,
 	}
 }
 
@@ -103,14 +97,5 @@ func runCodecgen(args []string, stdout, stderr io.Writer) error {
 	} else if len(jobs) == 0 {
 		return runVersion(nil, stdout, stderr)
 	}
-	log := gen.RunJobs(jobs)
-	for _, m := range log.Messages() {
-		if m.Level > report.Detail {
-			printMessage(stderr, m)
-		}
-	}
-	if log.Failed() {
-		return errReported
-	}
-	return nil
+	return printLog(stderr, gen.RunJobs(jobs), false)
 }

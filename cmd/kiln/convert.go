@@ -47,9 +47,7 @@ type convertCall struct {
 
 func runConvert(args []string, stdout, stderr io.Writer) error {
 	call, err := parseConvert(args)
-	if errors.Is(err, flag.ErrHelp) {
-		return err
-	} else if err != nil {
+	if err != nil {
 		return usageError{err}
 	}
 	if call.to != transcode.JSON && isTerminal(stdout) {
@@ -78,25 +76,20 @@ func runConvert(args []string, stdout, stderr io.Writer) error {
 
 func parseConvert(args []string) (call convertCall, err error) {
 	flags := flag.NewFlagSet("convert", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	from, to := flags.String("from", "", ""), flags.String("to", "", "")
 	flags.BoolVar(&call.strict, "strict", false, "")
-	if err := flags.Parse(args); err != nil {
+	files, err := parseInterspersed(flags, args)
+	if err != nil {
 		return call, err
 	}
-	if flags.NArg() > 0 {
-		if flags.Arg(0) != "-" {
-			call.file = flags.Arg(0)
-		}
-		if err := flags.Parse(flags.Args()[1:]); err != nil { // flags may follow the file
-			return call, err
-		}
+	if len(files) > 0 && files[0] != "-" {
+		call.file = files[0]
 	}
 	if *from == "" {
 		*from = formatsByExtension[strings.ToLower(filepath.Ext(call.file))]
 	}
 	switch {
-	case flags.NArg() > 0:
+	case len(files) > 1:
 		return call, errors.New("give one file at most; the output goes to standard output")
 	case *to == "":
 		return call, errors.New("-to is needed")
@@ -124,18 +117,4 @@ func formatNamed(name string) (*format.Format, error) {
 		names = append(names, transcode.Name(f))
 	}
 	return nil, fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(names, ", "))
-}
-
-// isTerminal takes every character device for one, except the null device.
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	if err != nil || info.Mode()&os.ModeCharDevice == 0 {
-		return false
-	}
-	null, err := os.Stat(os.DevNull)
-	return err != nil || !os.SameFile(info, null)
 }

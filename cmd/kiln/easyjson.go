@@ -14,7 +14,6 @@ import (
 
 	"github.com/kiln/kiln/internal/gen"
 	"github.com/kiln/kiln/internal/gen/recipe"
-	"github.com/kiln/kiln/internal/gen/report"
 )
 
 const easyjsonDetails = `It takes the flags and directives of easyjson v0.9.2, and generates the same
@@ -31,13 +30,8 @@ func easyjsonCommand() command {
 		name:      "easyjson",
 		arguments: "[flags] [files or folders]",
 		summary:   "generate as easyjson does",
-		details: func(w io.Writer) {
-			fmt.Fprint(w, easyjsonDetails)
-			flags := new(easyjsonCall).flagSet()
-			flags.SetOutput(w)
-			flags.PrintDefaults()
-		},
-		run: runEasyJSON,
+		details:   describeFlags(easyjsonDetails, new(easyjsonCall).flagSet()),
+		run:       runEasyJSON,
 	}
 }
 
@@ -100,12 +94,6 @@ func (c *easyjsonCall) jobs(goFile string) ([]gen.Job, error) {
 	return jobs, nil
 }
 
-func samePlace(a, b string) bool {
-	a, errA := filepath.Abs(a)
-	b, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
-}
-
 var loadingFlag = regexp.MustCompile(`(?:^|\s)--?(mod|modfile|tags)[=\s]+('[^']*'|"[^"]*"|\S+)`)
 
 // goFlags returns what -gen_build_flags says of how to find the package's files. The rest served only to compile it.
@@ -142,14 +130,5 @@ func runEasyJSON(args []string, stdout, stderr io.Writer) error {
 	if flags, _ := call.goFlags(); len(flags) > 0 {
 		os.Setenv("GOFLAGS", strings.Join(append(strings.Fields(os.Getenv("GOFLAGS")), flags...), " "))
 	}
-	log := gen.RunJobs(jobs)
-	for _, m := range log.Messages() {
-		if m.Level > report.Detail {
-			printMessage(stderr, m)
-		}
-	}
-	if log.Failed() {
-		return errReported
-	}
-	return nil
+	return printLog(stderr, gen.RunJobs(jobs), false)
 }

@@ -60,6 +60,8 @@ const (
 // A usageError is a wrong call.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error } // which may be flag.ErrHelp
+
 // errReported is the error of a command that has already said what went wrong.
 var errReported = errors.New("problems were reported")
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -69,22 +68,6 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 		printMessage(stderr, m)
 	}
 	return err
-}
-
-// parseInterspersed parses flags, which may follow the other arguments, and returns those.
-func parseInterspersed(flags *flag.FlagSet, args []string) (rest []string, err error) {
-	flags.SetOutput(io.Discard)
-	for {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return nil, err
-		} else if err != nil {
-			return nil, usageError{err}
-		}
-		if flags.NArg() == 0 {
-			return rest, nil
-		}
-		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
-	}
 }
 
 func jobsOf(command string, args []string, goFile string) ([]gen.Job, error) {

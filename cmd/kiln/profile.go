@@ -44,9 +44,7 @@ type profileCall struct {
 
 func runProfile(args []string, stdout, _ io.Writer) error {
 	call, err := parseProfile(args)
-	if errors.Is(err, flag.ErrHelp) {
-		return err
-	} else if err != nil {
+	if err != nil {
 		return usageError{err}
 	}
 	input, name := os.Stdin, "standard input"
@@ -68,21 +66,17 @@ func runProfile(args []string, stdout, _ io.Writer) error {
 
 func parseProfile(args []string) (call profileCall, err error) {
 	flags := flag.NewFlagSet("profile", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.IntVar(&call.top, "top", 10, "")
 	flags.BoolVar(&call.objects, "objects", false, "")
-	if err := flags.Parse(args); err != nil {
+	files, err := parseInterspersed(flags, args)
+	if err != nil {
 		return call, err
 	}
-	if flags.NArg() == 0 {
+	if len(files) == 0 {
 		return call, errors.New("give the file of a CPU or allocation profile")
 	}
-	call.file = flags.Arg(0)
-	if err := flags.Parse(flags.Args()[1:]); err != nil { // flags may follow the file
-		return call, err
-	}
-	switch {
-	case flags.NArg() > 0:
+	switch call.file = files[0]; {
+	case len(files) > 1:
 		return call, errors.New("give one profile, without its program; go tool pprof -proto merges several into one")
 	case call.top < 1:
 		return call, errors.New("-top must be at least 1")

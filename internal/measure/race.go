@@ -35,8 +35,8 @@ type Options struct {
 	Rounds int
 	// Limit, if set, ends a race of slow calls early, though not before its third round is over.
 	Limit time.Duration
-	// Progress, if set, is told between turns what fraction of the race is over.
-	Progress func(done float64)
+	// Progress, if set, is told before each turn whose it is, and what fraction of the race is over.
+	Progress func(contestant int, done float64)
 }
 
 // Race is [Options.Race] with only the time for each contestant given.
@@ -69,24 +69,25 @@ func (o Options) race(m machine, teams []team) []Result {
 	if o.Rounds > 0 {
 		rounds, turn = o.Rounds, max(o.Each/time.Duration(o.Rounds), shortestTurn)
 	}
-	report := func(turns int) {
+	announce := func(contestant, turns int) {
 		if o.Progress != nil {
-			o.Progress(float64(turns) / float64((1+rounds)*len(teams)))
+			o.Progress(contestant, float64(turns)/float64((1+rounds)*len(teams)))
 		}
 	}
 	runners := make([]runner, len(teams))
 	for i, t := range teams {
 		runners[i] = runner{machine: m, team: t}
+		announce(i, i)
 		runners[i].calibrate(turn)
-		report(i + 1)
 	}
 	for round := range rounds {
 		if o.Limit > 0 && round >= hurriedRounds && m.now().Sub(start) > o.Limit {
 			break
 		}
 		for i := range runners {
-			runners[(round+i)%len(runners)].takeTurn()
-			report((1+round)*len(runners) + i + 1)
+			next := (round + i) % len(runners)
+			announce(next, (1+round)*len(runners)+i)
+			runners[next].takeTurn()
 		}
 	}
 	results := make([]Result, len(runners))

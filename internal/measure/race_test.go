@@ -119,12 +119,21 @@ func TestSlowCallsEndAtTheLimit(t *testing.T) {
 	}
 }
 
-func TestProgressRisesToOne(t *testing.T) {
+func TestProgressAnnouncesEachTurn(t *testing.T) {
 	m := newFakeMachine()
 	var seen []float64
+	var announced int
 	work := m.worker(time.Millisecond, 0)
-	Options{Progress: func(done float64) { seen = append(seen, done) }}.race(m, []team{{work}, {work}})
-	if len(seen) != 2*(1+minRounds) || !slices.IsSorted(seen) || seen[len(seen)-1] != 1 {
+	as := func(contestant int) team {
+		return team{func() error {
+			if contestant != announced {
+				t.Errorf("%d runs in the turn of %d", contestant, announced)
+			}
+			return work()
+		}}
+	}
+	Options{Progress: func(contestant int, done float64) { announced, seen = contestant, append(seen, done) }}.race(m, []team{as(0), as(1)})
+	if turns := 2 * (1 + minRounds); len(seen) != turns || !slices.IsSorted(seen) || seen[turns/2] != 0.5 {
 		t.Errorf("the progress was %v", seen)
 	}
 }

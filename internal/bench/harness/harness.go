@@ -14,6 +14,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/kiln/kiln/internal/bench/trial"
 )
@@ -24,6 +25,8 @@ type Job struct {
 	Type    string // an expression, as the package would write it
 	Tags    string
 	Peers   []Peer
+	// Timeout is how long the program may go without a sign of progress.
+	Timeout time.Duration
 	// Request needs no Type, Package, Versions or Scratch.
 	Request trial.Request
 	// Tell is told of progress and warnings.
@@ -63,7 +66,7 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 		stage = "building with the peers, which takes a while the first time"
 	}
 	job.Tell(trial.Event{Stage: stage})
-	program, err := build(ctx, scratch, subject, job.Tags)
+	path, err := build(ctx, scratch, subject, job.Tags)
 	if err != nil {
 		return nil, err
 	}
@@ -73,5 +76,5 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 	if req.Versions, err = versions(ctx, job.Peers); err != nil {
 		return nil, err
 	}
-	return supervise(ctx, program, req, job.Tell)
+	return supervise(ctx, program{path, job.Timeout}, req, job.Tell)
 }

@@ -23,16 +23,26 @@ func (e *entrant) disqualify(status Status, reason string) {
 	e.Status, e.Reason, e.Changes, e.messages = status, reason, nil, nil
 }
 
+func contestantsOf(entrants []*entrant) (contestants []Contestant) {
+	for _, e := range entrants {
+		contestants = append(contestants, e.Contestant)
+	}
+	return contestants
+}
+
 func (t *trial) checkAll(libraries []Library) []*entrant {
 	var entrants []*entrant
 	for i, l := range libraries {
-		t.tell(Event{Stage: "checking round trips", Done: float64(i) / float64(len(libraries)), Checking: l.Name})
+		t.tell(Event{Stage: "checking round trips", Done: float64(i) / float64(len(libraries)), Running: l.Name})
 		e := &entrant{library: l, Contestant: Contestant{
 			Name: l.Name, Format: l.Format, Kiln: l.Module == schema.Module, Version: t.Versions[l.Module], About: l.About, Status: Timed,
 		}}
-		if lastWords, crashed := t.Crashed[l.Name]; crashed {
-			e.disqualify(Fails, "it crashes the process: "+lastWords)
-		} else {
+		if t.Interim != nil {
+			e.Contestant = t.Interim.Contestants[i]
+		}
+		if reason, barred := t.Barred[l.Name]; barred {
+			e.Status, e.Reason = Fails, reason
+		} else if e.Status == Timed {
 			t.check(e)
 		}
 		entrants = append(entrants, e)

@@ -32,18 +32,27 @@ type Request struct {
 	IO       bool
 	Parallel bool
 	Scratch  string // a folder for the files of IO
-	// Crashed holds the contestants that have ended an earlier process, and its last words.
-	Crashed map[string]string
+	// Barred holds the contestants that have crashed or stalled an earlier process, and how.
+	Barred map[string]string
+	// Interim is the last that such a process told. Its races are not run again.
+	Interim *Interim
+}
+
+// An Interim is the state of a trial before a race.
+type Interim struct {
+	Contestants []Contestant
+	Races       []Race
 }
 
 // An Event is one thing that happens in a trial. Report or Error is the last.
 type Event struct {
-	Stage    string  `json:",omitempty"`
-	Done     float64 `json:",omitempty"` // the fraction of the stage
-	Checking string  `json:",omitempty"` // the contestant that is about to run for the first time
-	Warning  string  `json:",omitempty"`
-	Report   *Report `json:",omitempty"`
-	Error    string  `json:",omitempty"`
+	Stage   string   `json:",omitempty"`
+	Done    float64  `json:",omitempty"` // the fraction of the stage
+	Running string   `json:",omitempty"` // the contestant that runs until the next event
+	Interim *Interim `json:",omitempty"`
+	Warning string   `json:",omitempty"`
+	Report  *Report  `json:",omitempty"`
+	Error   string   `json:",omitempty"`
 }
 
 // events is standard output as it was before the user's package could replace it.

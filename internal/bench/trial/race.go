@@ -37,6 +37,7 @@ func (t *trial) raceAll(entrants []*entrant) error {
 	races := []Race{{Direction: Decode, Cores: 1}, {Direction: Encode, Cores: 1}}
 	if t.IO {
 		races = append(races, Race{Direction: ReadDecode, Cores: 1})
+		t.tell(Event{Stage: "writing the files"})
 		if err := t.writeFiles(entrants); err != nil {
 			return fmt.Errorf("writing the files for -io: %w", err)
 		}
@@ -46,7 +47,12 @@ func (t *trial) raceAll(entrants []*entrant) error {
 			races = append(races, Race{Direction: r.Direction, Parallel: true, Cores: runtime.GOMAXPROCS(0)})
 		}
 	}
-	for i, r := range races {
+	if t.Interim != nil {
+		t.report.Races = append(t.report.Races, t.Interim.Races...)
+	}
+	for i := len(t.report.Races); i < len(races); i++ { // a race goes unlisted only once nobody is left
+		r := races[i]
+		t.tell(Event{Interim: &Interim{contestantsOf(entrants), t.report.Races}})
 		field := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.Status != Timed })
 		stage := fmt.Sprintf("timing %s (%d of %d)", r.Title(), i+1, len(races))
 		if r.Scores = scores(field, t.race(r, field, stage)); len(r.Scores) > 0 {
@@ -76,7 +82,7 @@ func (t *trial) race(r Race, field []*entrant, stage string) []measure.Result {
 	options := measure.Options{
 		Each:     t.Each,
 		Limit:    max(patience, 2*t.Each*time.Duration(len(field))),
-		Progress: func(done float64) { t.tell(Event{Stage: stage, Done: done}) },
+		Progress: func(i int, done float64) { t.tell(Event{Stage: stage, Done: done, Running: field[i].Name}) },
 	}
 	if t.Each < brief {
 		options.Rounds = briefRounds

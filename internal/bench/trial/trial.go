@@ -41,9 +41,7 @@ func Run(req Request, typ reflect.Type, peers []Library, tell func(Event)) (*Rep
 		return nil, err
 	}
 	t.warnOfNoise()
-	for _, e := range entrants {
-		t.report.Contestants = append(t.report.Contestants, e.Contestant)
-	}
+	t.report.Contestants = contestantsOf(entrants)
 	return t.report, nil
 }
 

@@ -45,7 +45,7 @@ func TestRun(t *testing.T) {
 	const first, second = `{"Name":"a","Credit":1,"Limits":{"x":1}}`, `{"Name":"bcd","Credit":0,"Limits":{}}`
 	req := Request{
 		Type: "T", Samples: lines(first, second), Each: time.Millisecond, IO: true, Parallel: true, Scratch: t.TempDir(),
-		Crashed: map[string]string{"crashed": "fatal error"},
+		Barred: map[string]string{"crashed": "it crashes the process: fatal error"},
 	}
 	cores := runtime.GOMAXPROCS(0)
 	r, err := Run(req, reflect.TypeFor[account](), peers, func(Event) {})
