@@ -3,6 +3,7 @@ package limit
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/kiln/kiln"
 )
@@ -15,8 +16,9 @@ const (
 	// MostDepth keeps recursion well inside the 250 MB stack of a 32-bit program.
 	MostDepth = 100_000
 
-	DefaultBytes  = 1 << 30
-	DefaultMemory = 4 << 30
+	DefaultBytes = 1 << 30
+	// DefaultMemory is 4 GiB, or 512 MiB in a 32-bit program, which must meet it before its addresses run out.
+	DefaultMemory = 512 << 20 << (bits.UintSize / 64 * 3)
 )
 
 // Resolve replaces zero limits by their defaults.
