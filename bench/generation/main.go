@@ -23,9 +23,12 @@ type generator struct {
 
 const kilnTool = "github.com/kiln/kiln/cmd/kiln"
 
+// The labels of the generators for JSON.
+const kilnJSON, easyjson = "Kiln, JSON", "easyjson"
+
 var generators = []generator{
-	{"Kiln, JSON", kilnTool, []string{"gen", "-formats", "json"}},
-	{"easyjson", "github.com/mailru/easyjson/easyjson", []string{"-no_std_marshalers", "-pkg", "-output_filename", "types_easyjson.go", "."}},
+	{kilnJSON, kilnTool, []string{"gen", "-formats", "json"}},
+	{easyjson, "github.com/mailru/easyjson/easyjson", []string{"-no_std_marshalers", "-pkg", "-output_filename", "types_easyjson.go", "."}},
 	{"Kiln, all four binary formats", kilnTool, []string{"gen", "-formats", "msgpack,cbor,binc,simple"}},
 	{"msgp", "github.com/tinylib/msgp", []string{"-file", ".", "-o", "types_msgp.go", "-io=false", "-tests=false", "-d", "tag json", "-d", "maps binkeys"}},
 }
@@ -79,14 +82,17 @@ func run(quick bool) (err error) {
 		return err
 	}
 	table := present.Table{Header: []string{"Generator", "Generating", "Lines", "Compiling", "Machine code"}}
+	code := map[string]float64{}
 	for i, g := range generators {
 		w, err := outputs[i].weigh()
 		if err != nil {
 			return err
 		}
+		code[g.label] = float64(w.machineCode - base.machineCode)
 		table.Add(g.label, present.Time(times[i].Median()), strconv.Itoa(w.lines-base.lines),
-			present.Time(float64(w.compiling)), present.Bytes(float64(w.machineCode-base.machineCode)))
+			present.Time(float64(w.compiling)), present.Bytes(code[g.label]))
 	}
 	fmt.Printf("The package has %d lines before generation.\n\n%s", base.lines, table.Markdown())
+	fmt.Printf("\nKiln's machine code for JSON is %s the size of easyjson's.\n", present.Ratio(code[kilnJSON]/code[easyjson], false))
 	return nil
 }

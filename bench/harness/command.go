@@ -120,6 +120,9 @@ func (c call) print(out io.Writer, h result.Heat) error {
 	if len(h.Comparisons) > 0 {
 		text += h.LeadTable("Times faster").Markdown() + "\n"
 	}
+	if h.AllCores {
+		text += h.GrowthTable("From one core to all").Markdown() + "\n"
+	}
 	_, err := fmt.Fprint(out, text, h.AllocationTable("Allocations (bytes)").Markdown(), "\n", h.Problems())
 	return err
 }

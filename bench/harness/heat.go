@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"runtime"
 	"runtime/metrics"
 	"slices"
@@ -21,7 +22,7 @@ type heat struct {
 // describe returns the heat's result, but for its races. It keeps
 // the comparisons whose subject runs beside any of its rivals.
 func (h heat) describe(procs int) result.Heat {
-	out := result.Heat{Suite: h.suite.Name, Title: h.suite.Title, Direction: h.direction, Procs: procs}
+	out := result.Heat{Suite: h.suite.Name, Title: h.suite.Title, Direction: h.direction, Procs: procs, AllCores: h.suite.AllCores}
 	for _, c := range h.contestants {
 		c.Version = measure.ModuleVersion(c.Module)
 		out.Entrants = append(out.Entrants, c.Entrant)
@@ -41,19 +42,18 @@ func (h heat) race(w workload.Workload, options measure.Options) (result.Race, e
 	if err != nil {
 		return result.Race{}, err
 	}
-	entrants := make([]func() measure.Contestant, len(h.contestants))
 	runs, sizes := make([]measure.Contestant, len(h.contestants)), make([]int, len(h.contestants))
 	for i, c := range h.contestants {
 		t, err := c.prepare(h.direction, s)
 		if err != nil {
 			t.run = func() error { return err }
 		}
-		entrants[i], runs[i], sizes[i] = func() measure.Contestant { return t.run }, t.run, t.size
+		runs[i], sizes[i] = t.run, t.size
 	}
 
-	var results []measure.Result
+	var results, onOneCore []measure.Result
 	if h.suite.AllCores {
-		results = options.RaceParallel(entrants)
+		results, onOneCore = raceOnCores(options, runs)
 	} else {
 		results = options.Race(runs)
 	}
@@ -61,8 +61,11 @@ func (h heat) race(w workload.Workload, options measure.Options) (result.Race, e
 	runtime.KeepAlive(runs)
 	for i, r := range results {
 		score := result.Score{Result: r, Size: sizes[i]}
-		if r.Err != nil {
-			score = result.Score{Problem: r.Err.Error()}
+		if h.suite.AllCores {
+			score.OneCore = onOneCore[i]
+		}
+		if err := cmp.Or(r.Err, score.OneCore.Err); err != nil {
+			score = result.Score{Problem: err.Error()}
 		}
 		race.Scores[h.contestants[i].Name] = score
 	}

@@ -39,6 +39,13 @@ func TestPlanSelectsByName(t *testing.T) {
 	}
 }
 
+func TestPlanDoesNotEncodeWhatIsOnlyDecoded(t *testing.T) {
+	suite := &Suite{Workloads: []workload.Workload{workload.Reordered, workload.Skipped}, Directions: decodeAndEncode, Contestants: []Contestant{both}}
+	if heats, err := (selection{}).plan([]*Suite{suite}); err != nil || len(heats) != 1 || heats[0].direction != result.Decode {
+		t.Errorf("got %+v and error %v", heats, err)
+	}
+}
+
 func TestPlanRefusesMistakes(t *testing.T) {
 	for want, sel := range map[string]selection{
 		`unknown suite "yaml"`:                               {suites: "yaml"},
@@ -68,7 +75,7 @@ func TestWrongContestantsAreNotTimed(t *testing.T) {
 		t.Fatal(err)
 	}
 	right, wrong := got.Races[0].Scores["both"], got.Races[0].Scores["liar"]
-	if len(right.Times) == 0 || right.Size != 80 || len(wrong.Times) > 0 || !strings.Contains(wrong.Problem, "differs") {
+	if len(right.Times) == 0 || len(right.OneCore.Times) == 0 || right.Size != 80 || len(wrong.Times) > 0 || !strings.Contains(wrong.Problem, "differs") {
 		t.Errorf("got %+v and %+v", right, wrong)
 	}
 }

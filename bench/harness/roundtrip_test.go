@@ -49,3 +49,17 @@ func TestWrongRoundTripsAreRefused(t *testing.T) {
 		t.Errorf("a buffer that is never emptied: got error %v", err)
 	}
 }
+
+func TestTheSenderWritesWhatIsDecoded(t *testing.T) {
+	type name struct{ Name string }
+	w := workload.SentAs[workload.ColorGroup](workload.Define[name, name]("name", workload.Corpus[0].Document))
+	c := Contestant{Marshal: msgpack.Marshal, Unmarshal: msgpack.Unmarshal}
+	s, err := loadSample(w, []Contestant{c})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const wholeGroup = 47
+	if trial, err := c.prepare(result.Decode, s); err != nil || trial.size != wholeGroup {
+		t.Errorf("got %d bytes and error %v, want %d", trial.size, err, wholeGroup)
+	}
+}

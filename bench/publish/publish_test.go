@@ -108,3 +108,12 @@ func TestTheTableSaysWhereKilnLoses(t *testing.T) {
 		t.Errorf("got:\n%s\nwant in it:%s", got, want)
 	}
 }
+
+func TestTheFastestRivalIsNamed(t *testing.T) {
+	h := testHeats[0]
+	h.Comparisons = []result.Comparison{{Title: "Pack", Subject: "kiln-msgpack", Rivals: []string{"slow", "quick", "liar"}}}
+	got := strings.Join(strings.Fields(rivalTable([]result.Heat{h}, 0).Text()), " ")
+	if want := "Encode, fresh buffer Quick 50.0 ns 100 ns 0.50 (slower)"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/measure"
 	"github.com/kiln/kiln/internal/present"
 )
 
@@ -21,16 +20,18 @@ var (
 	libraries = program{folder: "bench/libraries"}
 )
 
-// The times keep a whole run on two cores under eight minutes.
+// The times keep a whole run on two cores under nine minutes.
 var sections = []section{
 	{"machine", writeMachine},
 	{"libraries", raced(libraries, writeLibraries, "-time=216ms")},
 	{"json", raced(bench, writeJSON, "-suites=json", "-time=216ms")},
 	{"any", raced(bench, writeLeads, "-suites=any", "-time=120ms")},
-	{"shapes", raced(bench, writeLeads, "-suites=shapes", "-time=168ms")},
 	{"settings", writeSettings},
 	{"binary", raced(bench, writeBinary, "-suites=binary", "-time=168ms")},
-	{"messages", raced(bench, writeMessages, "-suites=messages,cores", "-time=168ms")},
+	{"shapes", raced(bench, writeShapes, "-suites=shapes", "-time=168ms")},
+	{"binaryshapes", raced(bench, writeShapes, "-suites=binary-shapes", "-time=168ms")},
+	{"messages", raced(bench, writeMessages, "-suites=messages", "-time=168ms")},
+	{"cores", raced(bench, writeCores, "-suites=cores", "-time=168ms")},
 	{"streams", pasted("bench/streams")},
 	{"fixed", pasted("bench/fixed")},
 	{"csv", pasted("bench/csv")},
@@ -74,14 +75,6 @@ func writeConditions(d *draft, heats []result.Heat) {
 	d.paragraph(fmt.Sprintf("The live heap in these races was %s to %s.", present.Bytes(slices.Min(heaps)), present.Bytes(slices.Max(heaps))))
 }
 
-func writeMachine(r *runner, d *draft) error {
-	if r.quick {
-		d.paragraph("**This is a quick run: its figures mean nothing.**")
-	}
-	d.paragraph("Measured on " + present.Escape(measure.Here().String()) + ".")
-	return nil
-}
-
 var titles = map[result.Direction]string{
 	result.Decode: "Decode",
 	result.Encode: "Encode, fresh buffer",
@@ -101,6 +94,11 @@ func writeDetails(d *draft, heats []result.Heat) {
 		tables = append(tables, h.SpeedTable(titles[h.Direction]+": MB/s, or time"), h.AllocationTable(titles[h.Direction]+": allocations"))
 	}
 	d.folded("Speeds, spreads and allocations", tables...)
+}
+
+func writeShapes(d *draft, heats []result.Heat) {
+	writeLeads(d, heats)
+	writeDetails(d, heats)
 }
 
 func writeJSON(d *draft, heats []result.Heat) {
@@ -123,19 +121,20 @@ func writeBinary(d *draft, heats []result.Heat) {
 
 // settings are the builds and environments in which generated JSON code races its peers again.
 var settings = []struct {
-	label string
+	label  string
+	rivals string
 	program
 }{
-	{"Without assembly", program{folder: bench.folder, env: []string{"GODEBUG=cpu.avx2=off"}}},
-	{"With purego", program{folder: bench.folder, tags: "purego"}},
-	{"With GOGC=1000", program{folder: bench.folder, env: []string{"GOGC=1000"}}},
+	{"Without assembly, against goccy", "goccy", program{folder: bench.folder, env: []string{"GODEBUG=cpu.avx2=off"}}},
+	{"With purego, against easyjson", "easyjson", program{folder: bench.folder, tags: "purego"}},
+	{"With GOGC=1000, against the fastest peer", "goccy,sonic-std", program{folder: bench.folder, env: []string{"GOGC=1000"}}},
 }
 
 func writeSettings(r *runner, d *draft) error {
 	var tables []present.Table // one for each direction
 	var problems string
 	for _, s := range settings {
-		heats, err := r.heats(s.program, "-suites=json", "-contestants=kiln,goccy,sonic-std", "-time=120ms")
+		heats, err := r.heats(s.program, "-suites=json", "-contestants=kiln,"+s.rivals, "-time=168ms")
 		if err != nil {
 			return err
 		}
@@ -143,8 +142,7 @@ func writeSettings(r *runner, d *draft) error {
 			if i == len(tables) {
 				tables = append(tables, present.Table{Header: append(h.Header(titles[h.Direction]), "Mean")})
 			}
-			comparison := h.Comparisons[0] // the only one among these contestants
-			comparison.Title = s.label
+			comparison := result.Comparison{Title: s.label, Subject: "kiln", Rivals: strings.Split(s.rivals, ",")}
 			tables[i].Rows = append(tables[i].Rows, h.LeadRow(comparison))
 			problems += h.Problems()
 		}

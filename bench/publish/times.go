@@ -34,7 +34,25 @@ func writeLibraries(d *draft, heats []result.Heat) {
 		uses.Add(e.Label, e.Module, e.Version, e.About)
 	}
 	d.table(t)
+	for i := range heats[0].Comparisons {
+		d.table(rivalTable(heats, i))
+	}
 	d.folded("Versions, and how each library is used throughout this page", uses)
+}
+
+// rivalTable has a row for each heat's outcome of one comparison, which names the fastest rival.
+func rivalTable(heats []result.Heat, comparison int) present.Table {
+	t := present.Table{Header: []string{heats[0].Comparisons[comparison].Title, "Library", "Its time", "Kiln's time", "Times faster"}, Labels: 2}
+	for _, h := range heats {
+		c, r := h.Comparisons[comparison], h.Races[0]
+		rival, label := r.FastestRival(c), present.None
+		if i := slices.IndexFunc(h.Entrants, func(e result.Entrant) bool { return e.Name == rival }); i >= 0 {
+			label = h.Entrants[i].Label
+		}
+		row := present.Cells(titles[h.Direction], label, present.Time(r.Scores[rival].Median()), present.Time(r.Scores[c.Subject].Median()))
+		t.Rows = append(t.Rows, append(row, result.LeadCell(r.Lead(c))))
+	}
+	return t
 }
 
 // writeMessages has a table for each workload, with a column for each heat.
@@ -43,11 +61,7 @@ func writeMessages(d *draft, heats []result.Heat) {
 		size := first.Scores[heats[0].Entrants[0].Name].Size
 		t := present.Table{Header: []string{present.Bytes(float64(size)) + " as JSON"}}
 		for _, h := range heats {
-			title := titles[h.Direction]
-			if h.Suite != heats[0].Suite {
-				title = fmt.Sprintf("%s, all %d cores", strings.Split(title, ",")[0], h.Procs)
-			}
-			t.Header = append(t.Header, title)
+			t.Header = append(t.Header, titles[h.Direction])
 		}
 		for _, e := range entrants(heats) {
 			row := present.Cells(e.Label)
@@ -57,6 +71,12 @@ func writeMessages(d *draft, heats []result.Heat) {
 			t.Rows = append(t.Rows, row)
 		}
 		d.table(t)
+	}
+}
+
+func writeCores(d *draft, heats []result.Heat) {
+	for _, h := range heats {
+		d.table(h.GrowthTable(fmt.Sprintf("%s: from 1 core to %d", titles[h.Direction], h.Procs)))
 	}
 }
 

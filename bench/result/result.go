@@ -24,7 +24,8 @@ var Directions = []Direction{Decode, Encode, Append, Write}
 type Heat struct {
 	Suite, Title string
 	Direction    Direction
-	Procs        int // GOMAXPROCS
+	Procs        int  // GOMAXPROCS
+	AllCores     bool // whether the scores have a OneCore
 	Entrants     []Entrant
 	Comparisons  []Comparison
 	Races        []Race
@@ -60,6 +61,8 @@ type Score struct {
 	measure.Result
 	Size    int    // the bytes that one call counts for
 	Problem string // why it was not timed
+	// OneCore is the same work with GOMAXPROCS at 1, in a suite that runs on all cores.
+	OneCore measure.Result
 }
 
 // Speed returns megabytes per second, or NaN for a failure.
@@ -68,14 +71,19 @@ func (s Score) Speed() float64 { return s.Throughput(float64(s.Size)) }
 // Lead returns how many times faster the subject was than the fastest rival
 // that finished, or NaN if that cannot be said, and whether that is a tie.
 func (r Race) Lead(c Comparison) (lead float64, tie bool) {
-	lead, subject := math.NaN(), r.Scores[c.Subject]
+	subject, rival := r.Scores[c.Subject], r.Scores[r.FastestRival(c)].Result
+	return subject.Speedup(rival), subject.Ties(rival)
+}
+
+// FastestRival names the rival over which the subject's lead was least, or none.
+func (r Race) FastestRival(c Comparison) (fastest string) {
+	least := math.Inf(1)
 	for _, name := range c.Rivals {
-		rival := r.Scores[name].Result
-		if ratio := subject.Speedup(rival); ratio < lead || math.IsNaN(lead) && !math.IsNaN(ratio) {
-			lead, tie = ratio, subject.Ties(rival)
+		if lead := r.Scores[c.Subject].Speedup(r.Scores[name].Result); lead < least {
+			fastest, least = name, lead
 		}
 	}
-	return lead, tie
+	return fastest
 }
 
 // MeanLead returns the geometric mean of the leads in all races.

@@ -41,6 +41,17 @@ func (h Heat) AllocationTable(corner string) present.Table {
 	return t
 }
 
+// GrowthTable gives how many times its throughput on one core each entrant had on all of them.
+func (h Heat) GrowthTable(corner string) present.Table {
+	t := present.Table{Header: h.Header(corner)}
+	for _, e := range h.Entrants {
+		t.Add(h.scoreRow(e, func(s Score) string {
+			return fmt.Sprintf("%s to %s (%s)", present.Time(s.OneCore.Median()), present.Time(s.Median()), present.Ratio(s.Speedup(s.OneCore), false))
+		})...)
+	}
+	return t
+}
+
 // LeadTable has a row for each comparison.
 func (h Heat) LeadTable(corner string) present.Table {
 	t := present.Table{Header: append(h.Header(corner), "Mean")}

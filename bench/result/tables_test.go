@@ -44,3 +44,15 @@ C is not timed on large (decode): it \<lies\>
 		t.Errorf("got:%s\nwant:%s", got, want)
 	}
 }
+
+func TestGrowthTable(t *testing.T) {
+	score := Score{Result: measure.Result{Times: []float64{200}}, OneCore: measure.Result{Times: []float64{300}}}
+	h := Heat{Entrants: []Entrant{{Name: "a", Label: "A"}}, Races: []Race{{Workload: "small", Scores: map[string]Score{"a": score}}}}
+	const want = `
+Cores                     small
+A      300 ns to 200 ns (1.50×)
+`
+	if got := "\n" + h.GrowthTable("Cores").Text(); got != want {
+		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}

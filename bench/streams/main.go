@@ -5,6 +5,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"iter"
 	"log"
 	"slices"
@@ -50,27 +51,21 @@ func main() {
 	fmt.Print(table.Markdown())
 }
 
-// A reader is one way to read rounds of records.
+// A reader is one way to read records.
 type reader struct {
-	name string
-	open func(rounds int) iter.Seq2[order, error]
-	// compared is false where decoding would go on during Unmarshal's turn.
-	compared bool
+	name    string
+	framing func(count int) framing
+	open    func(io.Reader) iter.Seq2[order, error]
 }
 
-func readers(f format, records [][]byte) []reader {
+func readers(f format) []reader {
+	sequence := func(int) framing { return f.sequence() }
 	list := []reader{
-		{"Values", func(rounds int) iter.Seq2[order, error] {
-			return f.codec.Values(repeated(records, rounds, f.sequence()))
-		}, true},
-		{"Elements", func(rounds int) iter.Seq2[order, error] {
-			return f.codec.Elements(repeated(records, rounds, f.array(rounds*len(records))))
-		}, true},
+		{"Values", sequence, f.codec.Values},
+		{"Elements", f.array, func(r io.Reader) iter.Seq2[order, error] { return f.codec.Elements(r) }},
 	}
 	if f.parallel != nil {
-		list = append(list, reader{"Values with Workers", func(rounds int) iter.Seq2[order, error] {
-			return f.parallel.Values(repeated(records, rounds, f.sequence()))
-		}, false})
+		list = append(list, reader{"Values with Workers", sequence, f.parallel.Values})
 	}
 	return list
 }
@@ -87,19 +82,16 @@ func measure(table *present.Table, f format, orders []order, megabytes int) erro
 		records, roundSize = append(records, record), roundSize+len(record)
 	}
 	tenth := max(1, (megabytes*100_000+roundSize-1)/roundSize)
-	for _, r := range readers(f, records) {
-		small, err := race(f.codec, records, tenth, r.open(tenth), r.compared)
+	for _, r := range readers(f) {
+		small, err := race(f.codec, records, tenth, r)
 		if err != nil {
 			return err
 		}
-		large, err := race(f.codec, records, 10*tenth, r.open(10*tenth), r.compared)
+		large, err := race(f.codec, records, 10*tenth, r)
 		if err != nil {
 			return err
 		}
-		size, share := float64(10*tenth*roundSize), present.None
-		if r.compared {
-			share = fmt.Sprintf("%.0f%%", 100*large.unmarshal.Seconds()/large.stream.Seconds())
-		}
+		size, share := float64(10*tenth*roundSize), fmt.Sprintf("%.0f%%", 100*large.unmarshal.Seconds()/large.stream.Seconds())
 		table.Add(f.name, r.name, present.Bytes(size), present.Number(size/1e6/large.stream.Seconds()),
 			share, present.Bytes(float64(large.peakHeap)), present.Ratio(large.stream.Seconds()/small.stream.Seconds(), false))
 	}

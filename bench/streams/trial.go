@@ -2,7 +2,7 @@ package main
 
 import (
 	"fmt"
-	"iter"
+	"io"
 	"runtime"
 	"runtime/metrics"
 	"time"
@@ -18,32 +18,54 @@ type result struct {
 // recordsPerRound is the number of distinct records, and the length of a turn.
 const recordsPerRound = 4000
 
-// race reads a stream of some rounds of records. After each round it has Unmarshal decode
-// the same records, so that both sides meet the same noise. Unless compare is set, it does not.
-func race(c codec, records [][]byte, rounds int, stream iter.Seq2[order, error], compare bool) (r result, err error) {
+// A referee stands between a stream and its input, and gives Unmarshal its turns there.
+// Only during a read is it certain that no worker decodes ahead of the loop.
+type referee struct {
+	input   io.Reader
+	codec   codec
+	records [][]byte
+	owed    int           // the rounds that the stream has yielded, and Unmarshal has yet to decode
+	spent   time.Duration // by Unmarshal
+}
+
+func (r *referee) Read(p []byte) (int, error) {
+	if err := r.catchUp(); err != nil {
+		return 0, err
+	}
+	return r.input.Read(p)
+}
+
+func (r *referee) catchUp() error {
+	for ; r.owed > 0; r.owed-- {
+		elapsed, err := unmarshalAll(r.codec, r.records)
+		if r.spent += elapsed; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// race reads a stream of some rounds of records. For each round it has Unmarshal decode
+// the same records, so that both sides meet the same noise.
+func race(c codec, records [][]byte, rounds int, way reader) (r result, err error) {
+	turns := &referee{input: repeated(records, rounds, way.framing(rounds*len(records))), codec: c, records: records}
 	runtime.GC()
 	count, start := 0, time.Now()
-	for _, err := range stream {
+	for _, err := range way.open(turns) {
 		if err != nil {
 			return r, err
 		}
-		if count++; count%len(records) != 0 {
-			continue
+		if count++; count%len(records) == 0 {
+			turns.owed++
+			r.peakHeap = max(r.peakHeap, heapInUse())
 		}
-		r.stream += time.Since(start)
-		r.peakHeap = max(r.peakHeap, heapInUse())
-		if compare {
-			elapsed, err := unmarshalAll(c, records)
-			if r.unmarshal += elapsed; err != nil {
-				return r, err
-			}
-		}
-		start = time.Now()
 	}
 	if count != rounds*len(records) {
 		return r, fmt.Errorf("read %d records of %d", count, rounds*len(records))
 	}
-	return r, nil
+	err = turns.catchUp()
+	r.stream, r.unmarshal = time.Since(start)-turns.spent, turns.spent
+	return r, err
 }
 
 // unmarshalAll uses one destination, so that it allocates no more than a stream does.
