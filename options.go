@@ -12,7 +12,7 @@ type Limits struct {
 	// A stream as a whole has no limit.
 	MaxBytes int64
 	// MaxMemory is the most that the slice elements, maps and pointees
-	// of one decoded value may take. The default is 4 GiB.
+	// of one decoded value may take. The default is 4 GiB, or 512 MiB in a 32-bit program.
 	MaxMemory int64
 }
 

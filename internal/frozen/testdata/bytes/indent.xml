@@ -1,0 +1,6 @@
+ <Outline>
+ 	<Point>
+ 		<X>1</X>
+ 		<Y>2</Y>
+ 	</Point>
+ </Outline>

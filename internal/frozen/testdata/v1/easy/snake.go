@@ -1,0 +1,9 @@
+package easy
+
+//go:generate go tool kiln easyjson -all -snake_case -omit_empty -byte -no_std_marshalers snake.go
+
+type Snake struct {
+	URLs  []byte
+	Empty int
+	Kept  int `json:",!omitempty"`
+}
