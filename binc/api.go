@@ -15,6 +15,8 @@ import (
 
 var defaults = new(Options).config()
 
+func init() { defaults.Seal() }
+
 // Marshal returns the Binc encoding of v.
 func Marshal(v any) ([]byte, error) { return defaults.Append(nil, v) }
 

@@ -19,7 +19,11 @@ type Codec[T any] struct {
 
 // For returns the codec of T. It finds T's generated code on first use, so it
 // can initialise a package-level variable.
-func For[T any](o Options) *Codec[T] { return &Codec[T]{config: o.resolve()} }
+func For[T any](o Options) *Codec[T] {
+	c := &Codec[T]{config: o.resolve()}
+	c.config.seal()
+	return c
+}
 
 // pointerType returns the compiled form of *T.
 func (c *Codec[T]) pointerType() *engine.Type {
@@ -30,16 +34,16 @@ func (c *Codec[T]) pointerType() *engine.Type {
 }
 
 // Marshal is [Marshal] of v.
-func (c *Codec[T]) Marshal(v *T) ([]byte, error) { return c.config.append(nil, c.pointerType(), v) }
+func (c *Codec[T]) Marshal(v *T) ([]byte, error) { return c.Append(nil, v) }
 
 // Append is [Append] of v.
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
-	return c.config.append(dst, c.pointerType(), v)
+	return c.config.append(dst, c.pointerType().EncoderOf(v), v)
 }
 
 // Encode writes v and a newline to w, as an [Encoder] does.
 func (c *Codec[T]) Encode(w io.Writer, v *T) error {
-	encodeErr, writeErr := c.config.writeLine(w, c.pointerType(), v)
+	encodeErr, writeErr := c.config.writeLine(w, v)
 	return cmp.Or(encodeErr, writeErr)
 }
 

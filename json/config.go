@@ -37,6 +37,14 @@ func layoutOf(prefix, indent string) layout {
 
 var defaults = new(Options).resolve()
 
+func init() { defaults.seal() }
+
+// seal is for a config that stays where it is, and as it is.
+func (c *config) seal() {
+	c.encoding.Seal.Apply()
+	c.decoding.Seal.Apply()
+}
+
 func (o *Options) resolve() config {
 	limits, limitErr := limit.Resolve(o.Limits, limit.TextDepth)
 	g, dialectErr := engine.For(o.Dialect)
@@ -86,15 +94,12 @@ func (c *config) typeOf(v any) *engine.Type { return c.engine.TypeOf(v) }
 
 var noKey wire.Key
 
+// An encodeFunc writes a value of one type.
+type encodeFunc = func(*wire.Encoder, int, *wire.Key, any) int
+
 // encode returns output that is valid until e is released.
-func (c *config) encode(e *wire.Encoder, t *engine.Type, v any) ([]byte, error) {
-	var end int
-	if t == nil {
-		end = e.Null(0, &noKey)
-	} else {
-		end = t.Encode(e, 0, &noKey, v)
-	}
-	output, err := wire.Output(e, end)
+func (c *config) encode(e *wire.Encoder, encode encodeFunc, v any) ([]byte, error) {
+	output, err := wire.Output(e, encode(e, 0, &noKey, v))
 	if err != nil {
 		return nil, standardize(err)
 	}
@@ -104,12 +109,27 @@ func (c *config) encode(e *wire.Encoder, t *engine.Type, v any) ([]byte, error) 
 	return output, nil
 }
 
-func (c *config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+// append looks for v's function if encode is nil.
+func (c *config) append(dst []byte, encode encodeFunc, v any) ([]byte, error) {
+	if encode == nil {
+		encode = c.engine.EncoderOf(v)
+	}
+	if c.err != nil || c.layout.indented {
+		return c.appendLaidOut(dst, encode, v)
+	}
+	dst, err := wire.Append(dst, c.engine, &c.encoding, encode, v)
+	if err != nil {
+		return dst, standardize(err)
+	}
+	return dst, nil
+}
+
+func (c *config) appendLaidOut(dst []byte, encode encodeFunc, v any) ([]byte, error) {
 	if c.err != nil {
 		return dst, c.err
 	}
 	e := wire.NewEncoder(dst, c.engine, &c.encoding)
-	output, err := c.encode(e, t, v)
+	output, err := c.encode(e, encode, v)
 	if err == nil {
 		dst = call.Append(dst, output)
 	}
@@ -118,7 +138,7 @@ func (c *config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 }
 
 // writeLine writes v and a newline: in one call, and nothing if encoding fails, unless it may go in pieces.
-func (c *config) writeLine(w io.Writer, t *engine.Type, v any) (encodeErr, writeErr error) {
+func (c *config) writeLine(w io.Writer, v any) (encodeErr, writeErr error) {
 	if c.err != nil {
 		return c.err, nil
 	}
@@ -127,7 +147,7 @@ func (c *config) writeLine(w io.Writer, t *engine.Type, v any) (encodeErr, write
 	if c.inPieces && !c.layout.indented {
 		state.SendInPieces(w)
 	}
-	output, err := c.encode(e, t, v)
+	output, err := c.encode(e, c.engine.EncoderOf(v), v)
 	encodeErr, writeErr = state.WriteRest(w, append(output, '\n'), err)
 	wire.Release(e)
 	return encodeErr, writeErr

@@ -19,7 +19,7 @@ func (e *Encoder) Encode(v any) error {
 		return e.err
 	}
 	var err error
-	if err, e.err = e.config.writeLine(e.w, e.config.typeOf(v), v); err != nil {
+	if err, e.err = e.config.writeLine(e.w, v); err != nil {
 		return err
 	}
 	return e.err

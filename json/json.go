@@ -34,18 +34,18 @@ type (
 )
 
 // Marshal returns the JSON of v.
-func Marshal(v any) ([]byte, error) { return defaults.append(nil, defaults.typeOf(v), v) }
+func Marshal(v any) ([]byte, error) { return defaults.append(nil, nil, v) }
 
 // Append appends the JSON of v to dst. On an error it returns dst as it came.
 // It allocates nothing if dst has room, and may use all of that room as working space.
-func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, defaults.typeOf(v), v) }
+func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, nil, v) }
 
 // MarshalIndent is like Marshal, with each element and member on a line of its
 // own. A line starts with prefix, and one indent for each level of nesting.
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	c := defaults
 	c.layout = layout{true, prefix, indent}
-	return c.append(nil, c.typeOf(v), v)
+	return c.append(nil, nil, v)
 }
 
 // Unmarshal decodes data into the value that v points to, which never points

@@ -65,7 +65,7 @@ func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
 // Append is [Append] with these options.
 func (o Options) Append(dst []byte, v any) ([]byte, error) {
 	c := o.resolve()
-	return c.append(dst, c.typeOf(v), v)
+	return c.append(dst, nil, v)
 }
 
 // Unmarshal is [Unmarshal] with these options.

@@ -38,7 +38,12 @@ func packEncodeArrayGroup_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *arr
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysArrayGroup_9fe72d)
+	keys := e.Ready(i, k, &packKeysArrayGroup_9fe72d)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysArrayGroup_9fe72d, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -58,23 +63,34 @@ func packDecodeArrayGroup_9fe72d(d *packrt.Decoder, i int, v *arrayGroup) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysArrayGroup_9fe72d)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysArrayGroup_9fe72d, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysArrayGroup_9fe72d)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Strings(i, &v.Colors)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysArrayGroup_9fe72d, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysArrayGroup_9fe72d = packrt.Keys{Names: []string{"ID", "Name", "Colors"}, ToArray: true}

@@ -115,7 +115,12 @@ func init() {
 }
 
 func jsonEncodeAccessLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *AccessLog) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAccessLog_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysAccessLog_90e7ab)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAccessLog_90e7ab)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -128,14 +133,15 @@ func jsonEncodeAccessLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Acce
 }
 
 func jsonDecodeAccessLog_90e7ab(d *jsonrt.Decoder, i int, v *AccessLog) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAccessLog_90e7ab, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysAccessLog_90e7ab)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeRequestSlice_90e7ab(d, i, &v.Requests)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAccessLog_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysAccessLog_90e7ab = jsonrt.Keys{Names: []string{"requests"}}
@@ -156,7 +162,12 @@ func jsonDecodeRequestSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Request) int {
 }
 
 func jsonEncodeRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Request) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRequest_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysRequest_90e7ab)
+	if len(keys) >= 21 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRequest_90e7ab)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -168,7 +179,8 @@ func jsonEncodeRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Reques
 	i = e.PutString(e.ShortKey(i, &keys[5]), v.Path)
 	i = e.PutString(e.ShortKey(i, &keys[6]), v.Query)
 	i = e.PutString(e.ShortKey(i, &keys[7]), v.Protocol)
-	i = e.Int(i, &keys[8], int64(v.Status))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[8]), int64(v.Status))
 	i = e.PutInt(e.ShortKey(i, &keys[9]), int64(v.BytesIn))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.BytesOut))
 	i = e.Float64(i, &keys[11], v.Seconds)
@@ -185,61 +197,169 @@ func jsonEncodeRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Reques
 	} else {
 		i = e.Strings(i, &keys[19], v.Tags)
 	}
-	i = jsonEncodeSpanSlice_90e7ab(e, i, &keys[20], &v.Spans)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Spans)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[20]), v.Spans == nil)
+	} else {
+		i = jsonEncodeSpanSlice_90e7ab(e, i, &keys[20], &v.Spans)
+	}
 	return e.EndObject(i)
 }
 
 var jsonSlotRequestSlice_90e7ab rt.Slot
 
 func jsonDecodeRequest_90e7ab(d *jsonrt.Decoder, i int, v *Request) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRequest_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysRequest_90e7ab)
+	_ = keys[20] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.Time)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.RequestID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.TraceID)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Method)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Host)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Path)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Query)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Protocol)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.Int(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.Int(i, &v.BytesIn)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.BytesOut)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.Float64(i, &v.Seconds)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.Bool(i, &v.Cached)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = jsonDecodeClient_90e7ab(d, i, &v.Client)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.String(i, &v.Referrer)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.String(i, &v.UserAgent)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.String(i, &v.Upstream)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.Float64(i, &v.UpstreamSeconds)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.Retries)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Tags)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = jsonDecodeSpanSlice_90e7ab(d, i, &v.Spans)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysRequest_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysRequest_90e7ab = jsonrt.Keys{Names: []string{
@@ -249,7 +369,12 @@ var jsonKeysRequest_90e7ab = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeClient_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Client) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysClient_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysClient_90e7ab)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysClient_90e7ab)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -267,6 +392,18 @@ func jsonEncodeSpanSlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Sp
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysSpan_90e7ab); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), v.Start)
+			i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Micros))
+			i = e.PutBool(e.ShortKey(i, &keys[3]), v.Failed)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeSpan_90e7ab(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -274,24 +411,52 @@ func jsonEncodeSpanSlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Sp
 }
 
 func jsonDecodeClient_90e7ab(d *jsonrt.Decoder, i int, v *Client) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysClient_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysClient_90e7ab)
+	_ = keys[5] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.IP)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Port)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Country)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Latitude)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Float64(i, &v.Longitude)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.Bool(i, &v.TLS)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysClient_90e7ab, field)
 	}
+	return i
 }
 
 func jsonDecodeStringSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]string) int {
@@ -304,8 +469,15 @@ func jsonDecodeSpanSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Span) int {
 
 var jsonKeysClient_90e7ab = jsonrt.Keys{Names: []string{"ip", "port", "country", "latitude", "longitude", "tls"}}
 
+var jsonKeysSpan_90e7ab = jsonrt.Keys{Names: []string{"name", "start", "micros", "failed"}}
+
 func jsonEncodeSpan_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Span) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSpan_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysSpan_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSpan_90e7ab)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -321,26 +493,47 @@ var jsonSlotStringSlice_90e7ab rt.Slot
 var jsonSlotSpanSlice_90e7ab rt.Slot
 
 func jsonDecodeSpan_90e7ab(d *jsonrt.Decoder, i int, v *Span) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSpan_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSpan_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.Start)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Micros)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Bool(i, &v.Failed)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSpan_90e7ab, field)
 	}
+	return i
 }
 
-var jsonKeysSpan_90e7ab = jsonrt.Keys{Names: []string{"name", "start", "micros", "failed"}}
-
 func jsonEncodeShuffledLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ShuffledLog) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysShuffledLog_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysShuffledLog_90e7ab)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysShuffledLog_90e7ab)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -353,14 +546,15 @@ func jsonEncodeShuffledLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sh
 }
 
 func jsonDecodeShuffledLog_90e7ab(d *jsonrt.Decoder, i int, v *ShuffledLog) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysShuffledLog_90e7ab, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysShuffledLog_90e7ab)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeShuffledRequestSlice_90e7ab(d, i, &v.Requests)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysShuffledLog_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysShuffledLog_90e7ab = jsonrt.Keys{Names: []string{"requests"}}
@@ -381,7 +575,12 @@ func jsonDecodeShuffledRequestSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Shuffl
 }
 
 func jsonEncodeShuffledRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ShuffledRequest) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysShuffledRequest_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysShuffledRequest_90e7ab)
+	if len(keys) >= 21 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysShuffledRequest_90e7ab)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -393,9 +592,20 @@ func jsonEncodeShuffledRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 	i = e.PutString(e.ShortKey(i, &keys[5]), v.Path)
 	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Cached)
 	i = e.PutString(e.ShortKey(i, &keys[7]), v.Method)
-	i = e.Strings(i, &keys[8], v.Tags)
-	i = jsonEncodeShuffledSpanSlice_90e7ab(e, i, &keys[9], &v.Spans)
-	i = e.Int(i, &keys[10], v.Time)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Tags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[8]), v.Tags == nil)
+	} else {
+		i = e.Strings(i, &keys[8], v.Tags)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Spans)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[9]), v.Spans == nil)
+	} else {
+		i = jsonEncodeShuffledSpanSlice_90e7ab(e, i, &keys[9], &v.Spans)
+	}
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[10]), v.Time)
 	i = jsonEncodeShuffledClient_90e7ab(e, i, &keys[11], &v.Client)
 	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[12]), v.RequestID)
@@ -413,54 +623,157 @@ func jsonEncodeShuffledRequest_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 var jsonSlotShuffledRequestSlice_90e7ab rt.Slot
 
 func jsonDecodeShuffledRequest_90e7ab(d *jsonrt.Decoder, i int, v *ShuffledRequest) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysShuffledRequest_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysShuffledRequest_90e7ab)
+	_ = keys[20] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.TraceID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Referrer)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Query)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Int(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Upstream)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Path)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Bool(i, &v.Cached)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Method)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Tags)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeShuffledSpanSlice_90e7ab(d, i, &v.Spans)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int64(i, &v.Time)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonDecodeShuffledClient_90e7ab(d, i, &v.Client)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.String(i, &v.RequestID)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Int(i, &v.BytesIn)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Int(i, &v.BytesOut)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.String(i, &v.UserAgent)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Float64(i, &v.Seconds)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.String(i, &v.Host)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Float64(i, &v.UpstreamSeconds)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.Retries)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.String(i, &v.Protocol)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysShuffledRequest_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysShuffledRequest_90e7ab = jsonrt.Keys{Names: []string{
@@ -474,6 +787,18 @@ func jsonEncodeShuffledSpanSlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysShuffledSpan_90e7ab); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.Start)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Micros))
+			i = e.PutBool(e.ShortKey(i, &keys[2]), v.Failed)
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeShuffledSpan_90e7ab(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -481,7 +806,12 @@ func jsonEncodeShuffledSpanSlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 }
 
 func jsonEncodeShuffledClient_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ShuffledClient) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysShuffledClient_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysShuffledClient_90e7ab)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysShuffledClient_90e7ab)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -499,28 +829,63 @@ func jsonDecodeShuffledSpanSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]ShuffledS
 }
 
 func jsonDecodeShuffledClient_90e7ab(d *jsonrt.Decoder, i int, v *ShuffledClient) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysShuffledClient_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysShuffledClient_90e7ab)
+	_ = keys[5] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.Longitude)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IP)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Country)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Latitude)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.TLS)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.Int(i, &v.Port)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysShuffledClient_90e7ab, field)
 	}
+	return i
 }
 
+var jsonKeysShuffledSpan_90e7ab = jsonrt.Keys{Names: []string{"start", "micros", "failed", "name"}}
+
 func jsonEncodeShuffledSpan_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ShuffledSpan) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysShuffledSpan_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysShuffledSpan_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysShuffledSpan_90e7ab)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -536,26 +901,47 @@ var jsonKeysShuffledClient_90e7ab = jsonrt.Keys{Names: []string{"longitude", "ip
 var jsonSlotShuffledSpanSlice_90e7ab rt.Slot
 
 func jsonDecodeShuffledSpan_90e7ab(d *jsonrt.Decoder, i int, v *ShuffledSpan) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysShuffledSpan_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysShuffledSpan_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.Start)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Micros)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Failed)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysShuffledSpan_90e7ab, field)
 	}
+	return i
 }
 
-var jsonKeysShuffledSpan_90e7ab = jsonrt.Keys{Names: []string{"start", "micros", "failed", "name"}}
-
 func jsonEncodeLatencyLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *LatencyLog) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLatencyLog_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysLatencyLog_90e7ab)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLatencyLog_90e7ab)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -568,14 +954,15 @@ func jsonEncodeLatencyLog_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Lat
 }
 
 func jsonDecodeLatencyLog_90e7ab(d *jsonrt.Decoder, i int, v *LatencyLog) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLatencyLog_90e7ab, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysLatencyLog_90e7ab)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeLatencySlice_90e7ab(d, i, &v.Requests)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLatencyLog_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysLatencyLog_90e7ab = jsonrt.Keys{Names: []string{"requests"}}
@@ -584,6 +971,17 @@ func jsonEncodeLatencySlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysLatency_90e7ab); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Path)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Status))
+			i = e.Float64(i, &keys[2], v.Seconds)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeLatency_90e7ab(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -595,8 +993,15 @@ func jsonDecodeLatencySlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Latency) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotLatencySlice_90e7ab, jsonDecodeLatency_90e7ab)
 }
 
+var jsonKeysLatency_90e7ab = jsonrt.Keys{Names: []string{"path", "status", "seconds"}}
+
 func jsonEncodeLatency_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Latency) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLatency_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysLatency_90e7ab)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLatency_90e7ab)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -609,24 +1014,40 @@ func jsonEncodeLatency_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Latenc
 var jsonSlotLatencySlice_90e7ab rt.Slot
 
 func jsonDecodeLatency_90e7ab(d *jsonrt.Decoder, i int, v *Latency) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLatency_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLatency_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Path)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.Seconds)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLatency_90e7ab, field)
 	}
+	return i
 }
 
-var jsonKeysLatency_90e7ab = jsonrt.Keys{Names: []string{"path", "status", "seconds"}}
-
 func jsonEncodeIndex_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Index) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysIndex_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysIndex_90e7ab)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysIndex_90e7ab)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -637,18 +1058,31 @@ func jsonEncodeIndex_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Index) i
 }
 
 func jsonDecodeIndex_90e7ab(d *jsonrt.Decoder, i int, v *Index) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysIndex_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysIndex_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeInt64ByString_90e7ab(d, i, &v.Hits)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeStringByString_90e7ab(d, i, &v.Messages)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeAccountByString_90e7ab(d, i, &v.Accounts)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysIndex_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysIndex_90e7ab = jsonrt.Keys{Names: []string{"hits", "messages", "accounts"}}
@@ -692,7 +1126,12 @@ func jsonEncodeString_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *string)
 var jsonSlotAccountByString_90e7ab rt.Slot
 
 func jsonEncodeAccount_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Account) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAccount_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysAccount_90e7ab)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAccount_90e7ab)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -703,24 +1142,42 @@ func jsonEncodeAccount_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Accoun
 }
 
 func jsonDecodeAccount_90e7ab(d *jsonrt.Decoder, i int, v *Account) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAccount_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAccount_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Email)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Credits)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Active)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAccount_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysAccount_90e7ab = jsonrt.Keys{Names: []string{"email", "credits", "active"}}
 
 func jsonEncodeCounters_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Counters) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCounters_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysCounters_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCounters_90e7ab)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -729,52 +1186,63 @@ func jsonEncodeCounters_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Count
 	} else {
 		i = e.Int64s(i, &keys[0], v.Times)
 	}
-	i = e.Ints(i, &keys[1], v.Counts)
-	i = jsonEncodeInt32Slice_90e7ab(e, i, &keys[2], &v.Changes)
-	i = jsonEncodeUint64Slice_90e7ab(e, i, &keys[3], &v.Totals)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Counts)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Counts == nil)
+	} else {
+		i = e.Ints(i, &keys[1], v.Counts)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Changes)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Changes == nil)
+	} else {
+		i = jsonrt.EncodeIntegers(e, i, &keys[2], v.Changes)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Totals)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Totals == nil)
+	} else {
+		i = jsonrt.EncodeIntegers(e, i, &keys[3], v.Totals)
+	}
 	return e.EndObject(i)
 }
 
 func jsonDecodeCounters_90e7ab(d *jsonrt.Decoder, i int, v *Counters) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCounters_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCounters_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeInt64Slice_90e7ab(d, i, &v.Times)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeIntSlice_90e7ab(d, i, &v.Counts)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeInt32Slice_90e7ab(d, i, &v.Changes)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeUint64Slice_90e7ab(d, i, &v.Totals)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCounters_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysCounters_90e7ab = jsonrt.Keys{Names: []string{"times", "counts", "changes", "totals"}}
-
-func jsonEncodeInt32Slice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]int32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &jsonrt.NoKey, int64((*v)[n]))
-	}
-	return e.EndArray(i)
-}
-
-func jsonEncodeUint64Slice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]uint64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Uint(i, &jsonrt.NoKey, (*v)[n])
-	}
-	return e.EndArray(i)
-}
 
 func jsonDecodeInt64Slice_90e7ab(d *jsonrt.Decoder, i int, v *[]int64) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotInt64Slice_90e7ab, (*jsonrt.Decoder).Int64)
@@ -805,7 +1273,12 @@ func jsonDecodeInt32_90e7ab(d *jsonrt.Decoder, i int, v *int32) int {
 var jsonSlotUint64Slice_90e7ab rt.Slot
 
 func jsonEncodeReadings_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Readings) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysReadings_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysReadings_90e7ab)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysReadings_90e7ab)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -814,24 +1287,47 @@ func jsonEncodeReadings_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Readi
 	} else {
 		i = e.Float64s(i, &keys[0], v.Prices)
 	}
-	i = e.Float64s(i, &keys[1], v.Results)
-	i = jsonEncodeFloat32Slice_90e7ab(e, i, &keys[2], &v.Embedding)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Results)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Results == nil)
+	} else {
+		i = e.Float64s(i, &keys[1], v.Results)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Embedding)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Embedding == nil)
+	} else {
+		i = jsonEncodeFloat32Slice_90e7ab(e, i, &keys[2], &v.Embedding)
+	}
 	return e.EndObject(i)
 }
 
 func jsonDecodeReadings_90e7ab(d *jsonrt.Decoder, i int, v *Readings) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysReadings_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysReadings_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeFloat64Slice_90e7ab(d, i, &v.Prices)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeFloat64Slice_90e7ab(d, i, &v.Results)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeFloat32Slice_90e7ab(d, i, &v.Embedding)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysReadings_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysReadings_90e7ab = jsonrt.Keys{Names: []string{"prices", "results", "embedding"}}
@@ -860,7 +1356,12 @@ var jsonSlotFloat64Slice_90e7ab rt.Slot
 var jsonSlotFloat32Slice_90e7ab rt.Slot
 
 func jsonEncodeListings_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Listings) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysListings_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysListings_90e7ab)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysListings_90e7ab)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -873,14 +1374,15 @@ func jsonEncodeListings_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Listi
 }
 
 func jsonDecodeListings_90e7ab(d *jsonrt.Decoder, i int, v *Listings) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysListings_90e7ab, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysListings_90e7ab)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeListingSlice_90e7ab(d, i, &v.Listings)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysListings_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysListings_90e7ab = jsonrt.Keys{Names: []string{"listings"}}
@@ -901,7 +1403,12 @@ func jsonDecodeListingSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Listing) int {
 }
 
 func jsonEncodeListing_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Listing) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysListing_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysListing_90e7ab)
+	if len(keys) >= 101 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysListing_90e7ab)
+	}
 	if len(keys) < 101 {
 		return i
 	}
@@ -1231,214 +1738,717 @@ func jsonEncodeListing_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Listin
 var jsonSlotListingSlice_90e7ab rt.Slot
 
 func jsonDecodeListing_90e7ab(d *jsonrt.Decoder, i int, v *Listing) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysListing_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysListing_90e7ab)
+	_ = keys[100] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.SKU)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.EAN)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ISBN)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Title)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Subtitle)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Brand)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Model)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Maker)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.String(i, &v.Origin)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.String(i, &v.Category)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Keywords)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonrt.DecodePointer(d, i, &v.Condition, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = jsonrt.DecodePointer(d, i, &v.Price, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = jsonrt.DecodePointer(d, i, &v.ListPrice, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonrt.DecodePointer(d, i, &v.SalePrice, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.String(i, &v.Currency)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = jsonrt.DecodePointer(d, i, &v.VATRate, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = jsonrt.DecodePointer(d, i, &v.Stock, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.MinOrder)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.Int(i, &v.MaxOrder)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.Int(i, &v.LeadDays)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.Discontinued)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = jsonrt.DecodePointer(d, i, &v.WeightGrams, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = jsonrt.DecodePointer(d, i, &v.WidthMM, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			i = jsonrt.DecodePointer(d, i, &v.HeightMM, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			i = jsonrt.DecodePointer(d, i, &v.DepthMM, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			i = jsonrt.DecodePointer(d, i, &v.VolumeLitres, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			i = d.Int(i, &v.PackSize)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			i = d.Bool(i, &v.Fragile)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			i = d.Bool(i, &v.Hazardous)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			i = jsonrt.DecodePointer(d, i, &v.FreeShipping, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			i = d.String(i, &v.Warehouse)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			i = jsonrt.DecodePointer(d, i, &v.Color, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			i = d.String(i, &v.Pattern)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Materials)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			i = jsonrt.DecodePointer(d, i, &v.Size, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			i = d.String(i, &v.Fit)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			i = d.String(i, &v.Sleeve)
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
 		case 39:
 			i = d.String(i, &v.Collar)
+			if i, ok = d.NextKey(i, &keys[40]); !ok {
+				break
+			}
+			field = 40
+			fallthrough
 		case 40:
 			i = jsonrt.DecodePointer(d, i, &v.WaistCM, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[41]); !ok {
+				break
+			}
+			field = 41
+			fallthrough
 		case 41:
 			i = jsonrt.DecodePointer(d, i, &v.InseamCM, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[42]); !ok {
+				break
+			}
+			field = 42
+			fallthrough
 		case 42:
 			i = jsonrt.DecodePointer(d, i, &v.ShoeSize, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[43]); !ok {
+				break
+			}
+			field = 43
+			fallthrough
 		case 43:
 			i = d.Int(i, &v.HeelMM)
+			if i, ok = d.NextKey(i, &keys[44]); !ok {
+				break
+			}
+			field = 44
+			fallthrough
 		case 44:
 			i = jsonrt.DecodePointer(d, i, &v.Washable, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[45]); !ok {
+				break
+			}
+			field = 45
+			fallthrough
 		case 45:
 			i = jsonrt.DecodePointer(d, i, &v.Waterproof, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[46]); !ok {
+				break
+			}
+			field = 46
+			fallthrough
 		case 46:
 			i = d.String(i, &v.Season)
+			if i, ok = d.NextKey(i, &keys[47]); !ok {
+				break
+			}
+			field = 47
+			fallthrough
 		case 47:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Authors)
+			if i, ok = d.NextKey(i, &keys[48]); !ok {
+				break
+			}
+			field = 48
+			fallthrough
 		case 48:
 			i = d.String(i, &v.Publisher)
+			if i, ok = d.NextKey(i, &keys[49]); !ok {
+				break
+			}
+			field = 49
+			fallthrough
 		case 49:
 			i = d.Int(i, &v.Edition)
+			if i, ok = d.NextKey(i, &keys[50]); !ok {
+				break
+			}
+			field = 50
+			fallthrough
 		case 50:
 			i = jsonrt.DecodePointer(d, i, &v.Pages, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[51]); !ok {
+				break
+			}
+			field = 51
+			fallthrough
 		case 51:
 			i = jsonrt.DecodePointer(d, i, &v.Language, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[52]); !ok {
+				break
+			}
+			field = 52
+			fallthrough
 		case 52:
 			i = d.String(i, &v.Binding)
+			if i, ok = d.NextKey(i, &keys[53]); !ok {
+				break
+			}
+			field = 53
+			fallthrough
 		case 53:
 			i = d.String(i, &v.Series)
+			if i, ok = d.NextKey(i, &keys[54]); !ok {
+				break
+			}
+			field = 54
+			fallthrough
 		case 54:
 			i = jsonrt.DecodePointer(d, i, &v.Year, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[55]); !ok {
+				break
+			}
+			field = 55
+			fallthrough
 		case 55:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Genres)
+			if i, ok = d.NextKey(i, &keys[56]); !ok {
+				break
+			}
+			field = 56
+			fallthrough
 		case 56:
 			i = jsonrt.DecodePointer(d, i, &v.MinAge, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[57]); !ok {
+				break
+			}
+			field = 57
+			fallthrough
 		case 57:
 			i = d.Int(i, &v.Minutes)
+			if i, ok = d.NextKey(i, &keys[58]); !ok {
+				break
+			}
+			field = 58
+			fallthrough
 		case 58:
 			i = d.Int(i, &v.Tracks)
+			if i, ok = d.NextKey(i, &keys[59]); !ok {
+				break
+			}
+			field = 59
+			fallthrough
 		case 59:
 			i = jsonrt.DecodePointer(d, i, &v.ScreenInches, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[60]); !ok {
+				break
+			}
+			field = 60
+			fallthrough
 		case 60:
 			i = d.String(i, &v.Resolution)
+			if i, ok = d.NextKey(i, &keys[61]); !ok {
+				break
+			}
+			field = 61
+			fallthrough
 		case 61:
 			i = d.Int(i, &v.RefreshRate)
+			if i, ok = d.NextKey(i, &keys[62]); !ok {
+				break
+			}
+			field = 62
+			fallthrough
 		case 62:
 			i = d.String(i, &v.CPU)
+			if i, ok = d.NextKey(i, &keys[63]); !ok {
+				break
+			}
+			field = 63
+			fallthrough
 		case 63:
 			i = d.String(i, &v.GPU)
+			if i, ok = d.NextKey(i, &keys[64]); !ok {
+				break
+			}
+			field = 64
+			fallthrough
 		case 64:
 			i = jsonrt.DecodePointer(d, i, &v.Cores, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[65]); !ok {
+				break
+			}
+			field = 65
+			fallthrough
 		case 65:
 			i = jsonrt.DecodePointer(d, i, &v.MemoryGB, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[66]); !ok {
+				break
+			}
+			field = 66
+			fallthrough
 		case 66:
 			i = jsonrt.DecodePointer(d, i, &v.StorageGB, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[67]); !ok {
+				break
+			}
+			field = 67
+			fallthrough
 		case 67:
 			i = jsonrt.DecodePointer(d, i, &v.BatteryHours, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[68]); !ok {
+				break
+			}
+			field = 68
+			fallthrough
 		case 68:
 			i = jsonrt.DecodePointer(d, i, &v.Watts, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[69]); !ok {
+				break
+			}
+			field = 69
+			fallthrough
 		case 69:
 			i = d.Int(i, &v.Volts)
+			if i, ok = d.NextKey(i, &keys[70]); !ok {
+				break
+			}
+			field = 70
+			fallthrough
 		case 70:
 			i = jsonrt.DecodePointer(d, i, &v.USBPorts, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[71]); !ok {
+				break
+			}
+			field = 71
+			fallthrough
 		case 71:
 			i = jsonrt.DecodePointer(d, i, &v.HDMIPorts, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[72]); !ok {
+				break
+			}
+			field = 72
+			fallthrough
 		case 72:
 			i = jsonrt.DecodePointer(d, i, &v.Wireless, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[73]); !ok {
+				break
+			}
+			field = 73
+			fallthrough
 		case 73:
 			i = jsonrt.DecodePointer(d, i, &v.Bluetooth, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[74]); !ok {
+				break
+			}
+			field = 74
+			fallthrough
 		case 74:
 			i = jsonrt.DecodePointer(d, i, &v.EnergyClass, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[75]); !ok {
+				break
+			}
+			field = 75
+			fallthrough
 		case 75:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Ingredients)
+			if i, ok = d.NextKey(i, &keys[76]); !ok {
+				break
+			}
+			field = 76
+			fallthrough
 		case 76:
 			i = jsonDecodeStringSlice_90e7ab(d, i, &v.Allergens)
+			if i, ok = d.NextKey(i, &keys[77]); !ok {
+				break
+			}
+			field = 77
+			fallthrough
 		case 77:
 			i = jsonrt.DecodePointer(d, i, &v.Calories, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[78]); !ok {
+				break
+			}
+			field = 78
+			fallthrough
 		case 78:
 			i = jsonrt.DecodePointer(d, i, &v.Fat, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[79]); !ok {
+				break
+			}
+			field = 79
+			fallthrough
 		case 79:
 			i = jsonrt.DecodePointer(d, i, &v.Sugar, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[80]); !ok {
+				break
+			}
+			field = 80
+			fallthrough
 		case 80:
 			i = jsonrt.DecodePointer(d, i, &v.Salt, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[81]); !ok {
+				break
+			}
+			field = 81
+			fallthrough
 		case 81:
 			i = jsonrt.DecodePointer(d, i, &v.Protein, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[82]); !ok {
+				break
+			}
+			field = 82
+			fallthrough
 		case 82:
 			i = jsonrt.DecodePointer(d, i, &v.Alcohol, (*jsonrt.Decoder).Float64)
+			if i, ok = d.NextKey(i, &keys[83]); !ok {
+				break
+			}
+			field = 83
+			fallthrough
 		case 83:
 			i = jsonrt.DecodePointer(d, i, &v.Organic, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[84]); !ok {
+				break
+			}
+			field = 84
+			fallthrough
 		case 84:
 			i = jsonrt.DecodePointer(d, i, &v.Vegan, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[85]); !ok {
+				break
+			}
+			field = 85
+			fallthrough
 		case 85:
 			i = d.Bool(i, &v.Frozen)
+			if i, ok = d.NextKey(i, &keys[86]); !ok {
+				break
+			}
+			field = 86
+			fallthrough
 		case 86:
 			i = d.Int(i, &v.ShelfDays)
+			if i, ok = d.NextKey(i, &keys[87]); !ok {
+				break
+			}
+			field = 87
+			fallthrough
 		case 87:
 			i = d.String(i, &v.Room)
+			if i, ok = d.NextKey(i, &keys[88]); !ok {
+				break
+			}
+			field = 88
+			fallthrough
 		case 88:
 			i = d.String(i, &v.Finish)
+			if i, ok = d.NextKey(i, &keys[89]); !ok {
+				break
+			}
+			field = 89
+			fallthrough
 		case 89:
 			i = d.Int(i, &v.Seats)
+			if i, ok = d.NextKey(i, &keys[90]); !ok {
+				break
+			}
+			field = 90
+			fallthrough
 		case 90:
 			i = d.Int(i, &v.Drawers)
+			if i, ok = d.NextKey(i, &keys[91]); !ok {
+				break
+			}
+			field = 91
+			fallthrough
 		case 91:
 			i = d.Float64(i, &v.MaxLoad)
+			if i, ok = d.NextKey(i, &keys[92]); !ok {
+				break
+			}
+			field = 92
+			fallthrough
 		case 92:
 			i = jsonrt.DecodePointer(d, i, &v.Assembled, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[93]); !ok {
+				break
+			}
+			field = 93
+			fallthrough
 		case 93:
 			i = d.Bool(i, &v.Outdoor)
+			if i, ok = d.NextKey(i, &keys[94]); !ok {
+				break
+			}
+			field = 94
+			fallthrough
 		case 94:
 			i = d.Float64(i, &v.Rating)
+			if i, ok = d.NextKey(i, &keys[95]); !ok {
+				break
+			}
+			field = 95
+			fallthrough
 		case 95:
 			i = d.Int(i, &v.Reviews)
+			if i, ok = d.NextKey(i, &keys[96]); !ok {
+				break
+			}
+			field = 96
+			fallthrough
 		case 96:
 			i = jsonrt.DecodePointer(d, i, &v.WarrantyMonths, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[97]); !ok {
+				break
+			}
+			field = 97
+			fallthrough
 		case 97:
 			i = jsonrt.DecodePointer(d, i, &v.Returnable, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[98]); !ok {
+				break
+			}
+			field = 98
+			fallthrough
 		case 98:
 			i = d.Bool(i, &v.GiftWrap)
+			if i, ok = d.NextKey(i, &keys[99]); !ok {
+				break
+			}
+			field = 99
+			fallthrough
 		case 99:
 			i = d.String(i, &v.Seller)
+			if i, ok = d.NextKey(i, &keys[100]); !ok {
+				break
+			}
+			field = 100
+			fallthrough
 		case 100:
 			i = jsonrt.DecodePointer(d, i, &v.Note, (*jsonrt.Decoder).String)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysListing_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysListing_90e7ab = jsonrt.Keys{Names: []string{
@@ -1458,7 +2468,12 @@ var jsonKeysListing_90e7ab = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeArticles_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Articles) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysArticles_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysArticles_90e7ab)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysArticles_90e7ab)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1471,14 +2486,15 @@ func jsonEncodeArticles_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Artic
 }
 
 func jsonDecodeArticles_90e7ab(d *jsonrt.Decoder, i int, v *Articles) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysArticles_90e7ab, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysArticles_90e7ab)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeArticleSlice_90e7ab(d, i, &v.Articles)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysArticles_90e7ab, field)
 	}
+	return i
 }
 
 var jsonKeysArticles_90e7ab = jsonrt.Keys{Names: []string{"articles"}}
@@ -1487,6 +2503,17 @@ func jsonEncodeArticleSlice_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysArticle_90e7ab); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Title)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.Body)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeArticle_90e7ab(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -1498,8 +2525,15 @@ func jsonDecodeArticleSlice_90e7ab(d *jsonrt.Decoder, i int, v *[]Article) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotArticleSlice_90e7ab, jsonDecodeArticle_90e7ab)
 }
 
+var jsonKeysArticle_90e7ab = jsonrt.Keys{Names: []string{"id", "title", "body"}}
+
 func jsonEncodeArticle_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Article) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysArticle_90e7ab)
+	keys := e.Ready(i, k, &jsonKeysArticle_90e7ab)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysArticle_90e7ab)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1512,21 +2546,32 @@ func jsonEncodeArticle_90e7ab(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Articl
 var jsonSlotArticleSlice_90e7ab rt.Slot
 
 func jsonDecodeArticle_90e7ab(d *jsonrt.Decoder, i int, v *Article) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysArticle_90e7ab, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysArticle_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Title)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Body)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysArticle_90e7ab, field)
 	}
+	return i
 }
-
-var jsonKeysArticle_90e7ab = jsonrt.Keys{Names: []string{"id", "title", "body"}}
 
 func packEncodeAccessLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *AccessLog) int {
 	if e.HasExtensions() {
@@ -1534,7 +2579,12 @@ func packEncodeAccessLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Acce
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAccessLog_90e7ab)
+	keys := e.Ready(i, k, &packKeysAccessLog_90e7ab)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAccessLog_90e7ab, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1552,19 +2602,19 @@ func packDecodeAccessLog_90e7ab(d *packrt.Decoder, i int, v *AccessLog) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAccessLog_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAccessLog_90e7ab, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysAccessLog_90e7ab)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeRequestSlice_90e7ab(d, i, &v.Requests)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAccessLog_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAccessLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
@@ -1590,7 +2640,12 @@ func packEncodeRequest_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRequest_90e7ab)
+	keys := e.Ready(i, k, &packKeysRequest_90e7ab)
+	if len(keys) >= 22 {
+		i = e.Open(e.Key(i, k), &keys[21])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRequest_90e7ab, nil, 0)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -1602,7 +2657,8 @@ func packEncodeRequest_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 	i = e.PutString(e.ShortKey(i, &keys[5]), v.Path)
 	i = e.PutString(e.ShortKey(i, &keys[6]), v.Query)
 	i = e.PutString(e.ShortKey(i, &keys[7]), v.Protocol)
-	i = e.Int(i, &keys[8], int64(v.Status))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[8]), int64(v.Status))
 	i = e.PutInt(e.ShortKey(i, &keys[9]), int64(v.BytesIn))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.BytesOut))
 	i = e.PutFloat64(e.ShortKey(i, &keys[11]), v.Seconds)
@@ -1619,7 +2675,12 @@ func packEncodeRequest_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 	} else {
 		i = e.Strings(i, &keys[19], v.Tags)
 	}
-	i = packEncodeSpanSlice_90e7ab(e, i, &keys[20], &v.Spans)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Spans)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[20]), v.Spans == nil)
+	} else {
+		i = packEncodeSpanSlice_90e7ab(e, i, &keys[20], &v.Spans)
+	}
 	return e.End(i)
 }
 
@@ -1631,59 +2692,160 @@ func packDecodeRequest_90e7ab(d *packrt.Decoder, i int, v *Request) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRequest_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRequest_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRequest_90e7ab)
+	_ = keys[20] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.Time)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.RequestID)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.TraceID)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Method)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Host)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Path)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Query)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Protocol)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.Int(i, &v.Status)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.Int(i, &v.BytesIn)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.BytesOut)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.Float64(i, &v.Seconds)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.Bool(i, &v.Cached)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = packDecodeClient_90e7ab(d, i, &v.Client)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.String(i, &v.Referrer)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = d.String(i, &v.UserAgent)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.String(i, &v.Upstream)
+			if !d.HasKey(i, left, &keys[17]) || !d.HasKeyTail(i, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = d.Float64(i, &v.UpstreamSeconds)
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.Retries)
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.Strings(i, &v.Tags)
+			if !d.HasShortKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = packDecodeSpanSlice_90e7ab(d, i, &v.Spans)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRequest_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRequest_90e7ab = packrt.Keys{Names: []string{
@@ -1698,7 +2860,12 @@ func packEncodeClient_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Client)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysClient_90e7ab)
+	keys := e.Ready(i, k, &packKeysClient_90e7ab)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k), &keys[6])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysClient_90e7ab, nil, 0)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -1716,6 +2883,18 @@ func packEncodeSpanSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]Sp
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysSpan_90e7ab); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), v.Start)
+			i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Micros))
+			i = e.PutBool(e.ShortKey(i, &keys[3]), v.Failed)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeSpan_90e7ab(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -1728,29 +2907,55 @@ func packDecodeClient_90e7ab(d *packrt.Decoder, i int, v *Client) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysClient_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysClient_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysClient_90e7ab)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.IP)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Port)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Country)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Latitude)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Float64(i, &v.Longitude)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Bool(i, &v.TLS)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysClient_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeSpanSlice_90e7ab(d *packrt.Decoder, i int, v *[]Span) int {
@@ -1759,13 +2964,20 @@ func packDecodeSpanSlice_90e7ab(d *packrt.Decoder, i int, v *[]Span) int {
 
 var packKeysClient_90e7ab = packrt.Keys{Names: []string{"ip", "port", "country", "latitude", "longitude", "tls"}}
 
+var packKeysSpan_90e7ab = packrt.Keys{Names: []string{"name", "start", "micros", "failed"}}
+
 func packEncodeSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Span) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSpan_90e7ab)
+	keys := e.Ready(i, k, &packKeysSpan_90e7ab)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSpan_90e7ab, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1784,28 +2996,42 @@ func packDecodeSpan_90e7ab(d *packrt.Decoder, i int, v *Span) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSpan_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSpan_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSpan_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.Start)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Micros)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Bool(i, &v.Failed)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSpan_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysSpan_90e7ab = packrt.Keys{Names: []string{"name", "start", "micros", "failed"}}
 
 func packEncodeShuffledLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *ShuffledLog) int {
 	if e.HasExtensions() {
@@ -1813,7 +3039,12 @@ func packEncodeShuffledLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Sh
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysShuffledLog_90e7ab)
+	keys := e.Ready(i, k, &packKeysShuffledLog_90e7ab)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysShuffledLog_90e7ab, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1831,19 +3062,19 @@ func packDecodeShuffledLog_90e7ab(d *packrt.Decoder, i int, v *ShuffledLog) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysShuffledLog_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysShuffledLog_90e7ab, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysShuffledLog_90e7ab)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeShuffledRequestSlice_90e7ab(d, i, &v.Requests)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysShuffledLog_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysShuffledLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
@@ -1869,7 +3100,12 @@ func packEncodeShuffledRequest_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysShuffledRequest_90e7ab)
+	keys := e.Ready(i, k, &packKeysShuffledRequest_90e7ab)
+	if len(keys) >= 22 {
+		i = e.Open(e.Key(i, k), &keys[21])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysShuffledRequest_90e7ab, nil, 0)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -1881,9 +3117,20 @@ func packEncodeShuffledRequest_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v
 	i = e.PutString(e.ShortKey(i, &keys[5]), v.Path)
 	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Cached)
 	i = e.PutString(e.ShortKey(i, &keys[7]), v.Method)
-	i = e.Strings(i, &keys[8], v.Tags)
-	i = packEncodeShuffledSpanSlice_90e7ab(e, i, &keys[9], &v.Spans)
-	i = e.Int(i, &keys[10], v.Time)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Tags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[8]), v.Tags == nil)
+	} else {
+		i = e.Strings(i, &keys[8], v.Tags)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Spans)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[9]), v.Spans == nil)
+	} else {
+		i = packEncodeShuffledSpanSlice_90e7ab(e, i, &keys[9], &v.Spans)
+	}
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[10]), v.Time)
 	i = packEncodeShuffledClient_90e7ab(e, i, &keys[11], &v.Client)
 	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[12]), v.RequestID)
@@ -1906,59 +3153,160 @@ func packDecodeShuffledRequest_90e7ab(d *packrt.Decoder, i int, v *ShuffledReque
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysShuffledRequest_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysShuffledRequest_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysShuffledRequest_90e7ab)
+	_ = keys[20] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.TraceID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Referrer)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Query)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Int(i, &v.Status)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Upstream)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Path)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.Bool(i, &v.Cached)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Method)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.Strings(i, &v.Tags)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeShuffledSpanSlice_90e7ab(d, i, &v.Spans)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Int64(i, &v.Time)
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packDecodeShuffledClient_90e7ab(d, i, &v.Client)
+			if !d.HasKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.String(i, &v.RequestID)
+			if !d.HasKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Int(i, &v.BytesIn)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Int(i, &v.BytesOut)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = d.String(i, &v.UserAgent)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.Float64(i, &v.Seconds)
+			if !d.HasShortKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = d.String(i, &v.Host)
+			if !d.HasKey(i, left, &keys[18]) || !d.HasKeyTail(i, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.Float64(i, &v.UpstreamSeconds)
+			if !d.HasKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.Retries)
+			if !d.HasKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = d.String(i, &v.Protocol)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysShuffledRequest_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysShuffledRequest_90e7ab = packrt.Keys{Names: []string{
@@ -1972,6 +3320,18 @@ func packEncodeShuffledSpanSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key,
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysShuffledSpan_90e7ab); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.Start)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Micros))
+			i = e.PutBool(e.ShortKey(i, &keys[2]), v.Failed)
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Name)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeShuffledSpan_90e7ab(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -1984,7 +3344,12 @@ func packEncodeShuffledClient_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysShuffledClient_90e7ab)
+	keys := e.Ready(i, k, &packKeysShuffledClient_90e7ab)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k), &keys[6])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysShuffledClient_90e7ab, nil, 0)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -2007,30 +3372,58 @@ func packDecodeShuffledClient_90e7ab(d *packrt.Decoder, i int, v *ShuffledClient
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysShuffledClient_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysShuffledClient_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysShuffledClient_90e7ab)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Float64(i, &v.Longitude)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IP)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Country)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Latitude)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.TLS)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Int(i, &v.Port)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysShuffledClient_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
+
+var packKeysShuffledSpan_90e7ab = packrt.Keys{Names: []string{"start", "micros", "failed", "name"}}
 
 func packEncodeShuffledSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *ShuffledSpan) int {
 	if e.HasExtensions() {
@@ -2038,7 +3431,12 @@ func packEncodeShuffledSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *S
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysShuffledSpan_90e7ab)
+	keys := e.Ready(i, k, &packKeysShuffledSpan_90e7ab)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysShuffledSpan_90e7ab, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -2059,28 +3457,42 @@ func packDecodeShuffledSpan_90e7ab(d *packrt.Decoder, i int, v *ShuffledSpan) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysShuffledSpan_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysShuffledSpan_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysShuffledSpan_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.Start)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Micros)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Failed)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysShuffledSpan_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysShuffledSpan_90e7ab = packrt.Keys{Names: []string{"start", "micros", "failed", "name"}}
 
 func packEncodeLatencyLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *LatencyLog) int {
 	if e.HasExtensions() {
@@ -2088,7 +3500,12 @@ func packEncodeLatencyLog_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Lat
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLatencyLog_90e7ab)
+	keys := e.Ready(i, k, &packKeysLatencyLog_90e7ab)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLatencyLog_90e7ab, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2106,19 +3523,19 @@ func packDecodeLatencyLog_90e7ab(d *packrt.Decoder, i int, v *LatencyLog) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLatencyLog_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLatencyLog_90e7ab, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysLatencyLog_90e7ab)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeLatencySlice_90e7ab(d, i, &v.Requests)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLatencyLog_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysLatencyLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
@@ -2127,6 +3544,17 @@ func packEncodeLatencySlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysLatency_90e7ab); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Path)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Status))
+			i = e.PutFloat64(e.ShortKey(i, &keys[2]), v.Seconds)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeLatency_90e7ab(e, i, &packrt.NoKey, &(*v)[n])
@@ -2138,13 +3566,20 @@ func packDecodeLatencySlice_90e7ab(d *packrt.Decoder, i int, v *[]Latency) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotLatencySlice_90e7ab, packDecodeLatency_90e7ab)
 }
 
+var packKeysLatency_90e7ab = packrt.Keys{Names: []string{"path", "status", "seconds"}}
+
 func packEncodeLatency_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Latency) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLatency_90e7ab)
+	keys := e.Ready(i, k, &packKeysLatency_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLatency_90e7ab, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2162,26 +3597,35 @@ func packDecodeLatency_90e7ab(d *packrt.Decoder, i int, v *Latency) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLatency_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLatency_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLatency_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Path)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Status)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.Seconds)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLatency_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysLatency_90e7ab = packrt.Keys{Names: []string{"path", "status", "seconds"}}
 
 func packEncodeIndex_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Index) int {
 	if e.HasExtensions() {
@@ -2189,7 +3633,12 @@ func packEncodeIndex_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Index) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysIndex_90e7ab)
+	keys := e.Ready(i, k, &packKeysIndex_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysIndex_90e7ab, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2205,23 +3654,34 @@ func packDecodeIndex_90e7ab(d *packrt.Decoder, i int, v *Index) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysIndex_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysIndex_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysIndex_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeInt64ByString_90e7ab(d, i, &v.Hits)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeStringByString_90e7ab(d, i, &v.Messages)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeAccountByString_90e7ab(d, i, &v.Accounts)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysIndex_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysIndex_90e7ab = packrt.Keys{Names: []string{"hits", "messages", "accounts"}}
@@ -2270,7 +3730,12 @@ func packEncodeAccount_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Accoun
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAccount_90e7ab)
+	keys := e.Ready(i, k, &packKeysAccount_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAccount_90e7ab, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2286,23 +3751,34 @@ func packDecodeAccount_90e7ab(d *packrt.Decoder, i int, v *Account) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAccount_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAccount_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAccount_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Email)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Credits)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Active)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAccount_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAccount_90e7ab = packrt.Keys{Names: []string{"email", "credits", "active"}}
@@ -2313,7 +3789,12 @@ func packEncodeCounters_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Count
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCounters_90e7ab)
+	keys := e.Ready(i, k, &packKeysCounters_90e7ab)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCounters_90e7ab, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -2322,9 +3803,24 @@ func packEncodeCounters_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Count
 	} else {
 		i = e.Int64s(i, &keys[0], v.Times)
 	}
-	i = e.Ints(i, &keys[1], v.Counts)
-	i = packEncodeInt32Slice_90e7ab(e, i, &keys[2], &v.Changes)
-	i = packEncodeUint64Slice_90e7ab(e, i, &keys[3], &v.Totals)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Counts)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Counts == nil)
+	} else {
+		i = e.Ints(i, &keys[1], v.Counts)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Changes)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Changes == nil)
+	} else {
+		i = packrt.EncodeIntegers(e, i, &keys[2], v.Changes)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Totals)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Totals == nil)
+	} else {
+		i = packrt.EncodeIntegers(e, i, &keys[3], v.Totals)
+	}
 	return e.End(i)
 }
 
@@ -2334,50 +3830,44 @@ func packDecodeCounters_90e7ab(d *packrt.Decoder, i int, v *Counters) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCounters_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCounters_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysCounters_90e7ab)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64s(i, &v.Times)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Ints(i, &v.Counts)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeInt32Slice_90e7ab(d, i, &v.Changes)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeUint64Slice_90e7ab(d, i, &v.Totals)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCounters_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysCounters_90e7ab = packrt.Keys{Names: []string{"times", "counts", "changes", "totals"}}
-
-func packEncodeInt32Slice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]int32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, int64((*v)[n]))
-	}
-	return e.End(i)
-}
-
-func packEncodeUint64Slice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]uint64) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Uint(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
 
 func packDecodeInt32Slice_90e7ab(d *packrt.Decoder, i int, v *[]int32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotInt32Slice_90e7ab, packDecodeInt32_90e7ab)
@@ -2401,7 +3891,12 @@ func packEncodeReadings_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Readi
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysReadings_90e7ab)
+	keys := e.Ready(i, k, &packKeysReadings_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysReadings_90e7ab, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2410,8 +3905,18 @@ func packEncodeReadings_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Readi
 	} else {
 		i = e.Float64s(i, &keys[0], v.Prices)
 	}
-	i = e.Float64s(i, &keys[1], v.Results)
-	i = packEncodeFloat32Slice_90e7ab(e, i, &keys[2], &v.Embedding)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Results)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Results == nil)
+	} else {
+		i = e.Float64s(i, &keys[1], v.Results)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Embedding)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Embedding == nil)
+	} else {
+		i = e.Float32s(i, &keys[2], v.Embedding)
+	}
 	return e.End(i)
 }
 
@@ -2421,37 +3926,37 @@ func packDecodeReadings_90e7ab(d *packrt.Decoder, i int, v *Readings) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysReadings_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysReadings_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysReadings_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Float64s(i, &v.Prices)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Float64s(i, &v.Results)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeFloat32Slice_90e7ab(d, i, &v.Embedding)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysReadings_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysReadings_90e7ab = packrt.Keys{Names: []string{"prices", "results", "embedding"}}
-
-func packEncodeFloat32Slice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]float32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Float32(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
 
 func packDecodeFloat32Slice_90e7ab(d *packrt.Decoder, i int, v *[]float32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFloat32Slice_90e7ab, (*packrt.Decoder).Float32)
@@ -2465,7 +3970,12 @@ func packEncodeListings_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Listi
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysListings_90e7ab)
+	keys := e.Ready(i, k, &packKeysListings_90e7ab)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysListings_90e7ab, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2483,19 +3993,19 @@ func packDecodeListings_90e7ab(d *packrt.Decoder, i int, v *Listings) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysListings_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysListings_90e7ab, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysListings_90e7ab)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeListingSlice_90e7ab(d, i, &v.Listings)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysListings_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysListings_90e7ab = packrt.Keys{Names: []string{"listings"}}
@@ -2521,109 +4031,314 @@ func packEncodeListing_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Listin
 			return end
 		}
 	}
-	present := [...]bool{
-		v.SKU != "",
-		v.EAN != "",
-		v.ISBN != "",
-		v.Title != "",
-		v.Subtitle != "",
-		v.Brand != "",
-		v.Model != "",
-		v.Maker != "",
-		v.Origin != "",
-		v.Category != "",
-		len(v.Keywords) != 0,
-		v.Condition != nil,
-		v.Price != nil,
-		v.ListPrice != nil,
-		v.SalePrice != nil,
-		v.Currency != "",
-		v.VATRate != nil,
-		v.Stock != nil,
-		v.MinOrder != 0,
-		v.MaxOrder != 0,
-		v.LeadDays != 0,
-		v.Discontinued,
-		v.WeightGrams != nil,
-		v.WidthMM != nil,
-		v.HeightMM != nil,
-		v.DepthMM != nil,
-		v.VolumeLitres != nil,
-		v.PackSize != 0,
-		v.Fragile,
-		v.Hazardous,
-		v.FreeShipping != nil,
-		v.Warehouse != "",
-		v.Color != nil,
-		v.Pattern != "",
-		len(v.Materials) != 0,
-		v.Size != nil,
-		v.Fit != "",
-		v.Sleeve != "",
-		v.Collar != "",
-		v.WaistCM != nil,
-		v.InseamCM != nil,
-		v.ShoeSize != nil,
-		v.HeelMM != 0,
-		v.Washable != nil,
-		v.Waterproof != nil,
-		v.Season != "",
-		len(v.Authors) != 0,
-		v.Publisher != "",
-		v.Edition != 0,
-		v.Pages != nil,
-		v.Language != nil,
-		v.Binding != "",
-		v.Series != "",
-		v.Year != nil,
-		len(v.Genres) != 0,
-		v.MinAge != nil,
-		v.Minutes != 0,
-		v.Tracks != 0,
-		v.ScreenInches != nil,
-		v.Resolution != "",
-		v.RefreshRate != 0,
-		v.CPU != "",
-		v.GPU != "",
-		v.Cores != nil,
-		v.MemoryGB != nil,
-		v.StorageGB != nil,
-		v.BatteryHours != nil,
-		v.Watts != nil,
-		v.Volts != 0,
-		v.USBPorts != nil,
-		v.HDMIPorts != nil,
-		v.Wireless != nil,
-		v.Bluetooth != nil,
-		v.EnergyClass != nil,
-		len(v.Ingredients) != 0,
-		len(v.Allergens) != 0,
-		v.Calories != nil,
-		v.Fat != nil,
-		v.Sugar != nil,
-		v.Salt != nil,
-		v.Protein != nil,
-		v.Alcohol != nil,
-		v.Organic != nil,
-		v.Vegan != nil,
-		v.Frozen,
-		v.ShelfDays != 0,
-		v.Room != "",
-		v.Finish != "",
-		v.Seats != 0,
-		v.Drawers != 0,
-		v.MaxLoad != 0,
-		v.Assembled != nil,
-		v.Outdoor,
-		v.Rating != 0,
-		v.Reviews != 0,
-		v.WarrantyMonths != nil,
-		v.Returnable != nil,
-		v.GiftWrap,
-		v.Seller != "",
-		v.Note != nil,
+	var present [100]bool
+	count := 1
+	if v.SKU != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysListing_90e7ab, present[:], 0)
+	if v.EAN != "" {
+		present[1], count = true, count+1
+	}
+	if v.ISBN != "" {
+		present[2], count = true, count+1
+	}
+	if v.Title != "" {
+		present[3], count = true, count+1
+	}
+	if v.Subtitle != "" {
+		present[4], count = true, count+1
+	}
+	if v.Brand != "" {
+		present[5], count = true, count+1
+	}
+	if v.Model != "" {
+		present[6], count = true, count+1
+	}
+	if v.Maker != "" {
+		present[7], count = true, count+1
+	}
+	if v.Origin != "" {
+		present[8], count = true, count+1
+	}
+	if v.Category != "" {
+		present[9], count = true, count+1
+	}
+	if len(v.Keywords) != 0 {
+		present[10], count = true, count+1
+	}
+	if v.Condition != nil {
+		present[11], count = true, count+1
+	}
+	if v.Price != nil {
+		present[12], count = true, count+1
+	}
+	if v.ListPrice != nil {
+		present[13], count = true, count+1
+	}
+	if v.SalePrice != nil {
+		present[14], count = true, count+1
+	}
+	if v.Currency != "" {
+		present[15], count = true, count+1
+	}
+	if v.VATRate != nil {
+		present[16], count = true, count+1
+	}
+	if v.Stock != nil {
+		present[17], count = true, count+1
+	}
+	if v.MinOrder != 0 {
+		present[18], count = true, count+1
+	}
+	if v.MaxOrder != 0 {
+		present[19], count = true, count+1
+	}
+	if v.LeadDays != 0 {
+		present[20], count = true, count+1
+	}
+	if v.Discontinued {
+		present[21], count = true, count+1
+	}
+	if v.WeightGrams != nil {
+		present[22], count = true, count+1
+	}
+	if v.WidthMM != nil {
+		present[23], count = true, count+1
+	}
+	if v.HeightMM != nil {
+		present[24], count = true, count+1
+	}
+	if v.DepthMM != nil {
+		present[25], count = true, count+1
+	}
+	if v.VolumeLitres != nil {
+		present[26], count = true, count+1
+	}
+	if v.PackSize != 0 {
+		present[27], count = true, count+1
+	}
+	if v.Fragile {
+		present[28], count = true, count+1
+	}
+	if v.Hazardous {
+		present[29], count = true, count+1
+	}
+	if v.FreeShipping != nil {
+		present[30], count = true, count+1
+	}
+	if v.Warehouse != "" {
+		present[31], count = true, count+1
+	}
+	if v.Color != nil {
+		present[32], count = true, count+1
+	}
+	if v.Pattern != "" {
+		present[33], count = true, count+1
+	}
+	if len(v.Materials) != 0 {
+		present[34], count = true, count+1
+	}
+	if v.Size != nil {
+		present[35], count = true, count+1
+	}
+	if v.Fit != "" {
+		present[36], count = true, count+1
+	}
+	if v.Sleeve != "" {
+		present[37], count = true, count+1
+	}
+	if v.Collar != "" {
+		present[38], count = true, count+1
+	}
+	if v.WaistCM != nil {
+		present[39], count = true, count+1
+	}
+	if v.InseamCM != nil {
+		present[40], count = true, count+1
+	}
+	if v.ShoeSize != nil {
+		present[41], count = true, count+1
+	}
+	if v.HeelMM != 0 {
+		present[42], count = true, count+1
+	}
+	if v.Washable != nil {
+		present[43], count = true, count+1
+	}
+	if v.Waterproof != nil {
+		present[44], count = true, count+1
+	}
+	if v.Season != "" {
+		present[45], count = true, count+1
+	}
+	if len(v.Authors) != 0 {
+		present[46], count = true, count+1
+	}
+	if v.Publisher != "" {
+		present[47], count = true, count+1
+	}
+	if v.Edition != 0 {
+		present[48], count = true, count+1
+	}
+	if v.Pages != nil {
+		present[49], count = true, count+1
+	}
+	if v.Language != nil {
+		present[50], count = true, count+1
+	}
+	if v.Binding != "" {
+		present[51], count = true, count+1
+	}
+	if v.Series != "" {
+		present[52], count = true, count+1
+	}
+	if v.Year != nil {
+		present[53], count = true, count+1
+	}
+	if len(v.Genres) != 0 {
+		present[54], count = true, count+1
+	}
+	if v.MinAge != nil {
+		present[55], count = true, count+1
+	}
+	if v.Minutes != 0 {
+		present[56], count = true, count+1
+	}
+	if v.Tracks != 0 {
+		present[57], count = true, count+1
+	}
+	if v.ScreenInches != nil {
+		present[58], count = true, count+1
+	}
+	if v.Resolution != "" {
+		present[59], count = true, count+1
+	}
+	if v.RefreshRate != 0 {
+		present[60], count = true, count+1
+	}
+	if v.CPU != "" {
+		present[61], count = true, count+1
+	}
+	if v.GPU != "" {
+		present[62], count = true, count+1
+	}
+	if v.Cores != nil {
+		present[63], count = true, count+1
+	}
+	if v.MemoryGB != nil {
+		present[64], count = true, count+1
+	}
+	if v.StorageGB != nil {
+		present[65], count = true, count+1
+	}
+	if v.BatteryHours != nil {
+		present[66], count = true, count+1
+	}
+	if v.Watts != nil {
+		present[67], count = true, count+1
+	}
+	if v.Volts != 0 {
+		present[68], count = true, count+1
+	}
+	if v.USBPorts != nil {
+		present[69], count = true, count+1
+	}
+	if v.HDMIPorts != nil {
+		present[70], count = true, count+1
+	}
+	if v.Wireless != nil {
+		present[71], count = true, count+1
+	}
+	if v.Bluetooth != nil {
+		present[72], count = true, count+1
+	}
+	if v.EnergyClass != nil {
+		present[73], count = true, count+1
+	}
+	if len(v.Ingredients) != 0 {
+		present[74], count = true, count+1
+	}
+	if len(v.Allergens) != 0 {
+		present[75], count = true, count+1
+	}
+	if v.Calories != nil {
+		present[76], count = true, count+1
+	}
+	if v.Fat != nil {
+		present[77], count = true, count+1
+	}
+	if v.Sugar != nil {
+		present[78], count = true, count+1
+	}
+	if v.Salt != nil {
+		present[79], count = true, count+1
+	}
+	if v.Protein != nil {
+		present[80], count = true, count+1
+	}
+	if v.Alcohol != nil {
+		present[81], count = true, count+1
+	}
+	if v.Organic != nil {
+		present[82], count = true, count+1
+	}
+	if v.Vegan != nil {
+		present[83], count = true, count+1
+	}
+	if v.Frozen {
+		present[84], count = true, count+1
+	}
+	if v.ShelfDays != 0 {
+		present[85], count = true, count+1
+	}
+	if v.Room != "" {
+		present[86], count = true, count+1
+	}
+	if v.Finish != "" {
+		present[87], count = true, count+1
+	}
+	if v.Seats != 0 {
+		present[88], count = true, count+1
+	}
+	if v.Drawers != 0 {
+		present[89], count = true, count+1
+	}
+	if v.MaxLoad != 0 {
+		present[90], count = true, count+1
+	}
+	if v.Assembled != nil {
+		present[91], count = true, count+1
+	}
+	if v.Outdoor {
+		present[92], count = true, count+1
+	}
+	if v.Rating != 0 {
+		present[93], count = true, count+1
+	}
+	if v.Reviews != 0 {
+		present[94], count = true, count+1
+	}
+	if v.WarrantyMonths != nil {
+		present[95], count = true, count+1
+	}
+	if v.Returnable != nil {
+		present[96], count = true, count+1
+	}
+	if v.GiftWrap {
+		present[97], count = true, count+1
+	}
+	if v.Seller != "" {
+		present[98], count = true, count+1
+	}
+	if v.Note != nil {
+		present[99], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysListing_90e7ab)
+	if len(keys) >= 102 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysListing_90e7ab, present[:], 0)
+	}
 	if len(keys) < 101 {
 		return i
 	}
@@ -3142,219 +4857,720 @@ func packDecodeListing_90e7ab(d *packrt.Decoder, i int, v *Listing) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysListing_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysListing_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysListing_90e7ab)
+	_ = keys[100] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.SKU)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.EAN)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ISBN)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Title)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Subtitle)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Brand)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Model)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Maker)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.String(i, &v.Origin)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.String(i, &v.Category)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.Strings(i, &v.Keywords)
+			if !d.HasKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = packrt.DecodePointer(d, i, &v.Condition, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = packrt.DecodePointer(d, i, &v.Price, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = packrt.DecodePointer(d, i, &v.ListPrice, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packrt.DecodePointer(d, i, &v.SalePrice, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.String(i, &v.Currency)
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = packrt.DecodePointer(d, i, &v.VATRate, (*packrt.Decoder).Float64)
+			if !d.HasShortKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = packrt.DecodePointer(d, i, &v.Stock, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.MinOrder)
+			if !d.HasKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = d.Int(i, &v.MaxOrder)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = d.Int(i, &v.LeadDays)
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.Discontinued)
+			if !d.HasKey(i, left, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = packrt.DecodePointer(d, i, &v.WeightGrams, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = packrt.DecodePointer(d, i, &v.WidthMM, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
 		case 25:
 			i = packrt.DecodePointer(d, i, &v.HeightMM, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
 		case 26:
 			i = packrt.DecodePointer(d, i, &v.DepthMM, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
 		case 27:
 			i = packrt.DecodePointer(d, i, &v.VolumeLitres, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
 		case 28:
 			i = d.Int(i, &v.PackSize)
+			if !d.HasKey(i, left, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
 		case 29:
 			i = d.Bool(i, &v.Fragile)
+			if !d.HasKey(i, left, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
 		case 30:
 			i = d.Bool(i, &v.Hazardous)
+			if !d.HasKey(i, left, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
 		case 31:
 			i = packrt.DecodePointer(d, i, &v.FreeShipping, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
 		case 32:
 			i = d.String(i, &v.Warehouse)
+			if !d.HasShortKey(i, left, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
 		case 33:
 			i = packrt.DecodePointer(d, i, &v.Color, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
 		case 34:
 			i = d.String(i, &v.Pattern)
+			if !d.HasKey(i, left, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
 		case 35:
 			i = d.Strings(i, &v.Materials)
+			if !d.HasShortKey(i, left, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
 		case 36:
 			i = packrt.DecodePointer(d, i, &v.Size, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
 		case 37:
 			i = d.String(i, &v.Fit)
+			if !d.HasShortKey(i, left, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
 		case 38:
 			i = d.String(i, &v.Sleeve)
+			if !d.HasShortKey(i, left, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
 		case 39:
 			i = d.String(i, &v.Collar)
+			if !d.HasKey(i, left, &keys[40]) {
+				break
+			}
+			i, field, left = i+keys[40].Size, 40, left.Next()
+			fallthrough
 		case 40:
 			i = packrt.DecodePointer(d, i, &v.WaistCM, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[41]) {
+				break
+			}
+			i, field, left = i+keys[41].Size, 41, left.Next()
+			fallthrough
 		case 41:
 			i = packrt.DecodePointer(d, i, &v.InseamCM, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[42]) {
+				break
+			}
+			i, field, left = i+keys[42].Size, 42, left.Next()
+			fallthrough
 		case 42:
 			i = packrt.DecodePointer(d, i, &v.ShoeSize, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[43]) {
+				break
+			}
+			i, field, left = i+keys[43].Size, 43, left.Next()
+			fallthrough
 		case 43:
 			i = d.Int(i, &v.HeelMM)
+			if !d.HasKey(i, left, &keys[44]) {
+				break
+			}
+			i, field, left = i+keys[44].Size, 44, left.Next()
+			fallthrough
 		case 44:
 			i = packrt.DecodePointer(d, i, &v.Washable, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[45]) {
+				break
+			}
+			i, field, left = i+keys[45].Size, 45, left.Next()
+			fallthrough
 		case 45:
 			i = packrt.DecodePointer(d, i, &v.Waterproof, (*packrt.Decoder).Bool)
+			if !d.HasShortKey(i, left, &keys[46]) {
+				break
+			}
+			i, field, left = i+keys[46].Size, 46, left.Next()
+			fallthrough
 		case 46:
 			i = d.String(i, &v.Season)
+			if !d.HasKey(i, left, &keys[47]) {
+				break
+			}
+			i, field, left = i+keys[47].Size, 47, left.Next()
+			fallthrough
 		case 47:
 			i = d.Strings(i, &v.Authors)
+			if !d.HasKey(i, left, &keys[48]) {
+				break
+			}
+			i, field, left = i+keys[48].Size, 48, left.Next()
+			fallthrough
 		case 48:
 			i = d.String(i, &v.Publisher)
+			if !d.HasKey(i, left, &keys[49]) {
+				break
+			}
+			i, field, left = i+keys[49].Size, 49, left.Next()
+			fallthrough
 		case 49:
 			i = d.Int(i, &v.Edition)
+			if !d.HasShortKey(i, left, &keys[50]) {
+				break
+			}
+			i, field, left = i+keys[50].Size, 50, left.Next()
+			fallthrough
 		case 50:
 			i = packrt.DecodePointer(d, i, &v.Pages, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[51]) {
+				break
+			}
+			i, field, left = i+keys[51].Size, 51, left.Next()
+			fallthrough
 		case 51:
 			i = packrt.DecodePointer(d, i, &v.Language, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[52]) {
+				break
+			}
+			i, field, left = i+keys[52].Size, 52, left.Next()
+			fallthrough
 		case 52:
 			i = d.String(i, &v.Binding)
+			if !d.HasShortKey(i, left, &keys[53]) {
+				break
+			}
+			i, field, left = i+keys[53].Size, 53, left.Next()
+			fallthrough
 		case 53:
 			i = d.String(i, &v.Series)
+			if !d.HasShortKey(i, left, &keys[54]) {
+				break
+			}
+			i, field, left = i+keys[54].Size, 54, left.Next()
+			fallthrough
 		case 54:
 			i = packrt.DecodePointer(d, i, &v.Year, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[55]) {
+				break
+			}
+			i, field, left = i+keys[55].Size, 55, left.Next()
+			fallthrough
 		case 55:
 			i = d.Strings(i, &v.Genres)
+			if !d.HasKey(i, left, &keys[56]) {
+				break
+			}
+			i, field, left = i+keys[56].Size, 56, left.Next()
+			fallthrough
 		case 56:
 			i = packrt.DecodePointer(d, i, &v.MinAge, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[57]) {
+				break
+			}
+			i, field, left = i+keys[57].Size, 57, left.Next()
+			fallthrough
 		case 57:
 			i = d.Int(i, &v.Minutes)
+			if !d.HasShortKey(i, left, &keys[58]) {
+				break
+			}
+			i, field, left = i+keys[58].Size, 58, left.Next()
+			fallthrough
 		case 58:
 			i = d.Int(i, &v.Tracks)
+			if !d.HasKey(i, left, &keys[59]) {
+				break
+			}
+			i, field, left = i+keys[59].Size, 59, left.Next()
+			fallthrough
 		case 59:
 			i = packrt.DecodePointer(d, i, &v.ScreenInches, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[60]) {
+				break
+			}
+			i, field, left = i+keys[60].Size, 60, left.Next()
+			fallthrough
 		case 60:
 			i = d.String(i, &v.Resolution)
+			if !d.HasKey(i, left, &keys[61]) {
+				break
+			}
+			i, field, left = i+keys[61].Size, 61, left.Next()
+			fallthrough
 		case 61:
 			i = d.Int(i, &v.RefreshRate)
+			if !d.HasShortKey(i, left, &keys[62]) {
+				break
+			}
+			i, field, left = i+keys[62].Size, 62, left.Next()
+			fallthrough
 		case 62:
 			i = d.String(i, &v.CPU)
+			if !d.HasShortKey(i, left, &keys[63]) {
+				break
+			}
+			i, field, left = i+keys[63].Size, 63, left.Next()
+			fallthrough
 		case 63:
 			i = d.String(i, &v.GPU)
+			if !d.HasShortKey(i, left, &keys[64]) {
+				break
+			}
+			i, field, left = i+keys[64].Size, 64, left.Next()
+			fallthrough
 		case 64:
 			i = packrt.DecodePointer(d, i, &v.Cores, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[65]) {
+				break
+			}
+			i, field, left = i+keys[65].Size, 65, left.Next()
+			fallthrough
 		case 65:
 			i = packrt.DecodePointer(d, i, &v.MemoryGB, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[66]) {
+				break
+			}
+			i, field, left = i+keys[66].Size, 66, left.Next()
+			fallthrough
 		case 66:
 			i = packrt.DecodePointer(d, i, &v.StorageGB, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[67]) {
+				break
+			}
+			i, field, left = i+keys[67].Size, 67, left.Next()
+			fallthrough
 		case 67:
 			i = packrt.DecodePointer(d, i, &v.BatteryHours, (*packrt.Decoder).Float64)
+			if !d.HasShortKey(i, left, &keys[68]) {
+				break
+			}
+			i, field, left = i+keys[68].Size, 68, left.Next()
+			fallthrough
 		case 68:
 			i = packrt.DecodePointer(d, i, &v.Watts, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[69]) {
+				break
+			}
+			i, field, left = i+keys[69].Size, 69, left.Next()
+			fallthrough
 		case 69:
 			i = d.Int(i, &v.Volts)
+			if !d.HasKey(i, left, &keys[70]) {
+				break
+			}
+			i, field, left = i+keys[70].Size, 70, left.Next()
+			fallthrough
 		case 70:
 			i = packrt.DecodePointer(d, i, &v.USBPorts, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[71]) {
+				break
+			}
+			i, field, left = i+keys[71].Size, 71, left.Next()
+			fallthrough
 		case 71:
 			i = packrt.DecodePointer(d, i, &v.HDMIPorts, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[72]) {
+				break
+			}
+			i, field, left = i+keys[72].Size, 72, left.Next()
+			fallthrough
 		case 72:
 			i = packrt.DecodePointer(d, i, &v.Wireless, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[73]) {
+				break
+			}
+			i, field, left = i+keys[73].Size, 73, left.Next()
+			fallthrough
 		case 73:
 			i = packrt.DecodePointer(d, i, &v.Bluetooth, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[74]) {
+				break
+			}
+			i, field, left = i+keys[74].Size, 74, left.Next()
+			fallthrough
 		case 74:
 			i = packrt.DecodePointer(d, i, &v.EnergyClass, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[75]) {
+				break
+			}
+			i, field, left = i+keys[75].Size, 75, left.Next()
+			fallthrough
 		case 75:
 			i = d.Strings(i, &v.Ingredients)
+			if !d.HasKey(i, left, &keys[76]) {
+				break
+			}
+			i, field, left = i+keys[76].Size, 76, left.Next()
+			fallthrough
 		case 76:
 			i = d.Strings(i, &v.Allergens)
+			if !d.HasKey(i, left, &keys[77]) {
+				break
+			}
+			i, field, left = i+keys[77].Size, 77, left.Next()
+			fallthrough
 		case 77:
 			i = packrt.DecodePointer(d, i, &v.Calories, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[78]) {
+				break
+			}
+			i, field, left = i+keys[78].Size, 78, left.Next()
+			fallthrough
 		case 78:
 			i = packrt.DecodePointer(d, i, &v.Fat, (*packrt.Decoder).Float64)
+			if !d.HasShortKey(i, left, &keys[79]) {
+				break
+			}
+			i, field, left = i+keys[79].Size, 79, left.Next()
+			fallthrough
 		case 79:
 			i = packrt.DecodePointer(d, i, &v.Sugar, (*packrt.Decoder).Float64)
+			if !d.HasShortKey(i, left, &keys[80]) {
+				break
+			}
+			i, field, left = i+keys[80].Size, 80, left.Next()
+			fallthrough
 		case 80:
 			i = packrt.DecodePointer(d, i, &v.Salt, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[81]) {
+				break
+			}
+			i, field, left = i+keys[81].Size, 81, left.Next()
+			fallthrough
 		case 81:
 			i = packrt.DecodePointer(d, i, &v.Protein, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[82]) {
+				break
+			}
+			i, field, left = i+keys[82].Size, 82, left.Next()
+			fallthrough
 		case 82:
 			i = packrt.DecodePointer(d, i, &v.Alcohol, (*packrt.Decoder).Float64)
+			if !d.HasKey(i, left, &keys[83]) {
+				break
+			}
+			i, field, left = i+keys[83].Size, 83, left.Next()
+			fallthrough
 		case 83:
 			i = packrt.DecodePointer(d, i, &v.Organic, (*packrt.Decoder).Bool)
+			if !d.HasShortKey(i, left, &keys[84]) {
+				break
+			}
+			i, field, left = i+keys[84].Size, 84, left.Next()
+			fallthrough
 		case 84:
 			i = packrt.DecodePointer(d, i, &v.Vegan, (*packrt.Decoder).Bool)
+			if !d.HasShortKey(i, left, &keys[85]) {
+				break
+			}
+			i, field, left = i+keys[85].Size, 85, left.Next()
+			fallthrough
 		case 85:
 			i = d.Bool(i, &v.Frozen)
+			if !d.HasKey(i, left, &keys[86]) {
+				break
+			}
+			i, field, left = i+keys[86].Size, 86, left.Next()
+			fallthrough
 		case 86:
 			i = d.Int(i, &v.ShelfDays)
+			if !d.HasShortKey(i, left, &keys[87]) {
+				break
+			}
+			i, field, left = i+keys[87].Size, 87, left.Next()
+			fallthrough
 		case 87:
 			i = d.String(i, &v.Room)
+			if !d.HasShortKey(i, left, &keys[88]) {
+				break
+			}
+			i, field, left = i+keys[88].Size, 88, left.Next()
+			fallthrough
 		case 88:
 			i = d.String(i, &v.Finish)
+			if !d.HasShortKey(i, left, &keys[89]) {
+				break
+			}
+			i, field, left = i+keys[89].Size, 89, left.Next()
+			fallthrough
 		case 89:
 			i = d.Int(i, &v.Seats)
+			if !d.HasKey(i, left, &keys[90]) {
+				break
+			}
+			i, field, left = i+keys[90].Size, 90, left.Next()
+			fallthrough
 		case 90:
 			i = d.Int(i, &v.Drawers)
+			if !d.HasKey(i, left, &keys[91]) {
+				break
+			}
+			i, field, left = i+keys[91].Size, 91, left.Next()
+			fallthrough
 		case 91:
 			i = d.Float64(i, &v.MaxLoad)
+			if !d.HasKey(i, left, &keys[92]) {
+				break
+			}
+			i, field, left = i+keys[92].Size, 92, left.Next()
+			fallthrough
 		case 92:
 			i = packrt.DecodePointer(d, i, &v.Assembled, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[93]) {
+				break
+			}
+			i, field, left = i+keys[93].Size, 93, left.Next()
+			fallthrough
 		case 93:
 			i = d.Bool(i, &v.Outdoor)
+			if !d.HasShortKey(i, left, &keys[94]) {
+				break
+			}
+			i, field, left = i+keys[94].Size, 94, left.Next()
+			fallthrough
 		case 94:
 			i = d.Float64(i, &v.Rating)
+			if !d.HasKey(i, left, &keys[95]) {
+				break
+			}
+			i, field, left = i+keys[95].Size, 95, left.Next()
+			fallthrough
 		case 95:
 			i = d.Int(i, &v.Reviews)
+			if !d.HasKey(i, left, &keys[96]) || !d.HasKeyTail(i, &keys[96]) {
+				break
+			}
+			i, field, left = i+keys[96].Size, 96, left.Next()
+			fallthrough
 		case 96:
 			i = packrt.DecodePointer(d, i, &v.WarrantyMonths, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[97]) {
+				break
+			}
+			i, field, left = i+keys[97].Size, 97, left.Next()
+			fallthrough
 		case 97:
 			i = packrt.DecodePointer(d, i, &v.Returnable, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[98]) {
+				break
+			}
+			i, field, left = i+keys[98].Size, 98, left.Next()
+			fallthrough
 		case 98:
 			i = d.Bool(i, &v.GiftWrap)
+			if !d.HasShortKey(i, left, &keys[99]) {
+				break
+			}
+			i, field, left = i+keys[99].Size, 99, left.Next()
+			fallthrough
 		case 99:
 			i = d.String(i, &v.Seller)
+			if !d.HasShortKey(i, left, &keys[100]) {
+				break
+			}
+			i, field, left = i+keys[100].Size, 100, left.Next()
+			fallthrough
 		case 100:
 			i = packrt.DecodePointer(d, i, &v.Note, (*packrt.Decoder).String)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysListing_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysListing_90e7ab = packrt.Keys{Names: []string{
@@ -3379,7 +5595,12 @@ func packEncodeArticles_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Artic
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysArticles_90e7ab)
+	keys := e.Ready(i, k, &packKeysArticles_90e7ab)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysArticles_90e7ab, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -3397,19 +5618,19 @@ func packDecodeArticles_90e7ab(d *packrt.Decoder, i int, v *Articles) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysArticles_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysArticles_90e7ab, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysArticles_90e7ab)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeArticleSlice_90e7ab(d, i, &v.Articles)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysArticles_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysArticles_90e7ab = packrt.Keys{Names: []string{"articles"}}
@@ -3418,6 +5639,17 @@ func packEncodeArticleSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysArticle_90e7ab); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Title)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.Body)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeArticle_90e7ab(e, i, &packrt.NoKey, &(*v)[n])
@@ -3429,13 +5661,20 @@ func packDecodeArticleSlice_90e7ab(d *packrt.Decoder, i int, v *[]Article) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotArticleSlice_90e7ab, packDecodeArticle_90e7ab)
 }
 
+var packKeysArticle_90e7ab = packrt.Keys{Names: []string{"id", "title", "body"}}
+
 func packEncodeArticle_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Article) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysArticle_90e7ab)
+	keys := e.Ready(i, k, &packKeysArticle_90e7ab)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysArticle_90e7ab, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -3453,23 +5692,32 @@ func packDecodeArticle_90e7ab(d *packrt.Decoder, i int, v *Article) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysArticle_90e7ab)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysArticle_90e7ab, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysArticle_90e7ab)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Title)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Body)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysArticle_90e7ab, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysArticle_90e7ab = packrt.Keys{Names: []string{"id", "title", "body"}}

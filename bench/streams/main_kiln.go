@@ -32,7 +32,12 @@ func init() {
 }
 
 func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
+	keys := e.Ready(i, k, &jsonKeysOrder_9fe72d)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -45,29 +50,62 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *order) i
 	} else {
 		i = e.Strings(i, &keys[4], v.Tags)
 	}
-	i = jsonEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Lines)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Lines == nil)
+	} else {
+		i = jsonEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
+	}
 	return e.EndObject(i)
 }
 
 func jsonDecodeOrder_9fe72d(d *jsonrt.Decoder, i int, v *order) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysOrder_9fe72d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysOrder_9fe72d)
+	_ = keys[5] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Customer)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Paid)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Note)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeStringSlice_9fe72d(d, i, &v.Tags)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeLineSlice_9fe72d(d, i, &v.Lines)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysOrder_9fe72d, field)
 	}
+	return i
 }
 
 var jsonKeysOrder_9fe72d = jsonrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
@@ -76,6 +114,17 @@ func jsonEncodeLineSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]li
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysLine_9fe72d); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Product)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+			i = e.Float64(i, &keys[2], v.Price)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeLine_9fe72d(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -91,8 +140,15 @@ func jsonDecodeLineSlice_9fe72d(d *jsonrt.Decoder, i int, v *[]line) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotLineSlice_9fe72d, jsonDecodeLine_9fe72d)
 }
 
+var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"product", "quantity", "price"}}
+
 func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *line) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLine_9fe72d)
+	keys := e.Ready(i, k, &jsonKeysLine_9fe72d)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLine_9fe72d)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -107,21 +163,32 @@ var jsonSlotStringSlice_9fe72d rt.Slot
 var jsonSlotLineSlice_9fe72d rt.Slot
 
 func jsonDecodeLine_9fe72d(d *jsonrt.Decoder, i int, v *line) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLine_9fe72d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLine_9fe72d)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Product)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Quantity)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.Price)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLine_9fe72d, field)
 	}
+	return i
 }
-
-var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"product", "quantity", "price"}}
 
 func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) int {
 	if e.HasExtensions() {
@@ -129,7 +196,12 @@ func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysOrder_9fe72d)
+	keys := e.Ready(i, k, &packKeysOrder_9fe72d)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k), &keys[6])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysOrder_9fe72d, nil, 0)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -142,7 +214,12 @@ func packEncodeOrder_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *order) i
 	} else {
 		i = e.Strings(i, &keys[4], v.Tags)
 	}
-	i = packEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Lines)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Lines == nil)
+	} else {
+		i = packEncodeLineSlice_9fe72d(e, i, &keys[5], &v.Lines)
+	}
 	return e.End(i)
 }
 
@@ -152,29 +229,55 @@ func packDecodeOrder_9fe72d(d *packrt.Decoder, i int, v *order) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysOrder_9fe72d)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysOrder_9fe72d, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysOrder_9fe72d)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Customer)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Paid)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Note)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Strings(i, &v.Tags)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeLineSlice_9fe72d(d, i, &v.Lines)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysOrder_9fe72d, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysOrder_9fe72d = packrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
@@ -183,6 +286,17 @@ func packEncodeLineSlice_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *[]li
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysLine_9fe72d); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Product)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+			i = e.PutFloat64(e.ShortKey(i, &keys[2]), v.Price)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeLine_9fe72d(e, i, &packrt.NoKey, &(*v)[n])
@@ -194,13 +308,20 @@ func packDecodeLineSlice_9fe72d(d *packrt.Decoder, i int, v *[]line) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotLineSlice_9fe72d, packDecodeLine_9fe72d)
 }
 
+var packKeysLine_9fe72d = packrt.Keys{Names: []string{"product", "quantity", "price"}}
+
 func packEncodeLine_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *line) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLine_9fe72d)
+	keys := e.Ready(i, k, &packKeysLine_9fe72d)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLine_9fe72d, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -218,23 +339,32 @@ func packDecodeLine_9fe72d(d *packrt.Decoder, i int, v *line) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLine_9fe72d)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLine_9fe72d, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLine_9fe72d)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Product)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Quantity)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.Price)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLine_9fe72d, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysLine_9fe72d = packrt.Keys{Names: []string{"product", "quantity", "price"}}

@@ -165,7 +165,12 @@ func init() {
 }
 
 func jsonEncodeCanada_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Canada) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCanada_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysCanada_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCanada_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -179,16 +184,24 @@ func jsonEncodeCanada_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Canada)
 }
 
 func jsonDecodeCanada_d3ba10(d *jsonrt.Decoder, i int, v *Canada) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCanada_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCanada_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeFeatureSlice_d3ba10(d, i, &v.Features)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCanada_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysCanada_d3ba10 = jsonrt.Keys{Names: []string{"type", "features"}}
@@ -197,6 +210,17 @@ func jsonEncodeFeatureSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysFeature_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
+			i = jsonEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
+			i = jsonEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeFeature_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -208,38 +232,15 @@ func jsonDecodeFeatureSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Feature) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFeatureSlice_d3ba10, jsonDecodeFeature_d3ba10)
 }
 
-func jsonEncodeFeature_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Feature) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysFeature_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
-	i = jsonEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
-	i = jsonEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
-	return e.EndObject(i)
-}
-
-var jsonSlotFeatureSlice_d3ba10 rt.Slot
-
-func jsonDecodeFeature_d3ba10(d *jsonrt.Decoder, i int, v *Feature) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysFeature_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.Type)
-		case 1:
-			i = jsonDecodeFeatureProperties_d3ba10(d, i, &v.Properties)
-		case 2:
-			i = jsonDecodePolygon_d3ba10(d, i, &v.Geometry)
-		default:
-			return i
-		}
-	}
-}
-
 var jsonKeysFeature_d3ba10 = jsonrt.Keys{Names: []string{"type", "properties", "geometry"}}
 
 func jsonEncodeFeatureProperties_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *FeatureProperties) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysFeatureProperties_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysFeatureProperties_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysFeatureProperties_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -248,7 +249,12 @@ func jsonEncodeFeatureProperties_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 }
 
 func jsonEncodePolygon_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Polygon) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPolygon_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysPolygon_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPolygon_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -261,28 +267,50 @@ func jsonEncodePolygon_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Polygo
 	return e.EndObject(i)
 }
 
-func jsonDecodeFeatureProperties_d3ba10(d *jsonrt.Decoder, i int, v *FeatureProperties) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysFeatureProperties_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.Name)
-		default:
-			return i
-		}
+func jsonEncodeFeature_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Feature) int {
+	keys := e.Ready(i, k, &jsonKeysFeature_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysFeature_d3ba10)
 	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
+	i = jsonEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
+	i = jsonEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
+	return e.EndObject(i)
 }
 
-func jsonDecodePolygon_d3ba10(d *jsonrt.Decoder, i int, v *Polygon) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPolygon_d3ba10, field); field {
+var jsonSlotFeatureSlice_d3ba10 rt.Slot
+
+func jsonDecodeFeature_d3ba10(d *jsonrt.Decoder, i int, v *Feature) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysFeature_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
-			i = jsonDecodeFloat64ArraySliceSlice_d3ba10(d, i, &v.Coordinates)
-		default:
-			return i
+			i = jsonDecodeFeatureProperties_d3ba10(d, i, &v.Properties)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodePolygon_d3ba10(d, i, &v.Geometry)
 		}
+		i, field = d.Field(i, &jsonKeysFeature_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysFeatureProperties_d3ba10 = jsonrt.Keys{Names: []string{"name"}}
@@ -300,8 +328,37 @@ func jsonEncodeFloat64ArraySliceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt
 	return e.EndArray(i)
 }
 
-func jsonDecodeFloat64ArraySliceSlice_d3ba10(d *jsonrt.Decoder, i int, v *[][][2]float64) int {
-	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFloat64ArraySliceSlice_d3ba10, jsonDecodeFloat64ArraySlice_d3ba10)
+func jsonDecodeFeatureProperties_d3ba10(d *jsonrt.Decoder, i int, v *FeatureProperties) int {
+	i, field, _ := d.BeginObject(i, &jsonKeysFeatureProperties_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Name)
+		}
+		i, field = d.Field(i, &jsonKeysFeatureProperties_d3ba10, field)
+	}
+	return i
+}
+
+func jsonDecodePolygon_d3ba10(d *jsonrt.Decoder, i int, v *Polygon) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysPolygon_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeFloat64ArraySliceSlice_d3ba10(d, i, &v.Coordinates)
+		}
+		i, field = d.Field(i, &jsonKeysPolygon_d3ba10, field)
+	}
+	return i
 }
 
 func jsonEncodeFloat64ArraySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[][2]float64) int {
@@ -315,6 +372,10 @@ func jsonEncodeFloat64ArraySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	return e.EndArray(i)
 }
 
+func jsonDecodeFloat64ArraySliceSlice_d3ba10(d *jsonrt.Decoder, i int, v *[][][2]float64) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFloat64ArraySliceSlice_d3ba10, jsonDecodeFloat64ArraySlice_d3ba10)
+}
+
 var jsonSlotFloat64ArraySliceSlice_d3ba10 rt.Slot
 
 func jsonDecodeFloat64ArraySlice_d3ba10(d *jsonrt.Decoder, i int, v *[][2]float64) int {
@@ -324,11 +385,16 @@ func jsonDecodeFloat64ArraySlice_d3ba10(d *jsonrt.Decoder, i int, v *[][2]float6
 var jsonSlotFloat64ArraySlice_d3ba10 rt.Slot
 
 func jsonDecodeFloat64Array_d3ba10(d *jsonrt.Decoder, i int, v *[2]float64) int {
-	return jsonrt.DecodeArray(d, i, v[:], (*jsonrt.Decoder).Float64)
+	return d.Float64Array(i, (*v)[:])
 }
 
 func jsonEncodeCatalog_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Catalog) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCatalog_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysCatalog_d3ba10)
+	if len(keys) >= 11 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCatalog_d3ba10)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -336,7 +402,12 @@ func jsonEncodeCatalog_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Catalo
 	i = jsonEncodeStringByInt64_d3ba10(e, i, &keys[1], &v.AudienceSubCategoryNames)
 	i = jsonEncodeStringByInt64_d3ba10(e, i, &keys[2], &v.BlockNames)
 	i = jsonEncodeEventByInt64_d3ba10(e, i, &keys[3], &v.Events)
-	i = jsonEncodePerformanceSlice_d3ba10(e, i, &keys[4], &v.Performances)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Performances)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Performances == nil)
+	} else {
+		i = jsonEncodePerformanceSlice_d3ba10(e, i, &keys[4], &v.Performances)
+	}
 	i = jsonEncodeStringByInt64_d3ba10(e, i, &keys[5], &v.SeatCategoryNames)
 	i = jsonEncodeStringByInt64_d3ba10(e, i, &keys[6], &v.SubTopicNames)
 	i = jsonEncodeStringByInt64_d3ba10(e, i, &keys[7], &v.SubjectNames)
@@ -347,34 +418,87 @@ func jsonEncodeCatalog_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Catalo
 }
 
 func jsonDecodeCatalog_d3ba10(d *jsonrt.Decoder, i int, v *Catalog) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCatalog_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCatalog_d3ba10)
+	_ = keys[10] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.AreaNames)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.AudienceSubCategoryNames)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.BlockNames)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeEventByInt64_d3ba10(d, i, &v.Events)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodePerformanceSlice_d3ba10(d, i, &v.Performances)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.SeatCategoryNames)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.SubTopicNames)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.SubjectNames)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonDecodeStringByInt64_d3ba10(d, i, &v.TopicNames)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeInt64SliceByInt64_d3ba10(d, i, &v.TopicSubTopics)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonDecodeStringByString_d3ba10(d, i, &v.VenueNames)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCatalog_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysCatalog_d3ba10 = jsonrt.Keys{Names: []string{
@@ -438,7 +562,12 @@ func jsonEncodeString_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *string)
 var jsonSlotEventByInt64_d3ba10 rt.Slot
 
 func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEvent_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysEvent_d3ba10)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEvent_d3ba10)
+	}
 	if len(keys) < 8 {
 		return i
 	}
@@ -459,22 +588,32 @@ func jsonEncodeEvent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Event) i
 	} else {
 		i = e.Int64s(i, &keys[4], v.SubTopicIDs)
 	}
+	i = e.Room(i)
 	if v.SubjectCode == nil {
-		i = e.Null(i, &keys[5])
+		i = e.PutNull(e.ShortKey(i, &keys[5]))
 	} else {
 		i = e.String(i, &keys[5], *v.SubjectCode)
 	}
 	if v.Subtitle == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.Subtitle)
 	}
-	i = e.Int64s(i, &keys[7], v.TopicIDs)
+	if e.IsEmpty(len(v.TopicIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[7]), v.TopicIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[7], v.TopicIDs)
+	}
 	return e.EndObject(i)
 }
 
 func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Performance) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPerformance_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysPerformance_d3ba10)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPerformance_d3ba10)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -495,13 +634,19 @@ func jsonEncodePerformance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pe
 	} else {
 		i = jsonEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
 	}
-	i = jsonEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.SeatCategories)) {
+		i = e.PutEmpty(e.Key(i, &keys[5]), v.SeatCategories == nil)
+	} else {
+		i = jsonEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
+	}
+	i = e.Room(i)
 	if v.SeatMapImage == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.SeatMapImage)
 	}
-	i = e.Int(i, &keys[7], v.Start)
+	i = e.PutInt(e.ShortKey(i, &keys[7]), v.Start)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.VenueCode)
 	return e.EndObject(i)
 }
@@ -515,57 +660,138 @@ func jsonEncodeInt64Slice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]i
 var jsonSlotStringByString_d3ba10 rt.Slot
 
 func jsonDecodeEvent_d3ba10(d *jsonrt.Decoder, i int, v *Event) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEvent_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysEvent_d3ba10)
+	_ = keys[7] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodePointer(d, i, &v.Description, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodePointer(d, i, &v.Logo, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeInt64Slice_d3ba10(d, i, &v.SubTopicIDs)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonrt.DecodePointer(d, i, &v.SubjectCode, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodePointer(d, i, &v.Subtitle, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeInt64Slice_d3ba10(d, i, &v.TopicIDs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEvent_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotPerformanceSlice_d3ba10 rt.Slot
 
 func jsonDecodePerformance_d3ba10(d *jsonrt.Decoder, i int, v *Performance) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPerformance_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPerformance_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.EventID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodePointer(d, i, &v.Logo, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonrt.DecodePointer(d, i, &v.Name, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodePriceSlice_d3ba10(d, i, &v.Prices)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeSeatCategorySlice_d3ba10(d, i, &v.SeatCategories)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodePointer(d, i, &v.SeatMapImage, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.Int64(i, &v.Start)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.VenueCode)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPerformance_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeInt64Slice_d3ba10(d *jsonrt.Decoder, i int, v *[]int64) int {
@@ -581,6 +807,17 @@ func jsonEncodePriceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]P
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysPrice_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Amount))
+			i = e.PutInt(e.Key(i, &keys[1]), v.AudienceSubCategoryID)
+			i = e.PutInt(e.Key(i, &keys[2]), v.SeatCategoryID)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodePrice_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -591,6 +828,21 @@ func jsonEncodeSeatCategorySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysSeatCategory_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if e.IsEmpty(len(v.Areas)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Areas == nil)
+			} else {
+				i = jsonEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+			}
+			i = e.Room(i)
+			i = e.PutInt(e.Key(i, &keys[1]), v.SeatCategoryID)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeSeatCategory_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -608,8 +860,15 @@ func jsonDecodeSeatCategorySlice_d3ba10(d *jsonrt.Decoder, i int, v *[]SeatCateg
 
 var jsonSlotInt64Slice_d3ba10 rt.Slot
 
+var jsonKeysPrice_d3ba10 = jsonrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
+
 func jsonEncodePrice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Price) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPrice_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysPrice_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPrice_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -619,8 +878,40 @@ func jsonEncodePrice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Price) i
 	return e.EndObject(i)
 }
 
+var jsonKeysSeatCategory_d3ba10 = jsonrt.Keys{Names: []string{"areas", "seatCategoryId"}}
+
+func jsonEncodeAreaSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Area) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&jsonKeysArea_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
+			if e.IsEmpty(len(v.BlockIDs)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.BlockIDs == nil)
+			} else {
+				i = e.Int64s(i, &keys[1], v.BlockIDs)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
+	for n := range *v {
+		i = jsonEncodeArea_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
 func jsonEncodeSeatCategory_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SeatCategory) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSeatCategory_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysSeatCategory_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSeatCategory_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -629,63 +920,73 @@ func jsonEncodeSeatCategory_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *S
 	} else {
 		i = jsonEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
 	}
-	i = e.Int(i, &keys[1], v.SeatCategoryID)
+	i = e.Room(i)
+	i = e.PutInt(e.Key(i, &keys[1]), v.SeatCategoryID)
 	return e.EndObject(i)
 }
 
 var jsonSlotPriceSlice_d3ba10 rt.Slot
 
 func jsonDecodePrice_d3ba10(d *jsonrt.Decoder, i int, v *Price) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPrice_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPrice_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Amount)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.AudienceSubCategoryID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.SeatCategoryID)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPrice_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotSeatCategorySlice_d3ba10 rt.Slot
 
 func jsonDecodeSeatCategory_d3ba10(d *jsonrt.Decoder, i int, v *SeatCategory) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSeatCategory_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSeatCategory_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeAreaSlice_d3ba10(d, i, &v.Areas)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.SeatCategoryID)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSeatCategory_d3ba10, field)
 	}
+	return i
 }
 
-var jsonKeysPrice_d3ba10 = jsonrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
-
-var jsonKeysSeatCategory_d3ba10 = jsonrt.Keys{Names: []string{"areas", "seatCategoryId"}}
-
-func jsonEncodeAreaSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Area) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = jsonEncodeArea_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
-	}
-	return e.EndArray(i)
-}
-
-func jsonDecodeAreaSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Area) int {
-	return jsonrt.DecodeSlice(d, i, v, &jsonSlotAreaSlice_d3ba10, jsonDecodeArea_d3ba10)
-}
+var jsonKeysArea_d3ba10 = jsonrt.Keys{Names: []string{"areaId", "blockIds"}}
 
 func jsonEncodeArea_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Area) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysArea_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysArea_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysArea_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -698,25 +999,40 @@ func jsonEncodeArea_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Area) int
 	return e.EndObject(i)
 }
 
+func jsonDecodeAreaSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Area) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotAreaSlice_d3ba10, jsonDecodeArea_d3ba10)
+}
+
 var jsonSlotAreaSlice_d3ba10 rt.Slot
 
 func jsonDecodeArea_d3ba10(d *jsonrt.Decoder, i int, v *Area) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysArea_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysArea_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.AreaID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeInt64Slice_d3ba10(d, i, &v.BlockIDs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysArea_d3ba10, field)
 	}
+	return i
 }
 
-var jsonKeysArea_d3ba10 = jsonrt.Keys{Names: []string{"areaId", "blockIds"}}
-
 func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ColorGroup) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysColorGroup_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysColorGroup_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysColorGroup_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -731,18 +1047,31 @@ func jsonEncodeColorGroup_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Col
 }
 
 func jsonDecodeColorGroup_d3ba10(d *jsonrt.Decoder, i int, v *ColorGroup) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysColorGroup_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysColorGroup_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeStringSlice_d3ba10(d, i, &v.Colors)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysColorGroup_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysColorGroup_d3ba10 = jsonrt.Keys{Names: []string{"ID", "Name", "Colors"}}
@@ -754,7 +1083,12 @@ func jsonDecodeStringSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]string) int {
 var jsonSlotStringSlice_d3ba10 rt.Slot
 
 func jsonEncodeExample_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Example) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExample_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExample_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExample_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -768,16 +1102,24 @@ func jsonEncodeExample_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Exampl
 }
 
 func jsonDecodeExample_d3ba10(d *jsonrt.Decoder, i int, v *Example) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExample_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExample_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeExampleStatusSlice_d3ba10(d, i, &v.Statuses)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeExampleSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExample_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysExample_d3ba10 = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -794,7 +1136,12 @@ func jsonEncodeExampleStatusSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key
 }
 
 func jsonEncodeExampleSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleSearchMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleSearchMetadata_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleSearchMetadata_d3ba10)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleSearchMetadata_d3ba10)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -815,34 +1162,82 @@ func jsonDecodeExampleStatusSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]ExampleS
 }
 
 func jsonDecodeExampleSearchMetadata_d3ba10(d *jsonrt.Decoder, i int, v *ExampleSearchMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleSearchMetadata_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleSearchMetadata_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.MaxID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.SinceID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.RefreshURL)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.NextResults)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Int(i, &v.Count)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.Float64(i, &v.CompletedIn)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.SinceIDStr)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Query)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.MaxIDStr)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleSearchMetadata_d3ba10, field)
 	}
+	return i
 }
 
 func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleStatus) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleStatus_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleStatus_d3ba10)
+	if len(keys) >= 21 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleStatus_d3ba10)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -851,21 +1246,28 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	} else {
 		i = e.Any(i, &keys[0], v.Coordinates)
 	}
-	i = e.Bool(i, &keys[1], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
 	i = e.PutString(e.ShortKey(i, &keys[3]), v.CreatedAt)
 	i = e.PutString(e.ShortKey(i, &keys[4]), v.IDStr)
 	i = jsonEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.Key(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.InReplyToUserIDStr)
 	}
-	i = e.Any(i, &keys[7], v.Contributors)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[7]))
+	} else {
+		i = e.Any(i, &keys[7], v.Contributors)
+	}
 	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.Text)
 	i = jsonEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
-	i = e.Int(i, &keys[10], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
 		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
@@ -877,7 +1279,8 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	} else {
 		i = e.Any(i, &keys[13], v.Geo)
 	}
-	i = e.Bool(i, &keys[14], v.Retweeted)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[14]), v.Retweeted)
 	if v.InReplyToUserID == nil {
 		i = e.PutNull(e.Key(i, &keys[15]))
 	} else {
@@ -889,12 +1292,12 @@ func jsonEncodeExampleStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 		i = e.Any(i, &keys[16], v.Place)
 	}
 	i = jsonEncodeExampleUser_d3ba10(e, i, &keys[17], &v.User)
+	i = e.Room(i)
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[18])
+		i = e.PutNull(e.Key(i, &keys[18]))
 	} else {
 		i = e.String(i, &keys[18], *v.InReplyToScreenName)
 	}
-	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Source)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[20]))
@@ -912,54 +1315,157 @@ var jsonKeysExampleSearchMetadata_d3ba10 = jsonrt.Keys{Names: []string{
 var jsonSlotExampleStatusSlice_d3ba10 rt.Slot
 
 func jsonDecodeExampleStatus_d3ba10(d *jsonrt.Decoder, i int, v *ExampleStatus) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleStatus_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleStatus_d3ba10)
+	_ = keys[20] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Any(i, &v.Coordinates)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Bool(i, &v.Favorited)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Truncated)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeExampleEntities_d3ba10(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.Any(i, &v.Contributors)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeExampleStatusMetadata_d3ba10(d, i, &v.Metadata)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.RetweetCount)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Bool(i, &v.Retweeted)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserID, (*jsonrt.Decoder).Int64)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Place)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = jsonDecodeExampleUser_d3ba10(d, i, &v.User)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToScreenName, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Source)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusID, (*jsonrt.Decoder).Int64)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleStatus_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysExampleStatus_d3ba10 = jsonrt.Keys{Names: []string{
@@ -970,7 +1476,12 @@ var jsonKeysExampleStatus_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeExampleEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleEntities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleEntities_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleEntities_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleEntities_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -979,13 +1490,28 @@ func jsonEncodeExampleEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 	} else {
 		i = jsonEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
 	}
-	i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
-	i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Hashtags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Hashtags == nil)
+	} else {
+		i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.UserMentions == nil)
+	} else {
+		i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
+	}
 	return e.EndObject(i)
 }
 
 func jsonEncodeExampleStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleStatusMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleStatusMetadata_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleStatusMetadata_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleStatusMetadata_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -995,7 +1521,12 @@ func jsonEncodeExampleStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.
 }
 
 func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleUser) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleUser_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleUser_d3ba10)
+	if len(keys) >= 39 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleUser_d3ba10)
+	}
 	if len(keys) < 39 {
 		return i
 	}
@@ -1016,7 +1547,8 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
 	i = e.PutString(e.ShortKey(i, &keys[10]), v.IDStr)
 	i = jsonEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
-	i = e.Bool(i, &keys[12], v.DefaultProfile)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[12]), v.DefaultProfile)
 	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
 	i = e.PutInt(e.Key(i, &keys[14]), int64(v.FavouritesCount))
 	if v.URL == nil {
@@ -1027,8 +1559,9 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	i = e.PutString(e.Key(i, &keys[16]), v.ProfileImageURLHTTPS)
 	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
 	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
+	i = e.Room(i)
 	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
-	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
 	i = e.PutString(e.Key(i, &keys[21]), v.ProfileTextColor)
 	i = e.PutString(e.ShortKey(i, &keys[22]), v.Lang)
 	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
@@ -1060,118 +1593,332 @@ func jsonEncodeExampleUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 }
 
 func jsonDecodeExampleEntities_d3ba10(d *jsonrt.Decoder, i int, v *ExampleEntities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleEntities_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleEntities_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleEntities_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeExampleStatusMetadata_d3ba10(d *jsonrt.Decoder, i int, v *ExampleStatusMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleStatusMetadata_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleStatusMetadata_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ISOLanguageCode)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ResultType)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleStatusMetadata_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeExampleUser_d3ba10(d *jsonrt.Decoder, i int, v *ExampleUser) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleUser_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleUser_d3ba10)
+	_ = keys[38] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ProfileSidebarFillColor)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ProfileSidebarBorderColor)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.ProfileBackgroundTile)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.ProfileImageURL)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Location)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonrt.DecodePointer(d, i, &v.FollowRequestSent, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.ProfileLinkColor)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.Bool(i, &v.IsTranslator)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonDecodeExampleUserEntities_d3ba10(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.Bool(i, &v.DefaultProfile)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Bool(i, &v.ContributorsEnabled)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Int(i, &v.FavouritesCount)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonrt.DecodePointer(d, i, &v.URL, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.String(i, &v.ProfileImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.Int(i, &v.UTCOffset)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.Bool(i, &v.ProfileUseBackgroundImage)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.Int(i, &v.ListedCount)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.String(i, &v.ProfileTextColor)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.String(i, &v.Lang)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = d.Int(i, &v.FollowersCount)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.Bool(i, &v.Protected)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			i = jsonrt.DecodePointer(d, i, &v.Notifications, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			i = d.String(i, &v.ProfileBackgroundColor)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			i = d.Bool(i, &v.Verified)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			i = d.Bool(i, &v.GeoEnabled)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			i = d.String(i, &v.TimeZone)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			i = d.String(i, &v.Description)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			i = d.Bool(i, &v.DefaultProfileImage)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			i = d.String(i, &v.ProfileBackgroundImageURL)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			i = d.Int(i, &v.StatusesCount)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			i = d.Int(i, &v.FriendsCount)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			i = jsonrt.DecodePointer(d, i, &v.Following, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			i = d.Bool(i, &v.ShowAllInlineMedia)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			i = d.String(i, &v.ScreenName)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleUser_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysExampleEntities_d3ba10 = jsonrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}}
@@ -1180,6 +1927,21 @@ func jsonEncodeExampleLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysExampleLink_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.ExpandedURL == nil {
+				i = e.PutNull(e.ShortKey(i, &keys[0]))
+			} else {
+				i = e.String(i, &keys[0], *v.ExpandedURL)
+			}
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
+			i = e.Ints(i, &keys[2], v.Indices[:])
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeExampleLink_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -1191,6 +1953,16 @@ func jsonEncodeHashtagSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysHashtag_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
+			i = e.Ints(i, &keys[1], v.Indices[:])
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeHashtag_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -1224,7 +1996,12 @@ var jsonKeysExampleUser_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeExampleUserEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleUserEntities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleUserEntities_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleUserEntities_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleUserEntities_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1246,20 +2023,35 @@ func jsonDecodeMentionSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Mention) int {
 }
 
 func jsonDecodeExampleUserEntities_d3ba10(d *jsonrt.Decoder, i int, v *ExampleUserEntities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleUserEntities_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleUserEntities_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeExampleLinks_d3ba10(d, i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeExampleLinks_d3ba10(d, i, &v.Description)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleUserEntities_d3ba10, field)
 	}
+	return i
 }
 
+var jsonKeysExampleLink_d3ba10 = jsonrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
+
 func jsonEncodeExampleLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleLink) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleLink_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleLink_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleLink_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1273,8 +2065,15 @@ func jsonEncodeExampleLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Ex
 	return e.EndObject(i)
 }
 
+var jsonKeysHashtag_d3ba10 = jsonrt.Keys{Names: []string{"text", "indices"}}
+
 func jsonEncodeHashtag_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashtag) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysHashtag_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysHashtag_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHashtag_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1284,7 +2083,12 @@ func jsonEncodeHashtag_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashta
 }
 
 func jsonEncodeMention_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mention) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMention_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysMention_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMention_d3ba10)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -1299,7 +2103,12 @@ func jsonEncodeMention_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 var jsonKeysExampleUserEntities_d3ba10 = jsonrt.Keys{Names: []string{"url", "description"}}
 
 func jsonEncodeExampleLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ExampleLinks) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExampleLinks_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysExampleLinks_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExampleLinks_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1314,70 +2123,111 @@ func jsonEncodeExampleLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *E
 var jsonSlotExampleLinkSlice_d3ba10 rt.Slot
 
 func jsonDecodeExampleLink_d3ba10(d *jsonrt.Decoder, i int, v *ExampleLink) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleLink_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysExampleLink_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodePointer(d, i, &v.ExpandedURL, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleLink_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotHashtagSlice_d3ba10 rt.Slot
 
 func jsonDecodeHashtag_d3ba10(d *jsonrt.Decoder, i int, v *Hashtag) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHashtag_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysHashtag_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHashtag_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotMentionSlice_d3ba10 rt.Slot
 
 func jsonDecodeMention_d3ba10(d *jsonrt.Decoder, i int, v *Mention) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMention_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMention_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ScreenName)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMention_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeExampleLinks_d3ba10(d *jsonrt.Decoder, i int, v *ExampleLinks) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExampleLinks_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysExampleLinks_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysExampleLinks_d3ba10, field)
 	}
+	return i
 }
-
-var jsonKeysExampleLink_d3ba10 = jsonrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
-
-var jsonKeysHashtag_d3ba10 = jsonrt.Keys{Names: []string{"text", "indices"}}
 
 var jsonKeysMention_d3ba10 = jsonrt.Keys{Names: []string{"screen_name", "name", "id", "id_str", "indices"}}
 
@@ -1388,7 +2238,12 @@ func jsonDecodeIntArray_d3ba10(d *jsonrt.Decoder, i int, v *[2]int) int {
 }
 
 func jsonEncodeSourceTree_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SourceTree) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSourceTree_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysSourceTree_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSourceTree_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1403,22 +2258,35 @@ func jsonEncodeSourceTree_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 }
 
 func jsonDecodeSourceTree_d3ba10(d *jsonrt.Decoder, i int, v *SourceTree) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSourceTree_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSourceTree_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodePointer(d, i, &v.Tree, jsonDecodeSourceNode_d3ba10)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Username)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSourceTree_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysSourceTree_d3ba10 = jsonrt.Keys{Names: []string{"tree", "username"}}
 
 func jsonEncodeSourceNode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SourceNode) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSourceNode_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysSourceNode_d3ba10)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSourceNode_d3ba10)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -1437,26 +2305,59 @@ func jsonEncodeSourceNode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sou
 }
 
 func jsonDecodeSourceNode_d3ba10(d *jsonrt.Decoder, i int, v *SourceNode) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSourceNode_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSourceNode_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeSourceNodeSlice_d3ba10(d, i, &v.Kids)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.CLWeight)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Int(i, &v.Touches)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Int64(i, &v.MinT)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.Int64(i, &v.MaxT)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Int64(i, &v.MeanT)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSourceNode_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysSourceNode_d3ba10 = jsonrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}}
@@ -1479,7 +2380,12 @@ func jsonDecodeSourceNodeSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]SourceNode)
 var jsonSlotSourceNodeSlice_d3ba10 rt.Slot
 
 func jsonEncodeClick_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Click) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysClick_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysClick_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysClick_d3ba10)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -1492,28 +2398,56 @@ func jsonEncodeClick_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Click) i
 }
 
 func jsonDecodeClick_d3ba10(d *jsonrt.Decoder, i int, v *Click) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysClick_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysClick_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Kind)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Page)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Seconds)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.Mobile)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysClick_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysClick_d3ba10 = jsonrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
 
 func jsonEncodeBatch_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Batch) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysBatch_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysBatch_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysBatch_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1526,14 +2460,15 @@ func jsonEncodeBatch_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Batch) i
 }
 
 func jsonDecodeBatch_d3ba10(d *jsonrt.Decoder, i int, v *Batch) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysBatch_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysBatch_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeVisitSlice_d3ba10(d, i, &v.Visits)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysBatch_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysBatch_d3ba10 = jsonrt.Keys{Names: []string{"visits"}}
@@ -1554,7 +2489,12 @@ func jsonDecodeVisitSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Visit) int {
 }
 
 func jsonEncodeVisit_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Visit) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysVisit_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysVisit_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysVisit_d3ba10)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -1573,28 +2513,56 @@ func jsonEncodeVisit_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Visit) i
 var jsonSlotVisitSlice_d3ba10 rt.Slot
 
 func jsonDecodeVisit_d3ba10(d *jsonrt.Decoder, i int, v *Visit) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysVisit_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysVisit_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Visitor)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeStringSlice_d3ba10(d, i, &v.Pages)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Seconds)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.Returned)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysVisit_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysVisit_d3ba10 = jsonrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}}
 
 func jsonEncodeDigest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Digest) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysDigest_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysDigest_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysDigest_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1607,14 +2575,15 @@ func jsonEncodeDigest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Digest)
 }
 
 func jsonDecodeDigest_d3ba10(d *jsonrt.Decoder, i int, v *Digest) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysDigest_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysDigest_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeHeadlineSlice_d3ba10(d, i, &v.Statuses)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysDigest_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysDigest_d3ba10 = jsonrt.Keys{Names: []string{"statuses"}}
@@ -1623,6 +2592,16 @@ func jsonEncodeHeadlineSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysHeadline_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeHeadline_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -1634,8 +2613,15 @@ func jsonDecodeHeadlineSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Headline) int
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotHeadlineSlice_d3ba10, jsonDecodeHeadline_d3ba10)
 }
 
+var jsonKeysHeadline_d3ba10 = jsonrt.Keys{Names: []string{"id", "text"}}
+
 func jsonEncodeHeadline_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Headline) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysHeadline_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysHeadline_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHeadline_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1647,22 +2633,33 @@ func jsonEncodeHeadline_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Headl
 var jsonSlotHeadlineSlice_d3ba10 rt.Slot
 
 func jsonDecodeHeadline_d3ba10(d *jsonrt.Decoder, i int, v *Headline) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHeadline_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysHeadline_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHeadline_d3ba10, field)
 	}
+	return i
 }
 
-var jsonKeysHeadline_d3ba10 = jsonrt.Keys{Names: []string{"id", "text"}}
-
 func jsonEncodeBundle_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Bundle) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysBundle_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysBundle_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysBundle_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1677,18 +2674,31 @@ func jsonEncodeBundle_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Bundle)
 }
 
 func jsonDecodeBundle_d3ba10(d *jsonrt.Decoder, i int, v *Bundle) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysBundle_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysBundle_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeEntrySlice_d3ba10(d, i, &v.Entry)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysBundle_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysBundle_d3ba10 = jsonrt.Keys{Names: []string{"resourceType", "type", "entry"}}
@@ -1697,6 +2707,17 @@ func jsonEncodeEntrySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]E
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysEntry_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
+			i = jsonEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
+			i = jsonEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeEntry_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -1708,38 +2729,15 @@ func jsonDecodeEntrySlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Entry) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotEntrySlice_d3ba10, jsonDecodeEntry_d3ba10)
 }
 
-func jsonEncodeEntry_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entry) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEntry_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
-	i = jsonEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
-	i = jsonEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
-	return e.EndObject(i)
-}
-
-var jsonSlotEntrySlice_d3ba10 rt.Slot
-
-func jsonDecodeEntry_d3ba10(d *jsonrt.Decoder, i int, v *Entry) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEntry_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.FullURL)
-		case 1:
-			i = jsonDecodeResource_d3ba10(d, i, &v.Resource)
-		case 2:
-			i = jsonDecodeRequest_d3ba10(d, i, &v.Request)
-		default:
-			return i
-		}
-	}
-}
-
 var jsonKeysEntry_d3ba10 = jsonrt.Keys{Names: []string{"fullUrl", "resource", "request"}}
 
 func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resource) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysResource_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysResource_d3ba10)
+	if len(keys) >= 78 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysResource_d3ba10)
+	}
 	if len(keys) < 78 {
 		return i
 	}
@@ -1984,7 +2982,12 @@ func jsonEncodeResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Resou
 }
 
 func jsonEncodeRequest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Request) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRequest_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysRequest_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRequest_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1993,182 +2996,50 @@ func jsonEncodeRequest_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Reques
 	return e.EndObject(i)
 }
 
-func jsonDecodeResource_d3ba10(d *jsonrt.Decoder, i int, v *Resource) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysResource_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.ResourceType)
-		case 1:
-			i = d.String(i, &v.ID)
-		case 2:
-			i = jsonrt.DecodePointer(d, i, &v.Text, jsonDecodeNarrative_d3ba10)
-		case 3:
-			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
-		case 4:
-			i = jsonrt.DecodePointer(d, i, &v.ClinicalStatus, jsonDecodeConcept_d3ba10)
-		case 5:
-			i = jsonrt.DecodePointer(d, i, &v.VerificationStatus, jsonDecodeConcept_d3ba10)
-		case 6:
-			i = jsonDecodeContainedResourceSlice_d3ba10(d, i, &v.Contained)
-		case 7:
-			i = jsonDecodeIdentifierSlice_d3ba10(d, i, &v.Identifier)
-		case 8:
-			i = jsonrt.DecodePointer(d, i, &v.Active, (*jsonrt.Decoder).Bool)
-		case 9:
-			i = d.String(i, &v.Status)
-		case 10:
-			i = jsonrt.DecodePointer(d, i, &v.Class, jsonDecodeCoding_d3ba10)
-		case 11:
-			i = d.Any(i, &v.Type)
-		case 12:
-			i = d.Any(i, &v.Name)
-		case 13:
-			i = jsonDecodeContactPointSlice_d3ba10(d, i, &v.Telecom)
-		case 14:
-			i = d.String(i, &v.Use)
-		case 15:
-			i = d.String(i, &v.Intent)
-		case 16:
-			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Category)
-		case 17:
-			i = jsonrt.DecodePointer(d, i, &v.Code, jsonDecodeConcept_d3ba10)
-		case 18:
-			i = jsonrt.DecodePointer(d, i, &v.MedicationCodeableConcept, jsonDecodeConcept_d3ba10)
-		case 19:
-			i = d.String(i, &v.LifecycleStatus)
-		case 20:
-			i = jsonrt.DecodePointer(d, i, &v.AchievementStatus, jsonDecodeConcept_d3ba10)
-		case 21:
-			i = jsonrt.DecodePointer(d, i, &v.Description, jsonDecodeConcept_d3ba10)
-		case 22:
-			i = jsonrt.DecodePointer(d, i, &v.Subject, jsonDecodeReference_d3ba10)
-		case 23:
-			i = jsonrt.DecodePointer(d, i, &v.VaccineCode, jsonDecodeConcept_d3ba10)
-		case 24:
-			i = jsonrt.DecodePointer(d, i, &v.Patient, jsonDecodeReference_d3ba10)
-		case 25:
-			i = jsonrt.DecodePointer(d, i, &v.Encounter, jsonDecodeReference_d3ba10)
-		case 26:
-			i = jsonrt.DecodePointer(d, i, &v.OnsetDateTime, jsonDecodeTime_d3ba10)
-		case 27:
-			i = jsonrt.DecodePointer(d, i, &v.BillablePeriod, jsonDecodePeriod_d3ba10)
-		case 28:
-			i = jsonrt.DecodePointer(d, i, &v.Created, jsonDecodeTime_d3ba10)
-		case 29:
-			i = jsonrt.DecodePointer(d, i, &v.Insurer, jsonDecodeReference_d3ba10)
-		case 30:
-			i = jsonrt.DecodePointer(d, i, &v.Provider, jsonDecodeReference_d3ba10)
-		case 31:
-			i = jsonrt.DecodePointer(d, i, &v.Priority, jsonDecodeConcept_d3ba10)
-		case 32:
-			i = jsonrt.DecodePointer(d, i, &v.Referral, jsonDecodeReference_d3ba10)
-		case 33:
-			i = jsonrt.DecodePointer(d, i, &v.Claim, jsonDecodeReference_d3ba10)
-		case 34:
-			i = d.String(i, &v.Outcome)
-		case 35:
-			i = jsonrt.DecodePointer(d, i, &v.AuthoredOn, jsonDecodeTime_d3ba10)
-		case 36:
-			i = jsonrt.DecodePointer(d, i, &v.Requester, jsonDecodeReference_d3ba10)
-		case 37:
-			i = jsonrt.DecodePointer(d, i, &v.Prescription, jsonDecodeReference_d3ba10)
-		case 38:
-			i = jsonrt.DecodePointer(d, i, &v.AbatementDateTime, jsonDecodeTime_d3ba10)
-		case 39:
-			i = jsonrt.DecodePointer(d, i, &v.RecordedDate, jsonDecodeTime_d3ba10)
-		case 40:
-			i = jsonrt.DecodePointer(d, i, &v.EffectiveDateTime, jsonDecodeTime_d3ba10)
-		case 41:
-			i = jsonrt.DecodePointer(d, i, &v.Issued, jsonDecodeTime_d3ba10)
-		case 42:
-			i = jsonrt.DecodePointer(d, i, &v.ValueQuantity, jsonDecodeQuantity_d3ba10)
-		case 43:
-			i = jsonrt.DecodePointer(d, i, &v.PerformedPeriod, jsonDecodePeriod_d3ba10)
-		case 44:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.ReasonReference)
-		case 45:
-			i = jsonDecodeDosageSlice_d3ba10(d, i, &v.DosageInstruction)
-		case 46:
-			i = jsonrt.DecodePointer(d, i, &v.Started, jsonDecodeTime_d3ba10)
-		case 47:
-			i = d.Int(i, &v.NumberOfSeries)
-		case 48:
-			i = d.Int(i, &v.NumberOfInstances)
-		case 49:
-			i = jsonDecodeImageSeriesSlice_d3ba10(d, i, &v.Series)
-		case 50:
-			i = jsonrt.DecodePointer(d, i, &v.OccurrenceDateTime, jsonDecodeTime_d3ba10)
-		case 51:
-			i = jsonrt.DecodePointer(d, i, &v.PrimarySource, (*jsonrt.Decoder).Bool)
-		case 52:
-			i = jsonDecodeSupportingInfoSlice_d3ba10(d, i, &v.SupportingInfo)
-		case 53:
-			i = jsonDecodeComponentSlice_d3ba10(d, i, &v.Component)
-		case 54:
-			i = jsonrt.DecodePointer(d, i, &v.ValueCodeableConcept, jsonDecodeConcept_d3ba10)
-		case 55:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Result)
-		case 56:
-			i = d.String(i, &v.Gender)
-		case 57:
-			i = d.String(i, &v.BirthDate)
-		case 58:
-			i = jsonrt.DecodePointer(d, i, &v.DeceasedDateTime, jsonDecodeTime_d3ba10)
-		case 59:
-			i = jsonDecodeAddressSlice_d3ba10(d, i, &v.Address)
-		case 60:
-			i = jsonrt.DecodePointer(d, i, &v.MaritalStatus, jsonDecodeConcept_d3ba10)
-		case 61:
-			i = jsonrt.DecodePointer(d, i, &v.MultipleBirthBoolean, (*jsonrt.Decoder).Bool)
-		case 62:
-			i = jsonDecodeCommunicationSlice_d3ba10(d, i, &v.Communication)
-		case 63:
-			i = jsonDecodeParticipantSlice_d3ba10(d, i, &v.Participant)
-		case 64:
-			i = jsonrt.DecodePointer(d, i, &v.Period, jsonDecodePeriod_d3ba10)
-		case 65:
-			i = jsonDecodeCareTeamMemberSlice_d3ba10(d, i, &v.CareTeam)
-		case 66:
-			i = jsonDecodeDiagnosisSlice_d3ba10(d, i, &v.Diagnosis)
-		case 67:
-			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.ReasonCode)
-		case 68:
-			i = jsonrt.DecodePointer(d, i, &v.ServiceProvider, jsonDecodeReference_d3ba10)
-		case 69:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.ManagingOrganization)
-		case 70:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Addresses)
-		case 71:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Goal)
-		case 72:
-			i = jsonDecodeActivitySlice_d3ba10(d, i, &v.Activity)
-		case 73:
-			i = jsonDecodeProcedureSlice_d3ba10(d, i, &v.Procedure)
-		case 74:
-			i = jsonDecodeInsuranceSlice_d3ba10(d, i, &v.Insurance)
-		case 75:
-			i = jsonDecodeClaimItemSlice_d3ba10(d, i, &v.Item)
-		case 76:
-			i = d.Any(i, &v.Total)
-		case 77:
-			i = jsonrt.DecodePointer(d, i, &v.Payment, jsonDecodePayment_d3ba10)
-		default:
-			return i
-		}
+func jsonEncodeEntry_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entry) int {
+	keys := e.Ready(i, k, &jsonKeysEntry_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEntry_d3ba10)
 	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
+	i = jsonEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
+	i = jsonEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
+	return e.EndObject(i)
 }
 
-func jsonDecodeRequest_d3ba10(d *jsonrt.Decoder, i int, v *Request) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRequest_d3ba10, field); field {
+var jsonSlotEntrySlice_d3ba10 rt.Slot
+
+func jsonDecodeEntry_d3ba10(d *jsonrt.Decoder, i int, v *Entry) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysEntry_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
-			i = d.String(i, &v.Method)
+			i = d.String(i, &v.FullURL)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
-			i = d.String(i, &v.URL)
-		default:
-			return i
+			i = jsonDecodeResource_d3ba10(d, i, &v.Resource)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeRequest_d3ba10(d, i, &v.Request)
 		}
+		i, field = d.Field(i, &jsonKeysEntry_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysResource_d3ba10 = jsonrt.Keys{Names: []string{
@@ -2188,7 +3059,12 @@ var jsonKeysResource_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeNarrative_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Narrative) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysNarrative_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysNarrative_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysNarrative_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2209,7 +3085,12 @@ func jsonEncodeExtensionSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeConcept_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Concept) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysConcept_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysConcept_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysConcept_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2239,6 +3120,24 @@ func jsonEncodeIdentifierSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysIdentifier_d3ba10); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.Type != nil {
+				i = jsonEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
+			}
+			if v.Use != "" {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
+			}
+			i = e.Room(i)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeIdentifier_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2246,7 +3145,12 @@ func jsonEncodeIdentifierSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 }
 
 func jsonEncodeCoding_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Coding) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCoding_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysCoding_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCoding_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2263,6 +3167,19 @@ func jsonEncodeContactPointSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysContactPoint_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
+			if v.Use != "" {
+				i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeContactPoint_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2274,6 +3191,21 @@ func jsonEncodeConceptSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysConcept_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if len(v.Coding) != 0 {
+				i = jsonEncodeCodingSlice_d3ba10(e, i, &keys[0], &v.Coding)
+			}
+			if v.Text != "" {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
+			}
+			i = e.EndSparseObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeConcept_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2281,7 +3213,12 @@ func jsonEncodeConceptSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[
 }
 
 func jsonEncodeReference_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Reference) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysReference_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysReference_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysReference_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2295,7 +3232,12 @@ func jsonEncodeReference_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Refe
 }
 
 func jsonEncodePeriod_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Period) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPeriod_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysPeriod_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPeriod_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2307,7 +3249,12 @@ func jsonEncodePeriod_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Period)
 }
 
 func jsonEncodeQuantity_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Quantity) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysQuantity_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysQuantity_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysQuantity_d3ba10)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -2329,6 +3276,20 @@ func jsonEncodeReferenceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysReference_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.Reference != "" {
+				i = e.PutString(e.ShortKey(i, &keys[0]), v.Reference)
+			}
+			if v.Display != "" {
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Display)
+			}
+			i = e.EndSparseObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeReference_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2339,6 +3300,23 @@ func jsonEncodeDosageSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysDosage_d3ba10); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			if v.Timing != nil {
+				i = jsonEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
+			}
+			i = e.Room(i)
+			i = e.PutBool(e.Key(i, &keys[2]), v.AsNeededBoolean)
+			if len(v.DoseAndRate) != 0 {
+				i = jsonEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeDosage_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -2362,6 +3340,17 @@ func jsonEncodeSupportingInfoSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Ke
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysSupportingInfo_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = jsonEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
+			i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeSupportingInfo_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2372,6 +3361,16 @@ func jsonEncodeComponentSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysComponent_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+			i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeComponent_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -2395,6 +3394,15 @@ func jsonEncodeCommunicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysCommunication_d3ba10); len(keys) >= 1 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeCommunication_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2405,6 +3413,23 @@ func jsonEncodeParticipantSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysParticipant_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.Individual != nil {
+				i = jsonEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
+			}
+			if len(v.Role) != 0 {
+				i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
+			}
+			if v.Member != nil {
+				i = jsonEncodeReference_d3ba10(e, i, &keys[2], v.Member)
+			}
+			i = e.EndSparseObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeParticipant_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -2417,6 +3442,27 @@ func jsonEncodeCareTeamMemberSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Ke
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysCareTeamMember_d3ba10); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.Sequence != 0 {
+				i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			}
+			if v.Provider != nil {
+				i = jsonEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
+			}
+			if v.Role != nil {
+				i = jsonEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
+			}
+			if v.Reference != "" {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
+			}
+			i = e.EndSparseObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeCareTeamMember_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2427,6 +3473,19 @@ func jsonEncodeDiagnosisSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysDiagnosis_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
+			if len(v.Type) != 0 {
+				i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeDiagnosis_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -2439,6 +3498,15 @@ func jsonEncodeActivitySlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysActivity_d3ba10); len(keys) >= 1 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = jsonEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeActivity_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2450,6 +3518,16 @@ func jsonEncodeProcedureSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysProcedure_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeProcedure_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -2460,6 +3538,19 @@ func jsonEncodeInsuranceSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysInsurance_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			if v.Sequence != 0 {
+				i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			}
+			i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
+			i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeInsurance_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -2479,7 +3570,12 @@ func jsonEncodeClaimItemSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodePayment_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Payment) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPayment_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysPayment_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPayment_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2489,17 +3585,1114 @@ func jsonEncodePayment_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Paymen
 
 var jsonKeysRequest_d3ba10 = jsonrt.Keys{Names: []string{"method", "url"}}
 
+func jsonDecodeResource_d3ba10(d *jsonrt.Decoder, i int, v *Resource) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysResource_d3ba10)
+	_ = keys[77] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.ResourceType)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodePointer(d, i, &v.Text, jsonDecodeNarrative_d3ba10)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = jsonrt.DecodePointer(d, i, &v.ClinicalStatus, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = jsonrt.DecodePointer(d, i, &v.VerificationStatus, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = jsonDecodeContainedResourceSlice_d3ba10(d, i, &v.Contained)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
+		case 7:
+			i = jsonDecodeIdentifierSlice_d3ba10(d, i, &v.Identifier)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
+		case 8:
+			i = jsonrt.DecodePointer(d, i, &v.Active, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
+		case 9:
+			i = d.String(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
+		case 10:
+			i = jsonrt.DecodePointer(d, i, &v.Class, jsonDecodeCoding_d3ba10)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
+		case 11:
+			i = d.Any(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
+		case 12:
+			i = d.Any(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
+		case 13:
+			i = jsonDecodeContactPointSlice_d3ba10(d, i, &v.Telecom)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
+		case 14:
+			i = d.String(i, &v.Use)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
+		case 15:
+			i = d.String(i, &v.Intent)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
+		case 16:
+			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Category)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
+		case 17:
+			i = jsonrt.DecodePointer(d, i, &v.Code, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
+		case 18:
+			i = jsonrt.DecodePointer(d, i, &v.MedicationCodeableConcept, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
+		case 19:
+			i = d.String(i, &v.LifecycleStatus)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
+		case 20:
+			i = jsonrt.DecodePointer(d, i, &v.AchievementStatus, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
+		case 21:
+			i = jsonrt.DecodePointer(d, i, &v.Description, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
+		case 22:
+			i = jsonrt.DecodePointer(d, i, &v.Subject, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
+		case 23:
+			i = jsonrt.DecodePointer(d, i, &v.VaccineCode, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
+		case 24:
+			i = jsonrt.DecodePointer(d, i, &v.Patient, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
+		case 25:
+			i = jsonrt.DecodePointer(d, i, &v.Encounter, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
+		case 26:
+			i = jsonrt.DecodePointer(d, i, &v.OnsetDateTime, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
+		case 27:
+			i = jsonrt.DecodePointer(d, i, &v.BillablePeriod, jsonDecodePeriod_d3ba10)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
+		case 28:
+			i = jsonrt.DecodePointer(d, i, &v.Created, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
+		case 29:
+			i = jsonrt.DecodePointer(d, i, &v.Insurer, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
+		case 30:
+			i = jsonrt.DecodePointer(d, i, &v.Provider, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
+		case 31:
+			i = jsonrt.DecodePointer(d, i, &v.Priority, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
+		case 32:
+			i = jsonrt.DecodePointer(d, i, &v.Referral, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
+		case 33:
+			i = jsonrt.DecodePointer(d, i, &v.Claim, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
+		case 34:
+			i = d.String(i, &v.Outcome)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
+		case 35:
+			i = jsonrt.DecodePointer(d, i, &v.AuthoredOn, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
+		case 36:
+			i = jsonrt.DecodePointer(d, i, &v.Requester, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
+		case 37:
+			i = jsonrt.DecodePointer(d, i, &v.Prescription, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
+		case 38:
+			i = jsonrt.DecodePointer(d, i, &v.AbatementDateTime, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
+		case 39:
+			i = jsonrt.DecodePointer(d, i, &v.RecordedDate, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[40]); !ok {
+				break
+			}
+			field = 40
+			fallthrough
+		case 40:
+			i = jsonrt.DecodePointer(d, i, &v.EffectiveDateTime, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[41]); !ok {
+				break
+			}
+			field = 41
+			fallthrough
+		case 41:
+			i = jsonrt.DecodePointer(d, i, &v.Issued, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[42]); !ok {
+				break
+			}
+			field = 42
+			fallthrough
+		case 42:
+			i = jsonrt.DecodePointer(d, i, &v.ValueQuantity, jsonDecodeQuantity_d3ba10)
+			if i, ok = d.NextKey(i, &keys[43]); !ok {
+				break
+			}
+			field = 43
+			fallthrough
+		case 43:
+			i = jsonrt.DecodePointer(d, i, &v.PerformedPeriod, jsonDecodePeriod_d3ba10)
+			if i, ok = d.NextKey(i, &keys[44]); !ok {
+				break
+			}
+			field = 44
+			fallthrough
+		case 44:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.ReasonReference)
+			if i, ok = d.NextKey(i, &keys[45]); !ok {
+				break
+			}
+			field = 45
+			fallthrough
+		case 45:
+			i = jsonDecodeDosageSlice_d3ba10(d, i, &v.DosageInstruction)
+			if i, ok = d.NextKey(i, &keys[46]); !ok {
+				break
+			}
+			field = 46
+			fallthrough
+		case 46:
+			i = jsonrt.DecodePointer(d, i, &v.Started, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[47]); !ok {
+				break
+			}
+			field = 47
+			fallthrough
+		case 47:
+			i = d.Int(i, &v.NumberOfSeries)
+			if i, ok = d.NextKey(i, &keys[48]); !ok {
+				break
+			}
+			field = 48
+			fallthrough
+		case 48:
+			i = d.Int(i, &v.NumberOfInstances)
+			if i, ok = d.NextKey(i, &keys[49]); !ok {
+				break
+			}
+			field = 49
+			fallthrough
+		case 49:
+			i = jsonDecodeImageSeriesSlice_d3ba10(d, i, &v.Series)
+			if i, ok = d.NextKey(i, &keys[50]); !ok {
+				break
+			}
+			field = 50
+			fallthrough
+		case 50:
+			i = jsonrt.DecodePointer(d, i, &v.OccurrenceDateTime, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[51]); !ok {
+				break
+			}
+			field = 51
+			fallthrough
+		case 51:
+			i = jsonrt.DecodePointer(d, i, &v.PrimarySource, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[52]); !ok {
+				break
+			}
+			field = 52
+			fallthrough
+		case 52:
+			i = jsonDecodeSupportingInfoSlice_d3ba10(d, i, &v.SupportingInfo)
+			if i, ok = d.NextKey(i, &keys[53]); !ok {
+				break
+			}
+			field = 53
+			fallthrough
+		case 53:
+			i = jsonDecodeComponentSlice_d3ba10(d, i, &v.Component)
+			if i, ok = d.NextKey(i, &keys[54]); !ok {
+				break
+			}
+			field = 54
+			fallthrough
+		case 54:
+			i = jsonrt.DecodePointer(d, i, &v.ValueCodeableConcept, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[55]); !ok {
+				break
+			}
+			field = 55
+			fallthrough
+		case 55:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Result)
+			if i, ok = d.NextKey(i, &keys[56]); !ok {
+				break
+			}
+			field = 56
+			fallthrough
+		case 56:
+			i = d.String(i, &v.Gender)
+			if i, ok = d.NextKey(i, &keys[57]); !ok {
+				break
+			}
+			field = 57
+			fallthrough
+		case 57:
+			i = d.String(i, &v.BirthDate)
+			if i, ok = d.NextKey(i, &keys[58]); !ok {
+				break
+			}
+			field = 58
+			fallthrough
+		case 58:
+			i = jsonrt.DecodePointer(d, i, &v.DeceasedDateTime, jsonDecodeTime_d3ba10)
+			if i, ok = d.NextKey(i, &keys[59]); !ok {
+				break
+			}
+			field = 59
+			fallthrough
+		case 59:
+			i = jsonDecodeAddressSlice_d3ba10(d, i, &v.Address)
+			if i, ok = d.NextKey(i, &keys[60]); !ok {
+				break
+			}
+			field = 60
+			fallthrough
+		case 60:
+			i = jsonrt.DecodePointer(d, i, &v.MaritalStatus, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[61]); !ok {
+				break
+			}
+			field = 61
+			fallthrough
+		case 61:
+			i = jsonrt.DecodePointer(d, i, &v.MultipleBirthBoolean, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[62]); !ok {
+				break
+			}
+			field = 62
+			fallthrough
+		case 62:
+			i = jsonDecodeCommunicationSlice_d3ba10(d, i, &v.Communication)
+			if i, ok = d.NextKey(i, &keys[63]); !ok {
+				break
+			}
+			field = 63
+			fallthrough
+		case 63:
+			i = jsonDecodeParticipantSlice_d3ba10(d, i, &v.Participant)
+			if i, ok = d.NextKey(i, &keys[64]); !ok {
+				break
+			}
+			field = 64
+			fallthrough
+		case 64:
+			i = jsonrt.DecodePointer(d, i, &v.Period, jsonDecodePeriod_d3ba10)
+			if i, ok = d.NextKey(i, &keys[65]); !ok {
+				break
+			}
+			field = 65
+			fallthrough
+		case 65:
+			i = jsonDecodeCareTeamMemberSlice_d3ba10(d, i, &v.CareTeam)
+			if i, ok = d.NextKey(i, &keys[66]); !ok {
+				break
+			}
+			field = 66
+			fallthrough
+		case 66:
+			i = jsonDecodeDiagnosisSlice_d3ba10(d, i, &v.Diagnosis)
+			if i, ok = d.NextKey(i, &keys[67]); !ok {
+				break
+			}
+			field = 67
+			fallthrough
+		case 67:
+			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.ReasonCode)
+			if i, ok = d.NextKey(i, &keys[68]); !ok {
+				break
+			}
+			field = 68
+			fallthrough
+		case 68:
+			i = jsonrt.DecodePointer(d, i, &v.ServiceProvider, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[69]); !ok {
+				break
+			}
+			field = 69
+			fallthrough
+		case 69:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.ManagingOrganization)
+			if i, ok = d.NextKey(i, &keys[70]); !ok {
+				break
+			}
+			field = 70
+			fallthrough
+		case 70:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Addresses)
+			if i, ok = d.NextKey(i, &keys[71]); !ok {
+				break
+			}
+			field = 71
+			fallthrough
+		case 71:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Goal)
+			if i, ok = d.NextKey(i, &keys[72]); !ok {
+				break
+			}
+			field = 72
+			fallthrough
+		case 72:
+			i = jsonDecodeActivitySlice_d3ba10(d, i, &v.Activity)
+			if i, ok = d.NextKey(i, &keys[73]); !ok {
+				break
+			}
+			field = 73
+			fallthrough
+		case 73:
+			i = jsonDecodeProcedureSlice_d3ba10(d, i, &v.Procedure)
+			if i, ok = d.NextKey(i, &keys[74]); !ok {
+				break
+			}
+			field = 74
+			fallthrough
+		case 74:
+			i = jsonDecodeInsuranceSlice_d3ba10(d, i, &v.Insurance)
+			if i, ok = d.NextKey(i, &keys[75]); !ok {
+				break
+			}
+			field = 75
+			fallthrough
+		case 75:
+			i = jsonDecodeClaimItemSlice_d3ba10(d, i, &v.Item)
+			if i, ok = d.NextKey(i, &keys[76]); !ok {
+				break
+			}
+			field = 76
+			fallthrough
+		case 76:
+			i = d.Any(i, &v.Total)
+			if i, ok = d.NextKey(i, &keys[77]); !ok {
+				break
+			}
+			field = 77
+			fallthrough
+		case 77:
+			i = jsonrt.DecodePointer(d, i, &v.Payment, jsonDecodePayment_d3ba10)
+		}
+		i, field = d.Field(i, &jsonKeysResource_d3ba10, field)
+	}
+	return i
+}
+
+func jsonDecodeRequest_d3ba10(d *jsonrt.Decoder, i int, v *Request) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysRequest_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Method)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.URL)
+		}
+		i, field = d.Field(i, &jsonKeysRequest_d3ba10, field)
+	}
+	return i
+}
+
+var jsonKeysNarrative_d3ba10 = jsonrt.Keys{Names: []string{"status", "div"}}
+
+func jsonEncodeExtension_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Extension) int {
+	keys := e.Ready(i, k, &jsonKeysExtension_d3ba10)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysExtension_d3ba10)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+	if len(v.Extension) != 0 {
+		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
+	}
+	if v.ValueCoding != nil {
+		i = jsonEncodeCoding_d3ba10(e, i, &keys[2], v.ValueCoding)
+	}
+	if v.ValueString != "" {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
+	}
+	if v.ValueCode != "" {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
+	}
+	if v.ValueAddress != nil {
+		i = jsonEncodeAddress_d3ba10(e, i, &keys[5], v.ValueAddress)
+	}
+	if v.ValueDecimal != nil {
+		i = e.Float64(i, &keys[6], *v.ValueDecimal)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysConcept_d3ba10 = jsonrt.Keys{Names: []string{"coding", "text"}}
+
+func jsonEncodeCodingSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Coding) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&jsonKeysCoding_d3ba10); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Code)
+			if v.Display != "" {
+				i = e.PutString(e.ShortKey(i, &keys[2]), v.Display)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
+	for n := range *v {
+		i = jsonEncodeCoding_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
+func jsonEncodeContainedResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ContainedResource) int {
+	keys := e.Ready(i, k, &jsonKeysContainedResource_d3ba10)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysContainedResource_d3ba10)
+	}
+	if len(keys) < 10 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
+	if v.Intent != "" {
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
+	}
+	if v.Subject != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[4], v.Subject)
+	}
+	if v.Requester != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[5], v.Requester)
+	}
+	if len(v.Performer) != 0 {
+		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[6], &v.Performer)
+	}
+	if v.Type != nil {
+		i = jsonEncodeConcept_d3ba10(e, i, &keys[7], v.Type)
+	}
+	if v.Beneficiary != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[8], v.Beneficiary)
+	}
+	if len(v.Payor) != 0 {
+		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[9], &v.Payor)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysIdentifier_d3ba10 = jsonrt.Keys{Names: []string{"type", "use", "system", "value"}}
+
+func jsonEncodeIdentifier_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Identifier) int {
+	keys := e.Ready(i, k, &jsonKeysIdentifier_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysIdentifier_d3ba10)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	if v.Type != nil {
+		i = jsonEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
+	}
+	if v.Use != "" {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
+	}
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
+	return e.EndObject(i)
+}
+
+var jsonKeysCoding_d3ba10 = jsonrt.Keys{Names: []string{"system", "code", "display"}}
+
+var jsonKeysContactPoint_d3ba10 = jsonrt.Keys{Names: []string{"system", "value", "use"}}
+
+func jsonEncodeContactPoint_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ContactPoint) int {
+	keys := e.Ready(i, k, &jsonKeysContactPoint_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysContactPoint_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
+	if v.Use != "" {
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysReference_d3ba10 = jsonrt.Keys{Names: []string{"reference", "display"}}
+
+var jsonKeysPeriod_d3ba10 = jsonrt.Keys{Names: []string{"start", "end"}}
+
+var jsonKeysQuantity_d3ba10 = jsonrt.Keys{Names: []string{"value", "unit", "system", "code"}}
+
+var jsonKeysDosage_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}}
+
+func jsonEncodeTiming_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Timing) int {
+	keys := e.Ready(i, k, &jsonKeysTiming_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTiming_d3ba10)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = jsonEncodeRepeat_d3ba10(e, i, &keys[0], &v.Repeat)
+	return e.EndObject(i)
+}
+
+func jsonEncodeDoseSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Dose) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&jsonKeysDose_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
+			i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
+	for n := range *v {
+		i = jsonEncodeDose_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
+func jsonEncodeDosage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dosage) int {
+	keys := e.Ready(i, k, &jsonKeysDosage_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysDosage_d3ba10)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	if v.Timing != nil {
+		i = jsonEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
+	}
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[2]), v.AsNeededBoolean)
+	if len(v.DoseAndRate) != 0 {
+		i = jsonEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
+	}
+	return e.EndObject(i)
+}
+
+func jsonEncodeImageSeries_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ImageSeries) int {
+	keys := e.Ready(i, k, &jsonKeysImageSeries_d3ba10)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysImageSeries_d3ba10)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
+	i = jsonEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
+	i = e.Room(i)
+	i = e.PutInt(e.Key(i, &keys[3]), int64(v.NumberOfInstances))
+	i = jsonEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
+	i = e.Time(i, &keys[5], &v.Started)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Instance)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[6]), v.Instance == nil)
+	} else {
+		i = jsonEncodeImageSlice_d3ba10(e, i, &keys[6], &v.Instance)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysSupportingInfo_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "category", "valueReference"}}
+
+func jsonEncodeSupportingInfo_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SupportingInfo) int {
+	keys := e.Ready(i, k, &jsonKeysSupportingInfo_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSupportingInfo_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
+	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
+	return e.EndObject(i)
+}
+
+var jsonKeysComponent_d3ba10 = jsonrt.Keys{Names: []string{"code", "valueQuantity"}}
+
+func jsonEncodeComponent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Component) int {
+	keys := e.Ready(i, k, &jsonKeysComponent_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysComponent_d3ba10)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+	i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
+	return e.EndObject(i)
+}
+
+func jsonEncodeAddress_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Address) int {
+	keys := e.Ready(i, k, &jsonKeysAddress_d3ba10)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAddress_d3ba10)
+	}
+	if len(keys) < 6 {
+		return i
+	}
+	if len(v.Extension) != 0 {
+		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
+	}
+	if len(v.Line) != 0 {
+		i = e.Strings(i, &keys[1], v.Line)
+	}
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
+	if v.PostalCode != "" {
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
+	}
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
+	return e.EndObject(i)
+}
+
+var jsonKeysCommunication_d3ba10 = jsonrt.Keys{Names: []string{"language"}}
+
+func jsonEncodeCommunication_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Communication) int {
+	keys := e.Ready(i, k, &jsonKeysCommunication_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCommunication_d3ba10)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
+	return e.EndObject(i)
+}
+
+var jsonKeysParticipant_d3ba10 = jsonrt.Keys{Names: []string{"individual", "role", "member"}}
+
+func jsonEncodeParticipant_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Participant) int {
+	keys := e.Ready(i, k, &jsonKeysParticipant_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysParticipant_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	if v.Individual != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
+	}
+	if len(v.Role) != 0 {
+		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
+	}
+	if v.Member != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[2], v.Member)
+	}
+	return e.EndSparseObject(i)
+}
+
+var jsonKeysCareTeamMember_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}}
+
+func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *CareTeamMember) int {
+	keys := e.Ready(i, k, &jsonKeysCareTeamMember_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCareTeamMember_d3ba10)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	if v.Sequence != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	}
+	if v.Provider != nil {
+		i = jsonEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
+	}
+	if v.Role != nil {
+		i = jsonEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
+	}
+	if v.Reference != "" {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
+	}
+	return e.EndSparseObject(i)
+}
+
+var jsonKeysDiagnosis_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}}
+
+func jsonEncodeDiagnosis_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Diagnosis) int {
+	keys := e.Ready(i, k, &jsonKeysDiagnosis_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysDiagnosis_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
+	if len(v.Type) != 0 {
+		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysActivity_d3ba10 = jsonrt.Keys{Names: []string{"detail"}}
+
+func jsonEncodeActivityDetail_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ActivityDetail) int {
+	keys := e.Ready(i, k, &jsonKeysActivityDetail_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysActivityDetail_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
+	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
+	return e.EndObject(i)
+}
+
+func jsonEncodeActivity_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Activity) int {
+	keys := e.Ready(i, k, &jsonKeysActivity_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysActivity_d3ba10)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = jsonEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
+	return e.EndObject(i)
+}
+
+var jsonKeysProcedure_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "procedureReference"}}
+
+func jsonEncodeProcedure_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Procedure) int {
+	keys := e.Ready(i, k, &jsonKeysProcedure_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysProcedure_d3ba10)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
+	return e.EndObject(i)
+}
+
+var jsonKeysInsurance_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "focal", "coverage"}}
+
+func jsonEncodeInsurance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Insurance) int {
+	keys := e.Ready(i, k, &jsonKeysInsurance_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysInsurance_d3ba10)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	if v.Sequence != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	}
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
+	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
+	return e.EndObject(i)
+}
+
+func jsonEncodeClaimItem_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ClaimItem) int {
+	keys := e.Ready(i, k, &jsonKeysClaimItem_d3ba10)
+	if len(keys) >= 11 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysClaimItem_d3ba10)
+	}
+	if len(keys) < 11 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	if len(v.DiagnosisSequence) != 0 {
+		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
+	}
+	if len(v.ProcedureSequence) != 0 {
+		i = e.Ints(i, &keys[2], v.ProcedureSequence)
+	}
+	if len(v.InformationSequence) != 0 {
+		i = e.Ints(i, &keys[3], v.InformationSequence)
+	}
+	if v.Category != nil {
+		i = jsonEncodeConcept_d3ba10(e, i, &keys[4], v.Category)
+	}
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[5], &v.ProductOrService)
+	if v.ServicedPeriod != nil {
+		i = jsonEncodePeriod_d3ba10(e, i, &keys[6], v.ServicedPeriod)
+	}
+	if v.LocationCodeableConcept != nil {
+		i = jsonEncodeConcept_d3ba10(e, i, &keys[7], v.LocationCodeableConcept)
+	}
+	if len(v.Encounter) != 0 {
+		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[8], &v.Encounter)
+	}
+	if v.Net != nil {
+		i = jsonEncodeMoney_d3ba10(e, i, &keys[9], v.Net)
+	}
+	if len(v.Adjudication) != 0 {
+		i = jsonEncodeAdjudicationSlice_d3ba10(e, i, &keys[10], &v.Adjudication)
+	}
+	return e.EndObject(i)
+}
+
+var jsonKeysPayment_d3ba10 = jsonrt.Keys{Names: []string{"amount"}}
+
+func jsonEncodeMoney_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Money) int {
+	keys := e.Ready(i, k, &jsonKeysMoney_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMoney_d3ba10)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.Float64(i, &keys[0], v.Value)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
+	return e.EndObject(i)
+}
+
 func jsonDecodeNarrative_d3ba10(d *jsonrt.Decoder, i int, v *Narrative) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysNarrative_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysNarrative_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Div)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysNarrative_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeExtensionSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Extension) int {
@@ -2507,16 +4700,24 @@ func jsonDecodeExtensionSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Extension) i
 }
 
 func jsonDecodeConcept_d3ba10(d *jsonrt.Decoder, i int, v *Concept) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysConcept_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysConcept_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeCodingSlice_d3ba10(d, i, &v.Coding)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysConcept_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeContainedResourceSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]ContainedResource) int {
@@ -2528,18 +4729,31 @@ func jsonDecodeIdentifierSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Identifier)
 }
 
 func jsonDecodeCoding_d3ba10(d *jsonrt.Decoder, i int, v *Coding) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCoding_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCoding_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.System)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Code)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Display)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCoding_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeContactPointSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]ContactPoint) int {
@@ -2551,16 +4765,24 @@ func jsonDecodeConceptSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Concept) int {
 }
 
 func jsonDecodeReference_d3ba10(d *jsonrt.Decoder, i int, v *Reference) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysReference_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysReference_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Reference)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Display)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysReference_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeTime_d3ba10(d *jsonrt.Decoder, i int, v *time.Time) int {
@@ -2568,33 +4790,59 @@ func jsonDecodeTime_d3ba10(d *jsonrt.Decoder, i int, v *time.Time) int {
 }
 
 func jsonDecodePeriod_d3ba10(d *jsonrt.Decoder, i int, v *Period) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPeriod_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPeriod_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Start)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonrt.DecodePointer(d, i, &v.End, jsonDecodeTime_d3ba10)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPeriod_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeQuantity_d3ba10(d *jsonrt.Decoder, i int, v *Quantity) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysQuantity_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysQuantity_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.Value)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Unit)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.System)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Code)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysQuantity_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeReferenceSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Reference) int {
@@ -2654,699 +4902,15 @@ func jsonDecodeClaimItemSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]ClaimItem) i
 }
 
 func jsonDecodePayment_d3ba10(d *jsonrt.Decoder, i int, v *Payment) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPayment_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysPayment_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeMoney_d3ba10(d, i, &v.Amount)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPayment_d3ba10, field)
 	}
-}
-
-var jsonKeysNarrative_d3ba10 = jsonrt.Keys{Names: []string{"status", "div"}}
-
-func jsonEncodeExtension_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Extension) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysExtension_d3ba10)
-	if len(keys) < 7 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
-	if len(v.Extension) != 0 {
-		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
-	}
-	if v.ValueCoding != nil {
-		i = jsonEncodeCoding_d3ba10(e, i, &keys[2], v.ValueCoding)
-	}
-	if v.ValueString != "" {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
-	}
-	if v.ValueCode != "" {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
-	}
-	if v.ValueAddress != nil {
-		i = jsonEncodeAddress_d3ba10(e, i, &keys[5], v.ValueAddress)
-	}
-	if v.ValueDecimal != nil {
-		i = e.Float64(i, &keys[6], *v.ValueDecimal)
-	}
-	return e.EndObject(i)
-}
-
-var jsonKeysConcept_d3ba10 = jsonrt.Keys{Names: []string{"coding", "text"}}
-
-func jsonEncodeCodingSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Coding) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = jsonEncodeCoding_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
-	}
-	return e.EndArray(i)
-}
-
-func jsonEncodeContainedResource_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ContainedResource) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysContainedResource_d3ba10)
-	if len(keys) < 10 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
-	if v.Intent != "" {
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
-	}
-	if v.Subject != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[4], v.Subject)
-	}
-	if v.Requester != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[5], v.Requester)
-	}
-	if len(v.Performer) != 0 {
-		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[6], &v.Performer)
-	}
-	if v.Type != nil {
-		i = jsonEncodeConcept_d3ba10(e, i, &keys[7], v.Type)
-	}
-	if v.Beneficiary != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[8], v.Beneficiary)
-	}
-	if len(v.Payor) != 0 {
-		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[9], &v.Payor)
-	}
-	return e.EndObject(i)
-}
-
-func jsonEncodeIdentifier_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Identifier) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysIdentifier_d3ba10)
-	if len(keys) < 4 {
-		return i
-	}
-	if v.Type != nil {
-		i = jsonEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
-	}
-	if v.Use != "" {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
-	}
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
-	return e.EndObject(i)
-}
-
-var jsonKeysCoding_d3ba10 = jsonrt.Keys{Names: []string{"system", "code", "display"}}
-
-func jsonEncodeContactPoint_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ContactPoint) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysContactPoint_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
-	if v.Use != "" {
-		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
-	}
-	return e.EndObject(i)
-}
-
-var jsonKeysReference_d3ba10 = jsonrt.Keys{Names: []string{"reference", "display"}}
-
-var jsonKeysPeriod_d3ba10 = jsonrt.Keys{Names: []string{"start", "end"}}
-
-var jsonKeysQuantity_d3ba10 = jsonrt.Keys{Names: []string{"value", "unit", "system", "code"}}
-
-func jsonEncodeDosage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dosage) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysDosage_d3ba10)
-	if len(keys) < 4 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	if v.Timing != nil {
-		i = jsonEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
-	}
-	i = e.Bool(i, &keys[2], v.AsNeededBoolean)
-	if len(v.DoseAndRate) != 0 {
-		i = jsonEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
-	}
-	return e.EndObject(i)
-}
-
-func jsonEncodeImageSeries_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ImageSeries) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysImageSeries_d3ba10)
-	if len(keys) < 7 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
-	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
-	i = jsonEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
-	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
-	i = jsonEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
-	i = e.Time(i, &keys[5], &v.Started)
-	i = jsonEncodeImageSlice_d3ba10(e, i, &keys[6], &v.Instance)
-	return e.EndObject(i)
-}
-
-func jsonEncodeSupportingInfo_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SupportingInfo) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSupportingInfo_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
-	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
-	return e.EndObject(i)
-}
-
-func jsonEncodeComponent_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Component) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysComponent_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
-	i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
-	return e.EndObject(i)
-}
-
-func jsonEncodeAddress_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Address) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAddress_d3ba10)
-	if len(keys) < 6 {
-		return i
-	}
-	if len(v.Extension) != 0 {
-		i = jsonEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
-	}
-	if len(v.Line) != 0 {
-		i = e.Strings(i, &keys[1], v.Line)
-	}
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
-	if v.PostalCode != "" {
-		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
-	}
-	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
-	return e.EndObject(i)
-}
-
-func jsonEncodeCommunication_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Communication) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCommunication_d3ba10)
-	if len(keys) < 1 {
-		return i
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
-	return e.EndObject(i)
-}
-
-func jsonEncodeParticipant_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Participant) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysParticipant_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	if v.Individual != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
-	}
-	if len(v.Role) != 0 {
-		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
-	}
-	if v.Member != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[2], v.Member)
-	}
-	return e.EndSparseObject(i)
-}
-
-func jsonEncodeCareTeamMember_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *CareTeamMember) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCareTeamMember_d3ba10)
-	if len(keys) < 4 {
-		return i
-	}
-	if v.Sequence != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	}
-	if v.Provider != nil {
-		i = jsonEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
-	}
-	if v.Role != nil {
-		i = jsonEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
-	}
-	if v.Reference != "" {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
-	}
-	return e.EndSparseObject(i)
-}
-
-func jsonEncodeDiagnosis_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Diagnosis) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysDiagnosis_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
-	if len(v.Type) != 0 {
-		i = jsonEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
-	}
-	return e.EndObject(i)
-}
-
-func jsonEncodeActivity_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Activity) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysActivity_d3ba10)
-	if len(keys) < 1 {
-		return i
-	}
-	i = jsonEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
-	return e.EndObject(i)
-}
-
-func jsonEncodeProcedure_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Procedure) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysProcedure_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = jsonEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
-	return e.EndObject(i)
-}
-
-func jsonEncodeInsurance_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Insurance) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysInsurance_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	if v.Sequence != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	}
-	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
-	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
-	return e.EndObject(i)
-}
-
-func jsonEncodeClaimItem_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ClaimItem) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysClaimItem_d3ba10)
-	if len(keys) < 11 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	if len(v.DiagnosisSequence) != 0 {
-		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
-	}
-	if len(v.ProcedureSequence) != 0 {
-		i = e.Ints(i, &keys[2], v.ProcedureSequence)
-	}
-	if len(v.InformationSequence) != 0 {
-		i = e.Ints(i, &keys[3], v.InformationSequence)
-	}
-	if v.Category != nil {
-		i = jsonEncodeConcept_d3ba10(e, i, &keys[4], v.Category)
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[5], &v.ProductOrService)
-	if v.ServicedPeriod != nil {
-		i = jsonEncodePeriod_d3ba10(e, i, &keys[6], v.ServicedPeriod)
-	}
-	if v.LocationCodeableConcept != nil {
-		i = jsonEncodeConcept_d3ba10(e, i, &keys[7], v.LocationCodeableConcept)
-	}
-	if len(v.Encounter) != 0 {
-		i = jsonEncodeReferenceSlice_d3ba10(e, i, &keys[8], &v.Encounter)
-	}
-	if v.Net != nil {
-		i = jsonEncodeMoney_d3ba10(e, i, &keys[9], v.Net)
-	}
-	if len(v.Adjudication) != 0 {
-		i = jsonEncodeAdjudicationSlice_d3ba10(e, i, &keys[10], &v.Adjudication)
-	}
-	return e.EndObject(i)
-}
-
-var jsonKeysPayment_d3ba10 = jsonrt.Keys{Names: []string{"amount"}}
-
-func jsonEncodeMoney_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Money) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMoney_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.Float64(i, &keys[0], v.Value)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
-	return e.EndObject(i)
-}
-
-var jsonSlotExtensionSlice_d3ba10 rt.Slot
-
-func jsonDecodeExtension_d3ba10(d *jsonrt.Decoder, i int, v *Extension) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysExtension_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.URL)
-		case 1:
-			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
-		case 2:
-			i = jsonrt.DecodePointer(d, i, &v.ValueCoding, jsonDecodeCoding_d3ba10)
-		case 3:
-			i = d.String(i, &v.ValueString)
-		case 4:
-			i = d.String(i, &v.ValueCode)
-		case 5:
-			i = jsonrt.DecodePointer(d, i, &v.ValueAddress, jsonDecodeAddress_d3ba10)
-		case 6:
-			i = jsonrt.DecodePointer(d, i, &v.ValueDecimal, (*jsonrt.Decoder).Float64)
-		default:
-			return i
-		}
-	}
-}
-
-func jsonDecodeCodingSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Coding) int {
-	return jsonrt.DecodeSlice(d, i, v, &jsonSlotCodingSlice_d3ba10, jsonDecodeCoding_d3ba10)
-}
-
-var jsonSlotContainedResourceSlice_d3ba10 rt.Slot
-
-func jsonDecodeContainedResource_d3ba10(d *jsonrt.Decoder, i int, v *ContainedResource) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysContainedResource_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.ResourceType)
-		case 1:
-			i = d.String(i, &v.ID)
-		case 2:
-			i = d.String(i, &v.Status)
-		case 3:
-			i = d.String(i, &v.Intent)
-		case 4:
-			i = jsonrt.DecodePointer(d, i, &v.Subject, jsonDecodeReference_d3ba10)
-		case 5:
-			i = jsonrt.DecodePointer(d, i, &v.Requester, jsonDecodeReference_d3ba10)
-		case 6:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Performer)
-		case 7:
-			i = jsonrt.DecodePointer(d, i, &v.Type, jsonDecodeConcept_d3ba10)
-		case 8:
-			i = jsonrt.DecodePointer(d, i, &v.Beneficiary, jsonDecodeReference_d3ba10)
-		case 9:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Payor)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotIdentifierSlice_d3ba10 rt.Slot
-
-func jsonDecodeIdentifier_d3ba10(d *jsonrt.Decoder, i int, v *Identifier) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysIdentifier_d3ba10, field); field {
-		case 0:
-			i = jsonrt.DecodePointer(d, i, &v.Type, jsonDecodeConcept_d3ba10)
-		case 1:
-			i = d.String(i, &v.Use)
-		case 2:
-			i = d.String(i, &v.System)
-		case 3:
-			i = d.String(i, &v.Value)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotContactPointSlice_d3ba10 rt.Slot
-
-func jsonDecodeContactPoint_d3ba10(d *jsonrt.Decoder, i int, v *ContactPoint) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysContactPoint_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.System)
-		case 1:
-			i = d.String(i, &v.Value)
-		case 2:
-			i = d.String(i, &v.Use)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotConceptSlice_d3ba10 rt.Slot
-
-var jsonSlotReferenceSlice_d3ba10 rt.Slot
-
-var jsonSlotDosageSlice_d3ba10 rt.Slot
-
-func jsonDecodeDosage_d3ba10(d *jsonrt.Decoder, i int, v *Dosage) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysDosage_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonrt.DecodePointer(d, i, &v.Timing, jsonDecodeTiming_d3ba10)
-		case 2:
-			i = d.Bool(i, &v.AsNeededBoolean)
-		case 3:
-			i = jsonDecodeDoseSlice_d3ba10(d, i, &v.DoseAndRate)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotImageSeriesSlice_d3ba10 rt.Slot
-
-func jsonDecodeImageSeries_d3ba10(d *jsonrt.Decoder, i int, v *ImageSeries) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysImageSeries_d3ba10, field); field {
-		case 0:
-			i = d.String(i, &v.UID)
-		case 1:
-			i = d.Int(i, &v.Number)
-		case 2:
-			i = jsonDecodeCoding_d3ba10(d, i, &v.Modality)
-		case 3:
-			i = d.Int(i, &v.NumberOfInstances)
-		case 4:
-			i = jsonDecodeCoding_d3ba10(d, i, &v.BodySite)
-		case 5:
-			i = d.Method(i, rt.UnmarshalJSON, &v.Started)
-		case 6:
-			i = jsonDecodeImageSlice_d3ba10(d, i, &v.Instance)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotSupportingInfoSlice_d3ba10 rt.Slot
-
-func jsonDecodeSupportingInfo_d3ba10(d *jsonrt.Decoder, i int, v *SupportingInfo) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSupportingInfo_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonDecodeConcept_d3ba10(d, i, &v.Category)
-		case 2:
-			i = jsonDecodeReference_d3ba10(d, i, &v.ValueReference)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotComponentSlice_d3ba10 rt.Slot
-
-func jsonDecodeComponent_d3ba10(d *jsonrt.Decoder, i int, v *Component) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysComponent_d3ba10, field); field {
-		case 0:
-			i = jsonDecodeConcept_d3ba10(d, i, &v.Code)
-		case 1:
-			i = jsonDecodeQuantity_d3ba10(d, i, &v.ValueQuantity)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotAddressSlice_d3ba10 rt.Slot
-
-func jsonDecodeAddress_d3ba10(d *jsonrt.Decoder, i int, v *Address) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAddress_d3ba10, field); field {
-		case 0:
-			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
-		case 1:
-			i = jsonDecodeStringSlice_d3ba10(d, i, &v.Line)
-		case 2:
-			i = d.String(i, &v.City)
-		case 3:
-			i = d.String(i, &v.State)
-		case 4:
-			i = d.String(i, &v.PostalCode)
-		case 5:
-			i = d.String(i, &v.Country)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotCommunicationSlice_d3ba10 rt.Slot
-
-func jsonDecodeCommunication_d3ba10(d *jsonrt.Decoder, i int, v *Communication) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCommunication_d3ba10, field); field {
-		case 0:
-			i = jsonDecodeConcept_d3ba10(d, i, &v.Language)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotParticipantSlice_d3ba10 rt.Slot
-
-func jsonDecodeParticipant_d3ba10(d *jsonrt.Decoder, i int, v *Participant) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysParticipant_d3ba10, field); field {
-		case 0:
-			i = jsonrt.DecodePointer(d, i, &v.Individual, jsonDecodeReference_d3ba10)
-		case 1:
-			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Role)
-		case 2:
-			i = jsonrt.DecodePointer(d, i, &v.Member, jsonDecodeReference_d3ba10)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotCareTeamMemberSlice_d3ba10 rt.Slot
-
-func jsonDecodeCareTeamMember_d3ba10(d *jsonrt.Decoder, i int, v *CareTeamMember) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCareTeamMember_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonrt.DecodePointer(d, i, &v.Provider, jsonDecodeReference_d3ba10)
-		case 2:
-			i = jsonrt.DecodePointer(d, i, &v.Role, jsonDecodeConcept_d3ba10)
-		case 3:
-			i = d.String(i, &v.Reference)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotDiagnosisSlice_d3ba10 rt.Slot
-
-func jsonDecodeDiagnosis_d3ba10(d *jsonrt.Decoder, i int, v *Diagnosis) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysDiagnosis_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonDecodeReference_d3ba10(d, i, &v.DiagnosisReference)
-		case 2:
-			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Type)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotActivitySlice_d3ba10 rt.Slot
-
-func jsonDecodeActivity_d3ba10(d *jsonrt.Decoder, i int, v *Activity) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysActivity_d3ba10, field); field {
-		case 0:
-			i = jsonDecodeActivityDetail_d3ba10(d, i, &v.Detail)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotProcedureSlice_d3ba10 rt.Slot
-
-func jsonDecodeProcedure_d3ba10(d *jsonrt.Decoder, i int, v *Procedure) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysProcedure_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonDecodeReference_d3ba10(d, i, &v.ProcedureReference)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotInsuranceSlice_d3ba10 rt.Slot
-
-func jsonDecodeInsurance_d3ba10(d *jsonrt.Decoder, i int, v *Insurance) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysInsurance_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = d.Bool(i, &v.Focal)
-		case 2:
-			i = jsonDecodeReference_d3ba10(d, i, &v.Coverage)
-		default:
-			return i
-		}
-	}
-}
-
-var jsonSlotClaimItemSlice_d3ba10 rt.Slot
-
-func jsonDecodeClaimItem_d3ba10(d *jsonrt.Decoder, i int, v *ClaimItem) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysClaimItem_d3ba10, field); field {
-		case 0:
-			i = d.Int(i, &v.Sequence)
-		case 1:
-			i = jsonDecodeIntSlice_d3ba10(d, i, &v.DiagnosisSequence)
-		case 2:
-			i = jsonDecodeIntSlice_d3ba10(d, i, &v.ProcedureSequence)
-		case 3:
-			i = jsonDecodeIntSlice_d3ba10(d, i, &v.InformationSequence)
-		case 4:
-			i = jsonrt.DecodePointer(d, i, &v.Category, jsonDecodeConcept_d3ba10)
-		case 5:
-			i = jsonDecodeConcept_d3ba10(d, i, &v.ProductOrService)
-		case 6:
-			i = jsonrt.DecodePointer(d, i, &v.ServicedPeriod, jsonDecodePeriod_d3ba10)
-		case 7:
-			i = jsonrt.DecodePointer(d, i, &v.LocationCodeableConcept, jsonDecodeConcept_d3ba10)
-		case 8:
-			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Encounter)
-		case 9:
-			i = jsonrt.DecodePointer(d, i, &v.Net, jsonDecodeMoney_d3ba10)
-		case 10:
-			i = jsonDecodeAdjudicationSlice_d3ba10(d, i, &v.Adjudication)
-		default:
-			return i
-		}
-	}
-}
-
-func jsonDecodeMoney_d3ba10(d *jsonrt.Decoder, i int, v *Money) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMoney_d3ba10, field); field {
-		case 0:
-			i = d.Float64(i, &v.Value)
-		case 1:
-			i = d.String(i, &v.Currency)
-		default:
-			return i
-		}
-	}
+	return i
 }
 
 var jsonKeysExtension_d3ba10 = jsonrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}}
@@ -3356,30 +4920,39 @@ var jsonKeysContainedResource_d3ba10 = jsonrt.Keys{Names: []string{
 	"beneficiary", "payor",
 }}
 
-var jsonKeysIdentifier_d3ba10 = jsonrt.Keys{Names: []string{"type", "use", "system", "value"}}
+var jsonKeysTiming_d3ba10 = jsonrt.Keys{Names: []string{"repeat"}}
 
-var jsonKeysContactPoint_d3ba10 = jsonrt.Keys{Names: []string{"system", "value", "use"}}
-
-var jsonKeysDosage_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}}
-
-func jsonEncodeTiming_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Timing) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTiming_d3ba10)
-	if len(keys) < 1 {
+func jsonEncodeRepeat_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Repeat) int {
+	keys := e.Ready(i, k, &jsonKeysRepeat_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRepeat_d3ba10)
+	}
+	if len(keys) < 3 {
 		return i
 	}
-	i = jsonEncodeRepeat_d3ba10(e, i, &keys[0], &v.Repeat)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
+	i = e.Float64(i, &keys[1], v.Period)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
 	return e.EndObject(i)
 }
 
-func jsonEncodeDoseSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Dose) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
+var jsonKeysDose_d3ba10 = jsonrt.Keys{Names: []string{"type", "doseQuantity"}}
+
+func jsonEncodeDose_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dose) int {
+	keys := e.Ready(i, k, &jsonKeysDose_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysDose_d3ba10)
+	}
+	if len(keys) < 2 {
 		return i
 	}
-	for n := range *v {
-		i = jsonEncodeDose_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
-	}
-	return e.EndArray(i)
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
+	i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
+	return e.EndObject(i)
 }
 
 var jsonKeysImageSeries_d3ba10 = jsonrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}}
@@ -3389,43 +4962,28 @@ func jsonEncodeImageSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]I
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysImage_d3ba10); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+			i = jsonEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
+			i = e.Room(i)
+			i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Number))
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeImage_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
 	return e.EndArray(i)
 }
 
-var jsonKeysSupportingInfo_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "category", "valueReference"}}
-
-var jsonKeysComponent_d3ba10 = jsonrt.Keys{Names: []string{"code", "valueQuantity"}}
-
 var jsonKeysAddress_d3ba10 = jsonrt.Keys{Names: []string{"extension", "line", "city", "state", "postalCode", "country"}}
 
-var jsonKeysCommunication_d3ba10 = jsonrt.Keys{Names: []string{"language"}}
-
-var jsonKeysParticipant_d3ba10 = jsonrt.Keys{Names: []string{"individual", "role", "member"}}
-
-var jsonKeysCareTeamMember_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}}
-
-var jsonKeysDiagnosis_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}}
-
-var jsonKeysActivity_d3ba10 = jsonrt.Keys{Names: []string{"detail"}}
-
-func jsonEncodeActivityDetail_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ActivityDetail) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysActivityDetail_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
-	i = jsonEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
-	return e.EndObject(i)
-}
-
-var jsonKeysProcedure_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "procedureReference"}}
-
-var jsonKeysInsurance_d3ba10 = jsonrt.Keys{Names: []string{"sequence", "focal", "coverage"}}
+var jsonKeysActivityDetail_d3ba10 = jsonrt.Keys{Names: []string{"code", "status", "location"}}
 
 var jsonKeysClaimItem_d3ba10 = jsonrt.Keys{Names: []string{
 	"sequence", "diagnosisSequence", "procedureSequence", "informationSequence", "category",
@@ -3438,6 +4996,18 @@ func jsonEncodeAdjudicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysAdjudication_d3ba10); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
+			if v.Amount != nil {
+				i = jsonEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
+			}
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeAdjudication_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -3446,17 +5016,755 @@ func jsonEncodeAdjudicationSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key,
 
 var jsonKeysMoney_d3ba10 = jsonrt.Keys{Names: []string{"value", "currency"}}
 
+var jsonSlotExtensionSlice_d3ba10 rt.Slot
+
+func jsonDecodeExtension_d3ba10(d *jsonrt.Decoder, i int, v *Extension) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysExtension_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodePointer(d, i, &v.ValueCoding, jsonDecodeCoding_d3ba10)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.String(i, &v.ValueString)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = d.String(i, &v.ValueCode)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = jsonrt.DecodePointer(d, i, &v.ValueAddress, jsonDecodeAddress_d3ba10)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = jsonrt.DecodePointer(d, i, &v.ValueDecimal, (*jsonrt.Decoder).Float64)
+		}
+		i, field = d.Field(i, &jsonKeysExtension_d3ba10, field)
+	}
+	return i
+}
+
+func jsonDecodeCodingSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Coding) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotCodingSlice_d3ba10, jsonDecodeCoding_d3ba10)
+}
+
+var jsonSlotContainedResourceSlice_d3ba10 rt.Slot
+
+func jsonDecodeContainedResource_d3ba10(d *jsonrt.Decoder, i int, v *ContainedResource) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysContainedResource_d3ba10)
+	_ = keys[9] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.ResourceType)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.String(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.String(i, &v.Intent)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = jsonrt.DecodePointer(d, i, &v.Subject, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = jsonrt.DecodePointer(d, i, &v.Requester, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Performer)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
+		case 7:
+			i = jsonrt.DecodePointer(d, i, &v.Type, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
+		case 8:
+			i = jsonrt.DecodePointer(d, i, &v.Beneficiary, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
+		case 9:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Payor)
+		}
+		i, field = d.Field(i, &jsonKeysContainedResource_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotIdentifierSlice_d3ba10 rt.Slot
+
+func jsonDecodeIdentifier_d3ba10(d *jsonrt.Decoder, i int, v *Identifier) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysIdentifier_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonrt.DecodePointer(d, i, &v.Type, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.Use)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.String(i, &v.System)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.String(i, &v.Value)
+		}
+		i, field = d.Field(i, &jsonKeysIdentifier_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotContactPointSlice_d3ba10 rt.Slot
+
+func jsonDecodeContactPoint_d3ba10(d *jsonrt.Decoder, i int, v *ContactPoint) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysContactPoint_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.System)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.Value)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.String(i, &v.Use)
+		}
+		i, field = d.Field(i, &jsonKeysContactPoint_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotConceptSlice_d3ba10 rt.Slot
+
+var jsonSlotReferenceSlice_d3ba10 rt.Slot
+
+var jsonSlotDosageSlice_d3ba10 rt.Slot
+
+func jsonDecodeDosage_d3ba10(d *jsonrt.Decoder, i int, v *Dosage) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysDosage_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonrt.DecodePointer(d, i, &v.Timing, jsonDecodeTiming_d3ba10)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.Bool(i, &v.AsNeededBoolean)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = jsonDecodeDoseSlice_d3ba10(d, i, &v.DoseAndRate)
+		}
+		i, field = d.Field(i, &jsonKeysDosage_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotImageSeriesSlice_d3ba10 rt.Slot
+
+func jsonDecodeImageSeries_d3ba10(d *jsonrt.Decoder, i int, v *ImageSeries) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysImageSeries_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.UID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.Int(i, &v.Number)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeCoding_d3ba10(d, i, &v.Modality)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.Int(i, &v.NumberOfInstances)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = jsonDecodeCoding_d3ba10(d, i, &v.BodySite)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = d.Method(i, rt.UnmarshalJSON, &v.Started)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = jsonDecodeImageSlice_d3ba10(d, i, &v.Instance)
+		}
+		i, field = d.Field(i, &jsonKeysImageSeries_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotSupportingInfoSlice_d3ba10 rt.Slot
+
+func jsonDecodeSupportingInfo_d3ba10(d *jsonrt.Decoder, i int, v *SupportingInfo) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysSupportingInfo_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeConcept_d3ba10(d, i, &v.Category)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeReference_d3ba10(d, i, &v.ValueReference)
+		}
+		i, field = d.Field(i, &jsonKeysSupportingInfo_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotComponentSlice_d3ba10 rt.Slot
+
+func jsonDecodeComponent_d3ba10(d *jsonrt.Decoder, i int, v *Component) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysComponent_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonDecodeConcept_d3ba10(d, i, &v.Code)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeQuantity_d3ba10(d, i, &v.ValueQuantity)
+		}
+		i, field = d.Field(i, &jsonKeysComponent_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotAddressSlice_d3ba10 rt.Slot
+
+func jsonDecodeAddress_d3ba10(d *jsonrt.Decoder, i int, v *Address) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysAddress_d3ba10)
+	_ = keys[5] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeStringSlice_d3ba10(d, i, &v.Line)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.String(i, &v.City)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.String(i, &v.State)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = d.String(i, &v.PostalCode)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = d.String(i, &v.Country)
+		}
+		i, field = d.Field(i, &jsonKeysAddress_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotCommunicationSlice_d3ba10 rt.Slot
+
+func jsonDecodeCommunication_d3ba10(d *jsonrt.Decoder, i int, v *Communication) int {
+	i, field, _ := d.BeginObject(i, &jsonKeysCommunication_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonDecodeConcept_d3ba10(d, i, &v.Language)
+		}
+		i, field = d.Field(i, &jsonKeysCommunication_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotParticipantSlice_d3ba10 rt.Slot
+
+func jsonDecodeParticipant_d3ba10(d *jsonrt.Decoder, i int, v *Participant) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysParticipant_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonrt.DecodePointer(d, i, &v.Individual, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Role)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodePointer(d, i, &v.Member, jsonDecodeReference_d3ba10)
+		}
+		i, field = d.Field(i, &jsonKeysParticipant_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotCareTeamMemberSlice_d3ba10 rt.Slot
+
+func jsonDecodeCareTeamMember_d3ba10(d *jsonrt.Decoder, i int, v *CareTeamMember) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysCareTeamMember_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonrt.DecodePointer(d, i, &v.Provider, jsonDecodeReference_d3ba10)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodePointer(d, i, &v.Role, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.String(i, &v.Reference)
+		}
+		i, field = d.Field(i, &jsonKeysCareTeamMember_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotDiagnosisSlice_d3ba10 rt.Slot
+
+func jsonDecodeDiagnosis_d3ba10(d *jsonrt.Decoder, i int, v *Diagnosis) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysDiagnosis_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeReference_d3ba10(d, i, &v.DiagnosisReference)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeConceptSlice_d3ba10(d, i, &v.Type)
+		}
+		i, field = d.Field(i, &jsonKeysDiagnosis_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotActivitySlice_d3ba10 rt.Slot
+
+func jsonDecodeActivity_d3ba10(d *jsonrt.Decoder, i int, v *Activity) int {
+	i, field, _ := d.BeginObject(i, &jsonKeysActivity_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonDecodeActivityDetail_d3ba10(d, i, &v.Detail)
+		}
+		i, field = d.Field(i, &jsonKeysActivity_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotProcedureSlice_d3ba10 rt.Slot
+
+func jsonDecodeProcedure_d3ba10(d *jsonrt.Decoder, i int, v *Procedure) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysProcedure_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeReference_d3ba10(d, i, &v.ProcedureReference)
+		}
+		i, field = d.Field(i, &jsonKeysProcedure_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotInsuranceSlice_d3ba10 rt.Slot
+
+func jsonDecodeInsurance_d3ba10(d *jsonrt.Decoder, i int, v *Insurance) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysInsurance_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.Bool(i, &v.Focal)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeReference_d3ba10(d, i, &v.Coverage)
+		}
+		i, field = d.Field(i, &jsonKeysInsurance_d3ba10, field)
+	}
+	return i
+}
+
+var jsonSlotClaimItemSlice_d3ba10 rt.Slot
+
+func jsonDecodeClaimItem_d3ba10(d *jsonrt.Decoder, i int, v *ClaimItem) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysClaimItem_d3ba10)
+	_ = keys[10] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Sequence)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonDecodeIntSlice_d3ba10(d, i, &v.DiagnosisSequence)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonDecodeIntSlice_d3ba10(d, i, &v.ProcedureSequence)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = jsonDecodeIntSlice_d3ba10(d, i, &v.InformationSequence)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = jsonrt.DecodePointer(d, i, &v.Category, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = jsonDecodeConcept_d3ba10(d, i, &v.ProductOrService)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = jsonrt.DecodePointer(d, i, &v.ServicedPeriod, jsonDecodePeriod_d3ba10)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
+		case 7:
+			i = jsonrt.DecodePointer(d, i, &v.LocationCodeableConcept, jsonDecodeConcept_d3ba10)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
+		case 8:
+			i = jsonDecodeReferenceSlice_d3ba10(d, i, &v.Encounter)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
+		case 9:
+			i = jsonrt.DecodePointer(d, i, &v.Net, jsonDecodeMoney_d3ba10)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
+		case 10:
+			i = jsonDecodeAdjudicationSlice_d3ba10(d, i, &v.Adjudication)
+		}
+		i, field = d.Field(i, &jsonKeysClaimItem_d3ba10, field)
+	}
+	return i
+}
+
+func jsonDecodeMoney_d3ba10(d *jsonrt.Decoder, i int, v *Money) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysMoney_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Float64(i, &v.Value)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.Currency)
+		}
+		i, field = d.Field(i, &jsonKeysMoney_d3ba10, field)
+	}
+	return i
+}
+
+var jsonKeysRepeat_d3ba10 = jsonrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
+
+var jsonKeysImage_d3ba10 = jsonrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}}
+
+func jsonEncodeImage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Image) int {
+	keys := e.Ready(i, k, &jsonKeysImage_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysImage_d3ba10)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+	i = jsonEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Number))
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
+	return e.EndObject(i)
+}
+
+var jsonKeysAdjudication_d3ba10 = jsonrt.Keys{Names: []string{"category", "amount"}}
+
+func jsonEncodeAdjudication_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Adjudication) int {
+	keys := e.Ready(i, k, &jsonKeysAdjudication_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAdjudication_d3ba10)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
+	if v.Amount != nil {
+		i = jsonEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
+	}
+	return e.EndObject(i)
+}
+
 var jsonSlotCodingSlice_d3ba10 rt.Slot
 
 func jsonDecodeTiming_d3ba10(d *jsonrt.Decoder, i int, v *Timing) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTiming_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysTiming_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeRepeat_d3ba10(d, i, &v.Repeat)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTiming_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeDoseSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Dose) int {
@@ -3468,18 +5776,31 @@ func jsonDecodeImageSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Image) int {
 }
 
 func jsonDecodeActivityDetail_d3ba10(d *jsonrt.Decoder, i int, v *ActivityDetail) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysActivityDetail_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysActivityDetail_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeConcept_d3ba10(d, i, &v.Code)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Status)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeReference_d3ba10(d, i, &v.Location)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysActivityDetail_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeIntSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]int) int {
@@ -3490,102 +5811,92 @@ func jsonDecodeAdjudicationSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Adjudicat
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotAdjudicationSlice_d3ba10, jsonDecodeAdjudication_d3ba10)
 }
 
-var jsonKeysTiming_d3ba10 = jsonrt.Keys{Names: []string{"repeat"}}
-
-func jsonEncodeRepeat_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Repeat) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRepeat_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
-	i = e.Float64(i, &keys[1], v.Period)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
-	return e.EndObject(i)
-}
-
-func jsonEncodeDose_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dose) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysDose_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
-	i = jsonEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
-	return e.EndObject(i)
-}
-
-func jsonEncodeImage_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Image) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysImage_d3ba10)
-	if len(keys) < 4 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
-	i = jsonEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
-	i = e.Int(i, &keys[2], int64(v.Number))
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
-	return e.EndObject(i)
-}
-
-var jsonKeysActivityDetail_d3ba10 = jsonrt.Keys{Names: []string{"code", "status", "location"}}
-
-func jsonEncodeAdjudication_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Adjudication) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAdjudication_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = jsonEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
-	if v.Amount != nil {
-		i = jsonEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
-	}
-	return e.EndObject(i)
-}
-
 func jsonDecodeRepeat_d3ba10(d *jsonrt.Decoder, i int, v *Repeat) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRepeat_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysRepeat_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Frequency)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Float64(i, &v.Period)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.PeriodUnit)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysRepeat_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotDoseSlice_d3ba10 rt.Slot
 
 func jsonDecodeDose_d3ba10(d *jsonrt.Decoder, i int, v *Dose) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysDose_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysDose_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeConcept_d3ba10(d, i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeQuantity_d3ba10(d, i, &v.DoseQuantity)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysDose_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotImageSlice_d3ba10 rt.Slot
 
 func jsonDecodeImage_d3ba10(d *jsonrt.Decoder, i int, v *Image) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysImage_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysImage_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.UID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeCoding_d3ba10(d, i, &v.SOPClass)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Number)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Title)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysImage_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotIntSlice_d3ba10 rt.Slot
@@ -3593,28 +5904,33 @@ var jsonSlotIntSlice_d3ba10 rt.Slot
 var jsonSlotAdjudicationSlice_d3ba10 rt.Slot
 
 func jsonDecodeAdjudication_d3ba10(d *jsonrt.Decoder, i int, v *Adjudication) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAdjudication_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAdjudication_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeConcept_d3ba10(d, i, &v.Category)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonrt.DecodePointer(d, i, &v.Amount, jsonDecodeMoney_d3ba10)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAdjudication_d3ba10, field)
 	}
+	return i
 }
 
-var jsonKeysRepeat_d3ba10 = jsonrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
-
-var jsonKeysDose_d3ba10 = jsonrt.Keys{Names: []string{"type", "doseQuantity"}}
-
-var jsonKeysImage_d3ba10 = jsonrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}}
-
-var jsonKeysAdjudication_d3ba10 = jsonrt.Keys{Names: []string{"category", "amount"}}
-
 func jsonEncodeTwitter_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitter) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTwitter_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysTwitter_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTwitter_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -3628,16 +5944,24 @@ func jsonEncodeTwitter_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitte
 }
 
 func jsonDecodeTwitter_d3ba10(d *jsonrt.Decoder, i int, v *Twitter) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTwitter_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTwitter_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusSlice_d3ba10(d, i, &v.Statuses)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTwitter_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysTwitter_d3ba10 = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -3654,7 +5978,12 @@ func jsonEncodeStatusSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]
 }
 
 func jsonEncodeSearchMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SearchMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSearchMetadata_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysSearchMetadata_d3ba10)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSearchMetadata_d3ba10)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -3675,34 +6004,82 @@ func jsonDecodeStatusSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Status) int {
 }
 
 func jsonDecodeSearchMetadata_d3ba10(d *jsonrt.Decoder, i int, v *SearchMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSearchMetadata_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSearchMetadata_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.CompletedIn)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.MaxID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.MaxIDStr)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.NextResults)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Query)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.RefreshURL)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Int(i, &v.Count)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.Int64(i, &v.SinceID)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.SinceIDStr)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSearchMetadata_d3ba10, field)
 	}
+	return i
 }
 
 func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatus_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysStatus_d3ba10)
+	if len(keys) >= 25 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatus_d3ba10)
+	}
 	if len(keys) < 25 {
 		return i
 	}
@@ -3729,28 +6106,51 @@ func jsonEncodeStatus_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = jsonEncodeUser_d3ba10(e, i, &keys[12], &v.User)
-	i = e.Any(i, &keys[13], v.Geo)
-	i = e.Any(i, &keys[14], v.Coordinates)
-	i = e.Any(i, &keys[15], v.Place)
-	i = e.Any(i, &keys[16], v.Contributors)
+	i = e.Room(i)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Any(i, &keys[13], v.Geo)
+	}
+	i = e.Room(i)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
+	} else {
+		i = e.Any(i, &keys[14], v.Coordinates)
+	}
+	i = e.Room(i)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
+	} else {
+		i = e.Any(i, &keys[15], v.Place)
+	}
+	i = e.Room(i)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Any(i, &keys[16], v.Contributors)
+	}
 	if v.RetweetedStatus != nil {
 		i = jsonEncodeStatus_d3ba10(e, i, &keys[17], v.RetweetedStatus)
 	}
-	i = e.Int(i, &keys[18], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[18]), int64(v.RetweetCount))
 	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = jsonEncodeEntities_d3ba10(e, i, &keys[20], &v.Entities)
-	i = e.Bool(i, &keys[21], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if v.PossiblySensitive != nil {
 		i = e.Bool(i, &keys[23], *v.PossiblySensitive)
@@ -3768,62 +6168,185 @@ var jsonKeysSearchMetadata_d3ba10 = jsonrt.Keys{Names: []string{
 var jsonSlotStatusSlice_d3ba10 rt.Slot
 
 func jsonDecodeStatus_d3ba10(d *jsonrt.Decoder, i int, v *Status) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatus_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatus_d3ba10)
+	_ = keys[24] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusMetadata_d3ba10(d, i, &v.Metadata)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Source)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Bool(i, &v.Truncated)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusID, (*jsonrt.Decoder).Int64)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserID, (*jsonrt.Decoder).Int64)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToScreenName, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonDecodeUser_d3ba10(d, i, &v.User)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Any(i, &v.Coordinates)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.Any(i, &v.Place)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Contributors)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = jsonrt.DecodePointer(d, i, &v.RetweetedStatus, jsonDecodeStatus_d3ba10)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.RetweetCount)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.FavoriteCount)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = jsonDecodeEntities_d3ba10(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.Favorited)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.Retweeted)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = jsonrt.DecodePointer(d, i, &v.PossiblySensitive, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.String(i, &v.Lang)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatus_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysStatus_d3ba10 = jsonrt.Keys{Names: []string{
@@ -3835,7 +6358,12 @@ var jsonKeysStatus_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *StatusMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatusMetadata_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysStatusMetadata_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatusMetadata_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -3845,7 +6373,12 @@ func jsonEncodeStatusMetadata_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUser_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysUser_d3ba10)
+	if len(keys) >= 40 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUser_d3ba10)
+	}
 	if len(keys) < 40 {
 		return i
 	}
@@ -3861,7 +6394,8 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = jsonEncodeUserEntities_d3ba10(e, i, &keys[7], &v.Entities)
-	i = e.Bool(i, &keys[8], v.Protected)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[8]), v.Protected)
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
@@ -3877,15 +6411,16 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
+	i = e.Room(i)
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
@@ -3901,7 +6436,8 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -3909,7 +6445,12 @@ func jsonEncodeUser_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 }
 
 func jsonEncodeEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEntities_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysEntities_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEntities_d3ba10)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -3918,9 +6459,24 @@ func jsonEncodeEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 	} else {
 		i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
 	}
-	i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
-	i = jsonEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
-	i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Symbols)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Symbols == nil)
+	} else {
+		i = jsonEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.URLs == nil)
+	} else {
+		i = jsonEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.UserMentions == nil)
+	} else {
+		i = jsonEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
+	}
 	if len(v.Media) != 0 {
 		i = jsonEncodeMediaSlice_d3ba10(e, i, &keys[4], &v.Media)
 	}
@@ -3928,124 +6484,353 @@ func jsonEncodeEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 }
 
 func jsonDecodeStatusMetadata_d3ba10(d *jsonrt.Decoder, i int, v *StatusMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatusMetadata_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatusMetadata_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResultType)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ISOLanguageCode)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatusMetadata_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeUser_d3ba10(d *jsonrt.Decoder, i int, v *User) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUser_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUser_d3ba10)
+	_ = keys[39] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ScreenName)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Location)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Description)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodePointer(d, i, &v.URL, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeUserEntities_d3ba10(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.Bool(i, &v.Protected)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.Int(i, &v.FollowersCount)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.FriendsCount)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.Int(i, &v.ListedCount)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Int(i, &v.FavouritesCount)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = jsonrt.DecodePointer(d, i, &v.UTCOffset, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonrt.DecodePointer(d, i, &v.TimeZone, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Bool(i, &v.GeoEnabled)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.Bool(i, &v.Verified)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.StatusesCount)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Lang)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.Bool(i, &v.ContributorsEnabled)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.IsTranslator)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.IsTranslationEnabled)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = d.String(i, &v.ProfileBackgroundColor)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.String(i, &v.ProfileBackgroundImageURL)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			i = d.Bool(i, &v.ProfileBackgroundTile)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			i = d.String(i, &v.ProfileImageURL)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			i = d.String(i, &v.ProfileImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			i = d.String(i, &v.ProfileBannerURL)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			i = d.String(i, &v.ProfileLinkColor)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			i = d.String(i, &v.ProfileSidebarBorderColor)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			i = d.String(i, &v.ProfileSidebarFillColor)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			i = d.String(i, &v.ProfileTextColor)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			i = d.Bool(i, &v.ProfileUseBackgroundImage)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			i = d.Bool(i, &v.DefaultProfile)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			i = d.Bool(i, &v.DefaultProfileImage)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			i = d.Bool(i, &v.Following)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			i = d.Bool(i, &v.FollowRequestSent)
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
 		case 39:
 			i = d.Bool(i, &v.Notifications)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUser_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeEntities_d3ba10(d *jsonrt.Decoder, i int, v *Entities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEntities_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysEntities_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeHashtagSlice_d3ba10(d, i, &v.Symbols)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeLinkSlice_d3ba10(d, i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeMediaSlice_d3ba10(d, i, &v.Media)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEntities_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysStatusMetadata_d3ba10 = jsonrt.Keys{Names: []string{"result_type", "iso_language_code"}}
@@ -4063,7 +6848,12 @@ var jsonKeysUser_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeUserEntities_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *UserEntities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUserEntities_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysUserEntities_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUserEntities_d3ba10)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -4080,6 +6870,18 @@ func jsonEncodeLinkSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Li
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysLink_d3ba10); len(keys) >= 4 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.ExpandedURL)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.DisplayURL)
+			i = e.Ints(i, &keys[3], v.Indices[:])
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodeLink_d3ba10(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -4099,16 +6901,24 @@ func jsonEncodeMediaSlice_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]M
 }
 
 func jsonDecodeUserEntities_d3ba10(d *jsonrt.Decoder, i int, v *UserEntities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUserEntities_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUserEntities_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodePointer(d, i, &v.URL, jsonDecodeLinks_d3ba10)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeLinks_d3ba10(d, i, &v.Description)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUserEntities_d3ba10, field)
 	}
+	return i
 }
 
 func jsonDecodeLinkSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Link) int {
@@ -4122,7 +6932,12 @@ func jsonDecodeMediaSlice_d3ba10(d *jsonrt.Decoder, i int, v *[]Media) int {
 var jsonKeysUserEntities_d3ba10 = jsonrt.Keys{Names: []string{"url", "description"}}
 
 func jsonEncodeLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLinks_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysLinks_d3ba10)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLinks_d3ba10)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -4134,8 +6949,15 @@ func jsonEncodeLinks_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) i
 	return e.EndObject(i)
 }
 
+var jsonKeysLink_d3ba10 = jsonrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}}
+
 func jsonEncodeLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLink_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysLink_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLink_d3ba10)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -4147,7 +6969,12 @@ func jsonEncodeLink_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int
 }
 
 func jsonEncodeMedia_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMedia_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysMedia_d3ba10)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMedia_d3ba10)
+	}
 	if len(keys) < 12 {
 		return i
 	}
@@ -4173,73 +7000,148 @@ func jsonEncodeMedia_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) i
 }
 
 func jsonDecodeLinks_d3ba10(d *jsonrt.Decoder, i int, v *Links) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLinks_d3ba10, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysLinks_d3ba10)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeLinkSlice_d3ba10(d, i, &v.URLs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLinks_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotLinkSlice_d3ba10 rt.Slot
 
 func jsonDecodeLink_d3ba10(d *jsonrt.Decoder, i int, v *Link) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLink_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLink_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ExpandedURL)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.DisplayURL)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeIntArray_d3ba10(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLink_d3ba10, field)
 	}
+	return i
 }
 
 var jsonSlotMediaSlice_d3ba10 rt.Slot
 
 func jsonDecodeMedia_d3ba10(d *jsonrt.Decoder, i int, v *Media) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMedia_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMedia_d3ba10)
+	_ = keys[11] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeIntArray_d3ba10(d, i, &v.Indices)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.MediaURL)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.MediaURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.DisplayURL)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.ExpandedURL)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeMediaSizes_d3ba10(d, i, &v.Sizes)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int64(i, &v.SourceStatusID)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.String(i, &v.SourceStatusIDStr)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMedia_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysLinks_d3ba10 = jsonrt.Keys{Names: []string{"urls"}}
-
-var jsonKeysLink_d3ba10 = jsonrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}}
 
 var jsonKeysMedia_d3ba10 = jsonrt.Keys{Names: []string{
 	"id", "id_str", "indices", "media_url", "media_url_https", "url", "display_url", "expanded_url",
@@ -4247,7 +7149,12 @@ var jsonKeysMedia_d3ba10 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeMediaSizes_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSizes) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSizes_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysMediaSizes_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSizes_d3ba10)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -4259,26 +7166,49 @@ func jsonEncodeMediaSizes_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Med
 }
 
 func jsonDecodeMediaSizes_d3ba10(d *jsonrt.Decoder, i int, v *MediaSizes) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSizes_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSizes_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeMediaSize_d3ba10(d, i, &v.Medium)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeMediaSize_d3ba10(d, i, &v.Small)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeMediaSize_d3ba10(d, i, &v.Thumb)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMediaSize_d3ba10(d, i, &v.Large)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSizes_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSizes_d3ba10 = jsonrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
 
 func jsonEncodeMediaSize_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSize) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSize_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysMediaSize_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSize_d3ba10)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -4289,24 +7219,42 @@ func jsonEncodeMediaSize_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Medi
 }
 
 func jsonDecodeMediaSize_d3ba10(d *jsonrt.Decoder, i int, v *MediaSize) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSize_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSize_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.W)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.H)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Resize)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSize_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSize_d3ba10 = jsonrt.Keys{Names: []string{"w", "h", "resize"}}
 
 func jsonEncodeUnicode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Unicode) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUnicode_d3ba10)
+	keys := e.Ready(i, k, &jsonKeysUnicode_d3ba10)
+	if len(keys) >= 60 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUnicode_d3ba10)
+	}
 	if len(keys) < 60 {
 		return i
 	}
@@ -4381,132 +7329,430 @@ func jsonEncodeUnicode_d3ba10(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Unicod
 }
 
 func jsonDecodeUnicode_d3ba10(d *jsonrt.Decoder, i int, v *Unicode) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUnicode_d3ba10, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUnicode_d3ba10)
+	_ = keys[59] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Arabic)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ArabicPresentationFormsA)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.ArabicPresentationFormsB)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Armenian)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Arrows)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Bengali)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Bopomofo)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.BoxDrawing)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.CJKCompatibility)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.String(i, &v.CJKCompatibilityForms)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.String(i, &v.CJKCompatibilityIdeographs)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.String(i, &v.CJKSymbolsAndPunctuation)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.String(i, &v.CJKUnifiedIdeographs)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.String(i, &v.CJKUnifiedIdeographsExtensionA)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.String(i, &v.CJKUnifiedIdeographsExtensionB)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.String(i, &v.Cherokee)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.String(i, &v.CurrencySymbols)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.String(i, &v.Cyrillic)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.String(i, &v.CyrillicSupplementary)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Devanagari)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.String(i, &v.EnclosedAlphanumerics)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.String(i, &v.EnclosedCJKLettersAndMonths)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.String(i, &v.Ethiopic)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = d.String(i, &v.GeometricShapes)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.String(i, &v.Georgian)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			i = d.String(i, &v.GreekAndCoptic)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			i = d.String(i, &v.Gujarati)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			i = d.String(i, &v.Gurmukhi)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			i = d.String(i, &v.HangulCompatibilityJamo)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			i = d.String(i, &v.HangulJamo)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			i = d.String(i, &v.HangulSyllables)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			i = d.String(i, &v.Hebrew)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			i = d.String(i, &v.Hiragana)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			i = d.String(i, &v.IPAExtentions)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			i = d.String(i, &v.KangxiRadicals)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			i = d.String(i, &v.Katakana)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			i = d.String(i, &v.Khmer)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			i = d.String(i, &v.KhmerSymbols)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			i = d.String(i, &v.Latin)
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
 		case 39:
 			i = d.String(i, &v.LatinExtendedAdditional)
+			if i, ok = d.NextKey(i, &keys[40]); !ok {
+				break
+			}
+			field = 40
+			fallthrough
 		case 40:
 			i = d.String(i, &v.Latin1Supplement)
+			if i, ok = d.NextKey(i, &keys[41]); !ok {
+				break
+			}
+			field = 41
+			fallthrough
 		case 41:
 			i = d.String(i, &v.LatinExtendedA)
+			if i, ok = d.NextKey(i, &keys[42]); !ok {
+				break
+			}
+			field = 42
+			fallthrough
 		case 42:
 			i = d.String(i, &v.LatinExtendedB)
+			if i, ok = d.NextKey(i, &keys[43]); !ok {
+				break
+			}
+			field = 43
+			fallthrough
 		case 43:
 			i = d.String(i, &v.LetterlikeSymbols)
+			if i, ok = d.NextKey(i, &keys[44]); !ok {
+				break
+			}
+			field = 44
+			fallthrough
 		case 44:
 			i = d.String(i, &v.Malayalam)
+			if i, ok = d.NextKey(i, &keys[45]); !ok {
+				break
+			}
+			field = 45
+			fallthrough
 		case 45:
 			i = d.String(i, &v.MathematicalAlphanumericSymbols)
+			if i, ok = d.NextKey(i, &keys[46]); !ok {
+				break
+			}
+			field = 46
+			fallthrough
 		case 46:
 			i = d.String(i, &v.MathematicalOperators)
+			if i, ok = d.NextKey(i, &keys[47]); !ok {
+				break
+			}
+			field = 47
+			fallthrough
 		case 47:
 			i = d.String(i, &v.MiscellaneousSymbols)
+			if i, ok = d.NextKey(i, &keys[48]); !ok {
+				break
+			}
+			field = 48
+			fallthrough
 		case 48:
 			i = d.String(i, &v.Mongolian)
+			if i, ok = d.NextKey(i, &keys[49]); !ok {
+				break
+			}
+			field = 49
+			fallthrough
 		case 49:
 			i = d.String(i, &v.NumberForms)
+			if i, ok = d.NextKey(i, &keys[50]); !ok {
+				break
+			}
+			field = 50
+			fallthrough
 		case 50:
 			i = d.String(i, &v.Oriya)
+			if i, ok = d.NextKey(i, &keys[51]); !ok {
+				break
+			}
+			field = 51
+			fallthrough
 		case 51:
 			i = d.String(i, &v.PhoneticExtensions)
+			if i, ok = d.NextKey(i, &keys[52]); !ok {
+				break
+			}
+			field = 52
+			fallthrough
 		case 52:
 			i = d.String(i, &v.SupplementalArrowsB)
+			if i, ok = d.NextKey(i, &keys[53]); !ok {
+				break
+			}
+			field = 53
+			fallthrough
 		case 53:
 			i = d.String(i, &v.Syriac)
+			if i, ok = d.NextKey(i, &keys[54]); !ok {
+				break
+			}
+			field = 54
+			fallthrough
 		case 54:
 			i = d.String(i, &v.Tamil)
+			if i, ok = d.NextKey(i, &keys[55]); !ok {
+				break
+			}
+			field = 55
+			fallthrough
 		case 55:
 			i = d.String(i, &v.Thaana)
+			if i, ok = d.NextKey(i, &keys[56]); !ok {
+				break
+			}
+			field = 56
+			fallthrough
 		case 56:
 			i = d.String(i, &v.Thai)
+			if i, ok = d.NextKey(i, &keys[57]); !ok {
+				break
+			}
+			field = 57
+			fallthrough
 		case 57:
 			i = d.String(i, &v.UnifiedCanadianAboriginalSyllabics)
+			if i, ok = d.NextKey(i, &keys[58]); !ok {
+				break
+			}
+			field = 58
+			fallthrough
 		case 58:
 			i = d.String(i, &v.YiRadicals)
+			if i, ok = d.NextKey(i, &keys[59]); !ok {
+				break
+			}
+			field = 59
+			fallthrough
 		case 59:
 			i = d.String(i, &v.YiSyllables)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUnicode_d3ba10, field)
 	}
+	return i
 }
 
 var jsonKeysUnicode_d3ba10 = jsonrt.Keys{Names: []string{
@@ -4531,7 +7777,12 @@ func packEncodeCanada_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Canada)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCanada_d3ba10)
+	keys := e.Ready(i, k, &packKeysCanada_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCanada_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -4550,21 +7801,27 @@ func packDecodeCanada_d3ba10(d *packrt.Decoder, i int, v *Canada) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCanada_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCanada_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysCanada_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeFeatureSlice_d3ba10(d, i, &v.Features)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCanada_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysCanada_d3ba10 = packrt.Keys{Names: []string{"type", "features"}}
@@ -4573,6 +7830,17 @@ func packEncodeFeatureSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysFeature_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
+			i = packEncodeFeatureProperties_d3ba10(e, i, &keys[1], &v.Properties)
+			i = packEncodePolygon_d3ba10(e, i, &keys[2], &v.Geometry)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeFeature_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -4584,13 +7852,63 @@ func packDecodeFeatureSlice_d3ba10(d *packrt.Decoder, i int, v *[]Feature) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFeatureSlice_d3ba10, packDecodeFeature_d3ba10)
 }
 
+var packKeysFeature_d3ba10 = packrt.Keys{Names: []string{"type", "properties", "geometry"}}
+
+func packEncodeFeatureProperties_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *FeatureProperties) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysFeatureProperties_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysFeatureProperties_d3ba10, nil, 0)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+	return e.End(i)
+}
+
+func packEncodePolygon_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Polygon) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysPolygon_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPolygon_d3ba10, nil, 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
+	if e.IsEmpty(len(v.Coordinates)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
+	} else {
+		i = packEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
+	}
+	return e.End(i)
+}
+
 func packEncodeFeature_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Feature) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysFeature_d3ba10)
+	keys := e.Ready(i, k, &packKeysFeature_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysFeature_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -4608,102 +7926,34 @@ func packDecodeFeature_d3ba10(d *packrt.Decoder, i int, v *Feature) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysFeature_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysFeature_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysFeature_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Type)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeFeatureProperties_d3ba10(d, i, &v.Properties)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodePolygon_d3ba10(d, i, &v.Geometry)
 		}
-	}
-	return d.EndStruct(i)
-}
-
-var packKeysFeature_d3ba10 = packrt.Keys{Names: []string{"type", "properties", "geometry"}}
-
-func packEncodeFeatureProperties_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *FeatureProperties) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
+		if left.None() {
+			break
 		}
+		i, field, left = d.Field(i, &packKeysFeature_d3ba10, field, left)
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysFeatureProperties_d3ba10)
-	if len(keys) < 1 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
-	return e.End(i)
-}
-
-func packEncodePolygon_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Polygon) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysPolygon_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.Type)
-	if e.IsEmpty(len(v.Coordinates)) {
-		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Coordinates == nil)
-	} else {
-		i = packEncodeFloat64ArraySliceSlice_d3ba10(e, i, &keys[1], &v.Coordinates)
-	}
-	return e.End(i)
-}
-
-func packDecodeFeatureProperties_d3ba10(d *packrt.Decoder, i int, v *FeatureProperties) int {
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	i, state, keys := d.BeginStruct(i, &packKeysFeatureProperties_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysFeatureProperties_d3ba10, field, state)
-		}
-		switch field {
-		case 0:
-			i = d.String(i, &v.Name)
-		}
-	}
-	return d.EndStruct(i)
-}
-
-func packDecodePolygon_d3ba10(d *packrt.Decoder, i int, v *Polygon) int {
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	i, state, keys := d.BeginStruct(i, &packKeysPolygon_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPolygon_d3ba10, field, state)
-		}
-		switch field {
-		case 0:
-			i = d.String(i, &v.Type)
-		case 1:
-			i = packDecodeFloat64ArraySliceSlice_d3ba10(d, i, &v.Coordinates)
-		}
-	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysFeatureProperties_d3ba10 = packrt.Keys{Names: []string{"name"}}
@@ -4721,8 +7971,54 @@ func packEncodeFloat64ArraySliceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt
 	return e.End(i)
 }
 
-func packDecodeFloat64ArraySliceSlice_d3ba10(d *packrt.Decoder, i int, v *[][][2]float64) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotFloat64ArraySliceSlice_d3ba10, packDecodeFloat64ArraySlice_d3ba10)
+func packDecodeFeatureProperties_d3ba10(d *packrt.Decoder, i int, v *FeatureProperties) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, _ := d.BeginStruct(i, &packKeysFeatureProperties_d3ba10)
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Name)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysFeatureProperties_d3ba10, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+func packDecodePolygon_d3ba10(d *packrt.Decoder, i int, v *Polygon) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPolygon_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Type)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = packDecodeFloat64ArraySliceSlice_d3ba10(d, i, &v.Coordinates)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPolygon_d3ba10, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
 }
 
 func packEncodeFloat64ArraySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[][2]float64) int {
@@ -4734,6 +8030,10 @@ func packEncodeFloat64ArraySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 		i = e.Float64s(i, &packrt.NoKey, (*v)[n][:])
 	}
 	return e.End(i)
+}
+
+func packDecodeFloat64ArraySliceSlice_d3ba10(d *packrt.Decoder, i int, v *[][][2]float64) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotFloat64ArraySliceSlice_d3ba10, packDecodeFloat64ArraySlice_d3ba10)
 }
 
 var packSlotFloat64ArraySliceSlice_d3ba10 rt.Slot
@@ -4754,7 +8054,12 @@ func packEncodeCatalog_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Catalo
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysCatalog_d3ba10)
+	keys := e.Ready(i, k, &packKeysCatalog_d3ba10)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k), &keys[11])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCatalog_d3ba10, nil, 0)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -4762,7 +8067,12 @@ func packEncodeCatalog_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Catalo
 	i = packEncodeStringByInt64_d3ba10(e, i, &keys[1], &v.AudienceSubCategoryNames)
 	i = packEncodeStringByInt64_d3ba10(e, i, &keys[2], &v.BlockNames)
 	i = packEncodeEventByInt64_d3ba10(e, i, &keys[3], &v.Events)
-	i = packEncodePerformanceSlice_d3ba10(e, i, &keys[4], &v.Performances)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Performances)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Performances == nil)
+	} else {
+		i = packEncodePerformanceSlice_d3ba10(e, i, &keys[4], &v.Performances)
+	}
 	i = packEncodeStringByInt64_d3ba10(e, i, &keys[5], &v.SeatCategoryNames)
 	i = packEncodeStringByInt64_d3ba10(e, i, &keys[6], &v.SubTopicNames)
 	i = packEncodeStringByInt64_d3ba10(e, i, &keys[7], &v.SubjectNames)
@@ -4778,39 +8088,90 @@ func packDecodeCatalog_d3ba10(d *packrt.Decoder, i int, v *Catalog) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCatalog_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCatalog_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysCatalog_d3ba10)
+	_ = keys[10] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.AreaNames)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.AudienceSubCategoryNames)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.BlockNames)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeEventByInt64_d3ba10(d, i, &v.Events)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodePerformanceSlice_d3ba10(d, i, &v.Performances)
+			if !d.HasKey(i, left, &keys[5]) || !d.HasKeyTail(i, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.SeatCategoryNames)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.SubTopicNames)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.SubjectNames)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeStringByInt64_d3ba10(d, i, &v.TopicNames)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeInt64SliceByInt64_d3ba10(d, i, &v.TopicSubTopics)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packDecodeStringByString_d3ba10(d, i, &v.VenueNames)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCatalog_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysCatalog_d3ba10 = packrt.Keys{Names: []string{
@@ -4883,7 +8244,12 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEvent_d3ba10)
+	keys := e.Ready(i, k, &packKeysEvent_d3ba10)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k), &keys[8])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEvent_d3ba10, nil, 0)
+	}
 	if len(keys) < 8 {
 		return i
 	}
@@ -4904,17 +8270,22 @@ func packEncodeEvent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Event) i
 	} else {
 		i = e.Int64s(i, &keys[4], v.SubTopicIDs)
 	}
+	i = e.Room(i)
 	if v.SubjectCode == nil {
-		i = e.Null(i, &keys[5])
+		i = e.PutNull(e.ShortKey(i, &keys[5]))
 	} else {
 		i = e.String(i, &keys[5], *v.SubjectCode)
 	}
 	if v.Subtitle == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.Subtitle)
 	}
-	i = e.Int64s(i, &keys[7], v.TopicIDs)
+	if e.IsEmpty(len(v.TopicIDs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[7]), v.TopicIDs == nil)
+	} else {
+		i = e.Int64s(i, &keys[7], v.TopicIDs)
+	}
 	return e.End(i)
 }
 
@@ -4924,7 +8295,12 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPerformance_d3ba10)
+	keys := e.Ready(i, k, &packKeysPerformance_d3ba10)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k), &keys[9])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPerformance_d3ba10, nil, 0)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -4945,13 +8321,19 @@ func packEncodePerformance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pe
 	} else {
 		i = packEncodePriceSlice_d3ba10(e, i, &keys[4], &v.Prices)
 	}
-	i = packEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.SeatCategories)) {
+		i = e.PutEmpty(e.Key(i, &keys[5]), v.SeatCategories == nil)
+	} else {
+		i = packEncodeSeatCategorySlice_d3ba10(e, i, &keys[5], &v.SeatCategories)
+	}
+	i = e.Room(i)
 	if v.SeatMapImage == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.SeatMapImage)
 	}
-	i = e.Int(i, &keys[7], v.Start)
+	i = e.PutInt(e.ShortKey(i, &keys[7]), v.Start)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.VenueCode)
 	return e.End(i)
 }
@@ -4970,33 +8352,69 @@ func packDecodeEvent_d3ba10(d *packrt.Decoder, i int, v *Event) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEvent_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEvent_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEvent_d3ba10)
+	_ = keys[7] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Description, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.Logo, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Int64s(i, &v.SubTopicIDs)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packrt.DecodePointer(d, i, &v.SubjectCode, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.Subtitle, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Int64s(i, &v.TopicIDs)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEvent_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotPerformanceSlice_d3ba10 rt.Slot
@@ -5007,35 +8425,76 @@ func packDecodePerformance_d3ba10(d *packrt.Decoder, i int, v *Performance) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPerformance_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPerformance_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPerformance_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.EventID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.Logo, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packrt.DecodePointer(d, i, &v.Name, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodePriceSlice_d3ba10(d, i, &v.Prices)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeSeatCategorySlice_d3ba10(d, i, &v.SeatCategories)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.SeatMapImage, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Int64(i, &v.Start)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.VenueCode)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPerformance_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeInt64Slice_d3ba10(d *packrt.Decoder, i int, v *[]int64) int {
@@ -5051,6 +8510,17 @@ func packEncodePriceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]P
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysPrice_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Amount))
+			i = e.PutInt(e.Key(i, &keys[1]), v.AudienceSubCategoryID)
+			i = e.PutInt(e.Key(i, &keys[2]), v.SeatCategoryID)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodePrice_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -5061,6 +8531,21 @@ func packEncodeSeatCategorySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysSeatCategory_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			if e.IsEmpty(len(v.Areas)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[0]), v.Areas == nil)
+			} else {
+				i = packEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
+			}
+			i = e.Room(i)
+			i = e.PutInt(e.Key(i, &keys[1]), v.SeatCategoryID)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeSeatCategory_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -5076,13 +8561,20 @@ func packDecodeSeatCategorySlice_d3ba10(d *packrt.Decoder, i int, v *[]SeatCateg
 	return packrt.DecodeSlice(d, i, v, &packSlotSeatCategorySlice_d3ba10, packDecodeSeatCategory_d3ba10)
 }
 
+var packKeysPrice_d3ba10 = packrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
+
 func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPrice_d3ba10)
+	keys := e.Ready(i, k, &packKeysPrice_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPrice_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -5092,13 +8584,45 @@ func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) i
 	return e.End(i)
 }
 
+var packKeysSeatCategory_d3ba10 = packrt.Keys{Names: []string{"areas", "seatCategoryId"}}
+
+func packEncodeAreaSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Area) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&packKeysArea_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.AreaID)
+			if e.IsEmpty(len(v.BlockIDs)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.BlockIDs == nil)
+			} else {
+				i = e.Int64s(i, &keys[1], v.BlockIDs)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
+	for n := range *v {
+		i = packEncodeArea_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	}
+	return e.End(i)
+}
+
 func packEncodeSeatCategory_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *SeatCategory) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSeatCategory_d3ba10)
+	keys := e.Ready(i, k, &packKeysSeatCategory_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSeatCategory_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5107,7 +8631,8 @@ func packEncodeSeatCategory_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *S
 	} else {
 		i = packEncodeAreaSlice_d3ba10(e, i, &keys[0], &v.Areas)
 	}
-	i = e.Int(i, &keys[1], v.SeatCategoryID)
+	i = e.Room(i)
+	i = e.PutInt(e.Key(i, &keys[1]), v.SeatCategoryID)
 	return e.End(i)
 }
 
@@ -5119,23 +8644,34 @@ func packDecodePrice_d3ba10(d *packrt.Decoder, i int, v *Price) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPrice_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPrice_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPrice_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Amount)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.AudienceSubCategoryID)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.SeatCategoryID)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPrice_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotSeatCategorySlice_d3ba10 rt.Slot
@@ -5146,41 +8682,30 @@ func packDecodeSeatCategory_d3ba10(d *packrt.Decoder, i int, v *SeatCategory) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSeatCategory_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSeatCategory_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSeatCategory_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeAreaSlice_d3ba10(d, i, &v.Areas)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.SeatCategoryID)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSeatCategory_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
-var packKeysPrice_d3ba10 = packrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
-
-var packKeysSeatCategory_d3ba10 = packrt.Keys{Names: []string{"areas", "seatCategoryId"}}
-
-func packEncodeAreaSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Area) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = packEncodeArea_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
-	}
-	return e.End(i)
-}
-
-func packDecodeAreaSlice_d3ba10(d *packrt.Decoder, i int, v *[]Area) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotAreaSlice_d3ba10, packDecodeArea_d3ba10)
-}
+var packKeysArea_d3ba10 = packrt.Keys{Names: []string{"areaId", "blockIds"}}
 
 func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int {
 	if e.HasExtensions() {
@@ -5188,7 +8713,12 @@ func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysArea_d3ba10)
+	keys := e.Ready(i, k, &packKeysArea_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysArea_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5201,6 +8731,10 @@ func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int
 	return e.End(i)
 }
 
+func packDecodeAreaSlice_d3ba10(d *packrt.Decoder, i int, v *[]Area) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotAreaSlice_d3ba10, packDecodeArea_d3ba10)
+}
+
 var packSlotAreaSlice_d3ba10 rt.Slot
 
 func packDecodeArea_d3ba10(d *packrt.Decoder, i int, v *Area) int {
@@ -5209,24 +8743,28 @@ func packDecodeArea_d3ba10(d *packrt.Decoder, i int, v *Area) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysArea_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysArea_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysArea_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.AreaID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64s(i, &v.BlockIDs)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysArea_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysArea_d3ba10 = packrt.Keys{Names: []string{"areaId", "blockIds"}}
 
 func packEncodeColorGroup_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ColorGroup) int {
 	if e.HasExtensions() {
@@ -5234,7 +8772,12 @@ func packEncodeColorGroup_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Col
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysColorGroup_d3ba10)
+	keys := e.Ready(i, k, &packKeysColorGroup_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysColorGroup_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -5254,23 +8797,34 @@ func packDecodeColorGroup_d3ba10(d *packrt.Decoder, i int, v *ColorGroup) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysColorGroup_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysColorGroup_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysColorGroup_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Strings(i, &v.Colors)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysColorGroup_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysColorGroup_d3ba10 = packrt.Keys{Names: []string{"ID", "Name", "Colors"}}
@@ -5281,7 +8835,12 @@ func packEncodeExample_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exampl
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExample_d3ba10)
+	keys := e.Ready(i, k, &packKeysExample_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExample_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5300,21 +8859,27 @@ func packDecodeExample_d3ba10(d *packrt.Decoder, i int, v *Example) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExample_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExample_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExample_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeExampleStatusSlice_d3ba10(d, i, &v.Statuses)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeExampleSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExample_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysExample_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -5336,7 +8901,12 @@ func packEncodeExampleSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleSearchMetadata_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleSearchMetadata_d3ba10)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k), &keys[9])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleSearchMetadata_d3ba10, nil, 0)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -5363,35 +8933,76 @@ func packDecodeExampleSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *Example
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleSearchMetadata_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleSearchMetadata_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleSearchMetadata_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.MaxID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.SinceID)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.RefreshURL)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.NextResults)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Int(i, &v.Count)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Float64(i, &v.CompletedIn)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.SinceIDStr)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.Query)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.MaxIDStr)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleSearchMetadata_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleStatus) int {
@@ -5400,7 +9011,12 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleStatus_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleStatus_d3ba10)
+	if len(keys) >= 22 {
+		i = e.Open(e.Key(i, k), &keys[21])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleStatus_d3ba10, nil, 0)
+	}
 	if len(keys) < 21 {
 		return i
 	}
@@ -5409,21 +9025,28 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	} else {
 		i = e.Any(i, &keys[0], v.Coordinates)
 	}
-	i = e.Bool(i, &keys[1], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Truncated)
 	i = e.PutString(e.ShortKey(i, &keys[3]), v.CreatedAt)
 	i = e.PutString(e.ShortKey(i, &keys[4]), v.IDStr)
 	i = packEncodeExampleEntities_d3ba10(e, i, &keys[5], &v.Entities)
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.Key(i, &keys[6]))
 	} else {
 		i = e.String(i, &keys[6], *v.InReplyToUserIDStr)
 	}
-	i = e.Any(i, &keys[7], v.Contributors)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[7]))
+	} else {
+		i = e.Any(i, &keys[7], v.Contributors)
+	}
 	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.Text)
 	i = packEncodeExampleStatusMetadata_d3ba10(e, i, &keys[9], &v.Metadata)
-	i = e.Int(i, &keys[10], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.RetweetCount))
 	if v.InReplyToStatusIDStr == nil {
 		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
@@ -5435,7 +9058,8 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	} else {
 		i = e.Any(i, &keys[13], v.Geo)
 	}
-	i = e.Bool(i, &keys[14], v.Retweeted)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[14]), v.Retweeted)
 	if v.InReplyToUserID == nil {
 		i = e.PutNull(e.Key(i, &keys[15]))
 	} else {
@@ -5447,12 +9071,12 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 		i = e.Any(i, &keys[16], v.Place)
 	}
 	i = packEncodeExampleUser_d3ba10(e, i, &keys[17], &v.User)
+	i = e.Room(i)
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[18])
+		i = e.PutNull(e.Key(i, &keys[18]))
 	} else {
 		i = e.String(i, &keys[18], *v.InReplyToScreenName)
 	}
-	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Source)
 	if v.InReplyToStatusID == nil {
 		i = e.PutNull(e.Key(i, &keys[20]))
@@ -5475,59 +9099,160 @@ func packDecodeExampleStatus_d3ba10(d *packrt.Decoder, i int, v *ExampleStatus) 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleStatus_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleStatus_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleStatus_d3ba10)
+	_ = keys[20] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Any(i, &v.Coordinates)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Bool(i, &v.Favorited)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Truncated)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.CreatedAt)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.IDStr)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeExampleEntities_d3ba10(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[6]) || !d.HasKeyTail(i, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.InReplyToUserIDStr, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Any(i, &v.Contributors)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Text)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeExampleStatusMetadata_d3ba10(d, i, &v.Metadata)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.RetweetCount)
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Bool(i, &v.Retweeted)
+			if !d.HasKey(i, left, &keys[15]) || !d.HasKeyTail(i, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packrt.DecodePointer(d, i, &v.InReplyToUserID, (*packrt.Decoder).Int64)
+			if !d.HasShortKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Place)
+			if !d.HasShortKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = packDecodeExampleUser_d3ba10(d, i, &v.User)
+			if !d.HasKey(i, left, &keys[18]) || !d.HasKeyTail(i, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = packrt.DecodePointer(d, i, &v.InReplyToScreenName, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Source)
+			if !d.HasKey(i, left, &keys[20]) || !d.HasKeyTail(i, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = packrt.DecodePointer(d, i, &v.InReplyToStatusID, (*packrt.Decoder).Int64)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleStatus_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysExampleStatus_d3ba10 = packrt.Keys{Names: []string{
@@ -5543,7 +9268,12 @@ func packEncodeExampleEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleEntities_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleEntities_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleEntities_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -5552,8 +9282,18 @@ func packEncodeExampleEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v
 	} else {
 		i = packEncodeExampleLinkSlice_d3ba10(e, i, &keys[0], &v.URLs)
 	}
-	i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
-	i = packEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Hashtags)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Hashtags == nil)
+	} else {
+		i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Hashtags)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.UserMentions == nil)
+	} else {
+		i = packEncodeMentionSlice_d3ba10(e, i, &keys[2], &v.UserMentions)
+	}
 	return e.End(i)
 }
 
@@ -5563,7 +9303,12 @@ func packEncodeExampleStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleStatusMetadata_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleStatusMetadata_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleStatusMetadata_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5578,7 +9323,12 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleUser_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleUser_d3ba10)
+	if len(keys) >= 40 {
+		i = e.Open(e.Key(i, k), &keys[39])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleUser_d3ba10, nil, 0)
+	}
 	if len(keys) < 39 {
 		return i
 	}
@@ -5599,7 +9349,8 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	i = e.PutBool(e.ShortKey(i, &keys[9]), v.IsTranslator)
 	i = e.PutString(e.ShortKey(i, &keys[10]), v.IDStr)
 	i = packEncodeExampleUserEntities_d3ba10(e, i, &keys[11], &v.Entities)
-	i = e.Bool(i, &keys[12], v.DefaultProfile)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[12]), v.DefaultProfile)
 	i = e.PutBool(e.Key(i, &keys[13]), v.ContributorsEnabled)
 	i = e.PutInt(e.Key(i, &keys[14]), int64(v.FavouritesCount))
 	if v.URL == nil {
@@ -5610,8 +9361,9 @@ func packEncodeExampleUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	i = e.PutString(e.Key(i, &keys[16]), v.ProfileImageURLHTTPS)
 	i = e.PutInt(e.ShortKey(i, &keys[17]), int64(v.UTCOffset))
 	i = e.PutInt(e.ShortKey(i, &keys[18]), v.ID)
+	i = e.Room(i)
 	i = e.PutBool(e.Key(i, &keys[19]), v.ProfileUseBackgroundImage)
-	i = e.Int(i, &keys[20], int64(v.ListedCount))
+	i = e.PutInt(e.ShortKey(i, &keys[20]), int64(v.ListedCount))
 	i = e.PutString(e.Key(i, &keys[21]), v.ProfileTextColor)
 	i = e.PutString(e.ShortKey(i, &keys[22]), v.Lang)
 	i = e.PutInt(e.Key(i, &keys[23]), int64(v.FollowersCount))
@@ -5648,23 +9400,34 @@ func packDecodeExampleEntities_d3ba10(d *packrt.Decoder, i int, v *ExampleEntiti
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleEntities_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleEntities_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleEntities_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleEntities_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeExampleStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *ExampleStatusMetadata) int {
@@ -5673,21 +9436,27 @@ func packDecodeExampleStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *Example
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleStatusMetadata_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleStatusMetadata_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleStatusMetadata_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ISOLanguageCode)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ResultType)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleStatusMetadata_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int {
@@ -5696,95 +9465,286 @@ func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleUser_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleUser_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleUser_d3ba10)
+	_ = keys[38] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ProfileSidebarFillColor)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ProfileSidebarBorderColor)
+			if !d.HasKey(i, left, &keys[2]) || !d.HasKeyTail(i, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.ProfileBackgroundTile)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Name)
+			if !d.HasKey(i, left, &keys[4]) || !d.HasKeyTail(i, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.ProfileImageURL)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.CreatedAt)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Location)
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodePointer(d, i, &v.FollowRequestSent, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[8]) || !d.HasKeyTail(i, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.ProfileLinkColor)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.Bool(i, &v.IsTranslator)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.String(i, &v.IDStr)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packDecodeExampleUserEntities_d3ba10(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[12]) || !d.HasKeyTail(i, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.Bool(i, &v.DefaultProfile)
+			if !d.HasKey(i, left, &keys[13]) || !d.HasKeyTail(i, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Bool(i, &v.ContributorsEnabled)
+			if !d.HasKey(i, left, &keys[14]) || !d.HasKeyTail(i, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Int(i, &v.FavouritesCount)
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packrt.DecodePointer(d, i, &v.URL, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[16]) || !d.HasKeyTail(i, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.String(i, &v.ProfileImageURLHTTPS)
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = d.Int(i, &v.UTCOffset)
+			if !d.HasShortKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.Int64(i, &v.ID)
+			if !d.HasKey(i, left, &keys[19]) || !d.HasKeyTail(i, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.Bool(i, &v.ProfileUseBackgroundImage)
+			if !d.HasKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = d.Int(i, &v.ListedCount)
+			if !d.HasKey(i, left, &keys[21]) || !d.HasKeyTail(i, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = d.String(i, &v.ProfileTextColor)
+			if !d.HasShortKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = d.String(i, &v.Lang)
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = d.Int(i, &v.FollowersCount)
+			if !d.HasKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = d.Bool(i, &v.Protected)
+			if !d.HasKey(i, left, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
 		case 25:
 			i = packrt.DecodePointer(d, i, &v.Notifications, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[26]) || !d.HasKeyTail(i, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
 		case 26:
 			i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
+			if !d.HasKey(i, left, &keys[27]) || !d.HasKeyTail(i, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
 		case 27:
 			i = d.String(i, &v.ProfileBackgroundColor)
+			if !d.HasKey(i, left, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
 		case 28:
 			i = d.Bool(i, &v.Verified)
+			if !d.HasKey(i, left, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
 		case 29:
 			i = d.Bool(i, &v.GeoEnabled)
+			if !d.HasKey(i, left, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
 		case 30:
 			i = d.String(i, &v.TimeZone)
+			if !d.HasKey(i, left, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
 		case 31:
 			i = d.String(i, &v.Description)
+			if !d.HasKey(i, left, &keys[32]) || !d.HasKeyTail(i, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
 		case 32:
 			i = d.Bool(i, &v.DefaultProfileImage)
+			if !d.HasKey(i, left, &keys[33]) || !d.HasKeyTail(i, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
 		case 33:
 			i = d.String(i, &v.ProfileBackgroundImageURL)
+			if !d.HasKey(i, left, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
 		case 34:
 			i = d.Int(i, &v.StatusesCount)
+			if !d.HasKey(i, left, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
 		case 35:
 			i = d.Int(i, &v.FriendsCount)
+			if !d.HasKey(i, left, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
 		case 36:
 			i = packrt.DecodePointer(d, i, &v.Following, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[37]) || !d.HasKeyTail(i, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
 		case 37:
 			i = d.Bool(i, &v.ShowAllInlineMedia)
+			if !d.HasKey(i, left, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
 		case 38:
 			i = d.String(i, &v.ScreenName)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleUser_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysExampleEntities_d3ba10 = packrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}}
@@ -5793,6 +9753,21 @@ func packEncodeExampleLinkSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysExampleLink_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			if v.ExpandedURL == nil {
+				i = e.PutNull(e.ShortKey(i, &keys[0]))
+			} else {
+				i = e.String(i, &keys[0], *v.ExpandedURL)
+			}
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.URL)
+			i = e.Ints(i, &keys[2], v.Indices[:])
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeExampleLink_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -5804,6 +9779,16 @@ func packEncodeHashtagSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysHashtag_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
+			i = e.Ints(i, &keys[1], v.Indices[:])
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeHashtag_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -5842,7 +9827,12 @@ func packEncodeExampleUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Ke
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleUserEntities_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleUserEntities_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleUserEntities_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5869,22 +9859,30 @@ func packDecodeExampleUserEntities_d3ba10(d *packrt.Decoder, i int, v *ExampleUs
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleUserEntities_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleUserEntities_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleUserEntities_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeExampleLinks_d3ba10(d, i, &v.URL)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeExampleLinks_d3ba10(d, i, &v.Description)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleUserEntities_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
+
+var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
 
 func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleLink) int {
 	if e.HasExtensions() {
@@ -5892,7 +9890,12 @@ func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleLink_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleLink_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleLink_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -5906,13 +9909,20 @@ func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	return e.End(i)
 }
 
+var packKeysHashtag_d3ba10 = packrt.Keys{Names: []string{"text", "indices"}}
+
 func packEncodeHashtag_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Hashtag) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysHashtag_d3ba10)
+	keys := e.Ready(i, k, &packKeysHashtag_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysHashtag_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -5927,7 +9937,12 @@ func packEncodeMention_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Mentio
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMention_d3ba10)
+	keys := e.Ready(i, k, &packKeysMention_d3ba10)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k), &keys[5])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMention_d3ba10, nil, 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -5947,7 +9962,12 @@ func packEncodeExampleLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *E
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysExampleLinks_d3ba10)
+	keys := e.Ready(i, k, &packKeysExampleLinks_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExampleLinks_d3ba10, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -5967,23 +9987,34 @@ func packDecodeExampleLink_d3ba10(d *packrt.Decoder, i int, v *ExampleLink) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleLink_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleLink_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExampleLink_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.ExpandedURL, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.URL)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleLink_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotHashtagSlice_d3ba10 rt.Slot
@@ -5994,21 +10025,27 @@ func packDecodeHashtag_d3ba10(d *packrt.Decoder, i int, v *Hashtag) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysHashtag_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysHashtag_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysHashtag_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysHashtag_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotMentionSlice_d3ba10 rt.Slot
@@ -6019,27 +10056,48 @@ func packDecodeMention_d3ba10(d *packrt.Decoder, i int, v *Mention) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMention_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMention_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMention_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ScreenName)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMention_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) int {
@@ -6048,24 +10106,20 @@ func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExampleLinks_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExampleLinks_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysExampleLinks_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeExampleLinkSlice_d3ba10(d, i, &v.URLs)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExampleLinks_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
-
-var packKeysHashtag_d3ba10 = packrt.Keys{Names: []string{"text", "indices"}}
 
 var packKeysMention_d3ba10 = packrt.Keys{Names: []string{"screen_name", "name", "id", "id_str", "indices"}}
 
@@ -6081,7 +10135,12 @@ func packEncodeSourceTree_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSourceTree_d3ba10)
+	keys := e.Ready(i, k, &packKeysSourceTree_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSourceTree_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -6101,21 +10160,27 @@ func packDecodeSourceTree_d3ba10(d *packrt.Decoder, i int, v *SourceTree) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSourceTree_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSourceTree_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSourceTree_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Tree, packDecodeSourceNode_d3ba10)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Username)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSourceTree_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysSourceTree_d3ba10 = packrt.Keys{Names: []string{"tree", "username"}}
@@ -6126,7 +10191,12 @@ func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSourceNode_d3ba10)
+	keys := e.Ready(i, k, &packKeysSourceNode_d3ba10)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k), &keys[7])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSourceNode_d3ba10, nil, 0)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -6136,7 +10206,8 @@ func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Sou
 	} else {
 		i = packEncodeSourceNodeSlice_d3ba10(e, i, &keys[1], &v.Kids)
 	}
-	i = e.Float64(i, &keys[2], v.CLWeight)
+	i = e.Room(i)
+	i = e.PutFloat64(e.ShortKey(i, &keys[2]), v.CLWeight)
 	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Touches))
 	i = e.PutInt(e.ShortKey(i, &keys[4]), v.MinT)
 	i = e.PutInt(e.ShortKey(i, &keys[5]), v.MaxT)
@@ -6150,31 +10221,62 @@ func packDecodeSourceNode_d3ba10(d *packrt.Decoder, i int, v *SourceNode) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSourceNode_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSourceNode_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSourceNode_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeSourceNodeSlice_d3ba10(d, i, &v.Kids)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.CLWeight)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Int(i, &v.Touches)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Int64(i, &v.MinT)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Int64(i, &v.MaxT)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.Int64(i, &v.MeanT)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSourceNode_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysSourceNode_d3ba10 = packrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}}
@@ -6202,7 +10304,12 @@ func packEncodeClick_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Click) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysClick_d3ba10)
+	keys := e.Ready(i, k, &packKeysClick_d3ba10)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k), &keys[5])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysClick_d3ba10, nil, 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -6220,27 +10327,48 @@ func packDecodeClick_d3ba10(d *packrt.Decoder, i int, v *Click) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysClick_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysClick_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysClick_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Kind)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Page)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Seconds)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.Mobile)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysClick_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysClick_d3ba10 = packrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
@@ -6251,7 +10379,12 @@ func packEncodeBatch_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Batch) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysBatch_d3ba10)
+	keys := e.Ready(i, k, &packKeysBatch_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysBatch_d3ba10, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -6269,19 +10402,19 @@ func packDecodeBatch_d3ba10(d *packrt.Decoder, i int, v *Batch) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysBatch_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysBatch_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysBatch_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeVisitSlice_d3ba10(d, i, &v.Visits)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysBatch_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysBatch_d3ba10 = packrt.Keys{Names: []string{"visits"}}
@@ -6307,7 +10440,12 @@ func packEncodeVisit_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Visit) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysVisit_d3ba10)
+	keys := e.Ready(i, k, &packKeysVisit_d3ba10)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k), &keys[5])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysVisit_d3ba10, nil, 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -6318,7 +10456,8 @@ func packEncodeVisit_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Visit) i
 	} else {
 		i = e.Strings(i, &keys[2], v.Pages)
 	}
-	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.Room(i)
+	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Seconds)
 	i = e.PutBool(e.ShortKey(i, &keys[4]), v.Returned)
 	return e.End(i)
 }
@@ -6331,27 +10470,48 @@ func packDecodeVisit_d3ba10(d *packrt.Decoder, i int, v *Visit) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysVisit_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysVisit_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysVisit_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Visitor)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Strings(i, &v.Pages)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Seconds)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Bool(i, &v.Returned)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysVisit_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysVisit_d3ba10 = packrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}}
@@ -6362,7 +10522,12 @@ func packEncodeDigest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Digest)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDigest_d3ba10)
+	keys := e.Ready(i, k, &packKeysDigest_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDigest_d3ba10, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -6380,19 +10545,19 @@ func packDecodeDigest_d3ba10(d *packrt.Decoder, i int, v *Digest) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDigest_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDigest_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysDigest_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeHeadlineSlice_d3ba10(d, i, &v.Statuses)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDigest_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysDigest_d3ba10 = packrt.Keys{Names: []string{"statuses"}}
@@ -6401,6 +10566,16 @@ func packEncodeHeadlineSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysHeadline_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeHeadline_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -6412,13 +10587,20 @@ func packDecodeHeadlineSlice_d3ba10(d *packrt.Decoder, i int, v *[]Headline) int
 	return packrt.DecodeSlice(d, i, v, &packSlotHeadlineSlice_d3ba10, packDecodeHeadline_d3ba10)
 }
 
+var packKeysHeadline_d3ba10 = packrt.Keys{Names: []string{"id", "text"}}
+
 func packEncodeHeadline_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Headline) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysHeadline_d3ba10)
+	keys := e.Ready(i, k, &packKeysHeadline_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysHeadline_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -6435,24 +10617,28 @@ func packDecodeHeadline_d3ba10(d *packrt.Decoder, i int, v *Headline) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysHeadline_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysHeadline_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysHeadline_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysHeadline_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysHeadline_d3ba10 = packrt.Keys{Names: []string{"id", "text"}}
 
 func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle) int {
 	if e.HasExtensions() {
@@ -6460,7 +10646,12 @@ func packEncodeBundle_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Bundle)
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysBundle_d3ba10)
+	keys := e.Ready(i, k, &packKeysBundle_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysBundle_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -6480,23 +10671,34 @@ func packDecodeBundle_d3ba10(d *packrt.Decoder, i int, v *Bundle) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysBundle_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysBundle_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysBundle_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Type)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeEntrySlice_d3ba10(d, i, &v.Entry)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysBundle_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysBundle_d3ba10 = packrt.Keys{Names: []string{"resourceType", "type", "entry"}}
@@ -6505,6 +10707,17 @@ func packEncodeEntrySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]E
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysEntry_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
+			i = packEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
+			i = packEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeEntry_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -6516,49 +10729,6 @@ func packDecodeEntrySlice_d3ba10(d *packrt.Decoder, i int, v *[]Entry) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotEntrySlice_d3ba10, packDecodeEntry_d3ba10)
 }
 
-func packEncodeEntry_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entry) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysEntry_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
-	i = packEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
-	i = packEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
-	return e.End(i)
-}
-
-var packSlotEntrySlice_d3ba10 rt.Slot
-
-func packDecodeEntry_d3ba10(d *packrt.Decoder, i int, v *Entry) int {
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	i, state, keys := d.BeginStruct(i, &packKeysEntry_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEntry_d3ba10, field, state)
-		}
-		switch field {
-		case 0:
-			i = d.String(i, &v.FullURL)
-		case 1:
-			i = packDecodeResource_d3ba10(d, i, &v.Resource)
-		case 2:
-			i = packDecodeRequest_d3ba10(d, i, &v.Request)
-		}
-	}
-	return d.EndStruct(i)
-}
-
 var packKeysEntry_d3ba10 = packrt.Keys{Names: []string{"fullUrl", "resource", "request"}}
 
 func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resource) int {
@@ -6567,85 +10737,242 @@ func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resou
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Text != nil,
-		len(v.Extension) != 0,
-		v.ClinicalStatus != nil,
-		v.VerificationStatus != nil,
-		len(v.Contained) != 0,
-		len(v.Identifier) != 0,
-		v.Active != nil,
-		v.Status != "",
-		v.Class != nil,
-		v.Type != nil,
-		v.Name != nil,
-		len(v.Telecom) != 0,
-		v.Use != "",
-		v.Intent != "",
-		len(v.Category) != 0,
-		v.Code != nil,
-		v.MedicationCodeableConcept != nil,
-		v.LifecycleStatus != "",
-		v.AchievementStatus != nil,
-		v.Description != nil,
-		v.Subject != nil,
-		v.VaccineCode != nil,
-		v.Patient != nil,
-		v.Encounter != nil,
-		v.OnsetDateTime != nil,
-		v.BillablePeriod != nil,
-		v.Created != nil,
-		v.Insurer != nil,
-		v.Provider != nil,
-		v.Priority != nil,
-		v.Referral != nil,
-		v.Claim != nil,
-		v.Outcome != "",
-		v.AuthoredOn != nil,
-		v.Requester != nil,
-		v.Prescription != nil,
-		v.AbatementDateTime != nil,
-		v.RecordedDate != nil,
-		v.EffectiveDateTime != nil,
-		v.Issued != nil,
-		v.ValueQuantity != nil,
-		v.PerformedPeriod != nil,
-		len(v.ReasonReference) != 0,
-		len(v.DosageInstruction) != 0,
-		v.Started != nil,
-		v.NumberOfSeries != 0,
-		v.NumberOfInstances != 0,
-		len(v.Series) != 0,
-		v.OccurrenceDateTime != nil,
-		v.PrimarySource != nil,
-		len(v.SupportingInfo) != 0,
-		len(v.Component) != 0,
-		v.ValueCodeableConcept != nil,
-		len(v.Result) != 0,
-		v.Gender != "",
-		v.BirthDate != "",
-		v.DeceasedDateTime != nil,
-		len(v.Address) != 0,
-		v.MaritalStatus != nil,
-		v.MultipleBirthBoolean != nil,
-		len(v.Communication) != 0,
-		len(v.Participant) != 0,
-		v.Period != nil,
-		len(v.CareTeam) != 0,
-		len(v.Diagnosis) != 0,
-		len(v.ReasonCode) != 0,
-		v.ServiceProvider != nil,
-		len(v.ManagingOrganization) != 0,
-		len(v.Addresses) != 0,
-		len(v.Goal) != 0,
-		len(v.Activity) != 0,
-		len(v.Procedure) != 0,
-		len(v.Insurance) != 0,
-		len(v.Item) != 0,
-		v.Total != nil,
-		v.Payment != nil,
+	var present [76]bool
+	count := 2
+	if v.Text != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysResource_d3ba10, present[:], 0)
+	if len(v.Extension) != 0 {
+		present[1], count = true, count+1
+	}
+	if v.ClinicalStatus != nil {
+		present[2], count = true, count+1
+	}
+	if v.VerificationStatus != nil {
+		present[3], count = true, count+1
+	}
+	if len(v.Contained) != 0 {
+		present[4], count = true, count+1
+	}
+	if len(v.Identifier) != 0 {
+		present[5], count = true, count+1
+	}
+	if v.Active != nil {
+		present[6], count = true, count+1
+	}
+	if v.Status != "" {
+		present[7], count = true, count+1
+	}
+	if v.Class != nil {
+		present[8], count = true, count+1
+	}
+	if v.Type != nil {
+		present[9], count = true, count+1
+	}
+	if v.Name != nil {
+		present[10], count = true, count+1
+	}
+	if len(v.Telecom) != 0 {
+		present[11], count = true, count+1
+	}
+	if v.Use != "" {
+		present[12], count = true, count+1
+	}
+	if v.Intent != "" {
+		present[13], count = true, count+1
+	}
+	if len(v.Category) != 0 {
+		present[14], count = true, count+1
+	}
+	if v.Code != nil {
+		present[15], count = true, count+1
+	}
+	if v.MedicationCodeableConcept != nil {
+		present[16], count = true, count+1
+	}
+	if v.LifecycleStatus != "" {
+		present[17], count = true, count+1
+	}
+	if v.AchievementStatus != nil {
+		present[18], count = true, count+1
+	}
+	if v.Description != nil {
+		present[19], count = true, count+1
+	}
+	if v.Subject != nil {
+		present[20], count = true, count+1
+	}
+	if v.VaccineCode != nil {
+		present[21], count = true, count+1
+	}
+	if v.Patient != nil {
+		present[22], count = true, count+1
+	}
+	if v.Encounter != nil {
+		present[23], count = true, count+1
+	}
+	if v.OnsetDateTime != nil {
+		present[24], count = true, count+1
+	}
+	if v.BillablePeriod != nil {
+		present[25], count = true, count+1
+	}
+	if v.Created != nil {
+		present[26], count = true, count+1
+	}
+	if v.Insurer != nil {
+		present[27], count = true, count+1
+	}
+	if v.Provider != nil {
+		present[28], count = true, count+1
+	}
+	if v.Priority != nil {
+		present[29], count = true, count+1
+	}
+	if v.Referral != nil {
+		present[30], count = true, count+1
+	}
+	if v.Claim != nil {
+		present[31], count = true, count+1
+	}
+	if v.Outcome != "" {
+		present[32], count = true, count+1
+	}
+	if v.AuthoredOn != nil {
+		present[33], count = true, count+1
+	}
+	if v.Requester != nil {
+		present[34], count = true, count+1
+	}
+	if v.Prescription != nil {
+		present[35], count = true, count+1
+	}
+	if v.AbatementDateTime != nil {
+		present[36], count = true, count+1
+	}
+	if v.RecordedDate != nil {
+		present[37], count = true, count+1
+	}
+	if v.EffectiveDateTime != nil {
+		present[38], count = true, count+1
+	}
+	if v.Issued != nil {
+		present[39], count = true, count+1
+	}
+	if v.ValueQuantity != nil {
+		present[40], count = true, count+1
+	}
+	if v.PerformedPeriod != nil {
+		present[41], count = true, count+1
+	}
+	if len(v.ReasonReference) != 0 {
+		present[42], count = true, count+1
+	}
+	if len(v.DosageInstruction) != 0 {
+		present[43], count = true, count+1
+	}
+	if v.Started != nil {
+		present[44], count = true, count+1
+	}
+	if v.NumberOfSeries != 0 {
+		present[45], count = true, count+1
+	}
+	if v.NumberOfInstances != 0 {
+		present[46], count = true, count+1
+	}
+	if len(v.Series) != 0 {
+		present[47], count = true, count+1
+	}
+	if v.OccurrenceDateTime != nil {
+		present[48], count = true, count+1
+	}
+	if v.PrimarySource != nil {
+		present[49], count = true, count+1
+	}
+	if len(v.SupportingInfo) != 0 {
+		present[50], count = true, count+1
+	}
+	if len(v.Component) != 0 {
+		present[51], count = true, count+1
+	}
+	if v.ValueCodeableConcept != nil {
+		present[52], count = true, count+1
+	}
+	if len(v.Result) != 0 {
+		present[53], count = true, count+1
+	}
+	if v.Gender != "" {
+		present[54], count = true, count+1
+	}
+	if v.BirthDate != "" {
+		present[55], count = true, count+1
+	}
+	if v.DeceasedDateTime != nil {
+		present[56], count = true, count+1
+	}
+	if len(v.Address) != 0 {
+		present[57], count = true, count+1
+	}
+	if v.MaritalStatus != nil {
+		present[58], count = true, count+1
+	}
+	if v.MultipleBirthBoolean != nil {
+		present[59], count = true, count+1
+	}
+	if len(v.Communication) != 0 {
+		present[60], count = true, count+1
+	}
+	if len(v.Participant) != 0 {
+		present[61], count = true, count+1
+	}
+	if v.Period != nil {
+		present[62], count = true, count+1
+	}
+	if len(v.CareTeam) != 0 {
+		present[63], count = true, count+1
+	}
+	if len(v.Diagnosis) != 0 {
+		present[64], count = true, count+1
+	}
+	if len(v.ReasonCode) != 0 {
+		present[65], count = true, count+1
+	}
+	if v.ServiceProvider != nil {
+		present[66], count = true, count+1
+	}
+	if len(v.ManagingOrganization) != 0 {
+		present[67], count = true, count+1
+	}
+	if len(v.Addresses) != 0 {
+		present[68], count = true, count+1
+	}
+	if len(v.Goal) != 0 {
+		present[69], count = true, count+1
+	}
+	if len(v.Activity) != 0 {
+		present[70], count = true, count+1
+	}
+	if len(v.Procedure) != 0 {
+		present[71], count = true, count+1
+	}
+	if len(v.Insurance) != 0 {
+		present[72], count = true, count+1
+	}
+	if len(v.Item) != 0 {
+		present[73], count = true, count+1
+	}
+	if v.Total != nil {
+		present[74], count = true, count+1
+	}
+	if v.Payment != nil {
+		present[75], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysResource_d3ba10)
+	if len(keys) >= 79 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysResource_d3ba10, present[:], 0)
+	}
 	if len(keys) < 78 {
 		return i
 	}
@@ -7055,7 +11382,12 @@ func packEncodeRequest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRequest_d3ba10)
+	keys := e.Ready(i, k, &packKeysRequest_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRequest_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -7064,202 +11396,63 @@ func packEncodeRequest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Reques
 	return e.End(i)
 }
 
-func packDecodeResource_d3ba10(d *packrt.Decoder, i int, v *Resource) int {
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
+func packEncodeEntry_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entry) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysResource_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysResource_d3ba10, field, state)
-		}
-		switch field {
-		case 0:
-			i = d.String(i, &v.ResourceType)
-		case 1:
-			i = d.String(i, &v.ID)
-		case 2:
-			i = packrt.DecodePointer(d, i, &v.Text, packDecodeNarrative_d3ba10)
-		case 3:
-			i = packDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
-		case 4:
-			i = packrt.DecodePointer(d, i, &v.ClinicalStatus, packDecodeConcept_d3ba10)
-		case 5:
-			i = packrt.DecodePointer(d, i, &v.VerificationStatus, packDecodeConcept_d3ba10)
-		case 6:
-			i = packDecodeContainedResourceSlice_d3ba10(d, i, &v.Contained)
-		case 7:
-			i = packDecodeIdentifierSlice_d3ba10(d, i, &v.Identifier)
-		case 8:
-			i = packrt.DecodePointer(d, i, &v.Active, (*packrt.Decoder).Bool)
-		case 9:
-			i = d.String(i, &v.Status)
-		case 10:
-			i = packrt.DecodePointer(d, i, &v.Class, packDecodeCoding_d3ba10)
-		case 11:
-			i = d.Any(i, &v.Type)
-		case 12:
-			i = d.Any(i, &v.Name)
-		case 13:
-			i = packDecodeContactPointSlice_d3ba10(d, i, &v.Telecom)
-		case 14:
-			i = d.String(i, &v.Use)
-		case 15:
-			i = d.String(i, &v.Intent)
-		case 16:
-			i = packDecodeConceptSlice_d3ba10(d, i, &v.Category)
-		case 17:
-			i = packrt.DecodePointer(d, i, &v.Code, packDecodeConcept_d3ba10)
-		case 18:
-			i = packrt.DecodePointer(d, i, &v.MedicationCodeableConcept, packDecodeConcept_d3ba10)
-		case 19:
-			i = d.String(i, &v.LifecycleStatus)
-		case 20:
-			i = packrt.DecodePointer(d, i, &v.AchievementStatus, packDecodeConcept_d3ba10)
-		case 21:
-			i = packrt.DecodePointer(d, i, &v.Description, packDecodeConcept_d3ba10)
-		case 22:
-			i = packrt.DecodePointer(d, i, &v.Subject, packDecodeReference_d3ba10)
-		case 23:
-			i = packrt.DecodePointer(d, i, &v.VaccineCode, packDecodeConcept_d3ba10)
-		case 24:
-			i = packrt.DecodePointer(d, i, &v.Patient, packDecodeReference_d3ba10)
-		case 25:
-			i = packrt.DecodePointer(d, i, &v.Encounter, packDecodeReference_d3ba10)
-		case 26:
-			i = packrt.DecodePointer(d, i, &v.OnsetDateTime, packDecodeTime_d3ba10)
-		case 27:
-			i = packrt.DecodePointer(d, i, &v.BillablePeriod, packDecodePeriod_d3ba10)
-		case 28:
-			i = packrt.DecodePointer(d, i, &v.Created, packDecodeTime_d3ba10)
-		case 29:
-			i = packrt.DecodePointer(d, i, &v.Insurer, packDecodeReference_d3ba10)
-		case 30:
-			i = packrt.DecodePointer(d, i, &v.Provider, packDecodeReference_d3ba10)
-		case 31:
-			i = packrt.DecodePointer(d, i, &v.Priority, packDecodeConcept_d3ba10)
-		case 32:
-			i = packrt.DecodePointer(d, i, &v.Referral, packDecodeReference_d3ba10)
-		case 33:
-			i = packrt.DecodePointer(d, i, &v.Claim, packDecodeReference_d3ba10)
-		case 34:
-			i = d.String(i, &v.Outcome)
-		case 35:
-			i = packrt.DecodePointer(d, i, &v.AuthoredOn, packDecodeTime_d3ba10)
-		case 36:
-			i = packrt.DecodePointer(d, i, &v.Requester, packDecodeReference_d3ba10)
-		case 37:
-			i = packrt.DecodePointer(d, i, &v.Prescription, packDecodeReference_d3ba10)
-		case 38:
-			i = packrt.DecodePointer(d, i, &v.AbatementDateTime, packDecodeTime_d3ba10)
-		case 39:
-			i = packrt.DecodePointer(d, i, &v.RecordedDate, packDecodeTime_d3ba10)
-		case 40:
-			i = packrt.DecodePointer(d, i, &v.EffectiveDateTime, packDecodeTime_d3ba10)
-		case 41:
-			i = packrt.DecodePointer(d, i, &v.Issued, packDecodeTime_d3ba10)
-		case 42:
-			i = packrt.DecodePointer(d, i, &v.ValueQuantity, packDecodeQuantity_d3ba10)
-		case 43:
-			i = packrt.DecodePointer(d, i, &v.PerformedPeriod, packDecodePeriod_d3ba10)
-		case 44:
-			i = packDecodeReferenceSlice_d3ba10(d, i, &v.ReasonReference)
-		case 45:
-			i = packDecodeDosageSlice_d3ba10(d, i, &v.DosageInstruction)
-		case 46:
-			i = packrt.DecodePointer(d, i, &v.Started, packDecodeTime_d3ba10)
-		case 47:
-			i = d.Int(i, &v.NumberOfSeries)
-		case 48:
-			i = d.Int(i, &v.NumberOfInstances)
-		case 49:
-			i = packDecodeImageSeriesSlice_d3ba10(d, i, &v.Series)
-		case 50:
-			i = packrt.DecodePointer(d, i, &v.OccurrenceDateTime, packDecodeTime_d3ba10)
-		case 51:
-			i = packrt.DecodePointer(d, i, &v.PrimarySource, (*packrt.Decoder).Bool)
-		case 52:
-			i = packDecodeSupportingInfoSlice_d3ba10(d, i, &v.SupportingInfo)
-		case 53:
-			i = packDecodeComponentSlice_d3ba10(d, i, &v.Component)
-		case 54:
-			i = packrt.DecodePointer(d, i, &v.ValueCodeableConcept, packDecodeConcept_d3ba10)
-		case 55:
-			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Result)
-		case 56:
-			i = d.String(i, &v.Gender)
-		case 57:
-			i = d.String(i, &v.BirthDate)
-		case 58:
-			i = packrt.DecodePointer(d, i, &v.DeceasedDateTime, packDecodeTime_d3ba10)
-		case 59:
-			i = packDecodeAddressSlice_d3ba10(d, i, &v.Address)
-		case 60:
-			i = packrt.DecodePointer(d, i, &v.MaritalStatus, packDecodeConcept_d3ba10)
-		case 61:
-			i = packrt.DecodePointer(d, i, &v.MultipleBirthBoolean, (*packrt.Decoder).Bool)
-		case 62:
-			i = packDecodeCommunicationSlice_d3ba10(d, i, &v.Communication)
-		case 63:
-			i = packDecodeParticipantSlice_d3ba10(d, i, &v.Participant)
-		case 64:
-			i = packrt.DecodePointer(d, i, &v.Period, packDecodePeriod_d3ba10)
-		case 65:
-			i = packDecodeCareTeamMemberSlice_d3ba10(d, i, &v.CareTeam)
-		case 66:
-			i = packDecodeDiagnosisSlice_d3ba10(d, i, &v.Diagnosis)
-		case 67:
-			i = packDecodeConceptSlice_d3ba10(d, i, &v.ReasonCode)
-		case 68:
-			i = packrt.DecodePointer(d, i, &v.ServiceProvider, packDecodeReference_d3ba10)
-		case 69:
-			i = packDecodeReferenceSlice_d3ba10(d, i, &v.ManagingOrganization)
-		case 70:
-			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Addresses)
-		case 71:
-			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Goal)
-		case 72:
-			i = packDecodeActivitySlice_d3ba10(d, i, &v.Activity)
-		case 73:
-			i = packDecodeProcedureSlice_d3ba10(d, i, &v.Procedure)
-		case 74:
-			i = packDecodeInsuranceSlice_d3ba10(d, i, &v.Insurance)
-		case 75:
-			i = packDecodeClaimItemSlice_d3ba10(d, i, &v.Item)
-		case 76:
-			i = d.Any(i, &v.Total)
-		case 77:
-			i = packrt.DecodePointer(d, i, &v.Payment, packDecodePayment_d3ba10)
-		}
+	keys := e.Ready(i, k, &packKeysEntry_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEntry_d3ba10, nil, 0)
 	}
-	return d.EndStruct(i)
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.FullURL)
+	i = packEncodeResource_d3ba10(e, i, &keys[1], &v.Resource)
+	i = packEncodeRequest_d3ba10(e, i, &keys[2], &v.Request)
+	return e.End(i)
 }
 
-func packDecodeRequest_d3ba10(d *packrt.Decoder, i int, v *Request) int {
+var packSlotEntrySlice_d3ba10 rt.Slot
+
+func packDecodeEntry_d3ba10(d *packrt.Decoder, i int, v *Entry) int {
 	if d.HasExtensions() {
 		if end, ok := d.Extension(i, v); ok {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRequest_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRequest_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEntry_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
-			i = d.String(i, &v.Method)
+			i = d.String(i, &v.FullURL)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
-			i = d.String(i, &v.URL)
+			i = packDecodeResource_d3ba10(d, i, &v.Resource)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
+		case 2:
+			i = packDecodeRequest_d3ba10(d, i, &v.Request)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEntry_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysResource_d3ba10 = packrt.Keys{Names: []string{
@@ -7284,7 +11477,12 @@ func packEncodeNarrative_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Narr
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysNarrative_d3ba10)
+	keys := e.Ready(i, k, &packKeysNarrative_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysNarrative_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -7310,11 +11508,20 @@ func packEncodeConcept_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Concep
 			return end
 		}
 	}
-	present := [...]bool{
-		len(v.Coding) != 0,
-		v.Text != "",
+	var present [2]bool
+	count := 0
+	if len(v.Coding) != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysConcept_d3ba10, present[:], 0)
+	if v.Text != "" {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysConcept_d3ba10)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysConcept_d3ba10, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -7344,6 +11551,36 @@ func packEncodeIdentifierSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysIdentifier_d3ba10); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [2]bool
+			count := 2
+			if v.Type != nil {
+				present[0], count = true, count+1
+			}
+			if v.Use != "" {
+				present[1], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				if v.Type == nil {
+					i = e.Null(i, &keys[0])
+				} else {
+					i = packEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
+				}
+			}
+			if present[1] {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
+			}
+			i = e.Room(i)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeIdentifier_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7356,10 +11593,17 @@ func packEncodeCoding_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Coding)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Display != "",
+	var present [1]bool
+	count := 2
+	if v.Display != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysCoding_d3ba10, present[:], 0)
+	keys := e.Ready(i, k, &packKeysCoding_d3ba10)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCoding_d3ba10, present[:], 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -7376,6 +11620,24 @@ func packEncodeContactPointSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysContactPoint_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [1]bool
+			count := 2
+			if v.Use != "" {
+				present[0], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
+			if present[0] {
+				i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeContactPoint_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7386,6 +11648,29 @@ func packEncodeConceptSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysConcept_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [2]bool
+			count := 0
+			if len(v.Coding) != 0 {
+				present[0], count = true, count+1
+			}
+			if v.Text != "" {
+				present[1], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				i = packEncodeCodingSlice_d3ba10(e, i, &keys[0], &v.Coding)
+			}
+			if present[1] {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Text)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeConcept_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7399,11 +11684,20 @@ func packEncodeReference_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Refe
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Reference != "",
-		v.Display != "",
+	var present [2]bool
+	count := 0
+	if v.Reference != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysReference_d3ba10, present[:], 0)
+	if v.Display != "" {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysReference_d3ba10)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysReference_d3ba10, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -7422,10 +11716,17 @@ func packEncodePeriod_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Period)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.End != nil,
+	var present [1]bool
+	count := 1
+	if v.End != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysPeriod_d3ba10, present[:], 0)
+	keys := e.Ready(i, k, &packKeysPeriod_d3ba10)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPeriod_d3ba10, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -7446,12 +11747,23 @@ func packEncodeQuantity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Quant
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Unit != "",
-		v.System != "",
-		v.Code != "",
+	var present [3]bool
+	count := 1
+	if v.Unit != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysQuantity_d3ba10, present[:], 0)
+	if v.System != "" {
+		present[1], count = true, count+1
+	}
+	if v.Code != "" {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysQuantity_d3ba10)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysQuantity_d3ba10, present[:], 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -7473,6 +11785,28 @@ func packEncodeReferenceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysReference_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [2]bool
+			count := 0
+			if v.Reference != "" {
+				present[0], count = true, count+1
+			}
+			if v.Display != "" {
+				present[1], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				i = e.PutString(e.ShortKey(i, &keys[0]), v.Reference)
+			}
+			if present[1] {
+				i = e.PutString(e.ShortKey(i, &keys[1]), v.Display)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeReference_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7483,6 +11817,35 @@ func packEncodeDosageSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysDosage_d3ba10); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [2]bool
+			count := 2
+			if v.Timing != nil {
+				present[0], count = true, count+1
+			}
+			if len(v.DoseAndRate) != 0 {
+				present[1], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			if present[0] {
+				if v.Timing == nil {
+					i = e.Null(i, &keys[1])
+				} else {
+					i = packEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
+				}
+			}
+			i = e.Room(i)
+			i = e.PutBool(e.Key(i, &keys[2]), v.AsNeededBoolean)
+			if present[1] {
+				i = packEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeDosage_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7506,6 +11869,17 @@ func packEncodeSupportingInfoSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Ke
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysSupportingInfo_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[3])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = packEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
+			i = packEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeSupportingInfo_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7516,6 +11890,16 @@ func packEncodeComponentSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysComponent_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+			i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeComponent_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7539,6 +11923,15 @@ func packEncodeCommunicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysCommunication_d3ba10); len(keys) >= 2 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[1])
+			i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeCommunication_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7549,6 +11942,42 @@ func packEncodeParticipantSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysParticipant_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [3]bool
+			count := 0
+			if v.Individual != nil {
+				present[0], count = true, count+1
+			}
+			if len(v.Role) != 0 {
+				present[1], count = true, count+1
+			}
+			if v.Member != nil {
+				present[2], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				if v.Individual == nil {
+					i = e.Null(i, &keys[0])
+				} else {
+					i = packEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
+				}
+			}
+			if present[1] {
+				i = packEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
+			}
+			if present[2] {
+				if v.Member == nil {
+					i = e.Null(i, &keys[2])
+				} else {
+					i = packEncodeReference_d3ba10(e, i, &keys[2], v.Member)
+				}
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeParticipant_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7561,6 +11990,49 @@ func packEncodeCareTeamMemberSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Ke
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysCareTeamMember_d3ba10); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [4]bool
+			count := 0
+			if v.Sequence != 0 {
+				present[0], count = true, count+1
+			}
+			if v.Provider != nil {
+				present[1], count = true, count+1
+			}
+			if v.Role != nil {
+				present[2], count = true, count+1
+			}
+			if v.Reference != "" {
+				present[3], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			}
+			if present[1] {
+				if v.Provider == nil {
+					i = e.Null(i, &keys[1])
+				} else {
+					i = packEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
+				}
+			}
+			if present[2] {
+				if v.Role == nil {
+					i = e.Null(i, &keys[2])
+				} else {
+					i = packEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
+				}
+			}
+			if present[3] {
+				i = e.Room(i)
+				i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeCareTeamMember_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7571,6 +12043,24 @@ func packEncodeDiagnosisSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysDiagnosis_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [1]bool
+			count := 2
+			if len(v.Type) != 0 {
+				present[0], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = packEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
+			if present[0] {
+				i = packEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeDiagnosis_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7583,6 +12073,15 @@ func packEncodeActivitySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysActivity_d3ba10); len(keys) >= 2 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[1])
+			i = packEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeActivity_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7594,6 +12093,16 @@ func packEncodeProcedureSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysProcedure_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			i = packEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
 		i = packEncodeProcedure_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
@@ -7604,6 +12113,24 @@ func packEncodeInsuranceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysInsurance_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [1]bool
+			count := 2
+			if v.Sequence != 0 {
+				present[0], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			if present[0] {
+				i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+			}
+			i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
+			i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeInsurance_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -7628,7 +12155,12 @@ func packEncodePayment_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Paymen
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPayment_d3ba10)
+	keys := e.Ready(i, k, &packKeysPayment_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPayment_d3ba10, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -7638,27 +12170,1459 @@ func packEncodePayment_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Paymen
 
 var packKeysRequest_d3ba10 = packrt.Keys{Names: []string{"method", "url"}}
 
+func packDecodeResource_d3ba10(d *packrt.Decoder, i int, v *Resource) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysResource_d3ba10)
+	_ = keys[77] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.ResourceType)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = d.String(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
+		case 2:
+			i = packrt.DecodePointer(d, i, &v.Text, packDecodeNarrative_d3ba10)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
+		case 3:
+			i = packDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
+		case 4:
+			i = packrt.DecodePointer(d, i, &v.ClinicalStatus, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[5]) || !d.HasKeyTail(i, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
+		case 5:
+			i = packrt.DecodePointer(d, i, &v.VerificationStatus, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
+		case 6:
+			i = packDecodeContainedResourceSlice_d3ba10(d, i, &v.Contained)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
+		case 7:
+			i = packDecodeIdentifierSlice_d3ba10(d, i, &v.Identifier)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
+		case 8:
+			i = packrt.DecodePointer(d, i, &v.Active, (*packrt.Decoder).Bool)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
+		case 9:
+			i = d.String(i, &v.Status)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
+		case 10:
+			i = packrt.DecodePointer(d, i, &v.Class, packDecodeCoding_d3ba10)
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
+		case 11:
+			i = d.Any(i, &v.Type)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
+		case 12:
+			i = d.Any(i, &v.Name)
+			if !d.HasKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
+		case 13:
+			i = packDecodeContactPointSlice_d3ba10(d, i, &v.Telecom)
+			if !d.HasShortKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
+		case 14:
+			i = d.String(i, &v.Use)
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
+		case 15:
+			i = d.String(i, &v.Intent)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
+		case 16:
+			i = packDecodeConceptSlice_d3ba10(d, i, &v.Category)
+			if !d.HasShortKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
+		case 17:
+			i = packrt.DecodePointer(d, i, &v.Code, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[18]) || !d.HasKeyTail(i, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
+		case 18:
+			i = packrt.DecodePointer(d, i, &v.MedicationCodeableConcept, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[19]) || !d.HasKeyTail(i, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
+		case 19:
+			i = d.String(i, &v.LifecycleStatus)
+			if !d.HasKey(i, left, &keys[20]) || !d.HasKeyTail(i, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
+		case 20:
+			i = packrt.DecodePointer(d, i, &v.AchievementStatus, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
+		case 21:
+			i = packrt.DecodePointer(d, i, &v.Description, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
+		case 22:
+			i = packrt.DecodePointer(d, i, &v.Subject, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
+		case 23:
+			i = packrt.DecodePointer(d, i, &v.VaccineCode, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
+		case 24:
+			i = packrt.DecodePointer(d, i, &v.Patient, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
+		case 25:
+			i = packrt.DecodePointer(d, i, &v.Encounter, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
+		case 26:
+			i = packrt.DecodePointer(d, i, &v.OnsetDateTime, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
+		case 27:
+			i = packrt.DecodePointer(d, i, &v.BillablePeriod, packDecodePeriod_d3ba10)
+			if !d.HasKey(i, left, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
+		case 28:
+			i = packrt.DecodePointer(d, i, &v.Created, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
+		case 29:
+			i = packrt.DecodePointer(d, i, &v.Insurer, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
+		case 30:
+			i = packrt.DecodePointer(d, i, &v.Provider, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
+		case 31:
+			i = packrt.DecodePointer(d, i, &v.Priority, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
+		case 32:
+			i = packrt.DecodePointer(d, i, &v.Referral, packDecodeReference_d3ba10)
+			if !d.HasShortKey(i, left, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
+		case 33:
+			i = packrt.DecodePointer(d, i, &v.Claim, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
+		case 34:
+			i = d.String(i, &v.Outcome)
+			if !d.HasKey(i, left, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
+		case 35:
+			i = packrt.DecodePointer(d, i, &v.AuthoredOn, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
+		case 36:
+			i = packrt.DecodePointer(d, i, &v.Requester, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
+		case 37:
+			i = packrt.DecodePointer(d, i, &v.Prescription, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[38]) || !d.HasKeyTail(i, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
+		case 38:
+			i = packrt.DecodePointer(d, i, &v.AbatementDateTime, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
+		case 39:
+			i = packrt.DecodePointer(d, i, &v.RecordedDate, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[40]) || !d.HasKeyTail(i, &keys[40]) {
+				break
+			}
+			i, field, left = i+keys[40].Size, 40, left.Next()
+			fallthrough
+		case 40:
+			i = packrt.DecodePointer(d, i, &v.EffectiveDateTime, packDecodeTime_d3ba10)
+			if !d.HasShortKey(i, left, &keys[41]) {
+				break
+			}
+			i, field, left = i+keys[41].Size, 41, left.Next()
+			fallthrough
+		case 41:
+			i = packrt.DecodePointer(d, i, &v.Issued, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[42]) {
+				break
+			}
+			i, field, left = i+keys[42].Size, 42, left.Next()
+			fallthrough
+		case 42:
+			i = packrt.DecodePointer(d, i, &v.ValueQuantity, packDecodeQuantity_d3ba10)
+			if !d.HasKey(i, left, &keys[43]) || !d.HasKeyTail(i, &keys[43]) {
+				break
+			}
+			i, field, left = i+keys[43].Size, 43, left.Next()
+			fallthrough
+		case 43:
+			i = packrt.DecodePointer(d, i, &v.PerformedPeriod, packDecodePeriod_d3ba10)
+			if !d.HasKey(i, left, &keys[44]) || !d.HasKeyTail(i, &keys[44]) {
+				break
+			}
+			i, field, left = i+keys[44].Size, 44, left.Next()
+			fallthrough
+		case 44:
+			i = packDecodeReferenceSlice_d3ba10(d, i, &v.ReasonReference)
+			if !d.HasKey(i, left, &keys[45]) || !d.HasKeyTail(i, &keys[45]) {
+				break
+			}
+			i, field, left = i+keys[45].Size, 45, left.Next()
+			fallthrough
+		case 45:
+			i = packDecodeDosageSlice_d3ba10(d, i, &v.DosageInstruction)
+			if !d.HasKey(i, left, &keys[46]) {
+				break
+			}
+			i, field, left = i+keys[46].Size, 46, left.Next()
+			fallthrough
+		case 46:
+			i = packrt.DecodePointer(d, i, &v.Started, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[47]) {
+				break
+			}
+			i, field, left = i+keys[47].Size, 47, left.Next()
+			fallthrough
+		case 47:
+			i = d.Int(i, &v.NumberOfSeries)
+			if !d.HasKey(i, left, &keys[48]) || !d.HasKeyTail(i, &keys[48]) {
+				break
+			}
+			i, field, left = i+keys[48].Size, 48, left.Next()
+			fallthrough
+		case 48:
+			i = d.Int(i, &v.NumberOfInstances)
+			if !d.HasShortKey(i, left, &keys[49]) {
+				break
+			}
+			i, field, left = i+keys[49].Size, 49, left.Next()
+			fallthrough
+		case 49:
+			i = packDecodeImageSeriesSlice_d3ba10(d, i, &v.Series)
+			if !d.HasKey(i, left, &keys[50]) || !d.HasKeyTail(i, &keys[50]) {
+				break
+			}
+			i, field, left = i+keys[50].Size, 50, left.Next()
+			fallthrough
+		case 50:
+			i = packrt.DecodePointer(d, i, &v.OccurrenceDateTime, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[51]) {
+				break
+			}
+			i, field, left = i+keys[51].Size, 51, left.Next()
+			fallthrough
+		case 51:
+			i = packrt.DecodePointer(d, i, &v.PrimarySource, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[52]) {
+				break
+			}
+			i, field, left = i+keys[52].Size, 52, left.Next()
+			fallthrough
+		case 52:
+			i = packDecodeSupportingInfoSlice_d3ba10(d, i, &v.SupportingInfo)
+			if !d.HasKey(i, left, &keys[53]) {
+				break
+			}
+			i, field, left = i+keys[53].Size, 53, left.Next()
+			fallthrough
+		case 53:
+			i = packDecodeComponentSlice_d3ba10(d, i, &v.Component)
+			if !d.HasKey(i, left, &keys[54]) || !d.HasKeyTail(i, &keys[54]) {
+				break
+			}
+			i, field, left = i+keys[54].Size, 54, left.Next()
+			fallthrough
+		case 54:
+			i = packrt.DecodePointer(d, i, &v.ValueCodeableConcept, packDecodeConcept_d3ba10)
+			if !d.HasShortKey(i, left, &keys[55]) {
+				break
+			}
+			i, field, left = i+keys[55].Size, 55, left.Next()
+			fallthrough
+		case 55:
+			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Result)
+			if !d.HasShortKey(i, left, &keys[56]) {
+				break
+			}
+			i, field, left = i+keys[56].Size, 56, left.Next()
+			fallthrough
+		case 56:
+			i = d.String(i, &v.Gender)
+			if !d.HasKey(i, left, &keys[57]) {
+				break
+			}
+			i, field, left = i+keys[57].Size, 57, left.Next()
+			fallthrough
+		case 57:
+			i = d.String(i, &v.BirthDate)
+			if !d.HasKey(i, left, &keys[58]) || !d.HasKeyTail(i, &keys[58]) {
+				break
+			}
+			i, field, left = i+keys[58].Size, 58, left.Next()
+			fallthrough
+		case 58:
+			i = packrt.DecodePointer(d, i, &v.DeceasedDateTime, packDecodeTime_d3ba10)
+			if !d.HasKey(i, left, &keys[59]) {
+				break
+			}
+			i, field, left = i+keys[59].Size, 59, left.Next()
+			fallthrough
+		case 59:
+			i = packDecodeAddressSlice_d3ba10(d, i, &v.Address)
+			if !d.HasKey(i, left, &keys[60]) {
+				break
+			}
+			i, field, left = i+keys[60].Size, 60, left.Next()
+			fallthrough
+		case 60:
+			i = packrt.DecodePointer(d, i, &v.MaritalStatus, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[61]) || !d.HasKeyTail(i, &keys[61]) {
+				break
+			}
+			i, field, left = i+keys[61].Size, 61, left.Next()
+			fallthrough
+		case 61:
+			i = packrt.DecodePointer(d, i, &v.MultipleBirthBoolean, (*packrt.Decoder).Bool)
+			if !d.HasKey(i, left, &keys[62]) {
+				break
+			}
+			i, field, left = i+keys[62].Size, 62, left.Next()
+			fallthrough
+		case 62:
+			i = packDecodeCommunicationSlice_d3ba10(d, i, &v.Communication)
+			if !d.HasKey(i, left, &keys[63]) {
+				break
+			}
+			i, field, left = i+keys[63].Size, 63, left.Next()
+			fallthrough
+		case 63:
+			i = packDecodeParticipantSlice_d3ba10(d, i, &v.Participant)
+			if !d.HasShortKey(i, left, &keys[64]) {
+				break
+			}
+			i, field, left = i+keys[64].Size, 64, left.Next()
+			fallthrough
+		case 64:
+			i = packrt.DecodePointer(d, i, &v.Period, packDecodePeriod_d3ba10)
+			if !d.HasKey(i, left, &keys[65]) {
+				break
+			}
+			i, field, left = i+keys[65].Size, 65, left.Next()
+			fallthrough
+		case 65:
+			i = packDecodeCareTeamMemberSlice_d3ba10(d, i, &v.CareTeam)
+			if !d.HasKey(i, left, &keys[66]) {
+				break
+			}
+			i, field, left = i+keys[66].Size, 66, left.Next()
+			fallthrough
+		case 66:
+			i = packDecodeDiagnosisSlice_d3ba10(d, i, &v.Diagnosis)
+			if !d.HasKey(i, left, &keys[67]) {
+				break
+			}
+			i, field, left = i+keys[67].Size, 67, left.Next()
+			fallthrough
+		case 67:
+			i = packDecodeConceptSlice_d3ba10(d, i, &v.ReasonCode)
+			if !d.HasKey(i, left, &keys[68]) || !d.HasKeyTail(i, &keys[68]) {
+				break
+			}
+			i, field, left = i+keys[68].Size, 68, left.Next()
+			fallthrough
+		case 68:
+			i = packrt.DecodePointer(d, i, &v.ServiceProvider, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[69]) || !d.HasKeyTail(i, &keys[69]) {
+				break
+			}
+			i, field, left = i+keys[69].Size, 69, left.Next()
+			fallthrough
+		case 69:
+			i = packDecodeReferenceSlice_d3ba10(d, i, &v.ManagingOrganization)
+			if !d.HasKey(i, left, &keys[70]) {
+				break
+			}
+			i, field, left = i+keys[70].Size, 70, left.Next()
+			fallthrough
+		case 70:
+			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Addresses)
+			if !d.HasShortKey(i, left, &keys[71]) {
+				break
+			}
+			i, field, left = i+keys[71].Size, 71, left.Next()
+			fallthrough
+		case 71:
+			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Goal)
+			if !d.HasKey(i, left, &keys[72]) {
+				break
+			}
+			i, field, left = i+keys[72].Size, 72, left.Next()
+			fallthrough
+		case 72:
+			i = packDecodeActivitySlice_d3ba10(d, i, &v.Activity)
+			if !d.HasKey(i, left, &keys[73]) {
+				break
+			}
+			i, field, left = i+keys[73].Size, 73, left.Next()
+			fallthrough
+		case 73:
+			i = packDecodeProcedureSlice_d3ba10(d, i, &v.Procedure)
+			if !d.HasKey(i, left, &keys[74]) {
+				break
+			}
+			i, field, left = i+keys[74].Size, 74, left.Next()
+			fallthrough
+		case 74:
+			i = packDecodeInsuranceSlice_d3ba10(d, i, &v.Insurance)
+			if !d.HasShortKey(i, left, &keys[75]) {
+				break
+			}
+			i, field, left = i+keys[75].Size, 75, left.Next()
+			fallthrough
+		case 75:
+			i = packDecodeClaimItemSlice_d3ba10(d, i, &v.Item)
+			if !d.HasShortKey(i, left, &keys[76]) {
+				break
+			}
+			i, field, left = i+keys[76].Size, 76, left.Next()
+			fallthrough
+		case 76:
+			i = d.Any(i, &v.Total)
+			if !d.HasKey(i, left, &keys[77]) {
+				break
+			}
+			i, field, left = i+keys[77].Size, 77, left.Next()
+			fallthrough
+		case 77:
+			i = packrt.DecodePointer(d, i, &v.Payment, packDecodePayment_d3ba10)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysResource_d3ba10, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+func packDecodeRequest_d3ba10(d *packrt.Decoder, i int, v *Request) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRequest_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Method)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = d.String(i, &v.URL)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRequest_d3ba10, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+var packKeysNarrative_d3ba10 = packrt.Keys{Names: []string{"status", "div"}}
+
+func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Extension) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [6]bool
+	count := 1
+	if len(v.Extension) != 0 {
+		present[0], count = true, count+1
+	}
+	if v.ValueCoding != nil {
+		present[1], count = true, count+1
+	}
+	if v.ValueString != "" {
+		present[2], count = true, count+1
+	}
+	if v.ValueCode != "" {
+		present[3], count = true, count+1
+	}
+	if v.ValueAddress != nil {
+		present[4], count = true, count+1
+	}
+	if v.ValueDecimal != nil {
+		present[5], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysExtension_d3ba10)
+	if len(keys) >= 8 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysExtension_d3ba10, present[:], 0)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+	if present[0] {
+		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
+	}
+	if present[1] {
+		if v.ValueCoding == nil {
+			i = e.Null(i, &keys[2])
+		} else {
+			i = packEncodeCoding_d3ba10(e, i, &keys[2], v.ValueCoding)
+		}
+	}
+	if present[2] {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
+	}
+	if present[3] {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
+	}
+	if present[4] {
+		if v.ValueAddress == nil {
+			i = e.Null(i, &keys[5])
+		} else {
+			i = packEncodeAddress_d3ba10(e, i, &keys[5], v.ValueAddress)
+		}
+	}
+	if present[5] {
+		if v.ValueDecimal == nil {
+			i = e.Null(i, &keys[6])
+		} else {
+			i = e.Float64(i, &keys[6], *v.ValueDecimal)
+		}
+	}
+	return e.End(i)
+}
+
+var packKeysConcept_d3ba10 = packrt.Keys{Names: []string{"coding", "text"}}
+
+func packEncodeCodingSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Coding) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&packKeysCoding_d3ba10); len(keys) >= 4 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [1]bool
+			count := 2
+			if v.Display != "" {
+				present[0], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Code)
+			if present[0] {
+				i = e.PutString(e.ShortKey(i, &keys[2]), v.Display)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
+	for n := range *v {
+		i = packEncodeCoding_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	}
+	return e.End(i)
+}
+
+func packEncodeContainedResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ContainedResource) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [7]bool
+	count := 3
+	if v.Intent != "" {
+		present[0], count = true, count+1
+	}
+	if v.Subject != nil {
+		present[1], count = true, count+1
+	}
+	if v.Requester != nil {
+		present[2], count = true, count+1
+	}
+	if len(v.Performer) != 0 {
+		present[3], count = true, count+1
+	}
+	if v.Type != nil {
+		present[4], count = true, count+1
+	}
+	if v.Beneficiary != nil {
+		present[5], count = true, count+1
+	}
+	if len(v.Payor) != 0 {
+		present[6], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysContainedResource_d3ba10)
+	if len(keys) >= 11 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysContainedResource_d3ba10, present[:], 0)
+	}
+	if len(keys) < 10 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
+	if present[0] {
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
+	}
+	if present[1] {
+		if v.Subject == nil {
+			i = e.Null(i, &keys[4])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[4], v.Subject)
+		}
+	}
+	if present[2] {
+		if v.Requester == nil {
+			i = e.Null(i, &keys[5])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[5], v.Requester)
+		}
+	}
+	if present[3] {
+		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[6], &v.Performer)
+	}
+	if present[4] {
+		if v.Type == nil {
+			i = e.Null(i, &keys[7])
+		} else {
+			i = packEncodeConcept_d3ba10(e, i, &keys[7], v.Type)
+		}
+	}
+	if present[5] {
+		if v.Beneficiary == nil {
+			i = e.Null(i, &keys[8])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[8], v.Beneficiary)
+		}
+	}
+	if present[6] {
+		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[9], &v.Payor)
+	}
+	return e.End(i)
+}
+
+var packKeysIdentifier_d3ba10 = packrt.Keys{Names: []string{"type", "use", "system", "value"}}
+
+func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Identifier) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [2]bool
+	count := 2
+	if v.Type != nil {
+		present[0], count = true, count+1
+	}
+	if v.Use != "" {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysIdentifier_d3ba10)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysIdentifier_d3ba10, present[:], 0)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	if present[0] {
+		if v.Type == nil {
+			i = e.Null(i, &keys[0])
+		} else {
+			i = packEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
+		}
+	}
+	if present[1] {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
+	}
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
+	return e.End(i)
+}
+
+var packKeysCoding_d3ba10 = packrt.Keys{Names: []string{"system", "code", "display"}}
+
+var packKeysContactPoint_d3ba10 = packrt.Keys{Names: []string{"system", "value", "use"}}
+
+func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ContactPoint) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [1]bool
+	count := 2
+	if v.Use != "" {
+		present[0], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysContactPoint_d3ba10)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysContactPoint_d3ba10, present[:], 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
+	if present[0] {
+		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
+	}
+	return e.End(i)
+}
+
+var packKeysReference_d3ba10 = packrt.Keys{Names: []string{"reference", "display"}}
+
+var packKeysPeriod_d3ba10 = packrt.Keys{Names: []string{"start", "end"}}
+
+func packEncodeTime_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	return e.Time(i, k, v)
+}
+
+var packKeysQuantity_d3ba10 = packrt.Keys{Names: []string{"value", "unit", "system", "code"}}
+
+var packKeysDosage_d3ba10 = packrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}}
+
+func packEncodeTiming_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Timing) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysTiming_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTiming_d3ba10, nil, 0)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = packEncodeRepeat_d3ba10(e, i, &keys[0], &v.Repeat)
+	return e.End(i)
+}
+
+func packEncodeDoseSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Dose) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&packKeysDose_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
+			i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
+	for n := range *v {
+		i = packEncodeDose_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	}
+	return e.End(i)
+}
+
+func packEncodeDosage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dosage) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [2]bool
+	count := 2
+	if v.Timing != nil {
+		present[0], count = true, count+1
+	}
+	if len(v.DoseAndRate) != 0 {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysDosage_d3ba10)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDosage_d3ba10, present[:], 0)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	if present[0] {
+		if v.Timing == nil {
+			i = e.Null(i, &keys[1])
+		} else {
+			i = packEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
+		}
+	}
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[2]), v.AsNeededBoolean)
+	if present[1] {
+		i = packEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
+	}
+	return e.End(i)
+}
+
+func packEncodeImageSeries_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ImageSeries) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysImageSeries_d3ba10)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k), &keys[7])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysImageSeries_d3ba10, nil, 0)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
+	i = packEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
+	i = e.Room(i)
+	i = e.PutInt(e.Key(i, &keys[3]), int64(v.NumberOfInstances))
+	i = packEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
+	i = packEncodeTime_d3ba10(e, i, &keys[5], &v.Started)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Instance)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[6]), v.Instance == nil)
+	} else {
+		i = packEncodeImageSlice_d3ba10(e, i, &keys[6], &v.Instance)
+	}
+	return e.End(i)
+}
+
+var packKeysSupportingInfo_d3ba10 = packrt.Keys{Names: []string{"sequence", "category", "valueReference"}}
+
+func packEncodeSupportingInfo_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *SupportingInfo) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysSupportingInfo_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSupportingInfo_d3ba10, nil, 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = packEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
+	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
+	return e.End(i)
+}
+
+var packKeysComponent_d3ba10 = packrt.Keys{Names: []string{"code", "valueQuantity"}}
+
+func packEncodeComponent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Component) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysComponent_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysComponent_d3ba10, nil, 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+	i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
+	return e.End(i)
+}
+
+func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Address) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [3]bool
+	count := 3
+	if len(v.Extension) != 0 {
+		present[0], count = true, count+1
+	}
+	if len(v.Line) != 0 {
+		present[1], count = true, count+1
+	}
+	if v.PostalCode != "" {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysAddress_d3ba10)
+	if len(keys) >= 7 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAddress_d3ba10, present[:], 0)
+	}
+	if len(keys) < 6 {
+		return i
+	}
+	if present[0] {
+		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
+	}
+	if present[1] {
+		i = e.Strings(i, &keys[1], v.Line)
+	}
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
+	if present[2] {
+		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
+	}
+	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
+	return e.End(i)
+}
+
+var packKeysCommunication_d3ba10 = packrt.Keys{Names: []string{"language"}}
+
+func packEncodeCommunication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Communication) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysCommunication_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCommunication_d3ba10, nil, 0)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
+	return e.End(i)
+}
+
+var packKeysParticipant_d3ba10 = packrt.Keys{Names: []string{"individual", "role", "member"}}
+
+func packEncodeParticipant_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Participant) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [3]bool
+	count := 0
+	if v.Individual != nil {
+		present[0], count = true, count+1
+	}
+	if len(v.Role) != 0 {
+		present[1], count = true, count+1
+	}
+	if v.Member != nil {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysParticipant_d3ba10)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysParticipant_d3ba10, present[:], 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	if present[0] {
+		if v.Individual == nil {
+			i = e.Null(i, &keys[0])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
+		}
+	}
+	if present[1] {
+		i = packEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
+	}
+	if present[2] {
+		if v.Member == nil {
+			i = e.Null(i, &keys[2])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[2], v.Member)
+		}
+	}
+	return e.End(i)
+}
+
+var packKeysCareTeamMember_d3ba10 = packrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}}
+
+func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *CareTeamMember) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [4]bool
+	count := 0
+	if v.Sequence != 0 {
+		present[0], count = true, count+1
+	}
+	if v.Provider != nil {
+		present[1], count = true, count+1
+	}
+	if v.Role != nil {
+		present[2], count = true, count+1
+	}
+	if v.Reference != "" {
+		present[3], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysCareTeamMember_d3ba10)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysCareTeamMember_d3ba10, present[:], 0)
+	}
+	if len(keys) < 4 {
+		return i
+	}
+	if present[0] {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	}
+	if present[1] {
+		if v.Provider == nil {
+			i = e.Null(i, &keys[1])
+		} else {
+			i = packEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
+		}
+	}
+	if present[2] {
+		if v.Role == nil {
+			i = e.Null(i, &keys[2])
+		} else {
+			i = packEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
+		}
+	}
+	if present[3] {
+		i = e.Room(i)
+		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
+	}
+	return e.End(i)
+}
+
+var packKeysDiagnosis_d3ba10 = packrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}}
+
+func packEncodeDiagnosis_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Diagnosis) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [1]bool
+	count := 2
+	if len(v.Type) != 0 {
+		present[0], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysDiagnosis_d3ba10)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDiagnosis_d3ba10, present[:], 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
+	if present[0] {
+		i = packEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
+	}
+	return e.End(i)
+}
+
+var packKeysActivity_d3ba10 = packrt.Keys{Names: []string{"detail"}}
+
+func packEncodeActivityDetail_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ActivityDetail) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysActivityDetail_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysActivityDetail_d3ba10, nil, 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
+	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
+	return e.End(i)
+}
+
+func packEncodeActivity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Activity) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysActivity_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysActivity_d3ba10, nil, 0)
+	}
+	if len(keys) < 1 {
+		return i
+	}
+	i = packEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
+	return e.End(i)
+}
+
+var packKeysProcedure_d3ba10 = packrt.Keys{Names: []string{"sequence", "procedureReference"}}
+
+func packEncodeProcedure_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Procedure) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysProcedure_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysProcedure_d3ba10, nil, 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
+	return e.End(i)
+}
+
+var packKeysInsurance_d3ba10 = packrt.Keys{Names: []string{"sequence", "focal", "coverage"}}
+
+func packEncodeInsurance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Insurance) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [1]bool
+	count := 2
+	if v.Sequence != 0 {
+		present[0], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysInsurance_d3ba10)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysInsurance_d3ba10, present[:], 0)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	if present[0] {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	}
+	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
+	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
+	return e.End(i)
+}
+
+func packEncodeClaimItem_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ClaimItem) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [9]bool
+	count := 2
+	if len(v.DiagnosisSequence) != 0 {
+		present[0], count = true, count+1
+	}
+	if len(v.ProcedureSequence) != 0 {
+		present[1], count = true, count+1
+	}
+	if len(v.InformationSequence) != 0 {
+		present[2], count = true, count+1
+	}
+	if v.Category != nil {
+		present[3], count = true, count+1
+	}
+	if v.ServicedPeriod != nil {
+		present[4], count = true, count+1
+	}
+	if v.LocationCodeableConcept != nil {
+		present[5], count = true, count+1
+	}
+	if len(v.Encounter) != 0 {
+		present[6], count = true, count+1
+	}
+	if v.Net != nil {
+		present[7], count = true, count+1
+	}
+	if len(v.Adjudication) != 0 {
+		present[8], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysClaimItem_d3ba10)
+	if len(keys) >= 12 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysClaimItem_d3ba10, present[:], 0)
+	}
+	if len(keys) < 11 {
+		return i
+	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
+	if present[0] {
+		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
+	}
+	if present[1] {
+		i = e.Ints(i, &keys[2], v.ProcedureSequence)
+	}
+	if present[2] {
+		i = e.Ints(i, &keys[3], v.InformationSequence)
+	}
+	if present[3] {
+		if v.Category == nil {
+			i = e.Null(i, &keys[4])
+		} else {
+			i = packEncodeConcept_d3ba10(e, i, &keys[4], v.Category)
+		}
+	}
+	i = packEncodeConcept_d3ba10(e, i, &keys[5], &v.ProductOrService)
+	if present[4] {
+		if v.ServicedPeriod == nil {
+			i = e.Null(i, &keys[6])
+		} else {
+			i = packEncodePeriod_d3ba10(e, i, &keys[6], v.ServicedPeriod)
+		}
+	}
+	if present[5] {
+		if v.LocationCodeableConcept == nil {
+			i = e.Null(i, &keys[7])
+		} else {
+			i = packEncodeConcept_d3ba10(e, i, &keys[7], v.LocationCodeableConcept)
+		}
+	}
+	if present[6] {
+		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[8], &v.Encounter)
+	}
+	if present[7] {
+		if v.Net == nil {
+			i = e.Null(i, &keys[9])
+		} else {
+			i = packEncodeMoney_d3ba10(e, i, &keys[9], v.Net)
+		}
+	}
+	if present[8] {
+		i = packEncodeAdjudicationSlice_d3ba10(e, i, &keys[10], &v.Adjudication)
+	}
+	return e.End(i)
+}
+
+var packKeysPayment_d3ba10 = packrt.Keys{Names: []string{"amount"}}
+
+func packEncodeMoney_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Money) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysMoney_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMoney_d3ba10, nil, 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
+	return e.End(i)
+}
+
 func packDecodeNarrative_d3ba10(d *packrt.Decoder, i int, v *Narrative) int {
 	if d.HasExtensions() {
 		if end, ok := d.Extension(i, v); ok {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysNarrative_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysNarrative_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysNarrative_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Status)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Div)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysNarrative_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeExtensionSlice_d3ba10(d *packrt.Decoder, i int, v *[]Extension) int {
@@ -7671,21 +13635,27 @@ func packDecodeConcept_d3ba10(d *packrt.Decoder, i int, v *Concept) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysConcept_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysConcept_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysConcept_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeCodingSlice_d3ba10(d, i, &v.Coding)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysConcept_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeContainedResourceSlice_d3ba10(d *packrt.Decoder, i int, v *[]ContainedResource) int {
@@ -7702,23 +13672,34 @@ func packDecodeCoding_d3ba10(d *packrt.Decoder, i int, v *Coding) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCoding_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCoding_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysCoding_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.System)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Code)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Display)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCoding_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeContactPointSlice_d3ba10(d *packrt.Decoder, i int, v *[]ContactPoint) int {
@@ -7735,21 +13716,27 @@ func packDecodeReference_d3ba10(d *packrt.Decoder, i int, v *Reference) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysReference_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysReference_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysReference_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Reference)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Display)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysReference_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeTime_d3ba10(d *packrt.Decoder, i int, v *time.Time) int {
@@ -7767,21 +13754,27 @@ func packDecodePeriod_d3ba10(d *packrt.Decoder, i int, v *Period) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPeriod_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPeriod_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPeriod_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeTime_d3ba10(d, i, &v.Start)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.End, packDecodeTime_d3ba10)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPeriod_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeQuantity_d3ba10(d *packrt.Decoder, i int, v *Quantity) int {
@@ -7790,25 +13783,41 @@ func packDecodeQuantity_d3ba10(d *packrt.Decoder, i int, v *Quantity) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysQuantity_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysQuantity_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysQuantity_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Float64(i, &v.Value)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Unit)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.System)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Code)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysQuantity_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeReferenceSlice_d3ba10(d *packrt.Decoder, i int, v *[]Reference) int {
@@ -7873,577 +13882,142 @@ func packDecodePayment_d3ba10(d *packrt.Decoder, i int, v *Payment) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPayment_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPayment_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysPayment_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeMoney_d3ba10(d, i, &v.Amount)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPayment_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
-var packKeysNarrative_d3ba10 = packrt.Keys{Names: []string{"status", "div"}}
+var packKeysExtension_d3ba10 = packrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}}
 
-func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Extension) int {
+var packKeysContainedResource_d3ba10 = packrt.Keys{Names: []string{
+	"resourceType", "id", "status", "intent", "subject", "requester", "performer", "type",
+	"beneficiary", "payor",
+}}
+
+var packKeysTiming_d3ba10 = packrt.Keys{Names: []string{"repeat"}}
+
+func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	present := [...]bool{
-		len(v.Extension) != 0,
-		v.ValueCoding != nil,
-		v.ValueString != "",
-		v.ValueCode != "",
-		v.ValueAddress != nil,
-		v.ValueDecimal != nil,
+	keys := e.Ready(i, k, &packKeysRepeat_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRepeat_d3ba10, nil, 0)
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysExtension_d3ba10, present[:], 0)
-	if len(keys) < 7 {
+	if len(keys) < 3 {
 		return i
 	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
-	if present[0] {
-		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[1], &v.Extension)
-	}
-	if present[1] {
-		if v.ValueCoding == nil {
-			i = e.Null(i, &keys[2])
-		} else {
-			i = packEncodeCoding_d3ba10(e, i, &keys[2], v.ValueCoding)
-		}
-	}
-	if present[2] {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.ValueString)
-	}
-	if present[3] {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[4]), v.ValueCode)
-	}
-	if present[4] {
-		if v.ValueAddress == nil {
-			i = e.Null(i, &keys[5])
-		} else {
-			i = packEncodeAddress_d3ba10(e, i, &keys[5], v.ValueAddress)
-		}
-	}
-	if present[5] {
-		if v.ValueDecimal == nil {
-			i = e.Null(i, &keys[6])
-		} else {
-			i = e.Float64(i, &keys[6], *v.ValueDecimal)
-		}
-	}
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
+	i = e.PutFloat64(e.ShortKey(i, &keys[1]), v.Period)
+	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
 	return e.End(i)
 }
 
-var packKeysConcept_d3ba10 = packrt.Keys{Names: []string{"coding", "text"}}
+var packKeysDose_d3ba10 = packrt.Keys{Names: []string{"type", "doseQuantity"}}
 
-func packEncodeCodingSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Coding) int {
+func packEncodeDose_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dose) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysDose_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDose_d3ba10, nil, 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
+	i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
+	return e.End(i)
+}
+
+var packKeysImageSeries_d3ba10 = packrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}}
+
+func packEncodeImageSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Image) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&packKeysImage_d3ba10); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+			i = packEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
+			i = e.Room(i)
+			i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Number))
+			i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
+			i = e.End(i)
+		}
+		return e.End(i)
+	}
 	for n := range *v {
-		i = packEncodeCoding_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+		i = packEncodeImage_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
 	return e.End(i)
 }
 
-func packEncodeContainedResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ContainedResource) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Intent != "",
-		v.Subject != nil,
-		v.Requester != nil,
-		len(v.Performer) != 0,
-		v.Type != nil,
-		v.Beneficiary != nil,
-		len(v.Payor) != 0,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysContainedResource_d3ba10, present[:], 0)
-	if len(keys) < 10 {
+var packKeysAddress_d3ba10 = packrt.Keys{Names: []string{"extension", "line", "city", "state", "postalCode", "country"}}
+
+var packKeysActivityDetail_d3ba10 = packrt.Keys{Names: []string{"code", "status", "location"}}
+
+var packKeysClaimItem_d3ba10 = packrt.Keys{Names: []string{
+	"sequence", "diagnosisSequence", "procedureSequence", "informationSequence", "category",
+	"productOrService", "servicedPeriod", "locationCodeableConcept", "encounter", "net",
+	"adjudication",
+}}
+
+func packEncodeAdjudicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Adjudication) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
 		return i
 	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.ResourceType)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.ID)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.Status)
-	if present[0] {
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.Intent)
-	}
-	if present[1] {
-		if v.Subject == nil {
-			i = e.Null(i, &keys[4])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[4], v.Subject)
+	if keys := e.Usual(&packKeysAdjudication_d3ba10); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			var present [1]bool
+			count := 1
+			if v.Amount != nil {
+				present[0], count = true, count+1
+			}
+			i = e.OpenSparse(e.Room(i), count)
+			i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
+			if present[0] {
+				if v.Amount == nil {
+					i = e.Null(i, &keys[1])
+				} else {
+					i = packEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
+				}
+			}
+			i = e.End(i)
 		}
+		return e.End(i)
 	}
-	if present[2] {
-		if v.Requester == nil {
-			i = e.Null(i, &keys[5])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[5], v.Requester)
-		}
-	}
-	if present[3] {
-		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[6], &v.Performer)
-	}
-	if present[4] {
-		if v.Type == nil {
-			i = e.Null(i, &keys[7])
-		} else {
-			i = packEncodeConcept_d3ba10(e, i, &keys[7], v.Type)
-		}
-	}
-	if present[5] {
-		if v.Beneficiary == nil {
-			i = e.Null(i, &keys[8])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[8], v.Beneficiary)
-		}
-	}
-	if present[6] {
-		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[9], &v.Payor)
+	for n := range *v {
+		i = packEncodeAdjudication_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
 	}
 	return e.End(i)
 }
 
-func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Identifier) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Type != nil,
-		v.Use != "",
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysIdentifier_d3ba10, present[:], 0)
-	if len(keys) < 4 {
-		return i
-	}
-	if present[0] {
-		if v.Type == nil {
-			i = e.Null(i, &keys[0])
-		} else {
-			i = packEncodeConcept_d3ba10(e, i, &keys[0], v.Type)
-		}
-	}
-	if present[1] {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[1]), v.Use)
-	}
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.System)
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.Value)
-	return e.End(i)
-}
-
-var packKeysCoding_d3ba10 = packrt.Keys{Names: []string{"system", "code", "display"}}
-
-func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ContactPoint) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Use != "",
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysContactPoint_d3ba10, present[:], 0)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.System)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Value)
-	if present[0] {
-		i = e.PutString(e.ShortKey(i, &keys[2]), v.Use)
-	}
-	return e.End(i)
-}
-
-var packKeysReference_d3ba10 = packrt.Keys{Names: []string{"reference", "display"}}
-
-var packKeysPeriod_d3ba10 = packrt.Keys{Names: []string{"start", "end"}}
-
-func packEncodeTime_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	return e.Time(i, k, v)
-}
-
-var packKeysQuantity_d3ba10 = packrt.Keys{Names: []string{"value", "unit", "system", "code"}}
-
-func packEncodeDosage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dosage) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Timing != nil,
-		len(v.DoseAndRate) != 0,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysDosage_d3ba10, present[:], 0)
-	if len(keys) < 4 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	if present[0] {
-		if v.Timing == nil {
-			i = e.Null(i, &keys[1])
-		} else {
-			i = packEncodeTiming_d3ba10(e, i, &keys[1], v.Timing)
-		}
-	}
-	i = e.Bool(i, &keys[2], v.AsNeededBoolean)
-	if present[1] {
-		i = packEncodeDoseSlice_d3ba10(e, i, &keys[3], &v.DoseAndRate)
-	}
-	return e.End(i)
-}
-
-func packEncodeImageSeries_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ImageSeries) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysImageSeries_d3ba10)
-	if len(keys) < 7 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
-	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Number))
-	i = packEncodeCoding_d3ba10(e, i, &keys[2], &v.Modality)
-	i = e.Int(i, &keys[3], int64(v.NumberOfInstances))
-	i = packEncodeCoding_d3ba10(e, i, &keys[4], &v.BodySite)
-	i = packEncodeTime_d3ba10(e, i, &keys[5], &v.Started)
-	i = packEncodeImageSlice_d3ba10(e, i, &keys[6], &v.Instance)
-	return e.End(i)
-}
-
-func packEncodeSupportingInfo_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *SupportingInfo) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysSupportingInfo_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = packEncodeConcept_d3ba10(e, i, &keys[1], &v.Category)
-	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.ValueReference)
-	return e.End(i)
-}
-
-func packEncodeComponent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Component) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysComponent_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
-	i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.ValueQuantity)
-	return e.End(i)
-}
-
-func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Address) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		len(v.Extension) != 0,
-		len(v.Line) != 0,
-		v.PostalCode != "",
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysAddress_d3ba10, present[:], 0)
-	if len(keys) < 6 {
-		return i
-	}
-	if present[0] {
-		i = packEncodeExtensionSlice_d3ba10(e, i, &keys[0], &v.Extension)
-	}
-	if present[1] {
-		i = e.Strings(i, &keys[1], v.Line)
-	}
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.City)
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.State)
-	if present[2] {
-		i = e.PutString(e.ShortKey(i, &keys[4]), v.PostalCode)
-	}
-	i = e.PutString(e.ShortKey(i, &keys[5]), v.Country)
-	return e.End(i)
-}
-
-func packEncodeCommunication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Communication) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysCommunication_d3ba10)
-	if len(keys) < 1 {
-		return i
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Language)
-	return e.End(i)
-}
-
-func packEncodeParticipant_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Participant) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Individual != nil,
-		len(v.Role) != 0,
-		v.Member != nil,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysParticipant_d3ba10, present[:], 0)
-	if len(keys) < 3 {
-		return i
-	}
-	if present[0] {
-		if v.Individual == nil {
-			i = e.Null(i, &keys[0])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[0], v.Individual)
-		}
-	}
-	if present[1] {
-		i = packEncodeConceptSlice_d3ba10(e, i, &keys[1], &v.Role)
-	}
-	if present[2] {
-		if v.Member == nil {
-			i = e.Null(i, &keys[2])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[2], v.Member)
-		}
-	}
-	return e.End(i)
-}
-
-func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *CareTeamMember) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Sequence != 0,
-		v.Provider != nil,
-		v.Role != nil,
-		v.Reference != "",
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysCareTeamMember_d3ba10, present[:], 0)
-	if len(keys) < 4 {
-		return i
-	}
-	if present[0] {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	}
-	if present[1] {
-		if v.Provider == nil {
-			i = e.Null(i, &keys[1])
-		} else {
-			i = packEncodeReference_d3ba10(e, i, &keys[1], v.Provider)
-		}
-	}
-	if present[2] {
-		if v.Role == nil {
-			i = e.Null(i, &keys[2])
-		} else {
-			i = packEncodeConcept_d3ba10(e, i, &keys[2], v.Role)
-		}
-	}
-	if present[3] {
-		i = e.Room(i)
-		i = e.PutString(e.ShortKey(i, &keys[3]), v.Reference)
-	}
-	return e.End(i)
-}
-
-func packEncodeDiagnosis_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Diagnosis) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		len(v.Type) != 0,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysDiagnosis_d3ba10, present[:], 0)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.DiagnosisReference)
-	if present[0] {
-		i = packEncodeConceptSlice_d3ba10(e, i, &keys[2], &v.Type)
-	}
-	return e.End(i)
-}
-
-func packEncodeActivity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Activity) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysActivity_d3ba10)
-	if len(keys) < 1 {
-		return i
-	}
-	i = packEncodeActivityDetail_d3ba10(e, i, &keys[0], &v.Detail)
-	return e.End(i)
-}
-
-func packEncodeProcedure_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Procedure) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysProcedure_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	i = packEncodeReference_d3ba10(e, i, &keys[1], &v.ProcedureReference)
-	return e.End(i)
-}
-
-func packEncodeInsurance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Insurance) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Sequence != 0,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysInsurance_d3ba10, present[:], 0)
-	if len(keys) < 3 {
-		return i
-	}
-	if present[0] {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	}
-	i = e.PutBool(e.ShortKey(i, &keys[1]), v.Focal)
-	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Coverage)
-	return e.End(i)
-}
-
-func packEncodeClaimItem_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ClaimItem) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		len(v.DiagnosisSequence) != 0,
-		len(v.ProcedureSequence) != 0,
-		len(v.InformationSequence) != 0,
-		v.Category != nil,
-		v.ServicedPeriod != nil,
-		v.LocationCodeableConcept != nil,
-		len(v.Encounter) != 0,
-		v.Net != nil,
-		len(v.Adjudication) != 0,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysClaimItem_d3ba10, present[:], 0)
-	if len(keys) < 11 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Sequence))
-	if present[0] {
-		i = e.Ints(i, &keys[1], v.DiagnosisSequence)
-	}
-	if present[1] {
-		i = e.Ints(i, &keys[2], v.ProcedureSequence)
-	}
-	if present[2] {
-		i = e.Ints(i, &keys[3], v.InformationSequence)
-	}
-	if present[3] {
-		if v.Category == nil {
-			i = e.Null(i, &keys[4])
-		} else {
-			i = packEncodeConcept_d3ba10(e, i, &keys[4], v.Category)
-		}
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[5], &v.ProductOrService)
-	if present[4] {
-		if v.ServicedPeriod == nil {
-			i = e.Null(i, &keys[6])
-		} else {
-			i = packEncodePeriod_d3ba10(e, i, &keys[6], v.ServicedPeriod)
-		}
-	}
-	if present[5] {
-		if v.LocationCodeableConcept == nil {
-			i = e.Null(i, &keys[7])
-		} else {
-			i = packEncodeConcept_d3ba10(e, i, &keys[7], v.LocationCodeableConcept)
-		}
-	}
-	if present[6] {
-		i = packEncodeReferenceSlice_d3ba10(e, i, &keys[8], &v.Encounter)
-	}
-	if present[7] {
-		if v.Net == nil {
-			i = e.Null(i, &keys[9])
-		} else {
-			i = packEncodeMoney_d3ba10(e, i, &keys[9], v.Net)
-		}
-	}
-	if present[8] {
-		i = packEncodeAdjudicationSlice_d3ba10(e, i, &keys[10], &v.Adjudication)
-	}
-	return e.End(i)
-}
-
-var packKeysPayment_d3ba10 = packrt.Keys{Names: []string{"amount"}}
-
-func packEncodeMoney_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Money) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysMoney_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.PutFloat64(e.ShortKey(i, &keys[0]), v.Value)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Currency)
-	return e.End(i)
-}
+var packKeysMoney_d3ba10 = packrt.Keys{Names: []string{"value", "currency"}}
 
 var packSlotExtensionSlice_d3ba10 rt.Slot
 
@@ -8453,31 +14027,62 @@ func packDecodeExtension_d3ba10(d *packrt.Decoder, i int, v *Extension) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysExtension_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysExtension_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysExtension_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.ValueCoding, packDecodeCoding_d3ba10)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ValueString)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.ValueCode)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packrt.DecodePointer(d, i, &v.ValueAddress, packDecodeAddress_d3ba10)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.ValueDecimal, (*packrt.Decoder).Float64)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysExtension_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeCodingSlice_d3ba10(d *packrt.Decoder, i int, v *[]Coding) int {
@@ -8492,37 +14097,83 @@ func packDecodeContainedResource_d3ba10(d *packrt.Decoder, i int, v *ContainedRe
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysContainedResource_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysContainedResource_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysContainedResource_d3ba10)
+	_ = keys[9] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ResourceType)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Status)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Intent)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodePointer(d, i, &v.Subject, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packrt.DecodePointer(d, i, &v.Requester, packDecodeReference_d3ba10)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Performer)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodePointer(d, i, &v.Type, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packrt.DecodePointer(d, i, &v.Beneficiary, packDecodeReference_d3ba10)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Payor)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysContainedResource_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotIdentifierSlice_d3ba10 rt.Slot
@@ -8533,25 +14184,41 @@ func packDecodeIdentifier_d3ba10(d *packrt.Decoder, i int, v *Identifier) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysIdentifier_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysIdentifier_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysIdentifier_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Type, packDecodeConcept_d3ba10)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Use)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.System)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Value)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysIdentifier_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotContactPointSlice_d3ba10 rt.Slot
@@ -8562,23 +14229,34 @@ func packDecodeContactPoint_d3ba10(d *packrt.Decoder, i int, v *ContactPoint) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysContactPoint_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysContactPoint_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysContactPoint_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.System)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Value)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Use)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysContactPoint_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotConceptSlice_d3ba10 rt.Slot
@@ -8593,25 +14271,41 @@ func packDecodeDosage_d3ba10(d *packrt.Decoder, i int, v *Dosage) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDosage_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDosage_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysDosage_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Timing, packDecodeTiming_d3ba10)
+			if !d.HasKey(i, left, &keys[2]) || !d.HasKeyTail(i, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.AsNeededBoolean)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeDoseSlice_d3ba10(d, i, &v.DoseAndRate)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDosage_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotImageSeriesSlice_d3ba10 rt.Slot
@@ -8622,31 +14316,62 @@ func packDecodeImageSeries_d3ba10(d *packrt.Decoder, i int, v *ImageSeries) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysImageSeries_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysImageSeries_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysImageSeries_d3ba10)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.UID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Number)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeCoding_d3ba10(d, i, &v.Modality)
+			if !d.HasKey(i, left, &keys[3]) || !d.HasKeyTail(i, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Int(i, &v.NumberOfInstances)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeCoding_d3ba10(d, i, &v.BodySite)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeTime_d3ba10(d, i, &v.Started)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeImageSlice_d3ba10(d, i, &v.Instance)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysImageSeries_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotSupportingInfoSlice_d3ba10 rt.Slot
@@ -8657,23 +14382,34 @@ func packDecodeSupportingInfo_d3ba10(d *packrt.Decoder, i int, v *SupportingInfo
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSupportingInfo_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSupportingInfo_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSupportingInfo_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeConcept_d3ba10(d, i, &v.Category)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.ValueReference)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSupportingInfo_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotComponentSlice_d3ba10 rt.Slot
@@ -8684,21 +14420,27 @@ func packDecodeComponent_d3ba10(d *packrt.Decoder, i int, v *Component) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysComponent_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysComponent_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysComponent_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Code)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeQuantity_d3ba10(d, i, &v.ValueQuantity)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysComponent_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotAddressSlice_d3ba10 rt.Slot
@@ -8709,29 +14451,55 @@ func packDecodeAddress_d3ba10(d *packrt.Decoder, i int, v *Address) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAddress_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAddress_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAddress_d3ba10)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeExtensionSlice_d3ba10(d, i, &v.Extension)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Strings(i, &v.Line)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.City)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.State)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.PostalCode)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Country)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAddress_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotCommunicationSlice_d3ba10 rt.Slot
@@ -8742,19 +14510,19 @@ func packDecodeCommunication_d3ba10(d *packrt.Decoder, i int, v *Communication) 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCommunication_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCommunication_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysCommunication_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Language)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCommunication_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotParticipantSlice_d3ba10 rt.Slot
@@ -8765,23 +14533,34 @@ func packDecodeParticipant_d3ba10(d *packrt.Decoder, i int, v *Participant) int 
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysParticipant_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysParticipant_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysParticipant_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.Individual, packDecodeReference_d3ba10)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeConceptSlice_d3ba10(d, i, &v.Role)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.Member, packDecodeReference_d3ba10)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysParticipant_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotCareTeamMemberSlice_d3ba10 rt.Slot
@@ -8792,25 +14571,41 @@ func packDecodeCareTeamMember_d3ba10(d *packrt.Decoder, i int, v *CareTeamMember
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysCareTeamMember_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysCareTeamMember_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysCareTeamMember_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Provider, packDecodeReference_d3ba10)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodePointer(d, i, &v.Role, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Reference)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysCareTeamMember_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotDiagnosisSlice_d3ba10 rt.Slot
@@ -8821,23 +14616,34 @@ func packDecodeDiagnosis_d3ba10(d *packrt.Decoder, i int, v *Diagnosis) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDiagnosis_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDiagnosis_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysDiagnosis_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeReference_d3ba10(d, i, &v.DiagnosisReference)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeConceptSlice_d3ba10(d, i, &v.Type)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDiagnosis_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotActivitySlice_d3ba10 rt.Slot
@@ -8848,19 +14654,19 @@ func packDecodeActivity_d3ba10(d *packrt.Decoder, i int, v *Activity) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysActivity_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysActivity_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysActivity_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeActivityDetail_d3ba10(d, i, &v.Detail)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysActivity_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotProcedureSlice_d3ba10 rt.Slot
@@ -8871,21 +14677,27 @@ func packDecodeProcedure_d3ba10(d *packrt.Decoder, i int, v *Procedure) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysProcedure_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysProcedure_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysProcedure_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeReference_d3ba10(d, i, &v.ProcedureReference)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysProcedure_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotInsuranceSlice_d3ba10 rt.Slot
@@ -8896,23 +14708,34 @@ func packDecodeInsurance_d3ba10(d *packrt.Decoder, i int, v *Insurance) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysInsurance_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysInsurance_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysInsurance_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Bool(i, &v.Focal)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.Coverage)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysInsurance_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotClaimItemSlice_d3ba10 rt.Slot
@@ -8923,39 +14746,90 @@ func packDecodeClaimItem_d3ba10(d *packrt.Decoder, i int, v *ClaimItem) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysClaimItem_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysClaimItem_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysClaimItem_d3ba10)
+	_ = keys[10] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Sequence)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Ints(i, &v.DiagnosisSequence)
+			if !d.HasKey(i, left, &keys[2]) || !d.HasKeyTail(i, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Ints(i, &v.ProcedureSequence)
+			if !d.HasKey(i, left, &keys[3]) || !d.HasKeyTail(i, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Ints(i, &v.InformationSequence)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodePointer(d, i, &v.Category, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[5]) || !d.HasKeyTail(i, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeConcept_d3ba10(d, i, &v.ProductOrService)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.ServicedPeriod, packDecodePeriod_d3ba10)
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodePointer(d, i, &v.LocationCodeableConcept, packDecodeConcept_d3ba10)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeReferenceSlice_d3ba10(d, i, &v.Encounter)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packrt.DecodePointer(d, i, &v.Net, packDecodeMoney_d3ba10)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packDecodeAdjudicationSlice_d3ba10(d, i, &v.Adjudication)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysClaimItem_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeMoney_d3ba10(d *packrt.Decoder, i int, v *Money) int {
@@ -8964,129 +14838,88 @@ func packDecodeMoney_d3ba10(d *packrt.Decoder, i int, v *Money) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMoney_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMoney_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMoney_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Float64(i, &v.Value)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Currency)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMoney_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
-var packKeysExtension_d3ba10 = packrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}}
+var packKeysRepeat_d3ba10 = packrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
 
-var packKeysContainedResource_d3ba10 = packrt.Keys{Names: []string{
-	"resourceType", "id", "status", "intent", "subject", "requester", "performer", "type",
-	"beneficiary", "payor",
-}}
+var packKeysImage_d3ba10 = packrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}}
 
-var packKeysIdentifier_d3ba10 = packrt.Keys{Names: []string{"type", "use", "system", "value"}}
-
-var packKeysContactPoint_d3ba10 = packrt.Keys{Names: []string{"system", "value", "use"}}
-
-var packKeysDosage_d3ba10 = packrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}}
-
-func packEncodeTiming_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Timing) int {
+func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTiming_d3ba10)
-	if len(keys) < 1 {
+	keys := e.Ready(i, k, &packKeysImage_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysImage_d3ba10, nil, 0)
+	}
+	if len(keys) < 4 {
 		return i
 	}
-	i = packEncodeRepeat_d3ba10(e, i, &keys[0], &v.Repeat)
-	return e.End(i)
-}
-
-func packEncodeDoseSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Dose) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = packEncodeDose_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
-	}
-	return e.End(i)
-}
-
-var packKeysImageSeries_d3ba10 = packrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}}
-
-func packEncodeImageSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Image) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = packEncodeImage_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
-	}
-	return e.End(i)
-}
-
-var packKeysSupportingInfo_d3ba10 = packrt.Keys{Names: []string{"sequence", "category", "valueReference"}}
-
-var packKeysComponent_d3ba10 = packrt.Keys{Names: []string{"code", "valueQuantity"}}
-
-var packKeysAddress_d3ba10 = packrt.Keys{Names: []string{"extension", "line", "city", "state", "postalCode", "country"}}
-
-var packKeysCommunication_d3ba10 = packrt.Keys{Names: []string{"language"}}
-
-var packKeysParticipant_d3ba10 = packrt.Keys{Names: []string{"individual", "role", "member"}}
-
-var packKeysCareTeamMember_d3ba10 = packrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}}
-
-var packKeysDiagnosis_d3ba10 = packrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}}
-
-var packKeysActivity_d3ba10 = packrt.Keys{Names: []string{"detail"}}
-
-func packEncodeActivityDetail_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ActivityDetail) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysActivityDetail_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Code)
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
+	i = packEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
 	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.Status)
-	i = packEncodeReference_d3ba10(e, i, &keys[2], &v.Location)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Number))
+	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
 	return e.End(i)
 }
 
-var packKeysProcedure_d3ba10 = packrt.Keys{Names: []string{"sequence", "procedureReference"}}
+var packKeysAdjudication_d3ba10 = packrt.Keys{Names: []string{"category", "amount"}}
 
-var packKeysInsurance_d3ba10 = packrt.Keys{Names: []string{"sequence", "focal", "coverage"}}
-
-var packKeysClaimItem_d3ba10 = packrt.Keys{Names: []string{
-	"sequence", "diagnosisSequence", "procedureSequence", "informationSequence", "category",
-	"productOrService", "servicedPeriod", "locationCodeableConcept", "encounter", "net",
-	"adjudication",
-}}
-
-func packEncodeAdjudicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Adjudication) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
+func packEncodeAdjudication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Adjudication) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [1]bool
+	count := 1
+	if v.Amount != nil {
+		present[0], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysAdjudication_d3ba10)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAdjudication_d3ba10, present[:], 0)
+	}
+	if len(keys) < 2 {
 		return i
 	}
-	for n := range *v {
-		i = packEncodeAdjudication_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
+	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
+	if present[0] {
+		if v.Amount == nil {
+			i = e.Null(i, &keys[1])
+		} else {
+			i = packEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
+		}
 	}
 	return e.End(i)
 }
-
-var packKeysMoney_d3ba10 = packrt.Keys{Names: []string{"value", "currency"}}
 
 var packSlotCodingSlice_d3ba10 rt.Slot
 
@@ -9096,19 +14929,19 @@ func packDecodeTiming_d3ba10(d *packrt.Decoder, i int, v *Timing) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTiming_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTiming_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysTiming_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeRepeat_d3ba10(d, i, &v.Repeat)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTiming_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeDoseSlice_d3ba10(d *packrt.Decoder, i int, v *[]Dose) int {
@@ -9125,103 +14958,38 @@ func packDecodeActivityDetail_d3ba10(d *packrt.Decoder, i int, v *ActivityDetail
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysActivityDetail_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysActivityDetail_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysActivityDetail_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Code)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Status)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeReference_d3ba10(d, i, &v.Location)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysActivityDetail_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeAdjudicationSlice_d3ba10(d *packrt.Decoder, i int, v *[]Adjudication) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotAdjudicationSlice_d3ba10, packDecodeAdjudication_d3ba10)
-}
-
-var packKeysTiming_d3ba10 = packrt.Keys{Names: []string{"repeat"}}
-
-func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysRepeat_d3ba10)
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Frequency))
-	i = e.PutFloat64(e.ShortKey(i, &keys[1]), v.Period)
-	i = e.PutString(e.ShortKey(i, &keys[2]), v.PeriodUnit)
-	return e.End(i)
-}
-
-func packEncodeDose_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dose) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysDose_d3ba10)
-	if len(keys) < 2 {
-		return i
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Type)
-	i = packEncodeQuantity_d3ba10(e, i, &keys[1], &v.DoseQuantity)
-	return e.End(i)
-}
-
-func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	i, keys := e.BeginStruct(i, k, &packKeysImage_d3ba10)
-	if len(keys) < 4 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.UID)
-	i = packEncodeCoding_d3ba10(e, i, &keys[1], &v.SOPClass)
-	i = e.Int(i, &keys[2], int64(v.Number))
-	i = e.PutString(e.ShortKey(i, &keys[3]), v.Title)
-	return e.End(i)
-}
-
-var packKeysActivityDetail_d3ba10 = packrt.Keys{Names: []string{"code", "status", "location"}}
-
-func packEncodeAdjudication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Adjudication) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	present := [...]bool{
-		v.Amount != nil,
-	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysAdjudication_d3ba10, present[:], 0)
-	if len(keys) < 2 {
-		return i
-	}
-	i = packEncodeConcept_d3ba10(e, i, &keys[0], &v.Category)
-	if present[0] {
-		if v.Amount == nil {
-			i = e.Null(i, &keys[1])
-		} else {
-			i = packEncodeMoney_d3ba10(e, i, &keys[1], v.Amount)
-		}
-	}
-	return e.End(i)
 }
 
 func packDecodeRepeat_d3ba10(d *packrt.Decoder, i int, v *Repeat) int {
@@ -9230,23 +14998,34 @@ func packDecodeRepeat_d3ba10(d *packrt.Decoder, i int, v *Repeat) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRepeat_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRepeat_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRepeat_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Frequency)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Float64(i, &v.Period)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.PeriodUnit)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRepeat_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotDoseSlice_d3ba10 rt.Slot
@@ -9257,21 +15036,27 @@ func packDecodeDose_d3ba10(d *packrt.Decoder, i int, v *Dose) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDose_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDose_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysDose_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Type)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeQuantity_d3ba10(d, i, &v.DoseQuantity)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDose_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotImageSlice_d3ba10 rt.Slot
@@ -9282,25 +15067,41 @@ func packDecodeImage_d3ba10(d *packrt.Decoder, i int, v *Image) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysImage_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysImage_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysImage_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.UID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeCoding_d3ba10(d, i, &v.SOPClass)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Number)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Title)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysImage_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotAdjudicationSlice_d3ba10 rt.Slot
@@ -9311,30 +15112,28 @@ func packDecodeAdjudication_d3ba10(d *packrt.Decoder, i int, v *Adjudication) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAdjudication_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAdjudication_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAdjudication_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeConcept_d3ba10(d, i, &v.Category)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Amount, packDecodeMoney_d3ba10)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAdjudication_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysRepeat_d3ba10 = packrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
-
-var packKeysDose_d3ba10 = packrt.Keys{Names: []string{"type", "doseQuantity"}}
-
-var packKeysImage_d3ba10 = packrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}}
-
-var packKeysAdjudication_d3ba10 = packrt.Keys{Names: []string{"category", "amount"}}
 
 func packEncodeTwitter_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Twitter) int {
 	if e.HasExtensions() {
@@ -9342,7 +15141,12 @@ func packEncodeTwitter_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Twitte
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTwitter_d3ba10)
+	keys := e.Ready(i, k, &packKeysTwitter_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTwitter_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -9361,21 +15165,27 @@ func packDecodeTwitter_d3ba10(d *packrt.Decoder, i int, v *Twitter) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTwitter_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTwitter_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTwitter_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStatusSlice_d3ba10(d, i, &v.Statuses)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeSearchMetadata_d3ba10(d, i, &v.SearchMetadata)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTwitter_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTwitter_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -9397,7 +15207,12 @@ func packEncodeSearchMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSearchMetadata_d3ba10)
+	keys := e.Ready(i, k, &packKeysSearchMetadata_d3ba10)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k), &keys[9])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSearchMetadata_d3ba10, nil, 0)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -9424,35 +15239,76 @@ func packDecodeSearchMetadata_d3ba10(d *packrt.Decoder, i int, v *SearchMetadata
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSearchMetadata_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSearchMetadata_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSearchMetadata_d3ba10)
+	_ = keys[8] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Float64(i, &v.CompletedIn)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.MaxID)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.MaxIDStr)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.NextResults)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Query)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.RefreshURL)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.Int(i, &v.Count)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Int64(i, &v.SinceID)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.SinceIDStr)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSearchMetadata_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status) int {
@@ -9461,11 +15317,20 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.RetweetedStatus != nil,
-		v.PossiblySensitive != nil,
+	var present [2]bool
+	count := 23
+	if v.RetweetedStatus != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysStatus_d3ba10, present[:], 0)
+	if v.PossiblySensitive != nil {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysStatus_d3ba10)
+	if len(keys) >= 26 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysStatus_d3ba10, present[:], 0)
+	}
 	if len(keys) < 25 {
 		return i
 	}
@@ -9492,21 +15357,42 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = packEncodeUser_d3ba10(e, i, &keys[12], &v.User)
-	i = e.Any(i, &keys[13], v.Geo)
-	i = e.Any(i, &keys[14], v.Coordinates)
-	i = e.Any(i, &keys[15], v.Place)
-	i = e.Any(i, &keys[16], v.Contributors)
+	i = e.Room(i)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Any(i, &keys[13], v.Geo)
+	}
+	i = e.Room(i)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
+	} else {
+		i = e.Any(i, &keys[14], v.Coordinates)
+	}
+	i = e.Room(i)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
+	} else {
+		i = e.Any(i, &keys[15], v.Place)
+	}
+	i = e.Room(i)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Any(i, &keys[16], v.Contributors)
+	}
 	if present[0] {
 		if v.RetweetedStatus == nil {
 			i = e.Null(i, &keys[17])
@@ -9514,10 +15400,12 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 			i = packEncodeStatus_d3ba10(e, i, &keys[17], v.RetweetedStatus)
 		}
 	}
-	i = e.Int(i, &keys[18], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[18]), int64(v.RetweetCount))
 	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = packEncodeEntities_d3ba10(e, i, &keys[20], &v.Entities)
-	i = e.Bool(i, &keys[21], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if present[1] {
 		if v.PossiblySensitive == nil {
@@ -9544,67 +15432,188 @@ func packDecodeStatus_d3ba10(d *packrt.Decoder, i int, v *Status) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysStatus_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysStatus_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysStatus_d3ba10)
+	_ = keys[24] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStatusMetadata_d3ba10(d, i, &v.Metadata)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.CreatedAt)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Text)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Source)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.Bool(i, &v.Truncated)
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodePointer(d, i, &v.InReplyToStatusID, (*packrt.Decoder).Int64)
+			if !d.HasKey(i, left, &keys[8]) || !d.HasKeyTail(i, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[9]) || !d.HasKeyTail(i, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packrt.DecodePointer(d, i, &v.InReplyToUserID, (*packrt.Decoder).Int64)
+			if !d.HasKey(i, left, &keys[10]) || !d.HasKeyTail(i, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packrt.DecodePointer(d, i, &v.InReplyToUserIDStr, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packrt.DecodePointer(d, i, &v.InReplyToScreenName, (*packrt.Decoder).String)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = packDecodeUser_d3ba10(d, i, &v.User)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Any(i, &v.Coordinates)
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = d.Any(i, &v.Place)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Contributors)
+			if !d.HasKey(i, left, &keys[17]) || !d.HasKeyTail(i, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = packrt.DecodePointer(d, i, &v.RetweetedStatus, packDecodeStatus_d3ba10)
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.RetweetCount)
+			if !d.HasKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.FavoriteCount)
+			if !d.HasKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = packDecodeEntities_d3ba10(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.Favorited)
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.Retweeted)
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = packrt.DecodePointer(d, i, &v.PossiblySensitive, (*packrt.Decoder).Bool)
+			if !d.HasShortKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = d.String(i, &v.Lang)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysStatus_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysStatus_d3ba10 = packrt.Keys{Names: []string{
@@ -9621,7 +15630,12 @@ func packEncodeStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysStatusMetadata_d3ba10)
+	keys := e.Ready(i, k, &packKeysStatusMetadata_d3ba10)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysStatusMetadata_d3ba10, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -9636,10 +15650,17 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 			return end
 		}
 	}
-	present := [...]bool{
-		v.ProfileBannerURL != "",
+	var present [1]bool
+	count := 39
+	if v.ProfileBannerURL != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysUser_d3ba10, present[:], 0)
+	keys := e.Ready(i, k, &packKeysUser_d3ba10)
+	if len(keys) >= 41 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysUser_d3ba10, present[:], 0)
+	}
 	if len(keys) < 40 {
 		return i
 	}
@@ -9655,7 +15676,8 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = packEncodeUserEntities_d3ba10(e, i, &keys[7], &v.Entities)
-	i = e.Bool(i, &keys[8], v.Protected)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[8]), v.Protected)
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
@@ -9671,15 +15693,16 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
+	i = e.Room(i)
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
@@ -9695,7 +15718,8 @@ func packEncodeUser_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -9708,10 +15732,17 @@ func packEncodeEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 			return end
 		}
 	}
-	present := [...]bool{
-		len(v.Media) != 0,
+	var present [1]bool
+	count := 4
+	if len(v.Media) != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysEntities_d3ba10, present[:], 0)
+	keys := e.Ready(i, k, &packKeysEntities_d3ba10)
+	if len(keys) >= 6 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEntities_d3ba10, present[:], 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -9720,9 +15751,24 @@ func packEncodeEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 	} else {
 		i = packEncodeHashtagSlice_d3ba10(e, i, &keys[0], &v.Hashtags)
 	}
-	i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
-	i = packEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
-	i = packEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Symbols)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Symbols == nil)
+	} else {
+		i = packEncodeHashtagSlice_d3ba10(e, i, &keys[1], &v.Symbols)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.URLs == nil)
+	} else {
+		i = packEncodeLinkSlice_d3ba10(e, i, &keys[2], &v.URLs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.UserMentions == nil)
+	} else {
+		i = packEncodeMentionSlice_d3ba10(e, i, &keys[3], &v.UserMentions)
+	}
 	if present[0] {
 		i = packEncodeMediaSlice_d3ba10(e, i, &keys[4], &v.Media)
 	}
@@ -9735,21 +15781,27 @@ func packDecodeStatusMetadata_d3ba10(d *packrt.Decoder, i int, v *StatusMetadata
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysStatusMetadata_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysStatusMetadata_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysStatusMetadata_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.ResultType)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ISOLanguageCode)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysStatusMetadata_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeUser_d3ba10(d *packrt.Decoder, i int, v *User) int {
@@ -9758,97 +15810,293 @@ func packDecodeUser_d3ba10(d *packrt.Decoder, i int, v *User) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysUser_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysUser_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysUser_d3ba10)
+	_ = keys[39] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ScreenName)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Location)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Description)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodePointer(d, i, &v.URL, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeUserEntities_d3ba10(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.Bool(i, &v.Protected)
+			if !d.HasKey(i, left, &keys[9]) || !d.HasKeyTail(i, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.Int(i, &v.FollowersCount)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.FriendsCount)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.Int(i, &v.ListedCount)
+			if !d.HasKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.String(i, &v.CreatedAt)
+			if !d.HasKey(i, left, &keys[13]) || !d.HasKeyTail(i, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Int(i, &v.FavouritesCount)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = packrt.DecodePointer(d, i, &v.UTCOffset, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packrt.DecodePointer(d, i, &v.TimeZone, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.Bool(i, &v.GeoEnabled)
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = d.Bool(i, &v.Verified)
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.StatusesCount)
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Lang)
+			if !d.HasKey(i, left, &keys[20]) || !d.HasKeyTail(i, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = d.Bool(i, &v.ContributorsEnabled)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.IsTranslator)
+			if !d.HasKey(i, left, &keys[22]) || !d.HasKeyTail(i, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.IsTranslationEnabled)
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = d.String(i, &v.ProfileBackgroundColor)
+			if !d.HasKey(i, left, &keys[24]) || !d.HasKeyTail(i, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = d.String(i, &v.ProfileBackgroundImageURL)
+			if !d.HasKey(i, left, &keys[25]) || !d.HasKeyTail(i, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
 		case 25:
 			i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
+			if !d.HasKey(i, left, &keys[26]) || !d.HasKeyTail(i, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
 		case 26:
 			i = d.Bool(i, &v.ProfileBackgroundTile)
+			if !d.HasKey(i, left, &keys[27]) || !d.HasKeyTail(i, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
 		case 27:
 			i = d.String(i, &v.ProfileImageURL)
+			if !d.HasKey(i, left, &keys[28]) || !d.HasKeyTail(i, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
 		case 28:
 			i = d.String(i, &v.ProfileImageURLHTTPS)
+			if !d.HasKey(i, left, &keys[29]) || !d.HasKeyTail(i, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
 		case 29:
 			i = d.String(i, &v.ProfileBannerURL)
+			if !d.HasKey(i, left, &keys[30]) || !d.HasKeyTail(i, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
 		case 30:
 			i = d.String(i, &v.ProfileLinkColor)
+			if !d.HasKey(i, left, &keys[31]) || !d.HasKeyTail(i, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
 		case 31:
 			i = d.String(i, &v.ProfileSidebarBorderColor)
+			if !d.HasKey(i, left, &keys[32]) || !d.HasKeyTail(i, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
 		case 32:
 			i = d.String(i, &v.ProfileSidebarFillColor)
+			if !d.HasKey(i, left, &keys[33]) || !d.HasKeyTail(i, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
 		case 33:
 			i = d.String(i, &v.ProfileTextColor)
+			if !d.HasKey(i, left, &keys[34]) || !d.HasKeyTail(i, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
 		case 34:
 			i = d.Bool(i, &v.ProfileUseBackgroundImage)
+			if !d.HasKey(i, left, &keys[35]) || !d.HasKeyTail(i, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
 		case 35:
 			i = d.Bool(i, &v.DefaultProfile)
+			if !d.HasKey(i, left, &keys[36]) || !d.HasKeyTail(i, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
 		case 36:
 			i = d.Bool(i, &v.DefaultProfileImage)
+			if !d.HasKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
 		case 37:
 			i = d.Bool(i, &v.Following)
+			if !d.HasKey(i, left, &keys[38]) || !d.HasKeyTail(i, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
 		case 38:
 			i = d.Bool(i, &v.FollowRequestSent)
+			if !d.HasKey(i, left, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
 		case 39:
 			i = d.Bool(i, &v.Notifications)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysUser_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
@@ -9857,27 +16105,48 @@ func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEntities_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEntities_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEntities_d3ba10)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeHashtagSlice_d3ba10(d, i, &v.Hashtags)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeHashtagSlice_d3ba10(d, i, &v.Symbols)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeLinkSlice_d3ba10(d, i, &v.URLs)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeMentionSlice_d3ba10(d, i, &v.UserMentions)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeMediaSlice_d3ba10(d, i, &v.Media)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEntities_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"result_type", "iso_language_code"}}
@@ -9900,10 +16169,17 @@ func packEncodeUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *U
 			return end
 		}
 	}
-	present := [...]bool{
-		v.URL != nil,
+	var present [1]bool
+	count := 1
+	if v.URL != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysUserEntities_d3ba10, present[:], 0)
+	keys := e.Ready(i, k, &packKeysUserEntities_d3ba10)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysUserEntities_d3ba10, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -9924,6 +16200,18 @@ func packEncodeLinkSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Li
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysLink_d3ba10); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.URL)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.ExpandedURL)
+			i = e.PutString(e.ShortKey(i, &keys[2]), v.DisplayURL)
+			i = e.Ints(i, &keys[3], v.Indices[:])
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeLink_d3ba10(e, i, &packrt.NoKey, &(*v)[n])
@@ -9948,21 +16236,27 @@ func packDecodeUserEntities_d3ba10(d *packrt.Decoder, i int, v *UserEntities) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysUserEntities_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysUserEntities_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysUserEntities_d3ba10)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodePointer(d, i, &v.URL, packDecodeLinks_d3ba10)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeLinks_d3ba10(d, i, &v.Description)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysUserEntities_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeLinkSlice_d3ba10(d *packrt.Decoder, i int, v *[]Link) int {
@@ -9981,7 +16275,12 @@ func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLinks_d3ba10)
+	keys := e.Ready(i, k, &packKeysLinks_d3ba10)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLinks_d3ba10, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -9993,13 +16292,20 @@ func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 	return e.End(i)
 }
 
+var packKeysLink_d3ba10 = packrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}}
+
 func packEncodeLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Link) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLink_d3ba10)
+	keys := e.Ready(i, k, &packKeysLink_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLink_d3ba10, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -10016,11 +16322,20 @@ func packEncodeMedia_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Media) i
 			return end
 		}
 	}
-	present := [...]bool{
-		v.SourceStatusID != 0,
-		v.SourceStatusIDStr != "",
+	var present [2]bool
+	count := 10
+	if v.SourceStatusID != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysMedia_d3ba10, present[:], 0)
+	if v.SourceStatusIDStr != "" {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysMedia_d3ba10)
+	if len(keys) >= 13 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMedia_d3ba10, present[:], 0)
+	}
 	if len(keys) < 12 {
 		return i
 	}
@@ -10051,19 +16366,19 @@ func packDecodeLinks_d3ba10(d *packrt.Decoder, i int, v *Links) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLinks_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLinks_d3ba10, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysLinks_d3ba10)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeLinkSlice_d3ba10(d, i, &v.URLs)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLinks_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotLinkSlice_d3ba10 rt.Slot
@@ -10074,25 +16389,41 @@ func packDecodeLink_d3ba10(d *packrt.Decoder, i int, v *Link) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLink_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLink_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLink_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ExpandedURL)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.DisplayURL)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLink_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotMediaSlice_d3ba10 rt.Slot
@@ -10103,46 +16434,100 @@ func packDecodeMedia_d3ba10(d *packrt.Decoder, i int, v *Media) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMedia_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMedia_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMedia_d3ba10)
+	_ = keys[11] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeIntArray_d3ba10(d, i, &v.Indices)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.MediaURL)
+			if !d.HasKey(i, left, &keys[4]) || !d.HasKeyTail(i, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.MediaURLHTTPS)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.URL)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.DisplayURL)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.ExpandedURL)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Type)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeMediaSizes_d3ba10(d, i, &v.Sizes)
+			if !d.HasKey(i, left, &keys[10]) || !d.HasKeyTail(i, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Int64(i, &v.SourceStatusID)
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.String(i, &v.SourceStatusIDStr)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMedia_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}}
-
-var packKeysLink_d3ba10 = packrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}}
 
 var packKeysMedia_d3ba10 = packrt.Keys{Names: []string{
 	"id", "id_str", "indices", "media_url", "media_url_https", "url", "display_url", "expanded_url",
@@ -10155,7 +16540,12 @@ func packEncodeMediaSizes_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Med
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSizes_d3ba10)
+	keys := e.Ready(i, k, &packKeysMediaSizes_d3ba10)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMediaSizes_d3ba10, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -10172,25 +16562,41 @@ func packDecodeMediaSizes_d3ba10(d *packrt.Decoder, i int, v *MediaSizes) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMediaSizes_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMediaSizes_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMediaSizes_d3ba10)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Medium)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Small)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Thumb)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeMediaSize_d3ba10(d, i, &v.Large)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMediaSizes_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMediaSizes_d3ba10 = packrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
@@ -10201,7 +16607,12 @@ func packEncodeMediaSize_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Medi
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSize_d3ba10)
+	keys := e.Ready(i, k, &packKeysMediaSize_d3ba10)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMediaSize_d3ba10, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -10217,23 +16628,34 @@ func packDecodeMediaSize_d3ba10(d *packrt.Decoder, i int, v *MediaSize) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMediaSize_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMediaSize_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMediaSize_d3ba10)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.W)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.H)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Resize)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMediaSize_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMediaSize_d3ba10 = packrt.Keys{Names: []string{"w", "h", "resize"}}
@@ -10244,7 +16666,12 @@ func packEncodeUnicode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Unicod
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysUnicode_d3ba10)
+	keys := e.Ready(i, k, &packKeysUnicode_d3ba10)
+	if len(keys) >= 61 {
+		i = e.Open(e.Key(i, k), &keys[60])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysUnicode_d3ba10, nil, 0)
+	}
 	if len(keys) < 60 {
 		return i
 	}
@@ -10324,137 +16751,433 @@ func packDecodeUnicode_d3ba10(d *packrt.Decoder, i int, v *Unicode) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysUnicode_d3ba10)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysUnicode_d3ba10, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysUnicode_d3ba10)
+	_ = keys[59] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Arabic)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ArabicPresentationFormsA)
+			if !d.HasKey(i, left, &keys[2]) || !d.HasKeyTail(i, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.ArabicPresentationFormsB)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.String(i, &v.Armenian)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Arrows)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Bengali)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.String(i, &v.Bopomofo)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.String(i, &v.BoxDrawing)
+			if !d.HasKey(i, left, &keys[8]) || !d.HasKeyTail(i, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.CJKCompatibility)
+			if !d.HasKey(i, left, &keys[9]) || !d.HasKeyTail(i, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.String(i, &v.CJKCompatibilityForms)
+			if !d.HasKey(i, left, &keys[10]) || !d.HasKeyTail(i, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.String(i, &v.CJKCompatibilityIdeographs)
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.String(i, &v.CJKSymbolsAndPunctuation)
+			if !d.HasKey(i, left, &keys[12]) || !d.HasKeyTail(i, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.String(i, &v.CJKUnifiedIdeographs)
+			if !d.HasKey(i, left, &keys[13]) || !d.HasKeyTail(i, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.String(i, &v.CJKUnifiedIdeographsExtensionA)
+			if !d.HasKey(i, left, &keys[14]) || !d.HasKeyTail(i, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.String(i, &v.CJKUnifiedIdeographsExtensionB)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = d.String(i, &v.Cherokee)
+			if !d.HasKey(i, left, &keys[16]) || !d.HasKeyTail(i, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.String(i, &v.CurrencySymbols)
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = d.String(i, &v.Cyrillic)
+			if !d.HasKey(i, left, &keys[18]) || !d.HasKeyTail(i, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = d.String(i, &v.CyrillicSupplementary)
+			if !d.HasKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Devanagari)
+			if !d.HasKey(i, left, &keys[20]) || !d.HasKeyTail(i, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = d.String(i, &v.EnclosedAlphanumerics)
+			if !d.HasKey(i, left, &keys[21]) || !d.HasKeyTail(i, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = d.String(i, &v.EnclosedCJKLettersAndMonths)
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = d.String(i, &v.Ethiopic)
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = d.String(i, &v.GeometricShapes)
+			if !d.HasKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = d.String(i, &v.Georgian)
+			if !d.HasKey(i, left, &keys[25]) || !d.HasKeyTail(i, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
 		case 25:
 			i = d.String(i, &v.GreekAndCoptic)
+			if !d.HasKey(i, left, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
 		case 26:
 			i = d.String(i, &v.Gujarati)
+			if !d.HasKey(i, left, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
 		case 27:
 			i = d.String(i, &v.Gurmukhi)
+			if !d.HasKey(i, left, &keys[28]) || !d.HasKeyTail(i, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
 		case 28:
 			i = d.String(i, &v.HangulCompatibilityJamo)
+			if !d.HasKey(i, left, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
 		case 29:
 			i = d.String(i, &v.HangulJamo)
+			if !d.HasKey(i, left, &keys[30]) || !d.HasKeyTail(i, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
 		case 30:
 			i = d.String(i, &v.HangulSyllables)
+			if !d.HasShortKey(i, left, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
 		case 31:
 			i = d.String(i, &v.Hebrew)
+			if !d.HasKey(i, left, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
 		case 32:
 			i = d.String(i, &v.Hiragana)
+			if !d.HasKey(i, left, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
 		case 33:
 			i = d.String(i, &v.IPAExtentions)
+			if !d.HasKey(i, left, &keys[34]) || !d.HasKeyTail(i, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
 		case 34:
 			i = d.String(i, &v.KangxiRadicals)
+			if !d.HasKey(i, left, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
 		case 35:
 			i = d.String(i, &v.Katakana)
+			if !d.HasShortKey(i, left, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
 		case 36:
 			i = d.String(i, &v.Khmer)
+			if !d.HasKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
 		case 37:
 			i = d.String(i, &v.KhmerSymbols)
+			if !d.HasShortKey(i, left, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
 		case 38:
 			i = d.String(i, &v.Latin)
+			if !d.HasKey(i, left, &keys[39]) || !d.HasKeyTail(i, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
 		case 39:
 			i = d.String(i, &v.LatinExtendedAdditional)
+			if !d.HasKey(i, left, &keys[40]) || !d.HasKeyTail(i, &keys[40]) {
+				break
+			}
+			i, field, left = i+keys[40].Size, 40, left.Next()
+			fallthrough
 		case 40:
 			i = d.String(i, &v.Latin1Supplement)
+			if !d.HasKey(i, left, &keys[41]) || !d.HasKeyTail(i, &keys[41]) {
+				break
+			}
+			i, field, left = i+keys[41].Size, 41, left.Next()
+			fallthrough
 		case 41:
 			i = d.String(i, &v.LatinExtendedA)
+			if !d.HasKey(i, left, &keys[42]) || !d.HasKeyTail(i, &keys[42]) {
+				break
+			}
+			i, field, left = i+keys[42].Size, 42, left.Next()
+			fallthrough
 		case 42:
 			i = d.String(i, &v.LatinExtendedB)
+			if !d.HasKey(i, left, &keys[43]) || !d.HasKeyTail(i, &keys[43]) {
+				break
+			}
+			i, field, left = i+keys[43].Size, 43, left.Next()
+			fallthrough
 		case 43:
 			i = d.String(i, &v.LetterlikeSymbols)
+			if !d.HasKey(i, left, &keys[44]) {
+				break
+			}
+			i, field, left = i+keys[44].Size, 44, left.Next()
+			fallthrough
 		case 44:
 			i = d.String(i, &v.Malayalam)
+			if !d.HasKey(i, left, &keys[45]) || !d.HasKeyTail(i, &keys[45]) {
+				break
+			}
+			i, field, left = i+keys[45].Size, 45, left.Next()
+			fallthrough
 		case 45:
 			i = d.String(i, &v.MathematicalAlphanumericSymbols)
+			if !d.HasKey(i, left, &keys[46]) || !d.HasKeyTail(i, &keys[46]) {
+				break
+			}
+			i, field, left = i+keys[46].Size, 46, left.Next()
+			fallthrough
 		case 46:
 			i = d.String(i, &v.MathematicalOperators)
+			if !d.HasKey(i, left, &keys[47]) || !d.HasKeyTail(i, &keys[47]) {
+				break
+			}
+			i, field, left = i+keys[47].Size, 47, left.Next()
+			fallthrough
 		case 47:
 			i = d.String(i, &v.MiscellaneousSymbols)
+			if !d.HasKey(i, left, &keys[48]) {
+				break
+			}
+			i, field, left = i+keys[48].Size, 48, left.Next()
+			fallthrough
 		case 48:
 			i = d.String(i, &v.Mongolian)
+			if !d.HasKey(i, left, &keys[49]) {
+				break
+			}
+			i, field, left = i+keys[49].Size, 49, left.Next()
+			fallthrough
 		case 49:
 			i = d.String(i, &v.NumberForms)
+			if !d.HasShortKey(i, left, &keys[50]) {
+				break
+			}
+			i, field, left = i+keys[50].Size, 50, left.Next()
+			fallthrough
 		case 50:
 			i = d.String(i, &v.Oriya)
+			if !d.HasKey(i, left, &keys[51]) || !d.HasKeyTail(i, &keys[51]) {
+				break
+			}
+			i, field, left = i+keys[51].Size, 51, left.Next()
+			fallthrough
 		case 51:
 			i = d.String(i, &v.PhoneticExtensions)
+			if !d.HasKey(i, left, &keys[52]) || !d.HasKeyTail(i, &keys[52]) {
+				break
+			}
+			i, field, left = i+keys[52].Size, 52, left.Next()
+			fallthrough
 		case 52:
 			i = d.String(i, &v.SupplementalArrowsB)
+			if !d.HasShortKey(i, left, &keys[53]) {
+				break
+			}
+			i, field, left = i+keys[53].Size, 53, left.Next()
+			fallthrough
 		case 53:
 			i = d.String(i, &v.Syriac)
+			if !d.HasShortKey(i, left, &keys[54]) {
+				break
+			}
+			i, field, left = i+keys[54].Size, 54, left.Next()
+			fallthrough
 		case 54:
 			i = d.String(i, &v.Tamil)
+			if !d.HasShortKey(i, left, &keys[55]) {
+				break
+			}
+			i, field, left = i+keys[55].Size, 55, left.Next()
+			fallthrough
 		case 55:
 			i = d.String(i, &v.Thaana)
+			if !d.HasShortKey(i, left, &keys[56]) {
+				break
+			}
+			i, field, left = i+keys[56].Size, 56, left.Next()
+			fallthrough
 		case 56:
 			i = d.String(i, &v.Thai)
+			if !d.HasKey(i, left, &keys[57]) || !d.HasKeyTail(i, &keys[57]) {
+				break
+			}
+			i, field, left = i+keys[57].Size, 57, left.Next()
+			fallthrough
 		case 57:
 			i = d.String(i, &v.UnifiedCanadianAboriginalSyllabics)
+			if !d.HasKey(i, left, &keys[58]) {
+				break
+			}
+			i, field, left = i+keys[58].Size, 58, left.Next()
+			fallthrough
 		case 58:
 			i = d.String(i, &v.YiRadicals)
+			if !d.HasKey(i, left, &keys[59]) {
+				break
+			}
+			i, field, left = i+keys[59].Size, 59, left.Next()
+			fallthrough
 		case 59:
 			i = d.String(i, &v.YiSyllables)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysUnicode_d3ba10, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysUnicode_d3ba10 = packrt.Keys{Names: []string{

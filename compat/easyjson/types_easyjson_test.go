@@ -85,7 +85,12 @@ func (v *Mixed) UnmarshalJSON(data []byte) error { return easyjsonrt.UnmarshalJS
 func (*Mixed) KilnEasyJSON() string { return "easyjson snake_case" }
 
 func jsonEncodePoint_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPoint_c0932e)
+	keys := e.Ready(i, k, &jsonKeysPoint_c0932e)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPoint_c0932e)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -99,22 +104,35 @@ func jsonEncodePoint_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) i
 }
 
 func jsonDecodePoint_c0932e(d *jsonrt.Decoder, i int, v *Point) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPoint_c0932e, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPoint_c0932e)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodeSigned(d, i, &v.X)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonrt.DecodeSigned(d, i, &v.Y)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPoint_c0932e, field)
 	}
+	return i
 }
 
 var jsonKeysPoint_c0932e = jsonrt.Keys{Names: []string{"x", "y"}}
 
 func jsonEncodeOpen_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Open) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysOpen_c0932e)
+	keys := e.Ready(i, k, &jsonKeysOpen_c0932e)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOpen_c0932e)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -129,18 +147,26 @@ func jsonEncodeOpen_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Open) int
 }
 
 func jsonDecodeOpen_c0932e(d *jsonrt.Decoder, i int, v *Open) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysOpen_c0932e, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysOpen_c0932e)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.A)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeRawMessage_c0932e(d, i, &v.Raw)
 		case 2:
 			i = d.Extra(i, v)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysOpen_c0932e, field)
 	}
+	return i
 }
 
 var jsonKeysOpen_c0932e = jsonrt.Keys{Names: []string{"a", "raw"}, KeepUnknown: true}
@@ -165,7 +191,12 @@ func jsonDecodeRawMessage_c0932e(d *jsonrt.Decoder, i int, v *easyjson.RawMessag
 var jsonGuestRawMessage_c0932e rt.Guest
 
 func jsonEncodeMixed_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMixed_c0932e)
+	keys := e.Ready(i, k, &jsonKeysMixed_c0932e)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMixed_c0932e)
+	}
 	if len(keys) < 10 {
 		return i
 	}
@@ -205,33 +236,81 @@ func jsonDecodeMixed_c0932e(d *jsonrt.Decoder, i int, v *Mixed) int {
 		v.Audit = nil
 		i = jsonrt.Embed(d, i, &v.Audit)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMixed_c0932e, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMixed_c0932e)
+	_ = keys[9] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeList_c0932e(d, i, &v.List)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.N)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Float)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntByString_c0932e(d, i, &v.Map)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeByteSlice_c0932e(d, i, &v.Bytes)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Any(i, &v.Any)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonrt.DecodePointer(d, i, &v.Heir, jsonDecodeHeir_c0932e)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonrt.DecodePointer(d, i, &v.Hand, jsonDecodeHand_c0932e)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonrt.Embed(d, i, &v.Audit)
 			i = d.Int(i, &v.Audit.N)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMixed_c0932e, field)
 	}
+	return i
 }
 
 var jsonKeysMixed_c0932e = jsonrt.Keys{Names: []string{"list", "n", "<", "float", "map", "bytes", "any", "heir", "hand", "old_n"}}
@@ -251,7 +330,12 @@ func jsonEncodeHeir_c0932e(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Heir) int
 	if jsonGuestHeir_c0932e.HasHome(&kilnFile_c0932e, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysHeir_c0932e)
+	keys := e.Ready(i, k, &jsonKeysHeir_c0932e)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHeir_c0932e)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -298,18 +382,31 @@ func jsonDecodeHeir_c0932e(d *jsonrt.Decoder, i int, v *Heir) int {
 	if jsonGuestHeir_c0932e.HasHome(&kilnFile_c0932e, v) {
 		return d.Reflect(i, v)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHeir_c0932e, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysHeir_c0932e)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Size)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonrt.DecodeSigned(d, i, &v.Point.X)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodeSigned(d, i, &v.Point.Y)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHeir_c0932e, field)
 	}
+	return i
 }
 
 func jsonDecodeHand_c0932e(d *jsonrt.Decoder, i int, v *Hand) int {

@@ -25,7 +25,12 @@ func init() {
 }
 
 func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
+	keys := e.Ready(i, k, &jsonKeysOrder_9fe72d)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -34,7 +39,12 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) i
 	if v.Customer != nil {
 		i = jsonEncodeCustomer_9fe72d(e, i, &keys[2], v.Customer)
 	}
-	i = jsonEncodeLineSlice_9fe72d(e, i, &keys[3], &v.Lines)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Lines)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Lines == nil)
+	} else {
+		i = jsonEncodeLineSlice_9fe72d(e, i, &keys[3], &v.Lines)
+	}
 	if len(v.Labels) != 0 {
 		i = jsonEncodeStringByString_9fe72d(e, i, &keys[4], &v.Labels)
 	}
@@ -42,28 +52,56 @@ func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) i
 }
 
 func jsonDecodeOrder_9fe72d(d *jsonrt.Decoder, i int, v *Order) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysOrder_9fe72d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysOrder_9fe72d)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Placed)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodePointer(d, i, &v.Customer, jsonDecodeCustomer_9fe72d)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeLineSlice_9fe72d(d, i, &v.Lines)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeStringByString_9fe72d(d, i, &v.Labels)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysOrder_9fe72d, field)
 	}
+	return i
 }
 
 var jsonKeysOrder_9fe72d = jsonrt.Keys{Names: []string{"id", "placed", "customer", "lines", "labels"}}
 
 func jsonEncodeCustomer_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Customer) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCustomer_9fe72d)
+	keys := e.Ready(i, k, &jsonKeysCustomer_9fe72d)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCustomer_9fe72d)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -77,6 +115,17 @@ func jsonEncodeLineSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Li
 	if !ok {
 		return i
 	}
+	if keys := e.Usual(&jsonKeysLine_9fe72d); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+			i = e.Float64(i, &keys[2], v.Price)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
 	for n := range *v {
 		i = jsonEncodeLine_9fe72d(e, i, &jsonrt.NoKey, &(*v)[n])
 	}
@@ -88,16 +137,24 @@ func jsonEncodeStringByString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonDecodeCustomer_9fe72d(d *jsonrt.Decoder, i int, v *Customer) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCustomer_9fe72d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCustomer_9fe72d)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.City)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCustomer_9fe72d, field)
 	}
+	return i
 }
 
 func jsonDecodeLineSlice_9fe72d(d *jsonrt.Decoder, i int, v *[]Line) int {
@@ -110,8 +167,15 @@ func jsonDecodeStringByString_9fe72d(d *jsonrt.Decoder, i int, v *map[string]str
 
 var jsonKeysCustomer_9fe72d = jsonrt.Keys{Names: []string{"name", "city"}}
 
+var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"sku", "quantity", "price"}}
+
 func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Line) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLine_9fe72d)
+	keys := e.Ready(i, k, &jsonKeysLine_9fe72d)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLine_9fe72d)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -130,18 +194,29 @@ func jsonEncodeString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *string)
 var jsonSlotLineSlice_9fe72d rt.Slot
 
 func jsonDecodeLine_9fe72d(d *jsonrt.Decoder, i int, v *Line) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLine_9fe72d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLine_9fe72d)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.SKU)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Quantity)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Float64(i, &v.Price)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLine_9fe72d, field)
 	}
+	return i
 }
-
-var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"sku", "quantity", "price"}}

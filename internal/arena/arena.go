@@ -20,63 +20,92 @@ type Arena struct {
 	// Input is the length of the call's input, if it has one.
 	Input int
 
-	stores   []Store // by slot number
-	used     []int32 // the numbers of those that the current call has touched
+	stacks   []*stack // by slot number
+	used     []int32  // the numbers of those that the current call has touched
 	interned *[internSlots]string
-	kept     int // bytes of working space in all stores
+	kept     int // bytes of working space in all stacks
 }
 
-// A Store is an arena's space for one Go type.
-type Store interface {
-	// EndCall lets go of all that belongs to the call's result.
-	EndCall(*Arena)
+// A stack is an arena's space for one Go type. A recursive type opens one level while another is open.
+type stack struct {
+	levels []level
+	open   int // levels that are open now
+	opened int // levels that this call has opened
 }
 
-// A Slot finds the store of one type in any arena, without a look-up by type.
+type level interface {
+	// endCall lets go of all that belongs to the call's result.
+	endCall(*Arena)
+}
+
+// levelSize is about what a level takes before it has any working space.
+const levelSize = 128
+
+// A Slot finds the space for one type in any arena, without a look-up by type.
 // The zero value is ready.
 type Slot struct{ number atomic.Int32 }
 
 var lastSlot atomic.Int32
 
-// Find returns the slot's store, or nil if there is none yet.
-func (a *Arena) Find(s *Slot) Store {
-	if n := int(s.number.Load()); n < len(a.stores) {
-		return a.stores[n]
+// stackOf returns nil if the arena has not met the slot yet.
+func (a *Arena) stackOf(slot *Slot) *stack {
+	if n := uint(slot.number.Load()); n < uint(len(a.stacks)) {
+		return a.stacks[n]
 	}
 	return nil
 }
 
-// Install makes store the one that Find returns.
-func (a *Arena) Install(s *Slot, store Store) {
-	if s.number.Load() == 0 {
-		s.number.CompareAndSwap(0, lastSlot.Add(1))
+// enter returns the slot's stack, which has a place at its next level. The caller must fill it if it is empty.
+func (a *Arena) enter(slot *Slot) *stack {
+	s := a.stackOf(slot)
+	if s == nil {
+		s = a.newStack(slot)
 	}
-	n := int(s.number.Load())
-	if n >= len(a.stores) {
-		a.stores = append(a.stores, make([]Store, n+1-len(a.stores))...)
+	if s.open == s.opened {
+		if s.opened == 0 {
+			a.used = append(a.used, slot.number.Load())
+		}
+		if s.opened++; s.opened > len(s.levels) {
+			s.levels, a.kept = append(s.levels, nil), a.kept+levelSize
+		}
 	}
-	a.stores[n] = store
+	return s
 }
 
-// Touch has the EndCall of the slot's store called when this call ends.
-func (a *Arena) Touch(s *Slot) { a.used = append(a.used, s.number.Load()) }
+func (a *Arena) newStack(slot *Slot) *stack {
+	if slot.number.Load() == 0 {
+		slot.number.CompareAndSwap(0, lastSlot.Add(1))
+	}
+	n := int(slot.number.Load())
+	if n >= len(a.stacks) {
+		a.stacks = append(a.stacks, make([]*stack, n+1-len(a.stacks))...)
+	}
+	a.stacks[n] = new(stack)
+	return a.stacks[n]
+}
 
-// Touched reports whether this call has used a store.
-func (a *Arena) Touched() bool { return len(a.used) > 0 || a.kept > mostKept }
+// Touched reports whether this call has opened anything.
+func (a *Arena) Touched() bool { return len(a.used) > 0 }
 
-// Keep records that a store's working space has grown by size bytes.
-func (a *Arena) Keep(size int) { a.kept += size }
-
-// EndCall makes the arena ready for another call.
-func (a *Arena) EndCall() {
+// EndText is all that EndCall does, unless the arena is Touched.
+func (a *Arena) EndText() {
 	if !a.Share {
 		a.Text.endCall()
 	}
+}
+
+// EndCall makes the arena ready for another call.
+func (a *Arena) EndCall() {
+	a.EndText()
 	for _, n := range a.used {
-		a.stores[n].EndCall(a)
+		s := a.stacks[n]
+		for _, l := range s.levels[:s.opened] {
+			l.endCall(a)
+		}
+		s.opened = 0
 	}
 	a.used = a.used[:0]
 	if a.kept > mostKept {
-		a.stores, a.used, a.kept = nil, nil, 0
+		a.stacks, a.used, a.kept = nil, nil, 0
 	}
 }

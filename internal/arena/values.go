@@ -5,28 +5,20 @@ import "reflect"
 // Values is working space for the reflection engine: a slice of one type, all zero between uses.
 type Values struct {
 	slice reflect.Value // addressable, with its length at its capacity
-	store *valueStore
-	inner *Values
+	stack *stack
 }
 
-type valueStore struct{ next *Values }
-
-func (*valueStore) EndCall(*Arena) {}
+func (*Values) endCall(*Arena) {}
 
 // OpenValues returns working space of a slice type. It must be ended by Discard, innermost first.
 func OpenValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
-	s, _ := a.Find(slot).(*valueStore)
-	if s == nil {
-		s = new(valueStore)
-		s.next = &Values{store: s}
-		a.Install(slot, s)
+	s := a.enter(slot)
+	v, _ := s.levels[s.open].(*Values)
+	if v == nil {
+		v = &Values{reflect.New(sliceType).Elem(), s}
+		s.levels[s.open] = v
 	}
-	v := s.next
-	if v.inner == nil {
-		v.slice, v.inner = reflect.New(sliceType).Elem(), &Values{store: s}
-		a.Keep(listOverhead)
-	}
-	s.next = v.inner
+	s.open++
 	return v
 }
 
@@ -35,7 +27,7 @@ func (v *Values) At(a *Arena, n int) reflect.Value {
 	if had := v.slice.Len(); n >= had {
 		v.slice.Grow(n + 1 - had)
 		v.slice.SetLen(v.slice.Cap())
-		a.Keep((v.slice.Len() - had) * int(v.slice.Type().Elem().Size()))
+		a.kept += (v.slice.Len() - had) * int(v.slice.Type().Elem().Size())
 	}
 	return v.slice.Index(n)
 }
@@ -52,7 +44,7 @@ func (v *Values) Discard(n int) {
 	v.slice.SetLen(n)
 	v.slice.Clear()
 	v.slice.SetLen(v.slice.Cap())
-	v.store.next = v
+	v.stack.open--
 }
 
 // A Temporary hands out variables of one type from working space.

@@ -18,6 +18,7 @@ import (
 
 // DecodeOptions are the options that all formats have, with the limits filled in.
 type DecodeOptions struct {
+	Seal Seal
 	kiln.Limits
 	DisallowUnknownFields bool
 	ZeroCopy              bool
@@ -25,7 +26,7 @@ type DecodeOptions struct {
 	Recycle               bool
 	// Transient says that the input is a stream's buffer, into which not even a nocopy string may point.
 	Transient bool
-	// MayAlias says that ZeroCopy was asked for, so the destination's bytes may be another call's input.
+	// MayAlias says that ZeroCopy was asked for, even where it is off, so the destination's bytes may be another call's input.
 	MayAlias bool
 }
 
@@ -86,16 +87,28 @@ type Held struct {
 	Type  reflect.Type
 }
 
+// Has reports whether d is known to have some options already.
+func (d *Decoding) Has(options *DecodeOptions) bool { return d.Options.Seal.IsCopyOf(&options.Seal) }
+
+// Configure sets the options of the calls to come.
+func (d *Decoding) Configure(options *DecodeOptions) {
+	d.Options = *options
+	d.Options.MayAlias = options.MayAlias || options.ZeroCopy
+	d.Options.Seal.CopiedFrom(&options.Seal)
+}
+
 // Start begins a call on input of some length.
-func (d *Decoding) Start(options *DecodeOptions, input, end int) {
-	d.Options, d.Depth, d.memory = *options, options.MaxDepth, options.MaxMemory
+func (d *Decoding) Start(input, end int) {
+	d.Depth, d.memory = d.Options.MaxDepth, d.Options.MaxMemory
 	d.Arena.Input, d.End, d.Discriminator = input, end, -1
 }
 
 // Finish ends a call, and returns its fault.
 func (d *Decoding) Finish() *Fault {
 	fault := d.Fault
-	d.Arena.EndCall()
+	if d.Arena.EndText(); d.Arena.Touched() {
+		d.Arena.EndCall()
+	}
 	if fault != nil || d.Stopped || d.Ends != nil {
 		d.Fault, d.Stopped, d.hops, d.Ends = nil, false, 0, nil
 	}

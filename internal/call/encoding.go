@@ -17,8 +17,12 @@ const (
 	RunLength = 8
 	// MemberRoom holds a key with a number, a bool or null, or a key of 16 bytes with a short string.
 	MemberRoom = 56
+	// ShortString is the most that a string takes in a run: a head of up to four bytes and 32 of text.
+	ShortString = 36
 	// Slack is what may be written from any position up to Limit.
 	Slack = ValueRoom + RunLength*MemberRoom + 48
+	// NumberBatch is how many elements of a long slice of numbers share one check for room.
+	NumberBatch = 128
 	// MostKept bounds each buffer that a pooled encoder or decoder keeps.
 	MostKept = 8 << 20
 
@@ -54,16 +58,20 @@ type Encoding struct {
 	pieces   io.Writer
 	WriteErr error
 
-	writers reusable[tokens.Writer]
+	forecast forecast
+	writers  reusable[tokens.Writer]
+}
+
+// Init must come before the first call.
+func (e *Encoding) Init() {
+	e.own = make([]byte, firstBuffer)
+	e.Buf = e.own
 }
 
 // Start begins a call whose output is to be appended to dst.
 func (e *Encoding) Start(dst []byte, maxDepth int) {
-	if spare := dst[len(dst):cap(dst)]; len(spare) >= leastInPlace {
-		e.Buf, e.borrowed, e.inPlace = spare, true, true
-	} else if e.own == nil {
-		e.own = make([]byte, firstBuffer)
-		e.Buf = e.own
+	if cap(dst)-len(dst) >= leastInPlace {
+		e.Buf, e.borrowed, e.inPlace = dst[len(dst):cap(dst)], true, true
 	}
 	e.MaxDepth, e.Limit = maxDepth, len(e.Buf)-Slack
 	e.Floor = e.Limit - maxDepth
@@ -106,6 +114,20 @@ func (e *Encoding) Finish() (keep bool) {
 	return len(e.own) <= MostKept
 }
 
+// EndsSimply reports whether FinishAppending may take the place of Output, Append and Finish.
+func (e *Encoding) EndsSimply() bool {
+	return e.Err == nil && e.inPlace == e.borrowed && len(e.own) <= MostKept && !e.Arena.Touched()
+}
+
+// FinishAppending ends a call, and returns dst followed by the output up to i.
+func (e *Encoding) FinishAppending(dst []byte, i int) []byte {
+	if e.inPlace {
+		e.Buf, e.borrowed, e.inPlace = e.own, false, false
+		return dst[:len(dst)+i]
+	}
+	return appendCopy(dst, e.Buf[:i])
+}
+
 // Output returns all that has been written up to i, less the pieces that have been sent.
 func (e *Encoding) Output(i int) []byte {
 	if e.before != nil {
@@ -116,10 +138,14 @@ func (e *Encoding) Output(i int) []byte {
 
 // Append returns dst followed by output, which may already stand there.
 func Append(dst, output []byte) []byte {
-	switch {
-	case len(output) > 0 && cap(dst) > len(dst) && &output[0] == &dst[:len(dst)+1][len(dst)]:
+	if len(output) > 0 && cap(dst) > len(dst) && &output[0] == &dst[:len(dst)+1][len(dst)] {
 		return dst[:len(dst)+len(output)]
-	case dst == nil:
+	}
+	return appendCopy(dst, output)
+}
+
+func appendCopy(dst, output []byte) []byte {
+	if dst == nil {
 		// The compiler joins these two, and then neither zeroes nor rounds up.
 		exact := make([]byte, len(output))
 		copy(exact, output)
@@ -183,9 +209,7 @@ func (e *Encoding) moveOn(i, n int) int {
 		i = e.send(i)
 	case e.inPlace:
 		last := e.Buf[i-1]
-		if e.before, e.inPlace = e.Buf[:i-1], false; e.own == nil {
-			e.own = make([]byte, firstBuffer)
-		}
+		e.before, e.inPlace = e.Buf[:i-1], false
 		e.resize(e.own)
 		e.Buf[0], i = last, 1
 	}

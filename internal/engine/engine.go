@@ -89,6 +89,9 @@ type Engine[E, K, D any] struct {
 	dialect schema.Dialect
 	view    registry.View
 	current atomic.Pointer[Compiler[E, K, D]]
+	// first stands in front of the compiler's table. A type that finds its slot
+	// taken leaves it so, or two busy types would have cores fight over it.
+	first [256]atomic.Pointer[Type[E, K, D]]
 }
 
 // Engine returns the engine of a format and a dialect.

@@ -27,9 +27,12 @@ type Type[E, K, D any] struct {
 	// GeneratedMethods are those of the layer's own that are generated, for it or for a struct that it embeds.
 	GeneratedMethods schema.MethodPair
 
+	id         uintptr
 	generation uint32
 	methods    schema.Method
 	encode     *Encode[E, K]
+
+	byReflection func(e *E, i int, k *K, v any) int
 
 	// The rest is for pointer types.
 	target       Code[E, K, D] // the target's generated code, to enter without reflection
@@ -42,16 +45,37 @@ func (g *Engine[E, K, D]) Type(t reflect.Type) *Type[E, K, D] { return g.compile
 
 // TypeOf returns the compiled type of v, or nil if v is nil.
 func (g *Engine[E, K, D]) TypeOf(v any) *Type[E, K, D] {
+	id := mem.TypeIDOf(v)
+	if t := g.first[slotOf(id)].Load(); t != nil && t.id == id && t.generation == registry.Generation() {
+		return t
+	}
+	return g.lookUp(v)
+}
+
+// EncoderOf returns the function that writes v, which may be nil.
+func (g *Engine[E, K, D]) EncoderOf(v any) func(e *E, i int, k *K, v any) int {
+	id := mem.TypeIDOf(v)
+	t := g.first[slotOf(id)].Load()
+	if t == nil || t.id != id || t.generation != registry.Generation() {
+		if t = g.lookUp(v); t == nil {
+			return g.family.Any
+		}
+	}
+	return t.EncoderOf(v)
+}
+
+func slotOf(id uintptr) uint8 { return uint8(uint64(id) * 0x9e3779b97f4a7c15 >> 56) }
+
+func (g *Engine[E, K, D]) lookUp(v any) *Type[E, K, D] {
 	if v == nil {
 		return nil
 	}
-	t := reflect.TypeOf(v)
-	if c := g.current.Load(); c != nil && c.generation == registry.Generation() {
-		if compiled := c.types.Get(t); compiled != nil {
-			return compiled
-		}
+	t := g.compiler().compileType(reflect.TypeOf(v))
+	slot := &g.first[slotOf(t.id)]
+	if held := slot.Load(); held == nil || held.generation != t.generation {
+		slot.Store(t)
 	}
-	return g.compiler().compileType(t)
+	return t
 }
 
 // TypeOf is the engine's, for compiled code that meets an interface.
@@ -67,7 +91,8 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 		return compiled
 	}
 	n := c.engine.view.Root(t)
-	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), generation: c.generation, encode: c.EncoderOf(n, false)}
+	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), id: mem.TypeID(t), generation: c.generation, encode: c.EncoderOf(n, false)}
+	compiled.byReflection = compiled.encodeByReflection
 	compiled.methods, _ = n.Type.Methods()
 	if n.Layer.IsForeign() {
 		compiled.noteMarshalers()
@@ -106,11 +131,14 @@ func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {
 }
 
 // Encode writes v, which is of type t.
-func (t *Type[E, K, D]) Encode(e *E, i int, k *K, v any) int {
-	if t.target.Encode != nil && !reflect.ValueOf(v).IsNil() {
-		return t.target.Encode(e, i, k, v)
+func (t *Type[E, K, D]) Encode(e *E, i int, k *K, v any) int { return t.EncoderOf(v)(e, i, k, v) }
+
+// EncoderOf returns the function that Encode calls. Unlike Encode, it is inlined.
+func (t *Type[E, K, D]) EncoderOf(v any) func(e *E, i int, k *K, v any) int {
+	if t.target.Encode == nil || mem.MayBeNil(v) {
+		return t.byReflection
 	}
-	return t.encodeByReflection(e, i, k, v)
+	return t.target.Encode
 }
 
 func (t *Type[E, K, D]) encodeByReflection(e *E, i int, k *K, v any) int {
@@ -135,9 +163,11 @@ func (t *Type[E, K, D]) DecodeThrough(d *D, i int, pointer any) int {
 //
 // Malformed input must leave the target as it was. One that is zero can be
 // decoded in a single pass, and zeroed again on failure.
-func (t *Type[E, K, D]) Destination(pointer reflect.Value) (usable, zero bool) {
-	usable = pointer.Kind() == reflect.Pointer && !pointer.IsNil() && t.TagError == nil
-	return usable, usable && mem.PointsToZero(pointer, t.targetSize)
+func (t *Type[E, K, D]) Destination(pointer any) (usable, zero bool) {
+	if t == nil || t.decodeTarget == nil || t.TagError != nil {
+		return false, false
+	}
+	return mem.LookAt(pointer, t.targetSize)
 }
 
 // Calls reports whether t has a method that Kiln does not bypass.

@@ -15,12 +15,12 @@ type Text struct {
 	bytes [Span / 16][16]byte
 	size  int
 	// Detour is huge for a key that Put cannot write. Added to the position,
-	// it fails the check for room, which is there anyway.
-	Detour int
+	// it fails the check for room, which is there anyway. No 32-bit int is huge enough.
+	Detour int64
 }
 
 // Awkward is the Text of a key that must be written the long way.
-var Awkward = Text{Detour: math.MaxInt / 2}
+var Awkward = Text{Detour: math.MaxInt64 / 2}
 
 // NewText returns Awkward for a key that is too long.
 func NewText(encoded []byte) Text {
@@ -31,6 +31,9 @@ func NewText(encoded []byte) Text {
 	copy(t.bytes[1][:], encoded[copy(t.bytes[0][:], encoded):])
 	return t
 }
+
+// Size returns the length of the key.
+func (t *Text) Size() int { return t.size }
 
 // Put writes the key at b[i], where Span bytes must be free, and returns its end.
 func (t *Text) Put(b []byte, i int) int {
@@ -46,7 +49,7 @@ func (t *Text) PutShort(b []byte, i int) int {
 	return end
 }
 
-// A Pattern matches an encoded key exactly.
+// A Pattern matches an encoded key exactly. The zero Pattern matches the empty key, which stands everywhere.
 type Pattern struct {
 	halves [Span / 16]mem.Masked
 	Size   int
@@ -67,6 +70,11 @@ func NewPattern(encoded []byte) Pattern {
 		half.Mask[n/8%2] |= 0xff << (n % 8 * 8)
 	}
 	return p
+}
+
+// MatchesWord compares the 8 bytes from b[i] on, for a key that is no longer.
+func (p *Pattern) MatchesWord(b []byte, i int) bool {
+	return mem.Load64(b, i)&p.halves[0].Mask[0] == p.halves[0].Want[0]
 }
 
 // MatchesHead compares the 16 bytes from b[i] on. It and MatchesTail are apart so that each can be inlined.

@@ -22,8 +22,11 @@ func Int64(*int) *int64 { panic("mem: Int64 called although IntIs64 is false") }
 // SizeOf returns the size of a T in bytes.
 func SizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 
-// PointsToZero reports whether a pointer's target is certainly its type's zero value.
-func PointsToZero(pointer reflect.Value, _ int) bool { return isZero(pointer.Elem()) }
+// LookAt reports whether a pointer has a target, and whether that is certainly its type's zero value.
+func LookAt(pointer any, _ int) (notNil, zero bool) {
+	v := reflect.ValueOf(pointer)
+	return !v.IsNil(), !v.IsNil() && isZero(v.Elem())
+}
 
 // isZero differs from reflect's in that -0 is not.
 func isZero(v reflect.Value) bool {
@@ -49,6 +52,3 @@ func isZero(v reflect.Value) bool {
 	}
 	return v.IsZero()
 }
-
-// TypeID returns the address of a type's descriptor, which is unique and never moves.
-func TypeID(t reflect.Type) uintptr { return reflect.ValueOf(t).Pointer() }

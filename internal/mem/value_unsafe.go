@@ -4,7 +4,6 @@ package mem
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
@@ -23,17 +22,21 @@ func Int64(p *int) *int64 { return (*int64)(unsafe.Pointer(p)) }
 // SizeOf returns the size of a T in bytes.
 func SizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }
 
-// PointsToZero reports whether a pointer's target, of the given size, is
-// certainly its type's zero value.
-func PointsToZero(pointer reflect.Value, size int) bool {
-	const word = int(unsafe.Sizeof(uintptr(0)))
-	p := pointer.UnsafePointer()
-	if (uintptr(p)|uintptr(size))%uintptr(word) != 0 {
-		return !slices.ContainsFunc(unsafe.Slice((*byte)(p), size), func(c byte) bool { return c != 0 })
+// LookAt reports whether a pointer has a target, and whether that, which is of the given size, is certainly its type's zero value.
+func LookAt(pointer any, size int) (notNil, zero bool) {
+	p := (*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1]
+	if !twoWords {
+		p = reflect.ValueOf(pointer).UnsafePointer()
 	}
-	var bits uintptr
-	for at := 0; at < size; at += word {
-		bits |= *(*uintptr)(unsafe.Add(p, at))
+	if p == nil {
+		return false, false
 	}
-	return bits == 0
+	for ; size > len(zeros); size -= len(zeros) {
+		if unsafe.String((*byte)(unsafe.Add(p, size-len(zeros))), len(zeros)) != String(zeros[:]) {
+			return true, false
+		}
+	}
+	return true, unsafe.String((*byte)(p), size) == String(zeros[:size])
 }
+
+var zeros [1024]byte

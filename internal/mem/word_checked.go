@@ -74,3 +74,31 @@ func CountTrue(flags []bool) (count int) {
 	}
 	return count
 }
+
+// MoveEnds64 copies the first and the last eight bytes of src to their places in dst[i:], and returns them.
+func MoveEnds64(dst []byte, i int, src string) (head, tail uint64) {
+	head, tail = LoadString64(src, 0), LoadString64(src, len(src)-8)
+	Store64(dst, i, head)
+	Store64(dst, i+len(src)-8, tail)
+	return head, tail
+}
+
+// MoveEnds32 is MoveEnds64 for four bytes.
+func MoveEnds32(dst []byte, i int, src string) (head, tail uint32) {
+	head, tail = LoadString32(src, 0), LoadString32(src, len(src)-4)
+	Store32(dst, i, head)
+	Store32(dst, i+len(src)-4, tail)
+	return head, tail
+}
+
+// MoveEnds8 copies src, of 1 to 3 bytes, to dst[i:i+4], and returns a word whose three low bytes are its bytes.
+func MoveEnds8(dst []byte, i int, src string) uint64 {
+	w := uint32(src[0]) | uint32(src[len(src)>>1])<<8 | uint32(src[len(src)-1])<<16
+	Store32(dst, i, w)
+	return uint64(w)
+}
+
+// NoneSet reports whether b[i:i+32] has none of the bits of a mask.
+func NoneSet(b []byte, i int, mask *[4]uint64) bool {
+	return Load64(b, i)&mask[0]|Load64(b, i+8)&mask[1]|Load64(b, i+16)&mask[2]|Load64(b, i+24)&mask[3] == 0
+}

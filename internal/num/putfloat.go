@@ -7,6 +7,9 @@ import (
 	"github.com/kiln/kiln/internal/mem"
 )
 
+// IsFinite reports whether f is neither an infinity nor NaN.
+func IsFinite(f float64) bool { return f-f == 0 }
+
 // PutFloat64 writes a finite f at b[i] as encoding/json does: with the fewest
 // digits that read back as f, and with an exponent below 1e-6 and from 1e21 on.
 func PutFloat64(b []byte, i int, f float64) (end int) {

@@ -2,6 +2,7 @@ package num
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/kiln/kiln/internal/mem"
 )
@@ -98,4 +99,40 @@ func putFirstGroup(b []byte, i int, n uint64) (end int) {
 	skip := group >> 24
 	mem.Store32(b, i, group>>(8*skip%32))
 	return i + 3 - int(skip)
+}
+
+// PutIntegers writes each integer of a list in decimal, and a comma. Unlike PutIntAndComma it takes
+// eight digits at a time, and so mostly has no branch to guess wrong where widths and signs vary.
+func PutIntegers[T Signed | Unsigned](b []byte, i int, list []T) (end int) {
+	for _, n := range list {
+		u := uint64(n)
+		if signed := ^T(0) < 0; signed {
+			negative := u >> 63
+			mem.Store8(b, i, '-')
+			i, u = i+int(negative), (u^-negative)+negative
+		}
+		switch {
+		case u < 1e8:
+			i = putFirstWord(b, i, splitDigits(u))
+		case u < 1e16:
+			high := u / 1e8
+			i = putFirstWord(b, i, splitDigits(high)) + 8
+			mem.Store64(b, i-8, splitDigits(u-high*1e8)^zeros)
+		default:
+			top, high := u/1e16, u/1e8
+			i = putFirstWord(b, i, splitDigits(top)) + 16
+			mem.Store64(b, i-16, splitDigits(high-top*1e8)^zeros)
+			mem.Store64(b, i-8, splitDigits(u-high*1e8)^zeros)
+		}
+		mem.Store8(b, i, ',')
+		i++
+	}
+	return i
+}
+
+// putFirstWord writes a word of digits without leading zeros.
+func putFirstWord(b []byte, i int, digits uint64) (end int) {
+	skip := bits.TrailingZeros64(digits|1<<56) & 56
+	mem.Store64(b, i, (digits^zeros)>>skip)
+	return i + 8 - skip>>3
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/pack/engine"
+	"github.com/kiln/kiln/internal/pack/wire"
 )
 
 // A Codec is a Config for one type. It is not generic, so that each T costs a format's package little code.
@@ -16,7 +17,10 @@ type Codec struct {
 }
 
 // Init sets the codec up for the target of a pointer type.
-func (c *Codec) Init(config Config, pointer reflect.Type) { c.config, c.pointer = config, pointer }
+func (c *Codec) Init(config Config, pointer reflect.Type) {
+	c.config, c.pointer = config, pointer
+	c.config.Seal()
+}
 
 func (c *Codec) pointerType() *engine.Type {
 	if t := c.compiled.Current(); t != nil {
@@ -27,12 +31,19 @@ func (c *Codec) pointerType() *engine.Type {
 
 // Append appends the encoding of the target of pointer.
 func (c *Codec) Append(dst []byte, pointer any) ([]byte, error) {
-	return c.config.append(dst, c.pointerType(), pointer)
+	if c.config.err != nil {
+		return dst, c.config.err
+	}
+	t := c.compiled.Current()
+	if t == nil {
+		t = c.pointerType()
+	}
+	return wire.Append(dst, &c.config.encoding, t.EncoderOf(pointer), pointer)
 }
 
 // Encode writes the target of pointer to w.
 func (c *Codec) Encode(w io.Writer, pointer any) error {
-	encodeErr, writeErr := c.config.write(w, c.pointerType(), pointer, nil)
+	encodeErr, writeErr := c.config.write(w, pointer, nil)
 	return cmp.Or(encodeErr, writeErr)
 }
 

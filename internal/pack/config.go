@@ -37,7 +37,6 @@ type Config struct {
 	engine   *engine.Engine
 	encoding wire.EncodeOptions
 	decoding wire.DecodeOptions
-	symbols  bool
 	inPieces bool
 	err      error // what is wrong with the options
 }
@@ -57,11 +56,10 @@ func NewConfig(f *format.Format, o Options) Config {
 	}
 	return Config{
 		engine:   g,
-		symbols:  o.Symbols,
 		inPieces: o.WriteInPieces && !o.Canonical && !o.Indefinite && !o.Symbols,
 		encoding: wire.EncodeOptions{
 			Format: f, Engine: g, Extensions: o.Extensions, MaxDepth: limits.MaxDepth,
-			ToArray: o.ToArray, Canonical: o.Canonical, Indefinite: o.Indefinite,
+			ToArray: o.ToArray, Canonical: o.Canonical, Indefinite: o.Indefinite, Symbols: o.Symbols,
 		},
 		decoding: wire.DecodeOptions{
 			Format:           f,
@@ -74,9 +72,18 @@ func NewConfig(f *format.Format, o Options) Config {
 	}
 }
 
+// Seal is for a Config that stays where it is, and as it is.
+func (c *Config) Seal() {
+	c.encoding.Seal.Apply()
+	c.decoding.Seal.Apply()
+}
+
 // Append appends the encoding of v to dst.
 func (c *Config) Append(dst []byte, v any) ([]byte, error) {
-	return c.append(dst, c.engine.TypeOf(v), v)
+	if c.err != nil {
+		return dst, c.err
+	}
+	return wire.Append(dst, &c.encoding, c.engine.EncoderOf(v), v)
 }
 
 // Unmarshal decodes data into the target of v.
@@ -85,39 +92,20 @@ func (c *Config) Unmarshal(data []byte, v any) error { return c.unmarshal(data, 
 var noKey wire.Key
 
 // encode returns output that is valid until e is released. symbols are those of its stream, or nil.
-func (c *Config) encode(e *wire.Encoder, t *engine.Type, v any, symbols *format.SymbolWriter) ([]byte, error) {
-	var end int
-	if t == nil {
-		end = e.Null(0, &noKey)
-	} else {
-		end = t.Encode(e, 0, &noKey, v)
-	}
-	if c.symbols && symbols == nil {
+func (c *Config) encode(e *wire.Encoder, v any, symbols *format.SymbolWriter) ([]byte, error) {
+	if c.encoding.Symbols && symbols == nil {
 		symbols = new(format.SymbolWriter)
 	}
-	output, err := wire.Output(e, end, symbols)
+	output, err := wire.Output(e, c.engine.EncoderOf(v)(e, 0, &noKey, v), symbols)
 	if err != nil {
 		return nil, err
 	}
 	return output, nil
 }
 
-func (c *Config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
-	if c.err != nil {
-		return dst, c.err
-	}
-	e := wire.NewEncoder(dst, &c.encoding)
-	output, err := c.encode(e, t, v, nil)
-	if err == nil {
-		dst = call.Append(dst, output)
-	}
-	wire.Release(e)
-	return dst, err
-}
-
 // write writes v: in one call, and nothing if encoding fails, unless it may go in pieces.
 // After a writeErr the stream is broken.
-func (c *Config) write(w io.Writer, t *engine.Type, v any, symbols *format.SymbolWriter) (encodeErr, writeErr error) {
+func (c *Config) write(w io.Writer, v any, symbols *format.SymbolWriter) (encodeErr, writeErr error) {
 	if c.err != nil {
 		return c.err, nil
 	}
@@ -126,7 +114,7 @@ func (c *Config) write(w io.Writer, t *engine.Type, v any, symbols *format.Symbo
 	if c.inPieces {
 		state.SendInPieces(w)
 	}
-	output, err := c.encode(e, t, v, symbols)
+	output, err := c.encode(e, v, symbols)
 	encodeErr, writeErr = state.WriteRest(w, output, err)
 	wire.Release(e)
 	return encodeErr, writeErr

@@ -17,7 +17,7 @@ type Encoder struct {
 // NewEncoder returns an encoder that writes to w.
 func NewEncoder(w io.Writer, c Config) Encoder {
 	e := Encoder{w: w, config: c}
-	if c.symbols {
+	if c.encoding.Symbols {
 		e.symbols = new(format.SymbolWriter)
 	}
 	return e
@@ -29,7 +29,7 @@ func (e *Encoder) Encode(v any) error {
 		return e.err
 	}
 	var err error
-	if err, e.err = e.config.write(e.w, e.config.engine.TypeOf(v), v, e.symbols); err != nil {
+	if err, e.err = e.config.write(e.w, v, e.symbols); err != nil {
 		return err
 	}
 	return e.err

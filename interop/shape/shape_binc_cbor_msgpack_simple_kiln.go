@@ -115,15 +115,22 @@ func packEncodeNumbered_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Numbe
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Next != nil,
+	var present [1]bool
+	count := 4
+	if v.Next != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysNumbered_8695fd, present[:], 0)
+	keys := e.Ready(i, k, &packKeysNumbered_8695fd)
+	if len(keys) >= 6 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysNumbered_8695fd, present[:], 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
 	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
-	i = e.Uint(i, &keys[1], v.ID)
+	i = e.PutUint(e.ShortKey(i, &keys[1]), v.ID)
 	i = e.PutBool(e.ShortKey(i, &keys[2]), v.Negative)
 	i = e.Bytes(i, &keys[3], v.Wide)
 	if present[0] {
@@ -142,27 +149,48 @@ func packDecodeNumbered_8695fd(d *packrt.Decoder, i int, v *Numbered) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysNumbered_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysNumbered_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysNumbered_8695fd)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Uint64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Bool(i, &v.Negative)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Wide)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodePointer(d, i, &v.Next, packDecodeNumbered_8695fd)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysNumbered_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysNumbered_8695fd = packrt.Keys{Names: []string{"2", "1", "-3", "1000", "24"}, Integers: []bool{true, true, true, true, true}}
@@ -177,12 +205,17 @@ func packEncodeEmbedding_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Embe
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEmbedding_8695fd)
+	keys := e.Ready(i, k, &packKeysEmbedding_8695fd)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEmbedding_8695fd, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
 	i = e.PutString(e.ShortKey(i, &keys[0]), v.First)
-	i = e.Uint(i, &keys[1], uint64(v.Base.ID))
+	i = e.PutUint(e.ShortKey(i, &keys[1]), uint64(v.Base.ID))
 	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Hidden))
 	return e.End(i)
 }
@@ -193,23 +226,34 @@ func packDecodeEmbedding_8695fd(d *packrt.Decoder, i int, v *Embedding) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEmbedding_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEmbedding_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEmbedding_8695fd)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.First)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodeUnsigned(d, i, &v.Base.ID)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodeSigned(d, i, &v.Hidden)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEmbedding_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysEmbedding_8695fd = packrt.Keys{Names: []string{"first", "id", "hidden"}}
@@ -220,11 +264,16 @@ func packEncodeBase_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Base) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysBase_8695fd)
+	keys := e.Ready(i, k, &packKeysBase_8695fd)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysBase_8695fd, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
-	i = e.Uint(i, &keys[0], uint64(v.ID))
+	i = e.PutUint(e.ShortKey(i, &keys[0]), uint64(v.ID))
 	i = e.PutString(e.ShortKey(i, &keys[1]), v.Hidden)
 	return e.End(i)
 }
@@ -235,21 +284,27 @@ func packDecodeBase_8695fd(d *packrt.Decoder, i int, v *Base) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysBase_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysBase_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysBase_8695fd)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packrt.DecodeUnsigned(d, i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Hidden)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysBase_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysBase_8695fd = packrt.Keys{Names: []string{"id", "hidden"}}
@@ -260,12 +315,22 @@ func packEncodeAddresses_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Addr
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysAddresses_8695fd)
+	keys := e.Ready(i, k, &packKeysAddresses_8695fd)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAddresses_8695fd, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
 	i = packEncodeAddr_8695fd(e, i, &keys[0], &v.Host)
-	i = packEncodeAddrSlice_8695fd(e, i, &keys[1], &v.Peers)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Peers)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Peers == nil)
+	} else {
+		i = packEncodeAddrSlice_8695fd(e, i, &keys[1], &v.Peers)
+	}
 	return e.End(i)
 }
 
@@ -275,21 +340,27 @@ func packDecodeAddresses_8695fd(d *packrt.Decoder, i int, v *Addresses) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAddresses_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAddresses_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAddresses_8695fd)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeAddr_8695fd(d, i, &v.Host)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeAddrSlice_8695fd(d, i, &v.Peers)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAddresses_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAddresses_8695fd = packrt.Keys{Names: []string{"host", "peers"}}
@@ -335,17 +406,28 @@ func packEncodeRoute_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Route) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRoute_8695fd)
+	keys := e.Ready(i, k, &packKeysRoute_8695fd)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRoute_8695fd, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
 	i = packEncodeCode_8695fd(e, i, &keys[0], &v.Start)
+	i = e.Room(i)
 	if v.End == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = packEncodeCode_8695fd(e, i, &keys[1], v.End)
 	}
-	i = packEncodeCodeSlice_8695fd(e, i, &keys[2], &v.Stops)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Stops)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Stops == nil)
+	} else {
+		i = packEncodeCodeSlice_8695fd(e, i, &keys[2], &v.Stops)
+	}
 	i = packEncodeCodeByString_8695fd(e, i, &keys[3], &v.ByName)
 	return e.End(i)
 }
@@ -356,25 +438,41 @@ func packDecodeRoute_8695fd(d *packrt.Decoder, i int, v *Route) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRoute_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRoute_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRoute_8695fd)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeCode_8695fd(d, i, &v.Start)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.End, packDecodeCode_8695fd)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeCodeSlice_8695fd(d, i, &v.Stops)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeCodeByString_8695fd(d, i, &v.ByName)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRoute_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRoute_8695fd = packrt.Keys{Names: []string{"start", "end", "stops", "byName"}}
@@ -434,7 +532,12 @@ func packEncodeScalars_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysScalars_8695fd)
+	keys := e.Ready(i, k, &packKeysScalars_8695fd)
+	if len(keys) >= 16 {
+		i = e.Open(e.Key(i, k), &keys[15])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysScalars_8695fd, nil, 0)
+	}
 	if len(keys) < 15 {
 		return i
 	}
@@ -444,11 +547,12 @@ func packEncodeScalars_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.Int16))
 	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.Int32))
 	i = e.PutInt(e.ShortKey(i, &keys[5]), v.Int64)
-	i = e.Uint(i, &keys[6], uint64(v.Uint))
-	i = e.Uint(i, &keys[7], uint64(v.Uint8))
-	i = e.Uint(i, &keys[8], uint64(v.Uint16))
-	i = e.Uint(i, &keys[9], uint64(v.Uint32))
-	i = e.Uint(i, &keys[10], v.Uint64)
+	i = e.PutUint(e.ShortKey(i, &keys[6]), uint64(v.Uint))
+	i = e.PutUint(e.ShortKey(i, &keys[7]), uint64(v.Uint8))
+	i = e.Room(i)
+	i = e.PutUint(e.ShortKey(i, &keys[8]), uint64(v.Uint16))
+	i = e.PutUint(e.ShortKey(i, &keys[9]), uint64(v.Uint32))
+	i = e.PutUint(e.ShortKey(i, &keys[10]), v.Uint64)
 	i = e.Float32(i, &keys[11], v.Float32)
 	i = e.PutFloat64(e.ShortKey(i, &keys[12]), v.Float64)
 	i = e.PutString(e.ShortKey(i, &keys[13]), v.String)
@@ -462,47 +566,118 @@ func packDecodeScalars_8695fd(d *packrt.Decoder, i int, v *Scalars) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysScalars_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysScalars_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysScalars_8695fd)
+	_ = keys[14] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Int)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodeSigned(d, i, &v.Int8)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packrt.DecodeSigned(d, i, &v.Int16)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodeSigned(d, i, &v.Int32)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Int64(i, &v.Int64)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint8)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint16)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint32)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.Uint64(i, &v.Uint64)
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.Float32(i, &v.Float32)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.Float64(i, &v.Float64)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.String(i, &v.String)
+			if !d.HasKey(i, left, &keys[14]) || !d.HasKeyTail(i, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Bytes)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysScalars_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysScalars_8695fd = packrt.Keys{Names: []string{
@@ -516,13 +691,23 @@ func packEncodeSized_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sized) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSized_8695fd)
+	keys := e.Ready(i, k, &packKeysSized_8695fd)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSized_8695fd, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
 	i = e.PutString(e.ShortKey(i, &keys[0]), v.Text)
 	i = e.Bytes(i, &keys[1], v.Bytes)
-	i = packEncodeBoolSlice_8695fd(e, i, &keys[2], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.List == nil)
+	} else {
+		i = packEncodeBoolSlice_8695fd(e, i, &keys[2], &v.List)
+	}
 	i = packEncodeBoolByUint16_8695fd(e, i, &keys[3], &v.Map)
 	return e.End(i)
 }
@@ -533,25 +718,41 @@ func packDecodeSized_8695fd(d *packrt.Decoder, i int, v *Sized) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSized_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSized_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSized_8695fd)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Bytes)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeBoolSlice_8695fd(d, i, &v.List)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeBoolByUint16_8695fd(d, i, &v.Map)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSized_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysSized_8695fd = packrt.Keys{Names: []string{"text", "bytes", "list", "map"}}
@@ -601,7 +802,12 @@ func packEncodeLists_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLists_8695fd)
+	keys := e.Ready(i, k, &packKeysLists_8695fd)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k), &keys[11])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLists_8695fd, nil, 0)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -610,20 +816,60 @@ func packEncodeLists_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 	} else {
 		i = e.Int64s(i, &keys[0], v.Ints)
 	}
-	i = packEncodeUint32Slice_8695fd(e, i, &keys[1], &v.Uints)
-	i = e.Float64s(i, &keys[2], v.Floats)
-	i = packEncodeFloat32Slice_8695fd(e, i, &keys[3], &v.Singles)
-	i = e.Strings(i, &keys[4], v.Strings)
-	i = packEncodeByteSliceSlice_8695fd(e, i, &keys[5], &v.Blobs)
-	i = packEncodeInt16SliceSlice_8695fd(e, i, &keys[6], &v.Grid)
-	i = packEncodeFloat64ArraySlice_8695fd(e, i, &keys[7], &v.Pairs)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Uints == nil)
+	} else {
+		i = packrt.EncodeIntegers(e, i, &keys[1], v.Uints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[2], v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Singles)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Singles == nil)
+	} else {
+		i = e.Float32s(i, &keys[3], v.Singles)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[4], v.Strings)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Blobs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Blobs == nil)
+	} else {
+		i = packEncodeByteSliceSlice_8695fd(e, i, &keys[5], &v.Blobs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Grid)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[6]), v.Grid == nil)
+	} else {
+		i = packEncodeInt16SliceSlice_8695fd(e, i, &keys[6], &v.Grid)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Pairs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[7]), v.Pairs == nil)
+	} else {
+		i = packEncodeFloat64ArraySlice_8695fd(e, i, &keys[7], &v.Pairs)
+	}
 	i = e.ByteString(i, &keys[8], &v.Digest)
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[9])
+		i = e.PutNull(e.ShortKey(i, &keys[9]))
 	} else {
 		i = e.Int(i, &keys[9], int64(*v.Pointer))
 	}
-	i = packEncodeStringPtrSlice_8695fd(e, i, &keys[10], &v.Pointers)
+	if e.IsEmpty(len(v.Pointers)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[10]), v.Pointers == nil)
+	} else {
+		i = packEncodeStringPtrSlice_8695fd(e, i, &keys[10], &v.Pointers)
+	}
 	return e.End(i)
 }
 
@@ -633,67 +879,96 @@ func packDecodeLists_8695fd(d *packrt.Decoder, i int, v *Lists) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLists_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLists_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLists_8695fd)
+	_ = keys[10] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64s(i, &v.Ints)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeUint32Slice_8695fd(d, i, &v.Uints)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Float64s(i, &v.Floats)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeFloat32Slice_8695fd(d, i, &v.Singles)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.Strings(i, &v.Strings)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeByteSliceSlice_8695fd(d, i, &v.Blobs)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeInt16SliceSlice_8695fd(d, i, &v.Grid)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeFloat64ArraySlice_8695fd(d, i, &v.Pairs)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeByteArray_8695fd(d, i, &v.Digest)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packrt.DecodePointer(d, i, &v.Pointer, packDecodeInt32_8695fd)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packDecodeStringPtrSlice_8695fd(d, i, &v.Pointers)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLists_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysLists_8695fd = packrt.Keys{Names: []string{
 	"ints", "uints", "floats", "singles", "strings", "blobs", "grid", "pairs", "digest", "pointer",
 	"pointers",
 }}
-
-func packEncodeUint32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]uint32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Uint(i, &packrt.NoKey, uint64((*v)[n]))
-	}
-	return e.End(i)
-}
-
-func packEncodeFloat32Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]float32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Float32(i, &packrt.NoKey, (*v)[n])
-	}
-	return e.End(i)
-}
 
 func packEncodeByteSliceSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[][]byte) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -712,7 +987,7 @@ func packEncodeInt16SliceSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v
 		return i
 	}
 	for n := range *v {
-		i = packEncodeInt16Slice_8695fd(e, i, &packrt.NoKey, &(*v)[n])
+		i = packrt.EncodeIntegers(e, i, &packrt.NoKey, (*v)[n])
 	}
 	return e.End(i)
 }
@@ -775,17 +1050,6 @@ func packDecodeStringPtrSlice_8695fd(d *packrt.Decoder, i int, v *[]*string) int
 	return packrt.DecodeSlice(d, i, v, &packSlotStringPtrSlice_8695fd, packDecodeStringPtr_8695fd)
 }
 
-func packEncodeInt16Slice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]int16) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Int(i, &packrt.NoKey, int64((*v)[n]))
-	}
-	return e.End(i)
-}
-
 var packSlotUint32Slice_8695fd rt.Slot
 
 func packDecodeUint32_8695fd(d *packrt.Decoder, i int, v *uint32) int {
@@ -830,7 +1094,12 @@ func packEncodeMaps_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Maps) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMaps_8695fd)
+	keys := e.Ready(i, k, &packKeysMaps_8695fd)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k), &keys[6])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMaps_8695fd, nil, 0)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -849,29 +1118,55 @@ func packDecodeMaps_8695fd(d *packrt.Decoder, i int, v *Maps) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMaps_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMaps_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMaps_8695fd)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStringByString_8695fd(d, i, &v.ByString)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeStringByInt64_8695fd(d, i, &v.ByInt)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeIntSliceByUint32_8695fd(d, i, &v.ByUint)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeInt8ByBool_8695fd(d, i, &v.ByBool)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeBoolByFloat64_8695fd(d, i, &v.ByFloat)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeUint8ByStringByString_8695fd(d, i, &v.Nested)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMaps_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMaps_8695fd = packrt.Keys{Names: []string{"byString", "byInt", "byUint", "byBool", "byFloat", "nested"}}
@@ -984,7 +1279,12 @@ func packEncodeTree_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tree) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTree_8695fd)
+	keys := e.Ready(i, k, &packKeysTree_8695fd)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTree_8695fd, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -994,7 +1294,12 @@ func packEncodeTree_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tree) int
 	} else {
 		i = packEncodeTree_8695fd(e, i, &keys[1], v.Next)
 	}
-	i = packEncodeTreeSlice_8695fd(e, i, &keys[2], &v.Children)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Children)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Children == nil)
+	} else {
+		i = packEncodeTreeSlice_8695fd(e, i, &keys[2], &v.Children)
+	}
 	i = packEncodeTreePtrByString_8695fd(e, i, &keys[3], &v.ByName)
 	return e.End(i)
 }
@@ -1005,25 +1310,41 @@ func packDecodeTree_8695fd(d *packrt.Decoder, i int, v *Tree) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTree_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTree_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTree_8695fd)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Next, packDecodeTree_8695fd)
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeTreeSlice_8695fd(d, i, &v.Children)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeTreePtrByString_8695fd(d, i, &v.ByName)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTree_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTree_8695fd = packrt.Keys{Names: []string{"name", "next", "children", "byName"}}
@@ -1032,6 +1353,27 @@ func packEncodeTreeSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]Tr
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysTree_8695fd); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+			if v.Next == nil {
+				i = e.PutNull(e.ShortKey(i, &keys[1]))
+			} else {
+				i = packEncodeTree_8695fd(e, i, &keys[1], v.Next)
+			}
+			i = e.Room(i)
+			if e.IsEmpty(len(v.Children)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.Children == nil)
+			} else {
+				i = packEncodeTreeSlice_8695fd(e, i, &keys[2], &v.Children)
+			}
+			i = packEncodeTreePtrByString_8695fd(e, i, &keys[3], &v.ByName)
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeTree_8695fd(e, i, &packrt.NoKey, &(*v)[n])
@@ -1072,17 +1414,28 @@ func packEncodeTimes_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTimes_8695fd)
+	keys := e.Ready(i, k, &packKeysTimes_8695fd)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTimes_8695fd, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
 	i = packEncodeTime_8695fd(e, i, &keys[0], &v.At)
+	i = e.Room(i)
 	if v.Maybe == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = e.HeldTime(i, &keys[1], v.Maybe)
 	}
-	i = packEncodeTimeSlice_8695fd(e, i, &keys[2], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.List == nil)
+	} else {
+		i = packEncodeTimeSlice_8695fd(e, i, &keys[2], &v.List)
+	}
 	i = packEncodeTimeByString_8695fd(e, i, &keys[3], &v.ByName)
 	return e.End(i)
 }
@@ -1093,25 +1446,41 @@ func packDecodeTimes_8695fd(d *packrt.Decoder, i int, v *Times) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTimes_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTimes_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTimes_8695fd)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeTime_8695fd(d, i, &v.At)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Maybe, packDecodeTime_8695fd)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeTimeSlice_8695fd(d, i, &v.List)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeTimeByString_8695fd(d, i, &v.ByName)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTimes_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTimes_8695fd = packrt.Keys{Names: []string{"at", "maybe", "list", "byName"}}
@@ -1167,7 +1536,12 @@ func packEncodeDynamic_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Dynami
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysDynamic_8695fd)
+	keys := e.Ready(i, k, &packKeysDynamic_8695fd)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDynamic_8695fd, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1176,7 +1550,12 @@ func packEncodeDynamic_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Dynami
 	} else {
 		i = e.Any(i, &keys[0], v.Value)
 	}
-	i = packEncodeAnySlice_8695fd(e, i, &keys[1], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.List == nil)
+	} else {
+		i = packEncodeAnySlice_8695fd(e, i, &keys[1], &v.List)
+	}
 	i = packEncodeAnyByString_8695fd(e, i, &keys[2], &v.ByName)
 	return e.End(i)
 }
@@ -1187,23 +1566,34 @@ func packDecodeDynamic_8695fd(d *packrt.Decoder, i int, v *Dynamic) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDynamic_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDynamic_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysDynamic_8695fd)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Any(i, &v.Value)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeAnySlice_8695fd(d, i, &v.List)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeAnyByString_8695fd(d, i, &v.ByName)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDynamic_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysDynamic_8695fd = packrt.Keys{Names: []string{"value", "list", "byName"}}
@@ -1249,19 +1639,44 @@ func packEncodeSparse_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Bool,
-		v.Int != 0,
-		v.Uint != 0,
-		v.Float != 0,
-		v.String != "",
-		len(v.Bytes) != 0,
-		len(v.List) != 0,
-		len(v.Map) != 0,
-		v.Pointer != nil,
-		v.Next != nil,
+	var present [10]bool
+	count := 1
+	if v.Bool {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysSparse_8695fd, present[:], 0)
+	if v.Int != 0 {
+		present[1], count = true, count+1
+	}
+	if v.Uint != 0 {
+		present[2], count = true, count+1
+	}
+	if v.Float != 0 {
+		present[3], count = true, count+1
+	}
+	if v.String != "" {
+		present[4], count = true, count+1
+	}
+	if len(v.Bytes) != 0 {
+		present[5], count = true, count+1
+	}
+	if len(v.List) != 0 {
+		present[6], count = true, count+1
+	}
+	if len(v.Map) != 0 {
+		present[7], count = true, count+1
+	}
+	if v.Pointer != nil {
+		present[8], count = true, count+1
+	}
+	if v.Next != nil {
+		present[9], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysSparse_8695fd)
+	if len(keys) >= 12 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSparse_8695fd, present[:], 0)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -1272,7 +1687,7 @@ func packEncodeSparse_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse)
 		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
 	}
 	if present[2] {
-		i = e.Uint(i, &keys[2], uint64(v.Uint))
+		i = e.PutUint(e.ShortKey(i, &keys[2]), uint64(v.Uint))
 	}
 	if present[3] {
 		i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Float)
@@ -1313,39 +1728,90 @@ func packDecodeSparse_8695fd(d *packrt.Decoder, i int, v *Sparse) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSparse_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSparse_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSparse_8695fd)
+	_ = keys[10] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Int)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Float)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodeSigned(d, i, &v.Kept)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.String(i, &v.String)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeByteSlice_8695fd(d, i, &v.Bytes)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Strings(i, &v.List)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeIntByString_8695fd(d, i, &v.Map)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packrt.DecodePointer(d, i, &v.Pointer, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packrt.DecodePointer(d, i, &v.Next, packDecodeSparse_8695fd)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSparse_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysSparse_8695fd = packrt.Keys{Names: []string{"bool", "int", "uint", "float", "kept", "string", "bytes", "list", "map", "pointer", "next"}}
@@ -1370,7 +1836,12 @@ func packEncodeTuple_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTuple_8695fd)
+	keys := e.Ready(i, k, &packKeysTuple_8695fd)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTuple_8695fd, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1391,25 +1862,41 @@ func packDecodeTuple_8695fd(d *packrt.Decoder, i int, v *Tuple) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTuple_8695fd)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTuple_8695fd, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTuple_8695fd)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Float32(i, &v.Score)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeTupleSlice_8695fd(d, i, &v.Rest)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTuple_8695fd, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTuple_8695fd = packrt.Keys{Names: []string{"id", "name", "score", "rest"}, ToArray: true}
@@ -1418,6 +1905,22 @@ func packEncodeTupleSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]T
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysTuple_8695fd); len(keys) >= 5 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[4])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+			i = e.PutString(e.ShortKey(i, &keys[1]), v.Name)
+			i = e.Float32(i, &keys[2], v.Score)
+			if e.IsEmpty(len(v.Rest)) {
+				i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Rest == nil)
+			} else {
+				i = packEncodeTupleSlice_8695fd(e, i, &keys[3], &v.Rest)
+			}
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodeTuple_8695fd(e, i, &packrt.NoKey, &(*v)[n])

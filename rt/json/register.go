@@ -1,6 +1,5 @@
 // Package jsonrt is the door through which generated code reads and writes
-// JSON. It is not for use by hand, and nothing in it is ever changed or removed;
-// that includes the methods of [Encoder] and [Decoder].
+// JSON. It is not for use by hand: see package [rt] for what is promised.
 //
 // Every function takes a position in the call's buffer and returns the next.
 // Errors are kept in the Encoder or Decoder.
@@ -11,6 +10,7 @@ import (
 
 	"github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/rt"
 )
@@ -24,6 +24,8 @@ type (
 	Keys = wire.Keys
 	// A Key is a member's name, ready to be written.
 	Key = wire.Key
+	// A Pattern matches a key.
+	Pattern = keyset.Pattern
 )
 
 // Code is the generated code for the type that P points to. It is given the

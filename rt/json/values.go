@@ -7,7 +7,7 @@ import (
 	"github.com/kiln/kiln/rt"
 )
 
-// NoField is what Decoder.Field is given before an object's first member, and what it returns after the last.
+// NoField is what stands for a field once an object has no more members.
 const NoField = wire.NoField
 
 // NoKey is the key of a value that is no struct field. It must not be changed.
@@ -88,4 +88,9 @@ func EncodeIntegerMap[K num.Signed | num.Unsigned, V any](e *Encoder, i int, k *
 // EncodeTextMap writes a map whose keys have a MarshalText method.
 func EncodeTextMap[M ~map[K]V, K comparable, V any](e *Encoder, i int, k *Key, m M, slot *rt.Slot, elem Writer[V]) int {
 	return wire.EncodeTextMap(e, i, k, m, slot, elem)
+}
+
+// EncodeIntegers writes a slice of integers of any width.
+func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []T) int {
+	return wire.EncodeIntegers(e, i, k, s)
 }

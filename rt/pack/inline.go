@@ -6,11 +6,13 @@ import "github.com/kiln/kiln/internal/pack/wire"
 // only if a package that the code imports has inlined it too. Nothing calls
 // what follows; it is here to be that use.
 var _ = []any{
-	func(e *Encoder, d *Decoder, p *int) bool {
+	func(e *Encoder, d *Decoder, p *int, left Left) bool {
 		e.PutEmpty(e.Room(0), e.IsEmpty(0))
 		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
-		return d.HasKey(0, nil) || d.HasKeyTail(d.EndStruct(0), nil) || e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(0), d.Int(0, p))
+		e.OpenSparse(e.Open(0, nil), len(e.Ready(0, nil, nil)))
+		return d.HasKey(0, left.Next(), nil) || d.HasShortKey(0, 0, nil) || left.None() ||
+			d.HasKeyTail(d.EndStruct(0), nil) || e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(d.Int(0, p)), left)
 	},
-	wire.DecodeSlice[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
+	wire.DecodeSlice[int], wire.EncodeIntegers[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.EncodeMap[int, int],
 }

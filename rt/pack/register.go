@@ -1,6 +1,5 @@
 // Package packrt is the door through which generated code reads and writes
-// MessagePack, CBOR, Binc and Simple. It is not for use by hand, and nothing in it
-// is ever changed or removed; that includes the methods of [Encoder] and [Decoder].
+// MessagePack, CBOR, Binc and Simple. It is not for use by hand: see package [rt] for what is promised.
 //
 // The Encoder and the Decoder know their format, so where a type's tags say the
 // same for several formats, one set of functions serves them all.
@@ -10,6 +9,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/pack/wire"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/rt"
@@ -24,6 +24,10 @@ type (
 	Keys = wire.Keys
 	// A Key is a member's key, ready to be written.
 	Key = wire.Key
+	// Left says how many members of a struct are still to be read.
+	Left = wire.Left
+	// A Pattern matches a key.
+	Pattern = keyset.Pattern
 )
 
 // Formats is a set of formats.

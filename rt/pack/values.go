@@ -7,7 +7,7 @@ import (
 	"github.com/kiln/kiln/rt"
 )
 
-// NoField is what Decoder.Field is given before a struct's first member, and what it returns after the last.
+// NoField is what stands for a field once a struct has no more members.
 const NoField = wire.NoField
 
 // NoKey is the key of a value that is no struct field. It must not be changed.
@@ -81,4 +81,9 @@ func CountUnknown[K ~string, V any](e *Encoder, keys *Keys, m map[K]V) int {
 // EncodeUnknown adds those entries, which CountUnknown has counted, to the open struct.
 func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, count int, slot *rt.Slot, elem Writer[V]) int {
 	return wire.EncodeUnknown(e, i, keys, m, count, slot, elem)
+}
+
+// EncodeIntegers writes a slice of integers of any width.
+func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []T) int {
+	return wire.EncodeIntegers(e, i, k, s)
 }

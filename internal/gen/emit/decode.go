@@ -79,8 +79,8 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 	switch {
 	case n.Kind == reflect.Array && n.ReadsBytes():
 		return g.helper("DecodeByteArray", x.address, x.address+"[:]", g.decoder(n.Elem))
-	case g.packedElements(n, x) != "":
-		return g.packedElements(n, x)
+	case g.wholeElements(n, x) != "":
+		return g.wholeElements(n, x)
 	case n.Kind == reflect.Array && n.Rules().KeepsTail && !g.packed:
 		return g.helper("DecodeArrayOver", x.address+"[:]", g.decoder(n.Elem))
 	case n.Kind == reflect.Array:
@@ -95,15 +95,15 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 	return g.helper("DecodeSlice", g.underlyingAddress(n, x), g.reusableSlot(n), g.decoder(n.Elem))
 }
 
-// packedElements returns the call that reads a slice or an array of a common element type at once, or "".
-func (g *emitter) packedElements(n *schema.Node, x operand) string {
-	if !g.packed || n.Layer.IsForeign() || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
+// wholeElements returns the call that reads a slice or an array of a common element type at once, or "".
+func (g *emitter) wholeElements(n *schema.Node, x operand) string {
+	if n.Layer.IsForeign() || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
 		return ""
 	}
 	switch reader := scalarReader(n.Elem); {
 	case n.Kind == reflect.Array && reader == "Float64":
 		return g.read("Float64Array", x.primary()+"[:]")
-	case n.Kind == reflect.Slice && slices.Contains([]string{"String", "Int", "Int64", "Float64"}, reader):
+	case n.Kind == reflect.Slice && g.packed && slices.Contains([]string{"String", "Int", "Int64", "Float64"}, reader):
 		return g.read(reader+"s", g.underlyingAddress(n, x))
 	}
 	return ""
@@ -135,8 +135,8 @@ func (g *emitter) helper(function string, arguments ...string) string {
 // decodeCall returns the call that reads one value.
 func (g *emitter) decodeCall(n *schema.Node, x operand) string {
 	switch {
-	case g.packedElements(n, x) != "" && !n.Extensible:
-		return g.packedElements(n, x)
+	case g.wholeElements(n, x) != "" && !n.Extensible:
+		return g.wholeElements(n, x)
 	case g.decodesParts(n) || g.hasExtensionCheck(n):
 		return call(g.decoder(n), g.d, g.i, x.address)
 	case g.mayBeTakenOver(n):

@@ -16,52 +16,68 @@ func (g *emitter) decodeStruct(c *code, n *schema.Node) {
 		c.line("%s := %s\nvar %s [%d]%s", g.start, g.i, g.seen, len(tracked), g.predeclared("bool"))
 	}
 	g.renewEmbedded(c, n)
+	g.decodeMembers(c, n)
 	if g.packed {
-		g.decodePackedMembers(c, n)
-	} else if len(n.Fields) == 0 && !n.KeepsUnknown() { // so the first call goes to the end
-		c.line("%s, _ = %s\nreturn %[1]s", g.i, g.read("Field", g.keysOf(n), g.door()+".NoField"))
-	} else {
-		c.line("for %s := %s.NoField; ; {", g.field, g.door())
-		c.line("switch %s, %s = %s; %[2]s {", g.i, g.field, g.read("Field", g.keysOf(n), g.field))
-		g.decodeCases(c, n)
-		if n.Unknown == nil && n.KeepsUnknown() {
-			c.line("case %d:\n%s = %s", len(n.Fields), g.i, g.read("Extra", g.v))
-		}
-		c.line("default:")
-		g.finishTracked(c, n)
-		c.line("return %s\n}\n}", g.i)
+		c.line("%s = %s", g.i, g.read("EndStruct"))
 	}
-}
-
-// decodePackedMembers expects the keys in the order of the fields, and calls Field only for one that is not.
-func (g *emitter) decodePackedMembers(c *code, n *schema.Node) {
-	expected := fmt.Sprintf("%s[%s+1]", g.keys, g.field)
-	tests := []string{g.state + " > 0", g.read("HasKey", g.k)}
-	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return len(f.Key)+longestKeyHead > 16 }) {
-		tests = append(tests, g.read("HasKeyTail", g.k))
-	}
-	c.line("%s, %s, %s := %s", g.i, g.state, g.keys, g.read("BeginStruct", g.keysOf(n)))
-	c.line("for %s := %s.NoField; %s != 0; {", g.field, g.door(), g.state)
-	c.line("if %s := &%s; %s {", g.k, expected, strings.Join(tests, " && "))
-	c.line("%s, %s, %s = %[1]s+%[4]s.Size, %[2]s+1, %[3]s-1\n} else {", g.i, g.field, g.state, g.k)
-	c.line("%s, %s, %s = %s\n}", g.i, g.field, g.state, g.read("Field", g.keysOf(n), g.field, g.state))
-	if len(n.Fields) > 0 || n.Unknown != nil {
-		c.line("switch %s {", g.field)
-		g.decodeCases(c, n)
-		c.line("}")
-	}
-	c.line("}")
-	if len(n.Tracked()) == 0 {
-		c.line("return %s", g.read("EndStruct"))
-		return
-	}
-	c.line("%s = %s", g.i, g.read("EndStruct"))
 	g.finishTracked(c, n)
 	c.line("return %s", g.i)
 }
 
+// decodeMembers expects the keys in the order of the fields. While they come so,
+// each case falls through to the next; only a key that does not is looked up.
+func (g *emitter) decodeMembers(c *code, n *schema.Node) {
+	begin, state, keys := "BeginObject", g.field, g.keys
+	if g.packed {
+		begin, state = "BeginStruct", g.field+", "+g.left
+	}
+	if len(n.Fields) < 2 {
+		keys = "_"
+	}
+	c.line("%s, %s, %s := %s", g.i, state, keys, g.read(begin, g.keysOf(n)))
+	if keys != "_" {
+		c.line("_ = %s[%d] // so that no other index is checked", keys, len(n.Fields)-1)
+	}
+	if keys != "_" && !g.packed {
+		c.line("var %s %s", g.ok, g.predeclared("bool"))
+	}
+	c.line("for %s != %s.NoField {", g.field, g.door())
+	if len(n.Fields) > 0 || n.KeepsUnknown() {
+		c.line("switch %s {", g.field)
+		g.decodeCases(c, n)
+		if n.Unknown == nil && n.KeepsUnknown() && !g.packed {
+			c.line("case %d:\n%s = %s", len(n.Fields), g.i, g.read("Extra", g.v))
+		}
+		c.line("}")
+	}
+	if g.packed {
+		c.line("if %s.None() {\nbreak\n}", g.left)
+	}
+	c.line("%s, %s = %s\n}", g.i, state, g.read("Field", g.keysOf(n), state))
+}
+
 // longestKeyHead is what a packed format puts before the text of a key that a pattern can match.
 const longestKeyHead = 2
+
+// fallThrough goes on to a field's case if its key comes next.
+func (g *emitter) fallThrough(c *code, f *schema.Field, index int) {
+	if !g.packed {
+		c.line("if %s, %s = %s; !%[2]s {\nbreak\n}", g.i, g.ok, g.read("NextKey", g.keyOf(index)))
+		c.line("%s = %d\nfallthrough", g.field, index)
+		return
+	}
+	var tests string
+	switch size, key := len(f.Key)+longestKeyHead, g.keyOf(index); {
+	case size <= 8:
+		tests = "!" + g.read("HasShortKey", g.left, key)
+	case size <= 16:
+		tests = "!" + g.read("HasKey", g.left, key)
+	default:
+		tests = "!" + g.read("HasKey", g.left, key) + " || !" + g.read("HasKeyTail", key)
+	}
+	c.line("if %s {\nbreak\n}", tests)
+	c.line("%s, %s, %s = %[1]s+%[4]s[%[5]d].Size, %[5]d, %[3]s.Next()\nfallthrough", g.i, g.field, g.left, g.keys, index)
+}
 
 func (g *emitter) decodeCases(c *code, n *schema.Node) {
 	tracked := n.Tracked()
@@ -71,6 +87,9 @@ func (g *emitter) decodeCases(c *code, n *schema.Node) {
 			c.line("%s[%d] = %s", g.seen, at, g.boolean(true))
 		}
 		g.decodeField(c, f, g.access(n, f), f == n.Unknown)
+		if index+1 < len(n.Fields) {
+			g.fallThrough(c, &n.Fields[index+1], index+1)
+		}
 	}
 }
 
@@ -78,7 +97,7 @@ func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown b
 	if f.Node.Rules().NullBehindNil && len(a.pointers) > 0 && !unknown {
 		c.line("if %s && !(%s) {\n%s = %s\nbreak\n}", g.read("IsNull"), strings.Join(a.reachable(), " && "), g.i, g.read("Mismatch"))
 	} else if g.packed && len(a.pointers) > 0 && !unknown {
-		c.line("if %s && !(%s) {\n%s++\nbreak\n}", g.read("IsGap", g.state), strings.Join(a.reachable(), " && "), g.i)
+		c.line("if %s && !(%s) {\n%s++\nbreak\n}", g.read("IsGap", g.left), strings.Join(a.reachable(), " && "), g.i)
 	}
 	for _, p := range a.pointers {
 		if p.settable {

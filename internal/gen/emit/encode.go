@@ -35,10 +35,8 @@ func (g *emitter) encoder(n *schema.Node, addressable bool) string {
 			c.line("return %s", g.wholeSlice(self))
 		case !g.encodesParts(self):
 			g.encodeInPlace(c, "return ", self, false)
-		case n.Kind == reflect.Struct && g.packed:
-			g.encodePackedStruct(c, n)
 		case n.Kind == reflect.Struct:
-			g.encodeJSONStruct(c, n, addressable)
+			g.encodeStruct(c, n, addressable)
 		case n.Kind == reflect.Map:
 			c.line("return %s", g.encodeMap(self))
 		default:
@@ -68,6 +66,12 @@ func (g *emitter) wholeSlice(x encoding) string {
 	switch kind := n.Elem.Kind; kind {
 	case reflect.Int, reflect.Int64, reflect.Float64, reflect.String:
 		return g.write(exported(kind.String())+"s", x, elements)
+	case reflect.Float32:
+		if g.packed {
+			return g.write("Float32s", x, elements)
+		}
+	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Uint, reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		return call(g.door()+".EncodeIntegers", g.e, g.i, x.key, elements)
 	}
 	return ""
 }
@@ -86,10 +90,12 @@ func (g *emitter) encodeElements(c *code, n *schema.Node, addressable bool) {
 	}
 	c.line("%s, %s := %s", g.i, g.ok, call(g.e+".BeginArray", g.i, g.k, g.length("*"+g.v), isNil))
 	c.line("if !%s {\nreturn %s\n}", g.ok, g.i)
+	element := encoding{n.Elem, variable(operand{value: elements}.primary() + "[" + g.n + "]"), "&" + g.door() + ".NoKey", addressable}
+	end = call(g.e+"."+end, g.i)
+	g.encodeStructsInLoop(c, element, elements, end)
 	c.line("for %s := range %s {", g.n, elements)
-	element := variable(operand{value: elements}.primary() + "[" + g.n + "]")
-	g.encodeValue(c, g.i+" = ", encoding{n.Elem, element, "&" + g.door() + ".NoKey", addressable}, false)
-	c.line("}\nreturn %s.%s(%s)", g.e, end, g.i)
+	g.encodeValue(c, g.i+" = ", element, false)
+	c.line("}\nreturn %s", end)
 }
 
 func (g *emitter) encodeMap(x encoding) string {

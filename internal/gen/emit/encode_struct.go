@@ -9,8 +9,85 @@ import (
 	"github.com/kiln/kiln/internal/schema"
 )
 
-func (g *emitter) encodeJSONStruct(c *code, n *schema.Node, addressable bool) {
-	g.beginStruct(c, n, "BeginObject")
+// encodeStruct writes the body of a struct's function.
+func (g *emitter) encodeStruct(c *code, n *schema.Node, addressable bool) {
+	begin := call(g.e+".BeginObject", g.i, g.k, g.keysOf(n))
+	var census census
+	if g.packed {
+		census = g.takeCensus(c, n)
+		begin = call(g.e+".BeginStruct", g.i, g.k, g.keysOf(n), census.present, census.unknown)
+	}
+	if n.Unknown != nil || len(n.Fields) == 0 {
+		c.line("%s, %s := %s", g.i, g.keys, begin)
+	} else {
+		c.line("%s := %s", g.keys, call(g.e+".Ready", g.i, g.k, g.keysOf(n)))
+		c.line("if %s >= %d {", g.length(g.keys), g.keysOfUsual(n))
+		c.line("%s = %s\n} else {", g.i, g.open(n, census, call(g.e+".Key", g.i, g.k)))
+		c.line("%s, %s = %s\n}", g.i, g.keys, begin)
+	}
+	// The number of keys is checked once, which spares the compiler a check for each.
+	if len(n.Fields) == 0 {
+		c.line("if %s == nil {", g.keys)
+	} else {
+		c.line("if %s < %d {", g.length(g.keys), len(n.Fields))
+	}
+	c.line("return %s\n}", g.i)
+	c.line("return %s", g.encodeMembers(c, n, census, addressable))
+}
+
+// mostInLoop is the most fields that a struct may have to be written without a call for each element of an array.
+const mostInLoop = 4
+
+// encodeStructsInLoop writes the elements of an array at once, if those are
+// small structs that need nothing unusual. The general loop must follow.
+func (g *emitter) encodeStructsInLoop(c *code, element encoding, elements, end string) {
+	n := element.node
+	if n.Kind != reflect.Struct || !g.encodesParts(element) || n.Layer.IsForeign() || n.Unknown != nil || len(n.Fields) == 0 || len(n.Fields) > mostInLoop {
+		return
+	}
+	usual := fmt.Sprintf("%s >= %d", g.length(g.keys), g.keysOfUsual(n))
+	if n.Extensible {
+		usual += " && !" + g.e + ".HasExtensions()"
+	}
+	c.line("if %s := %s; %s {", g.keys, call(g.e+".Usual", g.keysOf(n)), usual)
+	c.line("for %s := range %s {\n%s := %s", g.n, elements, g.v, element.address)
+	var census census
+	if g.packed {
+		census = g.takeCensus(c, n)
+	}
+	c.line("%s = %s", g.i, g.open(n, census, call(g.e+".Room", g.i)))
+	c.line("%s = %s", g.i, g.encodeMembers(c, n, census, element.addressable))
+	c.line("}\nreturn %s\n}", end)
+}
+
+// keysOfUsual is the length of what Ready returns for a struct.
+func (g *emitter) keysOfUsual(n *schema.Node) int {
+	if g.packed {
+		return len(n.Fields) + 1
+	}
+	return len(n.Fields)
+}
+
+// open returns the call that opens a struct at a position, after Ready.
+func (g *emitter) open(n *schema.Node, census census, at string) string {
+	switch {
+	case !g.packed:
+		return call(g.e+".Open", at)
+	case census.present != "nil":
+		return call(g.e+".OpenSparse", at, g.count)
+	}
+	return call(g.e+".Open", at, g.keyOf(len(n.Fields)))
+}
+
+// encodeMembers writes what an open struct holds, and returns the call that closes it.
+func (g *emitter) encodeMembers(c *code, n *schema.Node, census census, addressable bool) string {
+	if g.packed {
+		return g.encodePackedMembers(c, n, census)
+	}
+	return g.encodeJSONMembers(c, n, addressable)
+}
+
+func (g *emitter) encodeJSONMembers(c *code, n *schema.Node, addressable bool) string {
 	run := newRun()
 	for index := range n.Fields {
 		f := &n.Fields[index]
@@ -32,48 +109,62 @@ func (g *emitter) encodeJSONStruct(c *code, n *schema.Node, addressable bool) {
 		c.line("%s = %s", g.i, call(g.e+".Extra", g.i, g.v))
 	}
 	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.MayBeAbsent() && !f.OmitEmpty }) {
-		c.line("return %s.EndObject(%s)", g.e, g.i)
-	} else {
-		c.line("return %s.EndSparseObject(%s)", g.e, g.i)
+		return call(g.e+".EndObject", g.i)
 	}
+	return call(g.e+".EndSparseObject", g.i)
 }
 
-// encodePackedStruct decides which fields to write before it writes any, since their number comes first.
-func (g *emitter) encodePackedStruct(c *code, n *schema.Node) {
-	var tests []string
-	accesses, flags := make([]fieldAccess, len(n.Fields)), make([][]string, len(n.Fields))
+// A census is the expressions that say which members a packed struct has.
+type census struct {
+	flags            [][]string // by field; none if it is always there
+	present, unknown string     // for BeginStruct
+}
+
+// takeCensus decides which fields to write before any is written, since their number comes first.
+func (g *emitter) takeCensus(c *code, n *schema.Node) census {
+	s := census{make([][]string, len(n.Fields)), "nil", "0"}
+	var tests [][]string
 	for index := range n.Fields {
 		f := &n.Fields[index]
-		accesses[index] = g.access(n, f)
-		if all := g.conditions(f, accesses[index]); len(all) > 0 {
-			flags[index] = []string{fmt.Sprintf("%s[%d]", g.present, len(tests))}
-			tests = append(tests, strings.Join(all, " && "))
+		if all := g.conditions(f, g.access(n, f)); len(all) > 0 {
+			s.flags[index] = []string{fmt.Sprintf("%s[%d]", g.present, len(tests))}
+			tests = append(tests, all)
 		}
 	}
-	present, unknown := "nil", "0"
 	if len(tests) > 0 {
-		c.line("%s := [...]%s{\n%s,\n}", g.present, g.predeclared("bool"), strings.Join(tests, ",\n"))
-		present = g.present + "[:]"
+		s.present = g.present + "[:]"
+		c.line("var %s [%d]%s", g.present, len(tests), g.predeclared("bool"))
+		if n.Unknown == nil {
+			c.line("%s := %d", g.count, len(n.Fields)-len(tests))
+		}
+	}
+	for at, all := range tests {
+		when(c, all, func() {
+			if n.Unknown == nil {
+				c.line("%s[%d], %s = %s, %[3]s+1", g.present, at, g.count, g.boolean(true))
+			} else {
+				c.line("%s[%d] = %s", g.present, at, g.boolean(true))
+			}
+		})
 	}
 	if n.Unknown != nil {
 		a := g.access(n, n.Unknown)
 		c.line("%s := 0", g.unknown)
 		when(c, a.reachable(), func() { c.line("%s = %s", g.unknown, call(g.door()+".CountUnknown", g.e, g.keysOf(n), a.value)) })
-		unknown = g.unknown
+		s.unknown = g.unknown
 	}
+	return s
+}
 
-	if len(tests) == 0 && n.Unknown == nil {
-		g.beginStruct(c, n, "BeginStruct")
-	} else {
-		g.beginStruct(c, n, "BeginSparseStruct", present, unknown)
-	}
+func (g *emitter) encodePackedMembers(c *code, n *schema.Node, census census) string {
 	run := newRun()
-	for index, a := range accesses {
+	for index, flags := range census.flags {
+		a := g.access(n, &n.Fields[index])
 		// In an array every field is present, even a nil pointer or one behind it.
-		when(c, flags[index], func() {
+		when(c, flags, func() {
 			written := append(a.reachable(), g.emptyInArray(&n.Fields[index], a)...)
 			if len(written) == 0 {
-				if !g.encodeInRun(c, &run, &n.Fields[index], a, index, flags[index] == nil) {
+				if !g.encodeInRun(c, &run, &n.Fields[index], a, index, flags == nil) {
 					g.encodeField(c, &n.Fields[index], a, index, true, false)
 				}
 				return
@@ -83,7 +174,7 @@ func (g *emitter) encodePackedStruct(c *code, n *schema.Node) {
 		})
 	}
 	g.encodeUnknown(c, n)
-	c.line("return %s.End(%s)", g.e, g.i)
+	return call(g.e+".End", g.i)
 }
 
 // encodeOrNull writes a field under some conditions, and else null in its place.
@@ -91,17 +182,6 @@ func (g *emitter) encodeOrNull(c *code, conditions []string, f *schema.Field, a 
 	c.line("if %s {", strings.Join(conditions, " && "))
 	g.encodeField(c, f, a, index, true, false)
 	c.line("} else {\n%s = %s\n}", g.i, call(g.e+".Null", g.i, g.keyOf(index)))
-}
-
-// beginStruct checks the number of keys, which spares the compiler a check for each.
-func (g *emitter) beginStruct(c *code, n *schema.Node, method string, more ...string) {
-	c.line("%s, %s := %s", g.i, g.keys, call(g.e+"."+method, append([]string{g.i, g.k, g.keysOf(n)}, more...)...))
-	if len(n.Fields) == 0 {
-		c.line("if %s == nil {", g.keys)
-	} else {
-		c.line("if %s < %d {", g.length(g.keys), len(n.Fields))
-	}
-	c.line("return %s\n}", g.i)
 }
 
 func (g *emitter) keyOf(index int) string { return fmt.Sprintf("&%s[%d]", g.keys, index) }

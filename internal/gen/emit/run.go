@@ -20,20 +20,23 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 	n, x := f.Node, a.operand
 	plain := !a.unchecked && !f.Quoted && n.Encode == schema.NoMethod && n.Builtin == schema.Ordinary && !g.mayBeTakenOver(n) && !g.hasOwnNumbers(n)
 	key := g.keyInRun(f, index)
-	fits := plain && key != "" && r.left > 0
 	var value string
 	switch {
-	case plain && key != "" && n.Kind == reflect.String:
+	case !plain || key == "":
+	case n.Kind == reflect.String:
 		g.encodeStringInRun(c, r, f, g.valueAs("string", n, x), index, always)
 		return true
-	case !fits:
+	case r.left <= 0 && !always: // a primitive that checks is less code
 	case n.Kind == reflect.Bool:
 		value = call(g.e+".PutBool", key, g.valueAs("bool", n, x))
 	case schema.IsSigned(n.Kind):
 		value = call(g.e+".PutInt", key, g.valueAs("int64", n, x))
+	case schema.IsUnsigned(n.Kind) && g.packed:
+		value = call(g.e+".PutUint", key, g.valueAs("uint64", n, x))
 	case n.Kind == reflect.Float64 && g.packed:
 		value = call(g.e+".PutFloat64", key, g.valueAs("float64", n, x))
 	case always && (n.Kind == reflect.Pointer || isPlainAny(n)) && (n.Kind != reflect.Pointer || g.whyEngine(n) == ""):
+		g.keepRunning(c, r)
 		c.line("if %s == nil {\n%s = %s\n} else {", x.value, g.i, call(g.e+".PutNull", key))
 		g.encodeField(c, f, a, index, true, true)
 		c.line("}")
@@ -41,6 +44,7 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 		r.left--
 		return true
 	case always && n.Kind == reflect.Slice && !n.ReadsBytes() && g.isComposite(n):
+		g.keepRunning(c, r)
 		c.line("if %s {", call(g.e+".IsEmpty", g.length(x.value)))
 		c.line("%s = %s\n} else {", g.i, call(g.e+".PutEmpty", key, x.value+" == nil"))
 		g.encodeField(c, f, a, index, true, true)
@@ -49,6 +53,7 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 		return true
 	}
 	if value != "" {
+		g.keepRunning(c, r)
 		c.line("%s = %s", g.i, value)
 		r.left--
 		return true
@@ -59,6 +64,14 @@ func (g *emitter) encodeInRun(c *code, r *run, f *schema.Field, a fieldAccess, i
 		r.left = 0
 	}
 	return false
+}
+
+// keepRunning starts a new run if this one has ended.
+func (g *emitter) keepRunning(c *code, r *run) {
+	if r.left <= 0 {
+		c.line("%s = %s", g.i, call(g.e+".Room", g.i))
+		*r = newRun()
+	}
 }
 
 // encodeStringInRun starts a new run unless this one has enough left.
@@ -85,7 +98,10 @@ func (r *run) after(n *schema.Node, always bool) {
 	}
 }
 
+// shortKey is the most that ShortKey writes. With it, a string that PutString writes by itself is one member.
 const shortKey = 16
+
+const _ = uint(callstate.MemberRoom - shortKey - callstate.ShortString)
 
 // keySize is exact for JSON, and no less than a packed format needs.
 func keySize(f *schema.Field) int { return len(f.Key) + len(`"":`) }

@@ -16,20 +16,24 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 		fields = append(fields, c.FieldDecoder(f, memberDecoder(c, f, f == n.Unknown)))
 	}
 	members := func(d *wire.Decoder, i int, v reflect.Value, seen []bool) int {
-		for field := wire.NoField; ; {
-			if i, field = d.Field(i, keys, field); field == wire.NoField {
-				return i
-			}
+		i, field, expected := d.BeginObject(i, keys)
+		for field != wire.NoField {
 			if field == len(fields) {
 				i = d.Extra(i, v.Addr().Interface())
-				continue
+			} else {
+				if seen != nil && tracker.Slots[field] >= 0 {
+					seen[tracker.Slots[field]] = true
+				}
+				f := &fields[field]
+				i = (*f.Decode)(d, i, v.Field(f.Index))
 			}
-			if seen != nil && tracker.Slots[field] >= 0 {
-				seen[tracker.Slots[field]] = true
+			if next, ok := d.NextKey(i, &expected[min(field+1, len(expected)-1)]); ok {
+				i, field = next, field+1
+			} else {
+				i, field = d.Field(i, keys, field)
 			}
-			f := &fields[field]
-			i = (*f.Decode)(d, i, v.Field(f.Index))
 		}
+		return i
 	}
 	if tracker != nil && n.Rules().RequiredByKey {
 		tracker.Require = wire.RequireByKey

@@ -42,9 +42,9 @@ func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *
 // DecodeIn decodes the value at or after data[start] into the target of v, and returns its end.
 // whole says that only white space may follow. The error is a user's own, or a *kiln.Error.
 func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wire.DecodeOptions, layer *wire.DecodeLayer) (end int, err error) {
-	t, pointer := g.TypeOf(v), reflect.ValueOf(v)
+	t := g.TypeOf(v)
 	grammar := syntax.Grammar{Whole: whole, BareKeys: layer.Rules.BareKeys}
-	usable, zero := t.Destination(pointer)
+	usable, zero := t.Destination(v)
 	if !usable {
 		return start, unusable(t, v)
 	}
@@ -63,7 +63,7 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 	if stopped || whole && !complete {
 		if err := checkIn(data, start, grammar, options); err != nil {
 			if zero {
-				pointer.Elem().SetZero()
+				reflect.ValueOf(v).Elem().SetZero()
 			}
 			return start, err
 		}

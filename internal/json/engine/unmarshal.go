@@ -21,8 +21,7 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 	if int64(len(data)) > options.MaxBytes {
 		return TooLong(options.MaxBytes)
 	}
-	pointer := reflect.ValueOf(v)
-	usable, zero := t.Destination(pointer)
+	usable, zero := t.Destination(v)
 	onePass := usable && (zero || options.Recycle) && !options.RejectDuplicateKeys && !options.RejectInvalidUTF8
 	if !onePass {
 		if err := check(data, start, options); err != nil {
@@ -38,7 +37,7 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 	if !complete && onePass {
 		if err := check(data, start, options); err != nil {
 			if zero {
-				pointer.Elem().SetZero()
+				reflect.ValueOf(v).Elem().SetZero()
 			}
 			return err
 		}

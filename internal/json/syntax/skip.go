@@ -101,10 +101,15 @@ func SkipValue(b []byte, i, depth int) int {
 	switch At(b, i) {
 	case '"':
 		return SkipString(b, i)
-	case '{':
-		return skipObject(b, i+1, depth-1)
-	case '[':
-		return skipArray(b, i+1, depth-1)
+	case '{', '[':
+		return skipContainer(b, i, depth)
+	}
+	return skipScalar(b, i)
+}
+
+// skipScalar is SkipValue for a literal or a number.
+func skipScalar(b []byte, i int) int {
+	switch At(b, i) {
 	case 'n':
 		if HasWord(b, i, NullWord) {
 			return i + 4
@@ -123,64 +128,75 @@ func SkipValue(b []byte, i, depth int) int {
 	return Bad
 }
 
-func skipArray(b []byte, i, depth int) int {
-	if depth < 0 {
+// skipContainer is SkipValue for an array or an object. It passes over short keys and strings without a call.
+func skipContainer(b []byte, i, depth int) int {
+	if depth <= 0 {
 		return Bad
 	}
-	if i = SkipLayout(b, i); At(b, i) == ']' {
+	closer := b[i] + 2 // ] follows [ by two, as } does {
+	if i++; At(b, i) <= ' ' {
+		i = SkipLayout(b, i)
+	}
+	if At(b, i) == closer {
 		return i + 1
 	}
 	for {
-		if i = SkipValue(b, i, depth); i == Bad {
-			return Bad
+		if closer == '}' {
+			if At(b, i) != '"' {
+				return Bad
+			}
+			if end := i + 1 + PlainLength(b, i+1); end+3 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
+				if i = end + 2; mem.Load8(b, i) <= ' ' {
+					i = SkipSpace(b, i)
+				}
+			} else if i = SkipString(b, i); i == Bad {
+				return Bad
+			} else if i = SkipColon(b, i); i == Bad {
+				return Bad
+			}
+		}
+		switch At(b, i) {
+		case '"':
+			if end := i + 1 + PlainLength(b, i+1); At(b, end) == '"' {
+				i = end + 1
+			} else {
+				i = skipRestOfString(b, end)
+			}
+		case '{', '[':
+			i = skipContainer(b, i, depth-1)
+		default:
+			i = skipScalar(b, i)
 		}
 		if At(b, i) != ',' {
-			i = SkipLayout(b, i)
-		}
-		if At(b, i) != ',' {
-			return past(b, i, ']')
+			if i == Bad {
+				return Bad
+			}
+			if At(b, i) <= ' ' {
+				i = SkipLayout(b, i)
+			}
+			if c := At(b, i); c == closer {
+				return i + 1
+			} else if c != ',' {
+				return Bad
+			}
 		}
 		if i++; At(b, i) <= ' ' {
-			i = SkipLayout(b, i)
+			if i = SkipIndent(b, i); At(b, i) <= ' ' {
+				i = SkipLayout(b, i)
+			}
 		}
 	}
 }
 
-func skipObject(b []byte, i, depth int) int {
-	if depth < 0 {
-		return Bad
-	}
-	if i = SkipLayout(b, i); At(b, i) == '}' {
-		return i + 1
-	}
-	for At(b, i) == '"' {
-		if i = SkipString(b, i); i == Bad {
-			return Bad
-		}
-		if i = SkipColon(b, i); i == Bad {
-			return Bad
-		}
-		if i = SkipValue(b, i, depth); i == Bad {
-			return Bad
-		}
-		if At(b, i) != ',' {
-			i = SkipLayout(b, i)
-		}
-		if At(b, i) != ',' {
-			return past(b, i, '}')
-		}
-		if i++; At(b, i) <= ' ' {
-			i = SkipLayout(b, i)
+// PlainLength returns how many bytes from b[i] on are plain, as NotPlain has it. It stops at 32, and near the end of b.
+func PlainLength(b []byte, i int) int {
+	n := 0
+	for ; n < 32 && i+n+8 <= len(b); n += 8 {
+		if marks := NotPlain(mem.Load64(b, i+n)); marks != 0 {
+			return n + bits.TrailingZeros64(marks)>>3
 		}
 	}
-	return Bad
-}
-
-func past(b []byte, i int, c byte) int {
-	if At(b, i) == c {
-		return i + 1
-	}
-	return Bad
+	return n
 }
 
 // SkipColon goes from the end of a key to the start of its value, or returns Bad.
@@ -196,16 +212,13 @@ func SkipColon(b []byte, i int) int {
 
 // SkipString returns the end of the string whose opening quote is b[i], or Bad.
 func SkipString(b []byte, i int) int {
-	i++
-	if i+16 <= len(b) {
-		n := FirstMarked(NotPlain(mem.Load64(b, i)))
-		if n == 8 {
-			n += FirstMarked(NotPlain(mem.Load64(b, i+8)))
-		}
-		if i += n; At(b, i) == '"' {
-			return i + 1
-		}
+	if i += 1 + PlainLength(b, i+1); At(b, i) == '"' {
+		return i + 1
 	}
+	return skipRestOfString(b, i)
+}
+
+func skipRestOfString(b []byte, i int) int {
 	for {
 		i += simd.IndexSpecial(b[i:])
 		for At(b, i) == '\\' {

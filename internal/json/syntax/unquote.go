@@ -54,3 +54,10 @@ func Text(quoted []byte) []byte {
 	text, _ := AppendUnquoted(nil, quoted, 1)
 	return text
 }
+
+func past(b []byte, i int, c byte) int {
+	if At(b, i) == c {
+		return i + 1
+	}
+	return Bad
+}

@@ -64,12 +64,17 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 	b := d.buf
 	c := syntax.At(b, i)
 	if c <= ' ' {
-		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
+		if i = syntax.SkipIndent(b, i); syntax.At(b, i) <= ' ' {
+			i = syntax.SkipSpace(b, i)
+		}
 		c = syntax.At(b, i)
 	}
 	switch c {
 	case ',':
-		return syntax.SkipSpace(b, syntax.SkipIndent(b, i+1)), true
+		if i = syntax.SkipIndent(b, i+1); syntax.At(b, i) <= ' ' {
+			i = syntax.SkipSpace(b, i)
+		}
+		return i, true
 	case closer:
 		d.call.Depth++
 		return i + 1, false
@@ -81,6 +86,11 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 func (d *Decoder) tightBracket(i int) bool {
 	b := d.buf
 	return i+1 < len(b) && mem.Load8(b, i) == '[' && mem.Load8(b, i+1) > ' ' && mem.Load8(b, i+1) != ']' && d.call.Depth > 0
+}
+
+// tightEmpty reports whether an array may be opened at i, and ends at once.
+func (d *Decoder) tightEmpty(i int) bool {
+	return i+1 < len(d.buf) && mem.Load16(d.buf, i) == '['|']'<<8 && d.call.Depth > 0
 }
 
 // tightComma reports whether the next element or key follows at i+1, as it does in compact input.

@@ -42,34 +42,48 @@ func (d *Decoder) Int64(i int, p *int64) int {
 	if i+32 > len(b) {
 		return d.signed(i, p)
 	}
-	j, sign := i, int64(1)
+	j, negative := i, uint64(0)
 	w := mem.Load64(b, j)
 	if byte(w) == '-' {
-		j, sign = j+1, -1
+		j, negative = j+1, 1
 		w = mem.Load64(b, j)
 	}
-	n := syntax.FirstMarked(syntax.NotDigit(w))
-	if n == 0 || byte(w) == '0' && n > 1 {
+	var u uint64
+	marks := syntax.NotDigit(w)
+	switch {
+	case marks&0x80 != 0:
 		return d.signed(i, p)
-	}
-	u := leadingDigits(w, n)
-	if j += n; n == 8 {
+	case marks&0x8000 != 0:
+		u, j = w&0xf, j+1
+	case byte(w) == '0':
+		return d.signed(i, p)
+	case marks != 0:
+		n := syntax.FirstMarked(marks)
+		u, j = leadingDigits(w, n), j+n
+	default:
+		u, j = leadingDigits(w, 8), j+8
 		w = mem.Load64(b, j)
-		if n = syntax.FirstMarked(syntax.NotDigit(w)); n == 8 {
+		if syntax.NotDigit(w) == 0 {
 			u, j = u*1e8+leadingDigits(w, 8), j+8
-			w = mem.Load64(b, j)
-			if n = syntax.FirstMarked(syntax.NotDigit(w)); n > 2 { // 19 digits may overflow
+			if w = mem.Load64(b, j); syntax.NotDigit(w)&0x808080 == 0 { // 19 digits may overflow
 				return d.signed(i, p)
 			}
 		}
-		if n > 0 {
+		switch marks = syntax.NotDigit(w); {
+		case marks&0x80 != 0:
+		case marks&0x8000 != 0:
+			u, j = u*10+w&0xf, j+1
+		case marks&0x800000 != 0:
+			u, j = u*100+w&0xf*10+w>>8&0xf, j+2
+		default:
+			n := syntax.FirstMarked(marks)
 			u, j = u*powersOfTen[n&7]+leadingDigits(w, n), j+n
 		}
 	}
 	if c := mem.Load8(b, j); c == '.' || c|0x20 == 'e' {
 		return d.signed(i, p)
 	}
-	*p = sign * int64(u)
+	*p = int64((u ^ -negative) + negative)
 	return j
 }
 

@@ -4,16 +4,21 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/num"
 )
 
 // DecodeSlice reads an array into a slice. Without a slot, elements are never
 // decoded in reused space: see schema.Node.HoldsUnmarshaler.
 func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*Decoder, int, *E) int) int {
 	opened := Filled
-	if d.tightBracket(i) {
+	switch {
+	case d.tightBracket(i):
 		i, d.call.Depth = i+1, d.call.Depth-1
-	} else {
+	case d.tightEmpty(i):
+		i, opened = i+len("[]"), Empty
+	default:
 		i, opened = OpenArray(d, i)
 	}
 	switch {
@@ -84,6 +89,21 @@ func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, in
 		return DecodeSlice(d, i, p, nil, elem)
 	}
 	return d.BytesAs(i, "", p)
+}
+
+// Float64Array reads a Go array of float64, given as a slice.
+func (d *Decoder) Float64Array(start int, array []float64) int {
+	b, i := d.buf, start
+	for n, mark := 0, byte('['); n < len(array) && syntax.At(b, i) == mark; n, mark = n+1, ',' {
+		f, end, status := num.ParseFloat64(b, i+1)
+		if status != num.OK || d.call.Depth == 0 {
+			break
+		}
+		if array[n], i = f, end; n == len(array)-1 && syntax.At(b, i) == ']' {
+			return i + 1
+		}
+	}
+	return DecodeArray(d, start, array, (*Decoder).Float64)
 }
 
 // DecodeArray reads an array into a Go array, given as a slice. Extra elements

@@ -1,68 +1,92 @@
 package wire
 
 import (
-	"errors"
 	"reflect"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/optional"
 )
 
-// NoField is what Field is given before an object's first member, and what it returns after the last.
+// NoField is what stands for a field once an object has no more members.
 const NoField = -1
 
-// Field reads an object into a struct, a member at a time. It goes from the
-// start of the object, or from the end of field last's value, to the next value
-// that a field takes, and returns that position and that field. Null, other
-// values and unknown members are dealt with here.
-//
-// The fast path expects the keys in the order of the fields.
-func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
-	b, t := d.buf, keys.read.Load()
-	if i >= d.fieldEnd || t == nil {
-		return d.anyField(i, keys, last)
+// BeginObject reads an object into a struct, together with NextKey and Field. It returns what
+// Field does, and a pattern for each field's key. Null and other values are dealt with here.
+func (d *Decoder) BeginObject(i int, keys *Keys) (next, field int, expected []keyset.Pattern) {
+	t := keys.read.Load()
+	if t == nil || i >= d.fieldEnd || mem.Load8(d.buf, i) != '{' || d.call.Depth == 0 {
+		next, field = d.anyField(i, keys, NoField)
+		return next, field, keys.table().expected
 	}
-	switch c := mem.Load8(b, i); {
-	case last == NoField:
-		if c != '{' || d.call.Depth == 0 {
-			return d.anyField(i, keys, last)
+	d.call.Depth--
+	if next, ok := d.keyAfter(i, &t.expected[0], '{'); ok {
+		return next, 0, t.expected
+	}
+	next, field = d.findField(i+1, t, NoField)
+	return next, field, t.expected
+}
+
+// NextKey goes from the end of a value to the next value, if that has the given key. It may miss one.
+func (d *Decoder) NextKey(i int, key *keyset.Pattern) (next int, ok bool) {
+	return d.keyAfter(i, key, ',')
+}
+
+// keyAfter goes from a mark at i, over a key, to its value. It calls nothing, and so needs no frame.
+func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok bool) {
+	b := d.buf
+	if i >= d.fieldEnd || mem.Load8(b, i) != mark {
+		return i, false
+	}
+	next = i + 1
+	if c := mem.Load8(b, next); c != '"' {
+		if c != '\n' && c != ' ' {
+			return i, false
 		}
-		d.call.Depth--
-	case c != ',':
+		w := mem.Load64(b, next+1) ^ syntax.Spaces
+		for next++; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ syntax.Spaces {
+			next += 8
+		}
+		if next += syntax.FirstMarked(w); next >= d.fieldEnd {
+			return i, false
+		}
+	}
+	if !key.MatchesHead(b, next) || key.Size > 16 && !key.MatchesTail(b, next) {
+		return i, false
+	}
+	if next += key.Size; mem.Load8(b, next) > ' ' {
+		return next, true
+	}
+	if mem.Load8(b, next) != ' ' || mem.Load8(b, next+1) <= ' ' {
+		return i, false
+	}
+	return next + 1, true
+}
+
+// Field goes from the end of field last's value to the next value that a field
+// takes, and returns that position and that field. Unknown members are dealt with here.
+func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
+	if b := d.buf; i < d.fieldEnd {
+		c := mem.Load8(b, i)
 		if c == '\n' {
 			i = syntax.SkipBlanks(b, i+1)
 			c = syntax.At(b, i)
 		}
-		if c != '}' {
-			return d.anyField(i, keys, last)
-		}
-		d.call.Depth++
-		return i + 1, NoField
-	}
-	i++
-	if c := mem.Load8(b, i); c == '\n' || c == ' ' {
-		if i = syntax.SkipBlanks(b, i+1); i >= d.fieldEnd {
-			return d.findField(i, t, last)
+		switch c {
+		case '}':
+			d.call.Depth++
+			return i + 1, NoField
+		case ',':
+			return d.findField(i+1, keys.read.Load(), last)
 		}
 	}
-	p := &t.expected[last+1]
-	if !p.MatchesHead(b, i) || p.Size > 16 && !p.MatchesTail(b, i) {
-		return d.findField(i, t, last)
-	}
-	i += p.Size
-	if c := mem.Load8(b, i); c <= ' ' {
-		if c == ' ' && mem.Load8(b, i+1) > ' ' {
-			return i + 1, last + 1
-		}
-		return syntax.SkipSpace(b, i), last + 1
-	}
-	return i, last + 1
+	return d.anyField(i, keys, last)
 }
 
-// anyField is Field without its shortcuts.
+// anyField is Field without its shortcuts. Given NoField, it enters the object.
 func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
 	if d.layer.Rules.PositionalInput && (last == NoField && syntax.At(d.buf, i) == '[' || last != NoField && d.isSwapped('[')) {
 		return d.fieldByPlace(i, keys, last)
@@ -82,84 +106,6 @@ func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
 		d.forgetFields(len(keys.Names))
 	}
 	return d.findField(i, keys.table(), last)
-}
-
-// findField goes on from an opening brace or a comma to the next member that a field takes.
-func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
-	b := d.buf
-	if i = syntax.SkipSpace(b, syntax.SkipIndent(b, i)); last == NoField && syntax.At(b, i) == '}' {
-		d.call.Depth++
-		return i + 1, NoField
-	}
-	for more := true; more; i, more = NextMember(d, d.skip(i)) {
-		key := i
-		name, hash, end := d.hashKey(key)
-		if end == syntax.Bad || t.options.Verbatim || t.options.Numeric {
-			if name, hash, end = d.layerKey(key, t, name, end); end == syntax.Bad {
-				return d.call.Malformed(), NoField
-			}
-		}
-		if i = syntax.SkipColon(b, end); i == syntax.Bad {
-			return d.call.Malformed(), NoField
-		}
-		if field = t.find(name, hash, !d.options.CaseSensitive && key != d.call.Discriminator); field != unknownField {
-			if d.options.RejectDuplicateKeys && d.repeats(field) {
-				return d.stopAtDuplicate(key, i), NoField
-			}
-			return i, field
-		}
-		if t.keepUnknown && key != d.call.Discriminator {
-			return key, len(t.names)
-		}
-		if t.options.Strict || d.call.Options.DisallowUnknownFields {
-			d.noteUnknown(key, i, name)
-		}
-	}
-	return i, NoField
-}
-
-// hashKey reads the key at i. Plain ASCII is hashed as it is scanned.
-func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
-	b := d.buf
-	if syntax.At(b, i) != '"' {
-		return nil, 0, syntax.Bad
-	}
-	for j := i + 1; j+8 <= len(b); j += 8 {
-		w := mem.Load64(b, j)
-		if marks := syntax.NotPlain(w); marks != 0 {
-			n := syntax.FirstMarked(marks)
-			if mem.Load8(b, j+n) != '"' {
-				break
-			}
-			return b[i+1 : j+n], mixWord(hash, lowBytes(w, n)), j + n + 1
-		}
-		hash = mixWord(hash, w)
-	}
-	d.text, end = syntax.AppendUnquoted(d.text[:0], b, i+1)
-	return d.text, hashFolded(d.text), end
-}
-
-// forgetFields starts the record of an object's fields. Keys that are spelt
-// alike are found before decoding; this finds those that differ in case.
-func (d *Decoder) forgetFields(count int) {
-	level := d.call.Options.MaxDepth - d.call.Depth
-	for len(d.seen) <= level {
-		d.seen = append(d.seen, nil)
-	}
-	d.seen[level] = append(d.seen[level][:0], make([]bool, count)...)
-}
-
-func (d *Decoder) repeats(field int) bool {
-	seen := d.seen[d.call.Options.MaxDepth-d.call.Depth]
-	repeated := seen[field]
-	seen[field] = true
-	return repeated
-}
-
-// stopAtDuplicate gives up at a member whose key means the same as an earlier one.
-func (d *Decoder) stopAtDuplicate(key, value int) int {
-	text, _ := syntax.AppendUnquoted(nil, d.buf, key+1)
-	return d.call.Stop(call.Fault{Kind: kiln.KindDuplicateKey, At: key, Value: value, Err: errors.New(syntax.DuplicateKey(string(text))), Verbatim: true})
 }
 
 // Unsettable skips a value whose field lies behind a nil embedded pointer of

@@ -74,18 +74,21 @@ func poolFor(share bool) *sync.Pool {
 	return decoders
 }
 
-// NewDecoder returns a decoder of src, to be ended by [Finish].
+// NewDecoder returns a decoder of src, to be ended by [Finish]. Sealed options always come with one engine.
 func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decoder {
 	d := poolFor(options.ShareBlocks).Get().(*Decoder)
-	d.src, d.engine, d.options = src, engine, options.OwnDecodeOptions
-	if len(src) <= shortInput {
+	if !d.call.Has(&options.DecodeOptions) {
+		d.engine, d.options = engine, options.OwnDecodeOptions
+		d.call.Configure(&options.DecodeOptions)
+	}
+	if d.src = src; len(src) <= shortInput {
 		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
 		*(*[padding]byte)(d.buf[len(src):]) = [padding]byte{}
 	} else {
 		d.buf = src
 	}
-	d.call.Start(&options.DecodeOptions, len(src), len(d.buf))
+	d.call.Start(len(src), len(d.buf))
 	if d.fieldEnd = len(d.buf) - keyset.Span - 4; options.RejectDuplicateKeys {
 		d.fieldEnd = 0
 	}

@@ -2,21 +2,36 @@ package wire
 
 import "github.com/kiln/kiln/internal/mem"
 
-// BeginObject opens a struct, and returns its fields' keys. If it returns
-// nil the call has failed, and the struct must be left alone.
-func (e *Encoder) BeginObject(i int, k *Key, keys *Keys) (next int, fields []Key) {
-	list := keys.written.Load()
-	if list == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
-		return e.beginObjectSlowly(i, k, keys)
+// Ready returns a struct's keys if k may be put, and the struct opened, without
+// further ado. It is inlined. If it returns nil, BeginObject must be called.
+func (e *Encoder) Ready(i int, k *Key, keys *Keys) []Key {
+	if e.cramped(i, k) {
+		return nil
 	}
-	e.call.Limit--
-	b := e.call.Buf
-	i = k.text.Put(b, i)
-	mem.Store8(b, i, '{')
-	return i + 1, *list
+	return e.Usual(keys)
 }
 
-func (e *Encoder) beginObjectSlowly(i int, k *Key, keys *Keys) (next int, fields []Key) {
+// Usual is Ready for the elements of an array, each of which must have its Room.
+func (e *Encoder) Usual(keys *Keys) []Key {
+	if list := keys.written.Load(); list != nil && e.call.Limit > e.call.Floor {
+		return *list
+	}
+	return nil
+}
+
+// Open opens a struct.
+func (e *Encoder) Open(i int) int {
+	e.call.Limit--
+	mem.Store8(e.call.Buf, i, '{')
+	return i + 1
+}
+
+// BeginObject opens any struct, and returns its fields' keys. If it returns
+// nil the call has failed, and the struct must be left alone.
+func (e *Encoder) BeginObject(i int, k *Key, keys *Keys) (next int, fields []Key) {
+	if fields = e.Ready(i, k, keys); fields != nil {
+		return e.Open(e.Key(i, k)), fields
+	}
 	i, ok := e.begin(i, k, '{')
 	if !ok {
 		return i, nil

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"bytes"
-	"cmp"
 	"encoding"
 	"fmt"
 	"math/bits"
@@ -16,15 +14,6 @@ import (
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/omit"
 )
-
-// A member is one entry of a map being written. It holds no pointer, so it is cheap to sort.
-type member struct {
-	prefix     uint64 // the key's first bytes, in an order that compares as they do
-	start, end int    // the key's text in Encoder.names
-	index      int    // the order in which it was added
-}
-
-const memberSize = 32
 
 // Members gathers the keys of one map, and then writes them in order.
 type Members struct {
@@ -94,28 +83,13 @@ func (m Members) Sort() {
 	if m.e.options.UnsortedMaps {
 		return
 	}
-	list, names := m.e.members[m.first:], m.e.names
-	compareText := func(a, b member) int { return bytes.Compare(names[a.start:a.end], names[b.start:b.end]) }
-	const fewMembers = 20
-	if len(list) > fewMembers {
-		slices.SortFunc(list, func(a, b member) int {
-			if a.prefix != b.prefix {
-				return cmp.Compare(a.prefix, b.prefix)
-			}
-			return compareText(a, b)
-		})
-		return
+	e := m.e
+	count, sorter := len(e.members)-m.first, memberSorter{names: e.names}
+	if count > fewMembers {
+		e.members = slices.Grow(e.members, count)
+		sorter.spare = e.members[len(e.members) : len(e.members)+count]
 	}
-	for n := 1; n < len(list); n++ {
-		next, at := list[n], n
-		for ; at > 0 && list[at-1].prefix >= next.prefix; at-- {
-			if list[at-1].prefix == next.prefix && compareText(list[at-1], next) <= 0 {
-				break
-			}
-			list[at] = list[at-1]
-		}
-		list[at] = next
-	}
+	sorter.sort(e.members[m.first:], 0)
 }
 
 // PutKey writes the nth key, and returns the order in which it was added.

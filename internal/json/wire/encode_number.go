@@ -3,7 +3,6 @@ package wire
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
 
@@ -46,7 +45,7 @@ func (e *Encoder) Uint(i int, k *Key, v uint64) int {
 
 // Float64 writes a float64.
 func (e *Encoder) Float64(i int, k *Key, v float64) int {
-	if !(math.Abs(v) <= math.MaxFloat64) {
+	if !num.IsFinite(v) {
 		return e.notFinite(i, k, reflect.ValueOf(v))
 	}
 	if e.cramped(i, k) {
@@ -58,7 +57,7 @@ func (e *Encoder) Float64(i int, k *Key, v float64) int {
 
 // Float32 writes a float32.
 func (e *Encoder) Float32(i int, k *Key, v float32) int {
-	if !(math.Abs(float64(v)) <= math.MaxFloat32) {
+	if !num.IsFinite(float64(v)) {
 		return e.notFinite(i, k, reflect.ValueOf(v))
 	}
 	i = e.key(i, k)

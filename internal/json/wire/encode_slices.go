@@ -1,13 +1,14 @@
 package wire
 
 import (
-	"math"
+	"slices"
 
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 )
 
-// This file writes short arrays of the commonest elements with one check for room.
+// This file writes arrays of the commonest elements with few checks for room.
 
 // longestNumber is the size of a number and its comma, at most.
 const longestNumber = len("-0.0000012345678901234567,")
@@ -17,9 +18,8 @@ func (e *Encoder) fitsShort(i int, k *Key, length, size int) bool {
 	return length < 256 && !e.cramped(i+length*size, k) && e.call.Limit > e.call.Floor
 }
 
-// openShort writes a key and an empty array, and returns the place of a first element.
-func (e *Encoder) openShort(i int, k *Key) int {
-	i = e.Key(i, k)
+// openShort writes an empty array, and returns the place of a first element.
+func (e *Encoder) openShort(i int) int {
 	mem.Store32(e.call.Buf, i, '['|']'<<8|','<<16)
 	return i + 1
 }
@@ -37,9 +37,9 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 	if s == nil || !e.fitsShort(i, k, len(s), longestNumber) {
 		return encodeSlice(e, i, k, s, (*Encoder).Float64)
 	}
-	end := e.openShort(i, k)
+	end := e.openShort(e.Key(i, k))
 	for _, v := range s {
-		if !(math.Abs(v) <= math.MaxFloat64) {
+		if !num.IsFinite(v) {
 			return encodeSlice(e, i, k, s, (*Encoder).Float64)
 		}
 		end = num.PutFloat64(e.call.Buf, end, v)
@@ -49,20 +49,32 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 }
 
 // Int64s writes a slice of int64.
-func (e *Encoder) Int64s(i int, k *Key, s []int64) int { return encodeInts(e, i, k, s) }
+func (e *Encoder) Int64s(i int, k *Key, s []int64) int { return EncodeIntegers(e, i, k, s) }
 
 // Ints writes a slice of int.
-func (e *Encoder) Ints(i int, k *Key, s []int) int { return encodeInts(e, i, k, s) }
+func (e *Encoder) Ints(i int, k *Key, s []int) int { return EncodeIntegers(e, i, k, s) }
 
-func encodeInts[T int | int64](e *Encoder, i int, k *Key, s []T) int {
-	if s == nil || !e.fitsShort(i, k, len(s), longestNumber) {
-		return encodeSlice(e, i, k, s, func(e *Encoder, i int, k *Key, v T) int { return e.Int(i, k, int64(v)) })
+// fewIntegers are mostly of like widths, and so are best written with branches.
+const fewIntegers = 16
+
+// EncodeIntegers writes a slice of any integers.
+func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []T) int {
+	if signed := ^T(0) < 0; signed && s != nil && len(s) <= fewIntegers && e.fitsShort(i, k, len(s), longestNumber) {
+		i = e.openShort(e.Key(i, k))
+		for _, v := range s {
+			i = e.PutInt(i, int64(v))
+		}
+		return e.closeShort(i, len(s))
 	}
-	i = e.openShort(i, k)
-	for _, v := range s {
-		i = e.PutInt(i, int64(v))
+	i, ok := e.BeginArray(i, k, len(s), s == nil)
+	if !ok {
+		return i
 	}
-	return e.closeShort(i, len(s))
+	for batch := range slices.Chunk(s, call.NumberBatch) {
+		i = e.call.MakeRoom(i, len(batch)*longestNumber)
+		i = num.PutIntegers(e.call.Buf, i, batch)
+	}
+	return e.EndArray(i)
 }
 
 // Strings writes a slice of strings.
@@ -70,7 +82,7 @@ func (e *Encoder) Strings(i int, k *Key, s []string) int {
 	if s == nil || !e.fitsShort(i, k, len(s), 0) {
 		return encodeSlice(e, i, k, s, (*Encoder).String)
 	}
-	i = e.openShort(i, k)
+	i = e.openShort(e.Key(i, k))
 	for _, v := range s {
 		i = e.PutString(e.Room(i), v)
 	}

@@ -43,25 +43,18 @@ func (e *Encoder) PutString(i int, s string) int {
 	case n > 24:
 		return e.longString(i, s)
 	case n > 16:
-		head, middle, tail := mem.LoadString64(s, 0), mem.LoadString64(s, 8), mem.LoadString64(s, n-8)
-		mem.Store64(b, i, head)
+		middle := mem.LoadString64(s, 8)
 		mem.Store64(b, i+8, middle)
-		mem.Store64(b, i+n-8, tail)
+		head, tail := mem.MoveEnds64(b, i, s)
 		escapes = mayEscape(head) | mayEscape(middle) | mayEscape(tail)
 	case n > 8:
-		head, tail := mem.LoadString64(s, 0), mem.LoadString64(s, n-8)
-		mem.Store64(b, i, head)
-		mem.Store64(b, i+n-8, tail)
+		head, tail := mem.MoveEnds64(b, i, s)
 		escapes = mayEscape(head) | mayEscape(tail)
 	case n >= 4:
-		head, tail := mem.LoadString32(s, 0), mem.LoadString32(s, n-4)
-		mem.Store32(b, i, head)
-		mem.Store32(b, i+n-4, tail)
+		head, tail := mem.MoveEnds32(b, i, s)
 		escapes = mayEscape(uint64(head) | uint64(tail)<<32)
 	case n > 0:
-		w := uint64(s[0]) | uint64(s[n>>1])<<8 | uint64(s[n-1])<<16
-		mem.Store32(b, i, uint32(w))
-		escapes = mayEscape(w | syntax.Spaces&^0xffffff)
+		escapes = mayEscape(mem.MoveEnds8(b, i, s) | syntax.Spaces&^0xffffff)
 	}
 	if escapes&syntax.Highs != 0 {
 		return e.longString(i, s)

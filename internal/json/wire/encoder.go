@@ -15,6 +15,7 @@ import (
 
 // EncodeOptions are a call's options, with the limit filled in.
 type EncodeOptions struct {
+	Seal              call.Seal
 	MaxDepth          int
 	EscapeHTML        bool
 	NilSliceAsEmpty   bool
@@ -49,17 +50,25 @@ const valueRoom = call.ValueRoom - keyset.Span
 
 var encoders = sync.Pool{New: func() any {
 	e := new(Encoder)
+	e.call.Init()
 	e.layer.Reset()
 	return e
 }}
 
 // NewEncoder returns an encoder for output that is to follow dst. Its first
-// position is 0, and it must be ended by [Release].
+// position is 0, and it must be ended by [Release]. Sealed options always come with one engine.
 func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
-	e.engine, e.options = engine, *options
+	if !e.options.Seal.IsCopyOf(&options.Seal) {
+		e.configure(engine, options)
+	}
 	e.call.Start(dst, options.MaxDepth)
 	return e
+}
+
+func (e *Encoder) configure(engine EncodeEngine, options *EncodeOptions) {
+	e.engine, e.options = engine, *options
+	e.options.Seal.CopiedFrom(&options.Seal)
 }
 
 // Output returns the value that ended at i. It is valid until Release.
@@ -78,16 +87,59 @@ func Indent(e *Encoder, output []byte, prefix, indent string) []byte {
 
 // Release ends a call.
 func Release(e *Encoder) {
-	if e.call.Finish() && cap(e.text)+cap(e.names)+cap(e.members)*memberSize <= call.MostKept {
+	if e.call.Finish() && e.isSmall() {
 		encoders.Put(e)
 	}
+}
+
+// Append is a whole call: it appends to dst what encode writes for v, or returns dst as it came.
+// It spells out the usual course of NewEncoder, Output and Release, since for a small value their calls would cost more than it.
+func Append(dst []byte, engine EncodeEngine, options *EncodeOptions, encode func(*Encoder, int, *Key, any) int, v any) ([]byte, *kiln.Error) {
+	e := encoders.Get().(*Encoder)
+	if !e.options.Seal.IsCopyOf(&options.Seal) {
+		e.configure(engine, options)
+	}
+	if dst == nil && e.call.Foresees(v) {
+		return e.marshalInPlace(encode, v)
+	}
+	e.call.Start(dst, e.options.MaxDepth)
+	end := encode(e, 0, &noKey, v)
+	if dst == nil && end >= call.LeastForeseen {
+		e.call.NoteSize(v, end)
+	}
+	if e.call.EndsSimply() && e.isSmall() {
+		dst = e.call.FinishAppending(dst, end-1)
+		encoders.Put(e)
+		return dst, nil
+	}
+	output, err := Output(e, end)
+	if err == nil {
+		dst = call.Append(dst, output)
+	}
+	Release(e)
+	return dst, err
+}
+
+func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) (result []byte, _ *kiln.Error) {
+	room := e.call.Foreseen()
+	e.call.Start(room, e.options.MaxDepth)
+	output, err := Output(e, encode(e, 0, &noKey, v))
+	if err == nil {
+		result = e.call.Result(v, room, output)
+	}
+	Release(e)
+	return result, err
+}
+
+func (e *Encoder) isSmall() bool {
+	return cap(e.text)+cap(e.names)+cap(e.members)*memberSize <= call.MostKept
 }
 
 // Encoding returns the state that e has in common with other formats.
 func Encoding(e *Encoder) *call.Encoding { return &e.call }
 
 // cramped reports whether makeRoom must be called before k's text is put.
-func (e *Encoder) cramped(i int, k *Key) bool { return i+k.text.Detour > e.call.Limit }
+func (e *Encoder) cramped(i int, k *Key) bool { return int64(i)+k.text.Detour > int64(e.call.Limit) }
 
 // makeRoom grows the buffer. It also writes a key whose text cannot be put, and then returns none.
 func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {

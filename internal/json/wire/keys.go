@@ -59,7 +59,7 @@ func mayNeedEscape(r rune) bool {
 
 // A keyTable finds the field for a key.
 type keyTable struct {
-	// expected has two more entries than there are names, which match nothing.
+	// expected has one more entry than there are names, which matches nothing.
 	expected    []keyset.Pattern
 	keepUnknown bool
 	options     KeyOptions
@@ -89,7 +89,7 @@ func (keys *Keys) table() *keyTable {
 		}
 		t.slots[slot] = keySlot{uint32(hash >> 16), int32(n + 1)}
 	}
-	t.expected = append(t.expected, keyset.Nothing, keyset.Nothing)
+	t.expected = append(t.expected, keyset.Nothing)
 	keys.read.Store(t)
 	return t
 }
@@ -138,7 +138,7 @@ func leastFold(r rune) rune {
 }
 
 // unknownField is what find returns for a key that names no field.
-const unknownField = -1
+const unknownField = NoField - 1
 
 // find returns the field of exactly that name or else, if fold is set, the
 // first one whose name differs only in case.

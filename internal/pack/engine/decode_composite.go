@@ -21,20 +21,20 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 		fields = append(fields, c.FieldDecoder(f, decode))
 	}
 	members := func(d *wire.Decoder, i int, v reflect.Value, seen []bool) int {
-		i, state, _ := d.BeginStruct(i, keys)
-		for field := wire.NoField; state != 0; {
-			if i, field, state = d.Field(i, keys, field, state); field == wire.NoField {
-				break
-			}
+		i, field, left, expected := d.BeginStruct(i, keys)
+		for field != wire.NoField {
 			if seen != nil && tracker.Slots[field] >= 0 {
 				seen[tracker.Slots[field]] = true
 			}
-			if d.IsGap(i, state) && !reaches(v, &n.Fields[field]) {
+			if f := &fields[field]; d.IsGap(i, left) && !reaches(v, &n.Fields[field]) {
 				i++
-				continue
+			} else {
+				i = (*f.Decode)(d, i, v.Field(f.Index))
 			}
-			f := &fields[field]
-			i = (*f.Decode)(d, i, v.Field(f.Index))
+			if left.None() {
+				break
+			}
+			i, field, left = wire.NextField(d, i, keys, expected, field, left)
 		}
 		return d.EndStruct(i)
 	}

@@ -65,7 +65,7 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 		unknown = core.FieldOf(v, s.node.Unknown.Embedded(), s.node.Unknown.Declared().Index)
 		more = s.unknown.countExcept(e, s.taken, unknown)
 	}
-	i, names := e.BeginSparseStruct(i, k, s.keys, present, more)
+	i, names := e.BeginStruct(i, k, s.keys, present, more)
 	if names == nil {
 		return i
 	}

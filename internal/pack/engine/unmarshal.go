@@ -21,8 +21,7 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 	if int64(len(data)) > options.MaxBytes {
 		return TooLong(options.Format, options.MaxBytes)
 	}
-	pointer := reflect.ValueOf(v)
-	usable, zero := t.Destination(pointer)
+	usable, zero := t.Destination(v)
 	onePass := zero || usable && options.Recycle
 	if !onePass {
 		if err := checkFirst(t, data, v, usable, symbols, options); err != nil {
@@ -37,7 +36,7 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 	}
 	if err := options.Format.Check(data, options.MaxDepth, orNew(symbols)); err != nil {
 		if zero {
-			pointer.Elem().SetZero()
+			reflect.ValueOf(v).Elem().SetZero()
 		}
 		return err
 	}
@@ -47,15 +46,14 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 // UnmarshalPrefix decodes the value that data starts with into a zero target, in one pass, and returns
 // its end. If anything is amiss it reports false and leaves the target zero, for Unmarshal to say why.
 func UnmarshalPrefix(t *Type, data []byte, v any, symbols *format.Symbols, options *wire.DecodeOptions) (end int, ok bool) {
-	pointer := reflect.ValueOf(v)
-	if _, zero := t.Destination(pointer); !zero {
+	if _, zero := t.Destination(v); !zero {
 		return 0, false
 	}
 	d := wire.NewDecoder(data, symbols, options)
 	end = t.DecodeThrough(d, start(t, data, options), v)
 	stopped := wire.Decoding(d).Stopped
 	if fault, _ := wire.Finish(d, end); stopped || fault != nil || end > len(data) {
-		pointer.Elem().SetZero()
+		reflect.ValueOf(v).Elem().SetZero()
 		return 0, false
 	}
 	return end, true

@@ -25,22 +25,66 @@ func (f *Format) ValidText(text []byte) bool {
 // arrays, maps and tags within each other. It says only whether the value is
 // well formed; a [Scanner] says what is wrong.
 func (f *Format) Skip(b []byte, i, depth int, symbols *Symbols) int {
-	if uint(i) >= uint(len(b)) {
-		return Bad
-	}
-	switch lead := f.Leads[b[i]]; lead.Class {
-	case NullLead, BoolLead, SmallLead, UintLead, SignedLead, InverseLead, MagnitudeLead, FloatLead, ConstantLead:
-		if i += 1 + int(lead.Width); i > len(b) {
-			return Bad
-		}
-		return i
-	case StringLead:
-		if lead.Width == 0 && !f.ChecksText {
-			if i += 1 + int(lead.Value); i > len(b) {
+	return f.skipValues(b, i, 1, depth, symbols)
+}
+
+// skipValues is Skip for count values. It deals with the common forms itself.
+func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int {
+	const reach = 2 + shortText
+	for ; count > 0; count-- {
+		if i < 0 || i > len(b)-reach {
+			if i = f.skipAny(b, i, depth, symbols); i == Bad {
 				return Bad
 			}
-			return i
+			continue
 		}
+		lead := &f.Leads[mem.Load8(b, i)]
+		n, next := int(lead.Value), i+1+int(lead.Width)
+		if lead.Class-NullLead <= FloatLead-NullLead {
+			i = next
+			continue
+		}
+		if lead.Width != 0 {
+			n = int(mem.Load8(b, i+1))
+		}
+		switch {
+		case lead.Width > 1:
+			i = f.skipAny(b, i, depth, symbols)
+		case lead.Class == StringLead && (!f.ChecksText || n <= shortText && IsShortASCII(b, next, n)):
+			i = next + n
+		case lead.Class == StringLead && n <= len(b)-next && f.ValidText(b[next:next+n]):
+			i = next + n
+		case lead.Class-ArrayLead <= MapLead-ArrayLead && depth > 0:
+			i = f.skipValues(b, next, n<<(lead.Class-ArrayLead), depth-1, symbols)
+		default:
+			i = f.skipAny(b, i, depth, symbols)
+		}
+	}
+	if i > len(b) {
+		return Bad
+	}
+	return i
+}
+
+const shortText = 32
+
+// highBitsOf has the high bits of so many first bytes of four words. Its length lets a mask stand in for a bounds check.
+var highBitsOf = func() (masks [64][4]uint64) {
+	for n := range shortText {
+		masks[n+1] = masks[n]
+		masks[n+1][n/8] |= 0x80 << (n % 8 * 8)
+	}
+	return masks
+}()
+
+// IsShortASCII reports whether n bytes from b[i] on are ASCII, for an n up to 32. All 32 must be there to read.
+func IsShortASCII(b []byte, i, n int) bool {
+	return mem.NoneSet(b, i, &highBitsOf[n&63])
+}
+
+func (f *Format) skipAny(b []byte, i, depth int, symbols *Symbols) int {
+	if i < 0 {
+		return Bad
 	}
 	h, flaw := f.Head(b, i)
 	switch {
@@ -82,7 +126,7 @@ func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 		case class >= NullLead && class <= FloatLead:
 			i = next
 		case lead.Width > 1 || class < StringLead || class > MapLead:
-			i = f.Skip(b, i, depth, symbols)
+			i = f.skipAny(b, i, depth, symbols)
 		case class <= BytesLead:
 			i = next + n
 		default:
@@ -114,9 +158,7 @@ func (f *Format) skipContent(b []byte, h *Head, depth int, symbols *Symbols) int
 	if !ok || depth < 0 {
 		return Bad
 	}
-	for ; count > 0 && i != Bad; count-- {
-		i = f.Skip(b, i, depth, symbols)
-	}
+	i = f.skipValues(b, i, count, depth, symbols)
 	for h.Open && i != Bad {
 		if i < len(b) && b[i] == Break {
 			return i + 1

@@ -109,8 +109,8 @@ type Decoder struct {
 // Decode reads the value that data starts with into the target of pointer, and returns
 // its end. The error is io.ErrUnexpectedEOF, a user's own, or a *kiln.Error.
 func (c *Config) Decode(state *Decoder, data []byte, transient bool, pointer any) (end int, err error) {
-	t, v := c.reading.TypeOf(pointer), reflect.ValueOf(pointer)
-	usable, zero := t.Destination(v)
+	t := c.reading.TypeOf(pointer)
+	usable, zero := t.Destination(pointer)
 	if !usable {
 		return 0, t.UsageError()
 	}
@@ -138,7 +138,7 @@ func (c *Config) Decode(state *Decoder, data []byte, transient bool, pointer any
 	}
 	if end, err = c.Check(state, data); err != nil {
 		if zero {
-			v.Elem().SetZero()
+			reflect.ValueOf(pointer).Elem().SetZero()
 		}
 		return 0, err
 	}

@@ -97,6 +97,8 @@ func (r *CodecReader) read(primitive func(d *Decoder, i int) int) error {
 			return err
 		}
 		d.buf, d.call.End = longer, len(longer)+1
+		d.words, d.fastEnd = longer, len(longer)-reach
+		d.copyEnd = min(d.copyEnd, d.fastEnd)
 	}
 	faults := d.call.Faults()
 	if r.at = primitive(d, r.at); d.call.Stopped || d.call.Faults() > faults {

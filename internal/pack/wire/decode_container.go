@@ -28,19 +28,19 @@ const (
 // Open enters the array or map at i, and returns the number of its elements or
 // entries. That is never more than the bytes that are left. Next must follow until it reports false.
 func Open(d *Decoder, i int, kind format.Kind) (next, count int) {
-	if b := d.buf; i+2 <= len(b) && d.call.Depth > 0 {
-		lead := &d.leads[mem.Load8(b, i)]
-		if count, next = int(lead.Value), i+1; lead.Width != 0 {
-			count, next = int(mem.Load8(b, i+1)), i+2
-		}
+	if d.isFast(i) && d.call.Depth > 0 {
 		// Classes and kinds have arrays and maps in the same order.
-		if lead.Class-format.ArrayLead == format.Class(kind-format.Array) && lead.Width <= 1 && count <= len(b)-next {
+		lead := d.lead(i)
+		if n, next := d.length(i, lead); lead.Class-format.ArrayLead == format.Class(kind-format.Array) && d.holds(next, n) {
 			d.call.Depth--
-			return next, count
+			return next, int(n)
 		}
 	}
 	return d.openSlowly(i, kind)
 }
+
+// holds reports whether the input has n more bytes from i on, for an n that is not huge.
+func (d *Decoder) holds(i int, n uint64) bool { return n < 1<<28 && int(n) <= len(d.buf)-i }
 
 func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
 	h, at := d.head(i)

@@ -12,12 +12,16 @@ import (
 
 // Bool reads a bool.
 func (d *Decoder) Bool(i int, p *bool) int {
-	if uint(i) < uint(len(d.buf)) {
-		if lead := &d.leads[d.buf[i]]; lead.Class == format.BoolLead {
+	if d.isFast(i) {
+		if lead := d.lead(i); lead.Class == format.BoolLead {
 			*p = lead.Value != 0
 			return i + 1
 		}
 	}
+	return d.anyBool(i, p)
+}
+
+func (d *Decoder) anyBool(i int, p *bool) int {
 	h, _ := d.head(i)
 	isBit := d.options.Codec != nil && d.id == format.MessagePackID && h.Kind == format.Uint && h.Value <= 1
 	if h.Kind != format.Bool && !isBit {
@@ -32,17 +36,18 @@ func following(b []byte, i int) uint64 { return bits.ReverseBytes64(mem.Load64(b
 
 // Int64 reads an int64.
 func (d *Decoder) Int64(i int, p *int64) int {
-	b := d.buf
-	if uint(i) >= uint(len(b)) {
-		return d.call.Malformed()
-	}
-	lead := &d.leads[b[i]]
-	if lead.Class == format.SmallLead {
-		*p = int64(int8(lead.Value))
-		return i + 1
-	}
-	if lead.Class == format.UintLead && i+9 <= len(b) {
-		if n := int64(following(b, i) >> (lead.Shift & 63)); n >= 0 {
+	if d.isFast(i) {
+		lead := d.lead(i)
+		if lead.Class == format.SmallLead {
+			*p = int64(int8(lead.Value))
+			return i + 1
+		}
+		n := int64(following(d.words, i))
+		if lead.Class == format.SignedLead {
+			*p = n >> (lead.Shift & 63)
+			return i + 1 + int(lead.Width)
+		}
+		if n = int64(uint64(n) >> (lead.Shift & 63)); lead.Class == format.UintLead && n >= 0 {
 			*p = n
 			return i + 1 + int(lead.Width)
 		}
@@ -51,9 +56,10 @@ func (d *Decoder) Int64(i int, p *int64) int {
 }
 
 func (d *Decoder) signed(i int, p *int64) int {
-	if b := d.buf; i+9 <= len(b) {
-		if lead := &d.leads[mem.Load8(b, i)]; lead.Class == format.SignedLead {
-			*p = int64(following(b, i)) >> (lead.Shift & 63)
+	if d.isFast(i) {
+		lead := d.lead(i)
+		if n := int64(following(d.words, i) >> (lead.Shift & 63)); n >= 0 && lead.Class-format.InverseLead <= 1 {
+			*p = ^n + int64(lead.Class-format.InverseLead) // a magnitude is one more than an inverse
 			return i + 1 + int(lead.Width)
 		}
 	}
@@ -68,13 +74,13 @@ func (d *Decoder) signed(i int, p *int64) int {
 
 // Uint64 reads a uint64.
 func (d *Decoder) Uint64(i int, p *uint64) int {
-	if b := d.buf; i+9 <= len(b) {
-		switch lead := &d.leads[mem.Load8(b, i)]; {
+	if d.isFast(i) {
+		switch lead := d.lead(i); {
 		case lead.Class == format.SmallLead && int8(lead.Value) >= 0:
 			*p = uint64(lead.Value)
 			return i + 1
 		case lead.Class == format.UintLead:
-			*p = following(b, i) >> (lead.Shift & 63)
+			*p = following(d.words, i) >> (lead.Shift & 63)
 			return i + 1 + int(lead.Width)
 		}
 	}
@@ -148,7 +154,7 @@ func DecodeUnsigned[T num.Unsigned](d *Decoder, i int, p *T) int {
 
 // Float64 reads a float64, from any number.
 func (d *Decoder) Float64(i int, p *float64) int {
-	if b := d.buf; i+9 <= len(b) && mem.Load8(b, i) == d.format.Float64 {
+	if b := d.words; d.isFast(i) && mem.Load8(b, i) == d.float64 {
 		*p = math.Float64frombits(following(b, i))
 		return i + 9
 	}
@@ -181,7 +187,7 @@ func (d *Decoder) anyFloat(i int, p *float64) int {
 
 // Float32 reads a float32. A wider float is rounded, unless it is too large.
 func (d *Decoder) Float32(i int, p *float32) int {
-	if b := d.buf; i+5 <= len(b) && mem.Load8(b, i) == d.format.Float32 {
+	if b := d.words; d.isFast(i) && mem.Load8(b, i) == d.format.Float32 {
 		*p = math.Float32frombits(bits.ReverseBytes32(mem.Load32(b, i+1)))
 		return i + 5
 	}

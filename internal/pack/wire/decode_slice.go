@@ -13,6 +13,9 @@ import (
 
 // DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
 func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
+	if *p == nil && d.isBare(start) {
+		return bareSlice(d, start, p)
+	}
 	mark := d.unproven
 	i, s := beginSlice(d, start, p, slot, elem)
 	if len(s) == 0 {
@@ -24,22 +27,26 @@ func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Re
 	return d.endSlice(i, mark)
 }
 
+// isBare reports whether the value at i is null or an empty array, in one byte. It may miss one.
+func (d *Decoder) isBare(i int) bool {
+	return i < d.fastEnd && d.bare[mem.Load8(d.words, i)] && d.call.Depth > 0
+}
+
+// bareSlice reads such a value into a slice that is nil.
+func bareSlice[E any](d *Decoder, i int, p *[]E) int {
+	if mem.Load8(d.words, i) != d.null {
+		*p = []E{}
+	}
+	return i + 1
+}
+
 // beginSlice returns the elements that are still to be read. If there are any, endSlice must follow.
 func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
-	if b := d.buf; start+2 <= len(b) && d.call.Depth > 0 && *p == nil {
-		lead := &d.leads[mem.Load8(b, start)]
-		count, i := int(lead.Value), start+1
-		if lead.Width != 0 {
-			count, i = int(mem.Load8(b, i)), i+1
-		}
-		switch {
-		case lead.Class != format.ArrayLead || lead.Width > 1:
-		case count == 0:
-			*p = []E{}
-			return i, nil
-		case slot != nil && count <= len(b)-i && d.trust(count, mem.SizeOf[E]()):
+	if d.isFast(start) && d.call.Depth > 0 && *p == nil && slot != nil {
+		lead := d.lead(start)
+		if n, i := d.length(start, lead); lead.Class == format.ArrayLead && n > 0 && d.holds(i, n) && d.trust(int(n), mem.SizeOf[E]()) {
 			d.call.Depth--
-			elements = arena.Cut[E](&d.call.Arena, slot, count, len(b)-i)
+			elements = arena.Cut[E](&d.call.Arena, slot, int(n), len(d.buf)-i)
 			*p = elements
 			return i, elements
 		}
@@ -168,6 +175,9 @@ var stringsSlot, intsSlot, int64sSlot, float64sSlot arena.Slot
 
 // Strings reads a slice of strings.
 func (d *Decoder) Strings(start int, p *[]string) int {
+	if *p == nil && d.isBare(start) {
+		return bareSlice(d, start, p)
+	}
 	mark := d.unproven
 	i, s := beginSlice(d, start, p, &stringsSlot, (*Decoder).String)
 	if len(s) == 0 {
@@ -181,6 +191,9 @@ func (d *Decoder) Strings(start int, p *[]string) int {
 
 // Ints reads a slice of int.
 func (d *Decoder) Ints(start int, p *[]int) int {
+	if *p == nil && d.isBare(start) {
+		return bareSlice(d, start, p)
+	}
 	mark := d.unproven
 	i, s := beginSlice(d, start, p, &intsSlot, (*Decoder).Int)
 	if len(s) == 0 {
@@ -194,6 +207,9 @@ func (d *Decoder) Ints(start int, p *[]int) int {
 
 // Int64s reads a slice of int64.
 func (d *Decoder) Int64s(start int, p *[]int64) int {
+	if *p == nil && d.isBare(start) {
+		return bareSlice(d, start, p)
+	}
 	mark := d.unproven
 	i, s := beginSlice(d, start, p, &int64sSlot, (*Decoder).Int64)
 	if len(s) == 0 {
@@ -207,15 +223,18 @@ func (d *Decoder) Int64s(start int, p *[]int64) int {
 
 // Float64s reads a slice of float64.
 func (d *Decoder) Float64s(start int, p *[]float64) int {
+	if *p == nil && d.isBare(start) {
+		return bareSlice(d, start, p)
+	}
 	mark := d.unproven
 	i, s := beginSlice(d, start, p, &float64sSlot, (*Decoder).Float64)
 	if len(s) == 0 {
 		return i
 	}
-	b, lead := d.buf, d.format.Float64
+	b, lead := d.buf, d.float64
 	for n := range s {
-		if i+floatSize <= len(b) && mem.Load8(b, i) == lead {
-			s[n], i = math.Float64frombits(following(b, i)), i+floatSize
+		if i+numberSize <= len(b) && mem.Load8(b, i) == lead {
+			s[n], i = math.Float64frombits(following(b, i)), i+numberSize
 		} else {
 			i = d.anyFloat(i, &s[n])
 		}
@@ -225,18 +244,19 @@ func (d *Decoder) Float64s(start int, p *[]float64) int {
 
 // Float64Array reads a Go array of float64, given as a slice.
 func (d *Decoder) Float64Array(start int, array []float64) int {
-	b, lead := d.buf, d.format.Float64
-	i := start + d.arrayHead(start, uint8(len(array)))
-	if i == start || len(array) >= 256 || i+len(array)*floatSize > len(b) {
+	if !d.isFast(start) || d.call.Depth == 0 {
+		return DecodeArray(d, start, array, (*Decoder).Float64)
+	}
+	b, lead := d.words, d.lead(start)
+	count, i := d.length(start, lead)
+	if lead.Class != format.ArrayLead || count != uint64(len(array)) || len(array)*numberSize > len(d.buf)-i {
 		return DecodeArray(d, start, array, (*Decoder).Float64)
 	}
 	for n := range array {
-		if mem.Load8(b, i) != lead {
+		if mem.Load8(b, i) != d.float64 {
 			return DecodeArray(d, start, array, (*Decoder).Float64)
 		}
-		array[n], i = math.Float64frombits(following(b, i)), i+floatSize
+		array[n], i = math.Float64frombits(following(b, i)), i+numberSize
 	}
 	return i
 }
-
-const floatSize = 9

@@ -95,7 +95,7 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 		return d.call.OutOfMemory(i)
 	case d.call.Options.ZeroCopy:
 		*p = encoded
-	case d.call.Options.Recycle && !d.mayAlias:
+	case d.call.Options.Recycle && !d.call.Options.MayAlias:
 		*p = append((*p)[:0], encoded...)
 	default:
 		*p = append([]byte(nil), encoded...)

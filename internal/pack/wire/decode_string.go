@@ -14,44 +14,28 @@ import (
 
 // String reads a string.
 func (d *Decoder) String(i int, p *string) int {
-	b := d.buf
-	if i >= d.copyEnd || i+2 > len(b) {
+	if i >= d.copyEnd {
 		return d.anyString(i, p)
 	}
-	lead := &d.leads[mem.Load8(b, i)]
-	n, start := int(lead.Value), i+1
-	if lead.Width != 0 {
-		n, start = int(mem.Load8(b, i+1)), i+2
-	}
-	t, end := &d.call.Arena.Text, start+n
+	lead := d.lead(i)
+	length, start := d.length(i, lead)
+	b, t, n := d.words, &d.call.Arena.Text, int(length)
 	switch {
-	case lead.Class != format.StringLead || lead.Width > 1 || end > len(b):
+	case lead.Class != format.StringLead || !d.holds(start, length):
 		return d.anyString(i, p)
 	case n == 0:
 		*p = ""
-		return end
-	case n > 32 || start+32 > len(b) || t.Free() < 32:
-		return d.copyString(start, end, p)
-	}
-	if d.checksText && !isASCII32(b, start, n) {
-		return d.copyString(start, end, p)
+		return start
+	case n > 32 || d.checksText && !format.IsShortASCII(b, start, n):
+		return d.copyString(start, start+n, p)
+	case t.Free() >= 32:
+		mem.Copy128(t.Block, t.Used+16, b, start+16)
+	case n > 16 || t.Free() < 16:
+		return d.copyString(start, start+n, p)
 	}
 	mem.Copy128(t.Block, t.Used, b, start)
-	mem.Copy128(t.Block, t.Used+16, b, start+16)
 	*p = t.Cut(n)
-	return end
-}
-
-// isASCII32 looks at n bytes from b[i] on, where n is from 1 to 32 and eight can be read.
-func isASCII32(b []byte, i, n int) bool {
-	if n < 8 {
-		return mem.Load64(b, i)<<((64-8*n)&63)&highBits == 0
-	}
-	all := mem.Load64(b, i) | mem.Load64(b, i+n-8)
-	if n > 16 {
-		all |= mem.Load64(b, i+8) | mem.Load64(b, i+n-16)
-	}
-	return all&highBits == 0
+	return start + n
 }
 
 // copyString copies a string that is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
@@ -62,7 +46,11 @@ func (d *Decoder) copyString(start, end int, p *string) int {
 	}
 	switch {
 	case n > t.Free():
-	case n > 16 && d.checksText && mem.CanAlias:
+	case n > 16 && !d.checksText:
+		copy(t.Block[t.Used:], b[start:end])
+		*p = t.Cut(n)
+		return end
+	case n > 16 && mem.CanAlias:
 		if !simd.CopyUTF8(t.Block[t.Used:], mem.String(b[start:end])) {
 			return d.call.Malformed()
 		}
@@ -101,13 +89,6 @@ func (d *Decoder) copyString(start, end int, p *string) int {
 }
 
 func (d *Decoder) anyString(i int, p *string) int {
-	if b := d.buf; i < d.copyEnd && i+9 <= len(b) {
-		lead := &d.leads[mem.Load8(b, i)]
-		n, start := following(b, i)>>(lead.Shift&63), i+1+int(lead.Width)
-		if lead.Class == format.StringLead && lead.Width > 1 && n > 0 && n <= uint64(len(b)-start) {
-			return d.copyString(start, start+int(n), p)
-		}
-	}
 	if d.IsNull(i) {
 		return i + 1
 	}
@@ -233,7 +214,7 @@ func (d *Decoder) byteString(i int, p *[]byte) int {
 		return d.call.OutOfMemory(i)
 	case d.call.Options.ZeroCopy && t.inInput:
 		*p = content
-	case d.call.Options.Recycle && *p != nil && !d.mayAlias:
+	case d.call.Options.Recycle && *p != nil && !d.call.Options.MayAlias:
 		*p = append((*p)[:0], content...)
 	default:
 		*p = make([]byte, len(content))
@@ -275,7 +256,7 @@ func DecodeBytes[E ~uint8](d *Decoder, i int, p *[]E, elem Reader[E]) int {
 // over a byte slice, since that may point into the input of an earlier call.
 func MayAlias(d *Decoder, i int) bool {
 	h, _ := d.head(i)
-	return d.mayAlias && h.Kind == format.Array
+	return d.call.Options.MayAlias && h.Kind == format.Array
 }
 
 // DecodeByteArray is DecodeBytes for a Go array, given by its address and as a slice.

@@ -11,103 +11,144 @@ import (
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
-// NoField is what Field is given before a struct's first member, and what it returns after the last.
+// NoField is what stands for a field once a struct has no more members.
 const NoField = -1
 
-// A struct's state is the number of entries left in its map, or Indefinite.
-// For an array it is arrayState less that number. At 0 there is nothing left to read.
-const arrayState = -4
+// Left says how many members of a struct are left: it is twice their number, or
+// twice Indefinite, plus inArray for a struct that is written as an array.
+type Left int
 
-// BeginStruct enters a map or an array, and deals with null and other values.
-// It returns the struct's state, and a pattern for each field's key and for two
-// more that match nothing. Whatever it has found, EndStruct must follow.
-func (d *Decoder) BeginStruct(i int, keys *Keys) (next, state int, expected []keyset.Pattern) {
-	if b, t := d.buf, keys.tables[d.id%format.Count].Load(); t != nil && i+2 <= len(b) && d.call.Depth > 0 {
-		lead := &d.leads[mem.Load8(b, i)]
-		if state, next = int(lead.Value), i+1; lead.Width != 0 {
-			state, next = int(mem.Load8(b, i+1)), i+2
+const inArray Left = 1
+
+func (left Left) count() int { return int(left >> 1) }
+
+func (left Left) withCount(count int) Left { return Left(count)<<1 | left&inArray }
+
+// None reports whether a struct is known to have ended.
+func (left Left) None() bool { return left>>1 == 0 }
+
+// Next counts off a member, of which there must be one.
+func (left Left) Next() Left { return left - 2 }
+
+// BeginStruct enters a map or an array, and deals with null and other values. It returns what
+// Field does, and a pattern for each field's key. Whatever it has found, EndStruct must follow.
+func (d *Decoder) BeginStruct(i int, keys *Keys) (next, field int, left Left, expected []keyset.Pattern) {
+	t := keys.tables[d.id%format.Count].Load()
+	if t == nil || !d.isFast(i) || d.call.Depth == 0 {
+		return d.beginStructSlowly(i, keys)
+	}
+	lead := d.lead(i)
+	count, next := d.length(i, lead)
+	switch {
+	case count >= 1<<16:
+	case lead.Class == format.MapLead:
+		if d.call.Depth--; count == 0 {
+			return next, NoField, 0, t.expected
 		}
-		if lead.Class == format.MapLead && lead.Width <= 1 {
-			d.call.Depth--
-			return next, state, t.expected
+		if p := &t.expected[0]; p.MatchesHead(d.words, next) && (p.Size <= 16 || p.MatchesTail(d.words, next)) {
+			return next + p.Size, 0, Left(2 * count).Next(), t.expected
 		}
+		next, field, left = d.Field(next, keys, NoField, Left(2*count))
+		return next, field, left, keys.tables[d.id%format.Count].Load().expected
+	case lead.Class == format.ArrayLead && count > 0 && t.fields() > 0:
+		d.call.Depth--
+		return next, 0, Left(2*count).Next() | inArray, t.anything
 	}
 	return d.beginStructSlowly(i, keys)
 }
 
-func (d *Decoder) beginStructSlowly(i int, keys *Keys) (next, state int, expected []keyset.Pattern) {
-	kind := format.Map
+func (d *Decoder) beginStructSlowly(i int, keys *Keys) (next, field int, left Left, expected []keyset.Pattern) {
+	t := keys.table(d.format)
+	kind, expected := format.Map, t.expected
 	if h, _ := d.head(i); h.Kind == format.Array {
-		kind = format.Array
+		kind, expected, left = format.Array, t.anything, inArray
 	}
-	if i, state = Open(d, i, kind); state < Indefinite {
+	i, count := Open(d, i, kind)
+	if count < Indefinite {
 		d.call.Depth--
-		state = 0
-	} else if kind == format.Array {
-		state = arrayState - state
+		return i, NoField, 0, expected
 	}
-	return i, state, keys.table(d.format).expected
+	next, field, left = d.Field(i, keys, NoField, left.withCount(count))
+	return next, field, left, expected
 }
 
-// EndStruct leaves a struct whose state has become 0.
+// EndStruct leaves a struct.
 func (d *Decoder) EndStruct(i int) int {
 	d.call.Depth++
 	return i
 }
 
-// HasKey reports whether a key of up to 16 encoded bytes stands at i. It may miss one near the end of the input.
-func (d *Decoder) HasKey(i int, key *keyset.Pattern) bool {
-	return i+16 <= len(d.buf) && key.MatchesHead(d.buf, i)
+// HasShortKey reports whether a member with a key of up to 8 encoded bytes starts at i. It may miss one.
+func (d *Decoder) HasShortKey(i int, left Left, key *keyset.Pattern) bool {
+	return left > inArray && i < d.fastEnd && key.MatchesWord(d.words, i)
+}
+
+// HasKey is HasShortKey for a key of up to 16 encoded bytes.
+func (d *Decoder) HasKey(i int, left Left, key *keyset.Pattern) bool {
+	return left > inArray && i < d.fastEnd && key.MatchesHead(d.words, i)
 }
 
 // HasKeyTail must follow HasKey for a key that may be longer.
-func (d *Decoder) HasKeyTail(i int, key *keyset.Pattern) bool {
-	return i+keyset.Span <= len(d.buf) && key.MatchesTail(d.buf, i)
+func (d *Decoder) HasKeyTail(i int, key *keyset.Pattern) bool { return key.MatchesTail(d.words, i) }
+
+// NextField is Field for those who have not looked for the key that follows last's.
+func NextField(d *Decoder, i int, keys *Keys, expected []keyset.Pattern, last int, left Left) (next, field int, _ Left) {
+	if last+1 < len(expected) {
+		if p := &expected[last+1]; d.HasKey(i, left, p) && d.HasKeyTail(i, p) {
+			return i + p.Size, last + 1, left.Next()
+		}
+	}
+	return d.Field(i, keys, last, left)
 }
 
-// Field goes from the end of field last's value, in a state other than 0, to
-// the next value that a field takes. It returns that position, that field and
-// the new state. Unknown members are dealt with here.
-func (d *Decoder) Field(i int, keys *Keys, last, state int) (next, field, nextState int) {
-	b, t := d.buf, keys.tables[d.id%format.Count].Load()
-	if state > 0 && i+keyset.Span <= len(b) {
-		if p := &t.expected[last+1]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
-			return i + p.Size, last + 1, state - 1
+// Field goes from the end of field last's value to the next value that a field takes.
+// It returns that position, that field and what is left. Unknown members are dealt with here.
+func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int, _ Left) {
+	t := keys.tables[d.id%format.Count].Load()
+	for left > inArray && left&inArray == 0 && d.isFast(i) {
+		b, lead := d.words, d.lead(i)
+		length, start := d.length(i, lead)
+		if length > uint64(keyset.Span-(start-i)) {
+			break
 		}
 		// Whatever stands here, the field that it hashes to is taken only if its whole key matches.
-		lead := &d.leads[mem.Load8(b, i)]
-		size := 1 + int(lead.Value)
-		if lead.Width != 0 {
-			size = 2 + int(mem.Load8(b, i+1))
-		}
-		if size <= keyset.Span {
-			for slot := t.home(b[i : i+size]); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
-				field = int(t.slots[slot] - 1)
-				if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
-					return i + p.Size, field, state - 1
-				}
+		n := int(length)
+		for slot := t.home(b, i, start+n-i); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+			field = int(t.slots[slot] - 1)
+			if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
+				return i + p.Size, field, left.Next()
 			}
 		}
+		// A key in its shortest form has no other by which it could still name a field.
+		plain := lead.Class == format.StringLead && int(d.format.Strings[uint8(n)]>>24) == start-i && (!d.checksText || format.IsShortASCII(b, start, n))
+		if !plain || !t.allText || t.keepUnknown || d.call.Options.DisallowUnknownFields {
+			break
+		}
+		i, left = d.skip(start+n), left.Next()
 	}
-	return d.findField(i, t, last, state)
+	count := left.count()
+	if left&inArray != 0 {
+		next, field = d.nextPosition(i, t, last, &count)
+	} else {
+		next, field = d.findField(i, t, &count)
+	}
+	return next, field, left.withCount(count)
 }
 
-func (d *Decoder) findField(i int, t *keyTable, last, left int) (next, field, state int) {
-	if left < Indefinite {
-		return d.nextPosition(i, t, last, arrayState-left)
-	}
+func (d *Decoder) findField(i int, t *keyTable, left *int) (next, field int) {
 	for more := true; ; i = d.skip(i) {
-		if i, more = d.advance(i, &left); !more {
-			return i, NoField, 0
+		if i, more = d.advance(i, left); !more {
+			*left = 0
+			return i, NoField
 		}
 		key := i
 		if field, i = d.lookUp(key, t); field != unknownField {
-			return i, field, left
+			return i, field
 		}
 		switch {
 		case d.call.Stopped || key == d.call.Discriminator:
 		case t.keepUnknown:
-			return key, len(t.keys), left
+			return key, t.fields()
 		case d.call.Options.DisallowUnknownFields:
 			d.call.NoteUnknown(key, i, []byte(d.format.KeyText(d.buf, key, d.symbols)))
 		}
@@ -170,23 +211,24 @@ func (d *Decoder) lookUpText(i int, t *keyTable) (field, end int) {
 }
 
 // nextPosition is findField for a struct that is written as an array.
-func (d *Decoder) nextPosition(i int, t *keyTable, last, left int) (next, field, state int) {
+func (d *Decoder) nextPosition(i int, t *keyTable, last int, left *int) (next, field int) {
 	for more := true; ; i = d.skip(i) {
-		if i, more = d.advance(i, &left); !more {
-			return i, NoField, 0
+		if i, more = d.advance(i, left); !more {
+			*left = 0
+			return i, NoField
 		}
-		if last++; last < len(t.keys) {
-			return i, last, arrayState - left
+		if last++; last < t.fields() {
+			return i, last
 		}
-		if d.call.Options.DisallowUnknownFields && last == len(t.keys) {
+		if d.call.Options.DisallowUnknownFields && last == t.fields() {
 			err := fmt.Errorf("an array has more elements than the %d fields of its struct", last)
 			d.call.Note(call.Fault{Kind: kiln.KindUnknownField, At: i, Value: i, Err: err})
 		}
 	}
 }
 
-// IsGap reports whether the value at i only keeps a field's place in an array, given Field's state.
-func (d *Decoder) IsGap(i, state int) bool { return state < Indefinite && d.IsNull(i) }
+// IsGap reports whether the value at i only keeps a field's place in an array.
+func (d *Decoder) IsGap(i int, left Left) bool { return left&inArray != 0 && d.IsNull(i) }
 
 // WasStruct reports whether the value at start, which Field has finished, was a map or an array.
 func (d *Decoder) WasStruct(start int) bool {

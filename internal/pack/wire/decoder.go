@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
@@ -34,12 +35,19 @@ type DecodeEngine interface {
 // A Decoder holds the state of one call.
 type Decoder struct {
 	buf []byte
+	// words is buf, or for a short input a copy that ends in zeros. The fast paths may read
+	// reach bytes of it from any position below fastEnd. So a number or a key may seem to end
+	// beyond the input, which then is found to be malformed when something is to follow it.
+	words   []byte
+	fastEnd int
 	// leads is a copy of the format's, which saves a load on the way to each value.
 	leads [256]format.Lead
+	// bare marks the lead bytes of null and of an empty array.
+	bare          [256]bool
+	null, float64 byte
 	// copyEnd is the position from which String must take its general path; 0 under ZeroCopy.
 	copyEnd    int
 	checksText bool
-	mayAlias   bool // the ZeroCopy option, even while that is turned off
 	id         format.ID
 	call       call.Decoding
 
@@ -56,7 +64,13 @@ type Decoder struct {
 	// plain points to a value that no extension may take over, since one is reading it.
 	plain   any
 	scratch []byte
+	padded  [shortInput + reach]byte
 }
+
+const (
+	shortInput = 512
+	reach      = 48
+)
 
 // mostUnproven is what a call may reserve ahead of real data.
 const mostUnproven = 1 << 20
@@ -75,22 +89,53 @@ func poolFor(f *format.Format, share bool) *sync.Pool {
 func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *Decoder {
 	f := options.Format
 	d, _ := poolFor(f, options.ShareBlocks).Get().(*Decoder)
-	if d == nil {
-		d = &Decoder{format: f, leads: f.Leads, checksText: f.ChecksText, id: f.ID}
-		d.symbols, d.call.Arena.Share = &d.ownSymbols, options.ShareBlocks
+	if d == nil || !d.call.Has(&options.DecodeOptions) {
+		d = configuredDecoder(d, options)
 	}
-	if d.buf, d.options = src, options.OwnDecodeOptions; symbols != nil {
+	if symbols != nil {
 		d.symbols = symbols
 	}
-	d.call.Start(&options.DecodeOptions, len(src), len(src)+1)
+	if d.buf = src; len(src) <= shortInput {
+		copy(d.padded[:], src)
+		*(*[reach]byte)(d.padded[len(src):]) = [reach]byte{}
+		d.fastEnd = len(src)
+	} else {
+		d.words, d.fastEnd = src, len(src)-reach
+	}
+	d.call.Start(len(src), len(src)+1)
 	d.unproven, d.proven, d.checked = mostUnproven, 0, 0
-	d.mayAlias = options.ZeroCopy || options.MayAlias
-	d.setZeroCopy(options.ZeroCopy)
+	d.setZeroCopy(d.call.Options.ZeroCopy)
 	return d
 }
 
+// configuredDecoder returns d with other options, or a new decoder if d is nil.
+func configuredDecoder(d *Decoder, options *DecodeOptions) *Decoder {
+	if f := options.Format; d == nil {
+		d = &Decoder{format: f, leads: f.Leads, null: f.Null, float64: f.Float64, checksText: f.ChecksText, id: f.ID}
+		d.bare[f.Null], d.bare[byte(f.Arrays[0])] = true, true
+		d.words, d.symbols, d.call.Arena.Share = d.padded[:], &d.ownSymbols, options.ShareBlocks
+	}
+	d.options = options.OwnDecodeOptions
+	d.call.Configure(&options.DecodeOptions)
+	return d
+}
+
+// isFast reports whether the fast paths may be taken at i.
+func (d *Decoder) isFast(i int) bool { return i < d.fastEnd }
+
+// lead describes the byte at i, which is fast.
+func (d *Decoder) lead(i int) *format.Lead { return &d.leads[mem.Load8(d.words, i)] }
+
+// length returns the number that the lead at i has or is followed by, and the end of that.
+func (d *Decoder) length(i int, lead *format.Lead) (n uint64, next int) {
+	if lead.Width == 0 {
+		return uint64(lead.Value), i + 1
+	}
+	return following(d.words, i) >> (lead.Shift & 63), i + 1 + int(lead.Width)
+}
+
 func (d *Decoder) setZeroCopy(on bool) {
-	if d.call.Options.ZeroCopy, d.copyEnd = on, d.call.End; on {
+	if d.call.Options.ZeroCopy, d.copyEnd = on, d.fastEnd; on {
 		d.copyEnd = 0
 	}
 }
@@ -109,6 +154,9 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	fault = d.call.Finish()
 	if d.symbols != &d.ownSymbols || d.ownSymbols.Any() {
 		d.symbols, d.ownSymbols = &d.ownSymbols, format.Symbols{}
+	}
+	if len(d.buf) > shortInput || len(d.words) != len(d.padded) {
+		d.words = d.padded[:]
 	}
 	if d.buf = nil; cap(d.scratch) <= call.MostKept {
 		poolFor(d.format, d.call.Arena.Share).Put(d)

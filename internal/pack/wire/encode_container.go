@@ -4,63 +4,8 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
-	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 )
-
-// BeginStruct opens a struct that has all of its fields, and returns their
-// keys. If it returns nil the call has failed, and the struct must be left alone.
-func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys) (next int, fields []Key) {
-	l := keys.layouts[e.layout%layoutCount].Load()
-	if l == nil || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
-		return e.beginStructSlowly(i, k, keys, nil, 0)
-	}
-	b, head, fields := e.call.Buf, l.head, l.keys
-	e.call.Limit--
-	return putShort(b, k.text.Put(b, i), head), fields
-}
-
-// BeginSparseStruct is BeginStruct for any struct. present has a flag for each field that may be
-// left out; if the struct is written as an array, all of them are set. unknown counts further members.
-func (e *Encoder) BeginSparseStruct(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
-	l := keys.layouts[e.layout%layoutCount].Load()
-	if l == nil || l.isArray || unknown > 0 || e.cramped(i, k) || e.call.Limit <= e.call.Floor {
-		return e.beginStructSlowly(i, k, keys, present, unknown)
-	}
-	e.call.Limit--
-	return putShort(e.call.Buf, e.Key(i, k), e.tables.Maps[uint8(len(l.keys)-countAbsent(present))]), l.keys
-}
-
-func countAbsent(present []bool) int { return len(present) - mem.CountTrue(present) }
-
-func (e *Encoder) beginStructSlowly(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
-	t, shared := keys.writingTable(e.format)
-	isVariant := i == e.variant
-	e.layout = e.usualLayout()
-	class, heads, fields := format.MapLead, &e.format.Maps, t.keys
-	if WritesArray(e, keys) && !isVariant {
-		if unknown > 0 {
-			return e.refuse(i, k, nil, "a struct that is written as an array has no place for its unknown members"), nil
-		}
-		class, heads, fields = format.ArrayLead, &e.format.Arrays, t.blanks
-		for n := range present {
-			present[n] = true
-		}
-	}
-	if known := &keys.layouts[e.layout]; known.Load() == nil && shared && !isVariant && len(fields) < len(heads) {
-		known.Store(&layout{fields, heads[len(fields)], class == format.ArrayLead})
-	}
-	i, ok := e.begin(i, k, class, len(fields)-countAbsent(present)+unknown)
-	if !ok {
-		return i, nil
-	}
-	return i, fields
-}
-
-// WritesArray reports whether a struct is written as an array.
-func WritesArray(e *Encoder, keys *Keys) bool {
-	return (keys.ToArray || e.options.ToArray) && !keys.NeverArray
-}
 
 func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int, ok bool) {
 	switch {

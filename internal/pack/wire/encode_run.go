@@ -50,6 +50,15 @@ func (e *Encoder) PutBool(i int, v bool) int {
 	return i + 1
 }
 
+// PutUint writes an unsigned integer.
+func (e *Encoder) PutUint(i int, v uint64) int {
+	b, f := e.call.Buf, e.format.Unsigned
+	if v < 256 {
+		return putShort(b, i, f.Smalls[uint8(v)])
+	}
+	return putForm(b, i, &f.Uints[bits.Len64(v)], v)
+}
+
 // PutInt writes a signed integer. It calls nothing, and so needs no frame.
 func (e *Encoder) PutInt(i int, v int64) int {
 	b, f := e.call.Buf, &e.tables
@@ -78,6 +87,14 @@ func (e *Encoder) isShortFloat(v float64) bool { return e.tables.HasShortFloats 
 
 // hasShortForm reports whether Binc has a shorter form: for zeros at the end, and for what is not a number.
 func hasShortForm(v float64) bool { return uint16(math.Float64bits(v)) == 0 || v != v }
+
+// mayBeConstant reports whether Binc may have one byte for a float32.
+func mayBeConstant(v float32) bool { return v == 0 || v-v != 0 }
+
+func putFloat32(b []byte, i int, lead byte, v float32) int {
+	mem.Store64(b, i, uint64(lead)|uint64(bits.ReverseBytes32(math.Float32bits(v)))<<8)
+	return i + 5
+}
 
 func putFloat64(b []byte, i int, lead byte, v float64) int {
 	mem.Store8(b, i, lead)

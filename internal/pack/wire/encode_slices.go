@@ -1,6 +1,16 @@
 package wire
 
+import (
+	"slices"
+
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/num"
+)
+
 // This file writes arrays of the commonest elements with one check for room.
+
+// numberSize is the most that a number takes.
+const numberSize = 9
 
 // fitsShort reports whether an array may be opened, and fits at once with size bytes for each element.
 func (e *Encoder) fitsShort(i int, k *Key, length, size int) bool {
@@ -9,56 +19,87 @@ func (e *Encoder) fitsShort(i int, k *Key, length, size int) bool {
 
 // Float64s writes a slice of float64.
 func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
-	if s == nil || !e.fitsShort(i, k, len(s), 9) {
-		return encodeSlice(e, i, k, s, (*Encoder).Float64)
+	if s == nil || !e.fitsShort(i, k, len(s), numberSize) {
+		return encodeNumbers(e, i, k, s, (*Encoder).putFloats)
 	}
+	b, lead := e.call.Buf, e.tables.Float64
+	if k.text.Size() != 0 { // as it is not for the rows of a table
+		i = k.text.Put(b, i)
+	}
+	if i = putShort(b, i, e.tables.Arrays[uint8(len(s))]); e.tables.HasShortFloats {
+		return e.putFloats(i, s)
+	}
+	for _, v := range s {
+		i = putFloat64(b, i, lead, v)
+	}
+	return i
+}
+
+func (e *Encoder) putFloats(i int, s []float64) int {
 	b, lead, hasShort := e.call.Buf, e.tables.Float64, e.tables.HasShortFloats
-	end := putShort(b, k.text.Put(b, i), e.tables.Arrays[uint8(len(s))])
 	for _, v := range s {
 		if hasShort && hasShortForm(v) {
-			return encodeSlice(e, i, k, s, (*Encoder).Float64)
+			i = len(e.format.AppendFloat64(b[:i], v))
+		} else {
+			i = putFloat64(b, i, lead, v)
 		}
-		end = putFloat64(b, end, lead, v)
 	}
-	return end
+	return i
+}
+
+// Float32s writes a slice of float32.
+func (e *Encoder) Float32s(i int, k *Key, s []float32) int {
+	return encodeNumbers(e, i, k, s, func(e *Encoder, i int, s []float32) int {
+		b, lead, hasShort := e.call.Buf, e.tables.Float32, e.tables.HasShortFloats
+		for _, v := range s {
+			if hasShort && mayBeConstant(v) {
+				i = len(e.format.AppendFloat32(b[:i], v))
+			} else {
+				i = putFloat32(b, i, lead, v)
+			}
+		}
+		return i
+	})
 }
 
 // Int64s writes a slice of int64.
-func (e *Encoder) Int64s(i int, k *Key, s []int64) int {
-	if s == nil || !e.fitsShort(i, k, len(s), 9) {
-		return encodeSlice(e, i, k, s, (*Encoder).Int)
-	}
-	if i = putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))]); len(s) == 0 {
-		return i
-	}
-	return putInts(e, i, s)
-}
+func (e *Encoder) Int64s(i int, k *Key, s []int64) int { return EncodeIntegers(e, i, k, s) }
 
 // Ints writes a slice of int.
-func (e *Encoder) Ints(i int, k *Key, s []int) int {
-	if s == nil || !e.fitsShort(i, k, len(s), 9) {
-		return encodeSlice(e, i, k, s, func(e *Encoder, i int, k *Key, v int) int { return e.Int(i, k, int64(v)) })
+func (e *Encoder) Ints(i int, k *Key, s []int) int { return EncodeIntegers(e, i, k, s) }
+
+// EncodeIntegers writes a slice of any integers.
+func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []T) int {
+	if s == nil || !e.fitsShort(i, k, len(s), numberSize) {
+		return encodeNumbers(e, i, k, s, putIntegers)
 	}
-	return putInts(e, putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))]), s)
+	return putIntegers(e, putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))]), s)
 }
 
-func putInts[T int | int64](e *Encoder, i int, s []T) int {
+func putIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, s []T) int {
 	for _, v := range s {
-		i = e.PutInt(i, int64(v))
+		switch signed := ^T(0) < 0; {
+		case !signed:
+			i = e.PutUint(i, uint64(v))
+		case uint64(v) < 256:
+			i = putShort(e.call.Buf, i, e.tables.Smalls[uint8(v)])
+		default:
+			i = e.PutInt(i, int64(v))
+		}
 	}
 	return i
 }
 
-// Strings writes a slice of strings.
-func (e *Encoder) Strings(i int, k *Key, s []string) int {
-	if s == nil || !e.fitsShort(i, k, len(s), 0) {
-		return encodeSlice(e, i, k, s, (*Encoder).String)
+// encodeNumbers writes any slice of numbers, in batches for which it makes room.
+func encodeNumbers[T any](e *Encoder, i int, k *Key, s []T, put func(*Encoder, int, []T) int) int {
+	i, ok := e.BeginArray(i, k, len(s), s == nil)
+	if !ok {
+		return i
 	}
-	i = putShort(e.call.Buf, e.Key(i, k), e.tables.Arrays[uint8(len(s))])
-	for _, v := range s {
-		i = e.PutString(e.Room(i), v)
+	for batch := range slices.Chunk(s, call.NumberBatch) {
+		i = put(e, e.call.MakeRoom(i, len(batch)*numberSize), batch)
 	}
-	return i
+	return e.End(i)
 }
 
 func encodeSlice[T any](e *Encoder, i int, k *Key, s []T, elem func(*Encoder, int, *Key, T) int) int {

@@ -15,6 +15,7 @@ import (
 
 // EncodeOptions are a call's options, with the limit filled in.
 type EncodeOptions struct {
+	Seal       call.Seal
 	Format     *format.Format
 	Engine     EncodeEngine
 	Extensions []kiln.Extension
@@ -22,6 +23,7 @@ type EncodeOptions struct {
 	ToArray    bool
 	Canonical  bool
 	Indefinite bool
+	Symbols    bool
 	// Codec is nil except in go-codec's dialect.
 	Codec *CodecWriter
 }
@@ -42,6 +44,8 @@ type Encoder struct {
 	unchecked uint64
 	// layout is the index of the tables in Keys that structs are written by.
 	layout uint8
+	// restyles says that the options ask for a pass over the finished bytes.
+	restyles bool
 	// variant is the position of a struct that must be a map, since it is to hold a discriminator.
 	variant int
 	// plain points to a value that no extension may take over, since one has made it.
@@ -61,14 +65,24 @@ var encoders [format.Indexes]sync.Pool
 // position is 0, and it must be ended by [Release].
 func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 	e, _ := encoders[options.Format.Index].Get().(*Encoder)
+	if e == nil || !e.options.Seal.IsCopyOf(&options.Seal) {
+		e = configured(e, options)
+	}
+	e.call.Start(dst, e.options.MaxDepth)
+	return e
+}
+
+// configured returns e with other options, or a new encoder if e is nil.
+func configured(e *Encoder, options *EncodeOptions) *Encoder {
 	if e == nil {
-		if e = (&Encoder{format: options.Format, tables: options.Format.Writing}); e.format.ChecksText {
+		e = &Encoder{format: options.Format, tables: options.Format.Writing, variant: -1}
+		if e.call.Init(); e.format.ChecksText {
 			e.unchecked = highBits
 		}
 	}
-	e.options, e.variant = *options, -1
-	e.layout = e.usualLayout()
-	e.call.Start(dst, options.MaxDepth)
+	e.options = *options
+	e.options.Seal.CopiedFrom(&options.Seal)
+	e.layout, e.restyles = e.usualLayout(), options.Canonical || options.Indefinite || options.Symbols
 	return e
 }
 
@@ -100,11 +114,44 @@ func Release(e *Encoder) {
 	}
 }
 
+// Append is a whole call: it appends to dst what encode writes for v, or returns dst as it came.
+// It spells out the usual course of NewEncoder, Output and Release, since for a small value their calls would cost more than it.
+func Append(dst []byte, options *EncodeOptions, encode func(*Encoder, int, *Key, any) int, v any) ([]byte, error) {
+	pool := &encoders[options.Format.Index]
+	e, _ := pool.Get().(*Encoder)
+	if e == nil || !e.options.Seal.IsCopyOf(&options.Seal) {
+		e = configured(e, options)
+	}
+	e.call.Start(dst, e.options.MaxDepth)
+	end := encode(e, 0, &noKey, v)
+	if e.restyles || !e.call.EndsSimply() || cap(e.scratch[0]) > call.MostKept { // which has held all that the rewriter has
+		return e.finishAppending(dst, end)
+	}
+	dst = e.call.FinishAppending(dst, end)
+	pool.Put(e)
+	return dst, nil
+}
+
+func (e *Encoder) finishAppending(dst []byte, end int) ([]byte, error) {
+	var symbols *format.SymbolWriter
+	if e.options.Symbols {
+		symbols = new(format.SymbolWriter)
+	}
+	output, err := Output(e, end, symbols)
+	if err != nil {
+		Release(e)
+		return dst, err
+	}
+	dst = call.Append(dst, output)
+	Release(e)
+	return dst, nil
+}
+
 // Encoding returns the state that e has in common with other formats.
 func Encoding(e *Encoder) *call.Encoding { return &e.call }
 
 // cramped reports whether makeRoom must be called before k's text is put.
-func (e *Encoder) cramped(i int, k *Key) bool { return i+k.text.Detour > e.call.Limit }
+func (e *Encoder) cramped(i int, k *Key) bool { return int64(i)+k.text.Detour > int64(e.call.Limit) }
 
 // makeRoom grows the buffer. It also writes a key whose text cannot be put, and then returns none.
 func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {

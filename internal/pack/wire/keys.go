@@ -22,17 +22,11 @@ type Keys struct {
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
 
-	tables  [format.Count]atomic.Pointer[keyTable]
-	layouts [layoutCount]atomic.Pointer[layout]
+	tables [format.Count]atomic.Pointer[keyTable]
+	// layouts has what Ready returns in each format, without and with the ToArray option.
+	layouts [layoutCount]atomic.Pointer[[]Key]
 	// varied is for the few structs whose keys differ between the variants of MessagePack.
 	varied atomic.Pointer[[format.Variants]atomic.Pointer[keyTable]]
-}
-
-// A layout is how a struct is written in one format, with or without the ToArray option.
-type layout struct {
-	keys    []Key
-	head    uint32 // for all fields, as in format.Format.Maps
-	isArray bool
 }
 
 // After the layouts of each format comes an index that has none, which sends BeginStruct the long way.
@@ -58,9 +52,10 @@ type Key struct {
 var noKey Key
 
 type keyTable struct {
-	keys, blanks []Key // for a map, and for an array
-	// expected has two more entries than there are names, which match nothing.
-	expected []keyset.Pattern
+	// keys and blanks are for a map and for an array. Each ends in the head of one that has all the fields.
+	keys, blanks []Key
+	// expected and anything are for reading those. Each ends in a pattern that matches nothing.
+	expected, anything []keyset.Pattern
 	// slots finds a field, plus one, by its key's shortest encoding. Open addressing.
 	slots []int32
 	shift uint
@@ -117,35 +112,46 @@ func (keys *Keys) newTable(f *format.Format) *keyTable {
 		t.keys[n], t.byName[name] = Key{keyset.NewText(encoded), encoded, name}, n
 		t.varies = t.varies || !t.allText || len(name) > longestFixedString
 		t.expected = append(t.expected, keyset.NewPattern(encoded))
-		slot := t.home(encoded)
+		slot := t.homeOf(encoded)
 		for t.slots[slot] != 0 {
 			slot = (slot + 1) & (len(t.slots) - 1)
 		}
 		t.slots[slot] = int32(n + 1)
 	}
-	t.expected = append(t.expected, keyset.Nothing, keyset.Nothing)
+	t.keys = append(t.keys, Key{text: keyset.NewText(f.AppendHead(nil, format.MapLead, uint64(count)))})
+	t.blanks = append(t.blanks, Key{text: keyset.NewText(f.AppendHead(nil, format.ArrayLead, uint64(count)))})
+	t.expected = append(t.expected, keyset.Nothing)
+	t.anything = append(make([]keyset.Pattern, count, count+1), keyset.Nothing)
 	return t
 }
 
-// home hashes the two ends of an encoded key, whose first byte tells its length.
-func (t *keyTable) home(encoded []byte) int {
-	var hash uint64
-	switch n := len(encoded); {
-	case n >= 8:
-		hash = mem.Load64(encoded, 0) ^ bits.RotateLeft64(mem.Load64(encoded, n-8), 29)
-	case n >= 4:
-		hash = uint64(mem.Load32(encoded, 0)) | uint64(mem.Load32(encoded, n-4))<<32
-	default:
-		hash = uint64(encoded[0]) | uint64(encoded[n/2])<<8 | uint64(encoded[n-1])<<16
+func (t *keyTable) fields() int { return len(t.keys) - 1 }
+
+// home hashes the two ends of the encoded key of n bytes at b[i], whose first byte tells its length. Eight must be there to read.
+func (t *keyTable) home(b []byte, i, n int) int {
+	hash := mem.Load64(b, i)
+	if n < 8 {
+		hash &= 1<<(8*n&63) - 1
+	} else {
+		hash ^= bits.RotateLeft64(mem.Load64(b, i+n-8), 29)
 	}
 	return int(hash * 0x9e3779b97f4a7c15 >> (t.shift & 63))
+}
+
+// homeOf is home for a key that may be all there is to read.
+func (t *keyTable) homeOf(encoded []byte) int {
+	if len(encoded) >= 8 {
+		return t.home(encoded, 0, len(encoded))
+	}
+	var word [8]byte
+	return t.home(word[:], 0, copy(word[:], encoded))
 }
 
 // unknownField is what find returns for a key that names no field.
 const unknownField = -1
 
 func (t *keyTable) find(encoded []byte) int {
-	for slot := t.home(encoded); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+	for slot := t.homeOf(encoded); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 		if field := int(t.slots[slot] - 1); string(encoded) == string(t.keys[field].encoded) {
 			return field
 		}

@@ -39,8 +39,7 @@ func CheckPointer(v any) *kiln.Error {
 
 // Unmarshal decodes the first element of a document into the target of v, which has passed CheckDestination.
 func Unmarshal(t *Type, document *input.Document, v any, options *call.DecodeOptions) error {
-	pointer := reflect.ValueOf(v)
-	_, zero := t.Destination(pointer)
+	_, zero := t.Destination(v)
 	onePass := zero || options.Recycle
 	if !onePass {
 		if err := document.Check(options.MaxDepth); err != nil {
@@ -51,7 +50,7 @@ func Unmarshal(t *Type, document *input.Document, v any, options *call.DecodeOpt
 	if !complete && onePass {
 		if err := document.Check(options.MaxDepth); err != nil {
 			if zero {
-				pointer.Elem().SetZero()
+				reflect.ValueOf(v).Elem().SetZero()
 			}
 			return err
 		}

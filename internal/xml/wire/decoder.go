@@ -91,7 +91,8 @@ func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, option
 	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
 	d.origin, d.counted = context.Origin, context.Origin
 	d.most, d.attrs.Most = options.MaxDepth-d.outer, max(options.MaxMemory/attrSize, leastAttrs)
-	d.call.Start(options, len(src), len(src))
+	d.call.Configure(options)
+	d.call.Start(len(src), len(src))
 	next, ok = d.openTag(i)
 	d.start = context.Start
 	return d, next, ok

@@ -31,7 +31,7 @@ func (e *Encoder) Named(k *Key, name xml.Name) *Key {
 
 // Begin writes a start tag as far as its attributes. If it reports false, the call has failed.
 func (e *Encoder) Begin(i int, k *Key) (next int, ok bool) {
-	if i+k.detour > e.limit {
+	if int64(i)+k.detour > int64(e.limit) {
 		if e.call.Err == nil {
 			i = e.startTag(i, k)
 		}
@@ -60,7 +60,7 @@ func (e *Encoder) UnqualifiedContent(i int, k *Key) int {
 
 // End writes an end tag.
 func (e *Encoder) End(i int, k *Key) int {
-	if i+k.detour > e.limit || e.depth <= e.scope.deepest {
+	if int64(i)+k.detour > int64(e.limit) || e.depth <= e.scope.deepest {
 		return e.endTag(i, k.name.Local)
 	}
 	e.depth--
@@ -179,7 +179,7 @@ func (e *Encoder) openAttr(i int, name xml.Name) int {
 
 // openLeaf writes what precedes a value that is only text, and leaves room for a number and for closeLeaf.
 func (e *Encoder) openLeaf(i int, k *Key) int {
-	if i+k.detour > e.limit {
+	if int64(i)+k.detour > int64(e.limit) {
 		return e.openLongLeaf(i, k)
 	}
 	return k.open.Put(e.call.Buf, i)

@@ -33,7 +33,7 @@ var escapes = func() (table [utf8.RuneSelf]string) {
 
 // String writes a string, in any mode. A short one is copied and checked as words that may overlap.
 func (e *Encoder) String(i int, k *Key, s string) int {
-	if i+k.detour > e.limit {
+	if int64(i)+k.detour > int64(e.limit) {
 		return e.stringTheLongWay(i, k, s)
 	}
 	b, n := e.call.Buf, len(s)

@@ -45,7 +45,11 @@ type Encoder struct {
 	standard *standardEncoder
 }
 
-var encoders = sync.Pool{New: func() any { return new(Encoder) }}
+var encoders = sync.Pool{New: func() any {
+	e := new(Encoder)
+	e.call.Init()
+	return e
+}}
 
 // NewEncoder returns an encoder for output that is to follow dst. Its first
 // position is 0, and it must be ended by [Release].

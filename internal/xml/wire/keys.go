@@ -49,7 +49,7 @@ type Key struct {
 	open, close keyset.Text
 	// detour is huge for a key that must be written the long way. Added to
 	// the position, it fails the check for room, which is there anyway.
-	detour int
+	detour int64
 
 	mode      schema.XMLMode
 	omitEmpty bool

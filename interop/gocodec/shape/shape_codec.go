@@ -684,7 +684,12 @@ func jsonDecodeWord_b2f72f(d *jsonrt.Decoder, i int, v *Word) int {
 }
 
 func jsonEncodeHalf_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Half) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysHalf_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysHalf_b2f72f)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHalf_b2f72f)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -697,8 +702,9 @@ func jsonDecodeHalf_b2f72f(d *jsonrt.Decoder, i int, v *Half) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHalf_b2f72f, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysHalf_b2f72f)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.N)
@@ -706,16 +712,21 @@ func jsonDecodeHalf_b2f72f(d *jsonrt.Decoder, i int, v *Half) int {
 			} else {
 				i = d.Int(i, &v.N)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHalf_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysHalf_b2f72f = jsonrt.Keys{Names: []string{"N"}}
 
 func jsonEncodeScalars_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Scalars) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysScalars_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysScalars_b2f72f)
+	if len(keys) >= 18 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysScalars_b2f72f)
+	}
 	if len(keys) < 18 {
 		return i
 	}
@@ -746,8 +757,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysScalars_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysScalars_b2f72f)
+	_ = keys[17] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -755,6 +769,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Bool(i, &v.B)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.I)
@@ -762,6 +781,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int(i, &v.I)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.I8)
@@ -769,6 +793,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeSigned(d, i, &v.I8)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.I16)
@@ -776,6 +805,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeSigned(d, i, &v.I16)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.I32)
@@ -783,6 +817,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeSigned(d, i, &v.I32)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.I64)
@@ -790,6 +829,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int64(i, &v.I64)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.U)
@@ -797,6 +841,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.U)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.U8)
@@ -804,6 +853,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.U8)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.U16)
@@ -811,6 +865,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.U16)
 			}
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(&v.U32)
@@ -818,6 +877,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.U32)
 			}
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.U64)
@@ -825,6 +889,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Uint64(i, &v.U64)
 			}
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.Ptr)
@@ -832,6 +901,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.Ptr)
 			}
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			if d.IsNull(i) {
 				rt.Clear(&v.F32)
@@ -839,6 +913,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Float32(i, &v.F32)
 			}
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			if d.IsNull(i) {
 				rt.Clear(&v.F64)
@@ -846,6 +925,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Float64(i, &v.F64)
 			}
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			if d.IsNull(i) {
 				rt.Clear(&v.S)
@@ -853,6 +937,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.String(i, &v.S)
 			}
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			if d.IsNull(i) {
 				rt.Clear(&v.N)
@@ -860,6 +949,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.String(i, (*string)(&v.N))
 			}
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			if d.IsNull(i) {
 				rt.Clear(&v.D)
@@ -867,6 +961,11 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int64(i, (*int64)(&v.D))
 			}
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			if d.IsNull(i) {
 				rt.Clear(&v.L)
@@ -874,10 +973,10 @@ func jsonDecodeScalars_b2f72f(d *jsonrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int(i, (*int)(&v.L))
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysScalars_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysScalars_b2f72f = jsonrt.Keys{Names: []string{
@@ -977,7 +1076,12 @@ func jsonDecodeIndex_b2f72f(d *jsonrt.Decoder, i int, v *Index) int {
 var jsonSlotIndex_b2f72f rt.Slot
 
 func jsonEncodePoint_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPoint_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysPoint_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPoint_b2f72f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -991,8 +1095,11 @@ func jsonDecodePoint_b2f72f(d *jsonrt.Decoder, i int, v *Point) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPoint_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPoint_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.X)
@@ -1000,6 +1107,11 @@ func jsonDecodePoint_b2f72f(d *jsonrt.Decoder, i int, v *Point) int {
 			} else {
 				i = jsonrt.DecodeSigned(d, i, &v.X)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Y)
@@ -1007,16 +1119,21 @@ func jsonDecodePoint_b2f72f(d *jsonrt.Decoder, i int, v *Point) int {
 			} else {
 				i = jsonrt.DecodeSigned(d, i, &v.Y)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPoint_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysPoint_b2f72f = jsonrt.Keys{Names: []string{"X", "Y"}}
 
 func jsonEncodeLists_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Lists) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLists_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysLists_b2f72f)
+	if len(keys) >= 15 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLists_b2f72f)
+	}
 	if len(keys) < 15 {
 		return i
 	}
@@ -1024,16 +1141,56 @@ func jsonEncodeLists_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Lists) i
 	i = e.Bytes(i, &keys[1], v.Blob)
 	i = e.BytesAs(i, &keys[2], "base64", &v.Sum)
 	i = jsonEncodeOctetSlice_b2f72f(e, i, &keys[3], &v.Octets)
-	i = jsonEncodeIntSlice_b2f72f(e, i, &keys[4], &v.Ints)
-	i = jsonEncodeUint32Slice_b2f72f(e, i, &keys[5], &v.Uints)
-	i = jsonEncodeFloat64Slice_b2f72f(e, i, &keys[6], &v.Floats)
-	i = e.Strings(i, &keys[7], v.Strings)
-	i = jsonEncodeNames_b2f72f(e, i, &keys[8], &v.Names)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Ints == nil)
+	} else {
+		i = jsonEncodeIntSlice_b2f72f(e, i, &keys[4], &v.Ints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Uints == nil)
+	} else {
+		i = jsonEncodeUint32Slice_b2f72f(e, i, &keys[5], &v.Uints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[6]), v.Floats == nil)
+	} else {
+		i = jsonEncodeFloat64Slice_b2f72f(e, i, &keys[6], &v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[7]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[7], v.Strings)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Names)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[8]), v.Names == nil)
+	} else {
+		i = jsonEncodeNames_b2f72f(e, i, &keys[8], &v.Names)
+	}
 	i = jsonEncodeIntArray_b2f72f(e, i, &keys[9], &v.Pair)
-	i = jsonEncodePointSlice_b2f72f(e, i, &keys[10], &v.Points)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Points)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[10]), v.Points == nil)
+	} else {
+		i = jsonEncodePointSlice_b2f72f(e, i, &keys[10], &v.Points)
+	}
 	i = jsonEncodePointArray_b2f72f(e, i, &keys[11], &v.Corners)
-	i = jsonEncodePointPtrSlice_b2f72f(e, i, &keys[12], &v.Ptrs)
-	i = jsonEncodeStringSliceSlice_b2f72f(e, i, &keys[13], &v.Nested)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ptrs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[12]), v.Ptrs == nil)
+	} else {
+		i = jsonEncodePointPtrSlice_b2f72f(e, i, &keys[12], &v.Ptrs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Nested)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[13]), v.Nested == nil)
+	} else {
+		i = jsonEncodeStringSliceSlice_b2f72f(e, i, &keys[13], &v.Nested)
+	}
 	i = e.Reflect(i, &keys[14], &v.Ordered, true)
 	return e.EndObject(i)
 }
@@ -1043,12 +1200,25 @@ func jsonDecodeLists_b2f72f(d *jsonrt.Decoder, i int, v *Lists) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLists_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLists_b2f72f)
+	_ = keys[14] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeByteSlice_b2f72f(d, i, &v.Bytes)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeBlob_b2f72f(d, i, &v.Blob)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Sum)
@@ -1056,28 +1226,88 @@ func jsonDecodeLists_b2f72f(d *jsonrt.Decoder, i int, v *Lists) int {
 			} else {
 				i = d.BytesAs(i, "base64", &v.Sum)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeOctetSlice_b2f72f(d, i, &v.Octets)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntSlice_b2f72f(d, i, &v.Ints)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeUint32Slice_b2f72f(d, i, &v.Uints)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonDecodeFloat64Slice_b2f72f(d, i, &v.Floats)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeStringSlice_b2f72f(d, i, &v.Strings)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonDecodeNames_b2f72f(d, i, &v.Names)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeIntArray_b2f72f(d, i, &v.Pair)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonDecodePointSlice_b2f72f(d, i, &v.Points)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonDecodePointArray_b2f72f(d, i, &v.Corners)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonDecodePointPtrSlice_b2f72f(d, i, &v.Ptrs)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = jsonDecodeStringSliceSlice_b2f72f(d, i, &v.Nested)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			if d.IsNull(i) {
 				rt.Clear(&v.Ordered)
@@ -1085,10 +1315,10 @@ func jsonDecodeLists_b2f72f(d *jsonrt.Decoder, i int, v *Lists) int {
 			} else {
 				i = d.Reflect(i, &v.Ordered)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLists_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysLists_b2f72f = jsonrt.Keys{Names: []string{
@@ -1342,7 +1572,12 @@ func jsonDecodePointPtr_b2f72f(d *jsonrt.Decoder, i int, v **Point) int {
 var jsonSlotStringSliceSlice_b2f72f rt.Slot
 
 func jsonEncodeMaps_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Maps) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMaps_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysMaps_b2f72f)
+	if len(keys) >= 11 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMaps_b2f72f)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -1365,12 +1600,25 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMaps_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMaps_b2f72f)
+	_ = keys[10] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStringByString_b2f72f(d, i, &v.ByString)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeIntByName_b2f72f(d, i, &v.ByName)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByInt)
@@ -1378,6 +1626,11 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByInt)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByUint)
@@ -1385,6 +1638,11 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByUint)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByBool)
@@ -1392,6 +1650,11 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByBool)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByFloat)
@@ -1399,6 +1662,11 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByFloat)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByPoint)
@@ -1406,6 +1674,11 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByPoint)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.ByStamp)
@@ -1413,16 +1686,31 @@ func jsonDecodeMaps_b2f72f(d *jsonrt.Decoder, i int, v *Maps) int {
 			} else {
 				i = d.Reflect(i, &v.ByStamp)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonDecodeIndex_b2f72f(d, i, &v.Index)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodePointPtrByString_b2f72f(d, i, &v.Pointers)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonDecodeIntSliceByStringByString_b2f72f(d, i, &v.Deep)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMaps_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysMaps_b2f72f = jsonrt.Keys{Names: []string{
@@ -1516,7 +1804,12 @@ func jsonDecodeIntSliceByString_b2f72f(d *jsonrt.Decoder, i int, v *map[string][
 var jsonSlotIntSliceByString_b2f72f rt.Slot
 
 func jsonEncodePointers_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Pointers) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPointers_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysPointers_b2f72f)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPointers_b2f72f)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -1544,18 +1837,21 @@ func jsonEncodePointers_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point
 			i = e.Bool(i, &keys[3], **v.Twice)
 		}
 	}
+	i = e.Room(i)
 	if v.P == nil {
-		i = e.Null(i, &keys[4])
+		i = e.PutNull(e.ShortKey(i, &keys[4]))
 	} else {
 		i = jsonEncodePoint_b2f72f(e, i, &keys[4], v.P)
 	}
+	i = e.Room(i)
 	if v.List == nil {
-		i = e.Null(i, &keys[5])
+		i = e.PutNull(e.ShortKey(i, &keys[5]))
 	} else {
 		i = jsonEncodeIntSlice_b2f72f(e, i, &keys[5], v.List)
 	}
+	i = e.Room(i)
 	if v.Next == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = jsonEncodePointers_b2f72f(e, i, &keys[6], v.Next)
 	}
@@ -1567,8 +1863,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPointers_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPointers_b2f72f)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(v.I)
@@ -1576,6 +1875,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.I, jsonDecodeInt_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.U)
@@ -1583,6 +1887,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.U, jsonDecodeUint8_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(v.S)
@@ -1590,6 +1899,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.S, jsonDecodeString_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(v.Twice)
@@ -1597,6 +1911,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Twice, jsonDecodeBoolPtr_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -1604,6 +1923,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.P, jsonDecodePoint_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(v.List)
@@ -1611,6 +1935,11 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.List, jsonDecodeIntSlice_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(v.Next)
@@ -1618,10 +1947,10 @@ func jsonDecodePointers_b2f72f(d *jsonrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Next, jsonDecodePointers_b2f72f)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPointers_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysPointers_b2f72f = jsonrt.Keys{Names: []string{"I", "U", "S", "Twice", "P", "List", "Next"}}
@@ -1643,17 +1972,28 @@ func jsonDecodeBool_b2f72f(d *jsonrt.Decoder, i int, v *bool) int {
 }
 
 func jsonEncodeTimes_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Times) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTimes_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysTimes_b2f72f)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTimes_b2f72f)
+	}
 	if len(keys) < 4 {
 		return i
 	}
 	i = e.TimeOrNull(i, &keys[0], &v.T)
+	i = e.Room(i)
 	if v.P == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = e.TimeOrNull(i, &keys[1], v.P)
 	}
-	i = jsonEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.List == nil)
+	} else {
+		i = jsonEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
+	}
 	if !rt.IsZeroValue(&v.Some) {
 		i = e.TimeOrNull(i, &keys[3], &v.Some)
 	}
@@ -1665,8 +2005,11 @@ func jsonDecodeTimes_b2f72f(d *jsonrt.Decoder, i int, v *Times) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTimes_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTimes_b2f72f)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.T)
@@ -1674,6 +2017,11 @@ func jsonDecodeTimes_b2f72f(d *jsonrt.Decoder, i int, v *Times) int {
 			} else {
 				i = d.Method(i, rt.UnmarshalJSON, &v.T)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -1681,8 +2029,18 @@ func jsonDecodeTimes_b2f72f(d *jsonrt.Decoder, i int, v *Times) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.P, jsonDecodeTime_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeTimeSlice_b2f72f(d, i, &v.List)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.Some)
@@ -1690,10 +2048,10 @@ func jsonDecodeTimes_b2f72f(d *jsonrt.Decoder, i int, v *Times) int {
 			} else {
 				i = d.Method(i, rt.UnmarshalJSON, &v.Some)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTimes_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysTimes_b2f72f = jsonrt.Keys{Names: []string{"T", "P", "List", "Some"}}
@@ -1728,7 +2086,12 @@ func jsonDecodeTimeSlice_b2f72f(d *jsonrt.Decoder, i int, v *[]time.Time) int {
 var jsonSlotTimeSlice_b2f72f rt.Slot
 
 func jsonEncodeDynamic_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dynamic) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysDynamic_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysDynamic_b2f72f)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysDynamic_b2f72f)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1737,7 +2100,12 @@ func jsonEncodeDynamic_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Dynami
 	} else {
 		i = e.Untyped(i, &keys[0], v.V)
 	}
-	i = jsonEncodeAnySlice_b2f72f(e, i, &keys[1], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.List == nil)
+	} else {
+		i = jsonEncodeAnySlice_b2f72f(e, i, &keys[1], &v.List)
+	}
 	i = jsonEncodeAnyByString_b2f72f(e, i, &keys[2], &v.Map)
 	if v.Some != nil {
 		i = e.Untyped(i, &keys[3], v.Some)
@@ -1750,20 +2118,38 @@ func jsonDecodeDynamic_b2f72f(d *jsonrt.Decoder, i int, v *Dynamic) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysDynamic_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysDynamic_b2f72f)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Held(i, &v.V)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeAnySlice_b2f72f(d, i, &v.List)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeAnyByString_b2f72f(d, i, &v.Map)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Held(i, &v.Some)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysDynamic_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysDynamic_b2f72f = jsonrt.Keys{Names: []string{"V", "List", "Map", "Some"}}
@@ -1812,7 +2198,12 @@ func jsonDecodeAny_b2f72f(d *jsonrt.Decoder, i int, v *any) int {
 }
 
 func jsonEncodeTags_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tags) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTags_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysTags_b2f72f)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTags_b2f72f)
+	}
 	if len(keys) < 8 {
 		return i
 	}
@@ -1824,7 +2215,12 @@ func jsonEncodeTags_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tags) int
 	}
 	i = e.QuotableInt(i, &keys[3], int64(v.Dash))
 	i = e.QuotableInt(i, &keys[4], int64(v.Quoted))
-	i = jsonEncodeIntSlice_b2f72f(e, i, &keys[5], &v.Zero)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Zero)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Zero == nil)
+	} else {
+		i = jsonEncodeIntSlice_b2f72f(e, i, &keys[5], &v.Zero)
+	}
 	i = e.QuotableInt(i, &keys[6], int64(v.Odd))
 	i = e.Bool(i, &keys[7], v.Long)
 	return e.EndObject(i)
@@ -1835,8 +2231,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTags_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTags_b2f72f)
+	_ = keys[7] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Renamed)
@@ -1844,6 +2243,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Renamed)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.FromJSON)
@@ -1851,6 +2255,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.String(i, &v.FromJSON)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Unmerged)
@@ -1858,6 +2267,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Unmerged)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.Dash)
@@ -1865,6 +2279,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Dash)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Quoted)
@@ -1872,8 +2291,18 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Quoted)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeIntSlice_b2f72f(d, i, &v.Zero)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Odd)
@@ -1881,6 +2310,11 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Odd)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.Long)
@@ -1888,16 +2322,21 @@ func jsonDecodeTags_b2f72f(d *jsonrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Bool(i, &v.Long)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTags_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysTags_b2f72f = jsonrt.Keys{Names: []string{"r", "j", "Unmerged", "-", "q", "z", "a<b é", "a_key_that_is_too_long_for_a_fixed_string"}}
 
 func jsonEncodeOmitted_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Omitted) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysOmitted_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysOmitted_b2f72f)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOmitted_b2f72f)
+	}
 	if len(keys) < 10 {
 		return i
 	}
@@ -1939,8 +2378,11 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysOmitted_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysOmitted_b2f72f)
+	_ = keys[9] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -1948,6 +2390,11 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Bool(i, &v.B)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.I)
@@ -1955,6 +2402,11 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Int(i, &v.I)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.U)
@@ -1962,6 +2414,11 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.U)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.F)
@@ -1969,12 +2426,32 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Float64(i, &v.F)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntSlice_b2f72f(d, i, &v.L)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeByteSlice_b2f72f(d, i, &v.Y)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonDecodeIntByString_b2f72f(d, i, &v.M)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -1982,14 +2459,24 @@ func jsonDecodeOmitted_b2f72f(d *jsonrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.P, jsonDecodeInt_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonDecodePoint_b2f72f(d, i, &v.T)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeInt8Array_b2f72f(d, i, &v.A)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysOmitted_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysOmitted_b2f72f = jsonrt.Keys{Names: []string{"B", "I", "U", "F", "L", "Y", "M", "P", "T", "A"}}
@@ -2036,7 +2523,12 @@ func jsonDecodeInt8_b2f72f(d *jsonrt.Decoder, i int, v *int8) int {
 }
 
 func jsonEncodeInner_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Inner) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysInner_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysInner_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysInner_b2f72f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2050,8 +2542,11 @@ func jsonDecodeInner_b2f72f(d *jsonrt.Decoder, i int, v *Inner) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysInner_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysInner_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.A)
@@ -2059,6 +2554,11 @@ func jsonDecodeInner_b2f72f(d *jsonrt.Decoder, i int, v *Inner) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Shadowed)
@@ -2066,16 +2566,21 @@ func jsonDecodeInner_b2f72f(d *jsonrt.Decoder, i int, v *Inner) int {
 			} else {
 				i = d.Int(i, &v.Shadowed)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysInner_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysInner_b2f72f = jsonrt.Keys{Names: []string{"A", "Shadowed"}}
 
 func jsonEncodeRival_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Rival) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRival_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysRival_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRival_b2f72f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2089,8 +2594,11 @@ func jsonDecodeRival_b2f72f(d *jsonrt.Decoder, i int, v *Rival) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRival_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysRival_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.A)
@@ -2098,6 +2606,11 @@ func jsonDecodeRival_b2f72f(d *jsonrt.Decoder, i int, v *Rival) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -2105,16 +2618,21 @@ func jsonDecodeRival_b2f72f(d *jsonrt.Decoder, i int, v *Rival) int {
 			} else {
 				i = d.Int(i, &v.B)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysRival_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysRival_b2f72f = jsonrt.Keys{Names: []string{"A", "B"}}
 
 func jsonEncodeAudit_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Audit) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAudit_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysAudit_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAudit_b2f72f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2130,8 +2648,11 @@ func jsonDecodeAudit_b2f72f(d *jsonrt.Decoder, i int, v *Audit) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAudit_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAudit_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.By)
@@ -2139,6 +2660,11 @@ func jsonDecodeAudit_b2f72f(d *jsonrt.Decoder, i int, v *Audit) int {
 			} else {
 				i = d.Int(i, &v.By)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.Note)
@@ -2146,16 +2672,21 @@ func jsonDecodeAudit_b2f72f(d *jsonrt.Decoder, i int, v *Audit) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Note, jsonDecodeInt_b2f72f)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAudit_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysAudit_b2f72f = jsonrt.Keys{Names: []string{"By", "Note"}}
 
 func jsonEncodeEmbedding_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Embedding) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEmbedding_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysEmbedding_b2f72f)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEmbedding_b2f72f)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -2171,7 +2702,8 @@ func jsonEncodeEmbedding_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Embe
 	}
 	i = jsonEncodePoint_b2f72f(e, i, &keys[4], &v.Point)
 	i = e.QuotableInt(i, &keys[5], int64(v.Level))
-	i = e.Bool(i, &keys[6], v.Shadowed)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Shadowed)
 	return e.EndObject(i)
 }
 
@@ -2180,8 +2712,11 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEmbedding_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysEmbedding_b2f72f)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Inner.A)
@@ -2189,6 +2724,11 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Inner.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Rival.B)
@@ -2196,6 +2736,11 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Rival.B)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -2208,6 +2753,11 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Audit.By)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -2220,8 +2770,18 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Audit.Note, jsonDecodeInt_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodePoint_b2f72f(d, i, &v.Point)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.Level)
@@ -2229,6 +2789,11 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, (*int)(&v.Level))
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Shadowed)
@@ -2236,16 +2801,21 @@ func jsonDecodeEmbedding_b2f72f(d *jsonrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Bool(i, &v.Shadowed)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEmbedding_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysEmbedding_b2f72f = jsonrt.Keys{Names: []string{"A", "B", "By", "Note", "point", "Level", "Shadowed"}}
 
 func jsonEncodeAllOmitted_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *AllOmitted) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAllOmitted_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysAllOmitted_b2f72f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAllOmitted_b2f72f)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -2266,8 +2836,11 @@ func jsonDecodeAllOmitted_b2f72f(d *jsonrt.Decoder, i int, v *AllOmitted) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAllOmitted_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAllOmitted_b2f72f)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Inner.A)
@@ -2275,6 +2848,11 @@ func jsonDecodeAllOmitted_b2f72f(d *jsonrt.Decoder, i int, v *AllOmitted) int {
 			} else {
 				i = d.Int(i, &v.Inner.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Inner.Shadowed)
@@ -2282,24 +2860,35 @@ func jsonDecodeAllOmitted_b2f72f(d *jsonrt.Decoder, i int, v *AllOmitted) int {
 			} else {
 				i = d.Int(i, &v.Inner.Shadowed)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeStringSlice_b2f72f(d, i, &v.L)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAllOmitted_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysAllOmitted_b2f72f = jsonrt.Keys{Names: []string{"A", "Shadowed", "L"}}
 
 func jsonEncodeMethods_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Methods) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMethods_b2f72f)
+	keys := e.Ready(i, k, &jsonKeysMethods_b2f72f)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMethods_b2f72f)
+	}
 	if len(keys) < 5 {
 		return i
 	}
 	i = e.Method(i, &keys[0], rt.MarshalJSON, &v.Stamp)
+	i = e.Room(i)
 	if v.Ptr == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = e.Method(i, &keys[1], rt.MarshalJSON, v.Ptr)
 	}
@@ -2314,8 +2903,11 @@ func jsonDecodeMethods_b2f72f(d *jsonrt.Decoder, i int, v *Methods) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMethods_b2f72f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMethods_b2f72f)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Stamp)
@@ -2323,6 +2915,11 @@ func jsonDecodeMethods_b2f72f(d *jsonrt.Decoder, i int, v *Methods) int {
 			} else {
 				i = d.Method(i, rt.UnmarshalJSON, &v.Stamp)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.Ptr)
@@ -2330,6 +2927,11 @@ func jsonDecodeMethods_b2f72f(d *jsonrt.Decoder, i int, v *Methods) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Ptr, jsonDecodeStamp_b2f72f)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Word)
@@ -2337,14 +2939,24 @@ func jsonDecodeMethods_b2f72f(d *jsonrt.Decoder, i int, v *Methods) int {
 			} else {
 				i = d.Method(i, rt.UnmarshalText, &v.Word)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeHalf_b2f72f(d, i, &v.Half)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeAddr_b2f72f(d, i, &v.Address)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMethods_b2f72f, field)
 	}
+	return i
 }
 
 var jsonKeysMethods_b2f72f = jsonrt.Keys{Names: []string{"Stamp", "Ptr", "Word", "Half", "Address"}}
@@ -2382,7 +2994,10 @@ func jsonDecodeNothing_b2f72f(d *jsonrt.Decoder, i int, v *Nothing) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	i, _ = d.Field(i, &jsonKeysNothing_b2f72f, jsonrt.NoField)
+	i, field, _ := d.BeginObject(i, &jsonKeysNothing_b2f72f)
+	for field != jsonrt.NoField {
+		i, field = d.Field(i, &jsonKeysNothing_b2f72f, field)
+	}
 	return i
 }
 
@@ -2416,7 +3031,12 @@ func packEncodeWord_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Word) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysWord_b2f72f)
+	keys := e.Ready(i, k, &packKeysWord_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysWord_b2f72f, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2434,13 +3054,8 @@ func packDecodeWord_b2f72f(d *packrt.Decoder, i int, v *Word) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysWord_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysWord_b2f72f, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysWord_b2f72f)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2450,8 +3065,13 @@ func packDecodeWord_b2f72f(d *packrt.Decoder, i int, v *Word) int {
 				i = packrt.DecodeSigned(d, i, &v.N)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysWord_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysWord_b2f72f = packrt.Keys{Names: []string{"N"}}
@@ -2462,7 +3082,12 @@ func packEncodeHalf_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Half) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysHalf_b2f72f)
+	keys := e.Ready(i, k, &packKeysHalf_b2f72f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysHalf_b2f72f, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2480,13 +3105,8 @@ func packDecodeHalf_b2f72f(d *packrt.Decoder, i int, v *Half) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysHalf_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysHalf_b2f72f, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysHalf_b2f72f)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2496,8 +3116,13 @@ func packDecodeHalf_b2f72f(d *packrt.Decoder, i int, v *Half) int {
 				i = d.Int(i, &v.N)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysHalf_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysHalf_b2f72f = packrt.Keys{Names: []string{"N"}}
@@ -2508,7 +3133,12 @@ func packEncodeScalars_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysScalars_b2f72f)
+	keys := e.Ready(i, k, &packKeysScalars_b2f72f)
+	if len(keys) >= 19 {
+		i = e.Open(e.Key(i, k), &keys[18])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysScalars_b2f72f, nil, 0)
+	}
 	if len(keys) < 18 {
 		return i
 	}
@@ -2518,12 +3148,13 @@ func packEncodeScalars_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Scalar
 	i = e.PutInt(e.ShortKey(i, &keys[3]), int64(v.I16))
 	i = e.PutInt(e.ShortKey(i, &keys[4]), int64(v.I32))
 	i = e.PutInt(e.ShortKey(i, &keys[5]), v.I64)
-	i = e.Uint(i, &keys[6], uint64(v.U))
-	i = e.Uint(i, &keys[7], uint64(v.U8))
-	i = e.Uint(i, &keys[8], uint64(v.U16))
-	i = e.Uint(i, &keys[9], uint64(v.U32))
-	i = e.Uint(i, &keys[10], v.U64)
-	i = e.Uint(i, &keys[11], uint64(v.Ptr))
+	i = e.PutUint(e.ShortKey(i, &keys[6]), uint64(v.U))
+	i = e.PutUint(e.ShortKey(i, &keys[7]), uint64(v.U8))
+	i = e.Room(i)
+	i = e.PutUint(e.ShortKey(i, &keys[8]), uint64(v.U16))
+	i = e.PutUint(e.ShortKey(i, &keys[9]), uint64(v.U32))
+	i = e.PutUint(e.ShortKey(i, &keys[10]), v.U64)
+	i = e.PutUint(e.ShortKey(i, &keys[11]), uint64(v.Ptr))
 	i = e.Float32(i, &keys[12], v.F32)
 	i = e.PutFloat64(e.ShortKey(i, &keys[13]), v.F64)
 	i = e.PutString(e.ShortKey(i, &keys[14]), v.S)
@@ -2543,13 +3174,9 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysScalars_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysScalars_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysScalars_b2f72f)
+	_ = keys[17] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2558,6 +3185,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Bool(i, &v.B)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.I)
@@ -2565,6 +3197,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int(i, &v.I)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.I8)
@@ -2572,6 +3209,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeSigned(d, i, &v.I8)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.I16)
@@ -2579,6 +3221,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeSigned(d, i, &v.I16)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.I32)
@@ -2586,6 +3233,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeSigned(d, i, &v.I32)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.I64)
@@ -2593,6 +3245,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Int64(i, &v.I64)
 			}
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.U)
@@ -2600,6 +3257,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.U)
 			}
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.U8)
@@ -2607,6 +3269,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.U8)
 			}
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.U16)
@@ -2614,6 +3281,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.U16)
 			}
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(&v.U32)
@@ -2621,6 +3293,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.U32)
 			}
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.U64)
@@ -2628,6 +3305,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Uint64(i, &v.U64)
 			}
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.Ptr)
@@ -2635,6 +3317,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.Ptr)
 			}
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			if d.IsNull(i) {
 				rt.Clear(&v.F32)
@@ -2642,6 +3329,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Float32(i, &v.F32)
 			}
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			if d.IsNull(i) {
 				rt.Clear(&v.F64)
@@ -2649,6 +3341,11 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.Float64(i, &v.F64)
 			}
+			if !d.HasShortKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			if d.IsNull(i) {
 				rt.Clear(&v.S)
@@ -2656,15 +3353,35 @@ func packDecodeScalars_b2f72f(d *packrt.Decoder, i int, v *Scalars) int {
 			} else {
 				i = d.String(i, &v.S)
 			}
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packDecodeNumber_b2f72f(d, i, &v.N)
+			if !d.HasShortKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = packDecodeDuration_b2f72f(d, i, &v.D)
+			if !d.HasShortKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = packDecodeLevel_b2f72f(d, i, &v.L)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysScalars_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysScalars_b2f72f = packrt.Keys{Names: []string{
@@ -2869,7 +3586,12 @@ func packEncodePoint_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Point) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPoint_b2f72f)
+	keys := e.Ready(i, k, &packKeysPoint_b2f72f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPoint_b2f72f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2896,13 +3618,9 @@ func packDecodePoint_b2f72f(d *packrt.Decoder, i int, v *Point) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPoint_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPoint_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPoint_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2911,6 +3629,11 @@ func packDecodePoint_b2f72f(d *packrt.Decoder, i int, v *Point) int {
 			} else {
 				i = packrt.DecodeSigned(d, i, &v.X)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Y)
@@ -2919,8 +3642,13 @@ func packDecodePoint_b2f72f(d *packrt.Decoder, i int, v *Point) int {
 				i = packrt.DecodeSigned(d, i, &v.Y)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPoint_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysPoint_b2f72f = packrt.Keys{Names: []string{"X", "Y"}}
@@ -2931,7 +3659,12 @@ func packEncodeLists_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLists_b2f72f)
+	keys := e.Ready(i, k, &packKeysLists_b2f72f)
+	if len(keys) >= 16 {
+		i = e.Open(e.Key(i, k), &keys[15])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLists_b2f72f, nil, 0)
+	}
 	if len(keys) < 15 {
 		return i
 	}
@@ -2939,16 +3672,51 @@ func packEncodeLists_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Lists) i
 	i = packEncodeBlob_b2f72f(e, i, &keys[1], &v.Blob)
 	i = e.ByteString(i, &keys[2], &v.Sum)
 	i = packEncodeOctetSlice_b2f72f(e, i, &keys[3], &v.Octets)
-	i = e.Ints(i, &keys[4], v.Ints)
-	i = packEncodeUint32Slice_b2f72f(e, i, &keys[5], &v.Uints)
-	i = e.Float64s(i, &keys[6], v.Floats)
-	i = e.Strings(i, &keys[7], v.Strings)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[4]), v.Ints == nil)
+	} else {
+		i = e.Ints(i, &keys[4], v.Ints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Uints == nil)
+	} else {
+		i = packrt.EncodeIntegers(e, i, &keys[5], v.Uints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[6]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[6], v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[7]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[7], v.Strings)
+	}
 	i = packEncodeNames_b2f72f(e, i, &keys[8], &v.Names)
 	i = e.Ints(i, &keys[9], v.Pair[:])
-	i = packEncodePointSlice_b2f72f(e, i, &keys[10], &v.Points)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Points)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[10]), v.Points == nil)
+	} else {
+		i = packEncodePointSlice_b2f72f(e, i, &keys[10], &v.Points)
+	}
 	i = packEncodePointArray_b2f72f(e, i, &keys[11], &v.Corners)
-	i = packEncodePointPtrSlice_b2f72f(e, i, &keys[12], &v.Ptrs)
-	i = packEncodeStringSliceSlice_b2f72f(e, i, &keys[13], &v.Nested)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ptrs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[12]), v.Ptrs == nil)
+	} else {
+		i = packEncodePointPtrSlice_b2f72f(e, i, &keys[12], &v.Ptrs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Nested)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[13]), v.Nested == nil)
+	} else {
+		i = packEncodeStringSliceSlice_b2f72f(e, i, &keys[13], &v.Nested)
+	}
 	i = e.Reflect(i, &keys[14], &v.Ordered, true)
 	return e.End(i)
 }
@@ -2963,47 +3731,118 @@ func packDecodeLists_b2f72f(d *packrt.Decoder, i int, v *Lists) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLists_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLists_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLists_b2f72f)
+	_ = keys[14] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeByteSlice_b2f72f(d, i, &v.Bytes)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeBlob_b2f72f(d, i, &v.Blob)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeByteArray_b2f72f(d, i, &v.Sum)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeOctetSlice_b2f72f(d, i, &v.Octets)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntSlice_b2f72f(d, i, &v.Ints)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeUint32Slice_b2f72f(d, i, &v.Uints)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeFloat64Slice_b2f72f(d, i, &v.Floats)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeStringSlice_b2f72f(d, i, &v.Strings)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeNames_b2f72f(d, i, &v.Names)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeIntArray_b2f72f(d, i, &v.Pair)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packDecodePointSlice_b2f72f(d, i, &v.Points)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packDecodePointArray_b2f72f(d, i, &v.Corners)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = packDecodePointPtrSlice_b2f72f(d, i, &v.Ptrs)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = packDecodeStringSliceSlice_b2f72f(d, i, &v.Nested)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Reflect(i, &v.Ordered)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLists_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysLists_b2f72f = packrt.Keys{Names: []string{
@@ -3018,17 +3857,6 @@ func packEncodeOctetSlice_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *[]O
 	}
 	for n := range *v {
 		i = packEncodeOctet_b2f72f(e, i, &packrt.NoKey, &(*v)[n])
-	}
-	return e.End(i)
-}
-
-func packEncodeUint32Slice_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *[]uint32) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	for n := range *v {
-		i = e.Uint(i, &packrt.NoKey, uint64((*v)[n]))
 	}
 	return e.End(i)
 }
@@ -3237,7 +4065,12 @@ func packEncodeMaps_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Maps) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMaps_b2f72f)
+	keys := e.Ready(i, k, &packKeysMaps_b2f72f)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k), &keys[11])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMaps_b2f72f, nil, 0)
+	}
 	if len(keys) < 11 {
 		return i
 	}
@@ -3265,39 +4098,90 @@ func packDecodeMaps_b2f72f(d *packrt.Decoder, i int, v *Maps) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMaps_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMaps_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMaps_b2f72f)
+	_ = keys[10] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStringByString_b2f72f(d, i, &v.ByString)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeIntByName_b2f72f(d, i, &v.ByName)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeStringByInt_b2f72f(d, i, &v.ByInt)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeBoolByUint16_b2f72f(d, i, &v.ByUint)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntByBool_b2f72f(d, i, &v.ByBool)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeNameByFloat32_b2f72f(d, i, &v.ByFloat)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeUint8ByPoint_b2f72f(d, i, &v.ByPoint)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeIntByStamp_b2f72f(d, i, &v.ByStamp)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodeIndex_b2f72f(d, i, &v.Index)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodePointPtrByString_b2f72f(d, i, &v.Pointers)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = packDecodeIntSliceByStringByString_b2f72f(d, i, &v.Deep)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMaps_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMaps_b2f72f = packrt.Keys{Names: []string{
@@ -3520,7 +4404,12 @@ func packEncodePointers_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Point
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPointers_b2f72f)
+	keys := e.Ready(i, k, &packKeysPointers_b2f72f)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k), &keys[7])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPointers_b2f72f, nil, 0)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -3548,18 +4437,21 @@ func packEncodePointers_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Point
 			i = e.Bool(i, &keys[3], **v.Twice)
 		}
 	}
+	i = e.Room(i)
 	if v.P == nil {
-		i = e.Null(i, &keys[4])
+		i = e.PutNull(e.ShortKey(i, &keys[4]))
 	} else {
 		i = packEncodePoint_b2f72f(e, i, &keys[4], v.P)
 	}
+	i = e.Room(i)
 	if v.List == nil {
-		i = e.Null(i, &keys[5])
+		i = e.PutNull(e.ShortKey(i, &keys[5]))
 	} else {
 		i = e.Ints(i, &keys[5], *v.List)
 	}
+	i = e.Room(i)
 	if v.Next == nil {
-		i = e.Null(i, &keys[6])
+		i = e.PutNull(e.ShortKey(i, &keys[6]))
 	} else {
 		i = packEncodePointers_b2f72f(e, i, &keys[6], v.Next)
 	}
@@ -3576,13 +4468,9 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPointers_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPointers_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPointers_b2f72f)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3591,6 +4479,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.I, packDecodeInt_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.U)
@@ -3598,6 +4491,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.U, packDecodeUint8_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(v.S)
@@ -3605,6 +4503,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.S, packDecodeString_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(v.Twice)
@@ -3612,6 +4515,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.Twice, packDecodeBoolPtr_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -3619,6 +4527,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.P, packDecodePoint_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(v.List)
@@ -3626,6 +4539,11 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.List, packDecodeIntSlice_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(v.Next)
@@ -3634,8 +4552,13 @@ func packDecodePointers_b2f72f(d *packrt.Decoder, i int, v *Pointers) int {
 				i = packrt.DecodePointer(d, i, &v.Next, packDecodePointers_b2f72f)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPointers_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysPointers_b2f72f = packrt.Keys{Names: []string{"I", "U", "S", "Twice", "P", "List", "Next"}}
@@ -3654,20 +4577,33 @@ func packEncodeTimes_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 			return end
 		}
 	}
-	present := [...]bool{
-		!rt.IsZeroValue(&v.Some),
+	var present [1]bool
+	count := 3
+	if !rt.IsZeroValue(&v.Some) {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysTimes_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysTimes_b2f72f)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTimes_b2f72f, present[:], 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
 	i = packEncodeTime_b2f72f(e, i, &keys[0], &v.T)
+	i = e.Room(i)
 	if v.P == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = e.HeldTime(i, &keys[1], v.P)
 	}
-	i = packEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.List == nil)
+	} else {
+		i = packEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
+	}
 	if present[0] {
 		if !rt.IsZeroValue(&v.Some) {
 			i = packEncodeTime_b2f72f(e, i, &keys[3], &v.Some)
@@ -3688,16 +4624,17 @@ func packDecodeTimes_b2f72f(d *packrt.Decoder, i int, v *Times) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTimes_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTimes_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTimes_b2f72f)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeTime_b2f72f(d, i, &v.T)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -3705,13 +4642,28 @@ func packDecodeTimes_b2f72f(d *packrt.Decoder, i int, v *Times) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.P, packDecodeTime_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeTimeSlice_b2f72f(d, i, &v.List)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeTime_b2f72f(d, i, &v.Some)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTimes_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTimes_b2f72f = packrt.Keys{Names: []string{"T", "P", "List", "Some"}}
@@ -3765,10 +4717,17 @@ func packEncodeDynamic_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Dynami
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Some != nil,
+	var present [1]bool
+	count := 3
+	if v.Some != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysDynamic_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysDynamic_b2f72f)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysDynamic_b2f72f, present[:], 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -3777,7 +4736,12 @@ func packEncodeDynamic_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Dynami
 	} else {
 		i = e.Any(i, &keys[0], v.V)
 	}
-	i = packEncodeAnySlice_b2f72f(e, i, &keys[1], &v.List)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.List)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.List == nil)
+	} else {
+		i = packEncodeAnySlice_b2f72f(e, i, &keys[1], &v.List)
+	}
 	i = packEncodeAnyByString_b2f72f(e, i, &keys[2], &v.Map)
 	if present[0] {
 		i = e.Any(i, &keys[3], v.Some)
@@ -3795,25 +4759,41 @@ func packDecodeDynamic_b2f72f(d *packrt.Decoder, i int, v *Dynamic) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysDynamic_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysDynamic_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysDynamic_b2f72f)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Any(i, &v.V)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeAnySlice_b2f72f(d, i, &v.List)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeAnyByString_b2f72f(d, i, &v.Map)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Any(i, &v.Some)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysDynamic_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysDynamic_b2f72f = packrt.Keys{Names: []string{"V", "List", "Map", "Some"}}
@@ -3867,10 +4847,17 @@ func packEncodeTags_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Tags) int
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Unmerged != 0,
+	var present [1]bool
+	count := 7
+	if v.Unmerged != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysTags_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysTags_b2f72f)
+	if len(keys) >= 9 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTags_b2f72f, present[:], 0)
+	}
 	if len(keys) < 8 {
 		return i
 	}
@@ -3901,13 +4888,9 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTags_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTags_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTags_b2f72f)
+	_ = keys[7] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3916,6 +4899,11 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Renamed)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.FromJSON)
@@ -3923,6 +4911,11 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.String(i, &v.FromJSON)
 			}
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Unmerged)
@@ -3930,6 +4923,11 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Unmerged)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.Dash)
@@ -3937,6 +4935,11 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Dash)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Quoted)
@@ -3944,8 +4947,18 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Quoted)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeIntSlice_b2f72f(d, i, &v.Zero)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Odd)
@@ -3953,6 +4966,11 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 			} else {
 				i = d.Int(i, &v.Odd)
 			}
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.Long)
@@ -3961,8 +4979,13 @@ func packDecodeTags_b2f72f(d *packrt.Decoder, i int, v *Tags) int {
 				i = d.Bool(i, &v.Long)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTags_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTags_b2f72f = packrt.Keys{Names: []string{"r", "j", "Unmerged", "-", "q", "z", "a<b é", "a_key_that_is_too_long_for_a_fixed_string"}}
@@ -3973,19 +4996,44 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 			return end
 		}
 	}
-	present := [...]bool{
-		v.B,
-		v.I != 0,
-		v.U != 0,
-		v.F != 0,
-		v.L != nil,
-		v.Y != nil,
-		v.M != nil,
-		v.P != nil,
-		!rt.IsZeroValue(&v.T),
-		!rt.IsZeroValue(&v.A),
+	var present [10]bool
+	count := 0
+	if v.B {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysOmitted_b2f72f, present[:], 0)
+	if v.I != 0 {
+		present[1], count = true, count+1
+	}
+	if v.U != 0 {
+		present[2], count = true, count+1
+	}
+	if v.F != 0 {
+		present[3], count = true, count+1
+	}
+	if v.L != nil {
+		present[4], count = true, count+1
+	}
+	if v.Y != nil {
+		present[5], count = true, count+1
+	}
+	if v.M != nil {
+		present[6], count = true, count+1
+	}
+	if v.P != nil {
+		present[7], count = true, count+1
+	}
+	if !rt.IsZeroValue(&v.T) {
+		present[8], count = true, count+1
+	}
+	if !rt.IsZeroValue(&v.A) {
+		present[9], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysOmitted_b2f72f)
+	if len(keys) >= 11 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysOmitted_b2f72f, present[:], 0)
+	}
 	if len(keys) < 10 {
 		return i
 	}
@@ -3996,7 +5044,7 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.I))
 	}
 	if present[2] {
-		i = e.Uint(i, &keys[2], uint64(v.U))
+		i = e.PutUint(e.ShortKey(i, &keys[2]), uint64(v.U))
 	}
 	if present[3] {
 		i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.F)
@@ -4026,7 +5074,7 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 	}
 	if present[9] {
 		if !rt.IsZeroValue(&v.A) {
-			i = packEncodeInt8Array_b2f72f(e, i, &keys[9], &v.A)
+			i = packrt.EncodeIntegers(e, i, &keys[9], v.A[:])
 		} else {
 			i = e.Null(i, &keys[9])
 		}
@@ -4044,13 +5092,9 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysOmitted_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysOmitted_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysOmitted_b2f72f)
+	_ = keys[9] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4059,6 +5103,11 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Bool(i, &v.B)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.I)
@@ -4066,6 +5115,11 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Int(i, &v.I)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.U)
@@ -4073,6 +5127,11 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.U)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.F)
@@ -4080,12 +5139,32 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = d.Float64(i, &v.F)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntSlice_b2f72f(d, i, &v.L)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeByteSlice_b2f72f(d, i, &v.Y)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeIntByString_b2f72f(d, i, &v.M)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(v.P)
@@ -4093,30 +5172,34 @@ func packDecodeOmitted_b2f72f(d *packrt.Decoder, i int, v *Omitted) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.P, packDecodeInt_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = packDecodePoint_b2f72f(d, i, &v.T)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeInt8Array_b2f72f(d, i, &v.A)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysOmitted_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysOmitted_b2f72f = packrt.Keys{Names: []string{"B", "I", "U", "F", "L", "Y", "M", "P", "T", "A"}}
 
 func packEncodeIntByString_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *map[string]int) int {
 	return packrt.EncodeMap(e, i, k, *v, &packSlotIntByString_b2f72f, packEncodeString_b2f72f, packEncodeInt_b2f72f)
-}
-
-func packEncodeInt8Array_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *[2]int8) int {
-	i, ok := e.BeginArray(i, k, len(*v), false)
-	if !ok {
-		return i
-	}
-	for n := range v {
-		i = e.Int(i, &packrt.NoKey, int64(v[n]))
-	}
-	return e.End(i)
 }
 
 func packDecodeIntByString_b2f72f(d *packrt.Decoder, i int, v *map[string]int) int {
@@ -4151,7 +5234,12 @@ func packEncodeInner_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Inner) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysInner_b2f72f)
+	keys := e.Ready(i, k, &packKeysInner_b2f72f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysInner_b2f72f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -4170,13 +5258,9 @@ func packDecodeInner_b2f72f(d *packrt.Decoder, i int, v *Inner) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysInner_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysInner_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysInner_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4185,6 +5269,11 @@ func packDecodeInner_b2f72f(d *packrt.Decoder, i int, v *Inner) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Shadowed)
@@ -4193,8 +5282,13 @@ func packDecodeInner_b2f72f(d *packrt.Decoder, i int, v *Inner) int {
 				i = d.Int(i, &v.Shadowed)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysInner_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysInner_b2f72f = packrt.Keys{Names: []string{"A", "Shadowed"}}
@@ -4205,7 +5299,12 @@ func packEncodeRival_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Rival) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRival_b2f72f)
+	keys := e.Ready(i, k, &packKeysRival_b2f72f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRival_b2f72f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -4224,13 +5323,9 @@ func packDecodeRival_b2f72f(d *packrt.Decoder, i int, v *Rival) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRival_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRival_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRival_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4239,6 +5334,11 @@ func packDecodeRival_b2f72f(d *packrt.Decoder, i int, v *Rival) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -4247,8 +5347,13 @@ func packDecodeRival_b2f72f(d *packrt.Decoder, i int, v *Rival) int {
 				i = d.Int(i, &v.B)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRival_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRival_b2f72f = packrt.Keys{Names: []string{"A", "B"}}
@@ -4259,10 +5364,17 @@ func packEncodeAudit_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Audit) i
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Note != nil,
+	var present [1]bool
+	count := 1
+	if v.Note != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysAudit_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysAudit_b2f72f)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAudit_b2f72f, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -4287,13 +5399,9 @@ func packDecodeAudit_b2f72f(d *packrt.Decoder, i int, v *Audit) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAudit_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAudit_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAudit_b2f72f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4302,6 +5410,11 @@ func packDecodeAudit_b2f72f(d *packrt.Decoder, i int, v *Audit) int {
 			} else {
 				i = d.Int(i, &v.By)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.Note)
@@ -4310,8 +5423,13 @@ func packDecodeAudit_b2f72f(d *packrt.Decoder, i int, v *Audit) int {
 				i = packrt.DecodePointer(d, i, &v.Note, packDecodeInt_b2f72f)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAudit_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAudit_b2f72f = packrt.Keys{Names: []string{"By", "Note"}}
@@ -4322,10 +5440,17 @@ func packEncodeEmbedding_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Embe
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Audit != nil && v.Audit.Note != nil,
+	var present [1]bool
+	count := 6
+	if v.Audit != nil && v.Audit.Note != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysEmbedding_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysEmbedding_b2f72f)
+	if len(keys) >= 8 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEmbedding_b2f72f, present[:], 0)
+	}
 	if len(keys) < 7 {
 		return i
 	}
@@ -4349,7 +5474,8 @@ func packEncodeEmbedding_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Embe
 	}
 	i = packEncodePoint_b2f72f(e, i, &keys[4], &v.Point)
 	i = packEncodeLevel_b2f72f(e, i, &keys[5], &v.Level)
-	i = e.Bool(i, &keys[6], v.Shadowed)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[6]), v.Shadowed)
 	return e.End(i)
 }
 
@@ -4363,13 +5489,9 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEmbedding_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEmbedding_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEmbedding_b2f72f)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4378,6 +5500,11 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Inner.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Rival.B)
@@ -4385,6 +5512,11 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Rival.B)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -4397,6 +5529,11 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = d.Int(i, &v.Audit.By)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -4409,10 +5546,25 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.Audit.Note, packDecodeInt_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodePoint_b2f72f(d, i, &v.Point)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeLevel_b2f72f(d, i, &v.Level)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Shadowed)
@@ -4421,8 +5573,13 @@ func packDecodeEmbedding_b2f72f(d *packrt.Decoder, i int, v *Embedding) int {
 				i = d.Bool(i, &v.Shadowed)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEmbedding_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysEmbedding_b2f72f = packrt.Keys{Names: []string{"A", "B", "By", "Note", "point", "Level", "Shadowed"}}
@@ -4433,12 +5590,23 @@ func packEncodeAllOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *All
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Inner.A != 0,
-		v.Inner.Shadowed != 0,
-		v.L != nil,
+	var present [3]bool
+	count := 0
+	if v.Inner.A != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysAllOmitted_b2f72f, present[:], 0)
+	if v.Inner.Shadowed != 0 {
+		present[1], count = true, count+1
+	}
+	if v.L != nil {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysAllOmitted_b2f72f)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAllOmitted_b2f72f, present[:], 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -4464,13 +5632,9 @@ func packDecodeAllOmitted_b2f72f(d *packrt.Decoder, i int, v *AllOmitted) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAllOmitted_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAllOmitted_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAllOmitted_b2f72f)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4479,6 +5643,11 @@ func packDecodeAllOmitted_b2f72f(d *packrt.Decoder, i int, v *AllOmitted) int {
 			} else {
 				i = d.Int(i, &v.Inner.A)
 			}
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Inner.Shadowed)
@@ -4486,11 +5655,21 @@ func packDecodeAllOmitted_b2f72f(d *packrt.Decoder, i int, v *AllOmitted) int {
 			} else {
 				i = d.Int(i, &v.Inner.Shadowed)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeStringSlice_b2f72f(d, i, &v.L)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAllOmitted_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAllOmitted_b2f72f = packrt.Keys{Names: []string{"A", "Shadowed", "L"}}
@@ -4501,12 +5680,23 @@ func packEncodeRow_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Row) int {
 			return end
 		}
 	}
-	present := [...]bool{
-		!rt.IsZeroValue(&v.P),
-		v.L != nil,
-		v.Audit != nil && v.Audit.Note != nil,
+	var present [3]bool
+	count := 2
+	if !rt.IsZeroValue(&v.P) {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysRow_b2f72f, present[:], 0)
+	if v.L != nil {
+		present[1], count = true, count+1
+	}
+	if v.Audit != nil && v.Audit.Note != nil {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysRow_b2f72f)
+	if len(keys) >= 6 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRow_b2f72f, present[:], 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -4550,13 +5740,9 @@ func packDecodeRow_b2f72f(d *packrt.Decoder, i int, v *Row) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRow_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRow_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRow_b2f72f)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4565,10 +5751,25 @@ func packDecodeRow_b2f72f(d *packrt.Decoder, i int, v *Row) int {
 			} else {
 				i = d.Int(i, &v.Z)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodePoint_b2f72f(d, i, &v.P)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeIntSlice_b2f72f(d, i, &v.L)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -4581,6 +5782,11 @@ func packDecodeRow_b2f72f(d *packrt.Decoder, i int, v *Row) int {
 			} else {
 				i = d.Int(i, &v.Audit.By)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) && !(v.Audit != nil) {
 				i = d.Mismatch(i)
@@ -4594,8 +5800,13 @@ func packDecodeRow_b2f72f(d *packrt.Decoder, i int, v *Row) int {
 				i = packrt.DecodePointer(d, i, &v.Audit.Note, packDecodeInt_b2f72f)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRow_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRow_b2f72f = packrt.Keys{Names: []string{"Z", "P", "L", "By", "Note"}, ToArray: true}
@@ -4606,10 +5817,17 @@ func packEncodeIntKeys_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *IntKey
 			return end
 		}
 	}
-	present := [...]bool{
-		v.C,
+	var present [1]bool
+	count := 3
+	if v.C {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysIntKeys_b2f72f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysIntKeys_b2f72f)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysIntKeys_b2f72f, present[:], 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -4632,13 +5850,9 @@ func packDecodeIntKeys_b2f72f(d *packrt.Decoder, i int, v *IntKeys) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysIntKeys_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysIntKeys_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysIntKeys_b2f72f)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -4647,6 +5861,11 @@ func packDecodeIntKeys_b2f72f(d *packrt.Decoder, i int, v *IntKeys) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -4654,6 +5873,11 @@ func packDecodeIntKeys_b2f72f(d *packrt.Decoder, i int, v *IntKeys) int {
 			} else {
 				i = d.String(i, &v.B)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.C)
@@ -4661,6 +5885,11 @@ func packDecodeIntKeys_b2f72f(d *packrt.Decoder, i int, v *IntKeys) int {
 			} else {
 				i = d.Bool(i, &v.C)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.D)
@@ -4669,8 +5898,13 @@ func packDecodeIntKeys_b2f72f(d *packrt.Decoder, i int, v *IntKeys) int {
 				i = d.Int(i, &v.D)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysIntKeys_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysIntKeys_b2f72f = packrt.Keys{Names: []string{"1", "-2", "200", "10"}, Integers: []bool{true, true, true, true}}
@@ -4681,13 +5915,19 @@ func packEncodeMethods_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Method
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMethods_b2f72f)
+	keys := e.Ready(i, k, &packKeysMethods_b2f72f)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k), &keys[5])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMethods_b2f72f, nil, 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
 	i = packEncodeStamp_b2f72f(e, i, &keys[0], &v.Stamp)
+	i = e.Room(i)
 	if v.Ptr == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = packEncodeStamp_b2f72f(e, i, &keys[1], v.Ptr)
 	}
@@ -4707,16 +5947,17 @@ func packDecodeMethods_b2f72f(d *packrt.Decoder, i int, v *Methods) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMethods_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMethods_b2f72f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMethods_b2f72f)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStamp_b2f72f(d, i, &v.Stamp)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(v.Ptr)
@@ -4724,15 +5965,35 @@ func packDecodeMethods_b2f72f(d *packrt.Decoder, i int, v *Methods) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.Ptr, packDecodeStamp_b2f72f)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeWord_b2f72f(d, i, &v.Word)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeHalf_b2f72f(d, i, &v.Half)
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeAddr_b2f72f(d, i, &v.Address)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMethods_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMethods_b2f72f = packrt.Keys{Names: []string{"Stamp", "Ptr", "Word", "Half", "Address"}}
@@ -4773,7 +6034,7 @@ func packEncodeNothing_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Nothin
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysNothing_b2f72f)
+	i, keys := e.BeginStruct(i, k, &packKeysNothing_b2f72f, nil, 0)
 	if keys == nil {
 		return i
 	}
@@ -4790,15 +6051,15 @@ func packDecodeNothing_b2f72f(d *packrt.Decoder, i int, v *Nothing) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysNothing_b2f72f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysNothing_b2f72f, field, state)
+	i, field, left, _ := d.BeginStruct(i, &packKeysNothing_b2f72f)
+	for field != packrt.NoField {
+		if left.None() {
+			break
 		}
+		i, field, left = d.Field(i, &packKeysNothing_b2f72f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysNothing_b2f72f = packrt.Keys{Names: []string{}}

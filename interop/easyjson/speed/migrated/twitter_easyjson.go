@@ -307,7 +307,12 @@ func (v *MediaSize) UnmarshalJSON(data []byte) error { return easyjsonrt.Unmarsh
 func (*MediaSize) KilnEasyJSON() string { return "easyjson" }
 
 func jsonEncodeTwitter_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitter) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTwitter_405da0)
+	keys := e.Ready(i, k, &jsonKeysTwitter_405da0)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTwitter_405da0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -321,16 +326,24 @@ func jsonEncodeTwitter_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitte
 }
 
 func jsonDecodeTwitter_405da0(d *jsonrt.Decoder, i int, v *Twitter) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTwitter_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTwitter_405da0)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusSlice_405da0(d, i, &v.Statuses)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeSearchMetadata_405da0(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTwitter_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysTwitter_405da0 = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -347,12 +360,18 @@ func jsonEncodeStatusSlice_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]
 }
 
 func jsonEncodeSearchMetadata_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SearchMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSearchMetadata_405da0)
+	keys := e.Ready(i, k, &jsonKeysSearchMetadata_405da0)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSearchMetadata_405da0)
+	}
 	if len(keys) < 9 {
 		return i
 	}
 	i = e.ShortFloat(i, &keys[0], v.CompletedIn, 64)
-	i = e.Int(i, &keys[1], v.MaxID)
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), v.MaxID)
 	i = e.PutString(e.ShortKey(i, &keys[2]), v.MaxIDStr)
 	i = e.PutString(e.ShortKey(i, &keys[3]), v.NextResults)
 	i = e.PutString(e.ShortKey(i, &keys[4]), v.Query)
@@ -368,34 +387,82 @@ func jsonDecodeStatusSlice_405da0(d *jsonrt.Decoder, i int, v *[]Status) int {
 }
 
 func jsonDecodeSearchMetadata_405da0(d *jsonrt.Decoder, i int, v *SearchMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSearchMetadata_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSearchMetadata_405da0)
+	_ = keys[8] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Float64(i, &v.CompletedIn)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int64(i, &v.MaxID)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.MaxIDStr)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.NextResults)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Query)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.RefreshURL)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Int(i, &v.Count)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.Int64(i, &v.SinceID)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.SinceIDStr)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSearchMetadata_405da0, field)
 	}
+	return i
 }
 
 func jsonEncodeStatus_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatus_405da0)
+	keys := e.Ready(i, k, &jsonKeysStatus_405da0)
+	if len(keys) >= 25 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatus_405da0)
+	}
 	if len(keys) < 25 {
 		return i
 	}
@@ -422,28 +489,51 @@ func jsonEncodeStatus_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = jsonEncodeUser_405da0(e, i, &keys[12], &v.User)
-	i = e.Held(i, &keys[13], &v.Geo)
-	i = e.Held(i, &keys[14], &v.Coordinates)
-	i = e.Held(i, &keys[15], &v.Place)
-	i = e.Held(i, &keys[16], &v.Contributors)
+	i = e.Room(i)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Held(i, &keys[13], &v.Geo)
+	}
+	i = e.Room(i)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
+	} else {
+		i = e.Held(i, &keys[14], &v.Coordinates)
+	}
+	i = e.Room(i)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
+	} else {
+		i = e.Held(i, &keys[15], &v.Place)
+	}
+	i = e.Room(i)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Held(i, &keys[16], &v.Contributors)
+	}
 	if v.RetweetedStatus != nil {
 		i = jsonEncodeStatus_405da0(e, i, &keys[17], v.RetweetedStatus)
 	}
-	i = e.Int(i, &keys[18], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[18]), int64(v.RetweetCount))
 	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = jsonEncodeEntities_405da0(e, i, &keys[20], &v.Entities)
-	i = e.Bool(i, &keys[21], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if v.PossiblySensitive != nil {
 		i = e.Bool(i, &keys[23], *v.PossiblySensitive)
@@ -461,62 +551,185 @@ var jsonKeysSearchMetadata_405da0 = jsonrt.Keys{Names: []string{
 var jsonSlotStatusSlice_405da0 rt.Slot
 
 func jsonDecodeStatus_405da0(d *jsonrt.Decoder, i int, v *Status) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatus_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatus_405da0)
+	_ = keys[24] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusMetadata_405da0(d, i, &v.Metadata)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Source)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Bool(i, &v.Truncated)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusID, (*jsonrt.Decoder).Int64)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserID, (*jsonrt.Decoder).Int64)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToUserIDStr, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonrt.DecodePointer(d, i, &v.InReplyToScreenName, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonDecodeUser_405da0(d, i, &v.User)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Any(i, &v.Coordinates)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.Any(i, &v.Place)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Contributors)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = jsonrt.DecodePointer(d, i, &v.RetweetedStatus, jsonDecodeStatus_405da0)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.RetweetCount)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.Int(i, &v.FavoriteCount)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = jsonDecodeEntities_405da0(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.Favorited)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.Retweeted)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = jsonrt.DecodePointer(d, i, &v.PossiblySensitive, (*jsonrt.Decoder).Bool)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.String(i, &v.Lang)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatus_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysStatus_405da0 = jsonrt.Keys{Names: []string{
@@ -528,7 +741,12 @@ var jsonKeysStatus_405da0 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeStatusMetadata_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *StatusMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatusMetadata_405da0)
+	keys := e.Ready(i, k, &jsonKeysStatusMetadata_405da0)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatusMetadata_405da0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -538,7 +756,12 @@ func jsonEncodeStatusMetadata_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeUser_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUser_405da0)
+	keys := e.Ready(i, k, &jsonKeysUser_405da0)
+	if len(keys) >= 40 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUser_405da0)
+	}
 	if len(keys) < 40 {
 		return i
 	}
@@ -554,7 +777,8 @@ func jsonEncodeUser_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = jsonEncodeUserEntities_405da0(e, i, &keys[7], &v.Entities)
-	i = e.Bool(i, &keys[8], v.Protected)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[8]), v.Protected)
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
@@ -570,15 +794,16 @@ func jsonEncodeUser_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
+	i = e.Room(i)
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
@@ -594,7 +819,8 @@ func jsonEncodeUser_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -602,7 +828,12 @@ func jsonEncodeUser_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 }
 
 func jsonEncodeEntities_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEntities_405da0)
+	keys := e.Ready(i, k, &jsonKeysEntities_405da0)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEntities_405da0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -611,9 +842,24 @@ func jsonEncodeEntities_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 	} else {
 		i = jsonEncodeHashtagSlice_405da0(e, i, &keys[0], &v.Hashtags)
 	}
-	i = jsonEncodeHashtagSlice_405da0(e, i, &keys[1], &v.Symbols)
-	i = jsonEncodeLinkSlice_405da0(e, i, &keys[2], &v.URLs)
-	i = jsonEncodeMentionSlice_405da0(e, i, &keys[3], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Symbols)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Symbols == nil)
+	} else {
+		i = jsonEncodeHashtagSlice_405da0(e, i, &keys[1], &v.Symbols)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.URLs == nil)
+	} else {
+		i = jsonEncodeLinkSlice_405da0(e, i, &keys[2], &v.URLs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.UserMentions == nil)
+	} else {
+		i = jsonEncodeMentionSlice_405da0(e, i, &keys[3], &v.UserMentions)
+	}
 	if len(v.Media) != 0 {
 		i = jsonEncodeMediaSlice_405da0(e, i, &keys[4], &v.Media)
 	}
@@ -621,124 +867,353 @@ func jsonEncodeEntities_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 }
 
 func jsonDecodeStatusMetadata_405da0(d *jsonrt.Decoder, i int, v *StatusMetadata) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatusMetadata_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatusMetadata_405da0)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ResultType)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ISOLanguageCode)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatusMetadata_405da0, field)
 	}
+	return i
 }
 
 func jsonDecodeUser_405da0(d *jsonrt.Decoder, i int, v *User) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUser_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUser_405da0)
+	_ = keys[39] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.ScreenName)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.Location)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.Description)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodePointer(d, i, &v.URL, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeUserEntities_405da0(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.Bool(i, &v.Protected)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.Int(i, &v.FollowersCount)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int(i, &v.FriendsCount)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.Int(i, &v.ListedCount)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.String(i, &v.CreatedAt)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Int(i, &v.FavouritesCount)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = jsonrt.DecodePointer(d, i, &v.UTCOffset, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonrt.DecodePointer(d, i, &v.TimeZone, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Bool(i, &v.GeoEnabled)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.Bool(i, &v.Verified)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.Int(i, &v.StatusesCount)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.String(i, &v.Lang)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.Bool(i, &v.ContributorsEnabled)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.Bool(i, &v.IsTranslator)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.Bool(i, &v.IsTranslationEnabled)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = d.String(i, &v.ProfileBackgroundColor)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = d.String(i, &v.ProfileBackgroundImageURL)
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			i = d.Bool(i, &v.ProfileBackgroundTile)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			i = d.String(i, &v.ProfileImageURL)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			i = d.String(i, &v.ProfileImageURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			i = d.String(i, &v.ProfileBannerURL)
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			i = d.String(i, &v.ProfileLinkColor)
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			i = d.String(i, &v.ProfileSidebarBorderColor)
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			i = d.String(i, &v.ProfileSidebarFillColor)
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			i = d.String(i, &v.ProfileTextColor)
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			i = d.Bool(i, &v.ProfileUseBackgroundImage)
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			i = d.Bool(i, &v.DefaultProfile)
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			i = d.Bool(i, &v.DefaultProfileImage)
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			i = d.Bool(i, &v.Following)
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			i = d.Bool(i, &v.FollowRequestSent)
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
 		case 39:
 			i = d.Bool(i, &v.Notifications)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUser_405da0, field)
 	}
+	return i
 }
 
 func jsonDecodeEntities_405da0(d *jsonrt.Decoder, i int, v *Entities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEntities_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysEntities_405da0)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeHashtagSlice_405da0(d, i, &v.Hashtags)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeHashtagSlice_405da0(d, i, &v.Symbols)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeLinkSlice_405da0(d, i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMentionSlice_405da0(d, i, &v.UserMentions)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeMediaSlice_405da0(d, i, &v.Media)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEntities_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysStatusMetadata_405da0 = jsonrt.Keys{Names: []string{"result_type", "iso_language_code"}}
@@ -756,7 +1231,12 @@ var jsonKeysUser_405da0 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeUserEntities_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *UserEntities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUserEntities_405da0)
+	keys := e.Ready(i, k, &jsonKeysUserEntities_405da0)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUserEntities_405da0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -814,16 +1294,24 @@ func jsonEncodeMediaSlice_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]M
 }
 
 func jsonDecodeUserEntities_405da0(d *jsonrt.Decoder, i int, v *UserEntities) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUserEntities_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUserEntities_405da0)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonrt.DecodePointer(d, i, &v.URL, jsonDecodeLinks_405da0)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeLinks_405da0(d, i, &v.Description)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUserEntities_405da0, field)
 	}
+	return i
 }
 
 func jsonDecodeHashtagSlice_405da0(d *jsonrt.Decoder, i int, v *[]Hashtag) int {
@@ -845,7 +1333,12 @@ func jsonDecodeMediaSlice_405da0(d *jsonrt.Decoder, i int, v *[]Media) int {
 var jsonKeysUserEntities_405da0 = jsonrt.Keys{Names: []string{"url", "description"}}
 
 func jsonEncodeLinks_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLinks_405da0)
+	keys := e.Ready(i, k, &jsonKeysLinks_405da0)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLinks_405da0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -858,7 +1351,12 @@ func jsonEncodeLinks_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) i
 }
 
 func jsonEncodeHashtag_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashtag) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysHashtag_405da0)
+	keys := e.Ready(i, k, &jsonKeysHashtag_405da0)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHashtag_405da0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -868,7 +1366,12 @@ func jsonEncodeHashtag_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashta
 }
 
 func jsonEncodeLink_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLink_405da0)
+	keys := e.Ready(i, k, &jsonKeysLink_405da0)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLink_405da0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -880,7 +1383,12 @@ func jsonEncodeLink_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int
 }
 
 func jsonEncodeMention_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mention) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMention_405da0)
+	keys := e.Ready(i, k, &jsonKeysMention_405da0)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMention_405da0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -893,7 +1401,12 @@ func jsonEncodeMention_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 }
 
 func jsonEncodeMedia_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMedia_405da0)
+	keys := e.Ready(i, k, &jsonKeysMedia_405da0)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMedia_405da0)
+	}
 	if len(keys) < 12 {
 		return i
 	}
@@ -919,104 +1432,212 @@ func jsonEncodeMedia_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) i
 }
 
 func jsonDecodeLinks_405da0(d *jsonrt.Decoder, i int, v *Links) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLinks_405da0, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysLinks_405da0)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeLinkSlice_405da0(d, i, &v.URLs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLinks_405da0, field)
 	}
+	return i
 }
 
 var jsonSlotHashtagSlice_405da0 rt.Slot
 
 func jsonDecodeHashtag_405da0(d *jsonrt.Decoder, i int, v *Hashtag) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHashtag_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysHashtag_405da0)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeIntArray_405da0(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHashtag_405da0, field)
 	}
+	return i
 }
 
 var jsonSlotLinkSlice_405da0 rt.Slot
 
 func jsonDecodeLink_405da0(d *jsonrt.Decoder, i int, v *Link) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLink_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLink_405da0)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.ExpandedURL)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.DisplayURL)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeIntArray_405da0(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLink_405da0, field)
 	}
+	return i
 }
 
 var jsonSlotMentionSlice_405da0 rt.Slot
 
 func jsonDecodeMention_405da0(d *jsonrt.Decoder, i int, v *Mention) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMention_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMention_405da0)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.ScreenName)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntArray_405da0(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMention_405da0, field)
 	}
+	return i
 }
 
 var jsonSlotMediaSlice_405da0 rt.Slot
 
 func jsonDecodeMedia_405da0(d *jsonrt.Decoder, i int, v *Media) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMedia_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMedia_405da0)
+	_ = keys[11] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int64(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.IDStr)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeIntArray_405da0(d, i, &v.Indices)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.String(i, &v.MediaURL)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.String(i, &v.MediaURLHTTPS)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.String(i, &v.URL)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.String(i, &v.DisplayURL)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.String(i, &v.ExpandedURL)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.Type)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeMediaSizes_405da0(d, i, &v.Sizes)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.Int64(i, &v.SourceStatusID)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.String(i, &v.SourceStatusIDStr)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMedia_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysLinks_405da0 = jsonrt.Keys{Names: []string{"urls"}}
@@ -1033,7 +1654,12 @@ var jsonKeysMedia_405da0 = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeMediaSizes_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSizes) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSizes_405da0)
+	keys := e.Ready(i, k, &jsonKeysMediaSizes_405da0)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSizes_405da0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1049,26 +1675,49 @@ func jsonDecodeIntArray_405da0(d *jsonrt.Decoder, i int, v *[2]int) int {
 }
 
 func jsonDecodeMediaSizes_405da0(d *jsonrt.Decoder, i int, v *MediaSizes) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSizes_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSizes_405da0)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeMediaSize_405da0(d, i, &v.Medium)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeMediaSize_405da0(d, i, &v.Small)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeMediaSize_405da0(d, i, &v.Thumb)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMediaSize_405da0(d, i, &v.Large)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSizes_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSizes_405da0 = jsonrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
 
 func jsonEncodeMediaSize_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSize) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSize_405da0)
+	keys := e.Ready(i, k, &jsonKeysMediaSize_405da0)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSize_405da0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1079,18 +1728,31 @@ func jsonEncodeMediaSize_405da0(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Medi
 }
 
 func jsonDecodeMediaSize_405da0(d *jsonrt.Decoder, i int, v *MediaSize) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSize_405da0, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSize_405da0)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.W)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.H)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Resize)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSize_405da0, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSize_405da0 = jsonrt.Keys{Names: []string{"w", "h", "resize"}}

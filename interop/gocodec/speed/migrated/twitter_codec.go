@@ -350,7 +350,12 @@ func (v *MediaSize) IsCodecEmpty() bool { return rt.IsZeroValue(v) }
 func (*MediaSize) KilnCodec() string { return "codec" }
 
 func jsonEncodeTwitter_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Twitter) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTwitter_80459f)
+	keys := e.Ready(i, k, &jsonKeysTwitter_80459f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTwitter_80459f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -368,16 +373,24 @@ func jsonDecodeTwitter_80459f(d *jsonrt.Decoder, i int, v *Twitter) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTwitter_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTwitter_80459f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusSlice_80459f(d, i, &v.Statuses)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeSearchMetadata_80459f(d, i, &v.SearchMetadata)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTwitter_80459f, field)
 	}
+	return i
 }
 
 var jsonKeysTwitter_80459f = jsonrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -394,7 +407,12 @@ func jsonEncodeStatusSlice_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]
 }
 
 func jsonEncodeSearchMetadata_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SearchMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSearchMetadata_80459f)
+	keys := e.Ready(i, k, &jsonKeysSearchMetadata_80459f)
+	if len(keys) >= 9 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSearchMetadata_80459f)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -425,8 +443,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSearchMetadata_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSearchMetadata_80459f)
+	_ = keys[8] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.CompletedIn)
@@ -434,6 +455,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Float64(i, &v.CompletedIn)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.MaxID)
@@ -441,6 +467,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int64(i, &v.MaxID)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.MaxIDStr)
@@ -448,6 +479,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.MaxIDStr)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.NextResults)
@@ -455,6 +491,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.NextResults)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Query)
@@ -462,6 +503,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.Query)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.RefreshURL)
@@ -469,6 +515,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.RefreshURL)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Count)
@@ -476,6 +527,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int(i, &v.Count)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.SinceID)
@@ -483,6 +539,11 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int64(i, &v.SinceID)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.SinceIDStr)
@@ -490,14 +551,19 @@ func jsonDecodeSearchMetadata_80459f(d *jsonrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.SinceIDStr)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSearchMetadata_80459f, field)
 	}
+	return i
 }
 
 func jsonEncodeStatus_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatus_80459f)
+	keys := e.Ready(i, k, &jsonKeysStatus_80459f)
+	if len(keys) >= 25 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatus_80459f)
+	}
 	if len(keys) < 25 {
 		return i
 	}
@@ -536,17 +602,38 @@ func jsonEncodeStatus_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Status)
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = jsonEncodeUser_80459f(e, i, &keys[12], &v.User)
-	i = e.Untyped(i, &keys[13], v.Geo)
-	i = e.Untyped(i, &keys[14], v.Coordinates)
-	i = e.Untyped(i, &keys[15], v.Place)
-	i = e.Untyped(i, &keys[16], v.Contributors)
+	i = e.Room(i)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Untyped(i, &keys[13], v.Geo)
+	}
+	i = e.Room(i)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
+	} else {
+		i = e.Untyped(i, &keys[14], v.Coordinates)
+	}
+	i = e.Room(i)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
+	} else {
+		i = e.Untyped(i, &keys[15], v.Place)
+	}
+	i = e.Room(i)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Untyped(i, &keys[16], v.Contributors)
+	}
 	if v.RetweetedStatus != nil {
 		i = jsonEncodeStatus_80459f(e, i, &keys[17], v.RetweetedStatus)
 	}
 	i = e.QuotableInt(i, &keys[18], int64(v.RetweetCount))
 	i = e.QuotableInt(i, &keys[19], int64(v.FavoriteCount))
 	i = jsonEncodeEntities_80459f(e, i, &keys[20], &v.Entities)
-	i = e.Bool(i, &keys[21], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if v.PossiblySensitive != nil {
 		i = e.Bool(i, &keys[23], *v.PossiblySensitive)
@@ -568,10 +655,18 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatus_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatus_80459f)
+	_ = keys[24] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStatusMetadata_80459f(d, i, &v.Metadata)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.CreatedAt)
@@ -579,6 +674,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.CreatedAt)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -586,6 +686,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -593,6 +698,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Text)
@@ -600,6 +710,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.Text)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.Source)
@@ -607,6 +722,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.Source)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Truncated)
@@ -614,6 +734,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Truncated)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToStatusID)
@@ -621,6 +746,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusID, jsonDecodeInt64_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToStatusIDStr)
@@ -628,6 +758,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, jsonDecodeString_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToUserID)
@@ -635,6 +770,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.InReplyToUserID, jsonDecodeInt64_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToUserIDStr)
@@ -642,6 +782,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.InReplyToUserIDStr, jsonDecodeString_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToScreenName)
@@ -649,16 +794,46 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.InReplyToScreenName, jsonDecodeString_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonDecodeUser_80459f(d, i, &v.User)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.Held(i, &v.Geo)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Held(i, &v.Coordinates)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.Held(i, &v.Place)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.Held(i, &v.Contributors)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			if d.IsNull(i) {
 				rt.Clear(v.RetweetedStatus)
@@ -666,6 +841,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.RetweetedStatus, jsonDecodeStatus_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			if d.IsNull(i) {
 				rt.Clear(&v.RetweetCount)
@@ -673,6 +853,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int(i, &v.RetweetCount)
 			}
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			if d.IsNull(i) {
 				rt.Clear(&v.FavoriteCount)
@@ -680,8 +865,18 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int(i, &v.FavoriteCount)
 			}
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = jsonDecodeEntities_80459f(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			if d.IsNull(i) {
 				rt.Clear(&v.Favorited)
@@ -689,6 +884,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Favorited)
 			}
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			if d.IsNull(i) {
 				rt.Clear(&v.Retweeted)
@@ -696,6 +896,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Retweeted)
 			}
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			if d.IsNull(i) {
 				rt.Clear(v.PossiblySensitive)
@@ -703,6 +908,11 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.PossiblySensitive, jsonDecodeBool_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			if d.IsNull(i) {
 				rt.Clear(&v.Lang)
@@ -710,10 +920,10 @@ func jsonDecodeStatus_80459f(d *jsonrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.Lang)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatus_80459f, field)
 	}
+	return i
 }
 
 var jsonKeysStatus_80459f = jsonrt.Keys{Names: []string{
@@ -725,7 +935,12 @@ var jsonKeysStatus_80459f = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeStatusMetadata_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *StatusMetadata) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysStatusMetadata_80459f)
+	keys := e.Ready(i, k, &jsonKeysStatusMetadata_80459f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysStatusMetadata_80459f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -735,7 +950,12 @@ func jsonEncodeStatusMetadata_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v 
 }
 
 func jsonEncodeUser_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUser_80459f)
+	keys := e.Ready(i, k, &jsonKeysUser_80459f)
+	if len(keys) >= 40 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUser_80459f)
+	}
 	if len(keys) < 40 {
 		return i
 	}
@@ -752,24 +972,26 @@ func jsonEncodeUser_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = jsonEncodeUserEntities_80459f(e, i, &keys[7], &v.Entities)
-	i = e.Bool(i, &keys[8], v.Protected)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[8]), v.Protected)
 	i = e.QuotableInt(i, &keys[9], int64(v.FollowersCount))
 	i = e.QuotableInt(i, &keys[10], int64(v.FriendsCount))
 	i = e.QuotableInt(i, &keys[11], int64(v.ListedCount))
 	i = e.Room(i)
 	i = e.PutString(e.ShortKey(i, &keys[12]), v.CreatedAt)
 	i = e.QuotableInt(i, &keys[13], int64(v.FavouritesCount))
+	i = e.Room(i)
 	if v.UTCOffset == nil {
-		i = e.Null(i, &keys[14])
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
 	} else {
 		i = e.QuotableInt(i, &keys[14], int64(*v.UTCOffset))
 	}
 	if v.TimeZone == nil {
-		i = e.Null(i, &keys[15])
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
-	i = e.Bool(i, &keys[16], v.GeoEnabled)
+	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
 	i = e.QuotableInt(i, &keys[18], int64(v.StatusesCount))
 	i = e.Room(i)
@@ -793,7 +1015,8 @@ func jsonEncodeUser_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -801,7 +1024,12 @@ func jsonEncodeUser_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *User) int
 }
 
 func jsonEncodeEntities_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEntities_80459f)
+	keys := e.Ready(i, k, &jsonKeysEntities_80459f)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEntities_80459f)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -810,9 +1038,24 @@ func jsonEncodeEntities_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 	} else {
 		i = jsonEncodeHashtagSlice_80459f(e, i, &keys[0], &v.Hashtags)
 	}
-	i = jsonEncodeHashtagSlice_80459f(e, i, &keys[1], &v.Symbols)
-	i = jsonEncodeLinkSlice_80459f(e, i, &keys[2], &v.URLs)
-	i = jsonEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Symbols)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Symbols == nil)
+	} else {
+		i = jsonEncodeHashtagSlice_80459f(e, i, &keys[1], &v.Symbols)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.URLs == nil)
+	} else {
+		i = jsonEncodeLinkSlice_80459f(e, i, &keys[2], &v.URLs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.UserMentions == nil)
+	} else {
+		i = jsonEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
+	}
 	if v.Media != nil {
 		i = jsonEncodeMediaSlice_80459f(e, i, &keys[4], &v.Media)
 	}
@@ -824,8 +1067,11 @@ func jsonDecodeStatusMetadata_80459f(d *jsonrt.Decoder, i int, v *StatusMetadata
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysStatusMetadata_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysStatusMetadata_80459f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.ResultType)
@@ -833,6 +1079,11 @@ func jsonDecodeStatusMetadata_80459f(d *jsonrt.Decoder, i int, v *StatusMetadata
 			} else {
 				i = d.String(i, &v.ResultType)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.ISOLanguageCode)
@@ -840,10 +1091,10 @@ func jsonDecodeStatusMetadata_80459f(d *jsonrt.Decoder, i int, v *StatusMetadata
 			} else {
 				i = d.String(i, &v.ISOLanguageCode)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysStatusMetadata_80459f, field)
 	}
+	return i
 }
 
 func jsonDecodeInt64_80459f(d *jsonrt.Decoder, i int, v *int64) int {
@@ -867,8 +1118,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUser_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUser_80459f)
+	_ = keys[39] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -876,6 +1130,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -883,6 +1142,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Name)
@@ -890,6 +1154,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Name)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.ScreenName)
@@ -897,6 +1166,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ScreenName)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Location)
@@ -904,6 +1178,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Location)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.Description)
@@ -911,6 +1190,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Description)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(v.URL)
@@ -918,8 +1202,18 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.URL, jsonDecodeString_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeUserEntities_80459f(d, i, &v.Entities)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.Protected)
@@ -927,6 +1221,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Protected)
 			}
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(&v.FollowersCount)
@@ -934,6 +1233,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FollowersCount)
 			}
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.FriendsCount)
@@ -941,6 +1245,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FriendsCount)
 			}
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.ListedCount)
@@ -948,6 +1257,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.ListedCount)
 			}
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			if d.IsNull(i) {
 				rt.Clear(&v.CreatedAt)
@@ -955,6 +1269,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.CreatedAt)
 			}
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			if d.IsNull(i) {
 				rt.Clear(&v.FavouritesCount)
@@ -962,6 +1281,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FavouritesCount)
 			}
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			if d.IsNull(i) {
 				rt.Clear(v.UTCOffset)
@@ -969,6 +1293,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.UTCOffset, jsonDecodeInt_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			if d.IsNull(i) {
 				rt.Clear(v.TimeZone)
@@ -976,6 +1305,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.TimeZone, jsonDecodeString_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			if d.IsNull(i) {
 				rt.Clear(&v.GeoEnabled)
@@ -983,6 +1317,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.GeoEnabled)
 			}
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			if d.IsNull(i) {
 				rt.Clear(&v.Verified)
@@ -990,6 +1329,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Verified)
 			}
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			if d.IsNull(i) {
 				rt.Clear(&v.StatusesCount)
@@ -997,6 +1341,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.StatusesCount)
 			}
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			if d.IsNull(i) {
 				rt.Clear(&v.Lang)
@@ -1004,6 +1353,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Lang)
 			}
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			if d.IsNull(i) {
 				rt.Clear(&v.ContributorsEnabled)
@@ -1011,6 +1365,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ContributorsEnabled)
 			}
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			if d.IsNull(i) {
 				rt.Clear(&v.IsTranslator)
@@ -1018,6 +1377,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.IsTranslator)
 			}
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			if d.IsNull(i) {
 				rt.Clear(&v.IsTranslationEnabled)
@@ -1025,6 +1389,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.IsTranslationEnabled)
 			}
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundColor)
@@ -1032,6 +1401,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundColor)
 			}
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundImageURL)
@@ -1039,6 +1413,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundImageURL)
 			}
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
 		case 25:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundImageURLHTTPS)
@@ -1046,6 +1425,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
 			}
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
 		case 26:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundTile)
@@ -1053,6 +1437,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ProfileBackgroundTile)
 			}
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
 		case 27:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileImageURL)
@@ -1060,6 +1449,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileImageURL)
 			}
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
 		case 28:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileImageURLHTTPS)
@@ -1067,6 +1461,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileImageURLHTTPS)
 			}
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
 		case 29:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBannerURL)
@@ -1074,6 +1473,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBannerURL)
 			}
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
 		case 30:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileLinkColor)
@@ -1081,6 +1485,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileLinkColor)
 			}
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
 		case 31:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileSidebarBorderColor)
@@ -1088,6 +1497,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileSidebarBorderColor)
 			}
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
 		case 32:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileSidebarFillColor)
@@ -1095,6 +1509,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileSidebarFillColor)
 			}
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
 		case 33:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileTextColor)
@@ -1102,6 +1521,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileTextColor)
 			}
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
 		case 34:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileUseBackgroundImage)
@@ -1109,6 +1533,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ProfileUseBackgroundImage)
 			}
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
 		case 35:
 			if d.IsNull(i) {
 				rt.Clear(&v.DefaultProfile)
@@ -1116,6 +1545,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.DefaultProfile)
 			}
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
 		case 36:
 			if d.IsNull(i) {
 				rt.Clear(&v.DefaultProfileImage)
@@ -1123,6 +1557,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.DefaultProfileImage)
 			}
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
 		case 37:
 			if d.IsNull(i) {
 				rt.Clear(&v.Following)
@@ -1130,6 +1569,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Following)
 			}
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
 		case 38:
 			if d.IsNull(i) {
 				rt.Clear(&v.FollowRequestSent)
@@ -1137,6 +1581,11 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.FollowRequestSent)
 			}
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
 		case 39:
 			if d.IsNull(i) {
 				rt.Clear(&v.Notifications)
@@ -1144,10 +1593,10 @@ func jsonDecodeUser_80459f(d *jsonrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Notifications)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUser_80459f, field)
 	}
+	return i
 }
 
 func jsonDecodeEntities_80459f(d *jsonrt.Decoder, i int, v *Entities) int {
@@ -1155,22 +1604,45 @@ func jsonDecodeEntities_80459f(d *jsonrt.Decoder, i int, v *Entities) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEntities_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysEntities_80459f)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeHashtagSlice_80459f(d, i, &v.Hashtags)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeHashtagSlice_80459f(d, i, &v.Symbols)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeLinkSlice_80459f(d, i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMentionSlice_80459f(d, i, &v.UserMentions)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeMediaSlice_80459f(d, i, &v.Media)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEntities_80459f, field)
 	}
+	return i
 }
 
 func jsonDecodeBool_80459f(d *jsonrt.Decoder, i int, v *bool) int {
@@ -1196,7 +1668,12 @@ var jsonKeysUser_80459f = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeUserEntities_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *UserEntities) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysUserEntities_80459f)
+	keys := e.Ready(i, k, &jsonKeysUserEntities_80459f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysUserEntities_80459f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1258,8 +1735,11 @@ func jsonDecodeUserEntities_80459f(d *jsonrt.Decoder, i int, v *UserEntities) in
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysUserEntities_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysUserEntities_80459f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(v.URL)
@@ -1267,12 +1747,17 @@ func jsonDecodeUserEntities_80459f(d *jsonrt.Decoder, i int, v *UserEntities) in
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.URL, jsonDecodeLinks_80459f)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeLinks_80459f(d, i, &v.Description)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysUserEntities_80459f, field)
 	}
+	return i
 }
 
 func jsonDecodeInt_80459f(d *jsonrt.Decoder, i int, v *int) int {
@@ -1318,7 +1803,12 @@ func jsonDecodeMediaSlice_80459f(d *jsonrt.Decoder, i int, v *[]Media) int {
 var jsonKeysUserEntities_80459f = jsonrt.Keys{Names: []string{"url", "description"}}
 
 func jsonEncodeLinks_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLinks_80459f)
+	keys := e.Ready(i, k, &jsonKeysLinks_80459f)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLinks_80459f)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1331,7 +1821,12 @@ func jsonEncodeLinks_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Links) i
 }
 
 func jsonEncodeHashtag_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashtag) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysHashtag_80459f)
+	keys := e.Ready(i, k, &jsonKeysHashtag_80459f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysHashtag_80459f)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1341,7 +1836,12 @@ func jsonEncodeHashtag_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hashta
 }
 
 func jsonEncodeLink_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysLink_80459f)
+	keys := e.Ready(i, k, &jsonKeysLink_80459f)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLink_80459f)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1353,7 +1853,12 @@ func jsonEncodeLink_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Link) int
 }
 
 func jsonEncodeMention_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mention) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMention_80459f)
+	keys := e.Ready(i, k, &jsonKeysMention_80459f)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMention_80459f)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -1367,7 +1872,12 @@ func jsonEncodeMention_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mentio
 }
 
 func jsonEncodeMedia_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Media) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMedia_80459f)
+	keys := e.Ready(i, k, &jsonKeysMedia_80459f)
+	if len(keys) >= 12 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMedia_80459f)
+	}
 	if len(keys) < 12 {
 		return i
 	}
@@ -1398,14 +1908,15 @@ func jsonDecodeLinks_80459f(d *jsonrt.Decoder, i int, v *Links) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLinks_80459f, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysLinks_80459f)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeLinkSlice_80459f(d, i, &v.URLs)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLinks_80459f, field)
 	}
+	return i
 }
 
 var jsonSlotHashtagSlice_80459f rt.Slot
@@ -1415,8 +1926,11 @@ func jsonDecodeHashtag_80459f(d *jsonrt.Decoder, i int, v *Hashtag) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysHashtag_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysHashtag_80459f)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Text)
@@ -1424,12 +1938,17 @@ func jsonDecodeHashtag_80459f(d *jsonrt.Decoder, i int, v *Hashtag) int {
 			} else {
 				i = d.String(i, &v.Text)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeIntArray_80459f(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysHashtag_80459f, field)
 	}
+	return i
 }
 
 var jsonSlotLinkSlice_80459f rt.Slot
@@ -1439,8 +1958,11 @@ func jsonDecodeLink_80459f(d *jsonrt.Decoder, i int, v *Link) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysLink_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysLink_80459f)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.URL)
@@ -1448,6 +1970,11 @@ func jsonDecodeLink_80459f(d *jsonrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.URL)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.ExpandedURL)
@@ -1455,6 +1982,11 @@ func jsonDecodeLink_80459f(d *jsonrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.ExpandedURL)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.DisplayURL)
@@ -1462,12 +1994,17 @@ func jsonDecodeLink_80459f(d *jsonrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.DisplayURL)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeIntArray_80459f(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysLink_80459f, field)
 	}
+	return i
 }
 
 var jsonSlotMentionSlice_80459f rt.Slot
@@ -1477,8 +2014,11 @@ func jsonDecodeMention_80459f(d *jsonrt.Decoder, i int, v *Mention) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMention_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMention_80459f)
+	_ = keys[4] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.ScreenName)
@@ -1486,6 +2026,11 @@ func jsonDecodeMention_80459f(d *jsonrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.ScreenName)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Name)
@@ -1493,6 +2038,11 @@ func jsonDecodeMention_80459f(d *jsonrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.Name)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -1500,6 +2050,11 @@ func jsonDecodeMention_80459f(d *jsonrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -1507,12 +2062,17 @@ func jsonDecodeMention_80459f(d *jsonrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntArray_80459f(d, i, &v.Indices)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMention_80459f, field)
 	}
+	return i
 }
 
 var jsonSlotMediaSlice_80459f rt.Slot
@@ -1522,8 +2082,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMedia_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMedia_80459f)
+	_ = keys[11] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -1531,6 +2094,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -1538,8 +2106,18 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeIntArray_80459f(d, i, &v.Indices)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.MediaURL)
@@ -1547,6 +2125,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.MediaURL)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.MediaURLHTTPS)
@@ -1554,6 +2137,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.MediaURLHTTPS)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.URL)
@@ -1561,6 +2149,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.URL)
 			}
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.DisplayURL)
@@ -1568,6 +2161,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.DisplayURL)
 			}
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.ExpandedURL)
@@ -1575,6 +2173,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.ExpandedURL)
 			}
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.Type)
@@ -1582,8 +2185,18 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.Type)
 			}
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeMediaSizes_80459f(d, i, &v.Sizes)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.SourceStatusID)
@@ -1591,6 +2204,11 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.Int64(i, &v.SourceStatusID)
 			}
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.SourceStatusIDStr)
@@ -1598,10 +2216,10 @@ func jsonDecodeMedia_80459f(d *jsonrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.SourceStatusIDStr)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMedia_80459f, field)
 	}
+	return i
 }
 
 var jsonKeysLinks_80459f = jsonrt.Keys{Names: []string{"urls"}}
@@ -1629,7 +2247,12 @@ var jsonKeysMedia_80459f = jsonrt.Keys{Names: []string{
 }}
 
 func jsonEncodeMediaSizes_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSizes) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSizes_80459f)
+	keys := e.Ready(i, k, &jsonKeysMediaSizes_80459f)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSizes_80459f)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1653,26 +2276,49 @@ func jsonDecodeMediaSizes_80459f(d *jsonrt.Decoder, i int, v *MediaSizes) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSizes_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSizes_80459f)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeMediaSize_80459f(d, i, &v.Medium)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeMediaSize_80459f(d, i, &v.Small)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodeMediaSize_80459f(d, i, &v.Thumb)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = jsonDecodeMediaSize_80459f(d, i, &v.Large)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSizes_80459f, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSizes_80459f = jsonrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
 
 func jsonEncodeMediaSize_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *MediaSize) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysMediaSize_80459f)
+	keys := e.Ready(i, k, &jsonKeysMediaSize_80459f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysMediaSize_80459f)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1688,8 +2334,11 @@ func jsonDecodeMediaSize_80459f(d *jsonrt.Decoder, i int, v *MediaSize) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysMediaSize_80459f, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysMediaSize_80459f)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.W)
@@ -1697,6 +2346,11 @@ func jsonDecodeMediaSize_80459f(d *jsonrt.Decoder, i int, v *MediaSize) int {
 			} else {
 				i = d.Int(i, &v.W)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.H)
@@ -1704,6 +2358,11 @@ func jsonDecodeMediaSize_80459f(d *jsonrt.Decoder, i int, v *MediaSize) int {
 			} else {
 				i = d.Int(i, &v.H)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Resize)
@@ -1711,10 +2370,10 @@ func jsonDecodeMediaSize_80459f(d *jsonrt.Decoder, i int, v *MediaSize) int {
 			} else {
 				i = d.String(i, &v.Resize)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysMediaSize_80459f, field)
 	}
+	return i
 }
 
 var jsonKeysMediaSize_80459f = jsonrt.Keys{Names: []string{"w", "h", "resize"}}
@@ -1725,7 +2384,12 @@ func packEncodeTwitter_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Twitte
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTwitter_80459f)
+	keys := e.Ready(i, k, &packKeysTwitter_80459f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTwitter_80459f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1748,21 +2412,27 @@ func packDecodeTwitter_80459f(d *packrt.Decoder, i int, v *Twitter) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTwitter_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTwitter_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTwitter_80459f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStatusSlice_80459f(d, i, &v.Statuses)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeSearchMetadata_80459f(d, i, &v.SearchMetadata)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTwitter_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTwitter_80459f = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
@@ -1784,7 +2454,12 @@ func packEncodeSearchMetadata_80459f(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysSearchMetadata_80459f)
+	keys := e.Ready(i, k, &packKeysSearchMetadata_80459f)
+	if len(keys) >= 10 {
+		i = e.Open(e.Key(i, k), &keys[9])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSearchMetadata_80459f, nil, 0)
+	}
 	if len(keys) < 9 {
 		return i
 	}
@@ -1819,13 +2494,9 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSearchMetadata_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSearchMetadata_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSearchMetadata_80459f)
+	_ = keys[8] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -1834,6 +2505,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Float64(i, &v.CompletedIn)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.MaxID)
@@ -1841,6 +2517,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int64(i, &v.MaxID)
 			}
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.MaxIDStr)
@@ -1848,6 +2529,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.MaxIDStr)
 			}
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.NextResults)
@@ -1855,6 +2541,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.NextResults)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Query)
@@ -1862,6 +2553,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.Query)
 			}
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.RefreshURL)
@@ -1869,6 +2565,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.String(i, &v.RefreshURL)
 			}
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Count)
@@ -1876,6 +2577,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int(i, &v.Count)
 			}
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.SinceID)
@@ -1883,6 +2589,11 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 			} else {
 				i = d.Int64(i, &v.SinceID)
 			}
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.SinceIDStr)
@@ -1891,8 +2602,13 @@ func packDecodeSearchMetadata_80459f(d *packrt.Decoder, i int, v *SearchMetadata
 				i = d.String(i, &v.SinceIDStr)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSearchMetadata_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packEncodeStatus_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Status) int {
@@ -1901,11 +2617,20 @@ func packEncodeStatus_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.RetweetedStatus != nil,
-		v.PossiblySensitive != nil,
+	var present [2]bool
+	count := 23
+	if v.RetweetedStatus != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysStatus_80459f, present[:], 0)
+	if v.PossiblySensitive != nil {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysStatus_80459f)
+	if len(keys) >= 26 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysStatus_80459f, present[:], 0)
+	}
 	if len(keys) < 25 {
 		return i
 	}
@@ -1932,21 +2657,42 @@ func packEncodeStatus_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 	} else {
 		i = e.Int(i, &keys[9], *v.InReplyToUserID)
 	}
+	i = e.Room(i)
 	if v.InReplyToUserIDStr == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.Key(i, &keys[10]))
 	} else {
 		i = e.String(i, &keys[10], *v.InReplyToUserIDStr)
 	}
 	if v.InReplyToScreenName == nil {
-		i = e.Null(i, &keys[11])
+		i = e.PutNull(e.Key(i, &keys[11]))
 	} else {
 		i = e.String(i, &keys[11], *v.InReplyToScreenName)
 	}
 	i = packEncodeUser_80459f(e, i, &keys[12], &v.User)
-	i = e.Any(i, &keys[13], v.Geo)
-	i = e.Any(i, &keys[14], v.Coordinates)
-	i = e.Any(i, &keys[15], v.Place)
-	i = e.Any(i, &keys[16], v.Contributors)
+	i = e.Room(i)
+	if v.Geo == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
+	} else {
+		i = e.Any(i, &keys[13], v.Geo)
+	}
+	i = e.Room(i)
+	if v.Coordinates == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[14]))
+	} else {
+		i = e.Any(i, &keys[14], v.Coordinates)
+	}
+	i = e.Room(i)
+	if v.Place == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
+	} else {
+		i = e.Any(i, &keys[15], v.Place)
+	}
+	i = e.Room(i)
+	if v.Contributors == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
+	} else {
+		i = e.Any(i, &keys[16], v.Contributors)
+	}
 	if present[0] {
 		if v.RetweetedStatus == nil {
 			i = e.Null(i, &keys[17])
@@ -1954,10 +2700,12 @@ func packEncodeStatus_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 			i = packEncodeStatus_80459f(e, i, &keys[17], v.RetweetedStatus)
 		}
 	}
-	i = e.Int(i, &keys[18], int64(v.RetweetCount))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[18]), int64(v.RetweetCount))
 	i = e.PutInt(e.Key(i, &keys[19]), int64(v.FavoriteCount))
 	i = packEncodeEntities_80459f(e, i, &keys[20], &v.Entities)
-	i = e.Bool(i, &keys[21], v.Favorited)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[21]), v.Favorited)
 	i = e.PutBool(e.ShortKey(i, &keys[22]), v.Retweeted)
 	if present[1] {
 		if v.PossiblySensitive == nil {
@@ -1988,16 +2736,17 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysStatus_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysStatus_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysStatus_80459f)
+	_ = keys[24] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeStatusMetadata_80459f(d, i, &v.Metadata)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.CreatedAt)
@@ -2005,6 +2754,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.CreatedAt)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -2012,6 +2766,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -2019,6 +2778,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Text)
@@ -2026,6 +2790,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.Text)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.Source)
@@ -2033,6 +2802,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.String(i, &v.Source)
 			}
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.Truncated)
@@ -2040,6 +2814,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Truncated)
 			}
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToStatusID)
@@ -2047,6 +2826,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.InReplyToStatusID, packDecodeInt64_80459f)
 			}
+			if !d.HasKey(i, left, &keys[8]) || !d.HasKeyTail(i, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToStatusIDStr)
@@ -2054,6 +2838,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.InReplyToStatusIDStr, packDecodeString_80459f)
 			}
+			if !d.HasKey(i, left, &keys[9]) || !d.HasKeyTail(i, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToUserID)
@@ -2061,6 +2850,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.InReplyToUserID, packDecodeInt64_80459f)
 			}
+			if !d.HasKey(i, left, &keys[10]) || !d.HasKeyTail(i, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToUserIDStr)
@@ -2068,6 +2862,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.InReplyToUserIDStr, packDecodeString_80459f)
 			}
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(v.InReplyToScreenName)
@@ -2075,16 +2874,46 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.InReplyToScreenName, packDecodeString_80459f)
 			}
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = packDecodeUser_80459f(d, i, &v.User)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.Any(i, &v.Geo)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Any(i, &v.Coordinates)
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = d.Any(i, &v.Place)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = d.Any(i, &v.Contributors)
+			if !d.HasKey(i, left, &keys[17]) || !d.HasKeyTail(i, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			if d.IsNull(i) {
 				rt.Clear(v.RetweetedStatus)
@@ -2092,6 +2921,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.RetweetedStatus, packDecodeStatus_80459f)
 			}
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			if d.IsNull(i) {
 				rt.Clear(&v.RetweetCount)
@@ -2099,6 +2933,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int(i, &v.RetweetCount)
 			}
+			if !d.HasKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			if d.IsNull(i) {
 				rt.Clear(&v.FavoriteCount)
@@ -2106,8 +2945,18 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Int(i, &v.FavoriteCount)
 			}
+			if !d.HasKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = packDecodeEntities_80459f(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			if d.IsNull(i) {
 				rt.Clear(&v.Favorited)
@@ -2115,6 +2964,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Favorited)
 			}
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			if d.IsNull(i) {
 				rt.Clear(&v.Retweeted)
@@ -2122,6 +2976,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = d.Bool(i, &v.Retweeted)
 			}
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			if d.IsNull(i) {
 				rt.Clear(v.PossiblySensitive)
@@ -2129,6 +2988,11 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.PossiblySensitive, packDecodeBool_80459f)
 			}
+			if !d.HasShortKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			if d.IsNull(i) {
 				rt.Clear(&v.Lang)
@@ -2137,8 +3001,13 @@ func packDecodeStatus_80459f(d *packrt.Decoder, i int, v *Status) int {
 				i = d.String(i, &v.Lang)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysStatus_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysStatus_80459f = packrt.Keys{Names: []string{
@@ -2155,7 +3024,12 @@ func packEncodeStatusMetadata_80459f(e *packrt.Encoder, i int, k *packrt.Key, v 
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysStatusMetadata_80459f)
+	keys := e.Ready(i, k, &packKeysStatusMetadata_80459f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysStatusMetadata_80459f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2170,10 +3044,17 @@ func packEncodeUser_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 			return end
 		}
 	}
-	present := [...]bool{
-		v.ProfileBannerURL != "",
+	var present [1]bool
+	count := 39
+	if v.ProfileBannerURL != "" {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysUser_80459f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysUser_80459f)
+	if len(keys) >= 41 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysUser_80459f, present[:], 0)
+	}
 	if len(keys) < 40 {
 		return i
 	}
@@ -2189,7 +3070,8 @@ func packEncodeUser_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 		i = e.String(i, &keys[6], *v.URL)
 	}
 	i = packEncodeUserEntities_80459f(e, i, &keys[7], &v.Entities)
-	i = e.Bool(i, &keys[8], v.Protected)
+	i = e.Room(i)
+	i = e.PutBool(e.ShortKey(i, &keys[8]), v.Protected)
 	i = e.PutInt(e.Key(i, &keys[9]), int64(v.FollowersCount))
 	i = e.PutInt(e.ShortKey(i, &keys[10]), int64(v.FriendsCount))
 	i = e.PutInt(e.ShortKey(i, &keys[11]), int64(v.ListedCount))
@@ -2205,15 +3087,16 @@ func packEncodeUser_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	} else {
 		i = e.String(i, &keys[15], *v.TimeZone)
 	}
+	i = e.Room(i)
 	i = e.PutBool(e.ShortKey(i, &keys[16]), v.GeoEnabled)
-	i = e.Bool(i, &keys[17], v.Verified)
+	i = e.PutBool(e.ShortKey(i, &keys[17]), v.Verified)
 	i = e.PutInt(e.Key(i, &keys[18]), int64(v.StatusesCount))
 	i = e.PutString(e.ShortKey(i, &keys[19]), v.Lang)
 	i = e.PutBool(e.Key(i, &keys[20]), v.ContributorsEnabled)
 	i = e.PutBool(e.ShortKey(i, &keys[21]), v.IsTranslator)
 	i = e.PutBool(e.Key(i, &keys[22]), v.IsTranslationEnabled)
-	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.Room(i)
+	i = e.PutString(e.Key(i, &keys[23]), v.ProfileBackgroundColor)
 	i = e.PutString(e.Key(i, &keys[24]), v.ProfileBackgroundImageURL)
 	i = e.String(i, &keys[25], v.ProfileBackgroundImageURLHTTPS)
 	i = e.PutBool(e.Key(i, &keys[26]), v.ProfileBackgroundTile)
@@ -2229,7 +3112,8 @@ func packEncodeUser_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *User) int
 	i = e.PutString(e.Key(i, &keys[33]), v.ProfileTextColor)
 	i = e.PutBool(e.Key(i, &keys[34]), v.ProfileUseBackgroundImage)
 	i = e.PutBool(e.Key(i, &keys[35]), v.DefaultProfile)
-	i = e.Bool(i, &keys[36], v.DefaultProfileImage)
+	i = e.Room(i)
+	i = e.PutBool(e.Key(i, &keys[36]), v.DefaultProfileImage)
 	i = e.PutBool(e.ShortKey(i, &keys[37]), v.Following)
 	i = e.PutBool(e.Key(i, &keys[38]), v.FollowRequestSent)
 	i = e.PutBool(e.ShortKey(i, &keys[39]), v.Notifications)
@@ -2242,10 +3126,17 @@ func packEncodeEntities_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Media != nil,
+	var present [1]bool
+	count := 4
+	if v.Media != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysEntities_80459f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysEntities_80459f)
+	if len(keys) >= 6 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEntities_80459f, present[:], 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -2254,9 +3145,24 @@ func packEncodeEntities_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 	} else {
 		i = packEncodeHashtagSlice_80459f(e, i, &keys[0], &v.Hashtags)
 	}
-	i = packEncodeHashtagSlice_80459f(e, i, &keys[1], &v.Symbols)
-	i = packEncodeLinkSlice_80459f(e, i, &keys[2], &v.URLs)
-	i = packEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Symbols)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Symbols == nil)
+	} else {
+		i = packEncodeHashtagSlice_80459f(e, i, &keys[1], &v.Symbols)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.URLs)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[2]), v.URLs == nil)
+	} else {
+		i = packEncodeLinkSlice_80459f(e, i, &keys[2], &v.URLs)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.UserMentions)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.UserMentions == nil)
+	} else {
+		i = packEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
+	}
 	if present[0] {
 		i = packEncodeMediaSlice_80459f(e, i, &keys[4], &v.Media)
 	}
@@ -2273,13 +3179,9 @@ func packDecodeStatusMetadata_80459f(d *packrt.Decoder, i int, v *StatusMetadata
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysStatusMetadata_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysStatusMetadata_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysStatusMetadata_80459f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2288,6 +3190,11 @@ func packDecodeStatusMetadata_80459f(d *packrt.Decoder, i int, v *StatusMetadata
 			} else {
 				i = d.String(i, &v.ResultType)
 			}
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.ISOLanguageCode)
@@ -2296,8 +3203,13 @@ func packDecodeStatusMetadata_80459f(d *packrt.Decoder, i int, v *StatusMetadata
 				i = d.String(i, &v.ISOLanguageCode)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysStatusMetadata_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeInt64_80459f(d *packrt.Decoder, i int, v *int64) int {
@@ -2326,13 +3238,9 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysUser_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysUser_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysUser_80459f)
+	_ = keys[39] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2341,6 +3249,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -2348,6 +3261,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Name)
@@ -2355,6 +3273,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Name)
 			}
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.ScreenName)
@@ -2362,6 +3285,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ScreenName)
 			}
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.Location)
@@ -2369,6 +3297,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Location)
 			}
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.Description)
@@ -2376,6 +3309,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Description)
 			}
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(v.URL)
@@ -2383,8 +3321,18 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.URL, packDecodeString_80459f)
 			}
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeUserEntities_80459f(d, i, &v.Entities)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.Protected)
@@ -2392,6 +3340,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Protected)
 			}
+			if !d.HasKey(i, left, &keys[9]) || !d.HasKeyTail(i, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(&v.FollowersCount)
@@ -2399,6 +3352,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FollowersCount)
 			}
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.FriendsCount)
@@ -2406,6 +3364,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FriendsCount)
 			}
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.ListedCount)
@@ -2413,6 +3376,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.ListedCount)
 			}
+			if !d.HasKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			if d.IsNull(i) {
 				rt.Clear(&v.CreatedAt)
@@ -2420,6 +3388,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.CreatedAt)
 			}
+			if !d.HasKey(i, left, &keys[13]) || !d.HasKeyTail(i, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			if d.IsNull(i) {
 				rt.Clear(&v.FavouritesCount)
@@ -2427,6 +3400,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.FavouritesCount)
 			}
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			if d.IsNull(i) {
 				rt.Clear(v.UTCOffset)
@@ -2434,6 +3412,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.UTCOffset, packDecodeInt_80459f)
 			}
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			if d.IsNull(i) {
 				rt.Clear(v.TimeZone)
@@ -2441,6 +3424,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.TimeZone, packDecodeString_80459f)
 			}
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			if d.IsNull(i) {
 				rt.Clear(&v.GeoEnabled)
@@ -2448,6 +3436,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.GeoEnabled)
 			}
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			if d.IsNull(i) {
 				rt.Clear(&v.Verified)
@@ -2455,6 +3448,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Verified)
 			}
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			if d.IsNull(i) {
 				rt.Clear(&v.StatusesCount)
@@ -2462,6 +3460,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Int(i, &v.StatusesCount)
 			}
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			if d.IsNull(i) {
 				rt.Clear(&v.Lang)
@@ -2469,6 +3472,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.Lang)
 			}
+			if !d.HasKey(i, left, &keys[20]) || !d.HasKeyTail(i, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			if d.IsNull(i) {
 				rt.Clear(&v.ContributorsEnabled)
@@ -2476,6 +3484,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ContributorsEnabled)
 			}
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			if d.IsNull(i) {
 				rt.Clear(&v.IsTranslator)
@@ -2483,6 +3496,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.IsTranslator)
 			}
+			if !d.HasKey(i, left, &keys[22]) || !d.HasKeyTail(i, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			if d.IsNull(i) {
 				rt.Clear(&v.IsTranslationEnabled)
@@ -2490,6 +3508,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.IsTranslationEnabled)
 			}
+			if !d.HasKey(i, left, &keys[23]) || !d.HasKeyTail(i, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundColor)
@@ -2497,6 +3520,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundColor)
 			}
+			if !d.HasKey(i, left, &keys[24]) || !d.HasKeyTail(i, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundImageURL)
@@ -2504,6 +3532,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundImageURL)
 			}
+			if !d.HasKey(i, left, &keys[25]) || !d.HasKeyTail(i, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
 		case 25:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundImageURLHTTPS)
@@ -2511,6 +3544,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBackgroundImageURLHTTPS)
 			}
+			if !d.HasKey(i, left, &keys[26]) || !d.HasKeyTail(i, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
 		case 26:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBackgroundTile)
@@ -2518,6 +3556,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ProfileBackgroundTile)
 			}
+			if !d.HasKey(i, left, &keys[27]) || !d.HasKeyTail(i, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
 		case 27:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileImageURL)
@@ -2525,6 +3568,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileImageURL)
 			}
+			if !d.HasKey(i, left, &keys[28]) || !d.HasKeyTail(i, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
 		case 28:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileImageURLHTTPS)
@@ -2532,6 +3580,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileImageURLHTTPS)
 			}
+			if !d.HasKey(i, left, &keys[29]) || !d.HasKeyTail(i, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
 		case 29:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileBannerURL)
@@ -2539,6 +3592,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileBannerURL)
 			}
+			if !d.HasKey(i, left, &keys[30]) || !d.HasKeyTail(i, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
 		case 30:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileLinkColor)
@@ -2546,6 +3604,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileLinkColor)
 			}
+			if !d.HasKey(i, left, &keys[31]) || !d.HasKeyTail(i, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
 		case 31:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileSidebarBorderColor)
@@ -2553,6 +3616,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileSidebarBorderColor)
 			}
+			if !d.HasKey(i, left, &keys[32]) || !d.HasKeyTail(i, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
 		case 32:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileSidebarFillColor)
@@ -2560,6 +3628,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileSidebarFillColor)
 			}
+			if !d.HasKey(i, left, &keys[33]) || !d.HasKeyTail(i, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
 		case 33:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileTextColor)
@@ -2567,6 +3640,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.String(i, &v.ProfileTextColor)
 			}
+			if !d.HasKey(i, left, &keys[34]) || !d.HasKeyTail(i, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
 		case 34:
 			if d.IsNull(i) {
 				rt.Clear(&v.ProfileUseBackgroundImage)
@@ -2574,6 +3652,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.ProfileUseBackgroundImage)
 			}
+			if !d.HasKey(i, left, &keys[35]) || !d.HasKeyTail(i, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
 		case 35:
 			if d.IsNull(i) {
 				rt.Clear(&v.DefaultProfile)
@@ -2581,6 +3664,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.DefaultProfile)
 			}
+			if !d.HasKey(i, left, &keys[36]) || !d.HasKeyTail(i, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
 		case 36:
 			if d.IsNull(i) {
 				rt.Clear(&v.DefaultProfileImage)
@@ -2588,6 +3676,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.DefaultProfileImage)
 			}
+			if !d.HasKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
 		case 37:
 			if d.IsNull(i) {
 				rt.Clear(&v.Following)
@@ -2595,6 +3688,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.Following)
 			}
+			if !d.HasKey(i, left, &keys[38]) || !d.HasKeyTail(i, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
 		case 38:
 			if d.IsNull(i) {
 				rt.Clear(&v.FollowRequestSent)
@@ -2602,6 +3700,11 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 			} else {
 				i = d.Bool(i, &v.FollowRequestSent)
 			}
+			if !d.HasKey(i, left, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
 		case 39:
 			if d.IsNull(i) {
 				rt.Clear(&v.Notifications)
@@ -2610,8 +3713,13 @@ func packDecodeUser_80459f(d *packrt.Decoder, i int, v *User) int {
 				i = d.Bool(i, &v.Notifications)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysUser_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeEntities_80459f(d *packrt.Decoder, i int, v *Entities) int {
@@ -2624,27 +3732,48 @@ func packDecodeEntities_80459f(d *packrt.Decoder, i int, v *Entities) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEntities_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEntities_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysEntities_80459f)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeHashtagSlice_80459f(d, i, &v.Hashtags)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeHashtagSlice_80459f(d, i, &v.Symbols)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeLinkSlice_80459f(d, i, &v.URLs)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeMentionSlice_80459f(d, i, &v.UserMentions)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeMediaSlice_80459f(d, i, &v.Media)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEntities_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeBool_80459f(d *packrt.Decoder, i int, v *bool) int {
@@ -2675,10 +3804,17 @@ func packEncodeUserEntities_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *U
 			return end
 		}
 	}
-	present := [...]bool{
-		v.URL != nil,
+	var present [1]bool
+	count := 1
+	if v.URL != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysUserEntities_80459f, present[:], 0)
+	keys := e.Ready(i, k, &packKeysUserEntities_80459f)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysUserEntities_80459f, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2749,13 +3885,9 @@ func packDecodeUserEntities_80459f(d *packrt.Decoder, i int, v *UserEntities) in
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysUserEntities_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysUserEntities_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysUserEntities_80459f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2764,11 +3896,21 @@ func packDecodeUserEntities_80459f(d *packrt.Decoder, i int, v *UserEntities) in
 			} else {
 				i = packrt.DecodePointer(d, i, &v.URL, packDecodeLinks_80459f)
 			}
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeLinks_80459f(d, i, &v.Description)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysUserEntities_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeInt_80459f(d *packrt.Decoder, i int, v *int) int {
@@ -2819,7 +3961,12 @@ func packEncodeLinks_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLinks_80459f)
+	keys := e.Ready(i, k, &packKeysLinks_80459f)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLinks_80459f, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2837,7 +3984,12 @@ func packEncodeHashtag_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Hashta
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysHashtag_80459f)
+	keys := e.Ready(i, k, &packKeysHashtag_80459f)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysHashtag_80459f, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -2852,7 +4004,12 @@ func packEncodeLink_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Link) int
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysLink_80459f)
+	keys := e.Ready(i, k, &packKeysLink_80459f)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysLink_80459f, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -2869,7 +4026,12 @@ func packEncodeMention_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Mentio
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMention_80459f)
+	keys := e.Ready(i, k, &packKeysMention_80459f)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k), &keys[5])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMention_80459f, nil, 0)
+	}
 	if len(keys) < 5 {
 		return i
 	}
@@ -2887,11 +4049,20 @@ func packEncodeMedia_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Media) i
 			return end
 		}
 	}
-	present := [...]bool{
-		v.SourceStatusID != 0,
-		v.SourceStatusIDStr != "",
+	var present [2]bool
+	count := 10
+	if v.SourceStatusID != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysMedia_80459f, present[:], 0)
+	if v.SourceStatusIDStr != "" {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysMedia_80459f)
+	if len(keys) >= 13 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMedia_80459f, present[:], 0)
+	}
 	if len(keys) < 12 {
 		return i
 	}
@@ -2926,19 +4097,19 @@ func packDecodeLinks_80459f(d *packrt.Decoder, i int, v *Links) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLinks_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLinks_80459f, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysLinks_80459f)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeLinkSlice_80459f(d, i, &v.URLs)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLinks_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotHashtagSlice_80459f rt.Slot
@@ -2953,13 +4124,9 @@ func packDecodeHashtag_80459f(d *packrt.Decoder, i int, v *Hashtag) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysHashtag_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysHashtag_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysHashtag_80459f)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -2968,11 +4135,21 @@ func packDecodeHashtag_80459f(d *packrt.Decoder, i int, v *Hashtag) int {
 			} else {
 				i = d.String(i, &v.Text)
 			}
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeIntArray_80459f(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysHashtag_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotLinkSlice_80459f rt.Slot
@@ -2987,13 +4164,9 @@ func packDecodeLink_80459f(d *packrt.Decoder, i int, v *Link) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysLink_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysLink_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysLink_80459f)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3002,6 +4175,11 @@ func packDecodeLink_80459f(d *packrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.URL)
 			}
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.ExpandedURL)
@@ -3009,6 +4187,11 @@ func packDecodeLink_80459f(d *packrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.ExpandedURL)
 			}
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.DisplayURL)
@@ -3016,11 +4199,21 @@ func packDecodeLink_80459f(d *packrt.Decoder, i int, v *Link) int {
 			} else {
 				i = d.String(i, &v.DisplayURL)
 			}
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeIntArray_80459f(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysLink_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotMentionSlice_80459f rt.Slot
@@ -3035,13 +4228,9 @@ func packDecodeMention_80459f(d *packrt.Decoder, i int, v *Mention) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMention_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMention_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMention_80459f)
+	_ = keys[4] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3050,6 +4239,11 @@ func packDecodeMention_80459f(d *packrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.ScreenName)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Name)
@@ -3057,6 +4251,11 @@ func packDecodeMention_80459f(d *packrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.Name)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.ID)
@@ -3064,6 +4263,11 @@ func packDecodeMention_80459f(d *packrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -3071,11 +4275,21 @@ func packDecodeMention_80459f(d *packrt.Decoder, i int, v *Mention) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if !d.HasKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntArray_80459f(d, i, &v.Indices)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMention_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotMediaSlice_80459f rt.Slot
@@ -3090,13 +4304,9 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMedia_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMedia_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMedia_80459f)
+	_ = keys[11] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3105,6 +4315,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.Int64(i, &v.ID)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.IDStr)
@@ -3112,8 +4327,18 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.IDStr)
 			}
+			if !d.HasKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeIntArray_80459f(d, i, &v.Indices)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.MediaURL)
@@ -3121,6 +4346,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.MediaURL)
 			}
+			if !d.HasKey(i, left, &keys[4]) || !d.HasKeyTail(i, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.MediaURLHTTPS)
@@ -3128,6 +4358,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.MediaURLHTTPS)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			if d.IsNull(i) {
 				rt.Clear(&v.URL)
@@ -3135,6 +4370,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.URL)
 			}
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			if d.IsNull(i) {
 				rt.Clear(&v.DisplayURL)
@@ -3142,6 +4382,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.DisplayURL)
 			}
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			if d.IsNull(i) {
 				rt.Clear(&v.ExpandedURL)
@@ -3149,6 +4394,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.ExpandedURL)
 			}
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			if d.IsNull(i) {
 				rt.Clear(&v.Type)
@@ -3156,8 +4406,18 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.String(i, &v.Type)
 			}
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeMediaSizes_80459f(d, i, &v.Sizes)
+			if !d.HasKey(i, left, &keys[10]) || !d.HasKeyTail(i, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(&v.SourceStatusID)
@@ -3165,6 +4425,11 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 			} else {
 				i = d.Int64(i, &v.SourceStatusID)
 			}
+			if !d.HasKey(i, left, &keys[11]) || !d.HasKeyTail(i, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			if d.IsNull(i) {
 				rt.Clear(&v.SourceStatusIDStr)
@@ -3173,8 +4438,13 @@ func packDecodeMedia_80459f(d *packrt.Decoder, i int, v *Media) int {
 				i = d.String(i, &v.SourceStatusIDStr)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMedia_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysLinks_80459f = packrt.Keys{Names: []string{"urls"}}
@@ -3196,7 +4466,12 @@ func packEncodeMediaSizes_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Med
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSizes_80459f)
+	keys := e.Ready(i, k, &packKeysMediaSizes_80459f)
+	if len(keys) >= 5 {
+		i = e.Open(e.Key(i, k), &keys[4])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMediaSizes_80459f, nil, 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -3225,25 +4500,41 @@ func packDecodeMediaSizes_80459f(d *packrt.Decoder, i int, v *MediaSizes) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMediaSizes_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMediaSizes_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMediaSizes_80459f)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeMediaSize_80459f(d, i, &v.Medium)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodeMediaSize_80459f(d, i, &v.Small)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeMediaSize_80459f(d, i, &v.Thumb)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeMediaSize_80459f(d, i, &v.Large)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMediaSizes_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMediaSizes_80459f = packrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
@@ -3254,7 +4545,12 @@ func packEncodeMediaSize_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Medi
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysMediaSize_80459f)
+	keys := e.Ready(i, k, &packKeysMediaSize_80459f)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k), &keys[3])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysMediaSize_80459f, nil, 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -3274,13 +4570,9 @@ func packDecodeMediaSize_80459f(d *packrt.Decoder, i int, v *MediaSize) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysMediaSize_80459f)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysMediaSize_80459f, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysMediaSize_80459f)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -3289,6 +4581,11 @@ func packDecodeMediaSize_80459f(d *packrt.Decoder, i int, v *MediaSize) int {
 			} else {
 				i = d.Int(i, &v.W)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.H)
@@ -3296,6 +4593,11 @@ func packDecodeMediaSize_80459f(d *packrt.Decoder, i int, v *MediaSize) int {
 			} else {
 				i = d.Int(i, &v.H)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Resize)
@@ -3304,8 +4606,13 @@ func packDecodeMediaSize_80459f(d *packrt.Decoder, i int, v *MediaSize) int {
 				i = d.String(i, &v.Resize)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysMediaSize_80459f, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysMediaSize_80459f = packrt.Keys{Names: []string{"w", "h", "resize"}}

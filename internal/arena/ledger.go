@@ -1,0 +1,67 @@
+package arena
+
+// A ledger counts the elements of a List, and sizes its blocks.
+type ledger struct {
+	used  int // elements of the block that are cut off
+	total int // elements cut during this call
+	// lastTotal and lastInput are the total and the input's length of the last call that used the list.
+	lastTotal, lastInput int
+	spilled              bool // the open slice stands in working space
+
+	size  int // of an element
+	stack *stack
+}
+
+func (g *ledger) endCall(a *Arena) { g.lastTotal, g.lastInput, g.total = g.total, a.Input, 0 }
+
+// blockRoom leaves a word free, which the allocator adds to large blocks that hold pointers.
+const blockRoom = BlockSize - 8
+
+// upToBlock returns count, or as many elements as fill a block. It divides only if it must.
+func (g *ledger) upToBlock(count int) int {
+	if count <= blockRoom && g.size <= blockRoom && count*g.size <= blockRoom {
+		return count
+	}
+	return min(count, blockRoom/max(g.size, 1))
+}
+
+// expected guesses how many more elements this call needs, up to a block of
+// them. Messages of one type are mostly alike, so it goes by the last call,
+// scaled down if this input is shorter.
+//
+//go:noinline
+func (g *ledger) expected(a *Arena) int {
+	if a.Share {
+		return g.upToBlock(blockRoom)
+	}
+	total := g.lastTotal
+	if a.Input < g.lastInput {
+		total = int(int64(total) * int64(a.Input) / int64(g.lastInput))
+	}
+	return g.upToBlock(max(0, total-g.total))
+}
+
+// nextBlock returns the size of the block for a slice of n elements, which have been added to total.
+func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
+	switch most := g.upToBlock(blockRoom); {
+	case n > most/2:
+		return n
+	case a.Share:
+		return most
+	case g.total > g.lastTotal:
+		// With nothing to go by, the first slice is exact and blocks grow with their use.
+		return min(most, n+min(g.total-n, ahead))
+	default:
+		return min(most, n+min(g.expected(a), ahead))
+	}
+}
+
+// nextScratch returns the length of working space that must grow to hold n elements, and counts it.
+//
+//go:noinline
+func (g *ledger) nextScratch(a *Arena, had, n int) int {
+	const least = 256 // bytes
+	length := max(n, 2*had, least/max(g.size, 1))
+	a.kept += (length - had) * g.size
+	return length
+}

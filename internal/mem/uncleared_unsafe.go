@@ -1,0 +1,22 @@
+//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe)
+
+package mem
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// Uncleared returns an empty slice with a capacity of at least n, which is above 1. Its bytes may be
+// anything, so none that has not been written may be shown. It returns nil if it cannot save the clearing.
+func Uncleared(n int) []byte {
+	// A Builder is the one way to such memory that the standard library offers.
+	var b strings.Builder
+	b.Grow(n)
+	b.WriteByte(0)
+	start := unsafe.StringData(b.String())
+	if b.WriteByte(0); unsafe.StringData(b.String()) != start {
+		return nil
+	}
+	return unsafe.Slice(start, b.Cap())[:0]
+}
