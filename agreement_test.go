@@ -2,7 +2,6 @@ package kiln_test
 
 import (
 	"bytes"
-	"flag"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -11,16 +10,15 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/features"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 )
-
-var effort = flag.Uint64("effort", 1, "multiplies the number of seeds in the property tests")
 
 // forSeeds runs a property for each format and type, with options drawn from the seed.
 func forSeeds(t *testing.T, seeds uint64, property func(t *testing.T, f format, typ reflect.Type, r *rand.Rand)) {
 	for _, name := range formatNames {
 		for n, typ := range features.Types {
 			t.Run(name+"/"+typ.Name(), func(t *testing.T) {
-				for seed := uint64(0); seed < seeds**effort && !t.Failed(); seed++ {
+				for seed := uint64(0); seed < rounds.Of(seeds) && !t.Failed(); seed++ {
 					r := rand.New(rand.NewPCG(uint64(n), seed))
 					sometimes := func() bool { return r.IntN(4) == 0 }
 					property(t, format{

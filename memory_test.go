@@ -9,13 +9,14 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/features"
+	"github.com/kiln/kiln/internal/mem"
 )
 
 func overwrite(data []byte) { copy(data, bytes.Repeat([]byte("#"), len(data))) }
 
 // borrowed is what text becomes when its input is overwritten, if it was allowed to point there.
 func borrowed(text string) string {
-	if purego {
+	if !mem.CanAlias {
 		return text
 	}
 	return strings.Repeat("#", len(text))

@@ -137,10 +137,14 @@ var readerCalls = []func(*kiln.Reader){
 }
 
 func TestNoSequenceOfCallsLosesThePlace(t *testing.T) {
+	length := 4
+	if testing.Short() {
+		length = 3
+	}
 	inAllFormats(t, func(t *testing.T, f format) {
 		for _, value := range []string{`[1,[]]`, `{"1":[1,2]}`} {
 			data := f.input(t, `{"script":`+value+`,"after":2}`)
-			eachSequence(len(readerCalls), 4, nil, func(calls []int) {
+			eachSequence(len(readerCalls), length, nil, func(calls []int) {
 				got := reading(func(r *kiln.Reader) {
 					for _, n := range calls {
 						readerCalls[n](r)

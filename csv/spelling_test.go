@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 type column[T any] struct{ V T }
@@ -112,7 +113,7 @@ func TestDateOrderIsSettled(t *testing.T) {
 
 func TestTimesAgreeWithPackageTime(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for round := range 5000 {
+	for round := range rounds.Of(5000) {
 		layout := []string{time.RFC3339, time.DateOnly}[round%2]
 		text := []byte(day(0, 1, 1).AddDate(0, 0, r.IntN(3_652_425)).Add(time.Duration(r.IntN(86400)) * time.Second).Format(layout))
 		if round%4 > 1 {

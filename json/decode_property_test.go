@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/json"
 )
 
@@ -84,7 +85,7 @@ func TestOddValuesInEveryField(t *testing.T) {
 		t.Run(typ.Name(), func(t *testing.T) {
 			m := newMutator(0)
 			frames := map[string]bool{"": true}
-			for range 10 {
+			for range rounds.Of(10) {
 				if root := m.document(json.Options{}, typ); root.text == "{" && typ.Kind() == reflect.Struct {
 					for _, member := range root.children {
 						frames[member.key] = true

@@ -1,16 +1,14 @@
 package json_test
 
 import (
-	"flag"
 	"reflect"
 	"testing"
 
 	"github.com/kiln/kiln/internal/fixture"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/json"
 )
-
-var effort = flag.Uint64("effort", 1, "multiplies the number of seeds in the property tests")
 
 // reflecting returns options of the same meaning under which no generated code is registered.
 func reflecting(o json.Options) json.Options {
@@ -32,7 +30,7 @@ func onBothPaths(t *testing.T, o json.Options, test func(*testing.T, json.Option
 func forSeeds(t *testing.T, types []reflect.Type, seeds uint64, property func(t *testing.T, typ reflect.Type, seed uint64)) {
 	for n, typ := range types {
 		t.Run(typ.Name(), func(t *testing.T) {
-			for seed := uint64(0); seed < seeds**effort && !t.Failed(); seed++ {
+			for seed := uint64(0); seed < rounds.Of(seeds) && !t.Failed(); seed++ {
 				property(t, typ, uint64(n)<<32|seed)
 			}
 		})

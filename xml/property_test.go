@@ -12,6 +12,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/markup"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/xml"
 )
 
@@ -35,7 +36,7 @@ func compareEncodings(t *testing.T, typ reflect.Type, seeds int) {
 
 func TestMarshalAgreesWithTheStandardLibrary(t *testing.T) {
 	for _, typ := range slices.Concat(markup.Types, markup.Held) {
-		t.Run(typ.String(), func(t *testing.T) { compareEncodings(t, typ, 40**effort) })
+		t.Run(typ.String(), func(t *testing.T) { compareEncodings(t, typ, rounds.Of(40)) })
 	}
 }
 
@@ -71,7 +72,7 @@ func compareDecodings(t *testing.T, typ reflect.Type, seeds int) (accepted int) 
 }
 
 func TestUnmarshalAgreesWithTheStandardLibrary(t *testing.T) {
-	seeds, accepted, ran := 12**effort, 0, 0
+	seeds, accepted, ran := rounds.Of(12), 0, 0
 	for _, typ := range slices.Concat(markup.Types, markup.Held) {
 		t.Run(typ.String(), func(t *testing.T) {
 			accepted, ran = accepted+compareDecodings(t, typ, seeds), ran+6*seeds
@@ -91,7 +92,7 @@ func TestTokensAgreeWithTheStandardLibrary(t *testing.T) {
 			compareUnmarshal(t, data, newOf[markup.Node], newOf[markup.Node])
 		}
 	}
-	for seed := range uint64(300 * *effort) {
+	for seed := range uint64(rounds.Of(300)) {
 		compareTokens(t, mutate(r, document(markup.Types[int(seed)%len(markup.Types)], seed)))
 	}
 }
@@ -159,7 +160,7 @@ func randomStruct(r *rand.Rand, depth int) reflect.Type {
 }
 
 func TestRandomTagsAgreeWithTheStandardLibrary(t *testing.T) {
-	for seed := range uint64(250 * *effort) {
+	for seed := range uint64(rounds.Of(250)) {
 		inner := randomStruct(rand.New(rand.NewPCG(seed, 3)), 2)
 		typ := reflect.StructOf([]reflect.StructField{
 			{Name: "XMLName", Type: reflect.TypeFor[struct{}](), Tag: `xml:"urn:a root"`},
@@ -173,7 +174,7 @@ func TestRandomTagsAgreeWithTheStandardLibrary(t *testing.T) {
 // Methods that take Kiln's Encoder and Decoder are held against the same code under encoding/xml.
 func TestOwnMethodsAgreeWithTheStandardLibrary(t *testing.T) {
 	own, reference := reflect.TypeFor[markup.OwnMethods](), reflect.TypeFor[markup.Methods]()
-	for seed := range uint64(150 * *effort) {
+	for seed := range uint64(rounds.Of(150)) {
 		indent := []string{"", " "}[seed%2]
 		want, wantErr := standardMarshal(random(reference, seed, false), "", indent)
 		for name, o := range paths {
@@ -201,7 +202,7 @@ func TestTokensAndValuesMixInAnEncoder(t *testing.T) {
 		tokens = append(tokens, start, start, start.End(), start.End())
 	}
 	values := []any{nil, 1, []string{"a", "b"}, markup.Dynamic{}, markup.Tagged{}, markup.Qualified{Link: "l", Clash: "c"}, markup.Point{X: -1}, markup.Point{X: 1}}
-	for seed := range uint64(300 * *effort) {
+	for seed := range uint64(rounds.Of(300)) {
 		var got, want bytes.Buffer
 		r, e, reference := rand.New(rand.NewPCG(seed, 5)), xml.NewEncoder(&got), stdxml.NewEncoder(&want)
 		if seed%2 == 0 {
@@ -226,7 +227,7 @@ func TestTokensAndValuesMixInAnEncoder(t *testing.T) {
 }
 
 func TestTokensAndValuesMixInADecoder(t *testing.T) {
-	for seed := range uint64(400 * *effort) {
+	for seed := range uint64(rounds.Of(400)) {
 		r := rand.New(rand.NewPCG(seed, 6))
 		data := mutate(r, document(markup.Types[int(seed)%len(markup.Types)], seed))
 		d, reference := xml.NewDecoder(bytes.NewReader(data)), stdxml.NewDecoder(bytes.NewReader(data))

@@ -3,7 +3,6 @@ package xml_test
 import (
 	stdxml "encoding/xml"
 	"errors"
-	"flag"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -16,8 +15,6 @@ import (
 	"github.com/kiln/kiln/internal/randval"
 	"github.com/kiln/kiln/xml"
 )
-
-var effort = flag.Int("effort", 1, "multiply the number of seeds by this")
 
 // paths are the two ways to a result. No code is generated for the second's dialect, which means the same.
 var paths = map[string]xml.Options{

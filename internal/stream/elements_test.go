@@ -11,6 +11,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/msgpack"
 )
 
@@ -86,7 +87,7 @@ func TestElementsChecksTheDocumentToItsEnd(t *testing.T) {
 
 func TestElementsRefusesWhatUnmarshalFindsMalformed(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
-		for seed := range uint64(600) {
+		for seed := range rounds.Of(uint64(600)) {
 			random, orders := rand.New(rand.NewPCG(seed, 2)), randomOrders(seed, 3)
 			data := f.stream(t, object{"a": orders[0], "list": orders[1:2], "z": orders[2]})
 			data[random.IntN(len(data))] = `,:"[]{}\0`[random.IntN(9)] ^ byte(random.IntN(2)*random.IntN(256))

@@ -9,6 +9,7 @@ import (
 	"testing/iotest"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestValuesReadsWhatAnEncoderWrote(t *testing.T) {
@@ -127,7 +128,7 @@ func TestACompleteRecordDoesNotWaitForARead(t *testing.T) {
 
 func TestSplittingNeverChangesTheResult(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
-		for seed := range uint64(250) {
+		for seed := range rounds.Of(uint64(250)) {
 			random, orders := rand.New(rand.NewPCG(seed, 1)), randomOrders(seed, 12)
 			f.limits = kiln.Limits{MaxBytes: int64(random.IntN(2) * 150), MaxDepth: random.IntN(2) * 4}
 			values := f.stream(t, anys(orders[:8])...)

@@ -127,7 +127,8 @@ func TestErrors(t *testing.T) {
 		{json, json, "\xef\xbb", "invalid character"},
 		{json, json, strings.Repeat("[", 10_001), "MaxDepth"},
 		{msgpack, json, "01 92 01 c1", "0xc1 (offset 3, at [1])"},
-		{msgpack, json, "dd ffffffff 01", "ends inside"},
+		{msgpack, json, "dd 7fffffff 01", "ends inside"},
+		{msgpack, json, "dd ffffffff 01", "the input ends"}, // more than a 32-bit int counts
 		{msgpack, json, "dc 00", "ends inside"},
 		{msgpack, json, "91 81 90 01", "key that is an array"},
 		{cbor, json, "9b ffffffffffffffff", "lacks"},

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestBothSplittersAgree(t *testing.T) {
 	pieces := []string{"a", "long enough to cross a span", ",", ",", ",", `,"`, `",`, `""`, `"`, " ", "-", "!", "\t", "é", "\n", "\r\n", "\r"}
 	r, taken := rand.New(rand.NewPCG(1, 2)), 0
-	for round := range 30_000 {
+	for round := range rounds.Of(30_000) {
 		var text []byte
 		for range 30 {
 			text = append(text, pieces[r.IntN(len(pieces))]...)

@@ -3,12 +3,14 @@ package syntax
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestFramerEndsWhereTheValueDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	inString := []string{`\\`, `\"`, `\\\\`, "]", "}", "[", "{", "é", "text"}
-	for range 3000 {
+	for range rounds.Of(3000) {
 		b := []byte("[")
 		for depth := 1; depth > 0; {
 			switch random.IntN(5) {

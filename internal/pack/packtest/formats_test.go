@@ -1,7 +1,6 @@
 package packtest
 
 import (
-	"flag"
 	"reflect"
 	"slices"
 	"testing"
@@ -13,8 +12,6 @@ import (
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
 )
-
-var effort = flag.Uint64("effort", 1, "multiplies the number of seeds in the property tests")
 
 // options has the fields of all four Options types. A format ignores those that it lacks.
 type options = pack.Options

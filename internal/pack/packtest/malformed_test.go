@@ -20,7 +20,7 @@ func TestEveryTruncation(t *testing.T) {
 	forSeeds(t, generatedTypes, 1, func(t *testing.T, s subject, typ reflect.Type, seed uint64) {
 		s = s.with(randomStyle(rand.New(rand.NewPCG(seed, 4))))
 		data, err := s.codec().Marshal(random(typ, seed, false))
-		if err != nil || len(data) > 1000 || underRace && len(data) > 150 {
+		if err != nil || len(data) > 1000 || testing.Short() && len(data) > 150 {
 			data = s.object("N", 1, "S", []any{"text", moment})
 		}
 		zero, filled, loose := reflect.New(typ), random(typ, ^seed, false), new(any)

@@ -12,18 +12,16 @@ import (
 	"github.com/kiln/kiln/internal/fixture/packed"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 var generatedTypes = slices.Concat(fixture.Types, packed.Lossless, packed.Others)
 
 // forSeeds runs a property for each format and type, and stops a type at its first failure.
 func forSeeds(t *testing.T, types []reflect.Type, seeds uint64, property func(t *testing.T, s subject, typ reflect.Type, seed uint64)) {
-	if underRace {
-		seeds = (seeds + 7) / 8
-	}
 	for n, typ := range types {
 		t.Run(typ.String(), func(t *testing.T) {
-			for seed := uint64(0); seed < seeds**effort && !t.Failed(); seed++ {
+			for seed := uint64(0); seed < rounds.Of(seeds) && !t.Failed(); seed++ {
 				for _, s := range subjects {
 					if property(t, s, typ, uint64(n)<<32|seed<<2|uint64(s.ID)); t.Failed() {
 						t.Fatalf("in %s, with seed %d", s.Name(), seed)

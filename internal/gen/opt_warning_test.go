@@ -1,8 +1,10 @@
-package kiln_test
+package gen_test
 
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +27,7 @@ type Patch struct {
 `
 
 func TestGenWarnsOfAnOptWithoutOmitzero(t *testing.T) {
-	module, err := os.Getwd()
+	module, err := filepath.Abs(filepath.Join("..", ".."))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,5 +54,8 @@ func TestGenWarnsOfAnOptWithoutOmitzero(t *testing.T) {
 		}
 	}
 	const advice = ": add omitzero to its json tag, or encoding/json will write it as null when it is absent"
-	expectEqual(t, "warnings", got, []string{"true field patch.Patch.Untagged" + advice, "true field patch.Patch.KilnOnly" + advice})
+	want := []string{"true field patch.Patch.Untagged" + advice, "true field patch.Patch.KilnOnly" + advice}
+	if !slices.Equal(got, want) {
+		t.Errorf("got the warnings %q, want %q", got, want)
+	}
 }
