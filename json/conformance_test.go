@@ -26,6 +26,9 @@ func forFiles(t *testing.T, folder string, test func(t *testing.T, name string, 
 			if err != nil {
 				t.Fatal(err)
 			}
+			if testing.Short() && len(data) > 1<<20 {
+				t.Skip("too large for a short run")
+			}
 			test(t, filepath.Base(path), data)
 		})
 	}

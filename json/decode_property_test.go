@@ -3,11 +3,12 @@ package json_test
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"maps"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/kiln/kiln/internal/randval"
-	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/json"
 )
 
@@ -85,15 +86,18 @@ func TestOddValuesInEveryField(t *testing.T) {
 		t.Run(typ.Name(), func(t *testing.T) {
 			m := newMutator(0)
 			frames := map[string]bool{"": true}
-			for range rounds.Of(10) {
+			for range 10 {
 				if root := m.document(json.Options{}, typ); root.text == "{" && typ.Kind() == reflect.Struct {
 					for _, member := range root.children {
 						frames[member.key] = true
 					}
 				}
 			}
-			for key := range frames {
-				for _, value := range oddValues {
+			for n, key := range slices.Sorted(maps.Keys(frames)) {
+				for i, value := range oddValues {
+					if testing.Short() && (n+i)%8 != 0 {
+						continue
+					}
 					if key != "" {
 						value = "{" + key + ":" + value + "}"
 					}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestValuesReadsWhatAnEncoderWrote(t *testing.T) {
-	orders := randomOrders(1, 2000)
+	orders := randomOrders(1, rounds.Of(2000))
 	inAllFormats(t, func(t *testing.T, f format) {
 		data, c := f.stream(t, anys(orders)...), apiOf[order](f)
 		for _, r := range []io.Reader{bytes.NewReader(data), iotest.DataErrReader(bytes.NewReader(data)), inReadsOf(1, data), inReadsOf(300, data)} {

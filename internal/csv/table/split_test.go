@@ -34,7 +34,7 @@ func TestBothSplittersAgree(t *testing.T) {
 			t.Fatalf("%q: breaks is %t, and wide is %t", quick.Text, quick.breaks, quick.wide)
 		}
 	}
-	if taken < 5000 {
+	if taken < rounds.Of(5000) {
 		t.Errorf("only %d rows were compared", taken)
 	}
 }

@@ -97,7 +97,11 @@ func (s subject) formsOf(n *big.Int) (forms []encoded) {
 
 func TestAnyWidthIsReadAndNoneWraps(t *testing.T) {
 	var edges []*big.Int
-	for _, bits := range []uint{0, 7, 8, 15, 16, 31, 32, 63, 64} {
+	widths := []uint{0, 7, 8, 15, 16, 31, 32, 63, 64}
+	if testing.Short() {
+		widths = []uint{31, 32, 63} // where platforms differ
+	}
+	for _, bits := range widths {
 		for step := range int64(3) {
 			n := new(big.Int).Add(new(big.Int).Lsh(big.NewInt(1), bits), big.NewInt(step-1))
 			edges = append(edges, n, new(big.Int).Neg(n))
