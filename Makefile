@@ -6,53 +6,87 @@ GENERATING := bench interop interop/easyjson interop/gocodec
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
 
+NEXT_GO := go1.27.3
+
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
+# What runs in users' programs: the library less the parts of the command.
+RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/(bench|freeze|gen|measure|migrate|present|profile|roundtrip))(/|$$)')
+# All but the tests' large bodies of generated code.
+PRODUCT = $(shell go list ./... | grep -v /internal/fixture)
+# The packages with files that only purego builds.
+TWINNED = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata '^//go:build (.* )?purego' .)))
 
+# Vetting is left to lint.
+GO_TEST := go test -vet=off
+# For builds that share nothing with the usual one, and so lose nothing in the cache by other flags.
+NO_DEBUG := -gcflags=all=-dwarf=false
 # For code that is only compiled, where optimising would be most of the time.
-QUICK_BUILD := go build -gcflags='all=-N -l' ./...
+UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
-.PHONY: demo test test-race test-purego test-bench test-interop lint cross generate check-generated bench bench-quick
+.PHONY: demo test test-race test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
+.PHONY: fuzz lint cross generate check-generated bench bench-quick
 
 demo:
 	go generate ./examples/...
 	go run ./examples/orders examples/orders/order.json
 
 test:
-	go test ./...
+	$(GO_TEST) ./...
 
 test-race:
-	go test -race $(LIBRARY)
+	$(GO_TEST) -race -short $(NO_DEBUG) $(LIBRARY)
 
 test-purego:
-	go test -tags purego $(LIBRARY)
+	$(GO_TEST) -tags purego $(LIBRARY)
+
+test-386:
+	GOARCH=386 $(GO_TEST) -short $(NO_DEBUG) $(if $(filter x86_64,$(shell uname -m)),,-exec qemu-i386) $(RUNTIME)
+
+test-arm64:
+	GOARCH=arm64 $(GO_TEST) -short $(NO_DEBUG) -exec qemu-aarch64 $(RUNTIME)
+
+test-s390x:
+	GOARCH=s390x $(GO_TEST) -short $(NO_DEBUG) -exec qemu-s390x $(RUNTIME)
+
+# The fixture for json/v2's methods exists only under this toolchain.
+test-next-go:
+	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short ./...
+	GOTOOLCHAIN=$(NEXT_GO) go run ./cmd/kiln gen -check ./internal/fixture/streaming
 
 test-bench:
-	cd bench && go test ./...
-	KILN_TEST_PEERS=1 go test ./cmd/kiln -run TestBench/peers
+	cd bench && $(GO_TEST) ./...
+	KILN_TEST_PEERS=1 $(GO_TEST) ./cmd/kiln -run TestBench/peers
 
 # The tests against Python need KILN_PYTHON: see docs/development.md.
 test-interop:
-	for module in $(filter interop%,$(MODULES)); do (cd $$module && go test ./...) || exit 1; done
+	for module in $(filter interop%,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit 1; done
 
+# FUZZTIME is the time for each target, and FUZZ chooses among them: see docs/development.md.
+fuzz:
+	scripts/fuzz
+
+# Staticcheck compiles all that it checks, which builds the packages that have no tests.
 lint: $(STATICCHECK)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	for module in $(MODULES); do (cd $$module && go build -o /dev/null ./... && go vet ./... && $(STATICCHECK) ./... && go mod tidy -diff) || exit 1; done
-	go vet -tags purego ./...
-	$(STATICCHECK) -tags purego ./...
+	for module in $(MODULES); do (cd $$module && go vet ./... && $(STATICCHECK) ./... && go mod tidy -diff) || exit 1; done
+	go vet -tags purego $(TWINNED)
+	$(STATICCHECK) -tags purego $(TWINNED)
 
 $(STATICCHECK):
 	GOBIN=$(CURDIR)/bin go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
 	mv bin/staticcheck $@
 
+# The first two have the flags of their tests, so nothing is compiled twice.
 cross:
-	GOARCH=arm64 $(QUICK_BUILD)
-	GOARCH=386 $(QUICK_BUILD)
-	GOOS=windows $(QUICK_BUILD)
-	GOOS=js GOARCH=wasm $(QUICK_BUILD)
+	GOARCH=arm64 go build $(NO_DEBUG) ./...
+	GOARCH=386 go build $(NO_DEBUG) ./...
+	GOOS=windows go build $(UNOPTIMISED) $(PRODUCT)
+	GOOS=js GOARCH=wasm go build $(UNOPTIMISED) $(PRODUCT)
 
 generate:
 	go generate ./...
+	GOTOOLCHAIN=$(NEXT_GO) go generate ./internal/fixture/streaming
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen ./...) || exit 1; done
 
 # Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
