@@ -25,7 +25,7 @@ NO_DEBUG := -gcflags=all=-dwarf=false
 UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
 .PHONY: demo test test-race test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
-.PHONY: fuzz lint cross generate check-generated bench bench-quick
+.PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
 
 demo:
 	go generate ./examples/...
@@ -95,6 +95,14 @@ check-generated:
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
+
+# Fails if the API is not as api/ records it. See docs/compatibility.md.
+check-api:
+	go run ./internal/freeze -check
+
+# Records additions to the API, and freezes the bytes of new cases.
+record-api:
+	go run ./internal/freeze
 
 # Rewrites docs/benchmarks.md and its charts. The machine should be idle.
 bench:

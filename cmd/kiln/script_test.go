@@ -73,6 +73,7 @@ func (h hostEnv) setup(env *testscript.Env) error {
 		"GOMODCACHE="+h.GOMODCACHE,
 		"CGO_ENABLED="+h.CGO_ENABLED,
 		"GOFLAGS=-buildvcs=false",
+		"GOGC="+os.Getenv("GOGC"),
 		"GOPROXY=off",
 		"GOSUMDB=off",
 		"GOTOOLCHAIN=local",

@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Vars = append(env.Vars,
 				"HERE="+here, "GOCACHE="+host["GOCACHE"], "GOMODCACHE="+host["GOMODCACHE"], "GOPROXY="+host["GOPROXY"],
-				"GOFLAGS=-buildvcs=false", "GOSUMDB=off", "GOTOOLCHAIN=local")
+				"GOGC="+os.Getenv("GOGC"), "GOFLAGS=-buildvcs=false", "GOSUMDB=off", "GOTOOLCHAIN=local")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
