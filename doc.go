@@ -5,4 +5,7 @@
 // [github.com/kiln/kiln/json]. Their functions take any Go value. A
 // type that "go tool kiln gen" has generated code for runs that code, and any
 // other runs a reflection engine; the bytes, values and errors are the same.
+//
+// Later releases keep this API, the bytes that it writes, and the code that earlier
+// ones generated working; docs/compatibility.md says what that covers.
 package kiln
