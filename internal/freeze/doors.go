@@ -71,7 +71,7 @@ var forKilnOnly = []string{
 	"rt.Method.Has", "rt.Method.String",
 	"rt/fixed.Prefix.String", "rt/fixed.Tally.Bytes", "rt/fixed.Tally.Depth", "rt/fixed.Tally.Length",
 	"rt/json.KeyOptions.Numeric", "rt/json.Keys.Numeric", "rt/json.Keys.Strict", "rt/json.Keys.Verbatim",
-	"rt/pack.Pattern.MatchesHead", "rt/pack.Pattern.MatchesTail", "rt/pack.Pattern.MatchesWord",
+	"rt/json.Pattern.MatchesHead", "rt/json.Pattern.MatchesTail", "rt/json.Pattern.MatchesWord",
 }
 
 // label names a use by its door, if it has one.

@@ -46,7 +46,12 @@ func (*Camel) KilnEasyJSON() string {
 }
 
 func jsonEncodeCamel_4b7d96(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Camel) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysCamel_4b7d96)
+	keys := e.Ready(i, k, &jsonKeysCamel_4b7d96)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysCamel_4b7d96)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -60,16 +65,24 @@ func jsonEncodeCamel_4b7d96(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Camel) i
 }
 
 func jsonDecodeCamel_4b7d96(d *jsonrt.Decoder, i int, v *Camel) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysCamel_4b7d96, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysCamel_4b7d96)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Zero)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysCamel_4b7d96, field)
 	}
+	return i
 }
 
 var jsonKeysCamel_4b7d96 = jsonrt.Keys{Names: []string{"urLs", "zero"}, KeyOptions: jsonrt.KeyOptions{Strict: true, Verbatim: true}}

@@ -46,7 +46,12 @@ func (v *Values) UnmarshalJSON(data []byte) error { return easyjsonrt.UnmarshalJ
 func (*Values) KilnEasyJSON() string { return "easyjson" }
 
 func jsonEncodeValues_341b7d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysValues_341b7d)
+	keys := e.Ready(i, k, &jsonKeysValues_341b7d)
+	if len(keys) >= 19 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysValues_341b7d)
+	}
 	if len(keys) < 19 {
 		return i
 	}
@@ -64,10 +69,16 @@ func jsonEncodeValues_341b7d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values)
 	if len(v.Counts) != 0 {
 		i = jsonEncodeIntByString_341b7d(e, i, &keys[10], &v.Counts)
 	}
-	i = e.Held(i, &keys[11], &v.Any)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[11]))
+	} else {
+		i = e.Held(i, &keys[11], &v.Any)
+	}
 	i = e.Time(i, &keys[12], &v.Time)
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[13])
+		i = e.PutNull(e.ShortKey(i, &keys[13]))
 	} else {
 		i = jsonEncodeGuest_341b7d(e, i, &keys[13], v.Pointer)
 	}
@@ -93,61 +104,154 @@ func jsonDecodeValues_341b7d(d *jsonrt.Decoder, i int, v *Values) int {
 		v.Embedded = nil
 		i = jsonrt.Embed(d, i, &v.Embedded)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysValues_341b7d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysValues_341b7d)
+	_ = keys[18] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			seen[0] = true
 			i = d.Int(i, &v.ID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Quoted(i, rt.NoMethod, &v.Int)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Quoted(i, rt.NoMethod, &v.Uint)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Quoted(i, rt.NoMethod, &v.Float)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.Float32(i, &v.Float32)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.InternedString(i, &v.Interned)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.NumberText(i, &v.Number)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeRawMessage_341b7d(d, i, &v.Raw)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.BytesAs(i, "base64", &v.Digest)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonDecodeBoolArray_341b7d(d, i, &v.Pair)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = jsonDecodeIntByString_341b7d(d, i, &v.Counts)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.Any(i, &v.Any)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			if d.IsNull(i) {
 				i = d.Mismatch(i)
 			} else {
 				i = d.Method(i, rt.UnmarshalJSON, &v.Time)
 			}
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = jsonrt.DecodePointer(d, i, &v.Pointer, jsonDecodeGuest_341b7d)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = jsonDecodeSnake_341b7d(d, i, &v.Snake)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = jsonDecodeOwn_341b7d(d, i, &v.Own)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = jsonDecodeInt_341b7d(d, i, &v.Defined)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = jsonDecodeOwn_341b7d(d, i, &v.Both)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = jsonrt.Embed(d, i, &v.Embedded)
 			i = d.Int(i, &v.Embedded.Promoted)
 		case 19:
 			i = d.Extra(i, v)
-		default:
-			if d.WasStruct(start) {
-				d.Require(start, seen[:], "id")
-			}
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysValues_341b7d, field)
 	}
+	if d.WasStruct(start) {
+		d.Require(start, seen[:], "id")
+	}
+	return i
 }
 
 var jsonKeysValues_341b7d = jsonrt.Keys{Names: []string{
@@ -181,7 +285,12 @@ func jsonEncodeGuest_341b7d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Guest) i
 	if jsonGuestGuest_341b7d.HasHome(&kilnFile_341b7d, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysGuest_341b7d)
+	keys := e.Ready(i, k, &jsonKeysGuest_341b7d)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysGuest_341b7d)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -193,12 +302,18 @@ func jsonEncodeSnake_341b7d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Snake) i
 	if jsonGuestSnake_341b7d.HasHome(&kilnFile_341b7d, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysSnake_341b7d)
+	keys := e.Ready(i, k, &jsonKeysSnake_341b7d)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSnake_341b7d)
+	}
 	if len(keys) < 3 {
 		return i
 	}
 	i = e.Bytes(i, &keys[0], v.URLs)
-	i = e.Int(i, &keys[1], int64(v.Empty))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Empty))
 	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Kept))
 	return e.EndObject(i)
 }
@@ -246,32 +361,46 @@ func jsonDecodeGuest_341b7d(d *jsonrt.Decoder, i int, v *Guest) int {
 	if jsonGuestGuest_341b7d.HasHome(&kilnFile_341b7d, v) {
 		return d.Reflect(i, v)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysGuest_341b7d, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysGuest_341b7d)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysGuest_341b7d, field)
 	}
+	return i
 }
 
 func jsonDecodeSnake_341b7d(d *jsonrt.Decoder, i int, v *Snake) int {
 	if jsonGuestSnake_341b7d.HasHome(&kilnFile_341b7d, v) {
 		return d.Reflect(i, v)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSnake_341b7d, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSnake_341b7d)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeByteSlice_341b7d(d, i, &v.URLs)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Empty)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Kept)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSnake_341b7d, field)
 	}
+	return i
 }
 
 func jsonDecodeOwn_341b7d(d *jsonrt.Decoder, i int, v *Own) int {

@@ -38,7 +38,12 @@ func (v *Snake) UnmarshalEasyJSON(l *jlexer.Lexer) { easyjsonrt.Unmarshal(l, v) 
 func (*Snake) KilnEasyJSON() string { return "easyjson snake_case byte omit_empty" }
 
 func jsonEncodeSnake_66c03c(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Snake) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSnake_66c03c)
+	keys := e.Ready(i, k, &jsonKeysSnake_66c03c)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSnake_66c03c)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -48,23 +53,37 @@ func jsonEncodeSnake_66c03c(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Snake) i
 	if v.Empty != 0 {
 		i = e.Int(i, &keys[1], int64(v.Empty))
 	}
-	i = e.Int(i, &keys[2], int64(v.Kept))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Kept))
 	return e.EndObject(i)
 }
 
 func jsonDecodeSnake_66c03c(d *jsonrt.Decoder, i int, v *Snake) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSnake_66c03c, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSnake_66c03c)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.BytesAs(i, "string", &v.URLs)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Empty)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Kept)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSnake_66c03c, field)
 	}
+	return i
 }
 
 var jsonKeysSnake_66c03c = jsonrt.Keys{Names: []string{"ur_ls", "empty", "kept"}}

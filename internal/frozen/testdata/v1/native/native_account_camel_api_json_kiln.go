@@ -27,7 +27,12 @@ func init() {
 }
 
 func jsonEncodeAccount_e84daa(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Account) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAccount_e84daa)
+	keys := e.Ready(i, k, &jsonKeysAccount_e84daa)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAccount_e84daa)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -38,18 +43,31 @@ func jsonEncodeAccount_e84daa(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Accoun
 }
 
 func jsonDecodeAccount_e84daa(d *jsonrt.Decoder, i int, v *Account) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAccount_e84daa, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAccount_e84daa)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.HTTPServerID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Zero)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAccount_e84daa, field)
 	}
+	return i
 }
 
 var jsonKeysAccount_e84daa = jsonrt.Keys{Names: []string{"httpServerID", "zero", "a"}}

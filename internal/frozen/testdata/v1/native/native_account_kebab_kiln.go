@@ -26,7 +26,12 @@ func init() {
 }
 
 func jsonEncodeAccount_d301e1(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Account) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAccount_d301e1)
+	keys := e.Ready(i, k, &jsonKeysAccount_d301e1)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAccount_d301e1)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -37,18 +42,31 @@ func jsonEncodeAccount_d301e1(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Accoun
 }
 
 func jsonDecodeAccount_d301e1(d *jsonrt.Decoder, i int, v *Account) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAccount_d301e1, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAccount_d301e1)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.HTTPServerID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Zero)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAccount_d301e1, field)
 	}
+	return i
 }
 
 var jsonKeysAccount_d301e1 = jsonrt.Keys{Names: []string{"http-server-id", "zero", "j"}}

@@ -34,7 +34,12 @@ func init() {
 }
 
 func jsonEncodeAccount_bda86c(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Account) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAccount_bda86c)
+	keys := e.Ready(i, k, &jsonKeysAccount_bda86c)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAccount_bda86c)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -51,18 +56,31 @@ func jsonEncodeAccount_bda86c(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Accoun
 }
 
 func jsonDecodeAccount_bda86c(d *jsonrt.Decoder, i int, v *Account) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAccount_bda86c, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysAccount_bda86c)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.HTTPServerID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Zero)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAccount_bda86c, field)
 	}
+	return i
 }
 
 var jsonKeysAccount_bda86c = jsonrt.Keys{Names: []string{"http_server_id", "zero", "j"}}
@@ -73,12 +91,23 @@ func packEncodeAccount_bda86c(e *packrt.Encoder, i int, k *packrt.Key, v *Accoun
 			return end
 		}
 	}
-	present := [...]bool{
-		v.HTTPServerID != 0,
-		v.Zero != 0,
-		v.Name != "",
+	var present [3]bool
+	count := 0
+	if v.HTTPServerID != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysAccount_bda86c, present[:], 0)
+	if v.Zero != 0 {
+		present[1], count = true, count+1
+	}
+	if v.Name != "" {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysAccount_bda86c)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysAccount_bda86c, present[:], 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -100,23 +129,34 @@ func packDecodeAccount_bda86c(d *packrt.Decoder, i int, v *Account) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysAccount_bda86c)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysAccount_bda86c, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysAccount_bda86c)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.HTTPServerID)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Zero)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.String(i, &v.Name)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysAccount_bda86c, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysAccount_bda86c = packrt.Keys{Names: []string{"http_server_id", "zero", "j"}}

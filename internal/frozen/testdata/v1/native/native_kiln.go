@@ -28,10 +28,11 @@ var kilnFile_b8b320 = rt.File{
 		0x0434ca16, 0x17a3a125, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x28df22ef, 0x2a36c6ca, 0x2be10862,
 		0x2d20d369, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8, 0x3d81af89, 0x3d93feaf,
 		0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x52a6650e, 0x56faacc7, 0x585e4f61, 0x59ac5ca3, 0x5a102594,
-		0x643addc8, 0x67cf34a8, 0x73e3d6e3, 0x7599505c, 0x7ef29533, 0x855341d2, 0x89afd706, 0x8c737cce,
-		0x92e0e509, 0x9336346a, 0x9d836c2d, 0x9fb5f053, 0xa52552cb, 0xa53dfb67, 0xb4cc331f, 0xb8dfd44b,
-		0xbd490622, 0xbd87c60d, 0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0,
-		0xddae5d3d, 0xdedf9b68, 0xe60aef37, 0xe68e65bd, 0xe79682fc, 0xf11108e0, 0xf2b44272, 0xfd6361d2,
+		0x643addc8, 0x67cf34a8, 0x73e3d6e3, 0x7599505c, 0x7c3879d9, 0x7ef29533, 0x8184a34b, 0x855341d2,
+		0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a, 0x9d836c2d, 0x9fb5f053, 0xa52552cb,
+		0xa53dfb67, 0xb4cc331f, 0xb8dfd44b, 0xbd490622, 0xbd87c60d, 0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15,
+		0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xddae5d3d, 0xdedf9b68, 0xe2063a67, 0xe60aef37, 0xe68e65bd,
+		0xf11108e0, 0xf2b44272,
 	},
 	Unchecked: []string{
 		"Feed.Code", "Feed.Signal", "Script.Signal", "Values.NoSignal", "Values.Signal",
@@ -61,10 +62,15 @@ func init() {
 		Decode:      jsonDecodeRenamed_b8b320,
 	})
 	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Values]{
-		Fingerprint: 0x9e7b841eaa0a028d,
+		Fingerprint: 0xf059a8076d2119a3,
 		Encode:      jsonEncodeValues_b8b320,
 		EncodeValue: jsonEncodeCopyOfValues_b8b320,
 		Decode:      jsonDecodeValues_b8b320,
+	})
+	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Run]{
+		Fingerprint: 0xe551ebe50a53e103,
+		Encode:      jsonEncodeRun_b8b320,
+		Decode:      jsonDecodeRun_b8b320,
 	})
 	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Addressed]{
 		Fingerprint: 0xd4e7b3270c4d99a2,
@@ -115,9 +121,15 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Values]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0x6fa08431c557d861,
+		Fingerprint: 0xeb43a5f067dfbfaf,
 		Encode:      packEncodeValues_b8b320,
 		Decode:      packDecodeValues_b8b320,
+	})
+	packrt.Register(&kilnFile_b8b320, packrt.Code[*Run]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0xeb66e26fbb08dc24,
+		Encode:      packEncodeRun_b8b320,
+		Decode:      packDecodeRun_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Sparse]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -174,7 +186,12 @@ func init() {
 }
 
 func jsonEncodeOptioned_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Optioned) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysOptioned_b8b320)
+	keys := e.Ready(i, k, &jsonKeysOptioned_b8b320)
+	if len(keys) >= 6 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOptioned_b8b320)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -184,32 +201,66 @@ func jsonEncodeOptioned_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Optio
 	} else {
 		i = jsonEncodePointSlice_b8b320(e, i, &keys[1], &v.Points)
 	}
-	i = e.Int(i, &keys[2], int64(v.Level))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Level))
 	i = e.Float64(i, &keys[3], v.Ratio)
 	i = jsonEncodeIntByString_b8b320(e, i, &keys[4], &v.Counts)
-	i = e.Ints(i, &keys[5], v.None)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.None)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.None == nil)
+	} else {
+		i = e.Ints(i, &keys[5], v.None)
+	}
 	return e.EndObject(i)
 }
 
 func jsonDecodeOptioned_b8b320(d *jsonrt.Decoder, i int, v *Optioned) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysOptioned_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysOptioned_b8b320)
+	_ = keys[5] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodePointSlice_b8b320(d, i, &v.Points)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodeSigned(d, i, &v.Level)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Ratio)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonDecodeIntByString_b8b320(d, i, &v.Counts)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeIntSlice_b8b320(d, i, &v.None)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysOptioned_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysOptioned_b8b320 = jsonrt.Keys{Names: []string{"Text", "Points", "Level", "Ratio", "Counts", "None"}}
@@ -218,6 +269,16 @@ func jsonEncodePointSlice_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]P
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&jsonKeysPoint_b8b320); len(keys) >= 2 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.X))
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Y))
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
 	}
 	for n := range *v {
 		i = jsonEncodePoint_b8b320(e, i, &jsonrt.NoKey, &(*v)[n])
@@ -241,8 +302,15 @@ func jsonDecodeIntSlice_b8b320(d *jsonrt.Decoder, i int, v *[]int) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotIntSlice_b8b320, (*jsonrt.Decoder).Int)
 }
 
+var jsonKeysPoint_b8b320 = jsonrt.Keys{Names: []string{"X", "Y"}}
+
 func jsonEncodePoint_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysPoint_b8b320)
+	keys := e.Ready(i, k, &jsonKeysPoint_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPoint_b8b320)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -260,24 +328,35 @@ func jsonEncodeInt_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *int) int {
 var jsonSlotPointSlice_b8b320 rt.Slot
 
 func jsonDecodePoint_b8b320(d *jsonrt.Decoder, i int, v *Point) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysPoint_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysPoint_b8b320)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.X)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Y)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysPoint_b8b320, field)
 	}
+	return i
 }
 
 var jsonSlotIntSlice_b8b320 rt.Slot
 
-var jsonKeysPoint_b8b320 = jsonrt.Keys{Names: []string{"X", "Y"}}
-
 func jsonEncodeTimes_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Times) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTimes_b8b320)
+	keys := e.Ready(i, k, &jsonKeysTimes_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTimes_b8b320)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -291,16 +370,24 @@ func jsonEncodeTimes_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Times) i
 }
 
 func jsonDecodeTimes_b8b320(d *jsonrt.Decoder, i int, v *Times) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTimes_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTimes_b8b320)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeTimeSlice_b8b320(d, i, &v.All)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonrt.DecodePointer(d, i, &v.Zero, jsonDecodeTime_b8b320)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTimes_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysTimes_b8b320 = jsonrt.Keys{Names: []string{"All", "Zero"}}
@@ -385,76 +472,199 @@ func jsonEncodeTagged_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tagged)
 func jsonDecodeTagged_b8b320(d *jsonrt.Decoder, i int, v *Tagged) int {
 	start := i
 	var seen [3]bool
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTagged_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTagged_b8b320)
+	_ = keys[24] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			seen[0] = true
 			i = d.Int(i, &v.HTTPServerID)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			seen[1] = true
 			i = d.Int(i, &v.Retries)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			seen[2] = true
 			i = jsonrt.DecodePointer(d, i, &v.Name, (*jsonrt.Decoder).String)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.InternedString(i, &v.Interned)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = d.StringView(i, &v.Viewed)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonrt.DecodeOpt(d, i, &v.Absent, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonrt.DecodeOpt(d, i, &v.Null, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonrt.DecodeOpt(d, i, &v.Present, (*jsonrt.Decoder).Int)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.TimeAs(i, "unix", &v.Unix)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = d.TimeAs(i, "unixmilli", &v.Milli)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			i = d.TimeAs(i, "unixmicro", &v.Micro)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = d.TimeAs(i, "unixnano", &v.Nano)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = d.TimeAs(i, "date", &v.Date)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = d.TimeAs(i, "Jan 2, 2006", &v.Layout)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = d.Duration(i, &v.Wait)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
 		case 15:
 			i = d.BytesAs(i, "base64", &v.Base64)
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
 		case 16:
 			i = d.BytesAs(i, "base64url", &v.Base64URL)
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
 		case 17:
 			i = d.BytesAs(i, "base64raw", &v.Base64Raw)
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
 		case 18:
 			i = d.BytesAs(i, "base64urlraw", &v.Base64URLRaw)
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
 		case 19:
 			i = d.BytesAs(i, "base32", &v.Base32)
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
 		case 20:
 			i = d.BytesAs(i, "hex", &v.Hex)
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
 		case 21:
 			i = d.BytesAs(i, "ascii85", &v.Ascii85)
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
 		case 22:
 			i = d.BytesAs(i, "string", &v.Plain)
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
 		case 23:
 			i = jsonDecodeTuple_b8b320(d, i, &v.Tuple)
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
 		case 24:
 			i = jsonDecodeNumbered_b8b320(d, i, &v.Numbered)
 		case 25:
 			i = jsonrt.DecodeUnknown(d, i, &v.Rest, jsonDecodeAny_b8b320)
-		default:
-			if d.WasStruct(start) {
-				d.Require(start, seen[:], "http_server_id")
-				if !seen[1] {
-					rt.Default(&v.Retries, 3)
-				}
-				if !seen[2] {
-					rt.DefaultPointer(&v.Name, "none")
-				}
-			}
-			return i
+		}
+		i, field = d.Field(i, &jsonKeysTagged_b8b320, field)
+	}
+	if d.WasStruct(start) {
+		d.Require(start, seen[:], "http_server_id")
+		if !seen[1] {
+			rt.Default(&v.Retries, 3)
+		}
+		if !seen[2] {
+			rt.DefaultPointer(&v.Name, "none")
 		}
 	}
+	return i
 }
 
 var jsonKeysTagged_b8b320 = jsonrt.Keys{Names: []string{
@@ -464,7 +674,12 @@ var jsonKeysTagged_b8b320 = jsonrt.Keys{Names: []string{
 }, KeepUnknown: true}
 
 func jsonEncodeTuple_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tuple) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysTuple_b8b320)
+	keys := e.Ready(i, k, &jsonKeysTuple_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTuple_b8b320)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -474,7 +689,12 @@ func jsonEncodeTuple_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tuple) i
 }
 
 func jsonEncodeNumbered_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Numbered) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysNumbered_b8b320)
+	keys := e.Ready(i, k, &jsonKeysNumbered_b8b320)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysNumbered_b8b320)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -497,31 +717,52 @@ func jsonEncodeAny_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *any) int {
 }
 
 func jsonDecodeTuple_b8b320(d *jsonrt.Decoder, i int, v *Tuple) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTuple_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTuple_b8b320)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.A)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.B)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTuple_b8b320, field)
 	}
+	return i
 }
 
 func jsonDecodeNumbered_b8b320(d *jsonrt.Decoder, i int, v *Numbered) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysNumbered_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysNumbered_b8b320)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Kind)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Curve)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Zero)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysNumbered_b8b320, field)
 	}
+	return i
 }
 
 func jsonDecodeAny_b8b320(d *jsonrt.Decoder, i int, v *any) int {
@@ -533,7 +774,12 @@ var jsonKeysTuple_b8b320 = jsonrt.Keys{Names: []string{"A", "B"}}
 var jsonKeysNumbered_b8b320 = jsonrt.Keys{Names: []string{"1", "-1", "2"}}
 
 func jsonEncodeRenamed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Renamed) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRenamed_b8b320)
+	keys := e.Ready(i, k, &jsonKeysRenamed_b8b320)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRenamed_b8b320)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -542,21 +788,27 @@ func jsonEncodeRenamed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Rename
 }
 
 func jsonDecodeRenamed_b8b320(d *jsonrt.Decoder, i int, v *Renamed) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRenamed_b8b320, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysRenamed_b8b320)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysRenamed_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysRenamed_b8b320 = jsonrt.Keys{Names: []string{"j"}}
 
 func jsonEncodeValues_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysValues_b8b320)
-	if len(keys) < 70 {
+	keys := e.Ready(i, k, &jsonKeysValues_b8b320)
+	if len(keys) >= 55 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysValues_b8b320)
+	}
+	if len(keys) < 55 {
 		return i
 	}
 	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
@@ -569,99 +821,146 @@ func jsonEncodeValues_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values)
 	i = e.Float64(i, &keys[7], v.Float64)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.String)
 	i = e.PutInt(e.ShortKey(i, &keys[9]), int64(v.Level))
-	i = e.PutInt(e.Key(i, &keys[10]), v.AKeyOf29BytesThatFitsARunNo01)
-	i = e.PutInt(e.Key(i, &keys[11]), v.AKeyOf29BytesThatFitsARunNo02)
-	i = e.PutInt(e.Key(i, &keys[12]), v.AKeyOf29BytesThatFitsARunNo03)
-	i = e.PutInt(e.Key(i, &keys[13]), v.AKeyOf29BytesThatFitsARunNo04)
-	i = e.PutInt(e.Key(i, &keys[14]), v.AKeyOf29BytesThatFitsARunNo05)
-	i = e.PutInt(e.Key(i, &keys[15]), v.AKeyOf29BytesThatFitsARunNo06)
-	i = e.Int(i, &keys[16], v.AKeyOf29BytesThatFitsARunNo07)
-	i = e.PutInt(e.Key(i, &keys[17]), v.AKeyOf29BytesThatFitsARunNo08)
-	i = e.PutInt(e.Key(i, &keys[18]), v.AKeyOf29BytesThatFitsARunNo09)
-	i = e.PutString(e.ShortKey(i, &keys[19]), v.ShortKeyRun01)
-	i = e.PutString(e.ShortKey(i, &keys[20]), v.ShortKeyRun02)
-	i = e.PutString(e.ShortKey(i, &keys[21]), v.ShortKeyRun03)
-	i = e.PutString(e.ShortKey(i, &keys[22]), v.ShortKeyRun04)
-	i = e.PutString(e.ShortKey(i, &keys[23]), v.ShortKeyRun05)
-	i = e.PutString(e.ShortKey(i, &keys[24]), v.ShortKeyRun06)
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[25]), v.ShortKeyRun07)
-	i = e.PutString(e.ShortKey(i, &keys[26]), v.ShortKeyRun08)
-	i = e.PutString(e.ShortKey(i, &keys[27]), v.ShortKeyRun09)
-	i = e.Bool(i, &keys[28], v.EscapedBool)
-	i = e.Int(i, &keys[29], int64(v.EscapedInt))
-	i = e.Float64(i, &keys[30], v.EscapedFloat)
-	i = e.String(i, &keys[31], v.EscapedString)
+	i = e.Bool(i, &keys[10], v.EscapedBool)
+	i = e.Int(i, &keys[11], int64(v.EscapedInt))
+	i = e.Uint(i, &keys[12], uint64(v.EscapedUint))
+	i = e.Float64(i, &keys[13], v.EscapedFloat)
+	i = e.String(i, &keys[14], v.EscapedString)
 	if v.Quoted == nil {
-		i = e.Null(i, &keys[32])
+		i = e.Null(i, &keys[15])
 	} else {
-		i = e.Quoted(i, &keys[32], v.Quoted)
+		i = e.Quoted(i, &keys[15], v.Quoted)
 	}
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[33])
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
 	} else {
-		i = jsonEncodePoint_b8b320(e, i, &keys[33], v.Pointer)
+		i = jsonEncodePoint_b8b320(e, i, &keys[16], v.Pointer)
 	}
+	i = e.Room(i)
 	if v.Nil == nil {
-		i = e.Null(i, &keys[34])
+		i = e.PutNull(e.ShortKey(i, &keys[17]))
 	} else {
-		i = jsonEncodePoint_b8b320(e, i, &keys[34], v.Nil)
+		i = jsonEncodePoint_b8b320(e, i, &keys[17], v.Nil)
 	}
-	i = jsonEncodePoint_b8b320(e, i, &keys[35], &v.Point)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[36], &v.Points)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[37], &v.Empty)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[38], &v.None)
-	i = e.Strings(i, &keys[39], v.Strings)
-	i = e.Ints(i, &keys[40], v.Ints)
-	i = e.Int64s(i, &keys[41], v.Int64s)
-	i = e.Float64s(i, &keys[42], v.Floats)
-	i = e.Float64s(i, &keys[43], v.Pair[:])
-	i = jsonEncodeBoolArray_b8b320(e, i, &keys[44], &v.Flags)
-	i = e.Bytes(i, &keys[45], v.Bytes)
-	i = e.BytesAs(i, &keys[46], "", &v.Octets)
-	i = jsonEncodeByteArray_b8b320(e, i, &keys[47], &v.Digest)
-	i = jsonEncodeIntByString_b8b320(e, i, &keys[48], &v.ByName)
-	i = jsonEncodeStringByInt_b8b320(e, i, &keys[49], &v.ByNumber)
-	i = jsonEncodeBoolByAddr_b8b320(e, i, &keys[50], &v.ByAddress)
-	i = e.Any(i, &keys[51], v.Any)
-	i = jsonEncodeShapeSlice_b8b320(e, i, &keys[52], &v.Shapes)
+	i = jsonEncodePoint_b8b320(e, i, &keys[18], &v.Point)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Points)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[19]), v.Points == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[19], &v.Points)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Empty)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[20]), v.Empty == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[20], &v.Empty)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.None)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[21]), v.None == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[21], &v.None)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[22]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[22], v.Strings)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[23]), v.Ints == nil)
+	} else {
+		i = e.Ints(i, &keys[23], v.Ints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Int64s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[24]), v.Int64s == nil)
+	} else {
+		i = e.Int64s(i, &keys[24], v.Int64s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[25]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[25], v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uint16s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[26]), v.Uint16s == nil)
+	} else {
+		i = jsonrt.EncodeIntegers(e, i, &keys[26], v.Uint16s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Float32s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[27]), v.Float32s == nil)
+	} else {
+		i = jsonEncodeFloat32Slice_b8b320(e, i, &keys[27], &v.Float32s)
+	}
+	i = e.Float64s(i, &keys[28], v.Pair[:])
+	i = jsonEncodeBoolArray_b8b320(e, i, &keys[29], &v.Flags)
+	i = e.Bytes(i, &keys[30], v.Bytes)
+	i = e.BytesAs(i, &keys[31], "", &v.Octets)
+	i = jsonEncodeByteArray_b8b320(e, i, &keys[32], &v.Digest)
+	i = jsonEncodeIntByString_b8b320(e, i, &keys[33], &v.ByName)
+	i = jsonEncodeStringByInt_b8b320(e, i, &keys[34], &v.ByNumber)
+	i = jsonEncodeBoolByAddr_b8b320(e, i, &keys[35], &v.ByAddress)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[36]))
+	} else {
+		i = e.Any(i, &keys[36], v.Any)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Shapes)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[37]), v.Shapes == nil)
+	} else {
+		i = jsonEncodeShapeSlice_b8b320(e, i, &keys[37], &v.Shapes)
+	}
 	if v.Embedded != nil {
-		i = e.Int(i, &keys[53], int64(v.Embedded.Promoted))
+		i = e.Int(i, &keys[38], int64(v.Embedded.Promoted))
 	}
 	if v.hidden != nil {
-		i = e.Int(i, &keys[54], int64(v.hidden.Unsettable))
+		i = e.Int(i, &keys[39], int64(v.hidden.Unsettable))
 	}
-	i = e.Time(i, &keys[55], &v.Time)
-	i = e.TimePointer(i, &keys[56], v.TimeAt)
-	i = e.Int(i, &keys[57], int64(v.Duration))
-	i = e.Method(i, &keys[58], rt.MarshalJSON, &v.Big)
-	i = e.Number(i, &keys[59], v.Number)
-	i = e.Method(i, &keys[60], rt.MarshalJSON, &v.Raw)
-	i = e.Method(i, &keys[61], rt.MarshalText, &v.Address)
-	i = e.PointerMethod(i, &keys[62], rt.MarshalText, v.Pointed)
-	i = e.Method(i, &keys[63], rt.MarshalKiln, &v.Span)
-	i = e.Method(i, &keys[64], rt.MarshalText, &v.Mask)
+	i = e.Time(i, &keys[40], &v.Time)
+	i = e.TimePointer(i, &keys[41], v.TimeAt)
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[42]), int64(v.Duration))
+	i = e.Method(i, &keys[43], rt.MarshalJSON, &v.Big)
+	i = e.Number(i, &keys[44], v.Number)
+	i = e.Method(i, &keys[45], rt.MarshalJSON, &v.Raw)
+	i = e.Method(i, &keys[46], rt.MarshalText, &v.Address)
+	i = e.PointerMethod(i, &keys[47], rt.MarshalText, v.Pointed)
+	i = e.Method(i, &keys[48], rt.MarshalKiln, &v.Span)
+	i = e.Method(i, &keys[49], rt.MarshalText, &v.Mask)
 	if !rt.IsEmpty(&v.Signal) {
-		i = e.Reflect(i, &keys[65], &v.Signal, true)
+		i = e.Reflect(i, &keys[50], &v.Signal, true)
 	}
 	if !rt.IsEmpty(&v.NoSignal) {
-		i = e.Reflect(i, &keys[66], &v.NoSignal, true)
+		i = e.Reflect(i, &keys[51], &v.NoSignal, true)
 	}
 	if !rt.IsZero(&v.ZeroSignal) {
-		i = e.Reflect(i, &keys[67], &v.ZeroSignal, true)
+		i = e.Reflect(i, &keys[52], &v.ZeroSignal, true)
 	}
 	if len(v.Channels) != 0 {
-		i = jsonEncodeAnySlice_b8b320(e, i, &keys[68], &v.Channels)
+		i = jsonEncodeAnySlice_b8b320(e, i, &keys[53], &v.Channels)
 	}
 	if len(v.ByPoint) != 0 {
-		i = e.Unsupported(i, &keys[69], &v.ByPoint)
+		i = e.Unsupported(i, &keys[54], &v.ByPoint)
 	}
 	return e.EndObject(i)
 }
 
 func jsonEncodeCopyOfValues_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysValues_b8b320)
-	if len(keys) < 70 {
+	keys := e.Ready(i, k, &jsonKeysValues_b8b320)
+	if len(keys) >= 55 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysValues_b8b320)
+	}
+	if len(keys) < 55 {
 		return i
 	}
 	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
@@ -674,263 +973,554 @@ func jsonEncodeCopyOfValues_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *V
 	i = e.Float64(i, &keys[7], v.Float64)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.String)
 	i = e.PutInt(e.ShortKey(i, &keys[9]), int64(v.Level))
-	i = e.PutInt(e.Key(i, &keys[10]), v.AKeyOf29BytesThatFitsARunNo01)
-	i = e.PutInt(e.Key(i, &keys[11]), v.AKeyOf29BytesThatFitsARunNo02)
-	i = e.PutInt(e.Key(i, &keys[12]), v.AKeyOf29BytesThatFitsARunNo03)
-	i = e.PutInt(e.Key(i, &keys[13]), v.AKeyOf29BytesThatFitsARunNo04)
-	i = e.PutInt(e.Key(i, &keys[14]), v.AKeyOf29BytesThatFitsARunNo05)
-	i = e.PutInt(e.Key(i, &keys[15]), v.AKeyOf29BytesThatFitsARunNo06)
-	i = e.Int(i, &keys[16], v.AKeyOf29BytesThatFitsARunNo07)
-	i = e.PutInt(e.Key(i, &keys[17]), v.AKeyOf29BytesThatFitsARunNo08)
-	i = e.PutInt(e.Key(i, &keys[18]), v.AKeyOf29BytesThatFitsARunNo09)
-	i = e.PutString(e.ShortKey(i, &keys[19]), v.ShortKeyRun01)
-	i = e.PutString(e.ShortKey(i, &keys[20]), v.ShortKeyRun02)
-	i = e.PutString(e.ShortKey(i, &keys[21]), v.ShortKeyRun03)
-	i = e.PutString(e.ShortKey(i, &keys[22]), v.ShortKeyRun04)
-	i = e.PutString(e.ShortKey(i, &keys[23]), v.ShortKeyRun05)
-	i = e.PutString(e.ShortKey(i, &keys[24]), v.ShortKeyRun06)
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[25]), v.ShortKeyRun07)
-	i = e.PutString(e.ShortKey(i, &keys[26]), v.ShortKeyRun08)
-	i = e.PutString(e.ShortKey(i, &keys[27]), v.ShortKeyRun09)
-	i = e.Bool(i, &keys[28], v.EscapedBool)
-	i = e.Int(i, &keys[29], int64(v.EscapedInt))
-	i = e.Float64(i, &keys[30], v.EscapedFloat)
-	i = e.String(i, &keys[31], v.EscapedString)
+	i = e.Bool(i, &keys[10], v.EscapedBool)
+	i = e.Int(i, &keys[11], int64(v.EscapedInt))
+	i = e.Uint(i, &keys[12], uint64(v.EscapedUint))
+	i = e.Float64(i, &keys[13], v.EscapedFloat)
+	i = e.String(i, &keys[14], v.EscapedString)
 	if v.Quoted == nil {
-		i = e.Null(i, &keys[32])
+		i = e.Null(i, &keys[15])
 	} else {
-		i = e.Quoted(i, &keys[32], v.Quoted)
+		i = e.Quoted(i, &keys[15], v.Quoted)
 	}
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[33])
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
 	} else {
-		i = jsonEncodePoint_b8b320(e, i, &keys[33], v.Pointer)
+		i = jsonEncodePoint_b8b320(e, i, &keys[16], v.Pointer)
 	}
+	i = e.Room(i)
 	if v.Nil == nil {
-		i = e.Null(i, &keys[34])
+		i = e.PutNull(e.ShortKey(i, &keys[17]))
 	} else {
-		i = jsonEncodePoint_b8b320(e, i, &keys[34], v.Nil)
+		i = jsonEncodePoint_b8b320(e, i, &keys[17], v.Nil)
 	}
-	i = jsonEncodePoint_b8b320(e, i, &keys[35], &v.Point)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[36], &v.Points)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[37], &v.Empty)
-	i = jsonEncodePointSlice_b8b320(e, i, &keys[38], &v.None)
-	i = e.Strings(i, &keys[39], v.Strings)
-	i = e.Ints(i, &keys[40], v.Ints)
-	i = e.Int64s(i, &keys[41], v.Int64s)
-	i = e.Float64s(i, &keys[42], v.Floats)
-	i = e.Float64s(i, &keys[43], v.Pair[:])
-	i = jsonEncodeBoolArray_b8b320(e, i, &keys[44], &v.Flags)
-	i = e.Bytes(i, &keys[45], v.Bytes)
-	i = e.BytesAs(i, &keys[46], "", &v.Octets)
-	i = jsonEncodeByteArray_b8b320(e, i, &keys[47], &v.Digest)
-	i = jsonEncodeIntByString_b8b320(e, i, &keys[48], &v.ByName)
-	i = jsonEncodeStringByInt_b8b320(e, i, &keys[49], &v.ByNumber)
-	i = jsonEncodeBoolByAddr_b8b320(e, i, &keys[50], &v.ByAddress)
-	i = e.Any(i, &keys[51], v.Any)
-	i = jsonEncodeShapeSlice_b8b320(e, i, &keys[52], &v.Shapes)
+	i = jsonEncodePoint_b8b320(e, i, &keys[18], &v.Point)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Points)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[19]), v.Points == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[19], &v.Points)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Empty)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[20]), v.Empty == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[20], &v.Empty)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.None)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[21]), v.None == nil)
+	} else {
+		i = jsonEncodePointSlice_b8b320(e, i, &keys[21], &v.None)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[22]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[22], v.Strings)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[23]), v.Ints == nil)
+	} else {
+		i = e.Ints(i, &keys[23], v.Ints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Int64s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[24]), v.Int64s == nil)
+	} else {
+		i = e.Int64s(i, &keys[24], v.Int64s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[25]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[25], v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uint16s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[26]), v.Uint16s == nil)
+	} else {
+		i = jsonrt.EncodeIntegers(e, i, &keys[26], v.Uint16s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Float32s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[27]), v.Float32s == nil)
+	} else {
+		i = jsonEncodeFloat32Slice_b8b320(e, i, &keys[27], &v.Float32s)
+	}
+	i = e.Float64s(i, &keys[28], v.Pair[:])
+	i = jsonEncodeBoolArray_b8b320(e, i, &keys[29], &v.Flags)
+	i = e.Bytes(i, &keys[30], v.Bytes)
+	i = e.BytesAs(i, &keys[31], "", &v.Octets)
+	i = jsonEncodeByteArray_b8b320(e, i, &keys[32], &v.Digest)
+	i = jsonEncodeIntByString_b8b320(e, i, &keys[33], &v.ByName)
+	i = jsonEncodeStringByInt_b8b320(e, i, &keys[34], &v.ByNumber)
+	i = jsonEncodeBoolByAddr_b8b320(e, i, &keys[35], &v.ByAddress)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[36]))
+	} else {
+		i = e.Any(i, &keys[36], v.Any)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Shapes)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[37]), v.Shapes == nil)
+	} else {
+		i = jsonEncodeShapeSlice_b8b320(e, i, &keys[37], &v.Shapes)
+	}
 	if v.Embedded != nil {
-		i = e.Int(i, &keys[53], int64(v.Embedded.Promoted))
+		i = e.Int(i, &keys[38], int64(v.Embedded.Promoted))
 	}
 	if v.hidden != nil {
-		i = e.Int(i, &keys[54], int64(v.hidden.Unsettable))
+		i = e.Int(i, &keys[39], int64(v.hidden.Unsettable))
 	}
-	i = e.Time(i, &keys[55], &v.Time)
-	i = e.TimePointer(i, &keys[56], v.TimeAt)
-	i = e.Int(i, &keys[57], int64(v.Duration))
-	i = jsonEncodeCopyOfInt_b8b320(e, i, &keys[58], &v.Big)
-	i = e.Number(i, &keys[59], v.Number)
-	i = e.Method(i, &keys[60], rt.MarshalJSON, &v.Raw)
-	i = e.Method(i, &keys[61], rt.MarshalText, &v.Address)
-	i = e.PointerMethod(i, &keys[62], rt.MarshalText, v.Pointed)
-	i = e.Method(i, &keys[63], rt.MarshalKiln, &v.Span)
-	i = e.Uint(i, &keys[64], uint64(v.Mask))
+	i = e.Time(i, &keys[40], &v.Time)
+	i = e.TimePointer(i, &keys[41], v.TimeAt)
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[42]), int64(v.Duration))
+	i = jsonEncodeCopyOfInt_b8b320(e, i, &keys[43], &v.Big)
+	i = e.Number(i, &keys[44], v.Number)
+	i = e.Method(i, &keys[45], rt.MarshalJSON, &v.Raw)
+	i = e.Method(i, &keys[46], rt.MarshalText, &v.Address)
+	i = e.PointerMethod(i, &keys[47], rt.MarshalText, v.Pointed)
+	i = e.Method(i, &keys[48], rt.MarshalKiln, &v.Span)
+	i = e.Uint(i, &keys[49], uint64(v.Mask))
 	if !rt.IsEmpty(&v.Signal) {
-		i = e.Reflect(i, &keys[65], &v.Signal, false)
+		i = e.Reflect(i, &keys[50], &v.Signal, false)
 	}
 	if !rt.IsEmpty(&v.NoSignal) {
-		i = e.Reflect(i, &keys[66], &v.NoSignal, false)
+		i = e.Reflect(i, &keys[51], &v.NoSignal, false)
 	}
 	if !rt.IsZero(&v.ZeroSignal) {
-		i = e.Reflect(i, &keys[67], &v.ZeroSignal, false)
+		i = e.Reflect(i, &keys[52], &v.ZeroSignal, false)
 	}
 	if len(v.Channels) != 0 {
-		i = jsonEncodeAnySlice_b8b320(e, i, &keys[68], &v.Channels)
+		i = jsonEncodeAnySlice_b8b320(e, i, &keys[53], &v.Channels)
 	}
 	if len(v.ByPoint) != 0 {
-		i = e.Unsupported(i, &keys[69], &v.ByPoint)
+		i = e.Unsupported(i, &keys[54], &v.ByPoint)
 	}
 	return e.EndObject(i)
 }
 
 func jsonDecodeValues_b8b320(d *jsonrt.Decoder, i int, v *Values) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysValues_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysValues_b8b320)
+	_ = keys[54] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Int)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonrt.DecodeSigned(d, i, &v.Int8)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Int64(i, &v.Int64)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			i = jsonrt.DecodeUnsigned(d, i, &v.Uint16)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = d.Uint64(i, &v.Uint64)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = d.Float32(i, &v.Float32)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = d.Float64(i, &v.Float64)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.String(i, &v.String)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			i = jsonrt.DecodeSigned(d, i, &v.Level)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo01)
-		case 11:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo02)
-		case 12:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo03)
-		case 13:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo04)
-		case 14:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo05)
-		case 15:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo06)
-		case 16:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo07)
-		case 17:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo08)
-		case 18:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo09)
-		case 19:
-			i = d.String(i, &v.ShortKeyRun01)
-		case 20:
-			i = d.String(i, &v.ShortKeyRun02)
-		case 21:
-			i = d.String(i, &v.ShortKeyRun03)
-		case 22:
-			i = d.String(i, &v.ShortKeyRun04)
-		case 23:
-			i = d.String(i, &v.ShortKeyRun05)
-		case 24:
-			i = d.String(i, &v.ShortKeyRun06)
-		case 25:
-			i = d.String(i, &v.ShortKeyRun07)
-		case 26:
-			i = d.String(i, &v.ShortKeyRun08)
-		case 27:
-			i = d.String(i, &v.ShortKeyRun09)
-		case 28:
 			i = d.Bool(i, &v.EscapedBool)
-		case 29:
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
+		case 11:
 			i = d.Int(i, &v.EscapedInt)
-		case 30:
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
+		case 12:
+			i = jsonrt.DecodeUnsigned(d, i, &v.EscapedUint)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
+		case 13:
 			i = d.Float64(i, &v.EscapedFloat)
-		case 31:
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
+		case 14:
 			i = d.String(i, &v.EscapedString)
-		case 32:
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
+		case 15:
 			i = d.Quoted(i, rt.NoMethod, &v.Quoted)
-		case 33:
+			if i, ok = d.NextKey(i, &keys[16]); !ok {
+				break
+			}
+			field = 16
+			fallthrough
+		case 16:
 			i = jsonrt.DecodePointer(d, i, &v.Pointer, jsonDecodePoint_b8b320)
-		case 34:
+			if i, ok = d.NextKey(i, &keys[17]); !ok {
+				break
+			}
+			field = 17
+			fallthrough
+		case 17:
 			i = jsonrt.DecodePointer(d, i, &v.Nil, jsonDecodePoint_b8b320)
-		case 35:
+			if i, ok = d.NextKey(i, &keys[18]); !ok {
+				break
+			}
+			field = 18
+			fallthrough
+		case 18:
 			i = jsonDecodePoint_b8b320(d, i, &v.Point)
-		case 36:
+			if i, ok = d.NextKey(i, &keys[19]); !ok {
+				break
+			}
+			field = 19
+			fallthrough
+		case 19:
 			i = jsonDecodePointSlice_b8b320(d, i, &v.Points)
-		case 37:
+			if i, ok = d.NextKey(i, &keys[20]); !ok {
+				break
+			}
+			field = 20
+			fallthrough
+		case 20:
 			i = jsonDecodePointSlice_b8b320(d, i, &v.Empty)
-		case 38:
+			if i, ok = d.NextKey(i, &keys[21]); !ok {
+				break
+			}
+			field = 21
+			fallthrough
+		case 21:
 			i = jsonDecodePointSlice_b8b320(d, i, &v.None)
-		case 39:
+			if i, ok = d.NextKey(i, &keys[22]); !ok {
+				break
+			}
+			field = 22
+			fallthrough
+		case 22:
 			i = jsonDecodeStringSlice_b8b320(d, i, &v.Strings)
-		case 40:
+			if i, ok = d.NextKey(i, &keys[23]); !ok {
+				break
+			}
+			field = 23
+			fallthrough
+		case 23:
 			i = jsonDecodeIntSlice_b8b320(d, i, &v.Ints)
-		case 41:
+			if i, ok = d.NextKey(i, &keys[24]); !ok {
+				break
+			}
+			field = 24
+			fallthrough
+		case 24:
 			i = jsonDecodeInt64Slice_b8b320(d, i, &v.Int64s)
-		case 42:
+			if i, ok = d.NextKey(i, &keys[25]); !ok {
+				break
+			}
+			field = 25
+			fallthrough
+		case 25:
 			i = jsonDecodeFloat64Slice_b8b320(d, i, &v.Floats)
-		case 43:
-			i = jsonDecodeFloat64Array_b8b320(d, i, &v.Pair)
-		case 44:
+			if i, ok = d.NextKey(i, &keys[26]); !ok {
+				break
+			}
+			field = 26
+			fallthrough
+		case 26:
+			i = jsonDecodeUint16Slice_b8b320(d, i, &v.Uint16s)
+			if i, ok = d.NextKey(i, &keys[27]); !ok {
+				break
+			}
+			field = 27
+			fallthrough
+		case 27:
+			i = jsonDecodeFloat32Slice_b8b320(d, i, &v.Float32s)
+			if i, ok = d.NextKey(i, &keys[28]); !ok {
+				break
+			}
+			field = 28
+			fallthrough
+		case 28:
+			i = d.Float64Array(i, v.Pair[:])
+			if i, ok = d.NextKey(i, &keys[29]); !ok {
+				break
+			}
+			field = 29
+			fallthrough
+		case 29:
 			i = jsonDecodeBoolArray_b8b320(d, i, &v.Flags)
-		case 45:
+			if i, ok = d.NextKey(i, &keys[30]); !ok {
+				break
+			}
+			field = 30
+			fallthrough
+		case 30:
 			i = jsonDecodeByteSlice_b8b320(d, i, &v.Bytes)
-		case 46:
+			if i, ok = d.NextKey(i, &keys[31]); !ok {
+				break
+			}
+			field = 31
+			fallthrough
+		case 31:
 			i = jsonDecodeOctetSlice_b8b320(d, i, &v.Octets)
-		case 47:
+			if i, ok = d.NextKey(i, &keys[32]); !ok {
+				break
+			}
+			field = 32
+			fallthrough
+		case 32:
 			i = jsonDecodeByteArray_b8b320(d, i, &v.Digest)
-		case 48:
+			if i, ok = d.NextKey(i, &keys[33]); !ok {
+				break
+			}
+			field = 33
+			fallthrough
+		case 33:
 			i = jsonDecodeIntByString_b8b320(d, i, &v.ByName)
-		case 49:
+			if i, ok = d.NextKey(i, &keys[34]); !ok {
+				break
+			}
+			field = 34
+			fallthrough
+		case 34:
 			i = jsonDecodeStringByInt_b8b320(d, i, &v.ByNumber)
-		case 50:
+			if i, ok = d.NextKey(i, &keys[35]); !ok {
+				break
+			}
+			field = 35
+			fallthrough
+		case 35:
 			i = jsonDecodeBoolByAddr_b8b320(d, i, &v.ByAddress)
-		case 51:
+			if i, ok = d.NextKey(i, &keys[36]); !ok {
+				break
+			}
+			field = 36
+			fallthrough
+		case 36:
 			i = d.Any(i, &v.Any)
-		case 52:
+			if i, ok = d.NextKey(i, &keys[37]); !ok {
+				break
+			}
+			field = 37
+			fallthrough
+		case 37:
 			i = jsonDecodeShapeSlice_b8b320(d, i, &v.Shapes)
-		case 53:
+			if i, ok = d.NextKey(i, &keys[38]); !ok {
+				break
+			}
+			field = 38
+			fallthrough
+		case 38:
 			i = jsonrt.Embed(d, i, &v.Embedded)
 			i = d.Int(i, &v.Embedded.Promoted)
-		case 54:
+			if i, ok = d.NextKey(i, &keys[39]); !ok {
+				break
+			}
+			field = 39
+			fallthrough
+		case 39:
 			if v.hidden == nil {
 				i = d.Unsettable(i, v.hidden)
 				break
 			}
 			i = d.Int(i, &v.hidden.Unsettable)
-		case 55:
+			if i, ok = d.NextKey(i, &keys[40]); !ok {
+				break
+			}
+			field = 40
+			fallthrough
+		case 40:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Time)
-		case 56:
+			if i, ok = d.NextKey(i, &keys[41]); !ok {
+				break
+			}
+			field = 41
+			fallthrough
+		case 41:
 			i = jsonrt.DecodePointer(d, i, &v.TimeAt, jsonDecodeTime_b8b320)
-		case 57:
+			if i, ok = d.NextKey(i, &keys[42]); !ok {
+				break
+			}
+			field = 42
+			fallthrough
+		case 42:
 			i = d.Int64(i, (*int64)(&v.Duration))
-		case 58:
+			if i, ok = d.NextKey(i, &keys[43]); !ok {
+				break
+			}
+			field = 43
+			fallthrough
+		case 43:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Big)
-		case 59:
+			if i, ok = d.NextKey(i, &keys[44]); !ok {
+				break
+			}
+			field = 44
+			fallthrough
+		case 44:
 			i = d.Number(i, &v.Number)
-		case 60:
+			if i, ok = d.NextKey(i, &keys[45]); !ok {
+				break
+			}
+			field = 45
+			fallthrough
+		case 45:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Raw)
-		case 61:
+			if i, ok = d.NextKey(i, &keys[46]); !ok {
+				break
+			}
+			field = 46
+			fallthrough
+		case 46:
 			i = d.Method(i, rt.UnmarshalText, &v.Address)
-		case 62:
+			if i, ok = d.NextKey(i, &keys[47]); !ok {
+				break
+			}
+			field = 47
+			fallthrough
+		case 47:
 			i = jsonrt.DecodePointer(d, i, &v.Pointed, jsonDecodeAddr_b8b320)
-		case 63:
+			if i, ok = d.NextKey(i, &keys[48]); !ok {
+				break
+			}
+			field = 48
+			fallthrough
+		case 48:
 			i = d.Method(i, rt.UnmarshalKiln, &v.Span)
-		case 64:
+			if i, ok = d.NextKey(i, &keys[49]); !ok {
+				break
+			}
+			field = 49
+			fallthrough
+		case 49:
 			i = d.Method(i, rt.UnmarshalText, &v.Mask)
-		case 65:
+			if i, ok = d.NextKey(i, &keys[50]); !ok {
+				break
+			}
+			field = 50
+			fallthrough
+		case 50:
 			i = d.Reflect(i, &v.Signal)
-		case 66:
+			if i, ok = d.NextKey(i, &keys[51]); !ok {
+				break
+			}
+			field = 51
+			fallthrough
+		case 51:
 			i = d.Reflect(i, &v.NoSignal)
-		case 67:
+			if i, ok = d.NextKey(i, &keys[52]); !ok {
+				break
+			}
+			field = 52
+			fallthrough
+		case 52:
 			i = d.Reflect(i, &v.ZeroSignal)
-		case 68:
+			if i, ok = d.NextKey(i, &keys[53]); !ok {
+				break
+			}
+			field = 53
+			fallthrough
+		case 53:
 			i = jsonDecodeAnySlice_b8b320(d, i, &v.Channels)
-		case 69:
+			if i, ok = d.NextKey(i, &keys[54]); !ok {
+				break
+			}
+			field = 54
+			fallthrough
+		case 54:
 			i = jsonDecodeInt8ByPoint_b8b320(d, i, &v.ByPoint)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysValues_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysValues_b8b320 = jsonrt.Keys{Names: []string{
 	"Bool", "Int", "Int8", "Int64", "Uint16", "Uint64", "Float32", "Float64", "String", "Level",
-	"AKeyOf29BytesThatFitsARunNo01", "AKeyOf29BytesThatFitsARunNo02", "AKeyOf29BytesThatFitsARunNo03",
-	"AKeyOf29BytesThatFitsARunNo04", "AKeyOf29BytesThatFitsARunNo05", "AKeyOf29BytesThatFitsARunNo06",
-	"AKeyOf29BytesThatFitsARunNo07", "AKeyOf29BytesThatFitsARunNo08", "AKeyOf29BytesThatFitsARunNo09",
-	"ShortKeyRun01", "ShortKeyRun02", "ShortKeyRun03", "ShortKeyRun04", "ShortKeyRun05",
-	"ShortKeyRun06", "ShortKeyRun07", "ShortKeyRun08", "ShortKeyRun09", "<bool>", "<int>", "<float>",
-	"<string>", "quoted", "Pointer", "Nil", "Point", "Points", "Empty", "None", "Strings", "Ints",
-	"Int64s", "Floats", "Pair", "Flags", "Bytes", "Octets", "Digest", "ByName", "ByNumber",
-	"ByAddress", "Any", "Shapes", "Promoted", "Unsettable", "Time", "TimeAt", "Duration", "Big",
-	"Number", "Raw", "Address", "Pointed", "Span", "Mask", "Signal", "NoSignal", "ZeroSignal",
-	"Channels", "ByPoint",
+	"<bool>", "<int>", "<uint>", "<float>", "<string>", "quoted", "Pointer", "Nil", "Point", "Points",
+	"Empty", "None", "Strings", "Ints", "Int64s", "Floats", "Uint16s", "Float32s", "Pair", "Flags",
+	"Bytes", "Octets", "Digest", "ByName", "ByNumber", "ByAddress", "Any", "Shapes", "Promoted",
+	"Unsettable", "Time", "TimeAt", "Duration", "Big", "Number", "Raw", "Address", "Pointed", "Span",
+	"Mask", "Signal", "NoSignal", "ZeroSignal", "Channels", "ByPoint",
 }}
+
+func jsonEncodeFloat32Slice_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]float32) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	for n := range *v {
+		i = e.Float32(i, &jsonrt.NoKey, (*v)[n])
+	}
+	return e.EndArray(i)
+}
 
 func jsonEncodeBoolArray_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[2]bool) int {
 	i, ok := e.BeginArray(i, k, len(*v), false)
@@ -1004,8 +1594,12 @@ func jsonDecodeFloat64Slice_b8b320(d *jsonrt.Decoder, i int, v *[]float64) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFloat64Slice_b8b320, (*jsonrt.Decoder).Float64)
 }
 
-func jsonDecodeFloat64Array_b8b320(d *jsonrt.Decoder, i int, v *[2]float64) int {
-	return jsonrt.DecodeArray(d, i, v[:], (*jsonrt.Decoder).Float64)
+func jsonDecodeUint16Slice_b8b320(d *jsonrt.Decoder, i int, v *[]uint16) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotUint16Slice_b8b320, jsonDecodeUint16_b8b320)
+}
+
+func jsonDecodeFloat32Slice_b8b320(d *jsonrt.Decoder, i int, v *[]float32) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotFloat32Slice_b8b320, (*jsonrt.Decoder).Float32)
 }
 
 func jsonDecodeBoolArray_b8b320(d *jsonrt.Decoder, i int, v *[2]bool) int {
@@ -1071,6 +1665,14 @@ var jsonSlotInt64Slice_b8b320 rt.Slot
 
 var jsonSlotFloat64Slice_b8b320 rt.Slot
 
+var jsonSlotUint16Slice_b8b320 rt.Slot
+
+func jsonDecodeUint16_b8b320(d *jsonrt.Decoder, i int, v *uint16) int {
+	return jsonrt.DecodeUnsigned(d, i, v)
+}
+
+var jsonSlotFloat32Slice_b8b320 rt.Slot
+
 func jsonDecodeByte_b8b320(d *jsonrt.Decoder, i int, v *byte) int {
 	return jsonrt.DecodeUnsigned(d, i, v)
 }
@@ -1091,8 +1693,170 @@ func jsonDecodeAny2_b8b320(d *jsonrt.Decoder, i int, v *chan (int)) int {
 	return d.Mismatch(i)
 }
 
+func jsonEncodeRun_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Run) int {
+	keys := e.Ready(i, k, &jsonKeysRun_b8b320)
+	if len(keys) >= 16 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRun_b8b320)
+	}
+	if len(keys) < 16 {
+		return i
+	}
+	i = e.PutInt(e.Key(i, &keys[0]), v.AKeyOf29BytesThatFitsARunNo01)
+	i = e.PutInt(e.Key(i, &keys[1]), v.AKeyOf29BytesThatFitsARunNo02)
+	i = e.PutInt(e.Key(i, &keys[2]), v.AKeyOf29BytesThatFitsARunNo03)
+	i = e.PutInt(e.Key(i, &keys[3]), v.AKeyOf29BytesThatFitsARunNo04)
+	i = e.PutInt(e.Key(i, &keys[4]), v.AKeyOf29BytesThatFitsARunNo05)
+	i = e.PutInt(e.Key(i, &keys[5]), v.AKeyOf29BytesThatFitsARunNo06)
+	i = e.PutInt(e.Key(i, &keys[6]), v.AKeyOf29BytesThatFitsARunNo07)
+	i = e.PutInt(e.Key(i, &keys[7]), v.AKeyOf29BytesThatFitsARunNo08)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.ShortKeyRun01)
+	i = e.PutString(e.ShortKey(i, &keys[9]), v.ShortKeyRun02)
+	i = e.PutString(e.ShortKey(i, &keys[10]), v.ShortKeyRun03)
+	i = e.PutString(e.ShortKey(i, &keys[11]), v.ShortKeyRun04)
+	i = e.PutString(e.ShortKey(i, &keys[12]), v.ShortKeyRun05)
+	i = e.PutString(e.ShortKey(i, &keys[13]), v.ShortKeyRun06)
+	i = e.PutString(e.ShortKey(i, &keys[14]), v.ShortKeyRun07)
+	i = e.PutString(e.ShortKey(i, &keys[15]), v.ShortKeyRun08)
+	return e.EndObject(i)
+}
+
+func jsonDecodeRun_b8b320(d *jsonrt.Decoder, i int, v *Run) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysRun_b8b320)
+	_ = keys[15] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo01)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo02)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo03)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo04)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo05)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo06)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo07)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
+		case 7:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo08)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
+		case 8:
+			i = d.String(i, &v.ShortKeyRun01)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
+		case 9:
+			i = d.String(i, &v.ShortKeyRun02)
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
+		case 10:
+			i = d.String(i, &v.ShortKeyRun03)
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
+		case 11:
+			i = d.String(i, &v.ShortKeyRun04)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
+		case 12:
+			i = d.String(i, &v.ShortKeyRun05)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
+		case 13:
+			i = d.String(i, &v.ShortKeyRun06)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
+		case 14:
+			i = d.String(i, &v.ShortKeyRun07)
+			if i, ok = d.NextKey(i, &keys[15]); !ok {
+				break
+			}
+			field = 15
+			fallthrough
+		case 15:
+			i = d.String(i, &v.ShortKeyRun08)
+		}
+		i, field = d.Field(i, &jsonKeysRun_b8b320, field)
+	}
+	return i
+}
+
+var jsonKeysRun_b8b320 = jsonrt.Keys{Names: []string{
+	"AKeyOf29BytesThatFitsARunNo01", "AKeyOf29BytesThatFitsARunNo02", "AKeyOf29BytesThatFitsARunNo03",
+	"AKeyOf29BytesThatFitsARunNo04", "AKeyOf29BytesThatFitsARunNo05", "AKeyOf29BytesThatFitsARunNo06",
+	"AKeyOf29BytesThatFitsARunNo07", "AKeyOf29BytesThatFitsARunNo08", "ShortKeyRun01", "ShortKeyRun02",
+	"ShortKeyRun03", "ShortKeyRun04", "ShortKeyRun05", "ShortKeyRun06", "ShortKeyRun07",
+	"ShortKeyRun08",
+}}
+
 func jsonEncodeAddressed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Addressed) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAddressed_b8b320)
+	keys := e.Ready(i, k, &jsonKeysAddressed_b8b320)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAddressed_b8b320)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1101,7 +1865,12 @@ func jsonEncodeAddressed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Addr
 }
 
 func jsonEncodeCopyOfAddressed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Addressed) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysAddressed_b8b320)
+	keys := e.Ready(i, k, &jsonKeysAddressed_b8b320)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysAddressed_b8b320)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1110,20 +1879,26 @@ func jsonEncodeCopyOfAddressed_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v
 }
 
 func jsonDecodeAddressed_b8b320(d *jsonrt.Decoder, i int, v *Addressed) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysAddressed_b8b320, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysAddressed_b8b320)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Method(i, rt.UnmarshalText, &v.Mask)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysAddressed_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysAddressed_b8b320 = jsonrt.Keys{Names: []string{"Mask"}}
 
 func jsonEncodeSparse_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sparse) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysSparse_b8b320)
+	keys := e.Ready(i, k, &jsonKeysSparse_b8b320)
+	if len(keys) >= 4 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSparse_b8b320)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -1143,20 +1918,38 @@ func jsonEncodeSparse_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Sparse)
 }
 
 func jsonDecodeSparse_b8b320(d *jsonrt.Decoder, i int, v *Sparse) int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysSparse_b8b320, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysSparse_b8b320)
+	_ = keys[3] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = d.Int(i, &v.Number)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			i = jsonDecodePoint_b8b320(d, i, &v.Point)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			i = d.Method(i, rt.UnmarshalJSON, &v.Time)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysSparse_b8b320, field)
 	}
+	return i
 }
 
 var jsonKeysSparse_b8b320 = jsonrt.Keys{Names: []string{"number", "text", "point", "time"}}
@@ -1167,7 +1960,12 @@ func packEncodeOptioned_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Optio
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysOptioned_b8b320)
+	keys := e.Ready(i, k, &packKeysOptioned_b8b320)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k), &keys[6])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysOptioned_b8b320, nil, 0)
+	}
 	if len(keys) < 6 {
 		return i
 	}
@@ -1178,9 +1976,15 @@ func packEncodeOptioned_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Optio
 		i = packEncodePointSlice_b8b320(e, i, &keys[1], &v.Points)
 	}
 	i = packEncodeLevel_b8b320(e, i, &keys[2], &v.Level)
-	i = e.Float64(i, &keys[3], v.Ratio)
+	i = e.Room(i)
+	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Ratio)
 	i = packEncodeIntByString_b8b320(e, i, &keys[4], &v.Counts)
-	i = e.Ints(i, &keys[5], v.None)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.None)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.None == nil)
+	} else {
+		i = e.Ints(i, &keys[5], v.None)
+	}
 	return e.End(i)
 }
 
@@ -1190,29 +1994,55 @@ func packDecodeOptioned_b8b320(d *packrt.Decoder, i int, v *Optioned) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysOptioned_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysOptioned_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysOptioned_b8b320)
+	_ = keys[5] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.String(i, &v.Text)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packDecodePointSlice_b8b320(d, i, &v.Points)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodeLevel_b8b320(d, i, &v.Level)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Float64(i, &v.Ratio)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packDecodeIntByString_b8b320(d, i, &v.Counts)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Ints(i, &v.None)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysOptioned_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysOptioned_b8b320 = packrt.Keys{Names: []string{"Text", "Points", "Level", "Ratio", "Counts", "None"}}
@@ -1221,6 +2051,16 @@ func packEncodePointSlice_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *[]P
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
 	if !ok {
 		return i
+	}
+	if keys := e.Usual(&packKeysPoint_b8b320); len(keys) >= 3 && !e.HasExtensions() {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i), &keys[2])
+			i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.X))
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Y))
+			i = e.End(i)
+		}
+		return e.End(i)
 	}
 	for n := range *v {
 		i = packEncodePoint_b8b320(e, i, &packrt.NoKey, &(*v)[n])
@@ -1258,13 +2098,20 @@ func packDecodeIntByString_b8b320(d *packrt.Decoder, i int, v *map[string]int) i
 	return packrt.DecodeMap(d, i, v, &packSlotIntByString_b8b320, (*packrt.Decoder).String, (*packrt.Decoder).Int)
 }
 
+var packKeysPoint_b8b320 = packrt.Keys{Names: []string{"X", "Y"}}
+
 func packEncodePoint_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Point) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysPoint_b8b320)
+	keys := e.Ready(i, k, &packKeysPoint_b8b320)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysPoint_b8b320, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1291,24 +2138,28 @@ func packDecodePoint_b8b320(d *packrt.Decoder, i int, v *Point) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysPoint_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysPoint_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysPoint_b8b320)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.X)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Y)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysPoint_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
-
-var packKeysPoint_b8b320 = packrt.Keys{Names: []string{"X", "Y"}}
 
 func packEncodeTimes_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Times) int {
 	if e.HasExtensions() {
@@ -1316,7 +2167,12 @@ func packEncodeTimes_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTimes_b8b320)
+	keys := e.Ready(i, k, &packKeysTimes_b8b320)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTimes_b8b320, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1325,8 +2181,9 @@ func packEncodeTimes_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 	} else {
 		i = packEncodeTimeSlice_b8b320(e, i, &keys[0], &v.All)
 	}
+	i = e.Room(i)
 	if v.Zero == nil {
-		i = e.Null(i, &keys[1])
+		i = e.PutNull(e.ShortKey(i, &keys[1]))
 	} else {
 		i = e.HeldTime(i, &keys[1], v.Zero)
 	}
@@ -1339,21 +2196,27 @@ func packDecodeTimes_b8b320(d *packrt.Decoder, i int, v *Times) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTimes_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTimes_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTimes_b8b320)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeTimeSlice_b8b320(d, i, &v.All)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = packrt.DecodePointer(d, i, &v.Zero, packDecodeTime_b8b320)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTimes_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTimes_b8b320 = packrt.Keys{Names: []string{"All", "Zero"}}
@@ -1399,7 +2262,12 @@ func packEncodeForeign_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Foreig
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysForeign_b8b320)
+	keys := e.Ready(i, k, &packKeysForeign_b8b320)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysForeign_b8b320, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1408,7 +2276,12 @@ func packEncodeForeign_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Foreig
 	} else {
 		i = e.Any(i, &keys[0], v.Any)
 	}
-	i = e.Float64s(i, &keys[1], v.Floats)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[1]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[1], v.Floats)
+	}
 	return e.End(i)
 }
 
@@ -1418,21 +2291,27 @@ func packDecodeForeign_b8b320(d *packrt.Decoder, i int, v *Foreign) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysForeign_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysForeign_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysForeign_b8b320)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Any(i, &v.Any)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Float64s(i, &v.Floats)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysForeign_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysForeign_b8b320 = packrt.Keys{Names: []string{"Any", "Floats"}}
@@ -1443,7 +2322,12 @@ func packEncodeRaw_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Raw) int {
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRaw_b8b320)
+	keys := e.Ready(i, k, &packKeysRaw_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRaw_b8b320, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1457,19 +2341,19 @@ func packDecodeRaw_b8b320(d *packrt.Decoder, i int, v *Raw) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRaw_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRaw_b8b320, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysRaw_b8b320)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = packDecodeRawMessage_b8b320(d, i, &v.Message)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRaw_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRaw_b8b320 = packrt.Keys{Names: []string{"Message"}}
@@ -1498,14 +2382,19 @@ func packEncodeTagged_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Tagged)
 			return end
 		}
 	}
-	present := [...]bool{
-		!rt.IsAbsent(&v.Absent),
-		!rt.IsAbsent(&v.Null),
-		!rt.IsAbsent(&v.Present),
+	var present [3]bool
+	if !rt.IsAbsent(&v.Absent) {
+		present[0] = true
+	}
+	if !rt.IsAbsent(&v.Null) {
+		present[1] = true
+	}
+	if !rt.IsAbsent(&v.Present) {
+		present[2] = true
 	}
 	unknown := 0
 	unknown = packrt.CountUnknown(e, &packKeysTagged_b8b320, v.Rest)
-	i, keys := e.BeginSparseStruct(i, k, &packKeysTagged_b8b320, present[:], unknown)
+	i, keys := e.BeginStruct(i, k, &packKeysTagged_b8b320, present[:], unknown)
 	if len(keys) < 25 {
 		return i
 	}
@@ -1568,70 +2457,190 @@ func packDecodeTagged_b8b320(d *packrt.Decoder, i int, v *Tagged) int {
 	}
 	start := i
 	var seen [3]bool
-	i, state, keys := d.BeginStruct(i, &packKeysTagged_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTagged_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTagged_b8b320)
+	_ = keys[24] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			seen[0] = true
 			i = d.Int(i, &v.HTTPServerID)
+			if !d.HasKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			seen[1] = true
 			i = d.Int(i, &v.Retries)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			seen[2] = true
 			i = packrt.DecodePointer(d, i, &v.Name, (*packrt.Decoder).String)
+			if !d.HasKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.InternedString(i, &v.Interned)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = d.StringView(i, &v.Viewed)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packrt.DecodeOpt(d, i, &v.Absent, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packrt.DecodeOpt(d, i, &v.Null, (*packrt.Decoder).Int)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packrt.DecodeOpt(d, i, &v.Present, (*packrt.Decoder).Int)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.TimeAs(i, "unix", &v.Unix)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = d.TimeAs(i, "unixmilli", &v.Milli)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			i = d.TimeAs(i, "unixmicro", &v.Micro)
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = d.TimeAs(i, "unixnano", &v.Nano)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = d.TimeAs(i, "date", &v.Date)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = d.TimeAs(i, "Jan 2, 2006", &v.Layout)
+			if !d.HasShortKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = d.Duration(i, &v.Wait)
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
 		case 15:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Base64)
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
 		case 16:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Base64URL)
+			if !d.HasKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
 		case 17:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Base64Raw)
+			if !d.HasKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
 		case 18:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Base64URLRaw)
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
 		case 19:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Base32)
+			if !d.HasShortKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
 		case 20:
 			i = packDecodeByteArray_b8b320(d, i, &v.Hex)
+			if !d.HasKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
 		case 21:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Ascii85)
+			if !d.HasShortKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
 		case 22:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Plain)
+			if !d.HasShortKey(i, left, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
 		case 23:
 			i = packDecodeTuple_b8b320(d, i, &v.Tuple)
+			if !d.HasKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
 		case 24:
 			i = packDecodeNumbered_b8b320(d, i, &v.Numbered)
 		case 25:
 			i = packrt.DecodeUnknown(d, i, &v.Rest, packDecodeAny_b8b320)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTagged_b8b320, field, left)
 	}
 	i = d.EndStruct(i)
 	if d.WasStruct(start) {
@@ -1658,7 +2667,12 @@ func packEncodeTuple_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTuple_b8b320)
+	keys := e.Ready(i, k, &packKeysTuple_b8b320)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTuple_b8b320, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -1673,12 +2687,23 @@ func packEncodeNumbered_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Numbe
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Kind != 0,
-		v.Curve != 0,
-		v.Zero != 0,
+	var present [3]bool
+	count := 0
+	if v.Kind != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysNumbered_b8b320, present[:], 0)
+	if v.Curve != 0 {
+		present[1], count = true, count+1
+	}
+	if v.Zero != 0 {
+		present[2], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysNumbered_b8b320)
+	if len(keys) >= 4 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysNumbered_b8b320, present[:], 0)
+	}
 	if len(keys) < 3 {
 		return i
 	}
@@ -1714,21 +2739,27 @@ func packDecodeTuple_b8b320(d *packrt.Decoder, i int, v *Tuple) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTuple_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTuple_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTuple_b8b320)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.A)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.B)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTuple_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeNumbered_b8b320(d *packrt.Decoder, i int, v *Numbered) int {
@@ -1737,23 +2768,34 @@ func packDecodeNumbered_b8b320(d *packrt.Decoder, i int, v *Numbered) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysNumbered_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysNumbered_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysNumbered_b8b320)
+	_ = keys[2] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Kind)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Curve)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = d.Int(i, &v.Zero)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysNumbered_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeAny_b8b320(d *packrt.Decoder, i int, v *any) int {
@@ -1774,7 +2816,12 @@ func packEncodeRenamed_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Rename
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRenamed_b8b320)
+	keys := e.Ready(i, k, &packKeysRenamed_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRenamed_b8b320, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -1788,19 +2835,19 @@ func packDecodeRenamed_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRenamed_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRenamed_b8b320, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysRenamed_b8b320)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRenamed_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRenamed_b8b320 = packrt.Keys{Names: []string{"m"}}
@@ -1811,131 +2858,192 @@ func packEncodeValues_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Values)
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Embedded != nil,
-		v.hidden != nil,
-		!rt.IsEmpty(&v.Signal),
-		!rt.IsEmpty(&v.NoSignal),
-		!rt.IsZero(&v.ZeroSignal),
-		len(v.Channels) != 0,
-		len(v.ByPoint) != 0,
+	var present [7]bool
+	count := 48
+	if v.Embedded != nil {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysValues_b8b320, present[:], 0)
-	if len(keys) < 70 {
+	if v.hidden != nil {
+		present[1], count = true, count+1
+	}
+	if !rt.IsEmpty(&v.Signal) {
+		present[2], count = true, count+1
+	}
+	if !rt.IsEmpty(&v.NoSignal) {
+		present[3], count = true, count+1
+	}
+	if !rt.IsZero(&v.ZeroSignal) {
+		present[4], count = true, count+1
+	}
+	if len(v.Channels) != 0 {
+		present[5], count = true, count+1
+	}
+	if len(v.ByPoint) != 0 {
+		present[6], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysValues_b8b320)
+	if len(keys) >= 56 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysValues_b8b320, present[:], 0)
+	}
+	if len(keys) < 55 {
 		return i
 	}
 	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
 	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
 	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Int8))
 	i = e.PutInt(e.ShortKey(i, &keys[3]), v.Int64)
-	i = e.Uint(i, &keys[4], uint64(v.Uint16))
-	i = e.Uint(i, &keys[5], v.Uint64)
+	i = e.PutUint(e.ShortKey(i, &keys[4]), uint64(v.Uint16))
+	i = e.PutUint(e.ShortKey(i, &keys[5]), v.Uint64)
 	i = e.Float32(i, &keys[6], v.Float32)
 	i = e.PutFloat64(e.ShortKey(i, &keys[7]), v.Float64)
 	i = e.PutString(e.ShortKey(i, &keys[8]), v.String)
 	i = packEncodeLevel_b8b320(e, i, &keys[9], &v.Level)
-	i = e.Int(i, &keys[10], v.AKeyOf29BytesThatFitsARunNo01)
-	i = e.PutInt(e.Key(i, &keys[11]), v.AKeyOf29BytesThatFitsARunNo02)
-	i = e.PutInt(e.Key(i, &keys[12]), v.AKeyOf29BytesThatFitsARunNo03)
-	i = e.PutInt(e.Key(i, &keys[13]), v.AKeyOf29BytesThatFitsARunNo04)
-	i = e.PutInt(e.Key(i, &keys[14]), v.AKeyOf29BytesThatFitsARunNo05)
-	i = e.PutInt(e.Key(i, &keys[15]), v.AKeyOf29BytesThatFitsARunNo06)
-	i = e.PutInt(e.Key(i, &keys[16]), v.AKeyOf29BytesThatFitsARunNo07)
-	i = e.PutInt(e.Key(i, &keys[17]), v.AKeyOf29BytesThatFitsARunNo08)
-	i = e.PutInt(e.Key(i, &keys[18]), v.AKeyOf29BytesThatFitsARunNo09)
-	i = e.Room(i)
-	i = e.PutString(e.ShortKey(i, &keys[19]), v.ShortKeyRun01)
-	i = e.PutString(e.ShortKey(i, &keys[20]), v.ShortKeyRun02)
-	i = e.PutString(e.ShortKey(i, &keys[21]), v.ShortKeyRun03)
-	i = e.PutString(e.ShortKey(i, &keys[22]), v.ShortKeyRun04)
-	i = e.PutString(e.ShortKey(i, &keys[23]), v.ShortKeyRun05)
-	i = e.PutString(e.ShortKey(i, &keys[24]), v.ShortKeyRun06)
-	i = e.PutString(e.ShortKey(i, &keys[25]), v.ShortKeyRun07)
-	i = e.PutString(e.ShortKey(i, &keys[26]), v.ShortKeyRun08)
-	i = e.PutString(e.ShortKey(i, &keys[27]), v.ShortKeyRun09)
-	i = e.Bool(i, &keys[28], v.EscapedBool)
-	i = e.Int(i, &keys[29], int64(v.EscapedInt))
-	i = e.Float64(i, &keys[30], v.EscapedFloat)
-	i = e.String(i, &keys[31], v.EscapedString)
+	i = e.Bool(i, &keys[10], v.EscapedBool)
+	i = e.Int(i, &keys[11], int64(v.EscapedInt))
+	i = e.Uint(i, &keys[12], uint64(v.EscapedUint))
+	i = e.Float64(i, &keys[13], v.EscapedFloat)
+	i = e.String(i, &keys[14], v.EscapedString)
 	if v.Quoted == nil {
-		i = e.PutNull(e.ShortKey(i, &keys[32]))
+		i = e.PutNull(e.ShortKey(i, &keys[15]))
 	} else {
-		i = e.Int(i, &keys[32], int64(*v.Quoted))
+		i = e.Int(i, &keys[15], int64(*v.Quoted))
 	}
 	if v.Pointer == nil {
-		i = e.PutNull(e.ShortKey(i, &keys[33]))
+		i = e.PutNull(e.ShortKey(i, &keys[16]))
 	} else {
-		i = packEncodePoint_b8b320(e, i, &keys[33], v.Pointer)
+		i = packEncodePoint_b8b320(e, i, &keys[16], v.Pointer)
 	}
+	i = e.Room(i)
 	if v.Nil == nil {
-		i = e.Null(i, &keys[34])
+		i = e.PutNull(e.ShortKey(i, &keys[17]))
 	} else {
-		i = packEncodePoint_b8b320(e, i, &keys[34], v.Nil)
+		i = packEncodePoint_b8b320(e, i, &keys[17], v.Nil)
 	}
-	i = packEncodePoint_b8b320(e, i, &keys[35], &v.Point)
-	i = packEncodePointSlice_b8b320(e, i, &keys[36], &v.Points)
-	i = packEncodePointSlice_b8b320(e, i, &keys[37], &v.Empty)
-	i = packEncodePointSlice_b8b320(e, i, &keys[38], &v.None)
-	i = e.Strings(i, &keys[39], v.Strings)
-	i = e.Ints(i, &keys[40], v.Ints)
-	i = e.Int64s(i, &keys[41], v.Int64s)
-	i = e.Float64s(i, &keys[42], v.Floats)
-	i = e.Float64s(i, &keys[43], v.Pair[:])
-	i = packEncodeBoolArray_b8b320(e, i, &keys[44], &v.Flags)
-	i = e.Bytes(i, &keys[45], v.Bytes)
-	i = e.ByteString(i, &keys[46], &v.Octets)
-	i = e.ByteString(i, &keys[47], &v.Digest)
-	i = packEncodeIntByString_b8b320(e, i, &keys[48], &v.ByName)
-	i = packEncodeStringByInt_b8b320(e, i, &keys[49], &v.ByNumber)
-	i = packEncodeBoolByAddr_b8b320(e, i, &keys[50], &v.ByAddress)
-	i = e.Any(i, &keys[51], v.Any)
-	i = packEncodeShapeSlice_b8b320(e, i, &keys[52], &v.Shapes)
+	i = packEncodePoint_b8b320(e, i, &keys[18], &v.Point)
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Points)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[19]), v.Points == nil)
+	} else {
+		i = packEncodePointSlice_b8b320(e, i, &keys[19], &v.Points)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Empty)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[20]), v.Empty == nil)
+	} else {
+		i = packEncodePointSlice_b8b320(e, i, &keys[20], &v.Empty)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.None)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[21]), v.None == nil)
+	} else {
+		i = packEncodePointSlice_b8b320(e, i, &keys[21], &v.None)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[22]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[22], v.Strings)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Ints)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[23]), v.Ints == nil)
+	} else {
+		i = e.Ints(i, &keys[23], v.Ints)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Int64s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[24]), v.Int64s == nil)
+	} else {
+		i = e.Int64s(i, &keys[24], v.Int64s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Floats)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[25]), v.Floats == nil)
+	} else {
+		i = e.Float64s(i, &keys[25], v.Floats)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Uint16s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[26]), v.Uint16s == nil)
+	} else {
+		i = packrt.EncodeIntegers(e, i, &keys[26], v.Uint16s)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Float32s)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[27]), v.Float32s == nil)
+	} else {
+		i = e.Float32s(i, &keys[27], v.Float32s)
+	}
+	i = e.Float64s(i, &keys[28], v.Pair[:])
+	i = packEncodeBoolArray_b8b320(e, i, &keys[29], &v.Flags)
+	i = e.Bytes(i, &keys[30], v.Bytes)
+	i = e.ByteString(i, &keys[31], &v.Octets)
+	i = e.ByteString(i, &keys[32], &v.Digest)
+	i = packEncodeIntByString_b8b320(e, i, &keys[33], &v.ByName)
+	i = packEncodeStringByInt_b8b320(e, i, &keys[34], &v.ByNumber)
+	i = packEncodeBoolByAddr_b8b320(e, i, &keys[35], &v.ByAddress)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[36]))
+	} else {
+		i = e.Any(i, &keys[36], v.Any)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Shapes)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[37]), v.Shapes == nil)
+	} else {
+		i = packEncodeShapeSlice_b8b320(e, i, &keys[37], &v.Shapes)
+	}
 	if present[0] {
 		if v.Embedded != nil {
-			i = e.Int(i, &keys[53], int64(v.Embedded.Promoted))
+			i = e.Int(i, &keys[38], int64(v.Embedded.Promoted))
 		} else {
-			i = e.Null(i, &keys[53])
+			i = e.Null(i, &keys[38])
 		}
 	}
 	if present[1] {
 		if v.hidden != nil {
-			i = e.Int(i, &keys[54], int64(v.hidden.Unsettable))
+			i = e.Int(i, &keys[39], int64(v.hidden.Unsettable))
 		} else {
-			i = e.Null(i, &keys[54])
+			i = e.Null(i, &keys[39])
 		}
 	}
-	i = packEncodeTime_b8b320(e, i, &keys[55], &v.Time)
+	i = packEncodeTime_b8b320(e, i, &keys[40], &v.Time)
+	i = e.Room(i)
 	if v.TimeAt == nil {
-		i = e.Null(i, &keys[56])
+		i = e.PutNull(e.ShortKey(i, &keys[41]))
 	} else {
-		i = e.HeldTime(i, &keys[56], v.TimeAt)
+		i = e.HeldTime(i, &keys[41], v.TimeAt)
 	}
-	i = packEncodeDuration_b8b320(e, i, &keys[57], &v.Duration)
-	i = packEncodeInt2_b8b320(e, i, &keys[58], &v.Big)
-	i = packEncodeNumber_b8b320(e, i, &keys[59], &v.Number)
-	i = packEncodeRawMessage2_b8b320(e, i, &keys[60], &v.Raw)
-	i = packEncodeAddr_b8b320(e, i, &keys[61], &v.Address)
+	i = packEncodeDuration_b8b320(e, i, &keys[42], &v.Duration)
+	i = packEncodeInt2_b8b320(e, i, &keys[43], &v.Big)
+	i = packEncodeNumber_b8b320(e, i, &keys[44], &v.Number)
+	i = packEncodeRawMessage2_b8b320(e, i, &keys[45], &v.Raw)
+	i = packEncodeAddr_b8b320(e, i, &keys[46], &v.Address)
+	i = e.Room(i)
 	if v.Pointed == nil {
-		i = e.Null(i, &keys[62])
+		i = e.PutNull(e.ShortKey(i, &keys[47]))
 	} else {
-		i = packEncodeAddr_b8b320(e, i, &keys[62], v.Pointed)
+		i = packEncodeAddr_b8b320(e, i, &keys[47], v.Pointed)
 	}
-	i = packEncodeSpan_b8b320(e, i, &keys[63], &v.Span)
-	i = packEncodeMask_b8b320(e, i, &keys[64], &v.Mask)
+	i = packEncodeSpan_b8b320(e, i, &keys[48], &v.Span)
+	i = packEncodeMask_b8b320(e, i, &keys[49], &v.Mask)
 	if present[2] {
-		i = e.Reflect(i, &keys[65], &v.Signal, true)
+		i = e.Reflect(i, &keys[50], &v.Signal, true)
 	}
 	if present[3] {
-		i = e.Reflect(i, &keys[66], &v.NoSignal, true)
+		i = e.Reflect(i, &keys[51], &v.NoSignal, true)
 	}
 	if present[4] {
-		i = e.Reflect(i, &keys[67], &v.ZeroSignal, true)
+		i = e.Reflect(i, &keys[52], &v.ZeroSignal, true)
 	}
 	if present[5] {
-		i = packEncodeAnySlice_b8b320(e, i, &keys[68], &v.Channels)
+		i = packEncodeAnySlice_b8b320(e, i, &keys[53], &v.Channels)
 	}
 	if present[6] {
-		i = packEncodeInt8ByPoint_b8b320(e, i, &keys[69], &v.ByPoint)
+		i = packEncodeInt8ByPoint_b8b320(e, i, &keys[54], &v.ByPoint)
 	}
 	return e.End(i)
 }
@@ -1946,129 +3054,290 @@ func packDecodeValues_b8b320(d *packrt.Decoder, i int, v *Values) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysValues_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) && d.HasKeyTail(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysValues_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysValues_b8b320)
+	_ = keys[54] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Bool(i, &v.Bool)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.Int(i, &v.Int)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packrt.DecodeSigned(d, i, &v.Int8)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = d.Int64(i, &v.Int64)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			i = packrt.DecodeUnsigned(d, i, &v.Uint16)
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = d.Uint64(i, &v.Uint64)
+			if !d.HasKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = d.Float32(i, &v.Float32)
+			if !d.HasKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = d.Float64(i, &v.Float64)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.String(i, &v.String)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeLevel_b8b320(d, i, &v.Level)
+			if !d.HasShortKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo01)
-		case 11:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo02)
-		case 12:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo03)
-		case 13:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo04)
-		case 14:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo05)
-		case 15:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo06)
-		case 16:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo07)
-		case 17:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo08)
-		case 18:
-			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo09)
-		case 19:
-			i = d.String(i, &v.ShortKeyRun01)
-		case 20:
-			i = d.String(i, &v.ShortKeyRun02)
-		case 21:
-			i = d.String(i, &v.ShortKeyRun03)
-		case 22:
-			i = d.String(i, &v.ShortKeyRun04)
-		case 23:
-			i = d.String(i, &v.ShortKeyRun05)
-		case 24:
-			i = d.String(i, &v.ShortKeyRun06)
-		case 25:
-			i = d.String(i, &v.ShortKeyRun07)
-		case 26:
-			i = d.String(i, &v.ShortKeyRun08)
-		case 27:
-			i = d.String(i, &v.ShortKeyRun09)
-		case 28:
 			i = d.Bool(i, &v.EscapedBool)
-		case 29:
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
+		case 11:
 			i = d.Int(i, &v.EscapedInt)
-		case 30:
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
+		case 12:
+			i = packrt.DecodeUnsigned(d, i, &v.EscapedUint)
+			if !d.HasKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
+		case 13:
 			i = d.Float64(i, &v.EscapedFloat)
-		case 31:
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
+		case 14:
 			i = d.String(i, &v.EscapedString)
-		case 32:
+			if !d.HasShortKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
+		case 15:
 			i = packrt.DecodePointer(d, i, &v.Quoted, (*packrt.Decoder).Int)
-		case 33:
+			if !d.HasKey(i, left, &keys[16]) {
+				break
+			}
+			i, field, left = i+keys[16].Size, 16, left.Next()
+			fallthrough
+		case 16:
 			i = packrt.DecodePointer(d, i, &v.Pointer, packDecodePoint_b8b320)
-		case 34:
+			if !d.HasShortKey(i, left, &keys[17]) {
+				break
+			}
+			i, field, left = i+keys[17].Size, 17, left.Next()
+			fallthrough
+		case 17:
 			i = packrt.DecodePointer(d, i, &v.Nil, packDecodePoint_b8b320)
-		case 35:
+			if !d.HasShortKey(i, left, &keys[18]) {
+				break
+			}
+			i, field, left = i+keys[18].Size, 18, left.Next()
+			fallthrough
+		case 18:
 			i = packDecodePoint_b8b320(d, i, &v.Point)
-		case 36:
+			if !d.HasShortKey(i, left, &keys[19]) {
+				break
+			}
+			i, field, left = i+keys[19].Size, 19, left.Next()
+			fallthrough
+		case 19:
 			i = packDecodePointSlice_b8b320(d, i, &v.Points)
-		case 37:
+			if !d.HasShortKey(i, left, &keys[20]) {
+				break
+			}
+			i, field, left = i+keys[20].Size, 20, left.Next()
+			fallthrough
+		case 20:
 			i = packDecodePointSlice_b8b320(d, i, &v.Empty)
-		case 38:
+			if !d.HasShortKey(i, left, &keys[21]) {
+				break
+			}
+			i, field, left = i+keys[21].Size, 21, left.Next()
+			fallthrough
+		case 21:
 			i = packDecodePointSlice_b8b320(d, i, &v.None)
-		case 39:
+			if !d.HasKey(i, left, &keys[22]) {
+				break
+			}
+			i, field, left = i+keys[22].Size, 22, left.Next()
+			fallthrough
+		case 22:
 			i = d.Strings(i, &v.Strings)
-		case 40:
+			if !d.HasShortKey(i, left, &keys[23]) {
+				break
+			}
+			i, field, left = i+keys[23].Size, 23, left.Next()
+			fallthrough
+		case 23:
 			i = d.Ints(i, &v.Ints)
-		case 41:
+			if !d.HasShortKey(i, left, &keys[24]) {
+				break
+			}
+			i, field, left = i+keys[24].Size, 24, left.Next()
+			fallthrough
+		case 24:
 			i = d.Int64s(i, &v.Int64s)
-		case 42:
+			if !d.HasShortKey(i, left, &keys[25]) {
+				break
+			}
+			i, field, left = i+keys[25].Size, 25, left.Next()
+			fallthrough
+		case 25:
 			i = d.Float64s(i, &v.Floats)
-		case 43:
+			if !d.HasKey(i, left, &keys[26]) {
+				break
+			}
+			i, field, left = i+keys[26].Size, 26, left.Next()
+			fallthrough
+		case 26:
+			i = packDecodeUint16Slice_b8b320(d, i, &v.Uint16s)
+			if !d.HasKey(i, left, &keys[27]) {
+				break
+			}
+			i, field, left = i+keys[27].Size, 27, left.Next()
+			fallthrough
+		case 27:
+			i = packDecodeFloat32Slice_b8b320(d, i, &v.Float32s)
+			if !d.HasShortKey(i, left, &keys[28]) {
+				break
+			}
+			i, field, left = i+keys[28].Size, 28, left.Next()
+			fallthrough
+		case 28:
 			i = d.Float64Array(i, v.Pair[:])
-		case 44:
+			if !d.HasShortKey(i, left, &keys[29]) {
+				break
+			}
+			i, field, left = i+keys[29].Size, 29, left.Next()
+			fallthrough
+		case 29:
 			i = packDecodeBoolArray_b8b320(d, i, &v.Flags)
-		case 45:
+			if !d.HasShortKey(i, left, &keys[30]) {
+				break
+			}
+			i, field, left = i+keys[30].Size, 30, left.Next()
+			fallthrough
+		case 30:
 			i = packDecodeByteSlice_b8b320(d, i, &v.Bytes)
-		case 46:
+			if !d.HasShortKey(i, left, &keys[31]) {
+				break
+			}
+			i, field, left = i+keys[31].Size, 31, left.Next()
+			fallthrough
+		case 31:
 			i = packDecodeOctetSlice_b8b320(d, i, &v.Octets)
-		case 47:
+			if !d.HasShortKey(i, left, &keys[32]) {
+				break
+			}
+			i, field, left = i+keys[32].Size, 32, left.Next()
+			fallthrough
+		case 32:
 			i = packDecodeByteArray_b8b320(d, i, &v.Digest)
-		case 48:
+			if !d.HasShortKey(i, left, &keys[33]) {
+				break
+			}
+			i, field, left = i+keys[33].Size, 33, left.Next()
+			fallthrough
+		case 33:
 			i = packDecodeIntByString_b8b320(d, i, &v.ByName)
-		case 49:
+			if !d.HasKey(i, left, &keys[34]) {
+				break
+			}
+			i, field, left = i+keys[34].Size, 34, left.Next()
+			fallthrough
+		case 34:
 			i = packDecodeStringByInt_b8b320(d, i, &v.ByNumber)
-		case 50:
+			if !d.HasKey(i, left, &keys[35]) {
+				break
+			}
+			i, field, left = i+keys[35].Size, 35, left.Next()
+			fallthrough
+		case 35:
 			i = packDecodeBoolByAddr_b8b320(d, i, &v.ByAddress)
-		case 51:
+			if !d.HasShortKey(i, left, &keys[36]) {
+				break
+			}
+			i, field, left = i+keys[36].Size, 36, left.Next()
+			fallthrough
+		case 36:
 			i = d.Any(i, &v.Any)
-		case 52:
+			if !d.HasShortKey(i, left, &keys[37]) {
+				break
+			}
+			i, field, left = i+keys[37].Size, 37, left.Next()
+			fallthrough
+		case 37:
 			i = packDecodeShapeSlice_b8b320(d, i, &v.Shapes)
-		case 53:
-			if d.IsGap(i, state) && !(v.Embedded != nil) {
+			if !d.HasKey(i, left, &keys[38]) {
+				break
+			}
+			i, field, left = i+keys[38].Size, 38, left.Next()
+			fallthrough
+		case 38:
+			if d.IsGap(i, left) && !(v.Embedded != nil) {
 				i++
 				break
 			}
 			i = packrt.Embed(d, i, &v.Embedded)
 			i = d.Int(i, &v.Embedded.Promoted)
-		case 54:
-			if d.IsGap(i, state) && !(v.hidden != nil) {
+			if !d.HasKey(i, left, &keys[39]) {
+				break
+			}
+			i, field, left = i+keys[39].Size, 39, left.Next()
+			fallthrough
+		case 39:
+			if d.IsGap(i, left) && !(v.hidden != nil) {
 				i++
 				break
 			}
@@ -2077,53 +3346,128 @@ func packDecodeValues_b8b320(d *packrt.Decoder, i int, v *Values) int {
 				break
 			}
 			i = d.Int(i, &v.hidden.Unsettable)
-		case 55:
+			if !d.HasShortKey(i, left, &keys[40]) {
+				break
+			}
+			i, field, left = i+keys[40].Size, 40, left.Next()
+			fallthrough
+		case 40:
 			i = packDecodeTime_b8b320(d, i, &v.Time)
-		case 56:
+			if !d.HasShortKey(i, left, &keys[41]) {
+				break
+			}
+			i, field, left = i+keys[41].Size, 41, left.Next()
+			fallthrough
+		case 41:
 			i = packrt.DecodePointer(d, i, &v.TimeAt, packDecodeTime_b8b320)
-		case 57:
+			if !d.HasKey(i, left, &keys[42]) {
+				break
+			}
+			i, field, left = i+keys[42].Size, 42, left.Next()
+			fallthrough
+		case 42:
 			i = packDecodeDuration_b8b320(d, i, &v.Duration)
-		case 58:
+			if !d.HasShortKey(i, left, &keys[43]) {
+				break
+			}
+			i, field, left = i+keys[43].Size, 43, left.Next()
+			fallthrough
+		case 43:
 			i = packDecodeInt_b8b320(d, i, &v.Big)
-		case 59:
+			if !d.HasShortKey(i, left, &keys[44]) {
+				break
+			}
+			i, field, left = i+keys[44].Size, 44, left.Next()
+			fallthrough
+		case 44:
 			i = packDecodeNumber_b8b320(d, i, &v.Number)
-		case 60:
+			if !d.HasShortKey(i, left, &keys[45]) {
+				break
+			}
+			i, field, left = i+keys[45].Size, 45, left.Next()
+			fallthrough
+		case 45:
 			i = packDecodeRawMessage2_b8b320(d, i, &v.Raw)
-		case 61:
+			if !d.HasKey(i, left, &keys[46]) {
+				break
+			}
+			i, field, left = i+keys[46].Size, 46, left.Next()
+			fallthrough
+		case 46:
 			i = packDecodeAddr_b8b320(d, i, &v.Address)
-		case 62:
+			if !d.HasKey(i, left, &keys[47]) {
+				break
+			}
+			i, field, left = i+keys[47].Size, 47, left.Next()
+			fallthrough
+		case 47:
 			i = packrt.DecodePointer(d, i, &v.Pointed, packDecodeAddr_b8b320)
-		case 63:
+			if !d.HasShortKey(i, left, &keys[48]) {
+				break
+			}
+			i, field, left = i+keys[48].Size, 48, left.Next()
+			fallthrough
+		case 48:
 			i = packDecodeSpan_b8b320(d, i, &v.Span)
-		case 64:
+			if !d.HasShortKey(i, left, &keys[49]) {
+				break
+			}
+			i, field, left = i+keys[49].Size, 49, left.Next()
+			fallthrough
+		case 49:
 			i = packDecodeMask_b8b320(d, i, &v.Mask)
-		case 65:
+			if !d.HasShortKey(i, left, &keys[50]) {
+				break
+			}
+			i, field, left = i+keys[50].Size, 50, left.Next()
+			fallthrough
+		case 50:
 			i = d.Reflect(i, &v.Signal)
-		case 66:
+			if !d.HasKey(i, left, &keys[51]) {
+				break
+			}
+			i, field, left = i+keys[51].Size, 51, left.Next()
+			fallthrough
+		case 51:
 			i = d.Reflect(i, &v.NoSignal)
-		case 67:
+			if !d.HasKey(i, left, &keys[52]) {
+				break
+			}
+			i, field, left = i+keys[52].Size, 52, left.Next()
+			fallthrough
+		case 52:
 			i = d.Reflect(i, &v.ZeroSignal)
-		case 68:
+			if !d.HasKey(i, left, &keys[53]) {
+				break
+			}
+			i, field, left = i+keys[53].Size, 53, left.Next()
+			fallthrough
+		case 53:
 			i = packDecodeAnySlice_b8b320(d, i, &v.Channels)
-		case 69:
+			if !d.HasKey(i, left, &keys[54]) {
+				break
+			}
+			i, field, left = i+keys[54].Size, 54, left.Next()
+			fallthrough
+		case 54:
 			i = packDecodeInt8ByPoint_b8b320(d, i, &v.ByPoint)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysValues_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysValues_b8b320 = packrt.Keys{Names: []string{
 	"Bool", "Int", "Int8", "Int64", "Uint16", "Uint64", "Float32", "Float64", "String", "Level",
-	"AKeyOf29BytesThatFitsARunNo01", "AKeyOf29BytesThatFitsARunNo02", "AKeyOf29BytesThatFitsARunNo03",
-	"AKeyOf29BytesThatFitsARunNo04", "AKeyOf29BytesThatFitsARunNo05", "AKeyOf29BytesThatFitsARunNo06",
-	"AKeyOf29BytesThatFitsARunNo07", "AKeyOf29BytesThatFitsARunNo08", "AKeyOf29BytesThatFitsARunNo09",
-	"ShortKeyRun01", "ShortKeyRun02", "ShortKeyRun03", "ShortKeyRun04", "ShortKeyRun05",
-	"ShortKeyRun06", "ShortKeyRun07", "ShortKeyRun08", "ShortKeyRun09", "<bool>", "<int>", "<float>",
-	"<string>", "quoted", "Pointer", "Nil", "Point", "Points", "Empty", "None", "Strings", "Ints",
-	"Int64s", "Floats", "Pair", "Flags", "Bytes", "Octets", "Digest", "ByName", "ByNumber",
-	"ByAddress", "Any", "Shapes", "Promoted", "Unsettable", "Time", "TimeAt", "Duration", "Big",
-	"Number", "Raw", "Address", "Pointed", "Span", "Mask", "Signal", "NoSignal", "ZeroSignal",
-	"Channels", "ByPoint",
+	"<bool>", "<int>", "<uint>", "<float>", "<string>", "quoted", "Pointer", "Nil", "Point", "Points",
+	"Empty", "None", "Strings", "Ints", "Int64s", "Floats", "Uint16s", "Float32s", "Pair", "Flags",
+	"Bytes", "Octets", "Digest", "ByName", "ByNumber", "ByAddress", "Any", "Shapes", "Promoted",
+	"Unsettable", "Time", "TimeAt", "Duration", "Big", "Number", "Raw", "Address", "Pointed", "Span",
+	"Mask", "Signal", "NoSignal", "ZeroSignal", "Channels", "ByPoint",
 }}
 
 func packEncodeBoolArray_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *[2]bool) int {
@@ -2234,6 +3578,14 @@ func packEncodeInt8ByPoint_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *ma
 	return packrt.EncodeMap(e, i, k, *v, &packSlotInt8ByPoint_b8b320, packEncodePoint_b8b320, packEncodeInt8_b8b320)
 }
 
+func packDecodeUint16Slice_b8b320(d *packrt.Decoder, i int, v *[]uint16) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotUint16Slice_b8b320, packDecodeUint16_b8b320)
+}
+
+func packDecodeFloat32Slice_b8b320(d *packrt.Decoder, i int, v *[]float32) int {
+	return packrt.DecodeSlice(d, i, v, &packSlotFloat32Slice_b8b320, (*packrt.Decoder).Float32)
+}
+
 func packDecodeBoolArray_b8b320(d *packrt.Decoder, i int, v *[2]bool) int {
 	return packrt.DecodeArray(d, i, v[:], (*packrt.Decoder).Bool)
 }
@@ -2339,6 +3691,14 @@ func packEncodeInt8_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *int8) int
 	return e.Int(i, k, int64(*v))
 }
 
+var packSlotUint16Slice_b8b320 rt.Slot
+
+func packDecodeUint16_b8b320(d *packrt.Decoder, i int, v *uint16) int {
+	return packrt.DecodeUnsigned(d, i, v)
+}
+
+var packSlotFloat32Slice_b8b320 rt.Slot
+
 func packDecodeOctet_b8b320(d *packrt.Decoder, i int, v *Octet) int {
 	if d.HasExtensions() {
 		if end, ok := d.Extension(i, v); ok {
@@ -2364,19 +3724,202 @@ func packDecodeInt8_b8b320(d *packrt.Decoder, i int, v *int8) int {
 	return packrt.DecodeSigned(d, i, v)
 }
 
+func packEncodeRun_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Run) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysRun_b8b320)
+	if len(keys) >= 17 {
+		i = e.Open(e.Key(i, k), &keys[16])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRun_b8b320, nil, 0)
+	}
+	if len(keys) < 16 {
+		return i
+	}
+	i = e.PutInt(e.Key(i, &keys[0]), v.AKeyOf29BytesThatFitsARunNo01)
+	i = e.PutInt(e.Key(i, &keys[1]), v.AKeyOf29BytesThatFitsARunNo02)
+	i = e.PutInt(e.Key(i, &keys[2]), v.AKeyOf29BytesThatFitsARunNo03)
+	i = e.PutInt(e.Key(i, &keys[3]), v.AKeyOf29BytesThatFitsARunNo04)
+	i = e.PutInt(e.Key(i, &keys[4]), v.AKeyOf29BytesThatFitsARunNo05)
+	i = e.PutInt(e.Key(i, &keys[5]), v.AKeyOf29BytesThatFitsARunNo06)
+	i = e.PutInt(e.Key(i, &keys[6]), v.AKeyOf29BytesThatFitsARunNo07)
+	i = e.PutInt(e.Key(i, &keys[7]), v.AKeyOf29BytesThatFitsARunNo08)
+	i = e.Room(i)
+	i = e.PutString(e.ShortKey(i, &keys[8]), v.ShortKeyRun01)
+	i = e.PutString(e.ShortKey(i, &keys[9]), v.ShortKeyRun02)
+	i = e.PutString(e.ShortKey(i, &keys[10]), v.ShortKeyRun03)
+	i = e.PutString(e.ShortKey(i, &keys[11]), v.ShortKeyRun04)
+	i = e.PutString(e.ShortKey(i, &keys[12]), v.ShortKeyRun05)
+	i = e.PutString(e.ShortKey(i, &keys[13]), v.ShortKeyRun06)
+	i = e.PutString(e.ShortKey(i, &keys[14]), v.ShortKeyRun07)
+	i = e.PutString(e.ShortKey(i, &keys[15]), v.ShortKeyRun08)
+	return e.End(i)
+}
+
+func packDecodeRun_b8b320(d *packrt.Decoder, i int, v *Run) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysRun_b8b320)
+	_ = keys[15] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo01)
+			if !d.HasKey(i, left, &keys[1]) || !d.HasKeyTail(i, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo02)
+			if !d.HasKey(i, left, &keys[2]) || !d.HasKeyTail(i, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
+		case 2:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo03)
+			if !d.HasKey(i, left, &keys[3]) || !d.HasKeyTail(i, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
+		case 3:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo04)
+			if !d.HasKey(i, left, &keys[4]) || !d.HasKeyTail(i, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
+		case 4:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo05)
+			if !d.HasKey(i, left, &keys[5]) || !d.HasKeyTail(i, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
+		case 5:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo06)
+			if !d.HasKey(i, left, &keys[6]) || !d.HasKeyTail(i, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
+		case 6:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo07)
+			if !d.HasKey(i, left, &keys[7]) || !d.HasKeyTail(i, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
+		case 7:
+			i = d.Int64(i, &v.AKeyOf29BytesThatFitsARunNo08)
+			if !d.HasKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
+		case 8:
+			i = d.String(i, &v.ShortKeyRun01)
+			if !d.HasKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
+		case 9:
+			i = d.String(i, &v.ShortKeyRun02)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
+		case 10:
+			i = d.String(i, &v.ShortKeyRun03)
+			if !d.HasKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
+		case 11:
+			i = d.String(i, &v.ShortKeyRun04)
+			if !d.HasKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
+		case 12:
+			i = d.String(i, &v.ShortKeyRun05)
+			if !d.HasKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
+		case 13:
+			i = d.String(i, &v.ShortKeyRun06)
+			if !d.HasKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
+		case 14:
+			i = d.String(i, &v.ShortKeyRun07)
+			if !d.HasKey(i, left, &keys[15]) {
+				break
+			}
+			i, field, left = i+keys[15].Size, 15, left.Next()
+			fallthrough
+		case 15:
+			i = d.String(i, &v.ShortKeyRun08)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRun_b8b320, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+var packKeysRun_b8b320 = packrt.Keys{Names: []string{
+	"AKeyOf29BytesThatFitsARunNo01", "AKeyOf29BytesThatFitsARunNo02", "AKeyOf29BytesThatFitsARunNo03",
+	"AKeyOf29BytesThatFitsARunNo04", "AKeyOf29BytesThatFitsARunNo05", "AKeyOf29BytesThatFitsARunNo06",
+	"AKeyOf29BytesThatFitsARunNo07", "AKeyOf29BytesThatFitsARunNo08", "ShortKeyRun01", "ShortKeyRun02",
+	"ShortKeyRun03", "ShortKeyRun04", "ShortKeyRun05", "ShortKeyRun06", "ShortKeyRun07",
+	"ShortKeyRun08",
+}}
+
 func packEncodeSparse_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Sparse) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
 			return end
 		}
 	}
-	present := [...]bool{
-		v.Number != 0,
-		v.Text != "",
-		!rt.IsZeroValue(&v.Point),
-		!v.Time.IsZero(),
+	var present [4]bool
+	count := 0
+	if v.Number != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysSparse_b8b320, present[:], 0)
+	if v.Text != "" {
+		present[1], count = true, count+1
+	}
+	if !rt.IsZeroValue(&v.Point) {
+		present[2], count = true, count+1
+	}
+	if !v.Time.IsZero() {
+		present[3], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysSparse_b8b320)
+	if len(keys) >= 5 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSparse_b8b320, present[:], 0)
+	}
 	if len(keys) < 4 {
 		return i
 	}
@@ -2401,25 +3944,41 @@ func packDecodeSparse_b8b320(d *packrt.Decoder, i int, v *Sparse) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysSparse_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysSparse_b8b320, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSparse_b8b320)
+	_ = keys[3] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.Number)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			i = d.String(i, &v.Text)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			i = packDecodePoint_b8b320(d, i, &v.Point)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			i = packDecodeTime_b8b320(d, i, &v.Time)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSparse_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysSparse_b8b320 = packrt.Keys{Names: []string{"number", "text", "point", "time"}}
@@ -2430,7 +3989,12 @@ func packEncodeRenamed2_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renam
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRenamed2_b8b320)
+	keys := e.Ready(i, k, &packKeysRenamed2_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRenamed2_b8b320, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2444,19 +4008,19 @@ func packDecodeRenamed2_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRenamed2_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRenamed2_b8b320, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysRenamed2_b8b320)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRenamed2_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRenamed2_b8b320 = packrt.Keys{Names: []string{"7"}, Integers: []bool{true}}
@@ -2467,7 +4031,12 @@ func packEncodeRenamed3_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renam
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRenamed3_b8b320)
+	keys := e.Ready(i, k, &packKeysRenamed3_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRenamed3_b8b320, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2481,19 +4050,19 @@ func packDecodeRenamed3_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRenamed3_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRenamed3_b8b320, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysRenamed3_b8b320)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRenamed3_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRenamed3_b8b320 = packrt.Keys{Names: []string{"b"}}
@@ -2504,7 +4073,12 @@ func packEncodeRenamed4_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renam
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysRenamed4_b8b320)
+	keys := e.Ready(i, k, &packKeysRenamed4_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysRenamed4_b8b320, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -2518,19 +4092,19 @@ func packDecodeRenamed4_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysRenamed4_b8b320)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysRenamed4_b8b320, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysRenamed4_b8b320)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			i = d.Int(i, &v.N)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysRenamed4_b8b320, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysRenamed4_b8b320 = packrt.Keys{Names: []string{"c"}}

@@ -31,15 +31,9 @@ type Values struct {
 	String  string
 	Level   Level
 
-	// Many members in a row, with the longest keys and values that need no check for room.
-	AKeyOf29BytesThatFitsARunNo01, AKeyOf29BytesThatFitsARunNo02, AKeyOf29BytesThatFitsARunNo03 int64
-	AKeyOf29BytesThatFitsARunNo04, AKeyOf29BytesThatFitsARunNo05, AKeyOf29BytesThatFitsARunNo06 int64
-	AKeyOf29BytesThatFitsARunNo07, AKeyOf29BytesThatFitsARunNo08, AKeyOf29BytesThatFitsARunNo09 int64
-	ShortKeyRun01, ShortKeyRun02, ShortKeyRun03, ShortKeyRun04, ShortKeyRun05                   string
-	ShortKeyRun06, ShortKeyRun07, ShortKeyRun08, ShortKeyRun09                                  string
-
 	EscapedBool   bool    `json:"<bool>"`
 	EscapedInt    int     `json:"<int>"`
+	EscapedUint   uint    `json:"<uint>"`
 	EscapedFloat  float64 `json:"<float>"`
 	EscapedString string  `json:"<string>"`
 	Quoted        *int    `json:"quoted,string"`
@@ -53,6 +47,8 @@ type Values struct {
 	Ints         []int
 	Int64s       []int64
 	Floats       []float64
+	Uint16s      []uint16
+	Float32s     []float32
 	Pair         [2]float64
 	Flags        [2]bool
 	Bytes        []byte
@@ -94,6 +90,16 @@ type (
 	hidden   struct{ Unsettable int }
 )
 
+// A Run has as many members as are written after one check for room, with the longest keys and values that allow it.
+//
+//kiln:generate
+type Run struct {
+	AKeyOf29BytesThatFitsARunNo01, AKeyOf29BytesThatFitsARunNo02, AKeyOf29BytesThatFitsARunNo03, AKeyOf29BytesThatFitsARunNo04 int64
+	AKeyOf29BytesThatFitsARunNo05, AKeyOf29BytesThatFitsARunNo06, AKeyOf29BytesThatFitsARunNo07, AKeyOf29BytesThatFitsARunNo08 int64
+
+	ShortKeyRun01, ShortKeyRun02, ShortKeyRun03, ShortKeyRun04, ShortKeyRun05, ShortKeyRun06, ShortKeyRun07, ShortKeyRun08 string
+}
+
 // Addressed is written differently by JSON if it has no address.
 //
 //kiln:generate json
@@ -115,14 +121,12 @@ type Skipped struct{}
 var moment = time.Date(2026, 12, 25, 17, 4, 5, 123456789, time.UTC)
 
 func init() {
-	const longest, text = math.MinInt64, "a string that has thirty-two byt"
 	values := &Values{
 		true, -1 << 31, -128, math.MaxInt64, 65535, math.MaxUint64, 0.1, -1.5e300, "<é>\n\"\u2028😀", -3,
-		longest, longest, longest, longest, longest, longest, longest, longest, longest,
-		text, text, text, text, text, text, text, text, text,
-		true, 1, 2.5, "&", new(7), 0,
+		true, 1, 2, 2.5, "&", new(7), 0,
 		&Point{1, 2}, nil, Point{-33, 128}, []Point{{3, 4}, {256, 65536}}, []Point{}, nil,
-		[]string{"", "a"}, []int{0, -1, 24}, []int64{1 << 32, -1 << 40}, []float64{0, 1, 1e-7}, [2]float64{1e21, 0.5}, [2]bool{true, false},
+		[]string{"", "a"}, []int{0, -1, 24}, []int64{1 << 32, -1 << 40}, []float64{0, 1, 1e-7},
+		[]uint16{0, 255, 65535}, []float32{0.1, -2}, [2]float64{1e21, 0.5}, [2]bool{true, false},
 		[]byte{0, 255}, []Octet{1, 2}, [2]byte{3, 4},
 		map[string]int{"k": 1}, map[int]string{-1: "v"}, map[netip.Addr]bool{netip.IPv6Loopback(): true},
 		map[string]any{"k": []any{nil, true, 1.5, "s"}}, []Shape{Circle{2}, &Path{[]Point{{5, 6}}}, nil},
@@ -135,6 +139,11 @@ func init() {
 	frozen.JSON("values", values, json.Options{})
 	frozen.Packed("values", values)
 	frozen.JSON("addressed", &Addressed{5}, json.Options{})
+
+	const n, s = math.MinInt64, "a string of thirty-two bytes ..."
+	run := &Run{n, n, n, n, n, n, n, n, s, s, s, s, s, s, s, s}
+	frozen.JSON("run", run, json.Options{})
+	frozen.Packed("run", run)
 
 	frozen.JSON("sparse_empty", &Sparse{}, json.Options{})
 	frozen.Packed("sparse_empty", &Sparse{})

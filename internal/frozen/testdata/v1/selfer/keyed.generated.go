@@ -46,7 +46,12 @@ func (v *Keyed) IsCodecEmpty() bool { return rt.IsZeroValue(v) }
 func (*Keyed) KilnCodec() string { return "codec !toarray omit_empty tags=db" }
 
 func jsonEncodeKeyed_936f35(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Keyed) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysKeyed_936f35)
+	keys := e.Ready(i, k, &jsonKeysKeyed_936f35)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysKeyed_936f35)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -64,8 +69,11 @@ func jsonDecodeKeyed_936f35(d *jsonrt.Decoder, i int, v *Keyed) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysKeyed_936f35, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysKeyed_936f35)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.A)
@@ -73,6 +81,11 @@ func jsonDecodeKeyed_936f35(d *jsonrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -80,10 +93,10 @@ func jsonDecodeKeyed_936f35(d *jsonrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.B)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysKeyed_936f35, field)
 	}
+	return i
 }
 
 var jsonKeysKeyed_936f35 = jsonrt.Keys{Names: []string{"a", "B"}}
@@ -94,11 +107,20 @@ func packEncodeKeyed_936f35(e *packrt.Encoder, i int, k *packrt.Key, v *Keyed) i
 			return end
 		}
 	}
-	present := [...]bool{
-		v.A != 0,
-		v.B != 0,
+	var present [2]bool
+	count := 0
+	if v.A != 0 {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysKeyed_936f35, present[:], 0)
+	if v.B != 0 {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysKeyed_936f35)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysKeyed_936f35, present[:], 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -121,13 +143,9 @@ func packDecodeKeyed_936f35(d *packrt.Decoder, i int, v *Keyed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysKeyed_936f35)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysKeyed_936f35, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysKeyed_936f35)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -136,6 +154,11 @@ func packDecodeKeyed_936f35(d *packrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -144,8 +167,13 @@ func packDecodeKeyed_936f35(d *packrt.Decoder, i int, v *Keyed) int {
 				i = d.Int(i, &v.B)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysKeyed_936f35, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysKeyed_936f35 = packrt.Keys{Names: []string{"a", "B"}, NeverArray: true}

@@ -74,7 +74,12 @@ func (v *Embedded) IsCodecEmpty() bool { return rt.IsZeroValue(v) }
 func (*Embedded) KilnCodec() string { return "codec" }
 
 func jsonEncodeValues_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysValues_dbeb30)
+	keys := e.Ready(i, k, &jsonKeysValues_dbeb30)
+	if len(keys) >= 15 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysValues_dbeb30)
+	}
 	if len(keys) < 15 {
 		return i
 	}
@@ -91,10 +96,16 @@ func jsonEncodeValues_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values)
 	i = e.Bytes(i, &keys[5], v.Bytes)
 	i = jsonEncodeBoolArray_dbeb30(e, i, &keys[6], &v.Pair)
 	i = jsonEncodeIntByString_dbeb30(e, i, &keys[7], &v.Counts)
-	i = e.Untyped(i, &keys[8], v.Any)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[8]))
+	} else {
+		i = e.Untyped(i, &keys[8], v.Any)
+	}
 	i = e.TimeOrNull(i, &keys[9], &v.Time)
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.ShortKey(i, &keys[10]))
 	} else {
 		i = jsonEncodeGuest_dbeb30(e, i, &keys[10], v.Pointer)
 	}
@@ -112,8 +123,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysValues_dbeb30, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysValues_dbeb30)
+	_ = keys[14] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) && !(v.Embedded != nil) {
 				i = d.Mismatch(i)
@@ -126,6 +140,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Int(i, &v.Embedded.Promoted)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Int)
@@ -133,6 +152,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Int(i, &v.Int)
 			}
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Uint)
@@ -140,6 +164,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = jsonrt.DecodeUnsigned(d, i, &v.Uint)
 			}
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.Float)
@@ -147,6 +176,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Float64(i, &v.Float)
 			}
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.String)
@@ -154,14 +188,39 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.String(i, &v.String)
 			}
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
 		case 5:
 			i = jsonDecodeByteSlice_dbeb30(d, i, &v.Bytes)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
 		case 6:
 			i = jsonDecodeBoolArray_dbeb30(d, i, &v.Pair)
+			if i, ok = d.NextKey(i, &keys[7]); !ok {
+				break
+			}
+			field = 7
+			fallthrough
 		case 7:
 			i = jsonDecodeIntByString_dbeb30(d, i, &v.Counts)
+			if i, ok = d.NextKey(i, &keys[8]); !ok {
+				break
+			}
+			field = 8
+			fallthrough
 		case 8:
 			i = d.Held(i, &v.Any)
+			if i, ok = d.NextKey(i, &keys[9]); !ok {
+				break
+			}
+			field = 9
+			fallthrough
 		case 9:
 			if d.IsNull(i) {
 				rt.Clear(&v.Time)
@@ -169,6 +228,11 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Method(i, rt.UnmarshalJSON, &v.Time)
 			}
+			if i, ok = d.NextKey(i, &keys[10]); !ok {
+				break
+			}
+			field = 10
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(v.Pointer)
@@ -176,18 +240,38 @@ func jsonDecodeValues_dbeb30(d *jsonrt.Decoder, i int, v *Values) int {
 			} else {
 				i = jsonrt.DecodePointer(d, i, &v.Pointer, jsonDecodeGuest_dbeb30)
 			}
+			if i, ok = d.NextKey(i, &keys[11]); !ok {
+				break
+			}
+			field = 11
+			fallthrough
 		case 11:
 			i = jsonDecodeGuest_dbeb30(d, i, &v.Empty)
+			if i, ok = d.NextKey(i, &keys[12]); !ok {
+				break
+			}
+			field = 12
+			fallthrough
 		case 12:
 			i = jsonDecodeOwn_dbeb30(d, i, &v.Own)
+			if i, ok = d.NextKey(i, &keys[13]); !ok {
+				break
+			}
+			field = 13
+			fallthrough
 		case 13:
 			i = jsonDecodeTuple_dbeb30(d, i, &v.Tuple)
+			if i, ok = d.NextKey(i, &keys[14]); !ok {
+				break
+			}
+			field = 14
+			fallthrough
 		case 14:
 			i = jsonDecodeKeyed_dbeb30(d, i, &v.Keyed)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysValues_dbeb30, field)
 	}
+	return i
 }
 
 var jsonKeysValues_dbeb30 = jsonrt.Keys{Names: []string{
@@ -214,7 +298,12 @@ func jsonEncodeGuest_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Guest) i
 	if jsonGuestGuest_dbeb30.HasHome(&kilnFile_dbeb30, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysGuest_dbeb30)
+	keys := e.Ready(i, k, &jsonKeysGuest_dbeb30)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysGuest_dbeb30)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -233,7 +322,12 @@ func jsonEncodeTuple_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Tuple) i
 	if jsonGuestTuple_dbeb30.HasHome(&kilnFile_dbeb30, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysTuple_dbeb30)
+	keys := e.Ready(i, k, &jsonKeysTuple_dbeb30)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysTuple_dbeb30)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -246,7 +340,12 @@ func jsonEncodeKeyed_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Keyed) i
 	if jsonGuestKeyed_dbeb30.HasHome(&kilnFile_dbeb30, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	i, keys := e.BeginObject(i, k, &jsonKeysKeyed_dbeb30)
+	keys := e.Ready(i, k, &jsonKeysKeyed_dbeb30)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysKeyed_dbeb30)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -287,8 +386,9 @@ func jsonDecodeGuest_dbeb30(d *jsonrt.Decoder, i int, v *Guest) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysGuest_dbeb30, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysGuest_dbeb30)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.N)
@@ -296,10 +396,10 @@ func jsonDecodeGuest_dbeb30(d *jsonrt.Decoder, i int, v *Guest) int {
 			} else {
 				i = d.Int(i, &v.N)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysGuest_dbeb30, field)
 	}
+	return i
 }
 
 func jsonDecodeOwn_dbeb30(d *jsonrt.Decoder, i int, v *Own) int {
@@ -321,8 +421,11 @@ func jsonDecodeTuple_dbeb30(d *jsonrt.Decoder, i int, v *Tuple) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysTuple_dbeb30, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysTuple_dbeb30)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.A)
@@ -330,6 +433,11 @@ func jsonDecodeTuple_dbeb30(d *jsonrt.Decoder, i int, v *Tuple) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -337,10 +445,10 @@ func jsonDecodeTuple_dbeb30(d *jsonrt.Decoder, i int, v *Tuple) int {
 			} else {
 				i = d.Int(i, &v.B)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysTuple_dbeb30, field)
 	}
+	return i
 }
 
 func jsonDecodeKeyed_dbeb30(d *jsonrt.Decoder, i int, v *Keyed) int {
@@ -351,8 +459,11 @@ func jsonDecodeKeyed_dbeb30(d *jsonrt.Decoder, i int, v *Keyed) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysKeyed_dbeb30, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysKeyed_dbeb30)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.A)
@@ -360,6 +471,11 @@ func jsonDecodeKeyed_dbeb30(d *jsonrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -367,10 +483,10 @@ func jsonDecodeKeyed_dbeb30(d *jsonrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.B)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysKeyed_dbeb30, field)
 	}
+	return i
 }
 
 var jsonSlotIntByString_dbeb30 rt.Slot
@@ -418,7 +534,12 @@ func jsonDecodeInt_dbeb30(d *jsonrt.Decoder, i int, v *int) int {
 }
 
 func jsonEncodeEmbedded_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Embedded) int {
-	i, keys := e.BeginObject(i, k, &jsonKeysEmbedded_dbeb30)
+	keys := e.Ready(i, k, &jsonKeysEmbedded_dbeb30)
+	if len(keys) >= 1 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysEmbedded_dbeb30)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -431,8 +552,9 @@ func jsonDecodeEmbedded_dbeb30(d *jsonrt.Decoder, i int, v *Embedded) int {
 		rt.Clear(v)
 		return d.Mismatch(i)
 	}
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysEmbedded_dbeb30, field); field {
+	i, field, _ := d.BeginObject(i, &jsonKeysEmbedded_dbeb30)
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			if d.IsNull(i) {
 				rt.Clear(&v.Promoted)
@@ -440,10 +562,10 @@ func jsonDecodeEmbedded_dbeb30(d *jsonrt.Decoder, i int, v *Embedded) int {
 			} else {
 				i = d.Int(i, &v.Promoted)
 			}
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysEmbedded_dbeb30, field)
 	}
+	return i
 }
 
 var jsonKeysEmbedded_dbeb30 = jsonrt.Keys{Names: []string{"Promoted"}}
@@ -454,10 +576,17 @@ func packEncodeValues_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Values)
 			return end
 		}
 	}
-	present := [...]bool{
-		!rt.IsZeroValue(&v.Empty),
+	var present [1]bool
+	count := 14
+	if !rt.IsZeroValue(&v.Empty) {
+		present[0], count = true, count+1
 	}
-	i, keys := e.BeginSparseStruct(i, k, &packKeysValues_dbeb30, present[:], 0)
+	keys := e.Ready(i, k, &packKeysValues_dbeb30)
+	if len(keys) >= 16 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysValues_dbeb30, present[:], 0)
+	}
 	if len(keys) < 15 {
 		return i
 	}
@@ -466,17 +595,24 @@ func packEncodeValues_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Values)
 	} else {
 		i = e.Null(i, &keys[0])
 	}
-	i = e.Int(i, &keys[1], int64(v.Int))
-	i = e.Uint(i, &keys[2], uint64(v.Uint))
+	i = e.Room(i)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
+	i = e.PutUint(e.ShortKey(i, &keys[2]), uint64(v.Uint))
 	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Float)
 	i = e.PutString(e.ShortKey(i, &keys[4]), v.String)
 	i = e.Bytes(i, &keys[5], v.Bytes)
 	i = packEncodeBoolArray_dbeb30(e, i, &keys[6], &v.Pair)
 	i = packEncodeIntByString_dbeb30(e, i, &keys[7], &v.Counts)
-	i = e.Any(i, &keys[8], v.Any)
+	i = e.Room(i)
+	if v.Any == nil {
+		i = e.PutNull(e.ShortKey(i, &keys[8]))
+	} else {
+		i = e.Any(i, &keys[8], v.Any)
+	}
 	i = packEncodeTime_dbeb30(e, i, &keys[9], &v.Time)
+	i = e.Room(i)
 	if v.Pointer == nil {
-		i = e.Null(i, &keys[10])
+		i = e.PutNull(e.ShortKey(i, &keys[10]))
 	} else {
 		i = packEncodeGuest_dbeb30(e, i, &keys[10], v.Pointer)
 	}
@@ -503,13 +639,9 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysValues_dbeb30)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysValues_dbeb30, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysValues_dbeb30)
+	_ = keys[14] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) && !(v.Embedded != nil) {
@@ -523,6 +655,11 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Int(i, &v.Embedded.Promoted)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.Int)
@@ -530,6 +667,11 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Int(i, &v.Int)
 			}
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
 		case 2:
 			if d.IsNull(i) {
 				rt.Clear(&v.Uint)
@@ -537,6 +679,11 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = packrt.DecodeUnsigned(d, i, &v.Uint)
 			}
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
 		case 3:
 			if d.IsNull(i) {
 				rt.Clear(&v.Float)
@@ -544,6 +691,11 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.Float64(i, &v.Float)
 			}
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
 		case 4:
 			if d.IsNull(i) {
 				rt.Clear(&v.String)
@@ -551,16 +703,46 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = d.String(i, &v.String)
 			}
+			if !d.HasShortKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
 		case 5:
 			i = packDecodeByteSlice_dbeb30(d, i, &v.Bytes)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
 		case 6:
 			i = packDecodeBoolArray_dbeb30(d, i, &v.Pair)
+			if !d.HasShortKey(i, left, &keys[7]) {
+				break
+			}
+			i, field, left = i+keys[7].Size, 7, left.Next()
+			fallthrough
 		case 7:
 			i = packDecodeIntByString_dbeb30(d, i, &v.Counts)
+			if !d.HasShortKey(i, left, &keys[8]) {
+				break
+			}
+			i, field, left = i+keys[8].Size, 8, left.Next()
+			fallthrough
 		case 8:
 			i = d.Any(i, &v.Any)
+			if !d.HasShortKey(i, left, &keys[9]) {
+				break
+			}
+			i, field, left = i+keys[9].Size, 9, left.Next()
+			fallthrough
 		case 9:
 			i = packDecodeTime_dbeb30(d, i, &v.Time)
+			if !d.HasKey(i, left, &keys[10]) {
+				break
+			}
+			i, field, left = i+keys[10].Size, 10, left.Next()
+			fallthrough
 		case 10:
 			if d.IsNull(i) {
 				rt.Clear(v.Pointer)
@@ -568,17 +750,42 @@ func packDecodeValues_dbeb30(d *packrt.Decoder, i int, v *Values) int {
 			} else {
 				i = packrt.DecodePointer(d, i, &v.Pointer, packDecodeGuest_dbeb30)
 			}
+			if !d.HasShortKey(i, left, &keys[11]) {
+				break
+			}
+			i, field, left = i+keys[11].Size, 11, left.Next()
+			fallthrough
 		case 11:
 			i = packDecodeGuest_dbeb30(d, i, &v.Empty)
+			if !d.HasShortKey(i, left, &keys[12]) {
+				break
+			}
+			i, field, left = i+keys[12].Size, 12, left.Next()
+			fallthrough
 		case 12:
 			i = packDecodeOwn_dbeb30(d, i, &v.Own)
+			if !d.HasShortKey(i, left, &keys[13]) {
+				break
+			}
+			i, field, left = i+keys[13].Size, 13, left.Next()
+			fallthrough
 		case 13:
 			i = packDecodeTuple_dbeb30(d, i, &v.Tuple)
+			if !d.HasShortKey(i, left, &keys[14]) {
+				break
+			}
+			i, field, left = i+keys[14].Size, 14, left.Next()
+			fallthrough
 		case 14:
 			i = packDecodeKeyed_dbeb30(d, i, &v.Keyed)
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysValues_dbeb30, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysValues_dbeb30 = packrt.Keys{Names: []string{
@@ -619,7 +826,12 @@ func packEncodeGuest_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Guest) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysGuest_dbeb30)
+	keys := e.Ready(i, k, &packKeysGuest_dbeb30)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysGuest_dbeb30, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -648,7 +860,12 @@ func packEncodeTuple_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTuple_dbeb30)
+	keys := e.Ready(i, k, &packKeysTuple_dbeb30)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTuple_dbeb30, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -666,7 +883,12 @@ func packEncodeKeyed_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Keyed) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysKeyed_dbeb30)
+	keys := e.Ready(i, k, &packKeysKeyed_dbeb30)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysKeyed_dbeb30, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -725,13 +947,8 @@ func packDecodeGuest_dbeb30(d *packrt.Decoder, i int, v *Guest) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysGuest_dbeb30)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysGuest_dbeb30, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysGuest_dbeb30)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -741,8 +958,13 @@ func packDecodeGuest_dbeb30(d *packrt.Decoder, i int, v *Guest) int {
 				i = d.Int(i, &v.N)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysGuest_dbeb30, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeOwn_dbeb30(d *packrt.Decoder, i int, v *Own) int {
@@ -774,13 +996,9 @@ func packDecodeTuple_dbeb30(d *packrt.Decoder, i int, v *Tuple) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTuple_dbeb30)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTuple_dbeb30, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTuple_dbeb30)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -789,6 +1007,11 @@ func packDecodeTuple_dbeb30(d *packrt.Decoder, i int, v *Tuple) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -797,8 +1020,13 @@ func packDecodeTuple_dbeb30(d *packrt.Decoder, i int, v *Tuple) int {
 				i = d.Int(i, &v.B)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTuple_dbeb30, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 func packDecodeKeyed_dbeb30(d *packrt.Decoder, i int, v *Keyed) int {
@@ -814,13 +1042,9 @@ func packDecodeKeyed_dbeb30(d *packrt.Decoder, i int, v *Keyed) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysKeyed_dbeb30)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysKeyed_dbeb30, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysKeyed_dbeb30)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -829,6 +1053,11 @@ func packDecodeKeyed_dbeb30(d *packrt.Decoder, i int, v *Keyed) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -837,8 +1066,13 @@ func packDecodeKeyed_dbeb30(d *packrt.Decoder, i int, v *Keyed) int {
 				i = d.Int(i, &v.B)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysKeyed_dbeb30, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packSlotIntByString_dbeb30 rt.Slot
@@ -895,7 +1129,12 @@ func packEncodeEmbedded_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Embed
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysEmbedded_dbeb30)
+	keys := e.Ready(i, k, &packKeysEmbedded_dbeb30)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k), &keys[1])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysEmbedded_dbeb30, nil, 0)
+	}
 	if len(keys) < 1 {
 		return i
 	}
@@ -913,13 +1152,8 @@ func packDecodeEmbedded_dbeb30(d *packrt.Decoder, i int, v *Embedded) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysEmbedded_dbeb30)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysEmbedded_dbeb30, field, state)
-		}
+	i, field, left, _ := d.BeginStruct(i, &packKeysEmbedded_dbeb30)
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -929,8 +1163,13 @@ func packDecodeEmbedded_dbeb30(d *packrt.Decoder, i int, v *Embedded) int {
 				i = d.Int(i, &v.Promoted)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysEmbedded_dbeb30, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysEmbedded_dbeb30 = packrt.Keys{Names: []string{"Promoted"}}

@@ -45,7 +45,12 @@ func packEncodeTuple_a47c25(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) i
 			return end
 		}
 	}
-	i, keys := e.BeginStruct(i, k, &packKeysTuple_a47c25)
+	keys := e.Ready(i, k, &packKeysTuple_a47c25)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k), &keys[2])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysTuple_a47c25, nil, 0)
+	}
 	if len(keys) < 2 {
 		return i
 	}
@@ -64,13 +69,9 @@ func packDecodeTuple_a47c25(d *packrt.Decoder, i int, v *Tuple) int {
 			return end
 		}
 	}
-	i, state, keys := d.BeginStruct(i, &packKeysTuple_a47c25)
-	for field := packrt.NoField; state != 0; {
-		if k := &keys[field+1]; state > 0 && d.HasKey(i, k) {
-			i, field, state = i+k.Size, field+1, state-1
-		} else {
-			i, field, state = d.Field(i, &packKeysTuple_a47c25, field, state)
-		}
+	i, field, left, keys := d.BeginStruct(i, &packKeysTuple_a47c25)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
 		switch field {
 		case 0:
 			if d.IsNull(i) {
@@ -79,6 +80,11 @@ func packDecodeTuple_a47c25(d *packrt.Decoder, i int, v *Tuple) int {
 			} else {
 				i = d.Int(i, &v.A)
 			}
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
 		case 1:
 			if d.IsNull(i) {
 				rt.Clear(&v.B)
@@ -87,8 +93,13 @@ func packDecodeTuple_a47c25(d *packrt.Decoder, i int, v *Tuple) int {
 				i = d.Int(i, &v.B)
 			}
 		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysTuple_a47c25, field, left)
 	}
-	return d.EndStruct(i)
+	i = d.EndStruct(i)
+	return i
 }
 
 var packKeysTuple_a47c25 = packrt.Keys{Names: []string{"A", "B"}, ToArray: true}

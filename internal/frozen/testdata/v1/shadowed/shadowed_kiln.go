@@ -36,7 +36,12 @@ func (v *Record) UnmarshalJSON(data []builtin.Uint8) builtin.Error {
 }
 
 func jsonEncodeRecord_cb9cd9(e *jsonrt.Encoder, i builtin.Int, k *jsonrt.Key, v *Record) builtin.Int {
-	i, keys := e.BeginObject(i, k, &jsonKeysRecord_cb9cd9)
+	keys := e.Ready(i, k, &jsonKeysRecord_cb9cd9)
+	if builtin.Len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysRecord_cb9cd9)
+	}
 	if builtin.Len(keys) < 2 {
 		return i
 	}
@@ -50,16 +55,24 @@ func jsonEncodeRecord_cb9cd9(e *jsonrt.Encoder, i builtin.Int, k *jsonrt.Key, v 
 }
 
 func jsonDecodeRecord_cb9cd9(d *jsonrt.Decoder, i builtin.Int, v *Record) builtin.Int {
-	for field := jsonrt.NoField; ; {
-		switch i, field = d.Field(i, &jsonKeysRecord_cb9cd9, field); field {
+	i, field, keys := d.BeginObject(i, &jsonKeysRecord_cb9cd9)
+	_ = keys[1] // so that no other index is checked
+	var ok builtin.Bool
+	for field != jsonrt.NoField {
+		switch field {
 		case 0:
 			i = jsonDecodeStringSlice_cb9cd9(d, i, &v.Names)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
 		case 1:
 			i = jsonDecodeAnySlice_cb9cd9(d, i, &v.Hooks)
-		default:
-			return i
 		}
+		i, field = d.Field(i, &jsonKeysRecord_cb9cd9, field)
 	}
+	return i
 }
 
 var jsonKeysRecord_cb9cd9 = jsonrt.Keys{Names: []builtin.String{"Names", "Hooks"}}
