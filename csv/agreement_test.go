@@ -15,7 +15,9 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 var pieces = []string{
@@ -39,7 +41,7 @@ func randomWords(r *rand.Rand) (list []rows.Words) {
 
 func TestVerbatimWritesWhatEncodingCSVDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for round := range 3000 {
+	for round := range rounds.Of(3000) {
 		o, list := csv.Options{Verbatim: true, CRLF: round%2 == 0, Separator: rune(",;\t| ^"[round/2%6])}, randomWords(r)
 		if len(list) > 0 && round%7 == 0 {
 			list[0].B += "\xff"
@@ -79,15 +81,15 @@ func compareWithEncodingCSV(t *testing.T, body string) (accepted bool) {
 
 func TestStrictReadsWhatEncodingCSVDoes(t *testing.T) {
 	r, accepted := rand.New(rand.NewPCG(3, 4)), 0
-	for round := range 3000 {
+	for round := range rounds.Of(3000) {
 		body, _ := csv.Options{Verbatim: true, NoHeader: true, CRLF: round%3 == 0}.Marshal(randomWords(r))
 		at := r.IntN(len(body) + 1)
 		if compareWithEncodingCSV(t, string(body[:at])+randomText(r, 1)+string(body[min(at+round%2, len(body)):])) {
 			accepted++
 		}
 	}
-	if accepted < 500 || accepted > 2500 {
-		t.Errorf("%d inputs of 3000 had rows, so one side is hardly tested", accepted)
+	if all := rounds.Of(3000); accepted < all/6 || accepted > all*5/6 {
+		t.Errorf("%d inputs of %d had rows, so one side is hardly tested", accepted, all)
 	}
 }
 
@@ -106,7 +108,7 @@ func expectRoundTrip(t *testing.T, o csv.Options, list any) {
 
 func TestAnyTextReadsBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
-	for round := range 2200 {
+	for round := range rounds.Of(2200) {
 		o := writingOptions[round%len(writingOptions)]
 		expectRoundTrip(t, o, randomWords(r))
 		expectRoundTrip(t, o, []rows.Word{{A: randomText(r, 2)}, {A: randomText(r, 1)}})
@@ -159,22 +161,30 @@ func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 func FuzzUnmarshal(f *testing.F) {
 	types := slices.Concat(rows.Others, rows.Lossless)
 	for i, row := range types {
-		data, _ := csv.Marshal(randomRows(row, 1, false))
-		f.Add(uint8(i), uint8(0), data)
+		for _, options := range []int{0, 1 + i%(len(writingOptions)-1)} {
+			data, _ := writingOptions[options].Marshal(randomRows(row, 1, false))
+			f.Add(uint8(i), uint8(options), data)
+		}
 	}
 	f.Add(uint8(0), uint8(0), []byte(messy))
+	f.Add(uint8(0), uint8(0), []byte(clean+strings.Repeat(zoe+bob, 4))) // rows that are split by vectors
+	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, which, options uint8, data []byte) {
-		expectPlacedError(t, writingOptions[int(options)%len(writingOptions)], types[int(which)%len(types)], string(data))
+		o, row := writingOptions[int(options)%len(writingOptions)], types[int(which)%len(types)]
+		w.Decode(t, data, reflect.SliceOf(row), o.Unmarshal)
+		fuzzing.Record(t, expectPlacedError(t, o, row, string(data)))
 	})
 }
 
 func FuzzStrict(f *testing.F) {
 	f.Add("a,\"b\"\"\r\n\",c\r\n\n1,2,a long last cell\n,,\r")
+	f.Add(strings.Repeat("plain,1234.5,cells that fill more than one vector\n\"quoted, with a comma\",,é\r\n", 3))
 	f.Fuzz(func(t *testing.T, body string) { compareWithEncodingCSV(t, body) })
 }
 
 func FuzzRoundTrip(f *testing.F) {
 	f.Add(uint8(0), "'=x", " ", "\"\r", 1.234)
+	f.Add(uint8(3), strings.Repeat("plain text ", 7), strings.Repeat("é;", 20), "-1", 1e21)
 	f.Fuzz(func(t *testing.T, options uint8, a, b, c string, x float64) {
 		o := writingOptions[int(options)%len(writingOptions)]
 		a, b, c = strings.ToValidUTF8(a, ""), strings.ToValidUTF8(b, ""), strings.ToValidUTF8(c, "")
@@ -191,7 +201,7 @@ func TestDamagedFilesGetAPlacedError(t *testing.T) {
 	samples := []string{messy, messy[len("sep=;\nTitle\n"):], clean + zoe + bob, inUTF16("\ufeff"+clean, binary.LittleEndian)}
 	options := append([]csv.Options{{KeepEmptyRows: true}, {Limits: kiln.Limits{MaxBytes: 70}}, {}, {}, {}}, writingOptions...)
 	types := []reflect.Type{reflect.TypeFor[rows.Sale](), reflect.TypeFor[rows.Sale](), reflect.TypeFor[rows.Open](), reflect.TypeFor[rows.Word]()}
-	for range 2000 {
+	for range rounds.Of(2000) {
 		input := samples[r.IntN(len(samples))]
 		for range 1 + r.IntN(3) {
 			at := r.IntN(len(input) + 1)
@@ -201,10 +211,12 @@ func TestDamagedFilesGetAPlacedError(t *testing.T) {
 	}
 }
 
-func expectPlacedError(t *testing.T, o csv.Options, row reflect.Type, input string) {
+// expectPlacedError returns what the input gave.
+func expectPlacedError(t *testing.T, o csv.Options, row reflect.Type, input string) string {
 	t.Helper()
-	_, err := read(t, o, row, input)
+	got, err := read(t, o, row, input)
 	if own, ok := err.(*kiln.Error); err != nil && (!ok || own.Line == 0) {
 		t.Errorf("%q: the error %v has no place", input, err)
 	}
+	return fmt.Sprint(got, err)
 }

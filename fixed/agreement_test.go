@@ -15,7 +15,9 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
 	"github.com/kiln/kiln/internal/fixture/layouts"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 // onEngine gives the same plans under a dialect that has no generated code.
@@ -77,7 +79,7 @@ func TestSameAsEncodingBinary(t *testing.T) {
 	for range 30 {
 		types = append(types, layouts.Plain...)
 	}
-	for range 400 {
+	for range rounds.Of(400) {
 		typ := randomPlainType(r, 3)
 		types = append(types, typ, reflect.SliceOf(typ))
 	}
@@ -113,7 +115,7 @@ func TestSameAsEncodingBinary(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	for _, typ := range layouts.Tagged {
 		written := 0
-		for seed := range uint64(80) {
+		for seed := range rounds.Of[uint64](80) {
 			o := fixed.Options{Order: orders[seed%2]}
 			v := random(typ, seed)
 			data, err := o.Marshal(v)
@@ -140,7 +142,7 @@ func TestRoundTrip(t *testing.T) {
 			}
 			checkDecoders(t, o, typ, data)
 		}
-		if written < 20 {
+		if written < rounds.Of(80)/5 {
 			t.Errorf("only %d values of %v could be written", written, typ)
 		}
 	}
@@ -172,14 +174,24 @@ func FuzzUnmarshal(f *testing.F) {
 		data, _ := fixed.Marshal(random(typ, 3))
 		f.Add(uint8(i), false, data)
 	}
+	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, which uint8, little bool, data []byte) {
-		typ, o := types[int(which)%len(types)], fixed.Options{}
+		typ, o := types[int(which)%len(types)], fixed.Options{Order: binary.BigEndian}
 		if little {
 			o.Order = binary.LittleEndian
 		}
+		w.Decode(t, data, typ, o.Unmarshal)
+		w.Decode(t, data, typ, onEngine(o).Unmarshal)
+		w.Decode(t, data, typ, func(data []byte, v any) error { return o.NewDecoder(bytes.NewReader(data)).Decode(v) })
 		checkDecoders(t, o, typ, data)
 		v, again := reflect.New(typ).Interface(), reflect.New(typ).Interface()
-		if o.Unmarshal(data, v) != nil {
+		_, err := o.UnmarshalFirst(data, v)
+		if want := reflect.New(typ).Interface(); slices.Contains(layouts.Plain, typ) {
+			if _, wantErr := binary.Decode(data, o.Order, want); (err == nil) != (wantErr == nil) || dump(v) != dump(want) {
+				t.Fatalf("%x\n got %s, %v\nwant %s, %v", data, dump(v), err, dump(want), wantErr)
+			}
+		}
+		if fuzzing.Record(t, dump(v), err); err != nil {
 			return
 		}
 		clean, err := o.Marshal(v)

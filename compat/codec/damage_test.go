@@ -13,7 +13,9 @@ import (
 
 	"github.com/kiln/kiln/compat/codec"
 	"github.com/kiln/kiln/internal/fixture/selfer"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 // pairs has handles that use generated code, each beside one that keeps to the engine, and reads all but times alike.
@@ -48,7 +50,10 @@ func readAlike(t *testing.T, generated, engine codec.Handle, typ reflect.Type, d
 			continue
 		}
 		again, _ := encode(engine, v)
-		results[n] = fmt.Sprintf("ok after %d bytes: %d", d.NumBytesRead(), len(again))
+		if slices.Sort(again); generated.Name() == "binc" { // maps come in any order, and with that the ids of symbols
+			again = fmt.Append(nil, len(again))
+		}
+		results[n] = fmt.Sprintf("ok after %d bytes: %q", d.NumBytesRead(), again)
 	}
 	// A stream may end, or pass its limit, before a flaw is looked at.
 	failed := func(result string) bool { return result[:2] != "ok" }
@@ -69,7 +74,7 @@ func TestDamagedInput(t *testing.T) {
 				continue
 			}
 			readAlike(t, generated[n], engine[n], typ, data)
-			for range 30 {
+			for range rounds.Of(30) {
 				damaged := bytes.Clone(data)
 				damaged[random.IntN(len(data))] = byte(random.Uint32())
 				readAlike(t, generated[n], engine[n], typ, damaged)
@@ -84,9 +89,20 @@ func FuzzDecode(f *testing.F) {
 	for n, h := range engine {
 		data, _ := encode(h, selfer.Filled{Slice: []selfer.Point{{X: 1}}, Any: map[any]any{1: second}})
 		f.Add(data, uint8(n), uint8(slices.Index(damagedTypes, reflect.TypeFor[selfer.Filled]())))
+		for i, typ := range damagedTypes {
+			v := reflect.New(typ).Interface()
+			randval.New(uint64(n)).Fill(v)
+			if data, err := encode(h, v); err == nil {
+				f.Add(data, uint8(n), uint8(i))
+			}
+		}
 	}
-	f.Fuzz(func(t *testing.T, data []byte, handle, typ uint8) {
-		n := int(handle) % len(engine)
-		readAlike(t, generated[n], engine[n], damagedTypes[int(typ)%len(damagedTypes)], data)
+	w := fuzzing.NewWatcher(f)
+	f.Fuzz(func(t *testing.T, data []byte, handle, which uint8) {
+		n, typ := int(handle)%len(engine), damagedTypes[int(which)%len(damagedTypes)]
+		for _, h := range []codec.Handle{generated[n], engine[n]} {
+			w.Decode(t, data, typ, func(data []byte, v any) error { return codec.NewDecoderBytes(data, h).Decode(v) })
+		}
+		readAlike(t, generated[n], engine[n], typ, data)
 	})
 }

@@ -7,10 +7,14 @@ import (
 	"sync"
 )
 
-// Allocated returns the bytes that a call allocates when it finds all pools empty.
-func Allocated(call func()) uint64 {
+// EmptyPools makes the next call allocate the working space that it would take over from an earlier one.
+func EmptyPools() {
 	runtime.GC()
 	runtime.GC() // a sync.Pool keeps its items through one collection
+}
+
+// Allocated returns the bytes that a call allocates.
+func Allocated(call func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	call()

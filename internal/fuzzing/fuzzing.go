@@ -38,6 +38,7 @@ func (w Watcher) Decode(t testing.TB, input []byte, typ reflect.Type, decode fun
 		}
 		// The first measure is rough, and takes in the compiling of the type.
 		if most := Allowance(typ, len(input)); roughlyAllocated(call) > most {
+			EmptyPools()
 			if used := Allocated(call); used > most {
 				t.Fatalf("%.1000q into %v: %d bytes of input took %d of memory, and may take %d", input, typ, len(input), used, most)
 			}

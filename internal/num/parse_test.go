@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/guard"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 // numberPrefix matches as much of a text as could begin a JSON number.
@@ -116,7 +119,7 @@ func TestParseRandomDigits(t *testing.T) {
 		}
 		return string(b)
 	}
-	for range 100_000 {
+	for range rounds.Of(100_000) {
 		number := []string{"", "-"}[r.IntN(2)] + strconv.Itoa(r.IntN(10))
 		if !strings.HasSuffix(number, "0") {
 			number += digits(r.IntN(1 + r.IntN(24)))
@@ -151,7 +154,7 @@ func TestParseHalfwayCases(t *testing.T) {
 		}
 	}
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 1500 {
+	for range rounds.Of(1500) {
 		// Midpoints of the second kind are short enough to fit a uint64.
 		for _, f := range []float64{math.Float64frombits(r.Uint64N(infinity64 - 1)), math.Ldexp(1+r.Float64(), 48+r.IntN(20))} {
 			around(f, math.Nextafter(f, math.MaxFloat64))
@@ -174,5 +177,9 @@ func FuzzParseFloat(f *testing.F) {
 	for _, text := range awkwardTexts {
 		f.Add(text[:min(len(text), 100)])
 	}
-	f.Fuzz(checkParse)
+	area := guard.New(f, 1000)
+	f.Fuzz(func(t *testing.T, text string) {
+		checkParse(t, text)
+		checkParseBesidePages(t, area, text[:min(len(text), 1000)])
+	})
 }

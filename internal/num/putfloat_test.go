@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 var float32Stride = flag.Uint64("float32stride", 20011, "test every `n`th float32; 1 takes many minutes")
@@ -80,7 +82,7 @@ func TestPutEveryLayout(t *testing.T) {
 
 func TestPutRandomFloats(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	for range 200_000 {
+	for range rounds.Of(200_000) {
 		checkPut(t, PutFloat64, math.Float64frombits(r.Uint64()))
 		checkPut(t, PutFloat64, math.Float64frombits(r.Uint64()>>(12+r.IntN(52)))) // subnormal
 		// Short binary fractions and large integers fall on ties and on the ends of their intervals.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func checkPutInt(t *testing.T, u uint64) {
@@ -26,7 +28,7 @@ func TestPutInt(t *testing.T) {
 		checkPutInt(t, near)
 	}
 	r := rand.New(rand.NewPCG(5, 5))
-	for range 100_000 {
+	for range rounds.Of(100_000) {
 		checkPutInt(t, r.Uint64()>>r.IntN(64))
 	}
 }

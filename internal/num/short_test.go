@@ -7,12 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestShortNumbers(t *testing.T) {
 	const alphabet = "01234567890123456789012345678900...-/:,\xb0\xff"
 	r, decimal := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`^\d+(\.\d+)?$`)
-	for range 50_000 {
+	for range rounds.Of(50_000) {
 		var b [8]byte
 		for i := range b {
 			b[i] = alphabet[r.IntN(len(alphabet))]

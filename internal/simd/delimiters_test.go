@@ -3,12 +3,14 @@ package simd
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestDelimitersFindsEveryByte(t *testing.T) {
 	const telling = ",;\t\"\r\n\x00\x0b!#\xa2\x8a\x8d\xac"
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 2000 {
+	for round := range rounds.Of(2000) {
 		var src [Span]byte
 		var want, got, twin [3]uint64
 		separator := telling[round%3]

@@ -1,57 +1,60 @@
-//go:build unix
-
 package simd
 
 import (
-	"os"
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"github.com/kiln/kiln/internal/guard"
 )
 
-// guardedPage returns a page whose neighbours fault when touched.
-func guardedPage(t *testing.T) []byte {
-	t.Helper()
-	size := os.Getpagesize()
-	pages, err := unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := unix.Munmap(pages); err != nil {
-			t.Error(err)
+func TestSpansBesideProtectedPages(t *testing.T) {
+	area := guard.New(t, Span)
+	for _, side := range guard.Sides {
+		src := (*[Span]byte)(guard.Holding(side(area, Span), strings.Repeat(",", Span)))
+		if separators, specials, wide := Delimiters(src, ','); ^separators|specials|wide != 0 {
+			t.Errorf("Delimiters gives %x, %x and %x", separators, specials, wide)
 		}
-	})
-	page := pages[size : 2*size]
-	if err := unix.Mprotect(page, unix.PROT_READ|unix.PROT_WRITE); err != nil {
-		t.Fatal(err)
-	}
-	return page
-}
-
-func TestDelimitersBesideProtectedPages(t *testing.T) {
-	page := guardedPage(t)
-	for _, src := range [][]byte{page[:Span], page[len(page)-Span:]} {
-		copy(src, strings.Repeat(",", Span))
-		if separators, specials, wide := Delimiters((*[Span]byte)(src), ','); ^separators|specials|wide != 0 {
-			t.Errorf("got %x, %x and %x", separators, specials, wide)
+		copy(src[:], strings.Repeat("[", Span))
+		if quotes, backslashes, opens, closes := Structure(src); quotes|backslashes|^opens|closes != 0 {
+			t.Errorf("Structure gives %x, %x, %x and %x", quotes, backslashes, opens, closes)
 		}
 	}
 }
 
+// checkBesidePages runs check with both buffers after a protected page, and then before one.
+func checkBesidePages(t *testing.T, dstArea, srcArea guard.Area, room int, text string) {
+	for _, side := range guard.Sides {
+		check(t, side(dstArea, room), guard.Holding(side(srcArea, len(text)), text))
+	}
+}
+
+// A buffer that ends at a page has the alignment that its length gives it, so these take each alignment too.
 func TestBuffersBesideProtectedPages(t *testing.T) {
-	srcPage, dstPage := guardedPage(t), guardedPage(t)
+	dstArea, srcArea := guard.New(t, roomFor(400)), guard.New(t, 400)
 	for _, piece := range allPieces {
 		text := strings.Repeat(piece, 70)
 		for size := range 70 {
 			for _, room := range []int{size, Slack + size/2, roomFor(size)} {
-				first, last := srcPage[:size], srcPage[len(srcPage)-size:]
-				copy(first, text)
-				copy(last, text)
-				check(t, dstPage[:room], first)
-				check(t, dstPage[len(dstPage)-room:], last)
+				checkBesidePages(t, dstArea, srcArea, room, text[:size])
 			}
+		}
+	}
+	// Long texts reach the loops that take several vectors at a time. Each ends in a piece that is cut off.
+	for _, unit := range []string{"a", "語"} {
+		for size := range 330 {
+			for _, last := range []string{"", `\`, `\ud83d\ude0`, "\xf0\x9f\x98"} {
+				checkBesidePages(t, dstArea, srcArea, size+len(last), fill(unit, size)+last)
+				checkBesidePages(t, dstArea, srcArea, roomFor(size+len(last)), fill(unit, size)+last)
+			}
+		}
+	}
+}
+
+func TestEveryRoomBeforeAProtectedPage(t *testing.T) {
+	dstArea, srcArea := guard.New(t, 400), guard.New(t, 400)
+	for _, unit := range []string{"a", "語", "\x01", `\n`, fill("a", 31) + "<"} {
+		for room := range 3 * Slack {
+			checkBesidePages(t, dstArea, srcArea, room, fill(unit, 130))
 		}
 	}
 }

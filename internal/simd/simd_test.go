@@ -3,10 +3,14 @@ package simd
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/guard"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestEveryPieceAtEveryOffset(t *testing.T) {
@@ -99,7 +103,7 @@ func TestSmallDst(t *testing.T) {
 func TestRandomTexts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	harmless := slices.Concat(plainPieces, escapePieces, markupPieces)
-	for range 10_000 {
+	for range rounds.Of(10_000) {
 		text := randomText(rng, rng.IntN(150), harmless) + randomText(rng, rng.IntN(40), allPieces)
 		check(t, make([]byte, rng.IntN(roomFor(len(text)))), []byte(text))
 	}
@@ -128,7 +132,8 @@ func FuzzAgainstModel(f *testing.F) {
 	for _, piece := range allPieces {
 		f.Add([]byte(fill("語", 31)+strings.Repeat(piece, 3)), uint16(300))
 	}
+	dstArea, srcArea := guard.New(f, math.MaxUint16), guard.New(f, math.MaxUint16)
 	f.Fuzz(func(t *testing.T, src []byte, room uint16) {
-		check(t, make([]byte, room), src)
+		checkBesidePages(t, dstArea, srcArea, int(room), string(src[:min(len(src), math.MaxUint16)]))
 	})
 }

@@ -7,11 +7,13 @@ import (
 	"testing"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestAgainstEncodingJSON(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 10_000 {
+	for range rounds.Of(10_000) {
 		checkAgainstJSON(t, randomText(rng, rng.IntN(120), allPieces))
 	}
 	for c := range byte(utf8.RuneSelf) {

@@ -4,12 +4,14 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 func TestStructureFindsEveryByte(t *testing.T) {
 	const telling = `"\[{]}` + "\x00\x01#|~\xa2\xdb\xfd"
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range rounds.Of(2000) {
 		var src [Span]byte
 		var want, got, twin [4]uint64
 		for i := range src {

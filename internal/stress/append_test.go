@@ -12,6 +12,7 @@ import (
 	"github.com/kiln/kiln/internal/fixture/rows"
 	"github.com/kiln/kiln/internal/guard"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 const (
@@ -55,7 +56,7 @@ func (f format) sweep(t *testing.T, area guard.Area, v any, least, beyond int) {
 	if want.err != nil {
 		most = least + 8
 	}
-	for spare := least; spare <= most; spare += 1 + (most-least)/2500 {
+	for spare := least; spare <= most; spare += thinning()/4 + 1 + (most-least)/2500 {
 		f.checkAppend(t, area.Last(len(kept)+spare), kept, v, want)
 	}
 	for _, spare := range []int{0, 1, len(want.data), len(want.data) + ample} {
@@ -102,19 +103,14 @@ func (f format) afterPadding(v any) (padded any, ok bool) {
 	return nil, false
 }
 
-// forFixtures runs a test on each type of each format, with a seed of its own. The
-// binary formats share their code, so they take turns unless the effort is raised.
+// forFixtures runs a test on each type of each format, with a seed of its own.
 func forFixtures(t *testing.T, test func(t *testing.T, f format, typ reflect.Type, seed uint64)) {
 	for n, f := range append(onBothPaths(allFormats...), codecs()...) {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
-			turns := thinning
-			if f.packed != nil {
-				turns *= len(binaryFormats)
-			}
-			for round := range *effort {
+			for round := range rounds.Of(1) {
 				for i, typ := range f.types {
-					if len(f.types) == 1 || (i+round+n/2)%turns == 0 {
+					if f.takesTurn(i+n/2, len(f.types) > 1) {
 						test(t, f, typ, uint64(round<<20+n<<10+i))
 					}
 				}
@@ -162,7 +158,7 @@ func TestAppendOfDeepValues(t *testing.T) {
 	for f, values := range map[*format][]any{&inJSON: {&list, linked}, &inCBOR: {&list, linked}, &inXML: {mixed}} {
 		for _, v := range values {
 			want := f.outputOf(v)
-			for spare := 0; spare < len(want.data)+ample; spare += 13 * thinning {
+			for spare := 0; spare < len(want.data)+ample; spare += 13 * thinning() {
 				f.checkAppend(t, area.Last(len(kept)+spare), kept, v, want)
 			}
 		}
@@ -191,7 +187,7 @@ func TestAppendOfTextBesideProtectedPages(t *testing.T) {
 	source, area := guard.New(t, 0), guard.New(t, areaSize)
 	for _, f := range onBothPaths(allFormats...) {
 		for _, unit := range append([]string{"\xff", "\xe2\x80"}, textUnits...) {
-			for size := 0; size < 140; size += 1 + size/70*6 {
+			for size := 0; size < 140; size += thinning() + size/70*6 {
 				text := textOf(unit, size)
 				for n, v := range f.holdersOf([]byte(text)) {
 					want := f.outputOf(v)

@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"testing"
+
+	"github.com/kiln/kiln/internal/rounds"
 )
 
 // keepCollectorBusy collects without pause until the test ends, and overwrites what each collection frees.
@@ -69,7 +71,7 @@ func TestValuesOutliveABusyCollector(t *testing.T) {
 	modes := []settings{{}, {"ShareBlocks": true}, {"ZeroCopy": true}, {"Recycle": true}}
 	var work []func() result
 	for n, f := range onBothPaths(allFormats...) {
-		for i := n % thinning; i < 60**effort; i += thinning {
+		for i := range rounds.Of(200) {
 			typ, mode := f.types[(i*7+n)%len(f.types)], modes[(i+i/len(modes))%len(modes)]
 			f := f.with(mode).with(settings{"Canonical": true})
 			data, err := f.Marshal(f.random(typ, uint64(i)))

@@ -1,7 +1,6 @@
 package stress
 
 import (
-	"flag"
 	"io"
 	"maps"
 	"reflect"
@@ -20,13 +19,12 @@ import (
 	"github.com/kiln/kiln/internal/fixture/packed"
 	"github.com/kiln/kiln/internal/fixture/rows"
 	packformat "github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
 	"github.com/kiln/kiln/xml"
 )
-
-var effort = flag.Int("effort", 1, "multiplies the number of seeds")
 
 // options is what the Options of all formats share.
 type options interface {
@@ -100,6 +98,23 @@ func onBothPaths(formats ...format) (both []format) {
 		both = append(both, f, f.onEngine())
 	}
 	return both
+}
+
+// thinning is the share of the cases that run, as one in so many.
+func thinning() int {
+	if testing.Short() {
+		return 16
+	}
+	return 1
+}
+
+// takesTurn reports whether a format runs case n. The binary formats share
+// their code, so they share out the cases that they have in common, unless -effort is raised.
+func (f format) takesTurn(n int, inCommon bool) bool {
+	if f.packed == nil || !inCommon || rounds.Of(1) > 1 {
+		return n%thinning() == 0
+	}
+	return n%(len(binaryFormats)*thinning()) == 0
 }
 
 type decoder interface{ Decode(v any) error }

@@ -53,7 +53,7 @@ func (f format) lengthen(data []byte) []byte {
 // that of a slice whose spare capacity holds the rest of the input, which a decoder that looked there would take.
 func (f format) checkCuts(t *testing.T, area guard.Area, data []byte, least int, typ reflect.Type) {
 	t.Helper()
-	for n := len(data); n >= least; n -= 1 + (len(data)-least)/600 {
+	for n := len(data); n >= least; n -= thinning()/4 + 1 + (len(data)-least)/600 {
 		f.expectSame(t, data[:n], f.read(t, guard.Holding(area.Last(n), data), typ), f.read(t, data[:n], typ))
 	}
 }
@@ -112,7 +112,7 @@ func TestUnmarshalOfTextThatEndsAtAProtectedPage(t *testing.T) {
 	area := guard.New(t, areaSize)
 	for _, f := range onBothPaths(allFormats...) {
 		for _, unit := range textUnits {
-			for size := 0; size < 140; size += 1 + size/70*6 {
+			for size := 0; size < 140; size += thinning() + size/70*6 {
 				for _, v := range f.holdersOf([]byte(textOf(unit, size))) {
 					data, _ := f.Marshal(v)
 					f.checkCuts(t, area, data, len(data), reflect.TypeOf(v).Elem())

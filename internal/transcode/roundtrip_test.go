@@ -3,6 +3,7 @@ package transcode_test
 import (
 	"bytes"
 	stdjson "encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,8 +12,10 @@ import (
 
 	kilnbinc "github.com/kiln/kiln/binc"
 	kilncbor "github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/internal/shareddata"
 	"github.com/kiln/kiln/internal/transcode"
 	kilnmsgpack "github.com/kiln/kiln/msgpack"
@@ -36,7 +39,7 @@ func TestSeededValues(t *testing.T) {
 	marshal := map[*format.Format]func(any) ([]byte, error){
 		msgpack: kilnmsgpack.Marshal, cbor: kilncbor.Marshal, binc: kilnbinc.Marshal, simple: kilnsimple.Marshal,
 	}
-	for seed := range uint64(200) {
+	for seed := range rounds.Of[uint64](200) {
 		var r record
 		randval.New(seed).Fill(&r)
 		for part := &r; part != nil; part = part.Inner {
@@ -110,10 +113,20 @@ func FuzzStream(f *testing.F) {
 	for from, input := range []string{`[{"a":1.5e3},"\n"] 2`, "\x92\x81\x01\xd4\x07\x2a\xa1\xff", "\x9f\xc1\x01\xd8\x20\x7f\x61a\xff\xff", "\x75\xb4\x01\x02ab\x81\x00", "\xe9\x01\x0c\x01"} {
 		f.Add(uint8(from), []byte(input))
 	}
-	f.Fuzz(func(t *testing.T, from uint8, input []byte) {
+	for from, to := range formats {
+		const document = `{"id":-300,"text":"more than sixty-four bytes, so that vectors are used: é語\n\"","list":[1.5,1e300,18446744073709551615,null,true,{"a":[]}]}`
+		input, _ := convert(json, to, 0, []byte(document))
+		f.Add(uint8(from), input)
+	}
+	w := fuzzing.NewWatcher(f)
+	f.Fuzz(func(t *testing.T, which uint8, input []byte) {
+		from := formats[int(which)%len(formats)]
 		for _, to := range formats {
-			out, err := convert(formats[int(from)%len(formats)], to, transcode.AnyLoss, input)
-			if err != nil {
+			w.Decode(t, input, reflect.TypeFor[any](), func(data []byte, _ any) error {
+				return transcode.Stream(io.Discard, bytes.NewReader(data), transcode.Options{From: from, To: to, Allowed: transcode.AnyLoss})
+			})
+			out, err := convert(from, to, transcode.AnyLoss, input)
+			if fuzzing.Record(t, out, err); err != nil {
 				continue
 			}
 			if _, err := convert(to, to, transcode.AnyLoss, out); err != nil {

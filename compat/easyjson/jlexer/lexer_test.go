@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/kiln/kiln/internal/fuzzing"
 )
 
 func TestErrorsSayWhereAndWhy(t *testing.T) {
@@ -58,10 +60,18 @@ func TestOnlyUnsafeResultsShareTheInput(t *testing.T) {
 }
 
 func FuzzAgainstStandard(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,-2.5e3,true,null,"x\n\ud800"],"b":{}}`, "\ufeff [] ", `[1 2]`, `{"a":}`, "\"\xff\"", `1e999`, `]`} {
+	for _, seed := range []string{`{"a":[1,-2.5e3,true,null,"x\n\ud800"],"b":{}}`, "\ufeff [] ", `[1 2]`, `{"a":}`, "\"\xff\"", `1e999`, `]`,
+		`{"text of more than sixty-four bytes, which is read by vectors: é語":["\"]}\u00e9",-65.613616999999977,{"a":[[]]}]}`} {
 		f.Add(seed)
 	}
+	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, input string) {
+		w.Decode(t, []byte(input), reflect.TypeFor[any](), func(data []byte, _ any) error {
+			reading, skipping := Lexer{Data: data}, Lexer{Data: data}
+			reading.Interface()
+			skipping.SkipRecursive()
+			return nil
+		})
 		var want any
 		plain := []byte(strings.TrimPrefix(input, "\ufeff"))
 		err := json.Unmarshal(plain, &want)

@@ -2,6 +2,7 @@ package gocodec_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"reflect"
@@ -12,9 +13,11 @@ import (
 
 	"github.com/kiln/kiln"
 	fixture "github.com/kiln/kiln/internal/fixture/selfer"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/json/gocodec"
 	"github.com/kiln/kiln/internal/json/layertest"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/randval"
 )
 
 // hooks does for a Celsius what its methods would, and extends Points as arrays.
@@ -278,6 +281,7 @@ func TestGeneratedCodeAgreesWithTheEngine(t *testing.T) {
 }
 
 // FuzzDecode holds the one-pass decoder to the grammar: it takes what is well formed, up to the same end, and leaves no trace of the rest.
+// It holds generated code against the engine too.
 func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		`{[1]:2,null:3,"X":"4"}`, `{"Slice":{[1]:[2]},"Map":{1:[3]},"Array":{1:2},"Any":{1.5:{}}}`, `[1,[[1,2],{}],{},[1],[2],3,4]`,
@@ -286,11 +290,29 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	c, _ := gocodec.New(gocodec.Options{MapKeyAsString: true})
+	onEngine, _ := gocodec.New(gocodec.Options{MapKeyAsString: true, Extensions: true})
+	for _, typ := range fixture.Types {
+		v := reflect.New(typ).Interface()
+		randval.New(1).Fill(v)
+		if data, err := c.Append(nil, v, hooks{}); err == nil {
+			f.Add(data)
+		}
+	}
+	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, input []byte) {
 		wantEnd, malformed := syntax.CheckValue(input, syntax.SkipByteOrderMark(input), 1024, syntax.Grammar{BareKeys: true})
 		for _, typ := range fixture.Types {
-			v := reflect.New(typ)
+			w.Decode(t, input, typ, func(data []byte, v any) error {
+				_, err := c.Decode(data, v, hooks{})
+				return err
+			})
+			v, other := reflect.New(typ), reflect.New(typ)
 			end, err := c.Decode(input, v.Interface(), hooks{})
+			otherEnd, otherErr := onEngine.Decode(input, other.Interface(), hooks{})
+			if end != otherEnd || fmt.Sprint(err) != fmt.Sprint(otherErr) || err == nil && !reflect.DeepEqual(v.Interface(), other.Interface()) {
+				t.Errorf("%v:\ngenerated %+v, %d, %v\n   engine %+v, %d, %v", typ, v, end, err, other, otherEnd, otherErr)
+			}
+			fuzzing.Record(t, end, err)
 			own, _ := errors.AsType[*kiln.Error](err)
 			switch {
 			case malformed != nil && (err == nil || !v.Elem().IsZero()):

@@ -1,11 +1,15 @@
 package packtest
 
 import (
+	"bytes"
+	"io"
 	"math/rand/v2"
 	"reflect"
 	"testing"
+	"testing/iotest"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
@@ -16,28 +20,60 @@ func FuzzSimple(f *testing.F)      { fuzzDecoder(f, inSimple) }
 
 func fuzzDecoder(f *testing.F, s subject) {
 	for n, typ := range generatedTypes {
+		// Generated code is quickest on keys in the order of the fields, which is how they are written by default.
 		seed := uint64(n)
-		if data, err := s.with(randomStyle(rand.New(rand.NewPCG(seed, 0)))).codec().Marshal(random(typ, seed, false)); err == nil && len(data) < 300 {
-			f.Add(data, uint8(n), seed)
+		for _, style := range []options{{}, randomStyle(rand.New(rand.NewPCG(seed, 0)))} {
+			if data, err := s.with(style).codec().Marshal(random(typ, seed, false)); err == nil && len(data) < 2000 {
+				f.Add(data, uint8(n), seed)
+			}
 		}
 	}
+	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, data []byte, which uint8, seed uint64) {
 		typ := generatedTypes[int(which)%len(generatedTypes)]
+		w.Decode(t, data, typ, s.codec().Unmarshal)
+		w.Decode(t, data, typ, s.reflecting().codec().Unmarshal)
+		w.Decode(t, data, reflect.TypeFor[any](), s.codec().Unmarshal)
+		w.Decode(t, data, typ, func(data []byte, v any) error { return s.decodeFrom(bytes.NewReader(data), v) })
 		s.with(randomOptions(rand.New(rand.NewPCG(seed, 0)))).agreesOn(t, data, func() any {
 			if seed%2 == 0 {
 				return reflect.New(typ).Interface()
 			}
 			return random(typ, seed, false)
 		})
+		s.checkTyped(t, data, typ)
 		s.checkUntyped(t, data)
 	})
+}
+
+// decodeFrom needs reflection because each format's Decoder is a type of its own.
+func (s subject) decodeFrom(r io.Reader, v any) error {
+	d := reflect.ValueOf(s.codec()).MethodByName("NewDecoder").Call([]reflect.Value{reflect.ValueOf(r)})[0]
+	return d.Interface().(interface{ Decode(any) error }).Decode(v)
+}
+
+// checkTyped holds the two paths against each other and a stream against both, under the default options, and writes what they have read.
+func (s subject) checkTyped(t *testing.T, data []byte, typ reflect.Type) {
+	s.agreesOn(t, data, func() any { return reflect.New(typ).Interface() })
+	v, streamed := reflect.New(typ).Interface(), reflect.New(typ).Interface()
+	err := s.codec().Unmarshal(data, v)
+	if fuzzing.Record(t, dump(v), dumpError(err)); err != nil {
+		return
+	}
+	if err := s.decodeFrom(iotest.OneByteReader(bytes.NewReader(data)), streamed); err != nil {
+		t.Fatalf("%x into %v, from a stream: %v", data, typ, err)
+	}
+	wantSame(t, streamed, v)
+	if output, err := s.canonical().reflecting().codec().Marshal(v); err == nil {
+		s.canonical().writes(t, v, output)
+	}
 }
 
 // checkUntyped holds the decoder against the checker, and the rewriter against both.
 func (s subject) checkUntyped(t *testing.T, data []byte) {
 	var v any
 	err, flaw := s.codec().Unmarshal(data, &v), s.Check(data, 1024, new(format.Symbols))
-	switch {
+	switch fuzzing.Record(t, dump(v), dumpError(err)); {
 	case flaw != nil:
 		if dumpError(err) != dumpError(flaw) || v != nil {
 			t.Fatalf("%x gives %v, %v; want %v", data, v, err, flaw)
