@@ -73,6 +73,12 @@ func FuzzRoundTrip(f *testing.F) {
 			checkEncodeAsStandard(t, o, json.RawMessage(input))
 		}
 		checkEncodeAsStandard(t, json.Options{Indent: " "}, json.RawMessage(input))
+		// Many keys are sorted by their words, so these share their starts and differ in length.
+		keys := map[string]int{}
+		for n := range min(len(input), 100) {
+			keys[string(input[:n])], keys[string(input[:n/2])+string(input[n:min(len(input), n+9)])] = n, n
+		}
+		checkEncodeAsStandard(t, json.Options{}, keys)
 		var v any
 		if json.Unmarshal(input, &v) == nil {
 			checkEncodeAsStandard(t, json.Options{}, v)

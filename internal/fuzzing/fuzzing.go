@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"reflect"
 	"testing"
 
@@ -15,6 +16,9 @@ import (
 
 // longestInput is beyond what the fuzzer makes in practice.
 const longestInput = 1 << 20
+
+// recording is no flag, since the script also runs tests that do not import this package.
+var recording = os.Getenv("KILN_FUZZ_OUTCOMES") != ""
 
 // A Watcher serves one fuzz target.
 type Watcher struct{ area guard.Area }
@@ -52,7 +56,7 @@ func (w Watcher) Decode(t testing.TB, input []byte, typ reflect.Type, decode fun
 // Record logs a digest of what an input gave, which scripts/fuzz compares between
 // builds. So the outcome must hold no address, and nothing in the order of a map.
 func Record(t testing.TB, outcome ...any) {
-	if testing.Verbose() {
+	if recording {
 		t.Logf("outcome of %s: %.8x", t.Name(), sha256.Sum256(fmt.Appendln(nil, outcome...)))
 	}
 }

@@ -201,9 +201,27 @@ func TestAppendOfTextBesideProtectedPages(t *testing.T) {
 	}
 }
 
+var flatLists = []any{[]bool{}, []int{}, []int8{}, []int16{}, []int32{}, []int64{}, []uint16{}, []uint32{}, []uint64{}, []float32{}, []float64{}}
+
+// Lists are written many elements at a time, with one check for room.
+func TestAppendOfLongLists(t *testing.T) {
+	area := guard.New(t, areaSize)
+	for n, list := range append([]any{[]string{}, [][2]float64{}, [][]int{}}, flatLists...) {
+		long := reflect.MakeSlice(reflect.TypeOf(list), 300, 300)
+		widen(long.Interface(), textOf("a", 24))
+		for i, f := range selfDescribing {
+			if f.takesTurn(n+i, true) {
+				for _, v := range listHolders(long) {
+					f.sweep(t, area, v, ample/2, ample/2)
+				}
+			}
+		}
+	}
+}
+
 func TestAppendOfListsBesideProtectedPages(t *testing.T) {
 	source, area := guard.New(t, 0), guard.New(t, areaSize)
-	for _, list := range []any{[]bool{}, []int{}, []int8{}, []int16{}, []int32{}, []int64{}, []uint16{}, []uint32{}, []uint64{}, []float32{}, []float64{}} {
+	for _, list := range flatLists {
 		element := reflect.TypeOf(list).Elem()
 		for n := 1; n < 40; n++ {
 			for _, side := range guard.Sides {

@@ -114,12 +114,21 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 			for _, j := range s.jobs(f) {
 				j.prepare(t, least)() // which compiles the type
 				runSmall, runLarge := j.prepare(t, small), j.prepare(t, large)
-				if usual, grown := fuzzing.Allocated(runSmall), fuzzing.Allocated(runLarge); grown > most*usual+fixedCost {
+				if usual := fuzzing.Allocated(runSmall); fuzzing.Allocated(runLarge) <= most*usual+fixedCost {
+					continue
+				}
+				// The smaller may have fitted working space that was there already.
+				if usual, grown := allocatedAfresh(runSmall), allocatedAfresh(runLarge); grown > most*usual+fixedCost {
 					t.Errorf("%s, %s, %s: %d bytes are allocated, and %d for %d times the input", s.name, f.name, j.name, usual, grown, growth)
 				}
 			}
 		}
 	}
+}
+
+func allocatedAfresh(run func()) uint64 {
+	fuzzing.EmptyPools()
+	return fuzzing.Allocated(run)
 }
 
 // BenchmarkGrowth reports how many times longer each job takes at ten times its

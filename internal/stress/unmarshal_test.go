@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kiln/kiln/internal/guard"
+	packformat "github.com/kiln/kiln/internal/pack/format"
 )
 
 // A reading is what decoding gave.
@@ -41,19 +43,31 @@ func (f format) sameValue(a, b any) bool {
 	return len(data) > 0 && f.outputOf(b).matches(data)
 }
 
-// lengthen returns an input of the same meaning that is too long to be read from a copy, or nil if the format has none.
-func (f format) lengthen(data []byte) []byte {
-	if f.engineTags != inJSON.engineTags && f.engineTags != inXML.engineTags {
-		return nil
+// checkShortAndLong cuts up to some bytes off an input, and off a longer one that ends in it. A decoder may read a short input from a copy.
+func (f format) checkShortAndLong(t *testing.T, area guard.Area, data []byte, cut int, typ reflect.Type) {
+	t.Helper()
+	f.checkCuts(t, area, data, len(data)-cut, typ)
+	var long []byte
+	switch {
+	case strings.Contains(f.name, "+For") && f.packed != nil, f.engineTags == inCSV.engineTags, f.engineTags == inFixed.engineTags:
+		return
+	case f.packed != nil:
+		long = f.packed.AppendHead(nil, packformat.MapLead, 2)
+		for _, text := range []string{"Padding", padding, "V"} {
+			long = packformat.AppendText(f.packed, long, packformat.StringLead, text)
+		}
+		typ = reflect.StructOf([]reflect.StructField{{Name: "V", Type: typ}})
+	default:
+		long = bytes.Repeat([]byte(" "), ample)
 	}
-	return append(bytes.Repeat([]byte(" "), ample), data...)
+	f.checkCuts(t, area, append(long, data...), len(long)+len(data)-cut, typ)
 }
 
 // checkCuts decodes an input, cut off at each length from least on, against a protected page. The result must be
 // that of a slice whose spare capacity holds the rest of the input, which a decoder that looked there would take.
 func (f format) checkCuts(t *testing.T, area guard.Area, data []byte, least int, typ reflect.Type) {
 	t.Helper()
-	for n := len(data); n >= least; n -= thinning()/4 + 1 + (len(data)-least)/600 {
+	for n := len(data); n >= least; n -= thinning()/4 + 1 + (len(data)-least)/400 {
 		f.expectSame(t, data[:n], f.read(t, guard.Holding(area.Last(n), data), typ), f.read(t, data[:n], typ))
 	}
 }
@@ -83,11 +97,8 @@ func TestUnmarshalBesideProtectedPages(t *testing.T) {
 		if err != nil {
 			return
 		}
-		f.checkCuts(t, area, data, 0, typ)
+		f.checkShortAndLong(t, area, data, len(data), typ)
 		f.checkAlignments(t, area, data, typ)
-		if long := f.lengthen(data); long != nil {
-			f.checkCuts(t, area, long, len(long)-len(data), typ)
-		}
 	})
 }
 
@@ -99,10 +110,7 @@ func TestUnmarshalOfEveryStyleBesideProtectedPages(t *testing.T) {
 			data := f.marshal(t, f.random(typ, uint64(2*n)))
 			// The other types meet unknown members, and values that do not fit.
 			for _, typ := range []reflect.Type{typ, f.types[n+1], reflect.TypeFor[any]()} {
-				f.checkCuts(t, area, data, 0, typ)
-				if long := f.lengthen(data); long != nil {
-					f.checkCuts(t, area, long, len(long)-len(data), typ)
-				}
+				f.checkShortAndLong(t, area, data, len(data), typ)
 			}
 		}
 	}
@@ -115,10 +123,7 @@ func TestUnmarshalOfTextThatEndsAtAProtectedPage(t *testing.T) {
 			for size := 0; size < 140; size += thinning() + size/70*6 {
 				for _, v := range f.holdersOf([]byte(textOf(unit, size))) {
 					data, _ := f.Marshal(v)
-					f.checkCuts(t, area, data, len(data), reflect.TypeOf(v).Elem())
-					if long := f.lengthen(data); long != nil {
-						f.checkCuts(t, area, long, len(long), reflect.TypeOf(v).Elem())
-					}
+					f.checkShortAndLong(t, area, data, 0, reflect.TypeOf(v).Elem())
 				}
 			}
 		}

@@ -51,9 +51,6 @@ func walk(v reflect.Value, visit func(reflect.Value)) {
 	}
 }
 
-// isFreeText leaves out strings that must have a form of their own, such as json.Number.
-func isFreeText(v reflect.Value) bool { return v.Kind() == reflect.String && v.Type().NumMethod() == 0 }
-
 // widen gives every number and time in a value its longest spelling, and every string a given text.
 // An encoder that reserves room for several members at once is put to the test only by those.
 func widen(pointer any, text string) any {
@@ -61,8 +58,8 @@ func widen(pointer any, text string) any {
 		switch {
 		case v.Type() == reflect.TypeFor[time.Time]():
 			v.Set(reflect.ValueOf(time.Date(9999, 12, 31, 1, 2, 3, 987654321, time.FixedZone("", -3600))))
-		case v.Type().NumMethod() > 0 || reflect.PointerTo(v.Type()).NumMethod() > 0:
-		case isFreeText(v):
+		case reflect.PointerTo(v.Type()).NumMethod() > 0: // which may have a form of its own, as json.Number has
+		case v.Kind() == reflect.String:
 			v.SetString(text)
 		case v.CanInt():
 			v.SetInt(math.MinInt64 >> (64 - v.Type().Bits()))

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 	"testing/iotest"
 
@@ -28,7 +29,7 @@ func fuzzDecoder(f *testing.F, s subject) {
 			}
 		}
 	}
-	w := fuzzing.NewWatcher(f)
+	w, padding := fuzzing.NewWatcher(f), s.item(strings.Repeat("p", 1100))
 	f.Fuzz(func(t *testing.T, data []byte, which uint8, seed uint64) {
 		typ := generatedTypes[int(which)%len(generatedTypes)]
 		w.Decode(t, data, typ, s.codec().Unmarshal)
@@ -42,6 +43,10 @@ func fuzzDecoder(f *testing.F, s subject) {
 			return random(typ, seed, false)
 		})
 		s.checkTyped(t, data, typ)
+		// A short input is read from a padded copy, and a long one in place.
+		long, holder := s.object("Padding", padding, "V", encoded(data)), reflect.StructOf([]reflect.StructField{{Name: "V", Type: typ}})
+		w.Decode(t, long, holder, s.codec().Unmarshal)
+		s.agreesOn(t, long, func() any { return reflect.New(holder).Interface() })
 		s.checkUntyped(t, data)
 	})
 }
