@@ -26,5 +26,6 @@ func (t *Text) blockFor(need, ahead int) int {
 	if t.Share {
 		return BlockSize
 	}
-	return min(BlockSize, (need+ahead/2+15)&^15)
+	const tiny = 16 // where a second block would cost more than all of it
+	return min(BlockSize, (need+max(ahead/2, min(ahead, tiny))+15)&^15)
 }

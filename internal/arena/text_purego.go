@@ -24,6 +24,12 @@ func (t *Text) Cut(n int) string {
 	return t.strings.String()[t.Used-n:]
 }
 
+// Take16 is Cut, once it has copied 16 bytes from b[i] on to the first free ones.
+func (t *Text) Take16(b []byte, i int, n uint8) string {
+	copy(t.Block[t.Used:], b[i:i+16])
+	return t.Cut(int(n))
+}
+
 // Refill makes at least need bytes free, where ahead bytes of input are left.
 func (t *Text) Refill(need, ahead int) {
 	if t.staging == nil {

@@ -20,9 +20,23 @@ func (t *Text) Cut(n int) string {
 	return mem.StringAt(t.Block, start, n)
 }
 
+// Take16 is Cut, once it has copied 16 bytes from b[i] on to the first free ones.
+func (t *Text) Take16(b []byte, i int, n uint8) string {
+	block, start := t.Block, t.Used
+	t.Used = start + int(n)
+	mem.Copy128(block, start, b, i)
+	return mem.StringAt(block, start, int(n))
+}
+
 // Refill makes at least need bytes free, where ahead bytes of input are left.
 func (t *Text) Refill(need, ahead int) {
-	t.Block, t.Used = make([]byte, t.blockFor(need, ahead)), 0
+	const leastUncleared = 1024 // below which clearing costs less than avoiding it
+	size := t.blockFor(need, ahead)
+	if t.Used = 0; size < leastUncleared {
+		t.Block = make([]byte, size)
+	} else {
+		t.Block = mem.Uncleared(size)[:size]
+	}
 }
 
 func (t *Text) endCall() {

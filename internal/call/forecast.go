@@ -1,6 +1,9 @@
 package call
 
-import "github.com/kiln/kiln/internal/mem"
+import (
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/mem"
+)
 
 // LeastForeseen is the least output that is worth writing straight into a result of its own.
 const LeastForeseen = 4 << 10
@@ -36,13 +39,23 @@ func (e *Encoding) Foresees(v any) bool {
 	return mem.CanAlias && e.forecast.alike == enoughAlike && e.forecast.typ == mem.TypeIDOf(v)
 }
 
-// Foreseen returns room for that result, to be appended to.
-func (e *Encoding) Foreseen() []byte { return mem.Uncleared(e.forecast.most + Slack + 64) }
+// StartForeseen is Start for that result. It returns the room that is appended to.
+func (e *Encoding) StartForeseen(maxDepth int) (room []byte) {
+	const nesting = 64 // each open container takes a byte of room
+	room = mem.Uncleared(e.forecast.most + Slack + nesting)
+	e.Start(room, maxDepth)
+	return room
+}
 
-// Result returns output that was appended to room as a slice of its own, without spare capacity.
-func (e *Encoding) Result(v any, room, output []byte) []byte {
-	if e.NoteSize(v, len(output)); e.forecast.alike > 0 && cap(room) > 0 && &output[0] == &room[:1][0] {
-		return output[:len(output):len(output)]
+// Result returns the output of such a call, up to i, as a slice of its own without spare capacity.
+func (e *Encoding) Result(v any, room []byte, i int) ([]byte, *kiln.Error) {
+	if e.Err != nil {
+		e.forecast.alike = 0
+		return nil, e.Err
 	}
-	return appendCopy(nil, output)
+	output := e.Output(i)
+	if e.NoteSize(v, len(output)); e.forecast.alike > 0 && &output[0] == &room[:1][0] {
+		return output[:len(output):len(output)], nil
+	}
+	return appendCopy(nil, output), nil
 }

@@ -2,5 +2,5 @@
 
 package mem
 
-// Uncleared needs unsafe.
-func Uncleared(int) []byte { return nil }
+// Uncleared cannot save the clearing without unsafe.
+func Uncleared(n int) []byte { return make([]byte, 0, n) }

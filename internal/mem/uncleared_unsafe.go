@@ -8,7 +8,7 @@ import (
 )
 
 // Uncleared returns an empty slice with a capacity of at least n, which is above 1. Its bytes may be
-// anything, so none that has not been written may be shown. It returns nil if it cannot save the clearing.
+// anything, so none that has not been written may be shown.
 func Uncleared(n int) []byte {
 	// A Builder is the one way to such memory that the standard library offers.
 	var b strings.Builder
@@ -16,7 +16,7 @@ func Uncleared(n int) []byte {
 	b.WriteByte(0)
 	start := unsafe.StringData(b.String())
 	if b.WriteByte(0); unsafe.StringData(b.String()) != start {
-		return nil
+		return make([]byte, 0, n)
 	}
 	return unsafe.Slice(start, b.Cap())[:0]
 }

@@ -1,6 +1,10 @@
 package num
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/kiln/kiln/internal/mem"
+)
 
 // A word of digits holds eight decimal digits, one to a byte, with the most
 // significant in the lowest byte: the order in which text is loaded and stored.
@@ -8,15 +12,18 @@ import "math/bits"
 // zeros is the text "00000000". XOR with it turns text into digits and back.
 const zeros = 0x3030303030303030
 
-// nonDigits returns a mask whose lowest set bit is the top bit of the first
+// DigitsAt returns b[i:i+8] as a word of digits, in which any other byte is above 9.
+func DigitsAt(b []byte, i int) uint64 { return mem.Load64(b, i) ^ zeros }
+
+// NonDigits returns a mask whose lowest set bit is the top bit of the first
 // byte of w that is above 9, or zero if there is no such byte.
-func nonDigits(w uint64) uint64 {
+func NonDigits(w uint64) uint64 {
 	return (w + 0x7676767676767676 | w) & 0x8080808080808080
 }
 
-// joinDigits returns the number that a word of digits spells. Each step joins
+// JoinDigits returns the number that a word of digits spells. Each step joins
 // neighbouring lanes into one of twice the width.
-func joinDigits(w uint64) uint64 {
+func JoinDigits(w uint64) uint64 {
 	w = w * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	w = w * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
 	return w * (10000<<32 + 1) >> 32

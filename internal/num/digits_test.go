@@ -16,8 +16,8 @@ func TestWordsOfDigits(t *testing.T) {
 			if got := splitDigits(n); got != w {
 				t.Fatalf("splitDigits(%d) = %#x, want %#x", n, got, w)
 			}
-			if got := joinDigits(w); got != n {
-				t.Fatalf("joinDigits(%#x) = %d, want %d", w, got, n)
+			if got := JoinDigits(w); got != n {
+				t.Fatalf("JoinDigits(%#x) = %d, want %d", w, got, n)
 			}
 			if got, want := significantDigits(w), len(strings.TrimRight(text, "0")); got != want {
 				t.Fatalf("significantDigits(%#x) = %d, want %d", w, got, want)

@@ -54,14 +54,14 @@ func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
 				mantissa, i = scanDigits(b, i, mantissa)
 				break
 			}
-			w := mem.Load64(b, i) ^ zeros
-			if stop := nonDigits(w); stop != 0 {
+			w := DigitsAt(b, i)
+			if stop := NonDigits(w); stop != 0 {
 				n := uint(bits.TrailingZeros64(stop)) / 8 % 8
-				mantissa = mantissa*pow10Ints[n] + joinDigits(w<<8<<((56-8*n)%64))
+				mantissa = mantissa*pow10Ints[n] + JoinDigits(w<<8<<((56-8*n)%64))
 				i += int(n)
 				break
 			}
-			mantissa = mantissa*1e8 + joinDigits(w)
+			mantissa = mantissa*1e8 + JoinDigits(w)
 			i += 8
 		}
 		if i == first {

@@ -8,21 +8,21 @@ import "math/bits"
 // ShortUint returns the number that the text spells, if it is only digits.
 func ShortUint(word uint64, n int) (u uint64, ok bool) {
 	digits := (word ^ zeros) << (uint(64-8*n) & 63)
-	return joinDigits(digits), nonDigits(digits) == 0
+	return JoinDigits(digits), NonDigits(digits) == 0
 }
 
 // ShortDecimal returns what [strconv.ParseFloat] does, if the text is only digits and at most one point between them.
 func ShortDecimal(word uint64, n int) (f float64, hasPoint, ok bool) {
 	start := uint(64-8*n) & 63
 	digits := (word ^ zeros) << start
-	stop := nonDigits(digits)
+	stop := NonDigits(digits)
 	if stop == 0 {
-		return float64(int64(joinDigits(digits))), false, true
+		return float64(int64(JoinDigits(digits))), false, true
 	}
 	point := uint(bits.TrailingZeros64(stop)) & 56
 	whole := uint64(1)<<point - 1
 	closed := digits&whole<<8 | digits&^(whole<<8|0xff)
-	ok = byte(digits>>point) == '.'^'0' && nonDigits(closed) == 0 && start < point && point < 56
+	ok = byte(digits>>point) == '.'^'0' && NonDigits(closed) == 0 && start < point && point < 56
 	// Both operands are exact, so the quotient is rounded once.
-	return float64(int64(joinDigits(closed))) / pow10Floats[7-point/8], true, ok
+	return float64(int64(JoinDigits(closed))) / pow10Floats[7-point/8], true, ok
 }

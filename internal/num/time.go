@@ -1,6 +1,10 @@
 package num
 
-import "time"
+import (
+	"time"
+
+	"github.com/kiln/kiln/internal/mem"
+)
 
 // PutTime writes t at b[i] as time.RFC3339Nano lays it out. It reports false,
 // as Time.MarshalText fails, for a year or a zone offset that RFC 3339 cannot spell.
@@ -18,15 +22,11 @@ func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 	year, month, date := civil(uint32(local / day))
 	clock := uint32(local % day)
 
+	century, hour, minutes := year/100, clock/3600, clock/60
 	text := (*[Room]byte)(b[i:])
-	copy(text[:], "0000-00-00T00:00:00.")
-	putPair(text, 0, year/100)
-	putPair(text, 2, year%100)
-	putPair(text, 5, month)
-	putPair(text, 8, date)
-	putPair(text, 11, clock/3600)
-	putPair(text, 14, clock/60%60)
-	putPair(text, 17, clock%60)
+	mem.Store64(b, i, pair(century)|pair(year-100*century)<<16|'-'<<32|pair(month)<<40|'-'<<56)
+	mem.Store64(b, i+8, pair(date)|'T'<<16|pair(hour)<<24|':'<<40|pair(minutes-60*hour)<<48)
+	mem.Store32(b, i+16, ':'|uint32(pair(clock-60*minutes))<<8|'.'<<24)
 	n := len("0000-00-00T00:00:00")
 	if rest := uint32(t.Nanosecond()); rest != 0 {
 		for n++; rest != 0; n++ {
@@ -38,12 +38,11 @@ func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 		text[n] = 'Z'
 		return i + n + 1, true
 	}
-	minutes := offset / 60
-	if text[n], text[n+3] = '+', ':'; minutes < 0 {
-		text[n], minutes = '-', -minutes
+	sign, east := uint64('+'), offset/60
+	if east < 0 {
+		sign, east = '-', -east
 	}
-	putPair(text, n+1, uint32(minutes)/60)
-	putPair(text, n+4, uint32(minutes)%60)
+	mem.Store64(b, i+n, sign|pair(uint32(east)/60)<<8|':'<<24|pair(uint32(east)%60)<<32)
 	return i + n + len("+00:00"), true
 }
 
@@ -62,7 +61,5 @@ func civil(days uint32) (year, month, date uint32) {
 	return year, month, date
 }
 
-func putPair(text *[Room]byte, at int, n uint32) {
-	tens := n * 103 >> 10
-	text[at], text[at+1] = byte('0'+tens), byte('0'+n-10*tens)
-}
+// pair returns the text of a number below 100, in two digits.
+func pair(n uint32) uint64 { return uint64(uint16(groups[n%1024] >> 8)) }

@@ -1140,7 +1140,7 @@ loop:
 	VPOR      Y0, Y1, Y5
 	VPMOVMSKB Y5, AX
 	TESTL     AX, AX
-	JEQ       loop
+	JEQ       ascii
 
 	// Check UTF-8.
 	VPERM2I128 $0x21, Y0, Y1, Y6
@@ -1166,6 +1166,27 @@ loop:
 	VPTEST     Y2, Y2
 	JEQ        loop
 	JMP        result
+
+ascii:
+	LEAQ      128(BX), CX
+	CMPQ      CX, R8
+	JGT       loop
+	VMOVDQU   (SI)(BX*1), Y5
+	VMOVDQU   Y5, (DI)(BX*1)
+	VMOVDQU   32(SI)(BX*1), Y6
+	VMOVDQU   Y6, 32(DI)(BX*1)
+	VPOR      Y6, Y5, Y5
+	VMOVDQU   64(SI)(BX*1), Y6
+	VMOVDQU   Y6, 64(DI)(BX*1)
+	VPOR      Y6, Y5, Y5
+	VMOVDQU   96(SI)(BX*1), Y6
+	VMOVDQU   Y6, 96(DI)(BX*1)
+	VPOR      Y6, Y5, Y5
+	VPMOVMSKB Y5, AX
+	TESTL     AX, AX
+	JNE       loop
+	MOVQ      CX, BX
+	JMP       ascii
 
 tail:
 	// The padding exposes a cut-off character, so check even an empty tail.

@@ -32,10 +32,10 @@ func (d *Decoder) open(i int, bracket byte) (int, Opened) {
 	if syntax.At(b, i) != bracket || d.call.Depth == 0 {
 		return d.notOpened(i, bracket)
 	}
-	i++
+	i = syntax.SkipIndent(b, i+1)
 	c := syntax.At(b, i)
 	if c <= ' ' {
-		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
+		i = syntax.SkipSpace(b, i)
 		c = syntax.At(b, i)
 	}
 	if c == bracket+2 { // ] follows [ by two, as } does {

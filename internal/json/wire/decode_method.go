@@ -5,14 +5,22 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/schema"
 )
 
 // Method reads a value by one of the methods that pointer has.
 func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	if p, isTime := pointer.(*time.Time); isTime && method == schema.UnmarshalJSON && IsString(d, i) {
+		if t, end, ok := num.ParseTime(d.buf, i+1); ok && syntax.At(d.buf, end) == '"' {
+			*p = t
+			return end + 1
+		}
+	}
 	if method == schema.UnmarshalKiln {
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
 	}

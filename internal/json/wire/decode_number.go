@@ -27,13 +27,6 @@ func (d *Decoder) Bool(i int, p *bool) int {
 	return d.Mismatch(i)
 }
 
-// leadingDigits returns the value of the first n bytes of w, which are digits, for n from 1 to 8.
-func leadingDigits(w uint64, n int) uint64 {
-	w = (w << ((64 - 8*n) & 63) & (0x0f * syntax.Ones)) * (10<<8 + 1) >> 8
-	w = (w & 0x00ff00ff00ff00ff) * (100<<16 + 1) >> 16
-	return (w & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32
-}
-
 var powersOfTen = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 // Int64 reads an int64.
@@ -42,48 +35,48 @@ func (d *Decoder) Int64(i int, p *int64) int {
 	if i+32 > len(b) {
 		return d.signed(i, p)
 	}
-	j, negative := i, uint64(0)
-	w := mem.Load64(b, j)
-	if byte(w) == '-' {
-		j, negative = j+1, 1
-		w = mem.Load64(b, j)
+	j := i
+	if mem.Load8(b, j) == '-' {
+		j++
 	}
 	var u uint64
-	marks := syntax.NotDigit(w)
-	switch {
-	case marks&0x80 != 0:
-		return d.signed(i, p)
-	case marks&0x8000 != 0:
-		u, j = w&0xf, j+1
-	case byte(w) == '0':
+	w := num.DigitsAt(b, j)
+	switch marks := num.NonDigits(w); {
+	case marks&0x8080 == 0x8000:
+		u, j = w&0xff, j+1
+	case byte(w)-1 >= 9:
 		return d.signed(i, p)
 	case marks != 0:
 		n := syntax.FirstMarked(marks)
-		u, j = leadingDigits(w, n), j+n
+		u, j = num.JoinDigits(w<<((64-8*n)&63)), j+n
 	default:
-		u, j = leadingDigits(w, 8), j+8
-		w = mem.Load64(b, j)
-		if syntax.NotDigit(w) == 0 {
-			u, j = u*1e8+leadingDigits(w, 8), j+8
-			if w = mem.Load64(b, j); syntax.NotDigit(w)&0x808080 == 0 { // 19 digits may overflow
+		u, j = num.JoinDigits(w), j+8
+		w = num.DigitsAt(b, j)
+		if marks = num.NonDigits(w); marks == 0 {
+			u, j = u*1e8+num.JoinDigits(w), j+8
+			w = num.DigitsAt(b, j)
+			if marks = num.NonDigits(w); marks&0x808080 == 0 { // 19 digits may overflow
 				return d.signed(i, p)
 			}
 		}
-		switch marks = syntax.NotDigit(w); {
+		switch {
 		case marks&0x80 != 0:
 		case marks&0x8000 != 0:
-			u, j = u*10+w&0xf, j+1
+			u, j = u*10+w&0xff, j+1
 		case marks&0x800000 != 0:
-			u, j = u*100+w&0xf*10+w>>8&0xf, j+2
+			u, j = u*100+w&0xff*10+w>>8&0xff, j+2
 		default:
 			n := syntax.FirstMarked(marks)
-			u, j = u*powersOfTen[n&7]+leadingDigits(w, n), j+n
+			u, j = u*powersOfTen[n&7]+num.JoinDigits(w<<((64-8*n)&63)), j+n
 		}
 	}
 	if c := mem.Load8(b, j); c == '.' || c|0x20 == 'e' {
 		return d.signed(i, p)
 	}
-	*p = int64((u ^ -negative) + negative)
+	if mem.Load8(b, i) == '-' {
+		u = -u
+	}
+	*p = int64(u)
 	return j
 }
 

@@ -12,13 +12,14 @@ import (
 // DecodeSlice reads an array into a slice. Without a slot, elements are never
 // decoded in reused space: see schema.Node.HoldsUnmarshaler.
 func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*Decoder, int, *E) int) int {
+	if *p == nil && d.tightEmpty(i) {
+		*p = []E{}
+		return i + len("[]")
+	}
 	opened := Filled
-	switch {
-	case d.tightBracket(i):
+	if d.tightBracket(i) {
 		i, d.call.Depth = i+1, d.call.Depth-1
-	case d.tightEmpty(i):
-		i, opened = i+len("[]"), Empty
-	default:
+	} else {
 		i, opened = OpenArray(d, i)
 	}
 	switch {

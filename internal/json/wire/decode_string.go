@@ -28,8 +28,7 @@ func (d *Decoder) String(i int, p *string) int {
 	if t.Free() < 16 {
 		return d.shortStringInNewBlock(i, n, p)
 	}
-	mem.Copy128(t.Block, t.Used, b, i+1)
-	*p = t.Cut(n)
+	*p = t.Take16(b, i+1, uint8(n))
 	return i + n + 2
 }
 
@@ -37,8 +36,7 @@ func (d *Decoder) String(i int, p *string) int {
 func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
 	t := &d.call.Arena.Text
 	t.Refill(16, len(d.src)-i)
-	mem.Copy128(t.Block, 0, d.buf, i+1)
-	*p = t.Cut(n)
+	*p = t.Take16(d.buf, i+1, uint8(n))
 	return i + n + 2
 }
 
@@ -54,14 +52,18 @@ func (d *Decoder) longString(i int, p *string) int {
 			return end
 		}
 	}
-	i++
-	room := t.Block[t.Used:]
-	written, read := simd.Unquote(room, b[i:])
-	if i += read; written > 0 && syntax.At(b, i) == '"' {
-		*p = t.Cut(written)
+	written, read := simd.Unquote(t.Block[t.Used:], b[i+1:])
+	if i += 1 + read; written > 0 && syntax.At(d.buf, i) == '"' {
+		*p = d.call.Arena.Cut(written)
 		return i + 1
 	}
-	if d.text, i = syntax.AppendUnquoted(append(d.text[:0], room[:written]...), b, i); i == syntax.Bad {
+	return d.finishString(i, written, p)
+}
+
+// finishString goes on with a string of which some bytes have been written to the block.
+func (d *Decoder) finishString(i, written int, p *string) int {
+	t := &d.call.Arena.Text
+	if d.text, i = syntax.AppendUnquoted(append(d.text[:0], t.Block[t.Used:t.Used+written]...), d.buf, i); i == syntax.Bad {
 		return d.call.Malformed()
 	}
 	*p = t.Copy(d.text, len(d.src)-i)

@@ -80,7 +80,11 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 			d.call.Depth++
 			return i + 1, NoField
 		case ',':
-			return d.findField(i+1, keys.read.Load(), last)
+			t := keys.read.Load()
+			if i, field = d.findPlainField(syntax.SkipIndent(b, i+1), t); field == unknownField {
+				return d.findField(i, t, last)
+			}
+			return i, field
 		}
 	}
 	return d.anyField(i, keys, last)

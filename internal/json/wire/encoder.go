@@ -120,13 +120,9 @@ func Append(dst []byte, engine EncodeEngine, options *EncodeOptions, encode func
 	return dst, err
 }
 
-func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) (result []byte, _ *kiln.Error) {
-	room := e.call.Foreseen()
-	e.call.Start(room, e.options.MaxDepth)
-	output, err := Output(e, encode(e, 0, &noKey, v))
-	if err == nil {
-		result = e.call.Result(v, room, output)
-	}
+func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) ([]byte, *kiln.Error) {
+	room := e.call.StartForeseen(e.options.MaxDepth)
+	result, err := e.call.Result(v, room, encode(e, 0, &noKey, v)-len(","))
 	Release(e)
 	return result, err
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -113,9 +114,10 @@ func (f *Format) AppendFloat64(dst []byte, v float64) []byte {
 	}
 	raw := math.Float64bits(v)
 	if zeros := uint8(bits.TrailingZeros64(raw) / 8); f.ID == BincID && zeros >= 2 {
-		return appendNumber(append(dst, bincShortFloat64, 8-zeros), raw>>(8*zeros), 8-zeros)
+		dst = binary.BigEndian.AppendUint64(append(dst, bincShortFloat64, 8-zeros), raw)
+		return dst[:len(dst)-int(zeros)]
 	}
-	return appendNumber(append(dst, f.Float64), raw, 8)
+	return binary.BigEndian.AppendUint64(append(dst, f.Float64), raw)
 }
 
 // constantLead returns Binc's one byte for a float. Unlike go-codec, it keeps the sign of -0.

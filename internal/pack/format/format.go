@@ -63,9 +63,24 @@ type Lead struct {
 	Value uint8
 }
 
+// A LeadWord is a Lead that takes one load, where each field of a Lead in a table takes three instructions.
+type LeadWord uint32
+
+// Word packs l.
+func (l Lead) Word() LeadWord {
+	return LeadWord(l.Class) | LeadWord(l.Shift)<<8 | LeadWord(l.Value)<<16 | LeadWord(l.Width)<<24
+}
+
+// Lead unpacks w.
+func (w LeadWord) Lead() Lead { return Lead{Class(w), uint8(w >> 24), uint8(w >> 8), uint8(w >> 16)} }
+
+// Class returns the class of w's Lead.
+func (w LeadWord) Class() Class { return Class(w) }
+
 // A Format is one format's tables.
 type Format struct {
 	Leads [256]Lead
+	Words [256]LeadWord // the same
 
 	Writing
 
@@ -138,6 +153,9 @@ func (f *Format) defineWidths(first byte, class Class, widths ...uint8) {
 // derive fills in the tables for writing, with the shortest form of everything.
 func (f *Format) derive() *Format {
 	f.Index, f.Unsigned = uint8(f.ID), f
+	for c, lead := range f.Leads {
+		f.Words[c] = lead.Word()
+	}
 	for width := range uint8(9) {
 		for c, lead := range f.Leads {
 			if lead.Width == width {

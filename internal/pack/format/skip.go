@@ -38,7 +38,7 @@ func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int
 			}
 			continue
 		}
-		lead := &f.Leads[mem.Load8(b, i)]
+		lead := f.Words[mem.Load8(b, i)].Lead()
 		n, next := int(lead.Value), i+1+int(lead.Width)
 		if lead.Class-NullLead <= FloatLead-NullLead {
 			i = next
@@ -117,7 +117,7 @@ func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 		if uint(i) >= uint(len(b)) || count > len(b) {
 			return Bad
 		}
-		lead := &f.Leads[b[i]]
+		lead := f.Words[b[i]].Lead()
 		n, next := int(lead.Value), i+1+int(lead.Width)
 		if lead.Width == 1 && next <= len(b) {
 			n = int(b[i+1])

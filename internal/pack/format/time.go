@@ -196,6 +196,11 @@ func (f *Format) UsualTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if end = start + size; lead.Width > 1 || end > len(b) || h.Kind == String && size < len(time.DateTime) {
 		return t, 0, false
 	}
+	if h.Kind == String {
+		if t, last, ok := num.ParseTime(b[:end], start); ok && last == end {
+			return withoutLocal(t), end, true
+		}
+	}
 	t, err := f.TimeOfPayload(&h, b[start:end])
 	return t, end, err == nil
 }

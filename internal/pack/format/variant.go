@@ -48,7 +48,7 @@ func newVariant(v Variant) *Format {
 		}
 	}
 	f.derive()
-	f.Index, f.Leads = Count+uint8(v), MessagePack.Leads
+	f.Index, f.Leads, f.Words = Count+uint8(v), MessagePack.Leads, MessagePack.Words
 	if v&OldSpec != 0 {
 		f.heads[BytesLead] = f.heads[StringLead]
 	}

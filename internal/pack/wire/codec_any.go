@@ -31,7 +31,7 @@ func (d *Decoder) codecFresh(i int, p *any) int {
 		*p = h.Value != 0
 	case format.Uint, format.Negative:
 		n, fits := h.Int64()
-		isUnsigned := h.Kind == format.Uint && (d.format.ID != format.MessagePackID || d.leads[d.buf[i]].Class == format.UintLead)
+		isUnsigned := h.Kind == format.Uint && (d.format.ID != format.MessagePackID || d.leads[d.buf[i]].Class() == format.UintLead)
 		if isUnsigned && !o.SignedInteger {
 			*p = h.Value
 		} else if fits {

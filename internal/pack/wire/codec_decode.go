@@ -91,7 +91,7 @@ var errUnreadable = errors.New("the input does not fit what was read from it")
 // counted by the container around it, and so was framed with it only if a break ends that.
 func (r *CodecReader) read(primitive func(d *Decoder, i int) int) error {
 	d := r.d
-	if r.values++; r.values > 1 && r.payloads == 0 && !d.call.Stopped && d.leads[d.buf[0]].Class != format.OpenLead {
+	if r.values++; r.values > 1 && r.payloads == 0 && !d.call.Stopped && d.leads[d.buf[0]].Class() != format.OpenLead {
 		longer, err := r.Hooks.More(d.buf)
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ func (d *Decoder) Any(i int, p *any) int {
 // DecodeFresh replaces *p by a value of the Go type that suits the input.
 func DecodeFresh(d *Decoder, i int, p *any) int {
 	if uint(i) < uint(len(d.buf)) {
-		switch d.leads[d.buf[i]].Class {
+		switch d.leads[d.buf[i]].Class() {
 		case format.NullLead:
 			*p = nil
 			return i + 1
@@ -132,7 +132,7 @@ func (d *Decoder) freshMap(start int, p *any) int {
 }
 
 func (d *Decoder) isString(i int) bool {
-	if uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class == format.StringLead {
+	if uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class() == format.StringLead {
 		return true
 	}
 	h, _ := d.format.Head(d.buf, i)

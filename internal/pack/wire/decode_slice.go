@@ -46,7 +46,11 @@ func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Rea
 		lead := d.lead(start)
 		if n, i := d.length(start, lead); lead.Class == format.ArrayLead && n > 0 && d.holds(i, n) && d.trust(int(n), mem.SizeOf[E]()) {
 			d.call.Depth--
-			elements = arena.Cut[E](&d.call.Arena, slot, int(n), len(d.buf)-i)
+			if d.call.Arena.IsShort() {
+				elements = make([]E, n)
+			} else {
+				elements = arena.Cut[E](&d.call.Arena, slot, int(n), len(d.buf)-i)
+			}
 			*p = elements
 			return i, elements
 		}

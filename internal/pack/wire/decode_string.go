@@ -21,30 +21,50 @@ func (d *Decoder) String(i int, p *string) int {
 	length, start := d.length(i, lead)
 	b, t, n := d.words, &d.call.Arena.Text, int(length)
 	switch {
-	case lead.Class != format.StringLead || !d.holds(start, length):
+	case lead.Class != format.StringLead:
 		return d.anyString(i, p)
-	case n == 0:
-		*p = ""
-		return start
-	case n > 32 || d.checksText && !format.IsShortASCII(b, start, n):
+	case length-1 >= 32 || start+n > len(d.buf) || d.checksText && !format.IsShortASCII(b, start, n):
+		if length == 0 {
+			*p = ""
+			return start
+		} else if !d.holds(start, length) {
+			return d.anyString(i, p)
+		}
 		return d.copyString(start, start+n, p)
-	case t.Free() >= 32:
+	case n > 16:
+		if t.Free() < 32 {
+			return d.copyString(start, start+n, p)
+		}
 		mem.Copy128(t.Block, t.Used+16, b, start+16)
-	case n > 16 || t.Free() < 16:
+	case t.Free() < 16:
 		return d.copyString(start, start+n, p)
 	}
-	mem.Copy128(t.Block, t.Used, b, start)
-	*p = t.Cut(n)
+	*p = t.Take16(b, start, uint8(n))
 	return start + n
 }
 
 // copyString copies a string that is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
 func (d *Decoder) copyString(start, end int, p *string) int {
 	b, t, n := d.buf, &d.call.Arena.Text, end-start
+	if n > 32 && n <= 64 && t.Free() >= 64 && !d.checksText {
+		block, used := t.Block, t.Used
+		mem.Copy128(block, used+16, b, start+16)
+		mem.Copy128(block, used+n-32, b, end-32)
+		mem.Copy128(block, used+n-16, b, end-16)
+		*p = t.Take16(b, start, uint8(n))
+		return end
+	}
 	if n > t.Free() && n <= arena.LongestShared {
 		t.Refill(n, len(b)-end)
 	}
 	switch {
+	case n > t.Free() && d.checksText && mem.CanAlias:
+		text := mem.Uncleared(n)[:n]
+		if !simd.CopyUTF8(text, mem.String(b[start:end])) {
+			return d.call.Malformed()
+		}
+		*p = mem.String(text)
+		return end
 	case n > t.Free():
 	case n > 16 && !d.checksText:
 		copy(t.Block[t.Used:], b[start:end])

@@ -161,7 +161,7 @@ func (d *Decoder) findField(i int, t *keyTable, left *int) (next, field int) {
 func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 	b, f := d.buf, d.format
 	if i+2 <= len(b) {
-		lead := &d.leads[mem.Load8(b, i)]
+		lead := &f.Leads[mem.Load8(b, i)]
 		n, start := int(lead.Value), i+1
 		if lead.Width != 0 {
 			n, start = int(mem.Load8(b, i+1)), i+2

@@ -40,8 +40,8 @@ type Decoder struct {
 	// beyond the input, which then is found to be malformed when something is to follow it.
 	words   []byte
 	fastEnd int
-	// leads is a copy of the format's, which saves a load on the way to each value.
-	leads [256]format.Lead
+	// leads is a copy of the format's, as words, which saves loads on the way to each value.
+	leads [256]format.LeadWord
 	// bare marks the lead bytes of null and of an empty array.
 	bare          [256]bool
 	null, float64 byte
@@ -111,7 +111,7 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 // configuredDecoder returns d with other options, or a new decoder if d is nil.
 func configuredDecoder(d *Decoder, options *DecodeOptions) *Decoder {
 	if f := options.Format; d == nil {
-		d = &Decoder{format: f, leads: f.Leads, null: f.Null, float64: f.Float64, checksText: f.ChecksText, id: f.ID}
+		d = &Decoder{format: f, leads: f.Words, null: f.Null, float64: f.Float64, checksText: f.ChecksText, id: f.ID}
 		d.bare[f.Null], d.bare[byte(f.Arrays[0])] = true, true
 		d.words, d.symbols, d.call.Arena.Share = d.padded[:], &d.ownSymbols, options.ShareBlocks
 	}
@@ -124,10 +124,10 @@ func configuredDecoder(d *Decoder, options *DecodeOptions) *Decoder {
 func (d *Decoder) isFast(i int) bool { return i < d.fastEnd }
 
 // lead describes the byte at i, which is fast.
-func (d *Decoder) lead(i int) *format.Lead { return &d.leads[mem.Load8(d.words, i)] }
+func (d *Decoder) lead(i int) format.Lead { return d.leads[mem.Load8(d.words, i)].Lead() }
 
 // length returns the number that the lead at i has or is followed by, and the end of that.
-func (d *Decoder) length(i int, lead *format.Lead) (n uint64, next int) {
+func (d *Decoder) length(i int, lead format.Lead) (n uint64, next int) {
 	if lead.Width == 0 {
 		return uint64(lead.Value), i + 1
 	}
@@ -179,7 +179,7 @@ func (d *Decoder) skip(i int) int {
 
 // IsNull reports whether the value at i is null, or CBOR's undefined. Either is one byte.
 func (d *Decoder) IsNull(i int) bool {
-	return uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class-format.NullLead <= format.UndefinedLead-format.NullLead
+	return uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class()-format.NullLead <= format.UndefinedLead-format.NullLead
 }
 
 // SkipNull returns the end of the value at i, if that is null.

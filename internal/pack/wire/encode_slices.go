@@ -26,10 +26,11 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 	if k.text.Size() != 0 { // as it is not for the rows of a table
 		i = k.text.Put(b, i)
 	}
-	if i = putShort(b, i, e.tables.Arrays[uint8(len(s))]); e.tables.HasShortFloats {
-		return e.putFloats(i, s)
-	}
-	for _, v := range s {
+	i = putShort(b, i, e.tables.Arrays[uint8(len(s))])
+	for n, v := range s {
+		if e.isShortFloat(v) {
+			return e.putFloats(i, s[n:])
+		}
 		i = putFloat64(b, i, lead, v)
 	}
 	return i

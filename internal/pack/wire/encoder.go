@@ -122,14 +122,29 @@ func Append(dst []byte, options *EncodeOptions, encode func(*Encoder, int, *Key,
 	if e == nil || !e.options.Seal.IsCopyOf(&options.Seal) {
 		e = configured(e, options)
 	}
+	if dst == nil && e.call.Foresees(v) && !e.restyles {
+		return e.marshalInPlace(encode, v)
+	}
 	e.call.Start(dst, e.options.MaxDepth)
 	end := encode(e, 0, &noKey, v)
+	if dst == nil && end >= call.LeastForeseen {
+		e.call.NoteSize(v, end)
+	}
 	if e.restyles || !e.call.EndsSimply() || cap(e.scratch[0]) > call.MostKept { // which has held all that the rewriter has
 		return e.finishAppending(dst, end)
 	}
 	dst = e.call.FinishAppending(dst, end)
 	pool.Put(e)
 	return dst, nil
+}
+
+func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) ([]byte, error) {
+	room := e.call.StartForeseen(e.options.MaxDepth)
+	result, err := e.call.Result(v, room, encode(e, 0, &noKey, v))
+	if Release(e); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func (e *Encoder) finishAppending(dst []byte, end int) ([]byte, error) {

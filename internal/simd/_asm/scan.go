@@ -64,22 +64,18 @@ func checkUTF8(copying bool) {
 	CMPQ(read, lastBlock)
 	JGT(LabelRef("tail"))
 	VMOVDQU(srcAt(0), block)
-	afterASCII := LabelRef("ascii")
 	if copying {
 		VMOVDQU(block, outAt(0))
-		afterASCII = "loop"
 	}
 	ADDQ(U8(blockSize), read)
-	skipIfASCII(afterASCII)
+	skipIfASCII("ascii")
 	findFaults()
 	VMOVDQA(block, previous)
 	VPTEST(faults, faults)
 	JEQ(LabelRef("loop"))
 	JMP(LabelRef("result"))
 
-	if !copying {
-		skipASCIIBlocks("ascii", "loop")
-	}
+	skipASCIIBlocks("ascii", "loop", copying)
 
 	Label("tail")
 	Comment("The padding exposes a cut-off character, so check even an empty tail.")
@@ -104,15 +100,24 @@ func skipIfASCII(next LabelRef) {
 }
 
 // skipASCIIBlocks advances read over runs of four ASCII blocks and jumps to next.
-func skipASCIIBlocks(label string, next LabelRef) {
+func skipASCIIBlocks(label string, next LabelRef, copying bool) {
 	const run = 4 * blockSize
 	Label(label)
 	LEAQ(Mem{Base: read, Disp: run}, cx)
 	CMPQ(cx, srcLen)
 	JGT(next)
 	VMOVDQU(srcAt(0), vecA)
+	if copying {
+		VMOVDQU(vecA, outAt(0))
+	}
 	for offset := blockSize; offset < run; offset += blockSize {
-		VPOR(srcAt(offset), vecA, vecA)
+		if copying {
+			VMOVDQU(srcAt(offset), vecB)
+			VMOVDQU(vecB, outAt(offset))
+			VPOR(vecB, vecA, vecA)
+		} else {
+			VPOR(srcAt(offset), vecA, vecA)
+		}
 	}
 	VPMOVMSKB(vecA, ax.As32())
 	TESTL(ax.As32(), ax.As32())
