@@ -21,7 +21,7 @@ func (t *Text) Copy(b []byte, ahead int) string {
 	return t.Cut(len(b))
 }
 
-// blockFor sizes a block. Part of any input is keys and punctuation, so less than all of it is reserved.
+// blockFor sizes a block, which has 16 bytes at least. Part of any input is keys and punctuation, so less than all of it is reserved.
 func (t *Text) blockFor(need, ahead int) int {
 	if t.Share {
 		return BlockSize

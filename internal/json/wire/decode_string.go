@@ -26,16 +26,20 @@ func (d *Decoder) String(i int, p *string) int {
 		return i + 2
 	}
 	if t.Free() < 16 {
-		return d.shortStringInNewBlock(i, n, p)
+		return d.stringAtEndOfBlock(i, n, p)
 	}
 	*p = t.Take16(b, i+1, uint8(n))
 	return i + n + 2
 }
 
-// shortStringInNewBlock stands apart so that String need save no registers.
-func (d *Decoder) shortStringInNewBlock(i, n int, p *string) int {
+// stringAtEndOfBlock stands apart so that String need save no registers.
+func (d *Decoder) stringAtEndOfBlock(i, n int, p *string) int {
 	t := &d.call.Arena.Text
-	t.Refill(16, len(d.src)-i)
+	if n <= t.Free() {
+		*p = t.Cut(copy(t.Block[t.Used:], d.buf[i+1:i+1+n]))
+		return i + n + 2
+	}
+	t.Refill(n, max(len(d.src)-i-n, 0))
 	*p = t.Take16(d.buf, i+1, uint8(n))
 	return i + n + 2
 }
