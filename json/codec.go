@@ -38,7 +38,7 @@ func (c *Codec[T]) Marshal(v *T) ([]byte, error) { return c.Append(nil, v) }
 
 // Append is [Append] of v.
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) {
-	return c.config.append(dst, c.pointerType().EncoderOf(v), v)
+	return c.config.append(dst, c.pointerType(), v)
 }
 
 // Encode writes v and a newline to w, as an [Encoder] does.

@@ -94,12 +94,17 @@ func (c *config) typeOf(v any) *engine.Type { return c.engine.TypeOf(v) }
 
 var noKey wire.Key
 
-// An encodeFunc writes a value of one type.
-type encodeFunc = func(*wire.Encoder, int, *wire.Key, any) int
+// encoderOf returns the function that writes v, which is of type t.
+func encoderOf(t *engine.Type, v any) func(*wire.Encoder, int, *wire.Key, any) int {
+	if t == nil {
+		return (*wire.Encoder).Any
+	}
+	return t.EncoderOf(v)
+}
 
 // encode returns output that is valid until e is released.
-func (c *config) encode(e *wire.Encoder, encode encodeFunc, v any) ([]byte, error) {
-	output, err := wire.Output(e, encode(e, 0, &noKey, v))
+func (c *config) encode(e *wire.Encoder, t *engine.Type, v any) ([]byte, error) {
+	output, err := wire.Output(e, encoderOf(t, v)(e, 0, &noKey, v))
 	if err != nil {
 		return nil, standardize(err)
 	}
@@ -109,27 +114,33 @@ func (c *config) encode(e *wire.Encoder, encode encodeFunc, v any) ([]byte, erro
 	return output, nil
 }
 
-// append looks for v's function if encode is nil.
-func (c *config) append(dst []byte, encode encodeFunc, v any) ([]byte, error) {
-	if encode == nil {
-		encode = c.engine.EncoderOf(v)
+// append looks t up if that is nil.
+func (c *config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+	if t == nil {
+		t = c.typeOf(v)
 	}
 	if c.err != nil || c.layout.indented {
-		return c.appendLaidOut(dst, encode, v)
+		return c.appendLaidOut(dst, t, v)
 	}
-	dst, err := wire.Append(dst, c.engine, &c.encoding, encode, v)
+	if s, _ := t.Small().(*wire.Small); s != nil && s.Append != nil && c.encoding.Small() != nil && s.Appending.Admits() {
+		if appended, ok := s.Append(dst, c.encoding.Small(), v); ok {
+			return appended, nil
+		}
+		s.Appending.Shut()
+	}
+	dst, err := wire.Append(dst, c.engine, &c.encoding, encoderOf(t, v), v)
 	if err != nil {
 		return dst, standardize(err)
 	}
 	return dst, nil
 }
 
-func (c *config) appendLaidOut(dst []byte, encode encodeFunc, v any) ([]byte, error) {
+func (c *config) appendLaidOut(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if c.err != nil {
 		return dst, c.err
 	}
 	e := wire.NewEncoder(dst, c.engine, &c.encoding)
-	output, err := c.encode(e, encode, v)
+	output, err := c.encode(e, t, v)
 	if err == nil {
 		dst = call.Append(dst, output)
 	}
@@ -147,7 +158,7 @@ func (c *config) writeLine(w io.Writer, v any) (encodeErr, writeErr error) {
 	if c.inPieces && !c.layout.indented {
 		state.SendInPieces(w)
 	}
-	output, err := c.encode(e, c.engine.EncoderOf(v), v)
+	output, err := c.encode(e, c.typeOf(v), v)
 	encodeErr, writeErr = state.WriteRest(w, append(output, '\n'), err)
 	wire.Release(e)
 	return encodeErr, writeErr

@@ -24,6 +24,8 @@ func init() {
 		Fingerprint: 0x432991b6922b1834,
 		Encode:      packEncodeArrayGroup_9fe72d,
 		Decode:      packDecodeArrayGroup_9fe72d,
+		AppendSmall: packAppendSmallArrayGroup_9fe72d,
+		ReadSmall:   packReadSmallArrayGroup_9fe72d,
 	})
 	xmlrt.Register(&kilnFile_9fe72d, xmlrt.Code[*workload.ColorGroup]{
 		Fingerprint: 0xd9e7d703c182279e,
@@ -91,6 +93,32 @@ func packDecodeArrayGroup_9fe72d(d *packrt.Decoder, i int, v *arrayGroup) int {
 	}
 	i = d.EndStruct(i)
 	return i
+}
+
+func packAppendSmallArrayGroup_9fe72d(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*arrayGroup), e.Begin(options, &packKeysArrayGroup_9fe72d)
+	if v == nil || len(keys) < 4 {
+		return data, false
+	}
+	i := e.Open(&keys[3])
+	i = e.Int(i, &keys[0], int64(v.ID))
+	i = e.String(i, &keys[1], v.Name)
+	i = e.Strings(i, &keys[2], v.Colors)
+	return e.End(data, i)
+}
+
+func packReadSmallArrayGroup_9fe72d(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*arrayGroup)
+	i, keys := d.Begin(data, options, &packKeysArrayGroup_9fe72d)
+	if len(keys) < 3 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Name)
+	i = d.Strings(i, &keys[2], &v.Colors)
+	return d.End(i)
 }
 
 var packKeysArrayGroup_9fe72d = packrt.Keys{Names: []string{"ID", "Name", "Colors"}, ToArray: true}

@@ -55,6 +55,8 @@ func init() {
 		Fingerprint: 0xb89e5776085343dd,
 		Encode:      jsonEncodeColorGroup_d3ba10,
 		Decode:      jsonDecodeColorGroup_d3ba10,
+		AppendSmall: jsonAppendSmallColorGroup_d3ba10,
+		ReadSmall:   jsonReadSmallColorGroup_d3ba10,
 	})
 	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Example]{
 		Fingerprint: 0x4f07a66b5dadacd5,
@@ -70,6 +72,8 @@ func init() {
 		Fingerprint: 0x4f46799873be99f8,
 		Encode:      jsonEncodeClick_d3ba10,
 		Decode:      jsonDecodeClick_d3ba10,
+		AppendSmall: jsonAppendSmallClick_d3ba10,
+		ReadSmall:   jsonReadSmallClick_d3ba10,
 	})
 	jsonrt.Register(&kilnFile_d3ba10, jsonrt.Code[*Batch]{
 		Fingerprint: 0x4029ba2f474eea70,
@@ -113,6 +117,8 @@ func init() {
 		Fingerprint: 0x534597dc5a2d6952,
 		Encode:      packEncodeColorGroup_d3ba10,
 		Decode:      packDecodeColorGroup_d3ba10,
+		AppendSmall: packAppendSmallColorGroup_d3ba10,
+		ReadSmall:   packReadSmallColorGroup_d3ba10,
 	})
 	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Example]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -131,6 +137,8 @@ func init() {
 		Fingerprint: 0xc6e6b951b7d727d5,
 		Encode:      packEncodeClick_d3ba10,
 		Decode:      packDecodeClick_d3ba10,
+		AppendSmall: packAppendSmallClick_d3ba10,
+		ReadSmall:   packReadSmallClick_d3ba10,
 	})
 	packrt.Register(&kilnFile_d3ba10, packrt.Code[*Batch]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -1072,6 +1080,32 @@ func jsonDecodeColorGroup_d3ba10(d *jsonrt.Decoder, i int, v *ColorGroup) int {
 		i, field = d.Field(i, &jsonKeysColorGroup_d3ba10, field)
 	}
 	return i
+}
+
+func jsonAppendSmallColorGroup_d3ba10(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*ColorGroup), e.Begin(options, &jsonKeysColorGroup_d3ba10)
+	if v == nil || len(keys) < 3 {
+		return data, false
+	}
+	i := e.Open()
+	i = e.Int(i, &keys[0], int64(v.ID))
+	i = e.String(i, &keys[1], v.Name)
+	i = e.Strings(i, &keys[2], v.Colors)
+	return e.End(data, i)
+}
+
+func jsonReadSmallColorGroup_d3ba10(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*ColorGroup)
+	i, keys := d.Begin(data, options, &jsonKeysColorGroup_d3ba10)
+	if len(keys) < 3 {
+		return false
+	}
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Name)
+	i = d.Strings(i, &keys[2], &v.Colors)
+	return d.End(i)
 }
 
 var jsonKeysColorGroup_d3ba10 = jsonrt.Keys{Names: []string{"ID", "Name", "Colors"}}
@@ -2437,6 +2471,36 @@ func jsonDecodeClick_d3ba10(d *jsonrt.Decoder, i int, v *Click) int {
 		i, field = d.Field(i, &jsonKeysClick_d3ba10, field)
 	}
 	return i
+}
+
+func jsonAppendSmallClick_d3ba10(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*Click), e.Begin(options, &jsonKeysClick_d3ba10)
+	if v == nil || len(keys) < 5 {
+		return data, false
+	}
+	i := e.Open()
+	i = e.Int(i, &keys[0], v.ID)
+	i = e.String(i, &keys[1], v.Kind)
+	i = e.String(i, &keys[2], v.Page)
+	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.Bool(i, &keys[4], v.Mobile)
+	return e.End(data, i)
+}
+
+func jsonReadSmallClick_d3ba10(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*Click)
+	i, keys := d.Begin(data, options, &jsonKeysClick_d3ba10)
+	if len(keys) < 5 {
+		return false
+	}
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Kind)
+	i = d.String(i, &keys[2], &v.Page)
+	i = d.Float64(i, &keys[3], &v.Seconds)
+	i = d.Bool(i, &keys[4], &v.Mobile)
+	return d.End(i)
 }
 
 var jsonKeysClick_d3ba10 = jsonrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
@@ -8827,6 +8891,32 @@ func packDecodeColorGroup_d3ba10(d *packrt.Decoder, i int, v *ColorGroup) int {
 	return i
 }
 
+func packAppendSmallColorGroup_d3ba10(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*ColorGroup), e.Begin(options, &packKeysColorGroup_d3ba10)
+	if v == nil || len(keys) < 4 {
+		return data, false
+	}
+	i := e.Open(&keys[3])
+	i = e.Int(i, &keys[0], int64(v.ID))
+	i = e.String(i, &keys[1], v.Name)
+	i = e.Strings(i, &keys[2], v.Colors)
+	return e.End(data, i)
+}
+
+func packReadSmallColorGroup_d3ba10(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*ColorGroup)
+	i, keys := d.Begin(data, options, &packKeysColorGroup_d3ba10)
+	if len(keys) < 3 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Name)
+	i = d.Strings(i, &keys[2], &v.Colors)
+	return d.End(i)
+}
+
 var packKeysColorGroup_d3ba10 = packrt.Keys{Names: []string{"ID", "Name", "Colors"}}
 
 func packEncodeExample_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Example) int {
@@ -10369,6 +10459,36 @@ func packDecodeClick_d3ba10(d *packrt.Decoder, i int, v *Click) int {
 	}
 	i = d.EndStruct(i)
 	return i
+}
+
+func packAppendSmallClick_d3ba10(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Click), e.Begin(options, &packKeysClick_d3ba10)
+	if v == nil || len(keys) < 6 {
+		return data, false
+	}
+	i := e.Open(&keys[5])
+	i = e.Int(i, &keys[0], v.ID)
+	i = e.String(i, &keys[1], v.Kind)
+	i = e.String(i, &keys[2], v.Page)
+	i = e.Float64(i, &keys[3], v.Seconds)
+	i = e.Bool(i, &keys[4], v.Mobile)
+	return e.End(data, i)
+}
+
+func packReadSmallClick_d3ba10(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Click)
+	i, keys := d.Begin(data, options, &packKeysClick_d3ba10)
+	if len(keys) < 5 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Kind)
+	i = d.String(i, &keys[2], &v.Page)
+	i = d.Float64(i, &keys[3], &v.Seconds)
+	i = d.Bool(i, &keys[4], &v.Mobile)
+	return d.End(i)
 }
 
 var packKeysClick_d3ba10 = packrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}

@@ -125,7 +125,7 @@ func (e *Encoding) FinishAppending(dst []byte, i int) []byte {
 		e.Buf, e.borrowed, e.inPlace = e.own, false, false
 		return dst[:len(dst)+i]
 	}
-	return appendCopy(dst, e.Buf[:i])
+	return AppendCopy(dst, e.Buf[:i])
 }
 
 // Output returns all that has been written up to i, less the pieces that have been sent.
@@ -141,10 +141,11 @@ func Append(dst, output []byte) []byte {
 	if len(output) > 0 && cap(dst) > len(dst) && &output[0] == &dst[:len(dst)+1][len(dst)] {
 		return dst[:len(dst)+len(output)]
 	}
-	return appendCopy(dst, output)
+	return AppendCopy(dst, output)
 }
 
-func appendCopy(dst, output []byte) []byte {
+// AppendCopy is append, but gives a nil dst no spare capacity.
+func AppendCopy(dst, output []byte) []byte {
 	if dst == nil {
 		// The compiler joins these two, and then neither zeroes nor rounds up.
 		exact := make([]byte, len(output))

@@ -57,5 +57,5 @@ func (e *Encoding) Result(v any, room []byte, i int) ([]byte, *kiln.Error) {
 	if e.NoteSize(v, len(output)); e.forecast.alike > 0 && &output[0] == &room[:1][0] {
 		return output[:len(output):len(output)], nil
 	}
-	return appendCopy(nil, output), nil
+	return AppendCopy(nil, output), nil
 }

@@ -71,7 +71,7 @@ func (d *Decoding) UnmarshalKiln(source tokens.Source, i int, u kiln.Unmarshaler
 		return d.End
 	case unreadable: // which is noted, and is the likely cause of whatever else went wrong
 		d.Depth = depth
-		return source.Skip(i)
+		return source.SkipRemembering(i) // since each method around this one will do the same
 	case misuse != nil && (err == nil || errors.Is(err, misuse)):
 		err = fmt.Errorf("the UnmarshalKiln method of %v is wrong: %w", reflect.TypeOf(u), misuse)
 		return d.Stop(Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: err})

@@ -33,6 +33,8 @@ type Code[E, K, D any] struct {
 	// EncodeValue is there if the type depends on being addressable, for when it is not.
 	EncodeValue func(e *E, i int, k *K, pointer any) int
 	Decode      func(d *D, i int, pointer any) int
+	// Small is the family's [call.Small], for a flat struct.
+	Small any
 }
 
 // A Family is what an engine needs from formats that share their primitives.
@@ -197,6 +199,9 @@ func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
 		}
 		if code.Decode != nil {
 			merged.Decode = code.Decode
+		}
+		if code.Small != nil {
+			merged.Small = code.Small
 		}
 	}
 	if n.MayHaveHome() {

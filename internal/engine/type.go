@@ -52,18 +52,6 @@ func (g *Engine[E, K, D]) TypeOf(v any) *Type[E, K, D] {
 	return g.lookUp(v)
 }
 
-// EncoderOf returns the function that writes v, which may be nil.
-func (g *Engine[E, K, D]) EncoderOf(v any) func(e *E, i int, k *K, v any) int {
-	id := mem.TypeIDOf(v)
-	t := g.first[slotOf(id)].Load()
-	if t == nil || t.id != id || t.generation != registry.Generation() {
-		if t = g.lookUp(v); t == nil {
-			return g.family.Any
-		}
-	}
-	return t.EncoderOf(v)
-}
-
 func slotOf(id uintptr) uint8 { return uint8(uint64(id) * 0x9e3779b97f4a7c15 >> 56) }
 
 func (g *Engine[E, K, D]) lookUp(v any) *Type[E, K, D] {
@@ -132,6 +120,14 @@ func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {
 
 // Encode writes v, which is of type t.
 func (t *Type[E, K, D]) Encode(e *E, i int, k *K, v any) int { return t.EncoderOf(v)(e, i, k, v) }
+
+// Small returns the small functions of t's target, or nil. t may be nil.
+func (t *Type[E, K, D]) Small() any {
+	if t == nil {
+		return nil
+	}
+	return t.target.Small
+}
 
 // EncoderOf returns the function that Encode calls. Unlike Encode, it is inlined.
 func (t *Type[E, K, D]) EncoderOf(v any) func(e *E, i int, k *K, v any) int {

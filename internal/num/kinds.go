@@ -9,3 +9,6 @@ type (
 		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 	}
 )
+
+// Fits reports whether a T can hold n.
+func Fits[T Signed | Unsigned](n int64) bool { return int64(T(n)) == n && (T(n) < 0) == (n < 0) }

@@ -34,7 +34,9 @@ func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
 		if nanoseconds, end = scanDigits(b, first, 0); end == first || end-first > 9 {
 			return t, i, false
 		}
-		nanoseconds *= pow10Ints[9-(end-first)]
+		for range 9 - (end - first) {
+			nanoseconds *= 10
+		}
 	}
 	if end < len(b) && b[end] == 'Z' {
 		return time.Unix(seconds, int64(nanoseconds)).UTC(), end + 1, true

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -12,7 +13,8 @@ func TestParseTimeAgreesWithPackageTime(t *testing.T) {
 	const rounds = 20000
 	for range rounds {
 		zone := time.FixedZone("", 60*(r.IntN(2*24*60-1)-24*60+1)*r.IntN(2))
-		moment := time.Date(r.IntN(10000), 1, 1+r.IntN(365), 0, 0, r.IntN(86400), r.IntN(1e9)/int(pow10Ints[r.IntN(10)])*1000%1e9+r.IntN(2), zone)
+		unit := time.Duration(math.Pow10(r.IntN(10)))
+		moment := time.Date(r.IntN(10000), 1, 1+r.IntN(365), 0, 0, r.IntN(86400), r.IntN(1e9), zone).Truncate(unit)
 		text := moment.AppendFormat(nil, time.RFC3339Nano)
 		if r.IntN(2) == 0 {
 			text[r.IntN(len(text))] = "0123456789+-:.,TZtz \xb0"[r.IntN(21)]

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -38,4 +39,29 @@ func FuzzPutInt(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(checkPutInt)
+}
+
+func TestPutIntegersAtEveryWidth(t *testing.T) {
+	signed, unsigned := []int64{math.MinInt64, math.MaxInt64}, []uint64{math.MaxUint64}
+	for power := uint64(1); ; power *= 10 {
+		unsigned = append(unsigned, power-1, power, power+1)
+		if power > math.MaxInt64 {
+			break
+		}
+		signed = append(signed, int64(power-1), int64(power), -int64(power), 1-int64(power))
+	}
+	checkPutIntegers(t, signed)
+	checkPutIntegers(t, unsigned)
+	checkPutIntegers(t, []int8{-128, -1, 0, 127})
+}
+
+func checkPutIntegers[T Signed | Unsigned](t *testing.T, list []T) {
+	var want []byte
+	for _, n := range list {
+		want = fmt.Appendf(want, "%d,", n)
+	}
+	got := make([]byte, len(want)+Room)
+	if got = got[:PutIntegers(got, 0, list)]; string(got) != string(want) {
+		t.Errorf(" got %s\nwant %s", got, want)
+	}
 }

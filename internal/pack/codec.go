@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/pack/engine"
-	"github.com/kiln/kiln/internal/pack/wire"
 )
 
 // A Codec is a Config for one type. It is not generic, so that each T costs a format's package little code.
@@ -31,14 +30,11 @@ func (c *Codec) pointerType() *engine.Type {
 
 // Append appends the encoding of the target of pointer.
 func (c *Codec) Append(dst []byte, pointer any) ([]byte, error) {
-	if c.config.err != nil {
-		return dst, c.config.err
-	}
 	t := c.compiled.Current()
 	if t == nil {
 		t = c.pointerType()
 	}
-	return wire.Append(dst, &c.config.encoding, t.EncoderOf(pointer), pointer)
+	return c.config.append(dst, t, pointer)
 }
 
 // Encode writes the target of pointer to w.

@@ -37,6 +37,7 @@ type Config struct {
 	engine   *engine.Engine
 	encoding wire.EncodeOptions
 	decoding wire.DecodeOptions
+	small    *wire.SmallOptions // nil if the options rule small functions out for writing
 	inPieces bool
 	err      error // what is wrong with the options
 }
@@ -51,10 +52,15 @@ func NewConfig(f *format.Format, o Options) Config {
 	}
 	if err != nil {
 		c := NewConfig(f, Options{})
-		c.err = &kiln.Error{Kind: kiln.KindUsage, Err: fmt.Errorf("%s: bad options: %w", f.Name(), err)}
+		c.small, c.err = nil, &kiln.Error{Kind: kiln.KindUsage, Err: fmt.Errorf("%s: bad options: %w", f.Name(), err)}
 		return c
 	}
+	var small *wire.SmallOptions
+	if !o.Canonical && !o.Indefinite && !o.Symbols && len(o.Extensions) == 0 && call.AllowsSmall(limits.MaxDepth) {
+		small = wire.SmallOptionsFor(f, o.ToArray)
+	}
 	return Config{
+		small:    small,
 		engine:   g,
 		inPieces: o.WriteInPieces && !o.Canonical && !o.Indefinite && !o.Symbols,
 		encoding: wire.EncodeOptions{
@@ -79,11 +85,31 @@ func (c *Config) Seal() {
 }
 
 // Append appends the encoding of v to dst.
-func (c *Config) Append(dst []byte, v any) ([]byte, error) {
+func (c *Config) Append(dst []byte, v any) ([]byte, error) { return c.append(dst, nil, v) }
+
+// append looks t up if that is nil.
+func (c *Config) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+	if t == nil {
+		t = c.engine.TypeOf(v)
+	}
+	if s, _ := t.Small().(*wire.Small); s != nil && c.small != nil && s.Append != nil && s.Appending.Admits() {
+		if appended, ok := s.Append(dst, c.small, v); ok {
+			return appended, nil
+		}
+		s.Appending.Shut()
+	}
 	if c.err != nil {
 		return dst, c.err
 	}
-	return wire.Append(dst, &c.encoding, c.engine.EncoderOf(v), v)
+	return wire.Append(dst, &c.encoding, encoderOf(t, v), v)
+}
+
+// encoderOf returns the function that writes v, which is of type t.
+func encoderOf(t *engine.Type, v any) func(*wire.Encoder, int, *wire.Key, any) int {
+	if t == nil {
+		return (*wire.Encoder).Any
+	}
+	return t.EncoderOf(v)
 }
 
 // Unmarshal decodes data into the target of v.
@@ -96,7 +122,7 @@ func (c *Config) encode(e *wire.Encoder, v any, symbols *format.SymbolWriter) ([
 	if c.encoding.Symbols && symbols == nil {
 		symbols = new(format.SymbolWriter)
 	}
-	output, err := wire.Output(e, c.engine.EncoderOf(v)(e, 0, &noKey, v), symbols)
+	output, err := wire.Output(e, encoderOf(c.engine.TypeOf(v), v)(e, 0, &noKey, v), symbols)
 	if err != nil {
 		return nil, err
 	}

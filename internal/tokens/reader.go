@@ -23,6 +23,8 @@ const (
 type Source interface {
 	Peek(i int) Kind
 	Skip(i int) int
+	// SkipRemembering is Skip for a value that may be skipped again, as a part of one around it.
+	SkipRemembering(i int) int
 	// Scalar reads into a *bool, *int64, *uint64, *float64, *string or *[]byte.
 	// Where isKey is set, a format whose keys are all strings takes an integer from one.
 	Scalar(i int, pointer any, isKey bool) int

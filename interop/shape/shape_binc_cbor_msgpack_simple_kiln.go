@@ -34,12 +34,16 @@ func init() {
 		Fingerprint: 0xdafd30148ddeae7a,
 		Encode:      packEncodeEmbedding_8695fd,
 		Decode:      packDecodeEmbedding_8695fd,
+		AppendSmall: packAppendSmallEmbedding_8695fd,
+		ReadSmall:   packReadSmallEmbedding_8695fd,
 	})
 	packrt.Register(&kilnFile_8695fd, packrt.Code[*Base]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
 		Fingerprint: 0x2d795d29b211acf4,
 		Encode:      packEncodeBase_8695fd,
 		Decode:      packDecodeBase_8695fd,
+		AppendSmall: packAppendSmallBase_8695fd,
+		ReadSmall:   packReadSmallBase_8695fd,
 	})
 	packrt.Register(&kilnFile_8695fd, packrt.Code[*Addresses]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -256,6 +260,32 @@ func packDecodeEmbedding_8695fd(d *packrt.Decoder, i int, v *Embedding) int {
 	return i
 }
 
+func packAppendSmallEmbedding_8695fd(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Embedding), e.Begin(options, &packKeysEmbedding_8695fd)
+	if v == nil || len(keys) < 4 {
+		return data, false
+	}
+	i := e.Open(&keys[3])
+	i = e.String(i, &keys[0], v.First)
+	i = e.Uint(i, &keys[1], uint64(v.Base.ID))
+	i = e.Int(i, &keys[2], int64(v.Hidden))
+	return e.End(data, i)
+}
+
+func packReadSmallEmbedding_8695fd(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Embedding)
+	i, keys := d.Begin(data, options, &packKeysEmbedding_8695fd)
+	if len(keys) < 3 {
+		return false
+	}
+	i = d.String(i, &keys[0], &v.First)
+	i = packrt.ReadSmallInteger(&d, i, &keys[1], &v.Base.ID)
+	i = packrt.ReadSmallInteger(&d, i, &keys[2], &v.Hidden)
+	return d.End(i)
+}
+
 var packKeysEmbedding_8695fd = packrt.Keys{Names: []string{"first", "id", "hidden"}}
 
 func packEncodeBase_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Base) int {
@@ -305,6 +335,30 @@ func packDecodeBase_8695fd(d *packrt.Decoder, i int, v *Base) int {
 	}
 	i = d.EndStruct(i)
 	return i
+}
+
+func packAppendSmallBase_8695fd(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Base), e.Begin(options, &packKeysBase_8695fd)
+	if v == nil || len(keys) < 3 {
+		return data, false
+	}
+	i := e.Open(&keys[2])
+	i = e.Uint(i, &keys[0], uint64(v.ID))
+	i = e.String(i, &keys[1], v.Hidden)
+	return e.End(data, i)
+}
+
+func packReadSmallBase_8695fd(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Base)
+	i, keys := d.Begin(data, options, &packKeysBase_8695fd)
+	if len(keys) < 2 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.ID)
+	i = d.String(i, &keys[1], &v.Hidden)
+	return d.End(i)
 }
 
 var packKeysBase_8695fd = packrt.Keys{Names: []string{"id", "hidden"}}

@@ -13,7 +13,8 @@ var _ = []any{
 		e.Open(len(e.Ready(0, nil, nil)))
 		return e.EndArray(0) + e.EndObject(0) + e.EndSparseObject(0) + d.Int(0, p)
 	},
-	wire.DecodeSlice[int], wire.EncodeIntegers[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
+	func(w *SmallWriter) ([]byte, bool) { return w.End(nil, w.Open()+len(w.Begin(nil, nil))) },
+	wire.DecodeSlice[int], wire.ReadSmallInteger[int], wire.EncodeIntegers[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeStringMap[string, int], wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint],
 	wire.EncodeStringMap[string, int], wire.EncodeIntegerMap[int, int],
 }

@@ -37,9 +37,16 @@ type Code[P any] struct {
 	// EncodeValue writes a copy of a value that was not addressable, for a type where that matters.
 	EncodeValue func(*Encoder, int, *Key, P) int
 	Decode      func(*Decoder, int, P) int
+	// AppendSmall and ReadSmall are tried first on a small message, where the type is a flat struct.
+	AppendSmall func([]byte, *SmallOptions, any) ([]byte, bool)
+	ReadSmall   func([]byte, *SmallOptions, any) bool
 }
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {
-	engine.Register(file, schema.JSON, reflect.TypeFor[P](), code.Fingerprint, engine.Untyped(code.Encode, code.EncodeValue, code.Decode))
+	untyped := engine.Untyped(code.Encode, code.EncodeValue, code.Decode)
+	if code.AppendSmall != nil || code.ReadSmall != nil {
+		untyped.Small = &wire.Small{Append: code.AppendSmall, Read: code.ReadSmall}
+	}
+	engine.Register(file, schema.JSON, reflect.TypeFor[P](), code.Fingerprint, untyped)
 }

@@ -49,11 +49,17 @@ type Code[P any] struct {
 	Fingerprint uint64
 	Encode      func(*Encoder, int, *Key, P) int
 	Decode      func(*Decoder, int, P) int
+	// AppendSmall and ReadSmall are tried first on a small message, where the type is a flat struct.
+	AppendSmall func([]byte, *SmallOptions, any) ([]byte, bool)
+	ReadSmall   func([]byte, *SmallOptions, any) bool
 }
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {
 	untyped := engine.Untyped(code.Encode, nil, code.Decode)
+	if code.AppendSmall != nil || code.ReadSmall != nil {
+		untyped.Small = &wire.Small{Append: code.AppendSmall, Read: code.ReadSmall}
+	}
 	for n, format := range []*schema.Format{schema.MessagePack, schema.CBOR, schema.Binc, schema.Simple} {
 		if code.Formats&(1<<n) != 0 {
 			engine.Register(file, format, reflect.TypeFor[P](), code.Fingerprint, untyped)

@@ -30,7 +30,9 @@ func newEmitter(u *unit) rootWriter {
 	return g
 }
 
-func (g *emitter) root(n *schema.Node) []string { return g.directions(n, g.encoder, g.decoder) }
+func (g *emitter) root(n *schema.Node) []string {
+	return append(g.directions(n, g.encoder, g.decoder), g.small(n)...)
+}
 
 // directions names the functions of a root, for the directions that are being generated.
 func (u *unit) directions(n *schema.Node, encoder func(*schema.Node, bool) string, decoder func(*schema.Node) string) (fields []string) {

@@ -40,7 +40,7 @@ type output struct {
 type importSpec struct{ name, packageName string }
 
 // locals are the names of the variables in generated functions.
-type locals struct{ d, e, i, k, v, n, ok, start, keys, field, left, seen, present, count, unknown, end, data string }
+type locals struct{ d, e, i, k, v, n, ok, start, keys, field, left, seen, present, count, unknown, end, data, options, pointer string }
 
 func newOutput(f File) *output {
 	hash := fnv.New32a()
@@ -59,6 +59,7 @@ func newOutput(f File) *output {
 		o.local("d"), o.local("e"), o.local("i"), o.local("k"), o.local("v"),
 		o.local("n"), o.local("ok"), o.local("start"), o.local("keys"), o.local("field"),
 		o.local("left"), o.local("seen"), o.local("present"), o.local("count"), o.local("unknown"), o.local("end"), o.local("data"),
+		o.local("options"), o.local("pointer"),
 	}
 	o.fileVar = o.declare("kilnFile")
 	return o

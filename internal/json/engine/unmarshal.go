@@ -22,6 +22,9 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 		return TooLong(options.MaxBytes)
 	}
 	usable, zero := t.Destination(v)
+	if s, _ := t.Small().(*wire.Small); s != nil && zero && start == 0 && options.AllowsSmall(len(data)) && s.TryRead(data, nil, v) {
+		return nil
+	}
 	onePass := usable && (zero || options.Recycle) && !options.RejectDuplicateKeys && !options.RejectInvalidUTF8
 	if !onePass {
 		if err := check(data, start, options); err != nil {

@@ -30,21 +30,27 @@ func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit 
 
 // PutEmpty writes a slice without elements.
 func (e *Encoder) PutEmpty(i int, isNil bool) int {
+	return putEmpty(e.call.Buf, i, isNil && !e.options.NilSliceAsEmpty)
+}
+
+func putEmpty(b []byte, i int, asNull bool) int {
 	word, size := uint64('['|']'<<8|','<<16), len("[],")
-	if isNil && !e.options.NilSliceAsEmpty {
+	if asNull {
 		word, size = syntax.NullWord|','<<32, len("null,")
 	}
-	mem.Store64(e.call.Buf, i, word)
+	mem.Store64(b, i, word)
 	return i + size
 }
 
 // PutBool writes a bool.
-func (e *Encoder) PutBool(i int, v bool) int {
+func (e *Encoder) PutBool(i int, v bool) int { return putBool(e.call.Buf, i, v) }
+
+func putBool(b []byte, i int, v bool) int {
 	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")
 	if v {
 		word, size = syntax.TrueWord|','<<32, len("true,")
 	}
-	mem.Store64(e.call.Buf, i, word)
+	mem.Store64(b, i, word)
 	return i + size
 }
 

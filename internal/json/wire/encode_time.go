@@ -32,7 +32,10 @@ func (e *Encoder) TimePointer(i int, k *Key, t *time.Time) int {
 // time writes only the key of a time that RFC 3339 cannot spell, and leaves the error to its method.
 func (e *Encoder) time(i int, k *Key, t *time.Time) (next int, ok bool) {
 	i = e.key(i, k)
-	b := e.call.Buf
+	return putTime(e.call.Buf, i, t)
+}
+
+func putTime(b []byte, i int, t *time.Time) (next int, ok bool) {
 	end, ok := num.PutTime(b, i+1, *t)
 	if !ok {
 		return i, false

@@ -78,6 +78,8 @@ func (s source) AfterKey(i int) int      { return s.d.colon(i) }
 func (s source) Err() error              { return s.d.call.ReaderErr() }
 func (s source) Refuse(i int, err error) { s.d.call.Refuse(i, err) }
 
+func (s source) SkipRemembering(i int) int { return s.d.skipRemembering(i) }
+
 func (s source) Text(i int) (text []byte, end int, ok bool) { return s.d.stringText(i) }
 
 func (s source) Integer(i int) (n int64, end int, ok bool) {

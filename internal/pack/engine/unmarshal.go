@@ -22,6 +22,10 @@ func Unmarshal(t *Type, data []byte, v any, symbols *format.Symbols, options *wi
 		return TooLong(options.Format, options.MaxBytes)
 	}
 	usable, zero := t.Destination(v)
+	if s, _ := t.Small().(*wire.Small); s != nil && zero && options.AllowsSmall(len(data)) && len(options.Extensions) == 0 &&
+		s.TryRead(data, wire.SmallOptionsFor(options.Format, false), v) {
+		return nil
+	}
 	onePass := zero || usable && options.Recycle
 	if !onePass {
 		if err := checkFirst(t, data, v, usable, symbols, options); err != nil {

@@ -33,12 +33,16 @@ type Rewriter struct {
 	symbols *Symbols
 	members []member // of the maps being sorted
 	scratch []byte
+
+	depth int    // of the open containers
+	spans []span // of the containers from the depth shallow on
+	keys  []byte // of the maps that are open at such a depth
 }
 
 type member struct{ key, value, end int }
 
 // Size returns the bytes of working space that r holds.
-func (r *Rewriter) Size() int { return cap(r.scratch) + 24*cap(r.members) }
+func (r *Rewriter) Size() int { return cap(r.scratch) + cap(r.keys) + 24*(cap(r.members)+cap(r.spans)) }
 
 // Append appends the well-formed value at b[i] in a style. Canonical and
 // Symbols need a pass each, since the first use of a key is known only after sorting.
@@ -73,7 +77,13 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 	case r.style.ShortFloats && h.narrows():
 		return f.appendShortestFloat(dst, h.Float()), h.Next
 	case h.Kind == Array || h.Kind == Map:
-		return r.container(dst, b, &h)
+		if r.depth++; r.depth >= shallow && r.style.Canonical && !r.style.Indefinite {
+			dst, end = r.deepContainer(dst, b, i, &h)
+		} else {
+			dst, end = r.container(dst, b, &h)
+		}
+		r.depth--
+		return dst, end
 	case h.Kind == Tag:
 		return r.tagged(dst, b, &h)
 	case h.Kind == Symbol:

@@ -41,18 +41,23 @@ func (e *Encoder) PutEmpty(i int, isNil bool) int {
 }
 
 // PutBool writes a bool.
-func (e *Encoder) PutBool(i int, v bool) int {
-	lead := e.tables.False
+func (e *Encoder) PutBool(i int, v bool) int { return putBool(e.call.Buf, i, &e.tables, v) }
+
+func putBool(b []byte, i int, f *format.Writing, v bool) int {
+	lead := f.False
 	if v {
 		lead++ // in every format
 	}
-	mem.Store8(e.call.Buf, i, lead)
+	mem.Store8(b, i, lead)
 	return i + 1
 }
 
 // PutUint writes an unsigned integer.
 func (e *Encoder) PutUint(i int, v uint64) int {
-	b, f := e.call.Buf, e.format.Unsigned
+	return putNatural(e.call.Buf, i, &e.format.Unsigned.Writing, v)
+}
+
+func putNatural(b []byte, i int, f *format.Writing, v uint64) int {
 	if v < 256 {
 		return putShort(b, i, f.Smalls[uint8(v)])
 	}

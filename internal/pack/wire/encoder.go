@@ -48,6 +48,7 @@ type Encoder struct {
 	restyles bool
 	// variant is the position of a struct that must be a map, since it is to hold a discriminator.
 	variant int
+	gaps    []gap // before the variants that are open
 	// plain points to a value that no extension may take over, since one has made it.
 	plain any
 
@@ -215,7 +216,7 @@ func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) 
 	}
 	var steps []place.Step
 	if !e.call.Sent {
-		steps = e.format.Locate(e.call.Output(i), nil)
+		steps = e.format.Locate(e.outputWithoutGaps(i), nil)
 	}
 	if k.encoded != nil {
 		steps = append(steps, place.Step{Key: k.name, IsKey: true})

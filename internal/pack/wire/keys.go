@@ -68,7 +68,7 @@ type keyTable struct {
 }
 
 func (keys *Keys) table(f *format.Format) *keyTable {
-	if t := keys.tables[f.ID].Load(); t != nil {
+	if t := keys.tables[f.ID%format.Count].Load(); t != nil {
 		return t
 	}
 	t := keys.newTable(format.All[f.ID])

@@ -54,6 +54,8 @@ func (s source) AfterKey(i int) int      { return i }
 func (s source) Err() error              { return s.d.call.ReaderErr() }
 func (s source) Refuse(i int, err error) { s.d.call.Refuse(i, err) }
 
+func (s source) SkipRemembering(i int) int { return s.d.skipRemembering(i) }
+
 func (s source) Text(i int) (text []byte, end int, ok bool) {
 	t, ok := s.d.text(i, false)
 	return t.bytes(), t.end, ok

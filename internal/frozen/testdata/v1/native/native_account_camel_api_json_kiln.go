@@ -23,6 +23,8 @@ func init() {
 		Fingerprint: 0x27124b7f4faae048,
 		Encode:      jsonEncodeAccount_e84daa,
 		Decode:      jsonDecodeAccount_e84daa,
+		AppendSmall: jsonAppendSmallAccount_e84daa,
+		ReadSmall:   jsonReadSmallAccount_e84daa,
 	})
 }
 
@@ -68,6 +70,32 @@ func jsonDecodeAccount_e84daa(d *jsonrt.Decoder, i int, v *Account) int {
 		i, field = d.Field(i, &jsonKeysAccount_e84daa, field)
 	}
 	return i
+}
+
+func jsonAppendSmallAccount_e84daa(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*Account), e.Begin(options, &jsonKeysAccount_e84daa)
+	if v == nil || len(keys) < 3 {
+		return data, false
+	}
+	i := e.Open()
+	i = e.Int(i, &keys[0], int64(v.HTTPServerID))
+	i = e.Int(i, &keys[1], int64(v.Zero))
+	i = e.String(i, &keys[2], v.Name)
+	return e.End(data, i)
+}
+
+func jsonReadSmallAccount_e84daa(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*Account)
+	i, keys := d.Begin(data, options, &jsonKeysAccount_e84daa)
+	if len(keys) < 3 {
+		return false
+	}
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[0], &v.HTTPServerID)
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[1], &v.Zero)
+	i = d.String(i, &keys[2], &v.Name)
+	return d.End(i)
 }
 
 var jsonKeysAccount_e84daa = jsonrt.Keys{Names: []string{"httpServerID", "zero", "a"}}

@@ -25,14 +25,14 @@ var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool gi
 var kilnFile_b8b320 = rt.File{
 	Path: "github.com/kiln/kiln/internal/frozen/testdata/v1/native/native_kiln.go",
 	Outlines: []uint32{
-		0x0434ca16, 0x17a3a125, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x28df22ef, 0x2a36c6ca, 0x2be10862,
-		0x2d20d369, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8, 0x3d81af89, 0x3d93feaf,
-		0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x52a6650e, 0x56faacc7, 0x585e4f61, 0x59ac5ca3, 0x5a102594,
-		0x643addc8, 0x67cf34a8, 0x73e3d6e3, 0x7599505c, 0x7c3879d9, 0x7ef29533, 0x8184a34b, 0x855341d2,
-		0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a, 0x9d836c2d, 0x9fb5f053, 0xa52552cb,
-		0xa53dfb67, 0xb4cc331f, 0xb8dfd44b, 0xbd490622, 0xbd87c60d, 0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15,
-		0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xddae5d3d, 0xdedf9b68, 0xe2063a67, 0xe60aef37, 0xe68e65bd,
-		0xf11108e0, 0xf2b44272,
+		0x0434ca16, 0x17a3a125, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x26637568, 0x28df22ef, 0x2a36c6ca,
+		0x2be10862, 0x2d20d369, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8, 0x3d81af89,
+		0x3d93feaf, 0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x519c8d35, 0x52a6650e, 0x5564a07e, 0x56faacc7,
+		0x585e4f61, 0x59ac5ca3, 0x5a102594, 0x643addc8, 0x67cf34a8, 0x73e3d6e3, 0x7599505c, 0x7c3879d9,
+		0x7ef29533, 0x8184a34b, 0x855341d2, 0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a,
+		0x9d836c2d, 0x9fb5f053, 0xa52552cb, 0xa53dfb67, 0xafa6eccb, 0xb4cc331f, 0xb8dfd44b, 0xbd490622,
+		0xbd87c60d, 0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xddae5d3d,
+		0xdedf9b68, 0xe2063a67, 0xe60aef37, 0xe68e65bd, 0xf11108e0, 0xf2b44272,
 	},
 	Unchecked: []string{
 		"Feed.Code", "Feed.Signal", "Script.Signal", "Values.NoSignal", "Values.Signal",
@@ -41,6 +41,20 @@ var kilnFile_b8b320 = rt.File{
 }
 
 func init() {
+	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Flat]{
+		Fingerprint: 0x70bd4568b0fe13be,
+		Encode:      jsonEncodeFlat_b8b320,
+		Decode:      jsonDecodeFlat_b8b320,
+		AppendSmall: jsonAppendSmallFlat_b8b320,
+		ReadSmall:   jsonReadSmallFlat_b8b320,
+	})
+	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*SparseFlat]{
+		Fingerprint: 0xedf2feb3cc33eec0,
+		Encode:      jsonEncodeSparseFlat_b8b320,
+		Decode:      jsonDecodeSparseFlat_b8b320,
+		AppendSmall: jsonAppendSmallSparseFlat_b8b320,
+		ReadSmall:   jsonReadSmallSparseFlat_b8b320,
+	})
 	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Optioned]{
 		Fingerprint: 0x8d230ae9825779c0,
 		Encode:      jsonEncodeOptioned_b8b320,
@@ -60,6 +74,8 @@ func init() {
 		Fingerprint: 0xefce1308589639f1,
 		Encode:      jsonEncodeRenamed_b8b320,
 		Decode:      jsonDecodeRenamed_b8b320,
+		AppendSmall: jsonAppendSmallRenamed_b8b320,
+		ReadSmall:   jsonReadSmallRenamed_b8b320,
 	})
 	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Values]{
 		Fingerprint: 0xf059a8076d2119a3,
@@ -82,6 +98,22 @@ func init() {
 		Fingerprint: 0xe6b2c5a2d91d55e4,
 		Encode:      jsonEncodeSparse_b8b320,
 		Decode:      jsonDecodeSparse_b8b320,
+	})
+	packrt.Register(&kilnFile_b8b320, packrt.Code[*Flat]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0x2866fd238620a743,
+		Encode:      packEncodeFlat_b8b320,
+		Decode:      packDecodeFlat_b8b320,
+		AppendSmall: packAppendSmallFlat_b8b320,
+		ReadSmall:   packReadSmallFlat_b8b320,
+	})
+	packrt.Register(&kilnFile_b8b320, packrt.Code[*SparseFlat]{
+		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
+		Fingerprint: 0x63830d2a49dcdf91,
+		Encode:      packEncodeSparseFlat_b8b320,
+		Decode:      packDecodeSparseFlat_b8b320,
+		AppendSmall: packAppendSmallSparseFlat_b8b320,
+		ReadSmall:   packReadSmallSparseFlat_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Optioned]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -118,6 +150,8 @@ func init() {
 		Fingerprint: 0x112a811768d92a49,
 		Encode:      packEncodeRenamed_b8b320,
 		Decode:      packDecodeRenamed_b8b320,
+		AppendSmall: packAppendSmallRenamed_b8b320,
+		ReadSmall:   packReadSmallRenamed_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Values]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -142,18 +176,24 @@ func init() {
 		Fingerprint: 0x758de3c8e1007144,
 		Encode:      packEncodeRenamed2_b8b320,
 		Decode:      packDecodeRenamed2_b8b320,
+		AppendSmall: packAppendSmallRenamed2_b8b320,
+		ReadSmall:   packReadSmallRenamed2_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.Binc,
 		Fingerprint: 0xc1c87f7b07394d84,
 		Encode:      packEncodeRenamed3_b8b320,
 		Decode:      packDecodeRenamed3_b8b320,
+		AppendSmall: packAppendSmallRenamed3_b8b320,
+		ReadSmall:   packReadSmallRenamed3_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.Simple,
 		Fingerprint: 0xdf8e7e93e1d5c5ab,
 		Encode:      packEncodeRenamed4_b8b320,
 		Decode:      packDecodeRenamed4_b8b320,
+		AppendSmall: packAppendSmallRenamed4_b8b320,
+		ReadSmall:   packReadSmallRenamed4_b8b320,
 	})
 	csvrt.Register(&kilnFile_b8b320, csvrt.Code[*Row]{
 		Fingerprint: 0x94beab15dc7e97e0,
@@ -184,6 +224,198 @@ func init() {
 		Get:         fixedGetFrames_b8b320,
 	})
 }
+
+func jsonEncodeFlat_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Flat) int {
+	keys := e.Ready(i, k, &jsonKeysFlat_b8b320)
+	if len(keys) >= 7 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysFlat_b8b320)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
+	i = e.Uint(i, &keys[2], uint64(v.Uint))
+	i = e.Float64(i, &keys[3], v.Float)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.String)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[5], v.Strings)
+	}
+	i = e.Time(i, &keys[6], &v.Time)
+	return e.EndObject(i)
+}
+
+func jsonDecodeFlat_b8b320(d *jsonrt.Decoder, i int, v *Flat) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysFlat_b8b320)
+	_ = keys[6] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Bool(i, &v.Bool)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonrt.DecodeSigned(d, i, &v.Int)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodeUnsigned(d, i, &v.Uint)
+			if i, ok = d.NextKey(i, &keys[3]); !ok {
+				break
+			}
+			field = 3
+			fallthrough
+		case 3:
+			i = d.Float64(i, &v.Float)
+			if i, ok = d.NextKey(i, &keys[4]); !ok {
+				break
+			}
+			field = 4
+			fallthrough
+		case 4:
+			i = d.String(i, &v.String)
+			if i, ok = d.NextKey(i, &keys[5]); !ok {
+				break
+			}
+			field = 5
+			fallthrough
+		case 5:
+			i = jsonDecodeStringSlice_b8b320(d, i, &v.Strings)
+			if i, ok = d.NextKey(i, &keys[6]); !ok {
+				break
+			}
+			field = 6
+			fallthrough
+		case 6:
+			i = d.Method(i, rt.UnmarshalJSON, &v.Time)
+		}
+		i, field = d.Field(i, &jsonKeysFlat_b8b320, field)
+	}
+	return i
+}
+
+func jsonAppendSmallFlat_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*Flat), e.Begin(options, &jsonKeysFlat_b8b320)
+	if v == nil || len(keys) < 7 {
+		return data, false
+	}
+	i := e.Open()
+	i = e.Bool(i, &keys[0], v.Bool)
+	i = e.Int(i, &keys[1], int64(v.Int))
+	i = e.Uint(i, &keys[2], uint64(v.Uint))
+	i = e.Float64(i, &keys[3], v.Float)
+	i = e.String(i, &keys[4], v.String)
+	i = e.Strings(i, &keys[5], v.Strings)
+	i = e.Time(i, &keys[6], &v.Time)
+	return e.End(data, i)
+}
+
+func jsonReadSmallFlat_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*Flat)
+	i, keys := d.Begin(data, options, &jsonKeysFlat_b8b320)
+	if len(keys) < 7 {
+		return false
+	}
+	i = d.Bool(i, &keys[0], &v.Bool)
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[1], &v.Int)
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[2], &v.Uint)
+	i = d.Float64(i, &keys[3], &v.Float)
+	i = d.String(i, &keys[4], &v.String)
+	i = d.Strings(i, &keys[5], &v.Strings)
+	i = d.Time(i, &keys[6], &v.Time)
+	return d.End(i)
+}
+
+var jsonKeysFlat_b8b320 = jsonrt.Keys{Names: []string{"Bool", "Int", "Uint", "Float", "String", "Strings", "Time"}}
+
+func jsonDecodeStringSlice_b8b320(d *jsonrt.Decoder, i int, v *[]string) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotStringSlice_b8b320, (*jsonrt.Decoder).String)
+}
+
+var jsonSlotStringSlice_b8b320 rt.Slot
+
+func jsonEncodeSparseFlat_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *SparseFlat) int {
+	keys := e.Ready(i, k, &jsonKeysSparseFlat_b8b320)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysSparseFlat_b8b320)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	if v.Kept != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Kept))
+	}
+	if v.Left != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Left))
+	}
+	return e.EndSparseObject(i)
+}
+
+func jsonDecodeSparseFlat_b8b320(d *jsonrt.Decoder, i int, v *SparseFlat) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysSparseFlat_b8b320)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Kept)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.Int(i, &v.Left)
+		}
+		i, field = d.Field(i, &jsonKeysSparseFlat_b8b320, field)
+	}
+	return i
+}
+
+func jsonAppendSmallSparseFlat_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*SparseFlat), e.Begin(options, &jsonKeysSparseFlat_b8b320)
+	if v == nil || len(keys) < 2 {
+		return data, false
+	}
+	i := e.Open()
+	if v.Kept != 0 {
+		i = e.Int(i, &keys[0], int64(v.Kept))
+	}
+	if v.Left != 0 {
+		i = e.Int(i, &keys[1], int64(v.Left))
+	}
+	return e.End(data, i)
+}
+
+func jsonReadSmallSparseFlat_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*SparseFlat)
+	i, keys := d.Begin(data, options, &jsonKeysSparseFlat_b8b320)
+	if len(keys) < 2 {
+		return false
+	}
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[0], &v.Kept)
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[1], &v.Left)
+	return d.End(i)
+}
+
+var jsonKeysSparseFlat_b8b320 = jsonrt.Keys{Names: []string{"Kept", "Left"}}
 
 func jsonEncodeOptioned_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Optioned) int {
 	keys := e.Ready(i, k, &jsonKeysOptioned_b8b320)
@@ -797,6 +1029,28 @@ func jsonDecodeRenamed_b8b320(d *jsonrt.Decoder, i int, v *Renamed) int {
 		i, field = d.Field(i, &jsonKeysRenamed_b8b320, field)
 	}
 	return i
+}
+
+func jsonAppendSmallRenamed_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e jsonrt.SmallWriter
+	v, keys := pointer.(*Renamed), e.Begin(options, &jsonKeysRenamed_b8b320)
+	if v == nil || len(keys) < 1 {
+		return data, false
+	}
+	i := e.Open()
+	i = e.Int(i, &keys[0], int64(v.N))
+	return e.End(data, i)
+}
+
+func jsonReadSmallRenamed_b8b320(data []byte, options *jsonrt.SmallOptions, pointer any) bool {
+	var d jsonrt.SmallReader
+	v := pointer.(*Renamed)
+	i, keys := d.Begin(data, options, &jsonKeysRenamed_b8b320)
+	if len(keys) < 1 {
+		return false
+	}
+	i = jsonrt.ReadSmallInteger(&d, i, &keys[0], &v.N)
+	return d.End(i)
 }
 
 var jsonKeysRenamed_b8b320 = jsonrt.Keys{Names: []string{"j"}}
@@ -1582,10 +1836,6 @@ func jsonEncodeCopyOfInt_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *big.
 	return e.EndSparseObject(i)
 }
 
-func jsonDecodeStringSlice_b8b320(d *jsonrt.Decoder, i int, v *[]string) int {
-	return jsonrt.DecodeSlice(d, i, v, &jsonSlotStringSlice_b8b320, (*jsonrt.Decoder).String)
-}
-
 func jsonDecodeInt64Slice_b8b320(d *jsonrt.Decoder, i int, v *[]int64) int {
 	return jsonrt.DecodeSlice(d, i, v, &jsonSlotInt64Slice_b8b320, (*jsonrt.Decoder).Int64)
 }
@@ -1658,8 +1908,6 @@ func jsonEncodeBool_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *bool) int
 }
 
 var jsonKeysInt_b8b320 = jsonrt.Keys{Names: []string{}}
-
-var jsonSlotStringSlice_b8b320 rt.Slot
 
 var jsonSlotInt64Slice_b8b320 rt.Slot
 
@@ -1954,6 +2202,252 @@ func jsonDecodeSparse_b8b320(d *jsonrt.Decoder, i int, v *Sparse) int {
 
 var jsonKeysSparse_b8b320 = jsonrt.Keys{Names: []string{"number", "text", "point", "time"}}
 
+func packEncodeFlat_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Flat) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	keys := e.Ready(i, k, &packKeysFlat_b8b320)
+	if len(keys) >= 8 {
+		i = e.Open(e.Key(i, k), &keys[7])
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysFlat_b8b320, nil, 0)
+	}
+	if len(keys) < 7 {
+		return i
+	}
+	i = e.PutBool(e.ShortKey(i, &keys[0]), v.Bool)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Int))
+	i = e.PutUint(e.ShortKey(i, &keys[2]), uint64(v.Uint))
+	i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.Float)
+	i = e.PutString(e.ShortKey(i, &keys[4]), v.String)
+	if e.IsEmpty(len(v.Strings)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[5]), v.Strings == nil)
+	} else {
+		i = e.Strings(i, &keys[5], v.Strings)
+	}
+	i = packEncodeTime_b8b320(e, i, &keys[6], &v.Time)
+	return e.End(i)
+}
+
+func packDecodeFlat_b8b320(d *packrt.Decoder, i int, v *Flat) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysFlat_b8b320)
+	_ = keys[6] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.Bool(i, &v.Bool)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = packrt.DecodeSigned(d, i, &v.Int)
+			if !d.HasShortKey(i, left, &keys[2]) {
+				break
+			}
+			i, field, left = i+keys[2].Size, 2, left.Next()
+			fallthrough
+		case 2:
+			i = packrt.DecodeUnsigned(d, i, &v.Uint)
+			if !d.HasShortKey(i, left, &keys[3]) {
+				break
+			}
+			i, field, left = i+keys[3].Size, 3, left.Next()
+			fallthrough
+		case 3:
+			i = d.Float64(i, &v.Float)
+			if !d.HasShortKey(i, left, &keys[4]) {
+				break
+			}
+			i, field, left = i+keys[4].Size, 4, left.Next()
+			fallthrough
+		case 4:
+			i = d.String(i, &v.String)
+			if !d.HasKey(i, left, &keys[5]) {
+				break
+			}
+			i, field, left = i+keys[5].Size, 5, left.Next()
+			fallthrough
+		case 5:
+			i = d.Strings(i, &v.Strings)
+			if !d.HasShortKey(i, left, &keys[6]) {
+				break
+			}
+			i, field, left = i+keys[6].Size, 6, left.Next()
+			fallthrough
+		case 6:
+			i = packDecodeTime_b8b320(d, i, &v.Time)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysFlat_b8b320, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+func packAppendSmallFlat_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Flat), e.Begin(options, &packKeysFlat_b8b320)
+	if v == nil || len(keys) < 8 {
+		return data, false
+	}
+	i := e.Open(&keys[7])
+	i = e.Bool(i, &keys[0], v.Bool)
+	i = e.Int(i, &keys[1], int64(v.Int))
+	i = e.Uint(i, &keys[2], uint64(v.Uint))
+	i = e.Float64(i, &keys[3], v.Float)
+	i = e.String(i, &keys[4], v.String)
+	i = e.Strings(i, &keys[5], v.Strings)
+	i = e.Time(i, &keys[6], &v.Time)
+	return e.End(data, i)
+}
+
+func packReadSmallFlat_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Flat)
+	i, keys := d.Begin(data, options, &packKeysFlat_b8b320)
+	if len(keys) < 7 {
+		return false
+	}
+	i = d.Bool(i, &keys[0], &v.Bool)
+	i = packrt.ReadSmallInteger(&d, i, &keys[1], &v.Int)
+	i = packrt.ReadSmallInteger(&d, i, &keys[2], &v.Uint)
+	i = d.Float64(i, &keys[3], &v.Float)
+	i = d.String(i, &keys[4], &v.String)
+	i = d.Strings(i, &keys[5], &v.Strings)
+	i = d.Time(i, &keys[6], &v.Time)
+	return d.End(i)
+}
+
+var packKeysFlat_b8b320 = packrt.Keys{Names: []string{"Bool", "Int", "Uint", "Float", "String", "Strings", "Time"}}
+
+func packEncodeTime_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	return e.Time(i, k, v)
+}
+
+func packDecodeTime_b8b320(d *packrt.Decoder, i int, v *time.Time) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	return d.Time(i, v)
+}
+
+func packEncodeSparseFlat_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *SparseFlat) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	var present [2]bool
+	count := 0
+	if v.Kept != 0 {
+		present[0], count = true, count+1
+	}
+	if v.Left != 0 {
+		present[1], count = true, count+1
+	}
+	keys := e.Ready(i, k, &packKeysSparseFlat_b8b320)
+	if len(keys) >= 3 {
+		i = e.OpenSparse(e.Key(i, k), count)
+	} else {
+		i, keys = e.BeginStruct(i, k, &packKeysSparseFlat_b8b320, present[:], 0)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	if present[0] {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Kept))
+	}
+	if present[1] {
+		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Left))
+	}
+	return e.End(i)
+}
+
+func packDecodeSparseFlat_b8b320(d *packrt.Decoder, i int, v *SparseFlat) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	i, field, left, keys := d.BeginStruct(i, &packKeysSparseFlat_b8b320)
+	_ = keys[1] // so that no other index is checked
+	for field != packrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Kept)
+			if !d.HasShortKey(i, left, &keys[1]) {
+				break
+			}
+			i, field, left = i+keys[1].Size, 1, left.Next()
+			fallthrough
+		case 1:
+			i = d.Int(i, &v.Left)
+		}
+		if left.None() {
+			break
+		}
+		i, field, left = d.Field(i, &packKeysSparseFlat_b8b320, field, left)
+	}
+	i = d.EndStruct(i)
+	return i
+}
+
+func packAppendSmallSparseFlat_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*SparseFlat), e.Begin(options, &packKeysSparseFlat_b8b320)
+	if v == nil || len(keys) < 3 {
+		return data, false
+	}
+	var present [2]bool
+	count := 0
+	if v.Kept != 0 {
+		present[0], count = true, count+1
+	}
+	if v.Left != 0 {
+		present[1], count = true, count+1
+	}
+	i := e.OpenSparse(count)
+	if present[0] {
+		i = e.Int(i, &keys[0], int64(v.Kept))
+	}
+	if present[1] {
+		i = e.Int(i, &keys[1], int64(v.Left))
+	}
+	return e.End(data, i)
+}
+
+func packReadSmallSparseFlat_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*SparseFlat)
+	i, keys := d.Begin(data, options, &packKeysSparseFlat_b8b320)
+	if len(keys) < 2 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.Kept)
+	i = packrt.ReadSmallInteger(&d, i, &keys[1], &v.Left)
+	return d.End(i)
+}
+
+var packKeysSparseFlat_b8b320 = packrt.Keys{Names: []string{"Kept", "Left"}}
+
 func packEncodeOptioned_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Optioned) int {
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, v); ok {
@@ -2234,24 +2728,6 @@ func packEncodeTimeSlice_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *[]ti
 
 func packDecodeTimeSlice_b8b320(d *packrt.Decoder, i int, v *[]time.Time) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotTimeSlice_b8b320, packDecodeTime_b8b320)
-}
-
-func packDecodeTime_b8b320(d *packrt.Decoder, i int, v *time.Time) int {
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	return d.Time(i, v)
-}
-
-func packEncodeTime_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	return e.Time(i, k, v)
 }
 
 var packSlotTimeSlice_b8b320 rt.Slot
@@ -2848,6 +3324,28 @@ func packDecodeRenamed_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 	}
 	i = d.EndStruct(i)
 	return i
+}
+
+func packAppendSmallRenamed_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Renamed), e.Begin(options, &packKeysRenamed_b8b320)
+	if v == nil || len(keys) < 2 {
+		return data, false
+	}
+	i := e.Open(&keys[1])
+	i = e.Int(i, &keys[0], int64(v.N))
+	return e.End(data, i)
+}
+
+func packReadSmallRenamed_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Renamed)
+	i, keys := d.Begin(data, options, &packKeysRenamed_b8b320)
+	if len(keys) < 1 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.N)
+	return d.End(i)
 }
 
 var packKeysRenamed_b8b320 = packrt.Keys{Names: []string{"m"}}
@@ -4023,6 +4521,28 @@ func packDecodeRenamed2_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 	return i
 }
 
+func packAppendSmallRenamed2_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Renamed), e.Begin(options, &packKeysRenamed2_b8b320)
+	if v == nil || len(keys) < 2 {
+		return data, false
+	}
+	i := e.Open(&keys[1])
+	i = e.Int(i, &keys[0], int64(v.N))
+	return e.End(data, i)
+}
+
+func packReadSmallRenamed2_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Renamed)
+	i, keys := d.Begin(data, options, &packKeysRenamed2_b8b320)
+	if len(keys) < 1 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.N)
+	return d.End(i)
+}
+
 var packKeysRenamed2_b8b320 = packrt.Keys{Names: []string{"7"}, Integers: []bool{true}}
 
 func packEncodeRenamed3_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renamed) int {
@@ -4065,6 +4585,28 @@ func packDecodeRenamed3_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 	return i
 }
 
+func packAppendSmallRenamed3_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Renamed), e.Begin(options, &packKeysRenamed3_b8b320)
+	if v == nil || len(keys) < 2 {
+		return data, false
+	}
+	i := e.Open(&keys[1])
+	i = e.Int(i, &keys[0], int64(v.N))
+	return e.End(data, i)
+}
+
+func packReadSmallRenamed3_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Renamed)
+	i, keys := d.Begin(data, options, &packKeysRenamed3_b8b320)
+	if len(keys) < 1 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.N)
+	return d.End(i)
+}
+
 var packKeysRenamed3_b8b320 = packrt.Keys{Names: []string{"b"}}
 
 func packEncodeRenamed4_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renamed) int {
@@ -4105,6 +4647,28 @@ func packDecodeRenamed4_b8b320(d *packrt.Decoder, i int, v *Renamed) int {
 	}
 	i = d.EndStruct(i)
 	return i
+}
+
+func packAppendSmallRenamed4_b8b320(data []byte, options *packrt.SmallOptions, pointer any) ([]byte, bool) {
+	var e packrt.SmallWriter
+	v, keys := pointer.(*Renamed), e.Begin(options, &packKeysRenamed4_b8b320)
+	if v == nil || len(keys) < 2 {
+		return data, false
+	}
+	i := e.Open(&keys[1])
+	i = e.Int(i, &keys[0], int64(v.N))
+	return e.End(data, i)
+}
+
+func packReadSmallRenamed4_b8b320(data []byte, options *packrt.SmallOptions, pointer any) bool {
+	var d packrt.SmallReader
+	v := pointer.(*Renamed)
+	i, keys := d.Begin(data, options, &packKeysRenamed4_b8b320)
+	if len(keys) < 1 {
+		return false
+	}
+	i = packrt.ReadSmallInteger(&d, i, &keys[0], &v.N)
+	return d.End(i)
 }
 
 var packKeysRenamed4_b8b320 = packrt.Keys{Names: []string{"c"}}
