@@ -83,10 +83,10 @@ func init() {
 		EncodeValue: jsonEncodeCopyOfValues_b8b320,
 		Decode:      jsonDecodeValues_b8b320,
 	})
-	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Run]{
-		Fingerprint: 0xe551ebe50a53e103,
-		Encode:      jsonEncodeRun_b8b320,
-		Decode:      jsonDecodeRun_b8b320,
+	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Runs]{
+		Fingerprint: 0xc72fc30a0c398a47,
+		Encode:      jsonEncodeRuns_b8b320,
+		Decode:      jsonDecodeRuns_b8b320,
 	})
 	jsonrt.Register(&kilnFile_b8b320, jsonrt.Code[*Addressed]{
 		Fingerprint: 0xd4e7b3270c4d99a2,
@@ -159,11 +159,11 @@ func init() {
 		Encode:      packEncodeValues_b8b320,
 		Decode:      packDecodeValues_b8b320,
 	})
-	packrt.Register(&kilnFile_b8b320, packrt.Code[*Run]{
+	packrt.Register(&kilnFile_b8b320, packrt.Code[*Runs]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0xeb66e26fbb08dc24,
-		Encode:      packEncodeRun_b8b320,
-		Decode:      packDecodeRun_b8b320,
+		Fingerprint: 0xc78195aec50bce1b,
+		Encode:      packEncodeRuns_b8b320,
+		Decode:      packDecodeRuns_b8b320,
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Sparse]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
@@ -1939,6 +1939,21 @@ var jsonSlotAnySlice_b8b320 rt.Slot
 
 func jsonDecodeAny2_b8b320(d *jsonrt.Decoder, i int, v *chan (int)) int {
 	return d.Mismatch(i)
+}
+
+func jsonEncodeRuns_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Runs) int {
+	i, ok := e.BeginArray(i, k, len(*v), false)
+	if !ok {
+		return i
+	}
+	for n := range v {
+		i = jsonEncodeRun_b8b320(e, i, &jsonrt.NoKey, &v[n])
+	}
+	return e.EndArray(i)
+}
+
+func jsonDecodeRuns_b8b320(d *jsonrt.Decoder, i int, v *Runs) int {
+	return jsonrt.DecodeArray(d, i, v[:], jsonDecodeRun_b8b320)
 }
 
 func jsonEncodeRun_b8b320(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Run) int {
@@ -4220,6 +4235,31 @@ func packDecodeAny2_b8b320(d *packrt.Decoder, i int, v *chan (int)) int {
 
 func packDecodeInt8_b8b320(d *packrt.Decoder, i int, v *int8) int {
 	return packrt.DecodeSigned(d, i, v)
+}
+
+func packEncodeRuns_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Runs) int {
+	if e.HasExtensions() {
+		if end, ok := e.Extension(i, k, v); ok {
+			return end
+		}
+	}
+	i, ok := e.BeginArray(i, k, len(*v), false)
+	if !ok {
+		return i
+	}
+	for n := range v {
+		i = packEncodeRun_b8b320(e, i, &packrt.NoKey, &v[n])
+	}
+	return e.End(i)
+}
+
+func packDecodeRuns_b8b320(d *packrt.Decoder, i int, v *Runs) int {
+	if d.HasExtensions() {
+		if end, ok := d.Extension(i, v); ok {
+			return end
+		}
+	}
+	return packrt.DecodeArray(d, i, v[:], packDecodeRun_b8b320)
 }
 
 func packEncodeRun_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Run) int {

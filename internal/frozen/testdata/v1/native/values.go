@@ -91,14 +91,17 @@ type (
 )
 
 // A Run has as many members as are written after one check for room, with the longest keys and values that allow it.
-//
-//kiln:generate
 type Run struct {
 	AKeyOf29BytesThatFitsARunNo01, AKeyOf29BytesThatFitsARunNo02, AKeyOf29BytesThatFitsARunNo03, AKeyOf29BytesThatFitsARunNo04 int64
 	AKeyOf29BytesThatFitsARunNo05, AKeyOf29BytesThatFitsARunNo06, AKeyOf29BytesThatFitsARunNo07, AKeyOf29BytesThatFitsARunNo08 int64
 
 	ShortKeyRun01, ShortKeyRun02, ShortKeyRun03, ShortKeyRun04, ShortKeyRun05, ShortKeyRun06, ShortKeyRun07, ShortKeyRun08 string
 }
+
+// Runs are long enough to meet the end of a buffer.
+//
+//kiln:generate
+type Runs [4]Run
 
 // Addressed is written differently by JSON if it has no address.
 //
@@ -141,9 +144,9 @@ func init() {
 	frozen.JSON("addressed", &Addressed{5}, json.Options{})
 
 	const n, s = math.MinInt64, "a string of thirty-two bytes ..."
-	run := &Run{n, n, n, n, n, n, n, n, s, s, s, s, s, s, s, s}
-	frozen.JSON("run", run, json.Options{})
-	frozen.Packed("run", run)
+	run := Run{n, n, n, n, n, n, n, n, s, s, s, s, s, s, s, s}
+	frozen.JSON("runs", &Runs{run, run, run, run}, json.Options{})
+	frozen.Packed("runs", &Runs{run, run, run, run})
 
 	frozen.JSON("sparse_empty", &Sparse{}, json.Options{})
 	frozen.Packed("sparse_empty", &Sparse{})
