@@ -24,7 +24,7 @@ NO_DEBUG := -gcflags=all=-dwarf=false
 # For code that is only compiled, where optimising would be most of the time.
 UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
-.PHONY: demo test test-race test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
+.PHONY: demo test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
 .PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
 
 demo:
@@ -36,6 +36,10 @@ test:
 
 test-race:
 	$(GO_TEST) -race -short $(NO_DEBUG) $(LIBRARY)
+
+# The race detector has checkptr too, but its build leaves out the unchecked loads and stores.
+test-checkptr:
+	GODEBUG=clobberfree=1 $(GO_TEST) -short -gcflags='./...=-d=checkptr -dwarf=false' $(addprefix ./internal/,arena num simd stress)
 
 test-purego:
 	$(GO_TEST) -tags purego $(LIBRARY)
