@@ -1,7 +1,6 @@
 package packtest
 
 import (
-	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/kiln/kiln/internal/fixture"
 	"github.com/kiln/kiln/internal/fixture/packed"
 	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/json"
 )
 
 func TestStructsAsArrays(t *testing.T) {
@@ -90,6 +90,7 @@ func TestDecodingGoesOnAfterAMismatch(t *testing.T) {
 }
 
 // Embedding, omitempty and omitzero decide the keys, so those must be the ones that JSON has.
+// The reference is Kiln's JSON, since encoding/json reads odd tags differently from Go 1.27 on.
 func TestSameMembersAsJSON(t *testing.T) {
 	forSeeds(t, typesOf(
 		fixture.Promoted{}, fixture.BehindPointers{}, fixture.Unexported{}, fixture.Shadowed{}, fixture.Ambiguous{},
