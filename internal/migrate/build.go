@@ -37,9 +37,9 @@ func (m *module) buildFor(c buildtag.Constraint) (build, bool) {
 	systems, arches, custom := []string{m.env.GOOS}, []string{m.env.GOARCH}, []string(nil)
 	for _, tag := range tagShape.FindAllString(c.String(), -1) {
 		switch {
-		case buildtag.OfName("x_"+tag+"_amd64.go").String() == tag+" && amd64":
+		case buildtag.IsOS(tag):
 			systems = append(systems, tag)
-		case buildtag.OfName("x_"+tag+".go").String() == tag:
+		case buildtag.IsArch(tag):
 			arches = append(arches, tag)
 		case !slices.Contains(custom, tag) && len(custom) < mostTags && !isSetByGo(tag):
 			custom = append(custom, tag)

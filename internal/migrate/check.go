@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"cmp"
+	"go/ast"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -110,13 +111,6 @@ func (s *survey) outputOf(method *types.Func) *output {
 	return s.outputs[s.position(method.Pos()).Filename]
 }
 
-// methodOf returns a method, perhaps promoted, of a pointer to t, or nil.
-func methodOf(t types.Type, name string) *types.Func {
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	method, _ := found.(*types.Func)
-	return method
-}
-
 // checkOutputs gives a job to each output of a build that no line describes,
 // and compares what every job would write with what the old file does.
 func (s *survey) checkOutputs(b build) {
@@ -178,11 +172,12 @@ func (s *survey) compareLayout(o *output, l layout) {
 	}
 }
 
-// ownMethod is methodOf without promotion.
-func ownMethod(t types.Type, name string) *types.Func {
-	found, index, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	if method, ok := found.(*types.Func); ok && len(index) == 1 {
-		return method
+// sourcesOf returns the files of a package that the migration does not replace.
+func (s *survey) sourcesOf(p *packages.Package) (files []*ast.File) {
+	for _, file := range p.Syntax {
+		if s.outputs[s.position(file.Pos()).Filename] == nil {
+			files = append(files, file)
+		}
 	}
-	return nil
+	return files
 }

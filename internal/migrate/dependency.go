@@ -204,11 +204,3 @@ func (r *reach) walkFields(at token.Pos, fields *types.Struct) {
 		r.walk(at, field.Type())
 	}
 }
-
-// elementOf returns what an unnamed pointer, slice, array or map holds in the end.
-func elementOf(typ types.Type) types.Type {
-	if container, ok := types.Unalias(typ).(interface{ Elem() types.Type }); ok {
-		return elementOf(container.Elem())
-	}
-	return typ
-}

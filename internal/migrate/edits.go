@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/kiln/kiln/internal/gen/source"
 )
 
 // This file deals with output that people have edited, or added methods to.
@@ -18,7 +20,7 @@ var standardTwin = map[string]string{easyjson.encode: "MarshalJSON", easyjson.de
 func (r *run) reportHandEdits(o *output) {
 	for fn := range functions(o.old) {
 		switch name := fn.Name.Name; {
-		case o.tool.ownName.MatchString(name) || o.tool.ownName.MatchString(receiverName(fn)):
+		case o.tool.ownName.MatchString(name) || o.tool.ownName.MatchString(source.ReceiverName(fn)):
 		case onlyCallsHelper(fn):
 			r.warnf(r.position(fn.Pos()), "%s, a generated method under another name, is dropped", name)
 		default:
@@ -49,11 +51,11 @@ func (s *survey) checkOverrides(p *packages.Package) {
 			if s.outputOf(twin) == nil {
 				continue
 			}
-			s.warnf(s.position(fn.Name.Pos()), "the generated %s of %s will now call this method", twin.Name(), receiverName(fn))
+			s.warnf(s.position(fn.Name.Pos()), "the generated %s of %s will now call this method", twin.Name(), source.ReceiverName(fn))
 			for name := range nodes[*ast.Ident](fn) {
 				if p.TypesInfo.Uses[name] == twin {
 					s.log.Errorf(s.position(name.Pos()), "%s calls the generated %s of %s, which would now call it back; have it call that of another type with the same fields",
-						method.Name(), twin.Name(), receiverName(fn))
+						method.Name(), twin.Name(), source.ReceiverName(fn))
 				}
 			}
 		}
@@ -68,7 +70,7 @@ func (s *scratch) reportLostMethods(b build, p *packages.Package) {
 			continue
 		}
 		for fn := range functions(o.old) {
-			name, owner := fn.Name.Name, p.Types.Scope().Lookup(receiverName(fn))
+			name, owner := fn.Name.Name, p.Types.Scope().Lookup(source.ReceiverName(fn))
 			encodes := slices.Contains([]string{o.tool.encode, o.tool.decode, "MarshalJSON", "UnmarshalJSON"}, name)
 			if encodes && owner != nil && o.old.Package() == p.Name && ownMethod(owner.Type(), name) == nil {
 				s.log.Errorf(s.position(fn.Pos()), "kiln %s would not generate this %s for %s", o.tool.name, name, owner.Name())

@@ -3,6 +3,7 @@ package migrate
 import (
 	"go/ast"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -103,19 +104,6 @@ func (s *survey) movesMethod(t *tool, typ types.Type) bool {
 	})
 }
 
-func parameterType(signature *types.Signature, i int) types.Type {
-	params := signature.Params()
-	if last := params.Len() - 1; signature.Variadic() && i >= last {
-		if slice, ok := params.At(last).Type().(*types.Slice); ok {
-			return slice.Elem()
-		}
-	}
-	if i >= params.Len() {
-		return nil
-	}
-	return params.At(i).Type()
-}
-
 // libraryType returns the name of t, or of what it points to, if that is a type of a tool's library.
 func libraryType(t *tool, typ types.Type) *types.TypeName {
 	if named, ok := types.Unalias(pointee(typ)).(*types.Named); ok && named.Obj().Pkg() != nil && t.owns(named.Obj().Pkg().Path()) {
@@ -145,7 +133,7 @@ func codecMachinery(typ types.Type) *types.TypeName {
 }
 
 // stores yields the values that a file puts in fields of structs, by assignments and literals.
-func stores(p *packages.Package, file *ast.File) func(yield func(*types.Var, ast.Expr) bool) {
+func stores(p *packages.Package, file *ast.File) iter.Seq2[*types.Var, ast.Expr] {
 	return func(yield func(*types.Var, ast.Expr) bool) {
 		more := true
 		store := func(object types.Object, value ast.Expr) {

@@ -35,13 +35,3 @@ func (s *survey) reportHeirs(p *packages.Package) {
 		}
 	}
 }
-
-// sourcesOf returns the files of a package that the migration does not replace.
-func (s *survey) sourcesOf(p *packages.Package) (files []*ast.File) {
-	for _, file := range p.Syntax {
-		if s.outputs[s.position(file.Pos()).Filename] == nil {
-			files = append(files, file)
-		}
-	}
-	return files
-}

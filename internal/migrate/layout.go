@@ -85,24 +85,6 @@ func readLayouts(t *tool, file *source.File, pkg *types.Package) []layout {
 	return layouts
 }
 
-func isStruct(t types.Type) bool { return structOf(t) != nil }
-
-// structOf returns the struct that t is, or nil.
-func structOf(t types.Type) *types.Struct {
-	if t == nil {
-		return nil
-	}
-	s, _ := t.Underlying().(*types.Struct)
-	return s
-}
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
 // readMembers reads a decoder's switch on keys, which has had one shape in all releases of both tools.
 func readMembers(decoder *ast.FuncDecl, variable string, typ types.Type) (members []member) {
 	for clause := range nodes[*ast.CaseClause](decoder) {

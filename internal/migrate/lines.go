@@ -3,13 +3,12 @@ package migrate
 import (
 	"bytes"
 	"go/token"
-	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/kiln/kiln/internal/gen/recipe"
 	"github.com/kiln/kiln/internal/gen/source"
 )
 
@@ -98,19 +97,14 @@ func findCall(words []lineWord, aliases map[string]call) (c call, replace int) {
 		for _, t := range tools {
 			byName := i == 0 || texts[1] == "tool" && (i == 2 || strings.HasPrefix(texts[i-1], "-modfile"))
 			switch {
-			case programName(word) == "kiln" && i+1 < len(texts) && texts[i+1] == t.name:
+			case recipe.ProgramName(word) == "kiln" && i+1 < len(texts) && texts[i+1] == t.name:
 				return call{tool: t, args: texts[i+2:]}, 0
-			case byName && programName(word) == t.name, i > 1 && t.isProgram(word):
+			case byName && recipe.ProgramName(word) == t.name, i > 1 && t.isProgram(word):
 				return call{tool: t, args: texts[i+1:]}, i + 1
 			}
 		}
 	}
 	return call{}, 0
-}
-
-func programName(word string) string {
-	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(word, `\`, "/")), "@")
-	return strings.TrimSuffix(name, ".exe")
 }
 
 // isProgram reports whether an argument of the go command is the tool's program.
@@ -128,18 +122,4 @@ func installsTool(words []lineWord) bool {
 	isTool := func(w lineWord) bool { return easyjson.isProgram(w.text) || codecgen.isProgram(w.text) }
 	isOther := func(w lineWord) bool { return !isTool(w) && !strings.HasPrefix(w.text, "-") }
 	return slices.ContainsFunc(words[2:], isTool) && !slices.ContainsFunc(words[2:], isOther)
-}
-
-// expandedArgs fills in the variables that go generate sets. It reports false if there are others.
-func (c call) expandedArgs() (args []string, ok bool) {
-	variables := map[string]string{"GOFILE": c.file.Name(), "GOPACKAGE": c.file.Package(), "DOLLAR": "$"}
-	ok = true
-	for _, arg := range c.args {
-		args = append(args, os.Expand(arg, func(name string) string {
-			value, known := variables[name]
-			ok = ok && known
-			return value
-		}))
-	}
-	return args, ok
 }

@@ -40,7 +40,7 @@ type run struct {
 	changes map[string]*Change        // by path
 	// builds holds the folders to load under each build that some affected file needs.
 	builds map[build][]string
-	// known holds the errors that the module had before, as errorKey spells them.
+	// known holds the errors that the module had before, as compileError.key spells them.
 	known map[string]bool
 }
 

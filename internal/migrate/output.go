@@ -44,7 +44,7 @@ func (o *output) summary(content []byte) string {
 
 // follow makes a go:generate line the source of the files that it writes.
 func (r *run) follow(c call) {
-	args, ok := c.expandedArgs()
+	args, ok := recipe.Expand(c.args, c.file.Name(), c.file.Package())
 	if !ok {
 		r.warnf(c.at, "this line depends on the environment, so its output is regenerated from what that file shows")
 		return

@@ -64,14 +64,6 @@ func (s *survey) reportCodecgenQuirks(layouts []layout) {
 	}
 }
 
-func isCollection(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Slice, *types.Map:
-		return true
-	}
-	return false
-}
-
 func unpairedMethod(t types.Type) string {
 	for _, form := range []string{"Binary", "JSON", "Text"} {
 		present := slices.DeleteFunc([]string{"Marshal" + form, "Unmarshal" + form}, func(name string) bool { return methodOf(t, name) == nil })

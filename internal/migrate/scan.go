@@ -14,15 +14,11 @@ import (
 func (r *run) scan() error {
 	var calls []call
 	for _, dir := range r.dirs {
-		entries, err := os.ReadDir(dir)
+		paths, err := source.GoFiles(dir)
 		if err != nil {
 			return err
 		}
-		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() || !strings.HasSuffix(name, ".go") || isHidden(name) {
-				continue
-			}
-			path := filepath.Join(dir, entry.Name())
+		for _, path := range paths {
 			content, err := os.ReadFile(path)
 			if err != nil {
 				return err
@@ -35,9 +31,6 @@ func (r *run) scan() error {
 	}
 	return nil
 }
-
-// isHidden reports whether the go command passes over a file or folder.
-func isHidden(name string) bool { return name[0] == '.' || name[0] == '_' }
 
 // scanFile records the changes to one file, and returns what its go:generate lines ask of the tools.
 func (r *run) scanFile(file *source.File, content []byte) []call {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kiln/kiln/internal/gen"
 	"github.com/kiln/kiln/internal/gen/report"
+	"github.com/kiln/kiln/internal/gotool"
 )
 
 // A scratch is a copy of the module, in which the migration is tried.
@@ -99,26 +100,8 @@ func (s *scratch) enter() (leave func(), err error) {
 		env = append(env[:1], "GOWORK="+work, "GOFLAGS="+s.module.flagsWith(""))
 	}
 	dir, err := os.Getwd()
-	restore := setEnv(env)
+	restore := gotool.SetEnv(env...)
 	return func() { restore(); os.Chdir(dir) }, errors.Join(err, os.Chdir(s.root))
-}
-
-// setEnv sets variables, given as NAME=value, until restore is called.
-func setEnv(variables []string) (restore func()) {
-	if len(variables) == 0 {
-		return func() {}
-	}
-	name, value, _ := strings.Cut(variables[0], "=")
-	old, wasSet := os.LookupEnv(name)
-	os.Setenv(name, value)
-	restoreRest := setEnv(variables[1:])
-	return func() {
-		if restoreRest(); wasSet {
-			os.Setenv(name, old)
-		} else {
-			os.Unsetenv(name)
-		}
-	}
 }
 
 // addKiln makes Kiln a tool of the copy.
@@ -147,7 +130,7 @@ func (s *scratch) generate() error {
 				}
 			}
 			if len(jobs) > 0 && !s.log.Failed() {
-				restore := setEnv(b.env())
+				restore := gotool.SetEnv(b.env()...)
 				s.relay(gen.RunJobs(jobs))
 				restore()
 			}
@@ -189,7 +172,7 @@ func (s *scratch) relay(log *report.Log) {
 
 // tidy drops the old libraries from go.mod, unless something still needs them.
 func (s *scratch) tidy() error {
-	if _, err := s.goCommand("mod", "tidy"); err != nil {
+	if _, err := gotool.Run(s.ctx, "mod", "tidy"); err != nil {
 		lines := strings.Split(s.home(err.Error()), "\n")
 		s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "run go mod tidy, which failed here: %s", strings.TrimSpace(lines[len(lines)-1]))
 	}
@@ -226,8 +209,8 @@ func (s *scratch) vendor() error {
 	if !s.module.vendors() {
 		return nil
 	}
-	defer setEnv([]string{"GOWORK=off"})()
-	if _, err := s.goCommand("mod", "vendor"); err != nil {
+	defer gotool.SetEnv("GOWORK=off")()
+	if _, err := gotool.Run(s.ctx, "mod", "vendor"); err != nil {
 		return err
 	}
 	var paths []string

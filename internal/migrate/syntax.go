@@ -45,22 +45,12 @@ func functions(file *source.File) iter.Seq[*ast.FuncDecl] {
 	}
 }
 
-// receiverName returns the name of a method's type, or "" for a function.
-func receiverName(fn *ast.FuncDecl) string {
-	if fn.Recv != nil && len(fn.Recv.List) > 0 {
-		for name := range nodes[*ast.Ident](fn.Recv.List[0].Type) {
-			return name.Name
-		}
-	}
-	return ""
-}
-
 // receiversOf returns the types for which a file declares any of some methods, sorted.
 func receiversOf(file *source.File, methods ...string) []string {
 	var names []string
 	for fn := range functions(file) {
 		if slices.Contains(methods, fn.Name.Name) && fn.Recv != nil {
-			names = append(names, receiverName(fn))
+			names = append(names, source.ReceiverName(fn))
 		}
 	}
 	slices.Sort(names)

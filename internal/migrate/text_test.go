@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/internal/gen/buildtag"
+	"github.com/kiln/kiln/internal/gen/recipe"
 	"github.com/kiln/kiln/internal/gen/report"
 	"github.com/kiln/kiln/internal/gen/source"
 )
@@ -42,7 +43,7 @@ func TestLines(t *testing.T) {
 			got, calls := rewriteLines(source.NewParser().Parse("x.go", []byte(before)), []byte(before))
 			var described string
 			for _, c := range calls {
-				args, _ := c.expandedArgs()
+				args, _ := recipe.Expand(c.args, c.file.Name(), c.file.Package())
 				described += fmt.Sprint(c.tool.name, " ", args)
 			}
 			if string(got) != want || described != c.call {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/gen/source"
+	"github.com/kiln/kiln/internal/gotool"
 )
 
 // The files that the overlay adds to the package.
@@ -48,7 +49,7 @@ func build(ctx context.Context, scratch string, s *subject, tags string) (progra
 	if tags != "" {
 		args = append(args, "-tags="+tags)
 	}
-	if _, err := runGo(ctx, append(args, s.folder.Path)...); err != nil {
+	if _, err := gotool.Run(ctx, append(args, s.folder.Path)...); err != nil {
 		return "", fmt.Errorf("building the benchmark failed:\n%w", err)
 	}
 	return program, nil

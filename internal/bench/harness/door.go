@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kiln/kiln/internal/gotool"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -36,7 +37,7 @@ func versions(ctx context.Context, peers []Peer) (map[string]string, error) {
 	for _, p := range peers {
 		args = append(args, p.module.Path)
 	}
-	out, err := runGo(ctx, args...)
+	out, err := gotool.Run(ctx, args...)
 	found := map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln/internal/bench/trial"
+	"github.com/kiln/kiln/internal/gotool"
 	"github.com/kiln/kiln/internal/present"
 )
 
@@ -43,7 +44,7 @@ func (p program) run(ctx context.Context, req trial.Request, tell func(trial.Eve
 	r, w := io.Pipe()
 	cmd := exec.CommandContext(ctx, p.path)
 	cmd.Env = append(os.Environ(), trial.RequestVariable+"="+path, "GOTRACEBACK=none")
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = w, w, grace
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = w, w, gotool.Grace
 	go func() {
 		end = cmd.Run()
 		w.Close()

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/kiln/kiln/internal/gotool"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -35,7 +36,7 @@ type module struct{ Path, Version string }
 // enterWorkspace has the go command see the user's modules with the door beside them, until leave is called.
 func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave func(), err error) {
 	var env struct{ GOMOD, GOWORK, GOFLAGS string }
-	if err := askGo(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
+	if err := gotool.Ask(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
 		return nil, err
 	}
 	work := filepath.Join(scratch, "go.work")
@@ -44,7 +45,7 @@ func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave fu
 	case env.GOWORK != "" && env.GOWORK != "off":
 		err = errors.Join(w.readWork(ctx, env.GOWORK), copyIfPresent(env.GOWORK+".sum", work+".sum"))
 	case env.GOMOD != "" && env.GOMOD != os.DevNull:
-		err = askGo(ctx, &w, "mod", "edit", "-json")
+		err = gotool.Ask(ctx, &w, "mod", "edit", "-json")
 		w.Use, w.Replace = []use{{filepath.Dir(env.GOMOD)}}, nil // a module's replacements hold where they stand
 	default:
 		err = errors.New("the current directory is in no Go module; run kiln bench in the module that declares the type")
@@ -63,12 +64,12 @@ func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave fu
 	if err := errors.Join(d.write(), os.WriteFile(work, w.text(), 0o600)); err != nil {
 		return nil, err
 	}
-	return setEnv(map[string]string{"GOWORK": work, "GOFLAGS": env.GOFLAGS + " -mod=readonly", "GOTMPDIR": scratch})
+	return gotool.SetEnv("GOWORK="+work, "GOFLAGS="+env.GOFLAGS+" -mod=readonly", "GOTMPDIR="+scratch), nil
 }
 
 // readWork reads the user's own workspace, with paths that hold wherever it is written.
 func (w *workspace) readWork(ctx context.Context, path string) error {
-	if err := askGo(ctx, w, "work", "edit", "-json"); err != nil {
+	if err := gotool.Ask(ctx, w, "work", "edit", "-json"); err != nil {
 		return err
 	}
 	anchor := func(dir *string) {
@@ -94,7 +95,7 @@ func (w *workspace) hasKiln(ctx context.Context) bool {
 			Module  module
 			Require []module
 		}
-		_ = askGo(ctx, &mod, "mod", "edit", "-json", filepath.Join(u.DiskPath, "go.mod")) // loading will report a faulty one
+		_ = gotool.Ask(ctx, &mod, "mod", "edit", "-json", filepath.Join(u.DiskPath, "go.mod")) // loading will report a faulty one
 		for _, m := range append(mod.Require, mod.Module) {
 			if m.Path == schema.Module {
 				return true

@@ -26,9 +26,9 @@ func (c Constraint) Overlaps(d Constraint) bool {
 	var free []string
 	collect := func(t *constraint.TagExpr) {
 		switch {
-		case isOS(t.Tag):
+		case IsOS(t.Tag):
 			systems = append(systems, t.Tag)
-		case isArch(t.Tag):
+		case IsArch(t.Tag):
 			archs = append(archs, t.Tag)
 		case !slices.Contains(free, t.Tag):
 			free = append(free, t.Tag)

@@ -14,12 +14,14 @@ const otherUnix = "some other Unix"
 // parentOS gives the further tag that some systems satisfy.
 var parentOS = map[string]string{"android": "linux", "illumos": "solaris", "ios": "darwin"}
 
-func isOS(word string) bool {
+// IsOS reports whether a tag is a value of GOOS.
+func IsOS(word string) bool {
 	return isPlainWord(word) && !compiles("", "amd64", "x_"+word+"_amd64.go", "")
 }
 
-func isArch(word string) bool {
-	return isPlainWord(word) && !compiles("", "", "x_"+word+".go", "") && !isOS(word)
+// IsArch reports whether a tag is a value of GOARCH.
+func IsArch(word string) bool {
+	return isPlainWord(word) && !compiles("", "", "x_"+word+".go", "") && !IsOS(word)
 }
 
 func isUnix(system string) bool {

@@ -84,7 +84,7 @@ func List(parser *source.Parser, tags string, dirs, runtime []string) (*Build, e
 func missingRuntime(l *listing) error {
 	reason, _, _ := strings.Cut(l.Error.Err, "\n")
 	reason, _, _ = strings.Cut(reason, "; to add")
-	const tool = "github.com/kiln/kiln/cmd/kiln"
+	const tool = schema.Module + "/cmd/kiln"
 	remedy := "go get -tool " + tool
 	switch {
 	case strings.Contains(reason, "replaced but not required"):

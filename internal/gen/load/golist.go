@@ -2,12 +2,13 @@ package load
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/kiln/kiln/internal/gotool"
 )
 
 // A listing is what go list says about one package.
@@ -54,7 +55,7 @@ func goList(flags, patterns []string) ([]*listing, error) {
 		for size := 0; n < len(patterns) && size < maxArgBytes; n++ {
 			size += len(patterns[n]) + 1
 		}
-		out, err := runGo(slices.Concat([]string{"list", "-e"}, flags, []string{"--"}, patterns[:n])...)
+		out, err := gotool.Run(context.Background(), slices.Concat([]string{"list", "-e"}, flags, []string{"--"}, patterns[:n])...)
 		if err != nil {
 			return nil, err
 		}
@@ -68,15 +69,6 @@ func goList(flags, patterns []string) ([]*listing, error) {
 		patterns = patterns[n:]
 	}
 	return all, nil
-}
-
-// runGo runs the go command. If that fails, the error is its own message, which says what to do.
-func runGo(args ...string) ([]byte, error) {
-	out, err := exec.Command("go", args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return nil, errors.New(string(bytes.TrimSpace(exit.Stderr)))
-	}
-	return out, err
 }
 
 // buildFlags returns the flags that select a build. With no tags, those of GOFLAGS hold.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln/internal/gen/source"
+	"github.com/kiln/kiln/internal/gotool"
 )
 
 // A Target is a package to generate for.
@@ -41,8 +43,8 @@ func (b *Build) Prepare(targets []Target) error {
 	}
 	needed := b.closure(roots...)
 
-	env, err := readGoEnv()
-	if err != nil {
+	var env goEnv
+	if err := gotool.Ask(context.Background(), &env, "env", "-json", "GOOS", "GOARCH", "GOVERSION"); err != nil {
 		return err
 	}
 	b.sizes = types.SizesFor("gc", env.GOARCH)
@@ -58,15 +60,6 @@ func (b *Build) Prepare(targets []Target) error {
 }
 
 type goEnv struct{ GOOS, GOARCH, GOVERSION string }
-
-func readGoEnv() (goEnv, error) {
-	var env goEnv
-	out, err := runGo("env", "-json", "GOOS", "GOARCH", "GOVERSION")
-	if err == nil {
-		err = json.Unmarshal(out, &env)
-	}
-	return env, err
-}
 
 // isNative reports whether export data is worth asking for. That of another
 // release may be unreadable, and that of another platform is rarely in the

@@ -160,7 +160,7 @@ func (c *Call) setTags(list string) error {
 func (c *Call) setOutput(path string) error {
 	dir, name := filepath.Split(path)
 	switch {
-	case !IsOutputName(name):
+	case !schema.IsOutput(name):
 		return fmt.Errorf("the name must end in %s or %s", Suffix, TestSuffix)
 	case !buildtag.OfName(name).IsZero():
 		return fmt.Errorf("go would compile a file of this name only for %s", buildtag.OfName(name))
@@ -177,9 +177,4 @@ func checkFirstByte(name string) error {
 		return errors.New("go refuses a file whose name starts with '-'")
 	}
 	return nil
-}
-
-// IsOutputName reports whether a file's name is one that Kiln might have given it.
-func IsOutputName(name string) bool {
-	return strings.HasSuffix(name, Suffix) || strings.HasSuffix(name, TestSuffix)
 }

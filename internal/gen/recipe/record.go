@@ -3,13 +3,10 @@ package recipe
 import (
 	"bytes"
 	"errors"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/gen/buildtag"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 const (
@@ -48,7 +45,7 @@ func (r Record) Header(c buildtag.Constraint) string {
 
 // IsOutput reports whether Kiln wrote the file with this name and content.
 func IsOutput(name string, content []byte) bool {
-	if _, found := afterBanner(content); !found || IsOutputName(name) {
+	if _, found := afterBanner(content); !found || schema.IsOutput(name) {
 		return found
 	}
 	record, err := ParseHeader(content) // the commands that stand in for other tools write files of any name
@@ -92,46 +89,4 @@ func ParseHeader(content []byte) (Record, error) {
 	}
 	call.Recipe.Files = call.Files
 	return Record{call.Recipe, call.Tags, fromLine}, nil
-}
-
-// ParseLine reads a comment in the given file and package. It reports whether
-// that is a go:generate line which writes output for this package alone, with
-// flags that do not depend on the environment.
-func ParseLine(comment, file, pkg string) (Record, bool) {
-	command, ok := strings.CutPrefix(comment, "//go:generate")
-	words, err := splitWords(command)
-	if !ok || err != nil {
-		return Record{}, false
-	}
-	tool := slices.IndexFunc(words, isKiln)
-	if tool < 0 || tool+1 == len(words) || words[tool+1] != "gen" {
-		return Record{}, false
-	}
-	args := words[tool+2:]
-	variables := map[string]string{"GOFILE": file, "GOPACKAGE": pkg, "DOLLAR": "$"}
-	for i, arg := range args {
-		args[i] = os.Expand(arg, func(name string) string {
-			value, known := variables[name]
-			ok = ok && known
-			return value
-		})
-	}
-	call, err := Parse(args)
-	if !ok || err != nil || call.Check {
-		return Record{}, false
-	}
-	for _, pattern := range call.Packages {
-		ok = ok && path.Clean(pattern) == "."
-	}
-	for _, name := range call.Files {
-		ok = ok && filepath.Dir(name) == "."
-		call.Recipe.AddFile(filepath.Base(name))
-	}
-	return Record{call.Recipe, call.Tags, true}, ok
-}
-
-// isKiln recognises the tool under go tool, go run and on its own.
-func isKiln(word string) bool {
-	name, _, _ := strings.Cut(word, "@")
-	return strings.TrimSuffix(path.Base(name), ".exe") == "kiln"
 }

@@ -54,7 +54,7 @@ const (
 
 // Folder reads the directory at path, and logs its faulty directives.
 func (p *Parser) Folder(path string, log *report.Log) (*Folder, error) {
-	paths, err := goFiles(path)
+	paths, err := GoFiles(path)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (p *Parser) Folder(path string, log *report.Log) (*Folder, error) {
 // MayUseKiln reports false for a directory that has neither directives nor
 // output, at a fraction of the cost of parsing it.
 func MayUseKiln(dir string) bool {
-	paths, err := goFiles(dir)
+	paths, err := GoFiles(dir)
 	return err != nil || slices.ContainsFunc(paths, func(path string) bool {
 		content, err := os.ReadFile(path)
 		return err != nil || mentionsKiln(bytes.ToLower(content))
@@ -116,8 +116,8 @@ func readHead(path string) (head []byte) {
 	return head
 }
 
-// goFiles lists the files that the go command would consider on some platform.
-func goFiles(dir string) ([]string, error) {
+// GoFiles lists the files that the go command would consider on some platform.
+func GoFiles(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var paths []string
 	for _, entry := range entries {

@@ -25,7 +25,7 @@ func declaredBy(decl ast.Decl) (prefix string, names []*ast.Ident) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if decl.Recv.NumFields() > 0 {
-			prefix = receiverName(decl.Recv.List[0].Type) + "."
+			prefix = ReceiverName(decl) + "."
 		}
 		names = append(names, decl.Name)
 	case *ast.GenDecl:
@@ -41,10 +41,13 @@ func declaredBy(decl ast.Decl) (prefix string, names []*ast.Ident) {
 	return prefix, names
 }
 
-func receiverName(receiver ast.Expr) string {
-	for node := range ast.Preorder(receiver) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name
+// ReceiverName returns the name of a method's type, or "" for a function.
+func ReceiverName(fn *ast.FuncDecl) string {
+	if fn.Recv.NumFields() > 0 {
+		for node := range ast.Preorder(fn.Recv.List[0].Type) {
+			if name, ok := node.(*ast.Ident); ok {
+				return name.Name
+			}
 		}
 	}
 	return ""
