@@ -3,6 +3,7 @@ package csv_test
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -130,5 +131,31 @@ func readsBack[T any](t *testing.T, want []T) {
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%q reads back as %v, %v", data, got, err)
+	}
+}
+
+func TestRowsThatLookLikeHeadersReadBack(t *testing.T) {
+	type mixed struct {
+		Name, City string
+		Rest       map[string]string `kiln:",unknown"`
+	}
+	words := []string{"Name", "City", "name", "city", "x", "", " ", "Name;City", "Name,City", "\ufeffName"}
+	random := rand.New(rand.NewPCG(1, 1))
+	word := func() string { return words[random.IntN(len(words))] }
+	for range 300 {
+		var ones []named
+		var twos []resident
+		var threes []mixed
+		for range 1 + random.IntN(4) {
+			ones, twos = append(ones, named{word()}), append(twos, resident{word(), word()})
+			threes = append(threes, mixed{word(), word(), map[string]string{"x": word()}})
+		}
+		readsBack(t, threes)
+		for _, o := range []csv.Options{{}, {IgnoreHeader: true}, {Separator: ';', CRLF: true}, {KeepEmptyRows: true}} {
+			data, _ := o.Marshal(ones)
+			expectRows(t, o, string(data), ones...)
+			data, _ = o.Marshal(twos)
+			expectRows(t, o, string(data), twos...)
+		}
 	}
 }

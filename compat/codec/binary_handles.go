@@ -97,10 +97,3 @@ func (h *SimpleHandle) SetBytesExt(rt reflect.Type, tag uint64, ext BytesExt) er
 func (h *SimpleHandle) own() ownOptions { return ownOptions{encZeroValuesAsNil: h.EncZeroValuesAsNil} }
 
 func (*SimpleHandle) newBackend(s *settings) (backend, error) { return newBinary(format.Simple, s) }
-
-func flagIf[T ~uint8 | ~uint32](on bool, flag T) T {
-	if on {
-		return flag
-	}
-	return 0
-}

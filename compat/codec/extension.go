@@ -194,3 +194,13 @@ func update(ext InterfaceExt, content, pointer any) (err error) {
 	ext.UpdateExt(pointer, reflect.ValueOf(content).Elem().Interface())
 	return nil
 }
+
+// extensionFor returns nil if a type has none.
+func (s *settings) extensionFor(t reflect.Type) *registration {
+	all := s.extensions()
+	n := slices.IndexFunc(all, func(r registration) bool { return r.typ == t })
+	if n < 0 || s.overridden(&all[n]) {
+		return nil
+	}
+	return &all[n]
+}

@@ -5,50 +5,10 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"slices"
 
 	"github.com/kiln/kiln/internal/call"
 	text "github.com/kiln/kiln/internal/json/gocodec"
 )
-
-// A JsonHandle is for go-codec's dialect of JSON, in which a key may be any value.
-type JsonHandle struct {
-	BasicHandle
-	// Indent is the number of spaces for each level, or of tabs if it is negative.
-	Indent int8
-	// IntegerAsString puts integers in quotes: all of them if it is 'A', and those beyond 2^53 if it is 'L'.
-	IntegerAsString byte
-	// HTMLCharsAsIs leaves <, > and & unescaped.
-	HTMLCharsAsIs bool
-	// PreferFloat makes every number a float64 in a nil interface.
-	PreferFloat bool
-	// TermWhitespace writes a space after each value.
-	TermWhitespace bool
-	// MapKeyAsString puts keys that are numbers or booleans in quotes, and makes the default MapType map[string]any.
-	MapKeyAsString bool
-	// RawBytesExt, if set, converts byte slices, which are otherwise written in base64.
-	RawBytesExt InterfaceExt
-}
-
-// Name returns "json".
-func (h *JsonHandle) Name() string { return "json" }
-
-// SetInterfaceExt has a named type written as the value that ext turns it into. The tag is not used. A nil ext undoes that.
-func (h *JsonHandle) SetInterfaceExt(rt reflect.Type, tag uint64, ext InterfaceExt) error {
-	return h.register(rt, tag, ext)
-}
-
-func (h *JsonHandle) own() ownOptions {
-	return ownOptions{
-		indent: h.Indent, integerAsString: h.IntegerAsString, htmlCharsAsIs: h.HTMLCharsAsIs, preferFloat: h.PreferFloat,
-		termWhitespace: h.TermWhitespace, mapKeyAsString: h.MapKeyAsString, rawBytesExt: h.RawBytesExt != nil,
-	}
-}
-
-// bytesExt is looked up for each use, since it need not be comparable as settings are.
-func (h *JsonHandle) bytesExt() InterfaceExt { return h.RawBytesExt }
-
-func bytesExtOf(h Handle) InterfaceExt { return h.(interface{ bytesExt() InterfaceExt }).bytesExt() }
 
 // jsonBackend has a config for input in memory, and one for a stream's buffer.
 type jsonBackend struct{ config, transient *text.Config }
@@ -118,16 +78,6 @@ func (jsonBackend) frame(d *Decoder, _ int) measure {
 	return &d.text
 }
 
-// extensionFor returns nil if a type has none.
-func (s *settings) extensionFor(t reflect.Type) *registration {
-	all := s.extensions()
-	n := slices.IndexFunc(all, func(r registration) bool { return r.typ == t })
-	if n < 0 || s.overridden(&all[n]) {
-		return nil
-	}
-	return &all[n]
-}
-
 // interfaceExt returns the extension that a hook is called for, or nil if that is SelfExt.
 func interfaceExt(h Handle, c *config, why text.Reason, pointer any) InterfaceExt {
 	if why == text.Bytes {
@@ -139,14 +89,11 @@ func interfaceExt(h Handle, c *config, why text.Reason, pointer any) InterfaceEx
 	return nil
 }
 
-// A jsonEncoder is an Encoder as JSON calls it back, and a jsonDecoder is a Decoder. Each is called in its own direction only.
+// A jsonEncoder is an Encoder as JSON calls it back, and a jsonDecoder is a Decoder.
 type (
 	jsonEncoder struct{ e *Encoder }
 	jsonDecoder struct{ d *Decoder }
 )
-
-func (jsonEncoder) Decode(text.Reader, text.Reason, any) error { return errors.ErrUnsupported }
-func (jsonDecoder) Encode(text.Writer, text.Reason, any) error { return errors.ErrUnsupported }
 
 func (h jsonEncoder) Extends(t reflect.Type) bool { return h.e.config.extensionFor(t) != nil }
 func (h jsonDecoder) Extends(t reflect.Type) bool { return h.d.config.extensionFor(t) != nil }

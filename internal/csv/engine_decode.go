@@ -87,11 +87,7 @@ func decoderOf(n *schema.Node, k int) cellDecoder {
 	case schema.IndirectCell:
 		decode := decoderOf(n.Elem, k)
 		if n.Builtin == schema.Opt {
-			return whenFilled(k, func(r *wire.Row, v reflect.Value) {
-				value, state := optional.Open(v.Addr().Interface())
-				*state = optional.Present
-				decode(r, reflect.ValueOf(value).Elem())
-			})
+			return whenFilled(k, func(r *wire.Row, v reflect.Value) { decode(r, optional.Fill(v)) })
 		}
 		return whenFilled(k, func(r *wire.Row, v reflect.Value) { decode(r, renew(r, v)) })
 	case schema.MethodCell:
@@ -99,14 +95,14 @@ func decoderOf(n *schema.Node, k int) cellDecoder {
 			wire.Unmarshal(r, k, v.Addr().Interface().(encoding.TextUnmarshaler))
 		})
 	case schema.TimeCell:
-		return func(r *wire.Row, v reflect.Value) { r.Time(k, format, addressAs[time.Time](v)) }
+		return func(r *wire.Row, v reflect.Value) { r.Time(k, format, engine.AddressAs[time.Time](v)) }
 	case schema.DurationCell:
-		return func(r *wire.Row, v reflect.Value) { r.Duration(k, addressAs[time.Duration](v)) }
+		return func(r *wire.Row, v reflect.Value) { r.Duration(k, engine.AddressAs[time.Duration](v)) }
 	case schema.BytesCell:
 		if n.Kind == reflect.Array {
 			return func(r *wire.Row, v reflect.Value) { r.ByteArray(k, format, v.Bytes()) }
 		}
-		return func(r *wire.Row, v reflect.Value) { r.Bytes(k, format, addressAs[[]byte](v)) }
+		return func(r *wire.Row, v reflect.Value) { r.Bytes(k, format, engine.AddressAs[[]byte](v)) }
 	}
 	return scalarDecoder(schema.ReflectType(n.Type), k)
 }
@@ -143,7 +139,7 @@ func scalarDecoder(t reflect.Type, k int) cellDecoder {
 			v.SetFloat(x)
 		}
 	case reflect.Float32:
-		return func(r *wire.Row, v reflect.Value) { r.Float32(k, addressAs[float32](v)) }
+		return func(r *wire.Row, v reflect.Value) { r.Float32(k, engine.AddressAs[float32](v)) }
 	}
 	bits := t.Bits()
 	if schema.IsSigned(t.Kind()) {

@@ -49,9 +49,12 @@ func encoderOf(n *schema.Node, k int) cellEncoder {
 	format := n.Style.Format
 	switch n.Cell(n.Encode) {
 	case schema.IndirectCell:
-		encode, isOpt := encoderOf(n.Elem, k), n.Builtin == schema.Opt
+		encode, targetOf := encoderOf(n.Elem, k), reflect.Value.Elem
+		if n.Builtin == schema.Opt {
+			targetOf = optional.Value
+		}
 		return func(w *wire.Writer, v reflect.Value) {
-			if target := targetOf(v, isOpt); target.IsValid() {
+			if target := targetOf(v); target.IsValid() {
 				encode(w, target)
 			} else {
 				w.Empty()
@@ -60,24 +63,13 @@ func encoderOf(n *schema.Node, k int) cellEncoder {
 	case schema.MethodCell:
 		return func(w *wire.Writer, v reflect.Value) { w.Text(k, v.Addr().Interface().(encoding.TextMarshaler)) }
 	case schema.TimeCell:
-		return func(w *wire.Writer, v reflect.Value) { w.Time(k, format, *addressAs[time.Time](v)) }
+		return func(w *wire.Writer, v reflect.Value) { w.Time(k, format, *engine.AddressAs[time.Time](v)) }
 	case schema.DurationCell:
 		return func(w *wire.Writer, v reflect.Value) { w.Duration(k, time.Duration(v.Int())) }
 	case schema.BytesCell:
 		return func(w *wire.Writer, v reflect.Value) { w.Bytes(k, format, v.Bytes()) }
 	}
 	return func(w *wire.Writer, v reflect.Value) { encodeScalar(w, k, v) }
-}
-
-// targetOf returns what a pointer or an Opt holds, or the zero Value.
-func targetOf(v reflect.Value, isOpt bool) reflect.Value {
-	if !isOpt {
-		return v.Elem()
-	}
-	if value, state := optional.Open(v.Addr().Interface()); *state == optional.Present {
-		return reflect.ValueOf(value).Elem()
-	}
-	return reflect.Value{}
 }
 
 func encodeScalar(w *wire.Writer, k int, v reflect.Value) {

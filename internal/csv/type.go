@@ -91,11 +91,3 @@ func classOf(leaf *schema.Node) wire.Class {
 	}
 	return wire.Integer
 }
-
-// addressAs returns the address of v, whose underlying type is T.
-func addressAs[T any](v reflect.Value) *T {
-	if p, ok := v.Addr().Interface().(*T); ok {
-		return p
-	}
-	return v.Addr().Convert(reflect.TypeFor[*T]()).Interface().(*T)
-}

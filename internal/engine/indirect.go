@@ -189,3 +189,11 @@ func leadsOn(iface reflect.Value, null bool) bool {
 	}
 	return target == reflect.Pointer || !null
 }
+
+// AddressAs returns the address of v, whose underlying type is T.
+func AddressAs[T any](v reflect.Value) *T {
+	if p, ok := v.Addr().Interface().(*T); ok {
+		return p
+	}
+	return v.Addr().Convert(reflect.TypeFor[*T]()).Interface().(*T)
+}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/engine"
+
 	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -36,11 +38,11 @@ func (c *coder) get(b []byte, m wire.Mode, v reflect.Value) []byte {
 	case reflect.Bool:
 		v.SetBool(b[0] != 0)
 	case reflect.Float32:
-		*addressAs[float32](v) = m.Float32(b)
+		*engine.AddressAs[float32](v) = m.Float32(b)
 	case reflect.Float64:
 		v.SetFloat(m.Float64(b))
 	case reflect.Complex64:
-		*addressAs[complex64](v) = m.Complex64(b)
+		*engine.AddressAs[complex64](v) = m.Complex64(b)
 	case reflect.Complex128:
 		v.SetComplex(m.Complex128(b))
 	default:

@@ -1,6 +1,8 @@
 // Package optional holds the insides of kiln.Opt, where Kiln's other packages can reach them.
 package optional
 
+import "reflect"
+
 // A State says what an Opt holds.
 type State uint8
 
@@ -21,3 +23,23 @@ func Parts[T any](b *Box[T]) (value *T, state *State) { return &b.value, &b.stat
 
 // Open is Parts for a pointer to any instance of kiln.Opt. Package kiln sets it.
 var Open func(pointer any) (value any, state *State)
+
+// Value returns the addressable value of the Opt in v, or the zero Value if it has none.
+func Value(v reflect.Value) reflect.Value {
+	if !v.CanAddr() {
+		variable := reflect.New(v.Type()).Elem()
+		variable.Set(v)
+		v = variable
+	}
+	if value, state := Open(v.Addr().Interface()); *state == Present {
+		return reflect.ValueOf(value).Elem()
+	}
+	return reflect.Value{}
+}
+
+// Fill marks the addressable Opt in v as present, and returns its value.
+func Fill(v reflect.Value) reflect.Value {
+	value, state := Open(v.Addr().Interface())
+	*state = Present
+	return reflect.ValueOf(value).Elem()
+}

@@ -89,7 +89,7 @@ func readers[N any](bare, quoted func(*jlexer.Lexer) N) [2]func(*jlexer.Lexer) {
 }
 
 func readAs(l *jlexer.Lexer, t reflect.Type, quoted bool) {
-	for t.Kind() == reflect.Pointer && t.Elem() != t {
+	for t.Kind() == reflect.Pointer && t.Name() == "" { // named ones may lead round in a circle
 		t = t.Elem()
 	}
 	number, isNumber := numberReaders[t.Kind()]

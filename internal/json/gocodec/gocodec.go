@@ -110,7 +110,7 @@ func (o *Options) switches() (all schema.Switches) {
 }
 
 // Append appends the JSON of v to dst. On an error, which is a *kiln.Error, it returns dst as it came.
-func (c *Config) Append(dst []byte, v any, h Hooks) ([]byte, error) {
+func (c *Config) Append(dst []byte, v any, h EncodeHooks) ([]byte, error) {
 	layer := c.encodeLayer
 	if layer.Hooks = h; c.extensions {
 		layer.Extends = h.Extends
@@ -128,44 +128,9 @@ func (c *Config) Append(dst []byte, v any, h Hooks) ([]byte, error) {
 	return output, nil
 }
 
-// indented lays a value out with so many spaces a level, or tabs if that is negative. Even an empty array takes two lines.
-func indented(src []byte, width int) []byte {
-	blank, depth := byte(' '), 0
-	if width < 0 {
-		blank, width = '\t', -width
-	}
-	dst := make([]byte, 0, 2*len(src))
-	newline := func() {
-		dst = append(dst, '\n')
-		for range depth * width {
-			dst = append(dst, blank)
-		}
-	}
-	for i, last := syntax.SkipSpace(src, 0), byte(0); i < len(src); i = syntax.SkipSpace(src, i) {
-		c, end := src[i], i+1
-		switch {
-		case c == '}' || c == ']':
-			if depth--; last != '{' {
-				newline()
-			}
-		case last == '{' || last == '[' || last == ',':
-			newline()
-		case last == ':':
-			dst = append(dst, ' ')
-		}
-		if c == '{' || c == '[' {
-			depth++
-		} else if scalarEnd := syntax.SkipValue(src, i, 0); scalarEnd != syntax.Bad {
-			end = scalarEnd
-		}
-		dst, last, i = append(dst, src[i:end]...), c, end
-	}
-	return dst
-}
-
 // Decode reads the first value of data into the target of pointer, and returns its end.
 // The error is io.EOF if there is only white space, that of a hook or a user's method, or a *kiln.Error.
-func (c *Config) Decode(data []byte, pointer any, h Hooks) (end int, err error) {
+func (c *Config) Decode(data []byte, pointer any, h DecodeHooks) (end int, err error) {
 	start := syntax.SkipByteOrderMark(data)
 	if syntax.SkipSpace(data, start) == len(data) {
 		return len(data), io.EOF

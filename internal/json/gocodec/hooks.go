@@ -7,13 +7,18 @@ import (
 	"github.com/kiln/kiln/internal/json/wire"
 )
 
-// Hooks deal with the values that only the package above knows.
-type Hooks interface {
+// EncodeHooks write the values that only the package above knows.
+type EncodeHooks interface {
 	// Encode must write exactly one value.
 	Encode(w Writer, why Reason, pointer any) error
+	// Extends is asked only under Options.Extensions.
+	Extends(t reflect.Type) bool
+}
+
+// DecodeHooks read them.
+type DecodeHooks interface {
 	// Decode is not called for null. A value that it leaves unread is skipped.
 	Decode(r Reader, why Reason, pointer any) error
-	// Extends is asked only under Options.Extensions.
 	Extends(t reflect.Type) bool
 }
 
@@ -50,7 +55,7 @@ var noKey wire.Key
 
 func encodeByHook(e *wire.Encoder, i int, hook wire.Hook, pointer any) (end int, err error) {
 	w := Writer{e, &cursor{at: i}}
-	if err = wire.EncodingLayer(e).Hooks.(Hooks).Encode(w, hook, pointer); err == nil && !w.used {
+	if err = wire.EncodingLayer(e).Hooks.(EncodeHooks).Encode(w, hook, pointer); err == nil && !w.used {
 		err = errNotOneValue
 	}
 	return w.at, err
@@ -98,7 +103,7 @@ func decodeByHook(d *wire.Decoder, i int, hook wire.Hook, pointer any) (end int,
 		return decodeMissingField(d, i, pointer), nil
 	}
 	r := Reader{d, &cursor{at: i}}
-	err = wire.DecodingLayer(d).Hooks.(Hooks).Decode(r, hook, pointer)
+	err = wire.DecodingLayer(d).Hooks.(DecodeHooks).Decode(r, hook, pointer)
 	if !r.used {
 		r.at = wire.Skip(d, i)
 	}

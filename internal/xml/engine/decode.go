@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/xml/wire"
 )
@@ -61,7 +62,7 @@ func stringDecoder(read func(*wire.Decoder, int, *string) int) decodeFunc {
 func containerDecoder(c *compiler, n *schema.Node) decodeFunc {
 	switch elem := c.DecoderOf(n.Elem); {
 	case n.Builtin == schema.Opt:
-		return func(d *wire.Decoder, i int, v reflect.Value) int { return (*elem)(d, i, wire.FillOpt(v)) }
+		return func(d *wire.Decoder, i int, v reflect.Value) int { return (*elem)(d, i, optional.Fill(v)) }
 	case n.Endless:
 		return reject
 	case n.Kind == reflect.Slice:

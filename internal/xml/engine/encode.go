@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln/internal/omit"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/xml/wire"
 )
@@ -65,7 +66,7 @@ func containerEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc 
 	}
 	target := reflect.Value.Elem
 	if n.Builtin == schema.Opt {
-		target = wire.OptValue
+		target = optional.Value
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		if v = target(v); !v.IsValid() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/xml/wire"
 )
@@ -100,7 +101,7 @@ func (s *structEncoder) encodeFields(e *wire.Encoder, i int, fields []fieldEncod
 // isPresent reports whether a field's parents are written, which they are even around an empty value.
 func (f *fieldEncoder) isPresent(v reflect.Value) bool {
 	if f.opt {
-		return wire.OptValue(v).IsValid()
+		return optional.Value(v).IsValid()
 	}
 	return v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || !v.IsNil()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -18,7 +19,7 @@ func TargetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
 	}
 	if v.IsNil() {
 		v.Set(reflect.New(v.Type().Elem()))
-		Afford(d, i, int(v.Type().Elem().Size()))
+		afford(d, i, int(v.Type().Elem().Size()))
 	}
 	return v.Elem()
 }
@@ -26,8 +27,8 @@ func TargetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
 // ExtendValue is [Extend] by reflection.
 func ExtendValue(d *Decoder, i int, v reflect.Value) reflect.Value {
 	n, size := v.Len(), int(v.Type().Elem().Size())
-	if Afford(d, i, size); n == v.Cap() {
-		v.Grow(Capacity(n, size) - n)
+	if afford(d, i, size); n == v.Cap() {
+		v.Grow(capacityFor(n, size) - n)
 	}
 	v.SetLen(n + 1)
 	return v.Index(n)
@@ -58,7 +59,7 @@ func DecodeAttr(d *Decoder, i, n int, v reflect.Value) {
 	i = d.Attr(i, n)
 	for hops := 0; hops < d.call.Options.MaxDepth; hops++ {
 		if isOpt(v) {
-			v = FillOpt(v)
+			v = optional.Fill(v)
 		}
 		v = TargetOf(d, i, v)
 		if u, ok := reader[xml.UnmarshalerAttr](d, i, v); ok {
@@ -103,7 +104,7 @@ func DecodeKept(d *Decoder, i int, mode schema.XMLMode, v reflect.Value) {
 		if !mode.IsText() && !d.HasText() {
 			return
 		}
-		v = FillOpt(v)
+		v = optional.Fill(v)
 	}
 	switch {
 	case mode.IsText():

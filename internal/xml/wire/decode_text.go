@@ -81,7 +81,7 @@ func (d *Decoder) InternedString(i int, p *string) int {
 // Bytes reads text into a slice, which is never nil.
 func (d *Decoder) Bytes(i int, p *[]byte) int {
 	text, end := d.text(i)
-	if Afford(d, Given, len(text)) {
+	if afford(d, Given, len(text)) {
 		*p = append([]byte{}, text...)
 	}
 	return end

@@ -161,8 +161,8 @@ func (d *Decoder) place(i int) int {
 	return i
 }
 
-// Afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
-func Afford(d *Decoder, i, size int) bool {
+// afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
+func afford(d *Decoder, i, size int) bool {
 	if d.call.Charge(size) {
 		return true
 	}
@@ -174,7 +174,7 @@ func Afford(d *Decoder, i, size int) bool {
 func Target[E any](d *Decoder, i int, p **E) *E {
 	if *p == nil {
 		*p = new(E)
-		Afford(d, i, mem.SizeOf[E]())
+		afford(d, i, mem.SizeOf[E]())
 	}
 	return *p
 }
@@ -182,8 +182,8 @@ func Target[E any](d *Decoder, i int, p **E) *E {
 // Extend lengthens a slice by one element, as encoding/xml does: within its capacity it is not zeroed.
 func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	n, size := len(*p), mem.SizeOf[E]()
-	if Afford(d, i, size); n == cap(*p) {
-		longer := make([]E, n, Capacity(n, size))
+	if afford(d, i, size); n == cap(*p) {
+		longer := make([]E, n, capacityFor(n, size))
 		copy(longer, *p)
 		*p = longer
 	}
@@ -191,8 +191,8 @@ func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	return &(*p)[n]
 }
 
-// Capacity returns the room for a full slice of n elements of some size.
-func Capacity(n, size int) int {
+// capacityFor returns the room for a full slice of n elements of some size.
+func capacityFor(n, size int) int {
 	const firstBytes, firstCount, doubledBytes = 128, 4, 1 << 20
 	if n*size > doubledBytes {
 		return n + n/4 + 1

@@ -7,13 +7,14 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 )
 
 // EncodeIrregular writes a field of any type that is no child element, by the rules of its mode.
 func EncodeIrregular(e *Encoder, i int, k *Key, v reflect.Value, addressable bool) int {
 	if isOpt(v) {
-		v, addressable = OptValue(v), true
+		v, addressable = optional.Value(v), true
 	}
 	switch {
 	case e.call.Err != nil || !v.IsValid():

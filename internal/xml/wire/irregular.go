@@ -3,7 +3,6 @@ package wire
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -29,26 +28,6 @@ func implementer[I any](v reflect.Value, addressable bool) (found I, ok bool) {
 
 func isOpt(v reflect.Value) bool {
 	return v.Kind() == reflect.Struct && v.CanInterface() && v.Type().PkgPath() == schema.Module && schema.IsOpt(schema.Reflect(v.Type()))
-}
-
-// OptValue returns the addressable value of an Opt, or the zero Value if it has none.
-func OptValue(v reflect.Value) reflect.Value {
-	if !v.CanAddr() {
-		variable := reflect.New(v.Type()).Elem()
-		variable.Set(v)
-		v = variable
-	}
-	if value, state := optional.Open(v.Addr().Interface()); *state == optional.Present {
-		return reflect.ValueOf(value).Elem()
-	}
-	return reflect.Value{}
-}
-
-// FillOpt marks an Opt as present, and returns its value.
-func FillOpt(v reflect.Value) reflect.Value {
-	value, state := optional.Open(v.Addr().Interface())
-	*state = optional.Present
-	return reflect.ValueOf(value).Elem()
 }
 
 var (

@@ -1,0 +1,112 @@
+package fixed
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"iter"
+	"reflect"
+
+	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/fixed/wire"
+	"github.com/kiln/kiln/internal/stream"
+)
+
+// A Decoder reads values from a stream, and no byte beyond them.
+type Decoder struct {
+	r      io.Reader
+	config Config
+	// last is the codec of the pointer type that Decode was last given.
+	last     Codec
+	lastType reflect.Type
+	buffer   []byte
+	offset   int64
+	record   int64
+	err      error // what ended the stream
+}
+
+// NewDecoder returns a decoder that reads from r.
+func NewDecoder(r io.Reader, c Config) Decoder {
+	c.mode |= wire.Transient
+	return Decoder{r: r, config: c}
+}
+
+// Decode reads the next value into v.
+func (d *Decoder) Decode(v any) error {
+	if t := reflect.TypeOf(v); t == nil || t != d.lastType {
+		codec, pointer, _, err := d.config.destination(v)
+		if err != nil {
+			return err
+		}
+		d.last, d.lastType, v = codec, reflect.TypeOf(pointer), pointer
+	}
+	return d.decode(d.last, v)
+}
+
+func (d *Decoder) decode(c Codec, pointer any) error {
+	if t := c.quick(pointer); t != nil && d.err == nil && t.decodeErr == nil && t.least <= cap(d.buffer) && int64(t.least) <= c.limits.MaxBytes {
+		if _, d.err = io.ReadFull(d.r, d.buffer[:t.least]); d.err == nil {
+			t.top.Get(d.buffer[:t.least], c.mode, pointer)
+			d.record, d.offset = d.record+1, d.offset+int64(t.least)
+		}
+		return d.err
+	}
+	t, err := c.decodable(pointer)
+	if err = cmp.Or(d.err, err); err != nil {
+		return err
+	}
+	s := scanner{data: d.buffer[:0], source: d.r, limits: c.limits}
+	decoded := c.decode(&s, t, pointer, First)
+	if d.buffer = s.data; cap(s.data) > call.MostKept {
+		d.buffer = nil
+	}
+	d.record++
+	if fault := s.error(); fault != nil {
+		fault.Record, fault.Offset, err = d.record, d.offset+fault.Offset, fault
+	}
+	d.offset += int64(s.at)
+	if !decoded {
+		if s.readErr == io.EOF && len(s.data) > 0 {
+			s.readErr = io.ErrUnexpectedEOF
+		}
+		d.err = cmp.Or(s.readErr, err)
+	}
+	return cmp.Or(d.err, err)
+}
+
+// Values returns the values of a stream. c is the codec of T.
+func Values[T any](c Codec, r io.Reader) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		in := bufio.NewReader(r)
+		source := &values{Decoder: NewDecoder(in, *c.Config), in: in}
+		source.codec = Codec{&source.config, c.entry}
+		if source.err = c.Err(); source.err == nil && c.entry.Get().least == 0 {
+			source.err = usage(errors.New("Values needs a type that takes at least one byte, which a bare slice does not"))
+		}
+		stream.Records(source, yield)
+	}
+}
+
+// values is the [stream.Source] of a stream's values.
+type values struct {
+	Decoder
+	in    *bufio.Reader
+	codec Codec
+}
+
+func (v *values) More() (bool, error) {
+	if v.err == nil {
+		if _, v.err = v.in.Peek(1); v.err == io.EOF {
+			return false, nil
+		}
+	}
+	return v.err == nil, v.err
+}
+
+func (v *values) Decode(pointer any) (goOn bool, err error) {
+	err = v.decode(v.codec, pointer)
+	return v.err == nil, err
+}
+
+func (v *values) CallsUser() bool { return false }
