@@ -26,11 +26,12 @@ func (d *Decoder) readUnknown(t *Type, row reflect.Value) {
 		return
 	}
 	m := t.unknownOf(row)
-	m.Set(reflect.MakeMapWithSize(m.Type(), len(d.extra)))
-	wire.Charge(&d.row, len(d.extra)*int(m.Type().Key().Size()+m.Type().Elem().Size()))
-	for _, column := range d.extra {
+	present, _ := slices.BinarySearch(d.extra, len(d.table.Cells)) // a row may be far shorter than a header that ends in blanks
+	m.Set(reflect.MakeMapWithSize(m.Type(), present))
+	wire.Charge(&d.row, present*int(m.Type().Key().Size()+m.Type().Elem().Size()))
+	for _, column := range d.extra[:present] {
 		name := d.table.Header[column]
-		if column >= len(d.table.Cells) || name == "" && d.table.IsBlank(&d.table.Cells[column]) {
+		if name == "" && d.table.IsBlank(&d.table.Cells[column]) {
 			continue
 		}
 		key, text := reflect.ValueOf(name).Convert(m.Type().Key()), reflect.ValueOf(wire.ColumnText(&d.row, column))

@@ -60,6 +60,10 @@ func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 
 	own := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(i), Err: err}
 	if standard, ok := err.(*xml.SyntaxError); ok {
+		// It checks a text's characters only at the end, and so may have run into a reference that has not all arrived.
+		if last := bytes.LastIndexByte(b, '&'); !ended && last > i && strings.HasPrefix(standard.Msg, "unexpected EOF") {
+			return c.Explain(b[:last], i, false)
+		}
 		standard.Line += bytes.Count(b[:i], []byte{'\n'})
 		own.Err = &Error{standard, likelyCause(standard.Msg, b[i:])}
 		if strings.HasPrefix(standard.Msg, "unexpected EOF") {

@@ -86,12 +86,13 @@ func (d *Decoder) standardMethod(i int, u xml.Unmarshaler) int {
 }
 
 // A standardDecoder is a decoder of encoding/xml that is fed one element at a time.
-// It learns each binding of a prefix from an element that is put around those.
+// It learns the bindings of each element from one that is put around those.
 type standardDecoder struct {
 	*xml.Decoder
 	feed
-	// open counts those elements, and current the outer ones whose bindings still hold.
-	open, current int
+	// open has the number of bindings before each of those, and current counts the bindings that still hold.
+	open    []int
+	current int
 }
 
 // A feed is the input of a standardDecoder: markup that is made for it, and then part of the document.
@@ -109,6 +110,15 @@ func (f *feed) ReadByte() (byte, error) {
 
 func (f *feed) Read(p []byte) (int, error) { return io.MultiReader(&f.head, &f.body).Read(p) }
 
+func (f *feed) declare(b binding) {
+	if f.head.WriteString(" " + declaration); b.prefix != "" {
+		f.head.WriteString(":" + b.prefix)
+	}
+	f.head.WriteString(`="`)
+	xml.Escape(&f.head, []byte(b.space))
+	f.head.WriteByte('"')
+}
+
 // standardDecoder returns a decoder that knows the bindings in force.
 func (ns *Namespaces) standardDecoder() (*standardDecoder, error) {
 	s := ns.standard
@@ -117,18 +127,19 @@ func (ns *Namespaces) standardDecoder() (*standardDecoder, error) {
 		s.Decoder, ns.standard = xml.NewDecoder(&s.feed), s
 	}
 	s.DefaultSpace = ns.Default
-	for range s.open - s.current {
+	for len(s.open) > 0 && s.open[len(s.open)-1] >= s.current {
+		s.open = s.open[:len(s.open)-1]
 		s.head.WriteString("</x>")
 	}
-	for _, b := range ns.bindings[s.current:] {
-		if s.head.WriteString("<x " + declaration); b.prefix != "" {
-			s.head.WriteString(":" + b.prefix)
+	for s.current < len(ns.bindings) {
+		s.open = append(s.open, s.current)
+		s.head.WriteString("<x")
+		for depth := ns.bindings[s.current].depth; s.current < len(ns.bindings) && ns.bindings[s.current].depth == depth; s.current++ {
+			s.declare(ns.bindings[s.current])
 		}
-		s.head.WriteString(`="`)
-		xml.Escape(&s.head, []byte(b.space))
-		s.head.WriteString(`">`)
+		s.head.WriteByte('>')
 	}
-	for s.open, s.current = len(ns.bindings), len(ns.bindings); s.head.Len() > 0; {
+	for s.head.Len() > 0 {
 		if _, err := s.Token(); err != nil {
 			ns.standard = nil
 			return nil, err
