@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln/internal/fixture/layouts"
 	"github.com/kiln/kiln/internal/fixture/markup"
 	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/fixture/runs"
 	"github.com/kiln/kiln/internal/guard"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/rounds"
@@ -127,6 +128,20 @@ func TestAppendWithEverySpareCapacity(t *testing.T) {
 		}
 		f.sweepAll(t, guard.New(t, areaSize), v)
 	})
+}
+
+func TestAppendOfTheLongestRuns(t *testing.T) {
+	area := guard.New(t, areaSize)
+	for i, f := range selfDescribing {
+		for n, text := range []string{textOf("a", 16), textOf("a", 24), textOf("a", 32), textOf("a", 33), textOf("\x01", 24), textOf("é", 32)} {
+			for k, typ := range runs.Types {
+				if f.takesTurn(i+n+k, true) {
+					padded, _ := f.afterPadding(widen(f.random(typ, 0), text))
+					f.sweep(t, area, padded, ample, ample/2)
+				}
+			}
+		}
+	}
 }
 
 // styles change how a value is written.

@@ -18,6 +18,7 @@ import (
 	"github.com/kiln/kiln/internal/fixture/markup"
 	"github.com/kiln/kiln/internal/fixture/packed"
 	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/fixture/runs"
 	packformat "github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/rounds"
 	"github.com/kiln/kiln/json"
@@ -43,7 +44,7 @@ type format struct {
 }
 
 var (
-	commonTypes   = slices.Concat(fixture.Types, features.Types)
+	commonTypes   = slices.Concat(fixture.Types, features.Types, runs.Types)
 	packedTypes   = slices.Concat(commonTypes, packed.Lossless, packed.Others)
 	commonDynamic = slices.Concat(fixture.Dynamic, features.Dynamic)
 
