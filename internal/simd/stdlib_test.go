@@ -40,15 +40,10 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 // checkAgainstJSON takes text both as a Go string and as the inside of a JSON one.
 func checkAgainstJSON(t *testing.T, text string) {
 	for _, html := range []bool{false, true} {
-		var want strings.Builder
-		encoder := json.NewEncoder(&want)
-		encoder.SetEscapeHTML(html)
-		if err := encoder.Encode(text); err != nil {
-			t.Fatal(err)
-		}
+		want := standardQuote(t, text, html)
 		for _, impl := range implementations {
-			if got := `"` + quoteAll(impl, text, html) + "\"\n"; got != want.String() {
-				t.Fatalf("%s quote(%q, %t) = %s, want %s", impl.name, text, html, got, &want)
+			if got := quoteAll(impl, text, html); got != want {
+				t.Fatalf("%s quote(%q, %t) = %s, want %s", impl.name, text, html, got, want)
 			}
 		}
 	}
@@ -62,6 +57,23 @@ func checkAgainstJSON(t *testing.T, text string) {
 			t.Fatalf("%s unquote(%q) = %q, %t, want %q, %t", impl.name, text, got, ok, want, wantOK)
 		}
 	}
+}
+
+// standardQuote returns the inside of the string that Go 1.26's encoding/json writes.
+// It escapes invalid bytes itself, since later versions write U+FFFD for them unescaped.
+func standardQuote(t *testing.T, text string, html bool) string {
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
+			return standardQuote(t, text[:i], html) + `\ufffd` + standardQuote(t, text[i+1:], html)
+		}
+	}
+	var output strings.Builder
+	encoder := json.NewEncoder(&output)
+	encoder.SetEscapeHTML(html)
+	if err := encoder.Encode(text); err != nil {
+		t.Fatal(err)
+	}
+	return output.String()[1 : output.Len()-len("\"\n")]
 }
 
 // quoteAll calls quote as an encoder does, with a dst that fills up.
