@@ -61,6 +61,7 @@ var csvShapes = []shape{
 	only[[]rows.Sale](inCSV, "wide skipped", wide, "«k#,»ID,Name\n«#,»1,n\n«,»2,m\n"),
 	only[[]rows.Open](inCSV, "wide unknown kept", wide, "«k#,»ID\n«#,»1\n«,»2\n"),
 	only[[]rows.Sale](inCSV, "wide blank header, short rows", wide, "ID,Name«,»\n«#,n\n»"),
+	only[[]rows.Open](inCSV, "wide blank header, unknown kept", wide/4, "ID,k«,»\n«#,v\n»"),
 	only[[]rows.Sale](inCSV, "wide titles", wide, "«title,»\n«a;»\nID,Name,Paid\n1,n,true\n"),
 	only[[]rows.Words](inCSV, "escaped cell", long, "A,B,C\n\"«\"\"\r\n,»\",\"«'»=\",c\n"),
 	only[[]rows.Words](inCSV, "escaped rows", wide, "A,B,C\n«\"\"\"#\n\",'=1,\"\"\n»"),
