@@ -17,10 +17,10 @@ var (
 )
 
 func base64Of(standard *base64.Encoding, fast *vector.Encoding) BytesFormat {
-	takesSlash := standard.EncodeToString([]byte{0xff})[0] == '/'
+	isURL := standard.EncodeToString([]byte{0xff})[0] == '_'
 	decode := func(dst, src []byte) (int, error) {
-		// The vector code takes a slash for the URL alphabet's underscore.
-		if takesSlash || bytes.IndexByte(src, '/') < 0 {
+		// In the URL alphabet the vector code lets a slash through, and on arm64 a plus sign too.
+		if !isURL || bytes.IndexByte(src, '/') < 0 && bytes.IndexByte(src, '+') < 0 {
 			if n, err := fast.Decode(dst, src); err == nil {
 				return n, nil
 			}
