@@ -92,7 +92,7 @@ func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error
 	if _, d.err = d.check(d.window()); d.err != nil {
 		return false, d.err
 	}
-	if user, bare := err.(*core.UserError); bare && user.Mismatch != nil && d.trail.Record > 0 {
+	if user, bare := err.(*core.UserError); bare && user.Mismatch != nil && d.iterates() {
 		err = user.Mismatch // the iterators need not return it bare, as encoding/json does
 	} else if !bare {
 		if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {

@@ -69,9 +69,12 @@ func (d *Decoder) frameScalar() ([]byte, error) {
 	}
 }
 
+// iterates reports whether d is reading a record for Values or Elements, which encoding/json's quirks do not bind.
+func (d *Decoder) iterates() bool { return d.trail.Record > 0 }
+
 // checkRecordEnd keeps Values and Elements from yielding the start of 2024-01-02 or of 007 as a number.
 func (d *Decoder) checkRecordEnd(b []byte, end int) error {
-	if d.trail.Record == 0 || !runsOn(b, end) {
+	if !d.iterates() || !runsOn(b, end) {
 		return nil
 	}
 	c, where, lead := b[end], "after top-level value", `""`

@@ -10,8 +10,8 @@ type Values struct {
 
 func (*Values) endCall(*Arena) {}
 
-// OpenValues returns working space of a slice type. It must be ended by Discard, innermost first.
-func OpenValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
+// openValues returns working space of a slice type. It must be ended by Discard, innermost first.
+func openValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
 	s := a.enter(slot)
 	v, _ := s.levels[s.open].(*Values)
 	if v == nil {
@@ -57,4 +57,4 @@ type Temporary struct {
 func NewTemporary(t reflect.Type) *Temporary { return &Temporary{sliceType: reflect.SliceOf(t)} }
 
 // Open returns space for any number of variables.
-func (t *Temporary) Open(a *Arena) *Values { return OpenValues(a, &t.slot, t.sliceType) }
+func (t *Temporary) Open(a *Arena) *Values { return openValues(a, &t.slot, t.sliceType) }

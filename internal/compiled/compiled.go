@@ -3,7 +3,6 @@
 package compiled
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"sync"
@@ -99,14 +98,11 @@ type Registered[Untyped any] struct {
 
 // TagError returns the error for the mistakes in the tags of all that n reaches, or nil.
 func TagError(format *schema.Format, n *schema.Node) error {
-	var list []error
-	for _, problem := range n.Problems() {
-		list = append(list, fmt.Errorf("%s: %w", format.Name, problem))
-	}
-	if list == nil {
+	err := format.TagError(n)
+	if err == nil {
 		return nil
 	}
-	return &kiln.Error{Kind: kiln.KindUsage, Type: schema.ReflectType(n.Type), Err: errors.Join(list...)}
+	return &kiln.Error{Kind: kiln.KindUsage, Type: schema.ReflectType(n.Type), Err: err}
 }
 
 // FlawError returns the error for a type that a format cannot hold, or nil if flaw is.

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
 	"reflect"
 	"sync/atomic"
 
@@ -79,7 +77,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 		return compiled
 	}
 	n := c.engine.view.Root(t)
-	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.tagError(n), id: mem.TypeID(t), generation: c.generation, encode: c.EncoderOf(n, false)}
+	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.engine.format.TagError(n), id: mem.TypeID(t), generation: c.generation, encode: c.EncoderOf(n, false)}
 	compiled.byReflection = compiled.encodeByReflection
 	compiled.methods, _ = n.Type.Methods()
 	if n.Layer.IsForeign() {
@@ -108,14 +106,6 @@ func callsUser(pointer *schema.Node) bool {
 		}
 	}
 	return false
-}
-
-func (c *Compiler[E, K, D]) tagError(n *schema.Node) error {
-	var list []error
-	for _, problem := range n.Problems() {
-		list = append(list, fmt.Errorf("%s: %w", c.engine.format.Name, problem))
-	}
-	return errors.Join(list...)
 }
 
 // Encode writes v, which is of type t.

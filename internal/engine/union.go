@@ -24,7 +24,7 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
 	for name, t := range u.Types {
 		n := c.engine.view.Root(t)
 		// A variant's own field of that key would repeat it, and might contradict it.
-		variants[t] = variantEncoder[E, K]{name, c.EncoderOf(without(n.Target(), u.Key), n.Kind == reflect.Pointer), c.tagError(n)}
+		variants[t] = variantEncoder[E, K]{name, c.EncoderOf(without(n.Target(), u.Key), n.Kind == reflect.Pointer), c.engine.format.TagError(n)}
 	}
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		held := v.Elem()

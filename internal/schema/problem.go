@@ -1,5 +1,10 @@
 package schema
 
+import (
+	"errors"
+	"fmt"
+)
+
 // A Problem is a mistake in a field's tag.
 type Problem struct {
 	Field   Step
@@ -26,6 +31,15 @@ func (n *Node) Problems() []Problem {
 		list = append(list, reached.problems...)
 	}
 	return list
+}
+
+// TagError joins the Problems of n under the format's name. It is nil if there are none.
+func (f *Format) TagError(n *Node) error {
+	var list []error
+	for _, problem := range n.Problems() {
+		list = append(list, fmt.Errorf("%s: %w", f.Name, problem))
+	}
+	return errors.Join(list...)
 }
 
 // A Flaw is why a format cannot hold a type.

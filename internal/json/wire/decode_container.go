@@ -18,8 +18,8 @@ const (
 // OpenArray enters the array at i.
 func OpenArray(d *Decoder, i int) (int, Opened) { return d.open(i, '[') }
 
-// OpenObject enters the object at i.
-func OpenObject(d *Decoder, i int) (int, Opened) { return d.open(i, '{') }
+// openObject enters the object at i.
+func openObject(d *Decoder, i int) (int, Opened) { return d.open(i, '{') }
 
 // NextElement goes from the end of an element to the next one, or out of the array.
 func NextElement(d *Decoder, i int) (next int, more bool) { return d.next(i, ']') }
@@ -102,5 +102,5 @@ func (d *Decoder) tightComma(i int) bool {
 // Skip checks the value at i and returns its end.
 func Skip(d *Decoder, i int) int { return d.skip(i) }
 
-// MostAhead bounds the number of elements in the input after position i.
-func MostAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }
+// mostAhead bounds the number of elements in the input after position i.
+func mostAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }

@@ -184,9 +184,9 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	return i
 }
 
-// OpenMap is OpenObject for a map. One that is new counts against MaxMemory.
+// OpenMap is openObject for a map. One that is new counts against MaxMemory.
 func OpenMap(d *Decoder, start int, isNew bool, entrySize int) (int, Opened) {
-	i, opened := OpenObject(d, start)
+	i, opened := openObject(d, start)
 	if isNew && (opened == Empty || opened == Filled) && !d.call.ChargeMap(start, entrySize, opened == Filled) {
 		return d.call.End, Other
 	}

@@ -60,7 +60,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		list.Discard(0)
 		return i
 	}
-	*p = list.Close(&d.call.Arena, n, MostAhead(d, i))
+	*p = list.Close(&d.call.Arena, n, mostAhead(d, i))
 	return i
 }
 

@@ -102,7 +102,7 @@ func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
 		}
 		return d.findField(i, keys.table(), last)
 	}
-	i, opened := OpenObject(d, i)
+	i, opened := openObject(d, i)
 	if opened != Filled {
 		return i, NoField
 	}

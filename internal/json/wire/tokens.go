@@ -149,7 +149,7 @@ func (s source) Value(i int, pointer any, isKey bool) int {
 func (s source) Begin(i int, isMap bool) (next, left int, ok bool) {
 	open := OpenArray
 	if isMap {
-		open = OpenObject
+		open = openObject
 	}
 	i, opened := open(s.d, i)
 	return i, 0, opened == Filled

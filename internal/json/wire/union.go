@@ -50,7 +50,7 @@ func FindMember(d *Decoder, i int, key string) (at, value int, isObject bool) {
 	}
 	depth := d.call.Depth
 	defer func() { d.call.Depth = depth }()
-	at, opened := OpenObject(d, i)
+	at, opened := openObject(d, i)
 	for more := opened == Filled; more; at, more = NextMember(d, d.skipRemembering(value)) {
 		if value = SkipKey(d, at); d.call.Stopped {
 			break

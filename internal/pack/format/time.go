@@ -136,8 +136,8 @@ func (f *Format) appendBincTime(dst []byte, t time.Time) []byte {
 
 var errTimeRange = errors.New("the time is out of range")
 
-// UnixTime returns a time in UTC, and refuses what package time would get wrong.
-func UnixTime(seconds int64, nanoseconds uint64) (time.Time, error) {
+// unixTime returns a time in UTC, and refuses what package time would get wrong.
+func unixTime(seconds int64, nanoseconds uint64) (time.Time, error) {
 	const latest = math.MaxInt64 - 62135596800 // a Time counts seconds from the year 1
 	if seconds > latest {
 		return time.Time{}, errTimeRange
@@ -156,13 +156,13 @@ func TimeOfNumber(h *Head) (time.Time, error) {
 			return time.Time{}, errTimeRange
 		}
 		nanoseconds := uint64(math.Round((h.Float() - seconds) * 1e9))
-		return UnixTime(int64(seconds)+int64(nanoseconds/1e9), nanoseconds%1e9)
+		return unixTime(int64(seconds)+int64(nanoseconds/1e9), nanoseconds%1e9)
 	}
 	n, ok := h.Int64()
 	if !ok {
 		return time.Time{}, errTimeRange
 	}
-	return UnixTime(n, 0)
+	return unixTime(n, 0)
 }
 
 // Int64 returns the value of an integer that fits.
@@ -214,7 +214,7 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 		return bincTime(p)
 	case h.Kind == Ext && h.Tag == ExtMsgpTime:
 		if len(p) == 12 {
-			return UnixTime(int64(big.Uint64(p)), uint64(big.Uint32(p[8:])))
+			return unixTime(int64(big.Uint64(p)), uint64(big.Uint32(p[8:])))
 		}
 	case h.Kind != Ext && (len(p) == binarySize || len(p) == binarySize+1):
 		if err = t.UnmarshalBinary(p); err == nil && big.Uint32(p[9:]) >= 1e9 {
@@ -228,11 +228,11 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 	case h.Kind == String && isText(p):
 		return t, fmt.Errorf("the text %q is no time in RFC 3339", p)
 	case len(p) == 4:
-		return UnixTime(int64(big.Uint32(p)), 0)
+		return unixTime(int64(big.Uint32(p)), 0)
 	case len(p) == 8:
-		return UnixTime(int64(big.Uint64(p)&(1<<34-1)), big.Uint64(p)>>34)
+		return unixTime(int64(big.Uint64(p)&(1<<34-1)), big.Uint64(p)>>34)
 	case len(p) == 12:
-		return UnixTime(int64(big.Uint64(p[4:])), uint64(big.Uint32(p)))
+		return unixTime(int64(big.Uint64(p[4:])), uint64(big.Uint32(p)))
 	}
 	return t, fmt.Errorf("no time is written as %v of length %d", h.Kind, len(p))
 }
@@ -284,7 +284,7 @@ func bincTime(p []byte) (time.Time, error) {
 		return time.Time{}, errLength
 	}
 	extend := func(n uint64, bits uint8) int64 { return int64(n<<(64-bits)) >> (64 - bits) }
-	t, err := UnixTime(extend(parts[0], 8*widths[0]), parts[1])
+	t, err := unixTime(extend(parts[0], 8*widths[0]), parts[1])
 	if minutes := extend(parts[2], zoneBits); minutes != 0 && err == nil {
 		t = t.In(time.FixedZone("", int(minutes)*60))
 	}
@@ -314,6 +314,6 @@ func (f *Format) ExtendedTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if items[0] != secondsKey || !known || uint64(items[3]) >= 1e9 || items[2] == 0 && items[3] != 0 {
 		return t, 0, false
 	}
-	t, err := UnixTime(items[1], uint64(items[3])*unit)
+	t, err := unixTime(items[1], uint64(items[3])*unit)
 	return t, h.Next, err == nil
 }

@@ -155,7 +155,7 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 		list = arena.Open[entry[K, V]](&d.call.Arena, slot)
 		e = &list.Scratch(&d.call.Arena, 1)[0]
 	}
-	m, plainKey, merges := *p, IsPlainKey(reflect.TypeFor[K]()), len(*p) > 0 && MergesValues(d)
+	m, plainKey, merges := *p, isPlainKey(reflect.TypeFor[K]()), len(*p) > 0 && MergesValues(d)
 	for more := true; ; {
 		if i, more = NextEntry(d, i, &left, size); !more {
 			break
@@ -190,12 +190,12 @@ func NextEntry(d *Decoder, i int, left *int, size int) (next int, more bool) {
 	return i, more
 }
 
-// IsPlainKey reports whether every value of a key type can be hashed, and none stands for null.
-func IsPlainKey(t reflect.Type) bool { return schema.IsScalar(t.Kind()) }
+// isPlainKey reports whether every value of a key type can be hashed, and none stands for null.
+func isPlainKey(t reflect.Type) bool { return schema.IsScalar(t.Kind()) }
 
 // SettleKey reports whether what was decoded from the key at i can be a map's key, and makes it so if it is bytes.
 func SettleKey(d *Decoder, i int, key reflect.Value) bool {
-	if IsPlainKey(key.Type()) {
+	if isPlainKey(key.Type()) {
 		if d.IsNull(i) && d.options.Codec == nil {
 			d.call.Refuse(i, fmt.Errorf("cannot decode null into a key of type %v", key.Type()))
 			return false

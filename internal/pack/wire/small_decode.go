@@ -14,11 +14,11 @@ import (
 // A SmallReader reads a flat struct on the stack: see [call.Small]. Each method reads its member
 // if that comes next and is in a usual form. Otherwise it stays where it is, for End to find out.
 type SmallReader struct {
-	format *format.Format
+	format  *format.Format
 	message []byte
-	left   int // members
-	text   call.SmallText
-	buf    [call.MostSmall + reach]byte // the message, and zeros
+	left    int // members
+	text    call.SmallText
+	buf     [call.MostSmall + reach]byte // the message, and zeros
 }
 
 // Begin enters a map, or an array that has all the fields. It returns a pattern for each field's key,
