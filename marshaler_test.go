@@ -226,20 +226,3 @@ func TestWriterOutsideItsMethod(t *testing.T) {
 		}
 	})
 }
-
-func TestPanicInAMethodSpoilsNoLaterCall(t *testing.T) {
-	inAllFormats(t, func(t *testing.T, f format) {
-		for _, call := range []func(){
-			func() { f.marshal(t, writing(func(w *kiln.Writer) { w.BeginArray(); panic("user") })) },
-			func() {
-				_ = f.decode(t, `{"script":[1]}`, reading(func(r *kiln.Reader) { r.BeginArray(); panic("user") }))
-			},
-		} {
-			func() {
-				defer func() { expectEqual(t, "the panic", recover(), "user") }()
-				call()
-			}()
-			f.roundTrips(t, features.Point{X: 1}, `[1,0]`)
-		}
-	})
-}

@@ -50,7 +50,7 @@ func (w *Writer) String(v string) { tokens.Put(w.inner(), tokens.Sink.String, v)
 func (w *Writer) Bytes(v []byte) { tokens.Put(w.inner(), tokens.Sink.Bytes, v) }
 
 // Value writes any Go value, as Marshal does.
-func (w *Writer) Value(v any) { tokens.Put(w.inner(), tokens.Sink.Value, v) }
+func (w *Writer) Value(v any) { w.inner().Value(v) }
 
 // BeginArray opens an array. Its length need not be known.
 func (w *Writer) BeginArray() { w.inner().Begin(false) }

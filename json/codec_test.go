@@ -138,3 +138,16 @@ func TestMethodsMayCallKilnOrPanic(t *testing.T) {
 	const input = `{"a":[{"x":["1","2"],"y":[]},{"z":["3"]}],"b":[{}]}`
 	expectJSON(t, json.Options{}, unmarshal[outer](t, json.Options{}, input), input)
 }
+
+func TestOverwrittenCodecHasItsNewOptions(t *testing.T) {
+	type empty struct{}
+	c, input := json.For[empty](json.Options{}), []byte(`{"a":1}`)
+	if err := c.Unmarshal(input, new(empty)); err != nil {
+		t.Fatal(err)
+	}
+	// By reflection, since vet objects to the copy.
+	reflect.ValueOf(c).Elem().Set(reflect.ValueOf(json.For[empty](json.Options{DisallowUnknownFields: true})).Elem())
+	if c.Unmarshal(input, new(empty)) == nil {
+		t.Error("the unknown field was let through")
+	}
+}

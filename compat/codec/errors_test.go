@@ -169,6 +169,7 @@ func TestSelfersThatFail(t *testing.T) {
 			{errUser.Error(), func(*codec.Encoder) { panic(errUser) }},
 			{"plain text", func(*codec.Encoder) { panic("plain text") }},
 			{errUser.Error(), func(e *codec.Encoder) { e.Encode(map[string]panicky{"a": {}}) }},
+			{"went on after a panic", func(e *codec.Encoder) { defer func() { recover() }(); e.Encode(map[string]panicky{"a": {}}) }},
 			{"imaginary", func(e *codec.Encoder) { e.Encode(1i) }},
 			{"value", func(*codec.Encoder) {}},
 			{"cycle", itself.encode},
@@ -183,6 +184,7 @@ func TestSelfersThatFail(t *testing.T) {
 		}{
 			{errUser.Error(), func(*codec.Decoder) { panic(errUser) }},
 			{errUser.Error(), func(d *codec.Decoder) { d.Decode(new(map[string]panicky)) }},
+			{"went on after a panic", func(d *codec.Decoder) { defer func() { recover() }(); d.Decode(new(map[string]panicky)) }},
 			{"[0].a", func(d *codec.Decoder) { d.MustDecode(new(map[string]bool)) }},
 			{"[0].a", func(d *codec.Decoder) { d.Decode(new(map[string]bool)) }},
 			{"pass a pointer", func(d *codec.Decoder) { d.MustDecode(1) }},

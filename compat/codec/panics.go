@@ -1,6 +1,9 @@
 package codec
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Selfers and extensions have no way to report an error but a panic.
 
@@ -44,6 +47,8 @@ func (n *nesting) callSelfer(method func()) (err error) {
 			err = errorOf(cause)
 		}
 	}()
-	method()
+	if method(); n.entered != entered {
+		panic(errors.New("a Selfer went on after a panic in a value that it had handed back"))
+	}
 	return n.err
 }

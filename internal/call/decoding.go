@@ -46,9 +46,12 @@ type Decoding struct {
 	// End is a position at which every primitive gives up. It is returned once Stopped is set.
 	End     int
 	Stopped bool
-	Fault   *Fault
-	faults  int
-	hops    int
+	// Disordered is as for [Encoding]. Such a decoder must not be kept for another call.
+	Disordered bool
+
+	Fault  *Fault
+	faults int
+	hops   int
 
 	// Discriminator is the position of the key that named the union variant being decoded.
 	Discriminator int

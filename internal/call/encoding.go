@@ -58,6 +58,9 @@ type Encoding struct {
 	pieces   io.Writer
 	WriteErr error
 
+	// Disordered says that a panic has passed through the call, and that a user's method has recovered from it.
+	Disordered bool
+
 	forecast forecast
 	writers  reusable[tokens.Writer]
 }
@@ -102,7 +105,7 @@ func (e *Encoding) WriteRest(w io.Writer, output []byte, err error) (encodeErr, 
 	return err, nil
 }
 
-// Finish ends a call, and reports whether e is small enough to be kept for another.
+// Finish ends a call, and reports whether e is fit to be kept for another.
 func (e *Encoding) Finish() (keep bool) {
 	if e.Arena.Touched() {
 		e.Arena.EndCall()
@@ -111,7 +114,7 @@ func (e *Encoding) Finish() (keep bool) {
 		e.Buf, e.borrowed, e.Err, e.hops = e.own, false, nil, 0
 		e.Held, e.Sent, e.pieces, e.WriteErr, e.inPlace, e.before = 0, false, nil, nil, false, nil
 	}
-	return len(e.own) <= MostKept
+	return len(e.own) <= MostKept && !e.Disordered
 }
 
 // EndsSimply reports whether FinishAppending may take the place of Output, Append and Finish.

@@ -65,11 +65,12 @@ func (d *Decoding) UnmarshalKiln(source tokens.Source, i int, u kiln.Unmarshaler
 	d.faultsBeforeReader = outer
 	d.readers.giveBack()
 	d.Hop(-1)
+	d.Disordered = d.Disordered || misuse == tokens.ErrPanicked
 
 	switch {
 	case d.Stopped:
 		return d.End
-	case unreadable: // which is noted, and is the likely cause of whatever else went wrong
+	case unreadable && !d.Disordered: // which is noted, and is the likely cause of whatever else went wrong
 		d.Depth = depth
 		return source.SkipRemembering(i) // since each method around this one will do the same
 	case misuse != nil && (err == nil || errors.Is(err, misuse)):
@@ -88,6 +89,7 @@ func (e *Encoding) MarshalKiln(sink tokens.Sink, i int, m kiln.Marshaler) (end i
 	end, misuse := w.Finish()
 	e.Held--
 	e.writers.giveBack()
+	e.Disordered = e.Disordered || misuse == tokens.ErrPanicked
 	if err == nil {
 		err = misuse
 	}

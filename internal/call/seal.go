@@ -9,7 +9,7 @@ type Seal struct{ original *Seal }
 func (s *Seal) Apply() { s.original = s }
 
 // IsCopyOf reports whether the options that hold s were copied from the sealed ones that hold other.
-func (s *Seal) IsCopyOf(other *Seal) bool { return s.original == other }
+func (s *Seal) IsCopyOf(other *Seal) bool { return s.original == other && other.original == other }
 
 // CopiedFrom must follow a copy that IsCopyOf is to be asked about.
 func (s *Seal) CopiedFrom(other *Seal) {

@@ -45,7 +45,7 @@ func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if !ok {
 		return t, i, false
 	}
-	t = time.Unix(seconds-int64(offset), int64(nanoseconds))
+	t = time.Unix(seconds-int64(offset), int64(nanoseconds)).Local() // or it would not equal time.Parse's where Local is UTC itself
 	if _, local := t.Zone(); local != offset {
 		t = t.In(time.FixedZone("", offset))
 	}

@@ -36,3 +36,12 @@ func TestParseTimeAgreesWithPackageTime(t *testing.T) {
 		t.Errorf("only %d of %d times were taken", taken, rounds)
 	}
 }
+
+func TestParseTimeWhereLocalIsUTC(t *testing.T) {
+	defer func(before *time.Location) { time.Local = before }(time.Local)
+	time.Local = time.UTC
+	want := time.Date(2024, 5, 6, 7, 8, 9, 0, time.UTC)
+	if got, _, _ := ParseTime([]byte("2024-05-06T07:08:09+00:00"), 0); got != want {
+		t.Errorf("got %#v, which is not identical to %#v", got, want)
+	}
+}

@@ -150,7 +150,9 @@ func (r *Reader) Skip() {
 // Value decodes the next value into the target of pointer.
 func (r *Reader) Value(pointer any) {
 	if isKey, ok := r.take(); ok {
+		r.misuse = ErrPanicked // unless it returns
 		r.at = r.source.Value(r.at, pointer, isKey)
+		r.misuse = nil
 	}
 }
 

@@ -61,6 +61,9 @@ func (w *Writer) Finish() (end int, misuse error) {
 
 var errFinished = errors.New("kiln: a Writer or Reader is used outside the method that it was given to")
 
+// ErrPanicked is the misuse of a method that goes on after a panic has passed through Kiln, which is then in disorder.
+var ErrPanicked = errors.New("it recovered from a panic in a value that it had handed to Kiln")
+
 // Err returns the first error.
 func (w *Writer) Err() error {
 	switch {
@@ -96,6 +99,16 @@ func (w *Writer) wrote(start, end int) {
 func Put[T any](w *Writer, write func(Sink, int, T) int, v T) {
 	if w.ready() {
 		w.wrote(w.at, write(w.sink, w.at, v))
+	}
+}
+
+// Value writes any Go value.
+func (w *Writer) Value(v any) {
+	if w.ready() {
+		w.misuse = ErrPanicked // unless it returns
+		end := w.sink.Value(w.at, v)
+		w.misuse = nil
+		w.wrote(w.at, end)
 	}
 }
 

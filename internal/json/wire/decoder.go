@@ -110,7 +110,7 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	if len(d.src) > shortInput {
 		d.buf = d.padded[:]
 	}
-	if d.src = nil; cap(d.text) <= call.MostKept {
+	if d.src = nil; cap(d.text) <= call.MostKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

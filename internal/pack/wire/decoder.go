@@ -158,7 +158,7 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	if len(d.buf) > shortInput || len(d.words) != len(d.padded) {
 		d.words = d.padded[:]
 	}
-	if d.buf = nil; cap(d.scratch) <= call.MostKept {
+	if d.buf = nil; cap(d.scratch) <= call.MostKept && !d.call.Disordered {
 		poolFor(d.format, d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

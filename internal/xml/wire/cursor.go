@@ -19,16 +19,23 @@ type Cursor struct {
 	depth int
 	text  []byte // of the last token
 
+	// busy is set during Decode, and stays so if the method recovers from a panic in that.
+	busy bool
+
 	// handedOut is the error that the method was given for fault.
 	handedOut error
 	fault     *call.Fault
 }
+
+var errPanicked = errors.New("xml: an UnmarshalXML method went on after a panic in a value that it had handed to Kiln")
 
 // check returns why nothing more can be read, if that is so.
 func (c *Cursor) check() error {
 	switch {
 	case c.d == nil:
 		return misuse(errors.New("xml: the Decoder is used after its UnmarshalXML method has returned"))
+	case c.busy:
+		return misuse(errPanicked)
 	case c.d.call.Stopped: // the call's own error will have the details
 		return &kiln.Error{Kind: kiln.KindSyntax, Err: errors.New("xml: the element is malformed, or passes a limit")}
 	case len(c.d.open) < c.depth:
@@ -114,8 +121,9 @@ func (c *Cursor) Decode(pointer any, start *xml.StartElement, finish func(*kiln.
 	}
 	// The method may deal with an error here, so it is kept apart from the call's.
 	outer := d.call.Fault
-	d.call.Fault, d.start = nil, start
+	d.call.Fault, d.start, c.busy = nil, start, true
 	c.i = d.engine.DecodeDynamic(d, c.i, pointer)
+	c.busy = false
 	if d.call.Hop(-1); d.call.Stopped {
 		return c.check()
 	}

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/xml"
 	"fmt"
@@ -43,9 +44,12 @@ func (d *Decoder) Method(i int, v any) int {
 	}
 	c, start := &Cursor{d: d, i: i, depth: len(d.open)}, d.startElement()
 	err := Own.UnmarshalXML(v, c, start)
-	switch c.d = nil; {
+	c.d, d.call.Disordered = nil, d.call.Disordered || c.busy
+	switch {
 	case d.call.Stopped:
 		return d.call.End
+	case c.busy:
+		return d.call.UserFailed(i, i, cmp.Or[error](err, misuse(errPanicked)))
 	case err != nil && err == c.handedOut:
 		d.call.Note(*c.fault) // so that it is given its place
 	case err != nil:

@@ -113,7 +113,7 @@ func Finish(d *Decoder) (fault *call.Fault, complete bool) {
 	d.open, d.kept, d.comments = d.open[:0], d.kept[:0], d.comments[:0]
 	d.src, d.given, d.start, d.ns, d.own.standard = nil, nil, nil, nil, nil
 	d.empty, d.attrs.Full, d.inners = false, false, 0
-	if cap(d.kept)+cap(d.comments)+cap(d.own.text)+(cap(d.attrs.List)+cap(d.own.bindings))*attrSize <= call.MostKept {
+	if cap(d.kept)+cap(d.comments)+cap(d.own.text)+(cap(d.attrs.List)+cap(d.own.bindings))*attrSize <= call.MostKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

@@ -98,17 +98,21 @@ func (w *Writer) attempt(write func(*Encoder) int) *kiln.Error {
 		return err
 	}
 	e := w.e
-	depth, layout, clashes, origin := e.depth, e.layout, e.scope.clashes, e.origin
+	depth, layout, clashes, hidden, origin, returned := e.depth, e.layout, e.scope.clashes, e.scope.hidden, e.origin, false
+	defer func() { // since w's user may recover from a panic, and go on
+		if e.origin = origin; returned && e.call.Err == nil {
+			return
+		}
+		e.call.Err, e.call.Disordered = nil, e.call.Disordered || !returned
+		e.depth, e.layout, e.scope.clashes, e.scope.hidden, e.standard = depth, layout, clashes, hidden, nil
+		e.scope.leave(depth)
+		e.setLimit()
+	}()
 	end := write(e)
-	err := e.call.Err
-	if e.origin = origin; err == nil {
+	if returned = true; e.call.Err == nil {
 		w.i = end
-		return nil
 	}
-	e.call.Err, e.depth, e.layout, e.scope.clashes, e.standard = nil, depth, layout, clashes, nil
-	e.scope.leave(depth)
-	e.setLimit()
-	return err
+	return e.call.Err
 }
 
 // Token writes one token.
