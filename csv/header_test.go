@@ -56,7 +56,7 @@ func TestATitleThatNamesFieldsIsNotTakenForTheHeader(t *testing.T) {
 	expectRows(t, none, "kind,name\nname,Ann\n", named{"Ann"})
 	expectRows(t, none, ",name\n0,name\n", named{"name"})
 	expectRows(t, none, "id,name,city\nname,name,Rome\n", resident{"name", "Rome"})
-	expectTable(t, none, "Name,City\ncity,name\n", resident{"city", "name"})
+	expectTable(t, none, "Name,City\n\"city\",name\n", resident{"city", "name"})
 	expectTable(t, none, "Name\nid;name\n", named{"id;name"})
 	expectRows(t, csv.Options{Verbatim: true}, "id,name,city\n1,city,name\n", resident{"city", "name"})
 }
@@ -94,6 +94,30 @@ func TestARepeatedHeaderIsNoRow(t *testing.T) {
 		}
 	}
 	expectRows(t, csv.Options{}, out.String(), ann, resident{"Name", "City"})
+}
+
+func TestRepeatedHeaderInOtherForms(t *testing.T) {
+	for _, header := range []string{`"","Name","City"`, `"#",Name,City`, `"Size, cm",Name,City`} {
+		part := header + "\n" + strings.Repeat("1,Ann,Rome\n", 12)
+		expectRefusal[resident](t, csv.Options{}, part+part, kiln.KindSyntax, "repeats the header; remove it")
+	}
+	first := "Name,City\n" + strings.Repeat("Ann,Rome\n", 12)
+	for _, second := range []string{"City,Name", "NAME,CITY", "\ufeffcity,name"} {
+		expectRefusal[resident](t, csv.Options{}, first+second+"\nBern,Zed\n", kiln.KindSyntax, "repeats the header in another order or case")
+	}
+}
+
+func TestRecordsThatLookLikeTheHeaderReadBack(t *testing.T) {
+	type sized struct {
+		Size string `csv:"Size; cm"`
+		Name string
+	}
+	o, want := csv.Options{Separator: ';'}, []sized{{"Size; cm", "Name"}, {"name", "size; cm"}}
+	data, err := o.Marshal(want)
+	if text := `"Size; cm";Name` + "\n" + `"Size; cm";"Name"` + "\n" + `"name";"size; cm"` + "\n"; string(data) != text || err != nil {
+		t.Fatalf("got %q, %v; want %q", data, err, text)
+	}
+	expectRows(t, o, string(data), want...)
 }
 
 func TestARowAboveTwoColumnsIsNoTitle(t *testing.T) {

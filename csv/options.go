@@ -27,7 +27,8 @@ type Options struct {
 	// IgnoreHeader has columns count by position although there is a header: the first row is skipped.
 	IgnoreHeader bool
 	// Verbatim writes exactly what encoding/csv does, and so neither escapes
-	// formulas nor marks empty records. When reading, it leaves apostrophes alone.
+	// formulas nor marks empty records. When reading, it takes the input for such output: it
+	// leaves apostrophes alone, takes no row for a second header, and reads 1.234 as a decimal.
 	Verbatim bool
 
 	// CRLF ends the lines that are written with a carriage return and a line feed.

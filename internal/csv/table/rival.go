@@ -56,7 +56,7 @@ func (r *Reader) watchHeader(names *Names) error {
 	}
 	switch _, noData := numbersIn(&r.Row, names, binding.Columns); {
 	case r.width == 1: // where a list of words may well hold the header's
-	case r.Cells[0].Quoted && !r.isQuotedNeedlessly(r.Cells[0]): // so Kiln could not mark such a row as data
+	case !r.QuotesAll && !slices.ContainsFunc(r.Cells, func(c Cell) bool { return !c.Quoted }): // so Kiln could not mark such a row as data
 	case noData:
 		r.watch.repeated = skipped
 	default:
@@ -91,15 +91,35 @@ func (r *Reader) mayRepeatHeader() bool {
 // repetition returns kept for any row that is not the header again.
 func (r *Reader) repetition() verdict {
 	switch text, marked := bytes.CutPrefix(r.Text, []byte(ByteOrderMark)); {
-	case r.watch.names == nil || r.options.Verbatim || !bytes.Equal(text, r.HeaderRow.Text):
+	case r.watch.names == nil || r.options.Verbatim || !HasCellsOf(text, r.HeaderRow.Text, r.syntax.separator):
 		return kept
-	case marked:
+	case !bytes.Equal(text, r.HeaderRow.Text) && r.watch.repeated != kept: // the columns below it may be in another order
+		return refused
+	case marked && bytes.Equal(text, r.HeaderRow.Text):
 		return skipped
 	}
 	return r.watch.repeated
 }
 
+// HasCellsOf reports whether a row is spelt with the header's cells, in any order and any ASCII case.
+func HasCellsOf(row, header []byte, separator byte) bool {
+	if len(row) != len(header) {
+		return false
+	}
+	excess := 0 // turns most rows away before any is split
+	for i := range row {
+		excess += int(row[i]|0x20) - int(header[i]|0x20)
+	}
+	cells := func(text []byte) []string {
+		return slices.Sorted(strings.SplitSeq(strings.ToLower(string(text)), string(separator)))
+	}
+	return excess == 0 && slices.Equal(cells(row), cells(header))
+}
+
 func (r *Reader) refuseRepetition() error {
+	if !bytes.HasSuffix(r.Text, r.HeaderRow.Text) {
+		return r.malformed(&r.Row, 0, fmt.Errorf("the row %s repeats the header in another order or case; read the tables apart, or set Options.Verbatim if it is data", Excerpt(r.Text)))
+	}
 	return r.malformed(&r.Row, 0, fmt.Errorf("the row %s repeats the header; remove it, or set Options.Verbatim if it is data", Excerpt(r.Text)))
 }
 

@@ -72,7 +72,7 @@ func BeWary(w *Writer) { w.wary = true }
 // EndHeader is EndRow for the header.
 func EndHeader(w *Writer, cells int) *kiln.Error {
 	header := w.header[:0]
-	if cells > 1 && w.buf[w.start] != '"' && !w.options.Verbatim {
+	if cells > 1 && w.firstBareCell() < w.at && !w.options.Verbatim {
 		header = append(header, w.buf[w.start:w.at]...)
 	}
 	w.header = nil
@@ -90,8 +90,8 @@ func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
 	}
 	w.reserve(len(`""\r`))
 	// A reader takes neither an empty row nor the header's twin for data.
-	if row := w.buf[w.start:w.at]; len(row) == cells && !w.options.Verbatim || bytes.Equal(row, w.header) {
-		w.quoteFirstCell()
+	if row := w.buf[w.start:w.at]; len(row) == cells && !w.options.Verbatim || len(row) == len(w.header) && table.HasCellsOf(row, w.header, w.options.Separator) {
+		w.quoteCell(w.firstBareCell())
 	}
 	if w.options.CRLF {
 		w.buf[w.at-1] = '\r'
@@ -101,10 +101,24 @@ func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
 	return nil, 0
 }
 
-// quoteFirstCell takes a row that has room, and whose first cell has no quotes.
-func (w *Writer) quoteFirstCell() {
-	end := w.start + bytes.IndexByte(w.buf[w.start:w.at], w.options.Separator)
-	w.at = len(slices.Insert(slices.Insert(w.buf[:w.at], end, '"'), w.start, '"'))
+// firstBareCell returns the start of the row's first cell that has no quotes, or the row's end.
+func (w *Writer) firstBareCell() int {
+	start, quoted := w.start, false
+	for i := start; i < w.at && w.buf[start] == '"'; i++ {
+		if w.buf[i] == '"' {
+			quoted = !quoted
+		} else if w.buf[i] == w.options.Separator && !quoted {
+			start = i + 1
+		}
+	}
+	return start
+}
+
+// quoteCell takes the start of a cell that has no quotes, in a row that has room.
+func (w *Writer) quoteCell(start int) {
+	if length := bytes.IndexByte(w.buf[start:w.at], w.options.Separator); length >= 0 {
+		w.at = len(slices.Insert(slices.Insert(w.buf[:w.at], start+length, '"'), start, '"'))
+	}
 }
 
 // Fail records a fault of a field, unless the row has one.
