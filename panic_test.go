@@ -53,6 +53,15 @@ func recovering(result error, call func()) (err error) {
 	return errors.New("there was no panic")
 }
 
+func TestRecoveredPanicInAVariant(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		inner := []scriptedShape{features.Script{Write: func(*kiln.Writer) error { panic("user") }}}
+		outer := features.Script{Write: func(w *kiln.Writer) error { return recovering(nil, func() { w.Value(inner) }) }}
+		f.refusesToWrite(t, outer, kiln.KindMarshaler, "", "recovered from a panic")
+		f.refusesToWrite(t, []scriptedShape{outer}, kiln.KindMarshaler, "[0]", "recovered from a panic")
+	})
+}
+
 func TestRecoveredPanicEndsTheCallAndSpoilsNoLaterOne(t *testing.T) {
 	type values = map[string][]touchy
 	inAllFormats(t, func(t *testing.T, f format) {

@@ -19,12 +19,12 @@ type Reader tokens.Reader
 
 func (r *Reader) inner() *tokens.Reader { return (*tokens.Reader)(r) }
 
-// A Token is the kind of a value.
-type Token uint8
+// A TokenKind says what sort of value a [Reader] has come to.
+type TokenKind uint8
 
 // The kinds of value.
 const (
-	NoToken Token = iota // the end of the array, the map or the method's value, or an error
+	NoToken TokenKind = iota // the end of the array, the map or the method's value, or an error
 	NullToken
 	BoolToken
 	IntToken  // an integer that fits an int64
@@ -38,7 +38,7 @@ const (
 )
 
 // Peek returns the kind of the next value.
-func (r *Reader) Peek() Token { return Token(r.inner().Peek()) }
+func (r *Reader) Peek() TokenKind { return TokenKind(r.inner().Peek()) }
 
 // Null reads the next value if it is null, and reports whether it was.
 func (r *Reader) Null() bool {

@@ -59,6 +59,39 @@ func TestDiscriminatorIsWrittenOnce(t *testing.T) {
 	})
 }
 
+type scriptedShape any
+
+func init() {
+	kiln.Union("type", map[string]scriptedShape{"script": features.Script{}, "text": jsonText("")})
+}
+
+// A jsonText is its own encoding.
+type jsonText string
+
+func (s jsonText) MarshalJSON() ([]byte, error) { return []byte(s), nil }
+
+func TestDiscriminatorFromAMethodIsDropped(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		for keys, want := range map[string]string{
+			"": "", "type": "", "type type": "", "type a": `,"a":{"type":1}`, "a type": `,"a":{"type":1}`,
+			"a type b type": `,"a":{"type":1},"b":{"type":1}`, "Type": `,"Type":{"type":1}`,
+		} {
+			f.writes(t, []scriptedShape{features.Script{Write: func(w *kiln.Writer) error {
+				w.BeginMap()
+				for key := range strings.FieldsSeq(keys) {
+					w.String(key)
+					w.Value(map[string]int{"type": 1})
+				}
+				w.EndMap()
+				return nil
+			}}, nil}, `[{"type":"script"`+want+`},null]`)
+		}
+	})
+	inJSON(t, func(t *testing.T, f format) {
+		f.writes(t, []scriptedShape{jsonText(`{ "r": 1, "t\u0079pe": "old" }`)}, `[{"type":"text","r":1}]`)
+	})
+}
+
 func TestUnionReplacesWhatItHolds(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		old := &features.Group{Shapes: []features.Shape{circle}}

@@ -18,14 +18,14 @@ func reading(read func(*kiln.Reader)) *features.Scripted {
 func TestPeek(t *testing.T) {
 	values := []any{nil, true, int64(math.MinInt64), uint64(math.MaxInt64), uint64(math.MaxUint64), 1.5, "s", []int{}, struct{}{}, []byte{1}, time.Unix(1, 1)}
 	inAllFormats(t, func(t *testing.T, f format) {
-		want := []kiln.Token{
+		want := []kiln.TokenKind{
 			kiln.NullToken, kiln.BoolToken, kiln.IntToken, kiln.IntToken, kiln.UintToken, kiln.FloatToken,
 			kiln.StringToken, kiln.ArrayToken, kiln.MapToken, kiln.BytesToken, kiln.OtherToken, kiln.NoToken, kiln.NoToken,
 		}
 		if f.isJSON() {
 			want[9], want[10] = kiln.StringToken, kiln.StringToken
 		}
-		var got []kiln.Token
+		var got []kiln.TokenKind
 		f.unmarshal(t, f.marshal(t, values), &reading(func(r *kiln.Reader) {
 			for r.BeginArray(); r.More(); r.Skip() {
 				got = append(got, r.Peek())

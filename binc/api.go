@@ -60,6 +60,7 @@ type Options struct {
 	Canonical bool
 	// Symbols writes each string key once, and from then on an id in its place.
 	// The ids of an Encoder last for its whole stream. Symbols are always read.
+	// The table of ids is allocated, even by Append.
 	Symbols bool
 	// WriteInPieces lets an Encoder send a large value to its writer as it goes,
 	// in bounded memory. After an error, part of the value may have been written.

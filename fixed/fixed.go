@@ -61,7 +61,8 @@ type Options struct {
 	_ [0]func() // keeps literals keyed, so that fields can be added
 
 	// Limits.MaxDepth counts the slices within each other, which are all that input can nest.
-	Limits  kiln.Limits
+	Limits kiln.Limits
+	// Dialect changes no layout, but generated code runs only under the one that it was generated for.
 	Dialect kiln.Dialect
 
 	// Order is the byte order of all that has no order tag. Nil means [binary.BigEndian].

@@ -53,6 +53,8 @@ type Family[E, K, D any] struct {
 	TooDeep  func(e *E, i int, k *K) int
 	// Variant writes v as an object that starts with the member key: name.
 	Variant func(e *E, i int, k *K, key, name string, v reflect.Value, encode Encode[E, K]) int
+	// DropMember takes a key's members out of the object between start and end, and returns its new end.
+	DropMember func(e *E, start, end int, key string) int
 
 	Decoding func(*D) *call.Decoding
 	// SkipNull returns the end of the value at i, if that is null.

@@ -23,8 +23,7 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
 	variants := map[reflect.Type]variantEncoder[E, K]{}
 	for name, t := range u.Types {
 		n := c.engine.view.Root(t)
-		// A variant's own field of that key would repeat it, and might contradict it.
-		variants[t] = variantEncoder[E, K]{name, c.EncoderOf(without(n.Target(), u.Key), n.Kind == reflect.Pointer), c.engine.format.TagError(n)}
+		variants[t] = variantEncoder[E, K]{name, c.encoderWithout(n.Target(), n.Kind == reflect.Pointer, u.Key), c.engine.format.TagError(n)}
 	}
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		held := v.Elem()
@@ -41,6 +40,17 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
 		}
 		return c.Variant(e, i, k, u.Key, variant.name, reflect.Indirect(held), *variant.encode)
 	}
+}
+
+// encoderWithout leaves out a variant's own member of the union's key, which would repeat it, and might contradict it.
+func (c *Compiler[E, K, D]) encoderWithout(n *schema.Node, addressable bool, key string) *Encode[E, K] {
+	encode := c.EncoderOf(without(n, key), addressable)
+	if n.Encoder(addressable) == schema.NoMethod {
+		return encode
+	}
+	return new(Encode[E, K](func(e *E, i int, k *K, v reflect.Value) int {
+		return c.DropMember(e, i, (*encode)(e, i, k, v), key)
+	}))
 }
 
 func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) Decode[D] {

@@ -92,6 +92,9 @@ func goCommand(args ...string) (string, error) {
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
 	if err != nil {
+		if args[0] == "list" { // whose JSON would bury the message
+			output = nil
+		}
 		return "", fmt.Errorf("go %s: %w\n%s%s", args[0], err, output, &stderr)
 	}
 	return string(output), nil

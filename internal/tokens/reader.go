@@ -2,7 +2,7 @@ package tokens
 
 import "errors"
 
-// A Kind is the sort of value that comes next. The values equal those of kiln.Token.
+// A Kind is the sort of value that comes next. The values equal those of kiln.TokenKind.
 type Kind uint8
 
 const (

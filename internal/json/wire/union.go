@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/limit"
 )
 
 // EncodeVariant writes v, by encode, as an object that starts with the member key: name.
@@ -40,6 +41,32 @@ func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value,
 	}
 	b[body] = ','
 	return end
+}
+
+// DropMember takes the members with a key out of the value between start and end, if that is an object.
+func DropMember(e *Encoder, start, end int, key string) int {
+	if e.call.Err != nil || e.call.Buf[start] != '{' {
+		return end
+	}
+	b := e.call.Buf[:end]
+	for i := start + 1; b[i] == '"'; {
+		colon := syntax.SkipString(b, i)
+		if colon == syntax.Bad {
+			break
+		}
+		mark := syntax.SkipValue(b, colon+1, limit.MostDepth) // the comma or the brace
+		switch {
+		case mark == syntax.Bad:
+			return len(b)
+		case string(syntax.Text(b[i:colon])) != key:
+			i = mark + 1
+		case b[mark] == ',':
+			b = append(b[:i], b[mark+1:]...)
+		default:
+			return len(append(b[:max(i-1, start+1)], b[mark:]...))
+		}
+	}
+	return len(b)
 }
 
 // FindMember returns the positions of the first member with a key, and of its
