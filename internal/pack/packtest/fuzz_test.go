@@ -24,6 +24,9 @@ func fuzzDecoder(f *testing.F, s subject) {
 		// Generated code is quickest on keys in the order of the fields, which is how they are written by default.
 		seed := uint64(n)
 		for _, style := range []options{{}, randomStyle(rand.New(rand.NewPCG(seed, 0)))} {
+			if style.Extensions != nil { // which the reader refuses, and it must come to the same one first in every run
+				style.Canonical, style.Indefinite = true, false
+			}
 			if data, err := s.with(style).codec().Marshal(random(typ, seed, false)); err == nil && len(data) < 2000 {
 				f.Add(data, uint8(n), seed)
 			}
