@@ -118,6 +118,10 @@ func FuzzStream(f *testing.F) {
 		input, _ := convert(json, to, 0, []byte(document))
 		f.Add(uint8(from), input)
 	}
+	for _, depth := range []int{3000, 12000} { // whose errors have long paths
+		f.Add(uint8(0), bytes.Repeat([]byte("["), depth))
+		f.Add(uint8(1), bytes.Repeat([]byte{0x91}, depth))
+	}
 	w := fuzzing.NewWatcher(f)
 	f.Fuzz(func(t *testing.T, which uint8, input []byte) {
 		from := formats[int(which)%len(formats)]
