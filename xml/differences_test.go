@@ -116,6 +116,7 @@ func TestNoPanicWhereTheStandardLibraryHasOne(t *testing.T) {
 	expectError(t, xml.Unmarshal(data, new(struct {
 		Text []int `xml:",chardata"`
 	})), kiln.KindUnsupported, "cannot unmarshal into []int")
+	expectError(t, xml.Unmarshal(data, &markup.Interfaces{Text: (*markup.Level)(nil)}), kiln.KindUnsupported, "cannot unmarshal into interface")
 }
 
 func TestNoHangWhereTheStandardLibraryHasOne(t *testing.T) {

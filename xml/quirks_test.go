@@ -22,9 +22,10 @@ func TestInterfacesThatHoldSomething(t *testing.T) {
 				func() any { return &markup.Interfaces{Element: held(), Pointer: new(held())} },
 				func() any { return &markup.Interfaces{Element: new(held()), Attr: held()} },
 				func() any { return &markup.Interfaces{Text: held()} },
+				func() any { return &markup.Interfaces{Text: reflect.Zero(typ).Interface()} },
 			} {
 				compareMarshal(t, fresh(), "", "")
-				for _, input := range []string{"<a><Element>1</Element></a>", "<a><Pointer><y>2</y>3</Pointer></a>", "<a attr='4'/>", "<a>5</a>"} {
+				for _, input := range []string{"<a><Element>1</Element></a>", "<a><Pointer><y>2</y>3</Pointer></a>", "<a attr='4'/>", "<a>5</a>", "<a attr=''>x</a>"} {
 					compareUnmarshal(t, []byte(input), fresh, fresh)
 				}
 			}
