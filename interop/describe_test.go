@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"math/big"
 	"net/netip"
 	"reflect"
 	"slices"
@@ -77,6 +78,8 @@ func (d detail) renderStruct(v reflect.Value) string {
 			offset = 0
 		}
 		return fmt.Sprintf("time(%d %d %d)", v.Unix(), v.Nanosecond(), offset)
+	case big.Int:
+		return v.String()
 	case netip.Addr:
 		return "bytes(" + hex.EncodeToString(v.AsSlice()) + ")"
 	}

@@ -73,6 +73,7 @@ func FuzzAgainstReference(f *testing.F) {
 			}
 		}
 	}
+	f.Add([]byte("\xc2\x43\x8c\x95\xc7"), uint8(1), uint8(0)) // a bignum that fits an int64
 	f.Fuzz(func(t *testing.T, data []byte, which, kind uint8) {
 		r, typ := all[int(which)%len(all)], types[int(kind)%len(types)]
 		r.compareUntyped(t, data)
