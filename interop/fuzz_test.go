@@ -73,7 +73,8 @@ func FuzzAgainstReference(f *testing.F) {
 			}
 		}
 	}
-	f.Add([]byte("\xc2\x43\x8c\x95\xc7"), uint8(1), uint8(0)) // a bignum that fits an int64
+	f.Add([]byte("\xc2\x43\x8c\x95\xc7"), uint8(1), uint8(0))     // a bignum that fits an int64
+	f.Add([]byte("\xc1\xfa\xb9\x1e\x8a\x84"), uint8(1), uint8(0)) // a time between two nanoseconds
 	f.Fuzz(func(t *testing.T, data []byte, which, kind uint8) {
 		r, typ := all[int(which)%len(all)], types[int(kind)%len(types)]
 		r.compareUntyped(t, data)
@@ -109,7 +110,31 @@ func (r reference) compareUntyped(t *testing.T, data []byte) {
 	if err := r.peer.Unmarshal(data, &want); err != nil {
 		t.Fatalf("%s: %x is %s, but the reference says %v", r.name, data, r.detail.describe(got), err)
 	}
+	if r.name == "cbor" {
+		adjusted([]any{&want}, roundedAsIn(&got))
+	}
 	requireSame(t, fmt.Sprintf("%s: %x", r.name, data), r.detail.describe(got), r.detail.describe(want))
+}
+
+// roundedAsIn moves a time by a nanosecond to one that pointer leads to: Kiln rounds a float of seconds, and fxamacker cuts it off.
+func roundedAsIn(pointer any) adjustment {
+	rounded := map[time.Time]bool{}
+	adjusted([]any{pointer}, func(v reflect.Value) {
+		if v.Type() == reflect.TypeFor[time.Time]() {
+			rounded[v.Interface().(time.Time).UTC()] = true
+		}
+	})
+	return func(v reflect.Value) {
+		if v.Type() != reflect.TypeFor[time.Time]() {
+			return
+		}
+		for _, step := range []time.Duration{0, -1, 1} {
+			if moved := v.Interface().(time.Time).Add(step); rounded[moved.UTC()] {
+				v.Set(reflect.ValueOf(moved))
+				return
+			}
+		}
+	}
 }
 
 // isAboutContent reports whether Kiln finds an input invalid, in RFC 8949's terms, although it is well formed.
