@@ -57,9 +57,6 @@ func (m *Masked) Matches(b []byte, i int) bool {
 // CopyString128 copies src[j:j+16] to dst[i:].
 func CopyString128(dst []byte, i int, src string, j int) { copy(dst[i:i+16], src[j:j+16]) }
 
-// CopyString copies all of src to dst[i:].
-func CopyString(dst []byte, i int, src string) { copy(dst[i:i+len(src)], src) }
-
 // OrString256 returns the bits of the four words of s[i:i+32] together.
 func OrString256(s string, i int) uint64 {
 	return LoadString64(s, i) | LoadString64(s, i+8) | LoadString64(s, i+16) | LoadString64(s, i+24)

@@ -87,11 +87,6 @@ func CopyString128(dst []byte, i int, src string, j int) {
 	*(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), i)) = *(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(src)), j))
 }
 
-// CopyString copies all of src to dst[i:].
-func CopyString(dst []byte, i int, src string) {
-	copy(unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), i)), len(src)), src)
-}
-
 // OrString256 returns the bits of the four words of s[i:i+32] together.
 func OrString256(s string, i int) uint64 {
 	w := (*[4]uint64)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))

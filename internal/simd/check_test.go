@@ -15,11 +15,12 @@ type implementation struct {
 	indexSpecial func(src []byte) int
 	validUTF8    func(s string) bool
 	copyUTF8     func(dst []byte, src string) bool
+	copyText     func(dst []byte, src string)
 }
 
 var implementations = []implementation{
-	{"exported", Unquote, Quote, IndexSpecial, ValidUTF8, CopyUTF8},
-	{"generic", unquoteGeneric, quoteGeneric, indexSpecialGeneric, validUTF8Generic, copyUTF8Generic},
+	{"exported", Unquote, Quote, IndexSpecial, ValidUTF8, CopyUTF8, Copy},
+	{"generic", unquoteGeneric, quoteGeneric, indexSpecialGeneric, validUTF8Generic, copyUTF8Generic, copyTextGeneric},
 }
 
 // checkText is check with room for all of the output.
@@ -54,6 +55,10 @@ func check(t *testing.T, dst, src []byte) {
 		if clear(dst); len(dst) >= len(src) {
 			if got, want := impl.copyUTF8(dst, text), utf8.Valid(src); got != want || got && !bytes.HasPrefix(dst, src) {
 				t.Fatalf("%s copyUTF8(%q) = %t, want %t; it wrote %q", impl.name, src, got, want, dst[:len(src)])
+			}
+			clear(dst)
+			if impl.copyText(dst, text); !bytes.Equal(bytes.TrimRight(dst, "\x00"), bytes.TrimRight(src, "\x00")) {
+				t.Fatalf("%s copyText(%q) wrote %q", impl.name, src, dst)
 			}
 		}
 	}

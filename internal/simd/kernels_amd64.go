@@ -20,6 +20,9 @@ func validUTF8(src string) bool
 func copyUTF8(dst []byte, src string) bool
 
 //go:noescape
+func copyText(dst []byte, src string)
+
+//go:noescape
 func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)
 
 //go:noescape

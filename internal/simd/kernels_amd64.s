@@ -1282,6 +1282,46 @@ result:
 generic:
 	JMP ·copyUTF8Generic+0(SB)
 
+// func copyText(dst []byte, src string)
+// Requires: AVX
+TEXT ·copyText(SB), NOSPLIT, $0-40
+	CMPB ·useAVX2+0(SB), $0x00
+	JEQ  generic
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), R8
+	LEAQ -32(R8), R9
+	XORL BX, BX
+
+	// The twin takes what is shorter than a step, long, or longer than dst.
+	LEAQ -64(R8), CX
+	CMPQ CX, $0x000003c0
+	JHI  generic
+	MOVQ dst_len+8(FP), AX
+	CMPQ R8, AX
+	JGT  generic
+	MOVQ dst_base+0(FP), DI
+
+loop:
+	VMOVDQU (SI)(BX*1), Y5
+	VMOVDQU 32(SI)(BX*1), Y6
+	VMOVDQU Y5, (DI)(BX*1)
+	VMOVDQU Y6, 32(DI)(BX*1)
+	ADDQ    $0x40, BX
+	CMPQ    BX, CX
+	JLT     loop
+
+	// The last step overlaps the one before.
+	MOVQ    CX, BX
+	VMOVDQU (SI)(BX*1), Y5
+	VMOVDQU 32(SI)(BX*1), Y6
+	VMOVDQU Y5, (DI)(BX*1)
+	VMOVDQU Y6, 32(DI)(BX*1)
+	VZEROUPPER
+	RET
+
+generic:
+	JMP ·copyTextGeneric+0(SB)
+
 // func structure(src []byte) (quotes uint64, backslashes uint64, opens uint64, closes uint64)
 // Requires: AVX, AVX2
 TEXT ·structure(SB), NOSPLIT, $0-56

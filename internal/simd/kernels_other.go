@@ -14,6 +14,8 @@ func validUTF8(s string) bool { return validUTF8Generic(s) }
 
 func copyUTF8(dst []byte, src string) bool { return copyUTF8Generic(dst, src) }
 
+func copyText(dst []byte, src string) { copyTextGeneric(dst, src) }
+
 func structure(src []byte) (quotes, backslashes, opens, closes uint64) { return structureGeneric(src) }
 
 func delimiters(src []byte, separator uint64) (separators, specials, wide uint64) {

@@ -50,8 +50,10 @@ func validUTF8Generic(s string) bool {
 	return utf8.ValidString(s[i:])
 }
 
+func copyTextGeneric(dst []byte, src string) { copy(dst[:len(src):len(dst)], src) }
+
 func copyUTF8Generic(dst []byte, src string) bool {
-	copy(dst[:len(src):len(dst)], src)
+	copyTextGeneric(dst, src)
 	return validUTF8(src)
 }
 

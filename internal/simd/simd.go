@@ -39,3 +39,7 @@ func ValidUTF8(s string) bool { return validUTF8(s) }
 
 // CopyUTF8 is [ValidUTF8], and copies a valid src to the start of dst, which must have room for it.
 func CopyUTF8(dst []byte, src string) bool { return copyUTF8(dst, src) }
+
+// Copy copies src to the start of dst, which must have room for it. It is quicker than
+// the built-in copy for some hundreds of bytes. The two must not overlap.
+func Copy(dst []byte, src string) { copyText(dst, src) }

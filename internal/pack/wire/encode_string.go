@@ -121,7 +121,7 @@ func (e *Encoder) longString(i int, s string) int {
 	j := putShort(b, i, head)
 	switch {
 	case e.unchecked == 0:
-		mem.CopyString(b, j, s)
+		simd.Copy(b[j:], s)
 	case !simd.CopyUTF8(b[j:], s):
 		return e.anyString(i, &noKey, s)
 	}

@@ -28,6 +28,7 @@ func main() {
 	indexSpecial()
 	validUTF8()
 	copyUTF8()
+	copyText()
 	structure()
 	delimiters()
 	Generate()
