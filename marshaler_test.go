@@ -226,3 +226,21 @@ func TestWriterOutsideItsMethod(t *testing.T) {
 		}
 	})
 }
+
+// A container's length is not known until its end.
+func TestErrorWithinOpenContainersHasItsPath(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		f.refusesToWrite(t, writing(func(w *kiln.Writer) {
+			w.BeginArray()
+			w.Null()
+			w.BeginMap()
+			for _, key := range []string{"a", "b"} {
+				w.String(key)
+				w.Value([]int{1})
+			}
+			w.String("c")
+			w.Value([]any{1, make(chan int)})
+		}), kiln.KindUnsupported, "script[1].c[1]", "chan")
+		f.writes(t, features.Point{X: 1}, `[1,0]`)
+	})
+}

@@ -14,7 +14,7 @@ func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value,
 	// The variant is written after a gap for the member, so that it need not move, nor all the variants within it again.
 	body := start + len(e.discriminator(0, key, name))
 	e.call.Reserve(start, body-start)
-	e.variant, e.layout, e.gaps = body, noLayout, append(e.gaps, gap{start, body})
+	e.variant, e.layout, e.gaps = body, noLayout, append(e.gaps, gap{start: start, end: body})
 	end := encode(e, body, &noKey, v)
 	e.variant, e.layout, e.gaps = -1, e.usualLayout(), e.gaps[:len(e.gaps)-1]
 	if e.call.Held--; e.call.Err != nil {
@@ -65,24 +65,4 @@ func (e *Encoder) discriminator(count uint64, key, name string) []byte {
 	}
 	e.scratch[0] = format.AppendText(f, format.AppendText(f, b, format.StringLead, key), format.StringLead, name)
 	return e.scratch[0]
-}
-
-// A gap is a part of the buffer that waits for a discriminator.
-type gap struct{ start, end int }
-
-// outputWithoutGaps returns what has been written up to i, as the start of a well-formed value.
-func (e *Encoder) outputWithoutGaps(i int) []byte {
-	output := e.call.Output(i)
-	if len(e.gaps) == 0 {
-		return output
-	}
-	var closed []byte
-	from, shift := 0, len(output)-i
-	for _, g := range e.gaps {
-		if g.end > i { // left by a panic, from which a method has recovered
-			break
-		}
-		closed, from = append(closed, output[from:shift+g.start]...), shift+g.end
-	}
-	return append(closed, output[from:]...)
 }

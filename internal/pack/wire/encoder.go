@@ -48,7 +48,7 @@ type Encoder struct {
 	restyles bool
 	// variant is the position of a struct that must be a map, since it is to hold a discriminator.
 	variant int
-	gaps    []gap // before the variants that are open
+	gaps    []gap // of the values that are open
 	// plain points to a value that no extension may take over, since one has made it.
 	plain any
 
@@ -110,7 +110,7 @@ func (e *Encoder) rewrite(space int, value []byte, style format.Style, symbols *
 
 // Release ends a call.
 func Release(e *Encoder) {
-	if e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
+	if e.gaps = e.gaps[:0]; e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
 		encoders[e.format.Index].Put(e)
 	}
 }

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"math"
 
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/tokens"
@@ -31,12 +30,17 @@ func classOf(isMap bool) format.Class {
 
 // Begin claims more than there can be, so that an error inside finds its path. End puts that right.
 func (s sink) Begin(i int, isMap bool) (int, bool) {
-	return s.e.begin(i, &noKey, classOf(isMap), math.MaxInt32)
+	// Most containers have a head of this size, so that End need not move all that is in them, once for each around it.
+	next, ok := s.e.begin(i, &noKey, classOf(isMap), 1)
+	if ok {
+		s.e.gaps = append(s.e.gaps, gap{start: i, end: next, isHead: true, class: classOf(isMap)})
+	}
+	return next, ok
 }
 
 func (s sink) End(start, i int, isMap bool, count int) int {
 	e := s.e
-	if isMap {
+	if e.gaps = e.gaps[:len(e.gaps)-1]; isMap {
 		count /= 2
 	}
 	if !e.format.Holds(count) {
