@@ -44,10 +44,19 @@ func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok 
 	next = i + 1
 	if c := mem.Load8(b, next); c != '"' {
 		if c != '\n' && c != ' ' {
-			return i, false
+			if mem.Load16(b, next) != '\r'|'\n'<<8 {
+				return i, false
+			}
+			next++
 		}
 		w := mem.Load64(b, next+1) ^ syntax.Spaces
-		for next++; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ syntax.Spaces {
+		if next++; byte(w) == '\t'^' ' {
+			const tabs = '\t' * syntax.Ones
+			for w ^= syntax.Spaces ^ tabs; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ tabs {
+				next += 8
+			}
+		}
+		for ; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ syntax.Spaces {
 			next += 8
 		}
 		if next += syntax.FirstMarked(w); next >= d.fieldEnd {
