@@ -18,13 +18,15 @@ type section struct {
 var (
 	bench     = program{folder: "bench"}
 	libraries = program{folder: "bench/libraries"}
+
+	seldomCollected = program{folder: bench.folder, env: []string{"GOGC=1000"}}
 )
 
-// The times keep a whole run on two cores under nine minutes.
+// The times keep a whole run on two cores under ten minutes.
 var sections = []section{
 	{"machine", writeMachine},
 	{"libraries", raced(libraries, writeLibraries, "-time=216ms")},
-	{"json", raced(bench, writeJSON, "-suites=json", "-time=216ms")},
+	{"json", raced(bench, writeJSON, "-suites=json", "-time=360ms")},
 	{"any", raced(bench, writeLeads, "-suites=any", "-time=120ms")},
 	{"settings", writeSettings},
 	{"binary", raced(bench, writeBinary, "-suites=binary", "-time=168ms")},
@@ -32,6 +34,7 @@ var sections = []section{
 	{"binaryshapes", raced(bench, writeShapes, "-suites=binary-shapes", "-time=168ms")},
 	{"messages", raced(bench, writeMessages, "-suites=messages", "-time=168ms")},
 	{"cores", raced(bench, writeCores, "-suites=cores", "-time=168ms")},
+	{"coresalone", raced(seldomCollected, writeCores, "-suites=cores", "-contestants=kiln,goccy,kiln-msgpack,msgp", "-time=168ms")},
 	{"streams", pasted("bench/streams")},
 	{"fixed", pasted("bench/fixed")},
 	{"csv", pasted("bench/csv")},
@@ -127,7 +130,7 @@ var settings = []struct {
 }{
 	{"Without assembly, against goccy", "goccy", program{folder: bench.folder, env: []string{"GODEBUG=cpu.avx2=off"}}},
 	{"With purego, against easyjson", "easyjson", program{folder: bench.folder, tags: "purego"}},
-	{"With GOGC=1000, against the fastest peer", "goccy,sonic-std", program{folder: bench.folder, env: []string{"GOGC=1000"}}},
+	{"With GOGC=1000, against the fastest peer", "goccy,sonic-std", seldomCollected},
 }
 
 func writeSettings(r *runner, d *draft) error {
