@@ -1,7 +1,6 @@
 package wire
 
 import (
-
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/tokens"
 )
