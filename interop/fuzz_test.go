@@ -38,11 +38,12 @@ func references(tb testing.TB) []reference {
 	if err != nil {
 		tb.Fatal(err)
 	}
+	msgpackHandle, bincHandle, simpleHandle := &codec.MsgpackHandle{WriteExt: true}, &codec.BincHandle{}, &codec.SimpleHandle{}
 	// Or go-codec would decode the value of a repeated key into the type of the earlier one.
-	afresh := codec.BasicHandle{DecodeOptions: codec.DecodeOptions{MapValueReset: true}}
+	msgpackHandle.MapValueReset, bincHandle.MapValueReset, simpleHandle.MapValueReset = true, true, true
 	return []reference{
 		{
-			pairing{name: "msgpack", kiln: msgpack.Options{}, peer: goCodec{&codec.MsgpackHandle{BasicHandle: afresh, WriteExt: true}}, peerWrites: goCodecWrites},
+			pairing{name: "msgpack", kiln: msgpack.Options{}, peer: goCodec{msgpackHandle}, peerWrites: goCodecWrites},
 			func(data []byte) bool {
 				rest, err := msgp.Skip(data)
 				return err == nil && len(rest) == 0
@@ -52,8 +53,8 @@ func references(tb testing.TB) []reference {
 			pairing{name: "cbor", kiln: cbor.Options{}, peer: fxamackerCBOR{encoder, decoder}, peerWrites: goCodecWrites},
 			func(data []byte) bool { return decoder.Wellformed(data) == nil },
 		},
-		{pairing: pairing{name: "binc", kiln: binc.Options{}, peer: goCodec{&codec.BincHandle{BasicHandle: afresh}}, detail: detail{zones: true}, peerWrites: goCodecWritesBinc}},
-		{pairing: pairing{name: "simple", kiln: simple.Options{}, peer: goCodec{&codec.SimpleHandle{BasicHandle: afresh}}, detail: detail{zones: true}, peerWrites: goCodecWrites}},
+		{pairing: pairing{name: "binc", kiln: binc.Options{}, peer: goCodec{bincHandle}, detail: detail{zones: true}, peerWrites: goCodecWritesBinc}},
+		{pairing: pairing{name: "simple", kiln: simple.Options{}, peer: goCodec{simpleHandle}, detail: detail{zones: true}, peerWrites: goCodecWrites}},
 	}
 }
 
