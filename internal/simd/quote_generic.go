@@ -22,14 +22,22 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 		if byte(word) >= utf8.RuneSelf {
 			size := 0
 			switch {
+			case startsTwoRunes3(word):
+				written, read = written+6, read+6
+				for left := min(len(src)-read, len(dst)-written-Slack); left >= wordSize; left -= 6 {
+					if word = mem.LoadString64(src, read); !startsTwoRunes3(word) {
+						break
+					}
+					mem.Store64(dst, written, word)
+					written, read = written+6, read+6
+				}
+			case holdsFourRunes2(word):
+				size = 8
 			case startsSeparator(word):
 				mem.Store64(dst, written, separatorEscapes[word>>16&1])
 				written, read = written+len(`\u2028`), read+len("\u2028")
 			case startsRune3(word):
 				size = 3
-				if next := word >> 24; startsRune3(next) && !startsSeparator(next) {
-					size = 6
-				}
 			case startsRune2(word):
 				size = 2
 				if startsRune2(word >> 16) {

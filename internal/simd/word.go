@@ -56,3 +56,22 @@ func startsRune4(word uint64) bool {
 	plane := word&7<<2 | word>>12&3
 	return word&0xC0C0C0F8 == 0x808080F0 && 1 <= plane && plane <= 16
 }
+
+// holdsFourRunes2 reports whether word is four valid two-byte characters.
+func holdsFourRunes2(word uint64) bool {
+	const each = 0x0001_0001_0001_0001
+	// The sum carries into a character's top bit unless it is overlong.
+	notOverlong := word&(0x1E*each) + 0x7FFF*each
+	return word&notOverlong&(0x8000*each)|word&(0x40E0*each) == 0x80C0*each
+}
+
+// startsTwoRunes3 reports whether word starts with two valid three-byte characters, neither U+2028 nor U+2029.
+func startsTwoRunes3(word uint64) bool {
+	const each = 0x000001_000001
+	// Each sum carries into a character's top bit unless what it tests is zero. A top of zero is overlong.
+	const carry = 0x7FFFFF * each
+	top := word & (0x200F * each)
+	surrogate, separator := top^0x200D*each, word&(0x7EFFFF*each)^0x2880E2*each
+	allowed := (top + carry) & (surrogate + carry) & (separator + carry)
+	return word&(allowed&(0x800000*each)|0x40C0F0*each) == 0x8080E0*each
+}
