@@ -44,7 +44,11 @@ func Allowance(typ reflect.Type, size int) uint64 {
 		largest = largestPart(typ, map[reflect.Type]bool{})
 		largestParts.Store(typ, largest)
 	}
-	return ahead + uint64(size)*(perByte+copies*largest.(uint64))
+	most := ahead + uint64(size)*(perByte+copies*largest.(uint64))
+	if UnderRace { // slices.Grow then allocates its room twice
+		return 2 * most
+	}
+	return most
 }
 
 var largestParts sync.Map

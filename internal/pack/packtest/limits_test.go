@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture"
 	"github.com/kiln/kiln/internal/fixture/packed"
+	"github.com/kiln/kiln/internal/fuzzing"
 )
 
 func (s subject) limited(limits kiln.Limits) subject {
@@ -123,7 +124,7 @@ func TestAppendKeepsWhatCameBefore(t *testing.T) {
 }
 
 func TestAppendWithRoomDoesNotAllocate(t *testing.T) {
-	if underRace {
+	if fuzzing.UnderRace {
 		t.Skip("the race detector empties pools")
 	}
 	values := []any{

@@ -1,5 +1,0 @@
-//go:build race
-
-package packtest
-
-const underRace = true
