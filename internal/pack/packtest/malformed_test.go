@@ -5,7 +5,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture"
 	"github.com/kiln/kiln/internal/fixture/packed"
+	"github.com/kiln/kiln/internal/fuzzing"
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
@@ -52,14 +52,6 @@ func TestTruncationHasItsPlace(t *testing.T) {
 	})
 }
 
-func allocatedBy(call func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	call()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
-
 // oversizedHeads returns, for every lead byte that a length follows, heads that claim far too much.
 func (s subject) oversizedHeads() (heads []encoded) {
 	counted := []format.Class{format.StringLead, format.BytesLead, format.ArrayLead, format.MapLead, format.ExtLead, format.TimeLead}
@@ -97,7 +89,7 @@ func TestOversizedClaims(t *testing.T) {
 		for _, at := range places {
 			s.reads(t, s.object(), reflect.ValueOf(at.pointer).Elem().Interface()) // compiles the type
 			heads := s.oversizedHeads()
-			size := allocatedBy(func() {
+			size := fuzzing.Allocated(func() {
 				for _, head := range heads {
 					data := s.object(at.key, slices.Concat(head, s.item(1), s.item(1)))
 					err := s.cannotRead(t, data, at.pointer, kiln.KindSyntax)
@@ -121,7 +113,7 @@ func TestNestedClaimsShareOneAllowance(t *testing.T) {
 		lists := append(slices.Repeat(s.AppendHead(nil, format.ArrayLead, claim), 500), padding...)
 		maps := append(slices.Repeat(append(s.AppendHead(nil, format.MapLead, claim/2), s.item("k")...), 500), padding...)
 		for pointer, data := range map[any][]byte{new(fixture.NestedList): lists, new(any): lists, new(fixture.NestedMap): maps, new(any): maps} {
-			if size := allocatedBy(func() { s.cannotRead(t, data, pointer, kiln.KindSyntax) }); size > 4<<20 {
+			if size := fuzzing.Allocated(func() { s.cannotRead(t, data, pointer, kiln.KindSyntax) }); size > 4<<20 {
 				t.Errorf("%T: %d bytes allocated", pointer, size)
 			}
 		}
