@@ -44,11 +44,7 @@ func Allowance(typ reflect.Type, size int) uint64 {
 		largest = largestPart(typ, map[reflect.Type]bool{})
 		largestParts.Store(typ, largest)
 	}
-	most := ahead + uint64(size)*(perByte+copies*largest.(uint64))
-	if UnderRace { // slices.Grow then allocates its room twice
-		return 2 * most
-	}
-	return most
+	return ahead + uint64(size)*(perByte+copies*largest.(uint64))
 }
 
 var largestParts sync.Map

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -139,7 +138,7 @@ func (s *Scanner) step(b []byte, top *frame) Flaw {
 		}
 		if f.left > 0 || f.indefinite {
 			if len(s.open) == cap(s.open) { // append's smaller steps would take five times a deep stack's size
-				s.open = slices.Grow(s.open, len(s.open))
+				s.open = append(make([]frame, 0, 2*len(s.open)), s.open...)
 			}
 			s.open, s.pos = append(s.open, f), end
 			return NoFlaw
@@ -164,8 +163,8 @@ func (s *Scanner) endValue() {
 }
 
 // steps returns the way to the value at the scanner's position.
-func (s *Scanner) steps(b []byte) (steps []place.Step) {
-	steps = slices.Grow(steps, len(s.open))
+func (s *Scanner) steps(b []byte) []place.Step {
+	steps := make([]place.Step, 0, len(s.open))
 	for _, f := range s.open {
 		switch {
 		case f.kind == Array:

@@ -10,7 +10,6 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture"
 	"github.com/kiln/kiln/internal/fixture/packed"
-	"github.com/kiln/kiln/internal/fuzzing"
 )
 
 func (s subject) limited(limits kiln.Limits) subject {
@@ -124,7 +123,7 @@ func TestAppendKeepsWhatCameBefore(t *testing.T) {
 }
 
 func TestAppendWithRoomDoesNotAllocate(t *testing.T) {
-	if fuzzing.UnderRace {
+	if underRace {
 		t.Skip("the race detector empties pools")
 	}
 	values := []any{

@@ -1,0 +1,5 @@
+//go:build !race
+
+package packtest
+
+const underRace = false
