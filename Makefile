@@ -11,7 +11,7 @@ NEXT_GO := go1.27.3
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 # What runs in users' programs: the library less the parts of the command.
-RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/(bench|freeze|gen|measure|migrate|present|profile|roundtrip))(/|$$)')
+RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/(bench|gen|measure|migrate|present|profile|roundtrip))(/|$$)')
 # All but the tests' large bodies of generated code.
 PRODUCT = $(shell go list ./... | grep -v /internal/fixture)
 # The packages with files that only purego builds.
@@ -25,7 +25,7 @@ NO_DEBUG := -gcflags=all=-dwarf=false
 UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
 .PHONY: demo test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
-.PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
+.PHONY: fuzz lint cross generate check-generated bench bench-quick
 
 demo:
 	go generate ./examples/...
@@ -99,14 +99,6 @@ check-generated:
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
-
-# Fails if the API is not as api/ records it. See docs/compatibility.md.
-check-api:
-	go run ./internal/freeze -check
-
-# Records additions to the API, and freezes the bytes of new cases.
-record-api:
-	go run ./internal/freeze
 
 # Rewrites docs/benchmarks.md and its charts. The machine should be idle.
 bench:

@@ -1,5 +1,0 @@
-package frozen_test
-
-import "github.com/kiln/kiln/internal/call"
-
-func init() { call.KeepGatesOpen() }

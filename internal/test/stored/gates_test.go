@@ -1,0 +1,5 @@
+package stored_test
+
+import "github.com/kiln/kiln/internal/call"
+
+func init() { call.KeepGatesOpen() }
