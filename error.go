@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // An Error says what went wrong and where. [errors.As] finds one in every
@@ -21,6 +23,7 @@ type Error struct {
 	// Line and Column count from 1, Column in characters. They are 0 where there is no input text.
 	Line, Column int
 	// Path leads to the value, as in orders[3].price. It is empty at the top.
+	// An ellipsis stands for what follows the first 128 bytes of a key, and for the middle of a path of over 1 KiB.
 	Path string
 	// Type is the Go type concerned, if there is one.
 	Type reflect.Type
@@ -32,7 +35,7 @@ type Error struct {
 func (e *Error) Error() string {
 	message := e.Kind.String()
 	if e.Err != nil {
-		message = e.Err.Error()
+		message = excerpt.Message(e.Err.Error())
 	}
 	var place []string
 	if e.Record > 0 {
@@ -61,7 +64,7 @@ func shorten(path string) string {
 	if len(path) <= 3*end {
 		return path
 	}
-	return strings.ToValidUTF8(path[:end]+"…"+path[len(path)-end:], "")
+	return excerpt.Ends(path, end)
 }
 
 // Kind sorts errors by what a caller can do about them.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/tokens"
@@ -134,8 +135,10 @@ func (d *Decoding) Stop(f Fault) int {
 
 // Note records a fault after which decoding goes on. The first one counts.
 func (d *Decoding) Note(f Fault) {
-	if d.faults++; d.Fault == nil && !d.Stopped {
+	d.faults++
+	if d.Fault == nil && !d.Stopped {
 		first := f
+		first.Err = excerpt.Error(f.Err)
 		d.Fault = &first
 	}
 }
@@ -148,7 +151,7 @@ func (d *Decoding) Refuse(i int, err error) {
 // UserFailed gives up with the error of a user's method, if there is one. Else it returns end.
 func (d *Decoding) UserFailed(i, end int, err error) int {
 	if err != nil {
-		return d.Stop(Fault{At: i, Value: i, Err: err, FromUser: true})
+		return d.Stop(Fault{At: i, Value: i, Err: excerpt.Error(err), FromUser: true})
 	}
 	return end
 }
@@ -167,7 +170,7 @@ func (d *Decoding) NoteUnknown(key, value int, name []byte) {
 	}
 	f := Fault{Kind: kiln.KindUnknownField, At: key, Value: value}
 	if d.Fault == nil {
-		f.Err = fmt.Errorf("unknown field %q", name)
+		f.Err = errors.New("unknown field " + excerpt.Quote(name))
 	}
 	d.Note(f)
 }

@@ -95,14 +95,22 @@ func (e *Encoding) SendInPieces(w io.Writer) {
 func (e *Encoding) WriteRest(w io.Writer, output []byte, err error) (encodeErr, writeErr error) {
 	switch {
 	case err == nil:
-		_, err = w.Write(output)
-		return nil, err
+		return nil, Write(w, output)
 	case e.WriteErr != nil:
 		return nil, e.WriteErr
 	case e.Sent:
 		return nil, err
 	}
 	return err, nil
+}
+
+// Write returns [io.ErrShortWrite] for a writer that takes fewer bytes than it is given and gives no error.
+func Write(w io.Writer, b []byte) error {
+	n, err := w.Write(b)
+	if err == nil && n < len(b) {
+		return io.ErrShortWrite
+	}
+	return err
 }
 
 // Finish ends a call, and reports whether e is fit to be kept for another.
@@ -234,7 +242,8 @@ func (e *Encoding) send(i int) int {
 	if e.pieces == nil || e.Held > 0 || e.Err != nil || i < pieceSize/2 {
 		return i
 	}
-	if _, e.WriteErr = e.pieces.Write(e.Buf[:i-1]); e.WriteErr != nil {
+	e.WriteErr = Write(e.pieces, e.Buf[:i-1])
+	if e.WriteErr != nil {
 		e.Fail(&kiln.Error{Err: e.WriteErr})
 	}
 	e.Buf[0], e.Sent = e.Buf[i-1], true

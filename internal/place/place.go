@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // A Step is a key or an index.
@@ -21,13 +23,39 @@ type Step struct {
 	Container int
 }
 
-// Path spells steps as in orders[3].price.
+// maxPath is the longest path that is spelt whole, give or take a step.
+const maxPath = 1024
+
+// Path spells steps as in orders[3].price. An ellipsis stands for the end of
+// a long key, and for the middle of a long path, neither of which is ever spelt.
 func Path(steps []Step) string {
-	var path []byte
-	for _, step := range steps {
+	path, spelt := appendSteps(nil, steps, maxPath)
+	if spelt == len(steps) {
+		return string(path)
+	}
+	path, spelt = appendSteps(path[:0], steps, maxPath/4)
+	tail := len(steps)
+	for size := 0; tail > spelt && size < maxPath/4; size += len(steps[tail].append(nil)) + len(".") {
+		tail--
+	}
+	if tail > spelt {
+		path = append(path, "…"...)
+	}
+	for _, step := range steps[tail:] {
 		path = step.append(path)
 	}
 	return string(path)
+}
+
+// appendSteps spells steps until the path is longer than limit, and returns how many it has spelt.
+func appendSteps(path []byte, steps []Step, limit int) ([]byte, int) {
+	for n, step := range steps {
+		if len(path) > limit {
+			return path, n
+		}
+		path = step.append(path)
+	}
+	return path, len(steps)
 }
 
 // append quotes a key that could be misread: a["b.c"].
@@ -37,8 +65,8 @@ func (s Step) append(path []byte) []byte {
 		return path
 	case !s.IsKey:
 		return append(strconv.AppendInt(append(path, '['), int64(s.Index), 10), ']')
-	case s.Key == "" || strings.ContainsFunc(s.Key, needsQuotes):
-		return append(strconv.AppendQuote(append(path, '['), s.Key), ']')
+	case s.Key == "" || len(s.Key) > excerpt.MaxText || strings.ContainsFunc(s.Key, needsQuotes):
+		return append(strconv.AppendQuote(append(path, '['), excerpt.Of(s.Key)), ']')
 	case len(path) > 0:
 		path = append(path, '.')
 	}
