@@ -62,6 +62,13 @@ func (d *describer) number(label byte, n int) {
 	}
 }
 
+// methods is number for a set, which need not fit an int.
+func (d *describer) methods(label byte, set Method) {
+	if set != NoMethod {
+		d.text = append(strconv.AppendUint(append(d.text, label), uint64(set), 10), ' ')
+	}
+}
+
 func (d *describer) flag(label byte, set bool) {
 	if set {
 		d.number(label, 1)
@@ -87,13 +94,13 @@ func (d *describer) node(n *Node) {
 	d.text = append(d.text, '(')
 	d.number('k', int(n.Kind))
 	d.number('b', int(n.Builtin))
-	d.number('e', int(n.Encode))
-	d.number('v', int(n.EncodeValue))
-	d.number('d', int(n.Decode))
+	d.methods('e', n.Encode)
+	d.methods('v', n.EncodeValue)
+	d.methods('d', n.Decode)
 	d.number('l', n.Len)
 	d.number('w', int(n.EncodeKey))
 	d.number('r', int(n.DecodeKey))
-	d.number('m', int(n.KeyDecoder))
+	d.methods('m', n.KeyDecoder)
 	d.flag('s', n.Sealed)
 	d.flag('!', len(n.problems) > 0)
 	d.flag('x', n.Extensible)
@@ -104,7 +111,9 @@ func (d *describer) node(n *Node) {
 	d.flag('N', n.Style.NoCopy)
 	d.flag('Q', n.Style.Quoted)
 	d.flag('E', n.Style.EmptyIsNil)
-	d.number('X', int(n.Extra.Encode|n.Extra.Decode))
+	d.number('A', int(n.Style.As))
+	d.flag('%', n.Style.Percent)
+	d.methods('X', n.Extra.Encode|n.Extra.Decode)
 	d.number('K', int(n.KeyKind))
 	d.flag('M', n.MapBySlice)
 	d.flag('H', n.MayHaveHome())

@@ -1,9 +1,12 @@
 package schema
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // A Method is one of the methods that change how a type is treated, or a set of them.
-type Method uint32
+type Method uint64
 
 // Fingerprints hold these values, so new methods go at the end.
 const (
@@ -34,11 +37,28 @@ const (
 	CodecMissingFields
 	CodecMissingField
 	MapBySlice
+	MarshalCSV        // with a string, as gocarina/gocsv has it
+	UnmarshalCSV      // likewise
+	MarshalCSVBytes   // MarshalCSV with bytes, as jszwec/csvutil has it
+	UnmarshalCSVBytes // likewise
+	MarshalCBOR
+	UnmarshalCBOR
+	MarshalMsgpack
+	UnmarshalMsgpack
+	MarshalMsg
+	UnmarshalMsg
+	AppendText
 
 	NoMethod Method = 0
 
 	// foreign are the methods that count only in the layers of other libraries.
 	foreign = MapBySlice<<1 - MarshalEasyJSON
+
+	// writers and readers are the methods that give a type a form of its own in some format.
+	writers = MarshalJSON | MarshalJSONTo | MarshalText | AppendText | MarshalBinary | MarshalKiln | xmlWriters |
+		MarshalCSV | MarshalCSVBytes | MarshalCBOR | MarshalMsgpack | MarshalMsg
+	readers = UnmarshalJSON | UnmarshalJSONFrom | UnmarshalText | UnmarshalBinary | UnmarshalKiln | xmlReaders |
+		UnmarshalCSV | UnmarshalCSVBytes | UnmarshalCBOR | UnmarshalMsgpack | UnmarshalMsg
 )
 
 // A Signature spells a method for front ends that have no interface to test against.
@@ -78,6 +98,17 @@ var Signatures = []Signature{
 	{CodecMissingFields, "CodecMissingFields", "func() (map[string]interface {})"},
 	{CodecMissingField, "CodecMissingField", "func([]uint8, interface {}) (bool)"},
 	{MapBySlice, "MapBySlice", "func() ()"},
+	{MarshalCSV, "MarshalCSV", "func() (string, error)"},
+	{UnmarshalCSV, "UnmarshalCSV", "func(string) (error)"},
+	{MarshalCSVBytes, "MarshalCSV", "func() ([]uint8, error)"},
+	{UnmarshalCSVBytes, "UnmarshalCSV", "func([]uint8) (error)"},
+	{MarshalCBOR, "MarshalCBOR", "func() ([]uint8, error)"},
+	{UnmarshalCBOR, "UnmarshalCBOR", "func([]uint8) (error)"},
+	{MarshalMsgpack, "MarshalMsgpack", "func() ([]uint8, error)"},
+	{UnmarshalMsgpack, "UnmarshalMsgpack", "func([]uint8) (error)"},
+	{MarshalMsg, "MarshalMsg", "func([]uint8) ([]uint8, error)"},
+	{UnmarshalMsg, "UnmarshalMsg", "func([]uint8) ([]uint8, error)"},
+	{AppendText, "AppendText", "func([]uint8) ([]uint8, error)"},
 }
 
 // String returns the name of a single method.
@@ -92,6 +123,17 @@ func (m Method) String() string {
 
 // Has reports whether the set holds any of the given methods.
 func (m Method) Has(methods Method) bool { return m&methods != 0 }
+
+// each yields the single methods of a set.
+func (m Method) each() iter.Seq[Method] {
+	return func(yield func(Method) bool) {
+		for rest := m; rest != 0; rest &= rest - 1 {
+			if !yield(rest & -rest) {
+				return
+			}
+		}
+	}
+}
 
 // IsOutput reports whether a file name is that of a generated file. A method
 // declared in one only leads back into Kiln, so both front ends leave it out.

@@ -73,6 +73,11 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.alwaysAddressable {
 		key.methods.Decode = p.choose(pointer).Decode
 	}
+	encodeValue := p.choose(value).Encode
+	if style.As != AsUsual && style.As.isFor(t) && !isNumber(t) {
+		key.methods = style.As.methods()
+		encodeValue = key.methods.Encode
+	}
 	if n := p.nodes[key]; n != nil {
 		return n
 	}
@@ -84,7 +89,7 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Layer:       p.dialect.Layer,
 		Switches:    p.dialect.Switches,
 		Encode:      key.methods.Encode,
-		EncodeValue: p.choose(value).Encode,
+		EncodeValue: encodeValue,
 		Decode:      key.methods.Decode,
 		Sealed:      key.sealed,
 		Extensible:  (p.format.Packed || p.dialect.Has(Extensions)) && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
@@ -116,9 +121,9 @@ func (p *Plan) complete(n *Node) {
 // methodsOf returns the methods that can be called on a value and on its address.
 func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, pointer Method) {
 	// Number has methods from Go 1.27 on, which must not change how it is treated.
-	toNumber := targetOf(t).PkgPath() == "encoding/json" && targetOf(t).Name() == "Number" && !p.format.Packed
+	toNumber := isNumber(targetOf(t)) && !p.format.Packed
 	jsonTime := builtin == Time && !p.format.Packed
-	if at == asSealed || style.Format != "" && leafOf(t) == targetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
+	if at == asSealed || style.As != AsUsual || style.Format != "" && leafOf(t) == targetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
 		return NoMethod, NoMethod
 	}
 	if p.rules.pointersDefer && t.Kind() == reflect.Pointer {
@@ -158,7 +163,7 @@ func (p *Plan) expand(n *Node) {
 		if n.Kind == reflect.Array {
 			n.Len = t.Len()
 		}
-		style := n.Style
+		style := n.ElemStyle()
 		if p.dialect.Layer.IsForeign() {
 			p.planForeignElements(n)
 		}
@@ -176,7 +181,7 @@ func (p *Plan) expand(n *Node) {
 		} else {
 			p.planKey(n, t.Key())
 		}
-		n.Elem = p.node(t.Elem(), asMember, n.Style)
+		n.Elem = p.node(t.Elem(), asMember, n.ElemStyle())
 	case reflect.Struct:
 		p.planFields(n)
 	}
@@ -209,16 +214,18 @@ func (p *Plan) planKey(n *Node, key Type) {
 
 func (p *Plan) builtinOf(t Type, style Style) Builtin {
 	switch pkg, name := t.PkgPath(), t.Name(); {
+	case IsOpt(t):
+		return Opt
+	case style.As != AsUsual && !isNumber(t):
+		return Ordinary
 	case pkg == "time" && name == "Time" && !p.dialect.Has(TimeNotBuiltin):
 		return Time
 	case pkg == CodecPath && (name == "Raw" || name == "RawExt") && p.dialect.Layer == GoCodec:
 		return Special
 	case pkg == "time" && name == "Duration" && style.Format != "":
 		return Duration
-	case IsOpt(t):
-		return Opt
 	case !p.format.Packed:
-		if pkg == "encoding/json" && name == "Number" {
+		if isNumber(t) {
 			return p.numberBuiltin()
 		}
 	case pkg == Module+"/"+p.format.Name && name == "RawMessage":

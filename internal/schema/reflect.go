@@ -13,7 +13,15 @@ func Reflect(t reflect.Type) Type { return reflected{t} }
 // ReflectType undoes [Reflect].
 func ReflectType(t Type) reflect.Type { return t.(reflected).Type }
 
-type reflected struct{ reflect.Type }
+// reflected must not embed the type. Once it is in an interface, its promoted Method and
+// MethodByName would make the linker keep every exported method of the program.
+type reflected struct{ Type reflect.Type }
+
+func (t reflected) Kind() reflect.Kind { return t.Type.Kind() }
+func (t reflected) PkgPath() string    { return t.Type.PkgPath() }
+func (t reflected) String() string     { return t.Type.String() }
+func (t reflected) Len() int           { return t.Type.Len() }
+func (t reflected) NumField() int      { return t.Type.NumField() }
 
 func (t reflected) Name() string {
 	name, _, _ := strings.Cut(t.Type.Name(), "[")
@@ -38,6 +46,17 @@ var methodInterfaces = map[Method]reflect.Type{
 	IsZero:            reflect.TypeFor[interface{ IsZero() bool }](),
 	MarshalBinary:     reflect.TypeFor[encoding.BinaryMarshaler](),
 	UnmarshalBinary:   reflect.TypeFor[encoding.BinaryUnmarshaler](),
+	AppendText:        reflect.TypeFor[encoding.TextAppender](),
+	MarshalCSV:        reflect.TypeFor[interface{ MarshalCSV() (string, error) }](),
+	UnmarshalCSV:      reflect.TypeFor[interface{ UnmarshalCSV(string) error }](),
+	MarshalCSVBytes:   reflect.TypeFor[interface{ MarshalCSV() ([]byte, error) }](),
+	UnmarshalCSVBytes: reflect.TypeFor[interface{ UnmarshalCSV([]byte) error }](),
+	MarshalCBOR:       reflect.TypeFor[interface{ MarshalCBOR() ([]byte, error) }](),
+	UnmarshalCBOR:     reflect.TypeFor[interface{ UnmarshalCBOR([]byte) error }](),
+	MarshalMsgpack:    reflect.TypeFor[interface{ MarshalMsgpack() ([]byte, error) }](),
+	UnmarshalMsgpack:  reflect.TypeFor[interface{ UnmarshalMsgpack([]byte) error }](),
+	MarshalMsg:        reflect.TypeFor[interface{ MarshalMsg([]byte) ([]byte, error) }](),
+	UnmarshalMsg:      reflect.TypeFor[interface{ UnmarshalMsg([]byte) ([]byte, error) }](),
 }
 
 // DeclareMethod takes, at start-up, the interface of a method from a package that

@@ -1,8 +1,10 @@
 package schema
 
 import (
+	"iter"
 	"reflect"
 	"runtime"
+	"slices"
 )
 
 // This file finds the type, and the file, that declare a method which reflect lists.
@@ -29,13 +31,74 @@ func ownerOf(t reflect.Type, method string, hidden func(reflect.Type) bool) refl
 	return nil
 }
 
-func appendEmbedded(list []reflect.Type, t reflect.Type, seen map[reflect.Type]bool) []reflect.Type {
-	for f := range t.Fields() {
-		embedded := f.Type
-		if embedded.Kind() == reflect.Pointer {
-			embedded = embedded.Elem()
+func (t reflected) Promotion(m Method) []int {
+	if !embedsMethod(t.Type, m.String()) {
+		return nil
+	}
+	// The shallowest declaration is the one that is promoted. It is alone at its depth, or t would lack the method.
+	type route struct {
+		typ  reflect.Type
+		path []int
+	}
+	seen := map[reflect.Type]bool{t.Type: true}
+	for queue := []route{{t.Type, nil}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if declares(at.typ, m.String()) {
+			return at.path
 		}
-		if f.Anonymous && !seen[embedded] {
+		for index, embedded := range embeddedTypes(at.typ) {
+			if !seen[embedded] {
+				seen[embedded] = true
+				queue = append(queue, route{embedded, append(slices.Clip(at.path), index)})
+			}
+		}
+	}
+	return nil
+}
+
+// declares reports whether t has a method that is not promoted.
+func declares(t reflect.Type, method string) bool {
+	return hasMethod(t, method) && (!embedsMethod(t, method) || ownMethodFile(t, method) != "")
+}
+
+func hasMethod(t reflect.Type, method string) bool {
+	if t.Kind() != reflect.Interface {
+		t = reflect.PointerTo(t)
+	}
+	_, has := methodNamed(t, method)
+	return has
+}
+
+func embedsMethod(t reflect.Type, method string) bool {
+	for _, embedded := range embeddedTypes(t) {
+		if hasMethod(embedded, method) {
+			return true
+		}
+	}
+	return false
+}
+
+// embeddedTypes yields the index of each field that t embeds, and its type without the pointer.
+func embeddedTypes(t reflect.Type) iter.Seq2[int, reflect.Type] {
+	return func(yield func(int, reflect.Type) bool) {
+		if t.Kind() != reflect.Struct {
+			return
+		}
+		for f := range t.Fields() {
+			embedded := f.Type
+			if embedded.Kind() == reflect.Pointer {
+				embedded = embedded.Elem()
+			}
+			if f.Anonymous && !yield(f.Index[0], embedded) {
+				return
+			}
+		}
+	}
+}
+
+func appendEmbedded(list []reflect.Type, t reflect.Type, seen map[reflect.Type]bool) []reflect.Type {
+	for _, embedded := range embeddedTypes(t) {
+		if !seen[embedded] {
 			seen[embedded] = true
 			list = append(list, embedded)
 		}
@@ -67,6 +130,40 @@ func methodNamed(t reflect.Type, name string) (reflect.Method, bool) {
 		return t.MethodByName("MarshalJSON")
 	case "UnmarshalJSON":
 		return t.MethodByName("UnmarshalJSON")
+	case "MarshalJSONTo":
+		return t.MethodByName("MarshalJSONTo")
+	case "UnmarshalJSONFrom":
+		return t.MethodByName("UnmarshalJSONFrom")
+	case "MarshalText":
+		return t.MethodByName("MarshalText")
+	case "UnmarshalText":
+		return t.MethodByName("UnmarshalText")
+	case "AppendText":
+		return t.MethodByName("AppendText")
+	case "MarshalBinary":
+		return t.MethodByName("MarshalBinary")
+	case "UnmarshalBinary":
+		return t.MethodByName("UnmarshalBinary")
+	case "MarshalKiln":
+		return t.MethodByName("MarshalKiln")
+	case "UnmarshalKiln":
+		return t.MethodByName("UnmarshalKiln")
+	case "MarshalCSV":
+		return t.MethodByName("MarshalCSV")
+	case "UnmarshalCSV":
+		return t.MethodByName("UnmarshalCSV")
+	case "MarshalCBOR":
+		return t.MethodByName("MarshalCBOR")
+	case "UnmarshalCBOR":
+		return t.MethodByName("UnmarshalCBOR")
+	case "MarshalMsgpack":
+		return t.MethodByName("MarshalMsgpack")
+	case "UnmarshalMsgpack":
+		return t.MethodByName("UnmarshalMsgpack")
+	case "MarshalMsg":
+		return t.MethodByName("MarshalMsg")
+	case "UnmarshalMsg":
+		return t.MethodByName("UnmarshalMsg")
 	case "IsZero":
 		return t.MethodByName("IsZero")
 	case "MarshalEasyJSON":

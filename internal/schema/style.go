@@ -14,10 +14,22 @@ import (
 // A Style is the options of a field that are about its times, durations, bytes
 // or strings. It reaches them through pointers, Opts, slices, arrays and map values.
 type Style struct {
+	// Format is the value of format=, unless that is one of the words which As and Percent stand for.
 	Format         string
+	As             Representation
+	Percent        bool // a float is a percentage. Only CSV spells one; elsewhere it is the plain number.
 	Intern, NoCopy bool
 	// Quoted puts numbers in strings, and EmptyIsNil reads {} into a map as nil. Only easyjson's tags set them.
 	Quoted, EmptyIsNil bool
+}
+
+// ElemStyle returns the style of the elements of a slice or an array, or of the values of a map.
+func (n *Node) ElemStyle() Style {
+	s := n.Style
+	if s.As != AsUsual && s.As.isFor(n.Type) {
+		s.As = AsUsual
+	}
+	return s
 }
 
 // narrowed leaves out the options that mean nothing within t, so that t has as few nodes as may be.
@@ -64,12 +76,21 @@ func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
 	case (s.Intern || s.NoCopy) && leaf.Kind() != reflect.String:
 		err = fmt.Errorf("intern and nocopy are for strings, not for %v", t)
 	case s.Format == "":
+	case representations[s.Format] != AsUsual:
+		s.As = representations[s.Format]
+		err = p.checkRepresentation(s.As, s.Format, t)
+		s.Format = ""
+	case s.Format == "percent":
+		if !IsFloat(leaf.Kind()) {
+			err = fmt.Errorf("format=percent is for floats, not for %v", t)
+		}
+		s.Format, s.Percent = "", p.format.Name == "csv"
 	case isTime(leaf, "Time"):
 		err = style.CheckTime(s.Format)
 	case isTime(leaf, "Duration"):
 		err = style.CheckDuration(s.Format)
 	case !isBytes(leaf):
-		err = fmt.Errorf("format is for times, durations and bytes, not for %v", t)
+		err = fmt.Errorf("format is for times, durations and bytes, not for %v, which takes only text, json or fields", t)
 	default:
 		if err = style.CheckBytes(s.Format); p.format.Packed {
 			s.Format = "" // the format has bytes of its own

@@ -22,6 +22,9 @@ type Type interface {
 	// Methods returns the method sets of the type and of a pointer to it,
 	// without the methods that Kiln generated, or that come from a kiln.Opt.
 	Methods() (value, pointer Method)
+	// Promotion returns the indexes of the embedded fields that lead to the type which
+	// declares a method of a pointer to this struct. It is empty for the struct's own method.
+	Promotion(Method) []int
 	// WrittenMethods returns the method set of a pointer to the type, other libraries'
 	// methods included, as it would be without the files generated for a layer.
 	WrittenMethods(Layer) Method

@@ -131,6 +131,14 @@ func (t *Type) Methods() (value, pointer schema.Method) {
 	return t.value, t.pointer
 }
 
+func (t *Type) Promotion(m schema.Method) []int {
+	found, index, _ := types.LookupFieldOrMethod(t.Go, true, nil, m.String())
+	if found == nil {
+		return nil
+	}
+	return index[:len(index)-1]
+}
+
 // WrittenMethods has nothing to leave out, since a layer's output is hidden from the type checker.
 func (t *Type) WrittenMethods(schema.Layer) schema.Method {
 	_, pointer := t.Methods()

@@ -1,0 +1,91 @@
+package schema
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// A Representation is what format=text, format=json or format=fields chooses, in place of the format's order of methods.
+type Representation uint8
+
+const (
+	AsUsual  Representation = iota
+	AsText                  // by MarshalText and UnmarshalText
+	AsJSON                  // by MarshalJSON and UnmarshalJSON
+	AsFields                // by its fields or its kind, whatever methods it has
+)
+
+var representations = map[string]Representation{"text": AsText, "json": AsJSON, "fields": AsFields}
+
+// methods returns those that a representation calls.
+func (r Representation) methods() MethodPair {
+	switch r {
+	case AsText:
+		return textMethods
+	case AsJSON:
+		return jsonMethods
+	}
+	return MethodPair{}
+}
+
+// isFor reports whether a representation is for t itself, and not for what t points to or holds.
+func (r Representation) isFor(t Type) bool {
+	switch kind := t.Kind(); {
+	case IsOpt(t) || kind == reflect.Pointer:
+		return false
+	case isBytes(t) || kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map:
+		return true
+	}
+	_, has := t.Methods()
+	if r == AsFields {
+		return has.Has(writers | readers)
+	}
+	return has.Has(r.methods().Encode | r.methods().Decode)
+}
+
+// subject returns the type in t that a representation is for.
+func (r Representation) subject(t Type) Type {
+	for seen := map[Type]bool{}; !seen[t] && !r.isFor(t); {
+		seen[t] = true
+		if IsOpt(t) {
+			t = t.Field(0).Type
+		} else {
+			t = t.Elem()
+		}
+	}
+	return t
+}
+
+// checkRepresentation says why a field of type t cannot have the representation that its tag names.
+func (p *Plan) checkRepresentation(r Representation, name string, t Type) error {
+	subject := r.subject(t)
+	_, has := subject.Methods()
+	switch pair := r.methods(); {
+	case p.dialect.Layer.IsForeign():
+		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.name)
+	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject, map[Type]bool{}):
+		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
+	case r == AsFields:
+	case p.format.Name == "fixed" || p.format.Name == "xml" && r == AsJSON:
+		return fmt.Errorf(`format=%s has no meaning in %s; leave the field out with %[2]s:"-"`, name, p.format.Name)
+	case r == AsJSON && isNumber(subject):
+	case !has.Has(pair.Encode) || !has.Has(pair.Decode):
+		return fmt.Errorf("format=%s needs the methods %v and %v on %v", name, pair.Encode, pair.Decode, subject)
+	case p.hidingMethods(subject, pair.Encode|pair.Decode) != NoMethod:
+		return fmt.Errorf("format=%s would lose fields of %v, whose %v is that of a field which it embeds", name, subject, pair.Encode)
+	}
+	return nil
+}
+
+func isNumber(t Type) bool { return t.PkgPath() == "encoding/json" && t.Name() == "Number" }
+
+// SkippedJSON returns the JSON methods of a node's type, if the node's format writes or reads the type without them.
+// A type that the format knows, such as a time, has none.
+func (n *Node) SkippedJSON() (skipped Method) {
+	if n.Builtin != Ordinary || n.Kind == reflect.Pointer || isNumber(n.Type) {
+		return NoMethod
+	}
+	value, pointer := n.Type.Methods()
+	chosen := JSON.choose((value | pointer) & (MarshalJSON | UnmarshalJSON | MarshalJSONTo | UnmarshalJSONFrom))
+	return (chosen.Encode | chosen.Decode) &^ (n.Encode | n.Decode)
+}
