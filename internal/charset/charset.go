@@ -1,117 +1,106 @@
-// Package charset turns text as people save it into UTF-8. Unlike the decoders
-// that it is built on, it never puts U+FFFD in the place of a bad character.
+// Package charset turns bytes into UTF-8 text with golang.org/x/text. A byte order mark or a label
+// says which encoding the bytes are in; nothing is guessed. Where x/text would put U+FFFD in the
+// place of bytes that are no character, this package returns an error.
 package charset
 
 import (
-	"bytes"
-	"fmt"
-	"io"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// An Encoding is a way to save text.
-type Encoding uint8
+// An Encoding is a way to save text. Encodings can be compared, and the zero value is UTF-8.
+type Encoding struct {
+	name  string
+	codec encoding.Encoding
+}
 
-// The encodings.
-const (
-	UTF8 Encoding = iota
-	UTF16LE
-	UTF16BE
-	Latin1 // ISO-8859-1
-	Windows1252
+// The encodings of Unicode. A byte order mark in their text is an ordinary character.
+var (
+	UTF8    = Encoding{}
+	UTF16LE = Encoding{"UTF-16LE", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}
+	UTF16BE = Encoding{"UTF-16BE", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}
+	UTF32LE = Encoding{"UTF-32LE", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)}
+	UTF32BE = Encoding{"UTF-32BE", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)}
 )
 
-var names = [...]string{"UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "Windows-1252"}
+func (e Encoding) String() string {
+	if e == UTF8 {
+		return "UTF-8"
+	}
+	return e.name
+}
 
-func (e Encoding) String() string { return names[e] }
+// Wide reports whether e is UTF-16 or UTF-32, in which an ASCII character takes several bytes.
+func (e Encoding) Wide() bool { return e == UTF16LE || e == UTF16BE || e == UTF32LE || e == UTF32BE }
 
-// IsUTF16 reports whether e is UTF-16, in either byte order.
-func (e Encoding) IsUTF16() bool { return e == UTF16LE || e == UTF16BE }
+// MaxMark is the length of the longest byte order mark.
+const MaxMark = 4
 
-// SniffLen is the most bytes that Sniff looks at.
-const SniffLen = 4
-
-// Sniff finds the encoding of a text from its first bytes, and the length of its byte order mark.
-// Without a mark, a text that starts with two Latin characters in UTF-16 is taken for
-// that, and any other for UTF-8, which the caller may know better.
-func Sniff(start []byte) (e Encoding, mark int) {
-	switch {
-	case bytes.HasPrefix(start, []byte("\xef\xbb\xbf")):
+// Marked returns the encoding that the byte order mark at the start of a text stands for, and the
+// mark's length. Without a mark it returns UTF8 and 0.
+func Marked(start []byte) (e Encoding, length int) {
+	switch start := string(start[:min(len(start), MaxMark)]); {
+	case strings.HasPrefix(start, "\xef\xbb\xbf"):
 		return UTF8, 3
-	case bytes.HasPrefix(start, []byte("\xff\xfe")):
+	case start == "\xff\xfe\x00\x00":
+		return UTF32LE, 4
+	case start == "\x00\x00\xfe\xff":
+		return UTF32BE, 4
+	case strings.HasPrefix(start, "\xff\xfe"):
 		return UTF16LE, 2
-	case bytes.HasPrefix(start, []byte("\xfe\xff")):
+	case strings.HasPrefix(start, "\xfe\xff"):
 		return UTF16BE, 2
-	case len(start) < SniffLen:
-	case start[0] != 0 && start[1] == 0 && start[2] != 0 && start[3] == 0:
-		return UTF16LE, 0
-	case start[0] == 0 && start[1] != 0 && start[2] == 0 && start[3] != 0:
-		return UTF16BE, 0
 	}
 	return UTF8, 0
 }
 
-// Named returns the encoding that a label such as "latin1" stands for, in any case. ASCII counts
-// as UTF-8. Plain "UTF-16" gives UTF16BE, though only Sniff can tell the true byte order.
+var (
+	latin1      = Encoding{"ISO-8859-1", charmap.ISO8859_1}
+	windows1252 = Encoding{"windows-1252", charmap.Windows1252}
+)
+
+// common holds the labels that people spell in many ways, in lower case and without "-" and "_".
+// It also settles those on which the two indexes disagree. ASCII is read as UTF-8, which includes it.
+var common = map[string]Encoding{
+	"utf8": UTF8, "ascii": UTF8, "usascii": UTF8,
+	"utf16": UTF16BE, "utf16be": UTF16BE, "utf16le": UTF16LE,
+	"utf32": UTF32BE, "utf32be": UTF32BE, "utf32le": UTF32LE,
+	"iso88591": latin1, "latin1": latin1,
+	"windows1252": windows1252, "cp1252": windows1252,
+}
+
+var noPunctuation = strings.NewReplacer("-", "", "_", "")
+
+func spelling(label string) string {
+	return noPunctuation.Replace(strings.ToLower(strings.TrimSpace(label)))
+}
+
+// Named returns the encoding that a label such as "Shift_JIS" stands for, in any case: by IANA's
+// registry, or else by the WHATWG Encoding Standard. Plain "UTF-16" is big-endian (RFC 2781, 4.3).
 func Named(label string) (e Encoding, known bool) {
-	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(strings.TrimSpace(label))) {
-	case "utf8", "usascii", "ascii":
-		return UTF8, true
-	case "utf16le":
-		return UTF16LE, true
-	case "utf16be", "utf16":
-		return UTF16BE, true
-	case "iso88591", "iso88591:1987", "latin1", "l1", "cp819", "ibm819":
-		return Latin1, true
-	case "windows1252", "cp1252", "xcp1252":
-		return Windows1252, true
+	if e, ok := common[spelling(label)]; ok {
+		return e, true
 	}
-	return UTF8, false
-}
-
-// An Error says that bytes are no character of their encoding.
-type Error struct {
-	Encoding Encoding
-	Bytes    string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("the text is in %v, where % #x is no character", e.Encoding, e.Bytes)
-}
-
-// Decode returns text, which has no byte order mark, as UTF-8. With an [*Error] it returns
-// all that comes before the bad character. UTF-8 is returned as it is, unchecked.
-func (e Encoding) Decode(text []byte) ([]byte, error) {
-	if e == UTF8 {
-		return text, nil
+	codec, _ := ianaindex.IANA.Encoding(label) // nil for an unknown label, and for one without a decoder
+	if codec == nil {
+		codec, _ = htmlindex.Get(label)
 	}
-	decoded, _, err := transform.Bytes(e.decoder(), text)
-	return decoded, err
-}
-
-// NewReader is Decode for a stream. It passes on r's own errors as they are.
-func (e Encoding) NewReader(r io.Reader) io.Reader {
-	if e == UTF8 {
-		return r
+	// Browsers give the replacement encoding to labels that they refuse to decode.
+	if codec == nil || codec == encoding.Replacement {
+		return UTF8, false
 	}
-	return transform.NewReader(r, e.decoder())
-}
-
-func (e Encoding) decoder() *strict {
-	s := &strict{encoding: e}
-	switch e {
-	case UTF16LE:
-		s.lenient = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case UTF16BE:
-		s.lenient = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case Latin1:
-		s.lenient = charmap.ISO8859_1.NewDecoder()
-	default:
-		s.lenient = charmap.Windows1252.NewDecoder()
+	name, err := ianaindex.MIME.Name(codec)
+	if err != nil {
+		name = label
 	}
-	return s
+	if e, ok := common[spelling(name)]; ok {
+		return e, true
+	}
+	return Encoding{name, codec}, true
 }

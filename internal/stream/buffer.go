@@ -13,8 +13,6 @@ const (
 	// usualSize is what a buffer grows to while reads keep filling it, and
 	// what it shrinks back to after a large value.
 	usualSize = 128 << 10
-	// mostEmptyReads is how often a reader may return nothing at all.
-	mostEmptyReads = 100
 )
 
 // A Buffer holds the part of a stream that has been read but not yet consumed.
@@ -93,19 +91,16 @@ func (b *Buffer) Fill() error {
 	}
 	// A bounded read is still in the cache when it is scanned, and brings little beyond a large value.
 	room := b.data[len(b.data):min(cap(b.data), len(b.data)+b.most)]
-	for range mostEmptyReads {
-		n, err := b.r.Read(room)
-		if b.data = b.data[:len(b.data)+n]; n > 0 {
-			if b.pending, b.flowing = err, n == len(room); b.flowing {
-				b.size = min(4*b.size, b.most)
-			}
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+	n, err := Read(b.r, room)
+	if n == 0 {
+		return err
 	}
-	return io.ErrNoProgress
+	b.data = b.data[:len(b.data)+n]
+	b.pending, b.flowing = err, n == len(room)
+	if b.flowing {
+		b.size = min(4*b.size, b.most)
+	}
+	return nil
 }
 
 // makeRoom moves the unread bytes to the start of storage that they fill by half at most.
