@@ -14,15 +14,16 @@ type TruncatedError struct {
 
 	// Offset is where the good data ends. It counts the bytes as the reader gave them,
 	// with any byte order mark, and before any change of character set.
+	// It is -1 where a CharsetReader hides that count.
 	Offset int64
 	// Err is the format's own account of what is missing, or nil.
 	Err error
 }
 
-// Error returns the message of Err, or else that of [io.ErrUnexpectedEOF].
+// Error returns the message of Err, if there is one.
 func (e *TruncatedError) Error() string {
 	if e.Err == nil {
-		return io.ErrUnexpectedEOF.Error()
+		return "unexpected EOF: the input is cut off"
 	}
 	return e.Err.Error()
 }

@@ -22,7 +22,7 @@ import (
 
 // onEngine gives the same plans under a dialect that has no generated code.
 func onEngine(o fixed.Options) fixed.Options {
-	o.Dialect.Tags = "fixed"
+	o.Dialect.Tags = "fixed,unused"
 	return o
 }
 

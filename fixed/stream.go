@@ -33,7 +33,12 @@ func NewDecoder(r io.Reader) *Decoder { return &Decoder{fixed.NewDecoder(r, defa
 // does not fit its field, the next value can still be read.
 func (d *Decoder) Decode(v any) error { return d.stream.Decode(v) }
 
+// InputOffset returns the number of bytes up to the end of the last whole value.
+// After io.ErrUnexpectedEOF, that is where the good data ends.
+func (d *Decoder) InputOffset() int64 { return d.stream.InputOffset() }
+
 // Values returns the values that follow each other in r, each decoded into a zero T. It reads
 // ahead, and holds one value at a time. A value with a varint that does not fit its field comes
 // with an error, and iteration can go on; any other error is the last thing yielded.
+// For a torn last value it holds a [kiln.TruncatedError].
 func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }

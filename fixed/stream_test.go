@@ -68,10 +68,11 @@ func TestEndsOfAStream(t *testing.T) {
 		N uint8 `kiln:",varint"`
 	}
 	const mismatch = "fixed: the varint 256 does not fit uint8 (record 2, offset 1, at N)"
+	const torn = "unexpected EOF: the input is cut off (record 2, offset 1)"
 	for want, r := range map[string]io.Reader{
 		"":                               strings.NewReader(""),
 		"1;" + mismatch + ";2;":          bytes.NewReader(unhex("01 8002 02")),
-		"1;unexpected EOF;":              bytes.NewReader(unhex("01 80")),
+		"1;" + torn + ";":                bytes.NewReader(unhex("01 80")),
 		"1;timeout;":                     io.MultiReader(bytes.NewReader(unhex("01 80")), iotest.ErrReader(iotest.ErrTimeout)),
 		"io: read/write on closed pipe;": iotest.ErrReader(io.ErrClosedPipe),
 	} {

@@ -22,6 +22,7 @@ type config struct {
 	decoding wire.DecodeOptions
 	layout   layout
 	inPieces bool
+	lines    bool
 	workers  int
 	err      error // what is wrong with the options
 }
@@ -59,6 +60,7 @@ func (o *Options) resolve() config {
 	return config{
 		engine:   g,
 		inPieces: o.WriteInPieces,
+		lines:    o.LineDelimited,
 		workers:  o.Workers,
 		layout:   layoutOf(o.Prefix, o.Indent),
 		encoding: wire.EncodeOptions{

@@ -26,6 +26,8 @@ type Decoder struct {
 	trail  stream.Trail // kept by Values and Elements
 	// outer counts the arrays and objects that Elements is within. They have been taken off config's MaxDepth.
 	outer int
+	// lineEnd is the offset of the end of the last line that held several values.
+	lineEnd int64
 }
 
 // NewDecoder returns a decoder that reads from r.
@@ -54,6 +56,10 @@ func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
 func (d *Decoder) Decode(v any) error {
 	if d.err != nil {
 		return d.err
+	}
+	if d.readsLines() {
+		_, err := d.decodeLine(d.config.typeOf(v), v)
+		return err
 	}
 	if err := d.passSeparator(); err != nil {
 		return err
@@ -92,16 +98,26 @@ func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error
 	if _, d.err = d.check(d.window()); d.err != nil {
 		return false, d.err
 	}
-	if user, bare := err.(*core.UserError); bare && user.Mismatch != nil && d.iterates() {
-		err = user.Mismatch // the iterators need not return it bare, as encoding/json does
-	} else if !bare {
-		if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
-			mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
-		}
-	}
-	goOn, err = stream.OnlyMismatches(err), d.placeError(err, data)
+	_, fromUser := err.(*core.UserError)
+	goOn = fromUser || stream.OnlyMismatches(err)
+	err = d.valueError(err, data, before)
 	d.in.Consume(len(data))
 	return goOn, err
+}
+
+// valueError finishes the engine's error about the value that has been framed as data.
+func (d *Decoder) valueError(err error, data []byte, before int64) error {
+	user, fromUser := err.(*core.UserError)
+	if fromUser && d.iterates() {
+		// Only a Decoder must return it bare, as encoding/json does.
+		d.trail.Mark(user.Placed)
+		locate(user.Placed, data, d.in.Position())
+		return user.Placed
+	}
+	if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
+		mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
+	}
+	return d.placeError(err, data)
 }
 
 // placeError finishes an error about data, which is the start of the unread input.
@@ -118,6 +134,17 @@ func (d *Decoder) peek() (byte, error) {
 		return b[0], nil
 	}
 	return d.peekPastSpace()
+}
+
+// peekRecord is peek between records, where each of several joined files may have left a byte order mark.
+func (d *Decoder) peekRecord() error {
+	c, err := d.peek()
+	if c == syntax.ByteOrderMark[0] {
+		d.in.Position() // which makes the mark the start of the buffer
+		d.started = false
+		_, err = d.peek()
+	}
+	return err
 }
 
 func (d *Decoder) peekPastSpace() (byte, error) {

@@ -133,7 +133,7 @@ func (d *document) skip(keep int) ([]byte, error) {
 
 func (d *document) Decode(pointer any) (goOn bool, err error) {
 	if _, err := d.peek(); err != nil {
-		return false, withinValue(err)
+		return false, d.withinValue(err)
 	}
 	d.tokens.endValue()
 	return d.decodeValue(d.pointer, pointer)
@@ -152,6 +152,8 @@ func (d *document) End() error {
 	}
 	return d.tokenError(trailing)
 }
+
+func (d *document) Truncated() error { return d.truncated() }
 
 func (d *document) Error(kind kiln.Kind, message string) error {
 	return d.placeError(&kiln.Error{Kind: kind, Err: errors.New("json: " + message)}, nil)

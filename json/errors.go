@@ -146,13 +146,18 @@ func decodingError(err error, data []byte, origin place.Position) error {
 	}
 	own := err.(*kiln.Error)
 	if own.Kind != kiln.KindUsage {
-		at := origin.After(data[:own.Offset])
-		own.Offset, own.Line, own.Column = at.Offset, at.Lines+1, max(at.Columns, 0)+1
+		locate(own, data, origin)
 	}
 	if malformed, ok := own.Err.(*syntax.Error); ok {
 		malformed.Read += origin.Offset
 	}
 	return standardize(own)
+}
+
+// locate turns an error's offset in data into its place in the stream.
+func locate(err *kiln.Error, data []byte, origin place.Position) {
+	at := origin.After(data[:err.Offset])
+	err.Offset, err.Line, err.Column = at.Offset, at.Lines+1, max(at.Columns, 0)+1
 }
 
 // addField tells a type mismatch inside a user's unmarshaler which field that was for, as encoding/json does.

@@ -7,6 +7,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/stream"
 )
 
 // frame reads until the next value is complete, and returns it unconsumed.
@@ -48,7 +49,7 @@ func (d *Decoder) frameContainer() ([]byte, error) {
 			if _, err := d.check(d.window()); err != nil {
 				return nil, err
 			}
-			return nil, withinValue(readErr)
+			return nil, d.withinValue(readErr)
 		}
 	}
 }
@@ -64,7 +65,7 @@ func (d *Decoder) frameScalar() ([]byte, error) {
 		if err := d.in.Fill(); err == io.EOF && d.outer == 0 && d.scanner.EndsInNumber() {
 			return d.in.Unread(), nil
 		} else if err != nil {
-			return nil, withinValue(err)
+			return nil, d.withinValue(err)
 		}
 	}
 }
@@ -91,12 +92,18 @@ func runsOn(b []byte, end int) bool {
 }
 
 // withinValue turns a reader's error into that for a value which it cuts off.
-func withinValue(err error) error {
-	if err == io.EOF {
-		return io.ErrUnexpectedEOF
+func (d *Decoder) withinValue(err error) error {
+	switch {
+	case err != io.EOF:
+		return err
+	case d.iterates():
+		return d.truncated()
 	}
-	return err
+	return io.ErrUnexpectedEOF
 }
+
+// truncated returns the iterators' error for a stream that ends within the value at hand.
+func (d *Decoder) truncated() error { return d.placeError(stream.Truncated(d.in.Offset()), nil) }
 
 // window returns the unread input, up to the first byte that passes MaxBytes.
 func (d *Decoder) window() []byte {

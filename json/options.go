@@ -49,6 +49,10 @@ type Options struct {
 	// As always, what the input lacks stays as it was, also in reused slice elements.
 	Recycle bool
 
+	// LineDelimited has [Codec.Values] and [Decoder.Decode] read NDJSON: no value may
+	// span lines. A line that is malformed, or passes a limit, gives an error,
+	// and reading goes on at the next.
+	LineDelimited bool
 	// Workers, if above 1, is the number of goroutines on which [Codec.Values] decodes.
 	// Records and errors are the same, and in the same order. Unmarshal
 	// methods then run concurrently, and ahead of the loop.

@@ -13,7 +13,8 @@ import (
 	"github.com/kiln/kiln/json"
 )
 
-// options leaves out UnsortedMaps, under which two calls may differ, and Dialect, which chooses the code.
+// options leaves out UnsortedMaps, under which two calls may differ, Dialect, which chooses the code,
+// and LineDelimited, under which a stream is framed otherwise than one value.
 func (m mutator) options() json.Options {
 	return json.Options{
 		Limits: kiln.Limits{
@@ -39,7 +40,7 @@ func (m mutator) options() json.Options {
 }
 
 func TestRandomOptionsCoverEveryField(t *testing.T) {
-	m, set := newMutator(0), map[string]bool{"_": true, "UnsortedMaps": true, "Dialect": true}
+	m, set := newMutator(0), map[string]bool{"_": true, "UnsortedMaps": true, "Dialect": true, "LineDelimited": true}
 	for range 100 {
 		for field, value := range reflect.ValueOf(m.options()).Fields() {
 			set[field.Name] = set[field.Name] || !value.IsZero()

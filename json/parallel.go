@@ -93,7 +93,7 @@ func (c *crew[T]) dispatch(rest []byte) []byte {
 func (c *crew[T]) fill(b *batch[T], rest []byte) []byte {
 	for size := 0; size < batchSize; {
 		gap := syntax.SkipLayout(rest, 0)
-		length := completeLength(rest[gap:])
+		length := c.completeLength(rest[gap:])
 		if length == syntax.Bad || !c.source.fits(length) {
 			return nil
 		}
@@ -104,7 +104,10 @@ func (c *crew[T]) fill(b *batch[T], rest []byte) []byte {
 }
 
 // completeLength frames the value that b starts with, or returns syntax.Bad if b alone does not tell its end.
-func completeLength(b []byte) int {
+func (c *crew[T]) completeLength(b []byte) int {
+	if c.source.config.lines {
+		return c.source.plainLineLength(b)
+	}
 	if opensContainer(syntax.At(b, 0)) {
 		return new(syntax.Framer).Find(b)
 	}
@@ -132,6 +135,10 @@ func memoryAhead(length int) int64 { return 128*int64(length) + 1<<10 }
 
 func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 	d := c.source.Decoder
+	pass := d.pass
+	if d.config.lines {
+		pass = d.passLine
+	}
 	for n := range b.decoded {
 		r := &b.records[n]
 		d.trail.Record++
@@ -141,7 +148,7 @@ func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 			value = new(T)
 			r.err = engine.Unmarshal(c.source.pointer, r.data, 0, value, &d.config.decoding)
 		}
-		if goOn, err := d.pass(r.data, d.in.Offset(), r.err); !yield(*value, err) || !goOn {
+		if goOn, err := pass(r.data, d.in.Offset(), r.err); !yield(*value, err) || !goOn {
 			return false
 		}
 	}

@@ -187,7 +187,7 @@ func TestValuesGoesOnAfterABadTime(t *testing.T) {
 }
 
 func TestCausesAreNamedHoweverReadsAreSplit(t *testing.T) {
-	for input, cause := range map[string]string{"{}\n\ufeff{}": "byte order mark", "{}\nNaN": "NaN", "[“a”]": "typographic"} {
+	for input, cause := range map[string]string{"{}\n[\ufeff{}]": "byte order mark", "{}\nNaN": "NaN", "[“a”]": "typographic"} {
 		got := yielded[any](json.Options{}, iotest.OneByteReader(strings.NewReader(input)))
 		if !strings.Contains(got[len(got)-1], cause) {
 			t.Errorf("%q: got %q", input, got)

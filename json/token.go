@@ -92,7 +92,7 @@ func (s *tokenState) takeBracket(c byte) bool {
 // More reports whether the current array or object has another element or member.
 func (d *Decoder) More() bool {
 	c, err := d.peek()
-	return err == nil && c != ']' && c != '}'
+	return err == nil && (c != ']' && c != '}' || d.readsLines())
 }
 
 // Token returns the next bracket, key or scalar, and io.EOF at the end of the

@@ -133,12 +133,18 @@ func NewDecoder(r io.Reader) *Decoder { return &Decoder{pack.NewDecoder(r, defau
 
 // Decode reads the next value into v, as [Unmarshal] does. It returns io.EOF at
 // a clean end and io.ErrUnexpectedEOF within a value. After a value that only
-// does not fit v, the next can still be read.
+// does not fit v, or that an unmarshal method refuses, the next can still be read.
+// The method's error is the cause of a [kiln.Error], which has the record and the path.
 func (d *Decoder) Decode(v any) error { return d.stream.Decode(v) }
 
+// InputOffset returns the number of bytes up to the end of the last whole value.
+// After io.ErrUnexpectedEOF, that is where the good data ends.
+func (d *Decoder) InputOffset() int64 { return d.stream.InputOffset() }
+
 // Values returns the values that follow each other in r, each decoded into a zero T.
-// It holds one at a time. A value that only does not fit T comes with an error,
-// and iteration can go on; any other error is the last thing yielded.
+// It holds one at a time. A value that only does not fit T, or that an unmarshal method
+// refuses, comes with an error, and iteration can go on. Any other error is the last thing
+// yielded. For a torn last value it holds a [kiln.TruncatedError].
 func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }
 
 // Elements is [Values] for the elements of one array in the value that r holds.

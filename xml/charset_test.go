@@ -10,7 +10,10 @@ import (
 	"testing/iotest"
 	"unicode/utf16"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/markup"
@@ -69,11 +72,11 @@ func TestEncodingsJustRead(t *testing.T) {
 
 func TestBadEncodingsAreNamed(t *testing.T) {
 	for input, want := range map[string]string{
-		declared("Shift_JIS") + "<a/>":                                      `encoding "Shift_JIS" declared but CharsetReader is nil`,
-		declared("cp1252") + "<a>\n\x81</a>":                                "Windows-1252, where 0x81 is no character",
+		declared("UTF-7") + "<a/>":                                          `encoding "UTF-7" declared but CharsetReader is nil`,
+		declared("cp1252") + "<a>\n\x81</a>":                                "windows-1252, but has bytes that are no character",
 		declared("latin1") + declared("utf-8") + "<a/>":                     `encoding "utf-8" is declared in input that is in "latin1"`,
 		"<a>" + declared("latin1") + "</a>":                                 `encoding "latin1" declared`,
-		inUTF16(binary.BigEndian, "\ufeff<a>") + "\xd8\x00\x00<\x00/":       "UTF-16BE, where 0xd8 0x00 is no character",
+		inUTF16(binary.BigEndian, "\ufeff<a>") + "\xd8\x00\x00<\x00/":       "UTF-16BE, but has bytes that are no character",
 		inUTF16(binary.LittleEndian, "\ufeff<a></a>")[:len("..<a></a")*2-1]: "UTF-16LE",
 	} {
 		for _, read := range readers(xml.Options{}, input) {
@@ -116,5 +119,31 @@ func TestJoinedDocumentsKeepTheirEncoding(t *testing.T) {
 	for _, document := range []string{declared("latin1") + "<a>\xe9</a>\n", "\ufeff" + xml.Header + "<a>é</a>\n"} {
 		values, errs := collect(xml.Values[string](strings.NewReader(document + document)))
 		expectValue(t, []any{values, errs}, []any{[]string{"é", "é"}, []error(nil)})
+	}
+}
+
+func TestEveryDeclaredEncodingIsRead(t *testing.T) {
+	for _, c := range []struct {
+		label string
+		codec encoding.Encoding
+		text  string
+	}{
+		{"Shift_JIS", japanese.ShiftJIS, "表ソ能"}, {"x-sjis", japanese.ShiftJIS, "日本"}, {"EUC-JP", japanese.EUCJP, "日本"},
+		{"ISO-2022-JP", japanese.ISO2022JP, "実質"}, {"KOI8-R", charmap.KOI8R, "мир"}, {"windows-1251", charmap.Windows1251, "мир"},
+		{"ISO-8859-2", charmap.ISO8859_2, "Łódź"}, {"IBM850", charmap.CodePage850, "Øl"}, {"IBM1047", charmap.CodePage1047, "[é]"},
+		{"UTF-32", utf32.UTF32(utf32.BigEndian, utf32.UseBOM), "😀"}, {"UTF-32LE", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "😀"},
+	} {
+		for _, declaration := range []string{declared(c.label), "<?xml version = '1.0' encoding\t=\n '" + c.label + "' ?>"} {
+			input, err := c.codec.NewEncoder().String(declaration + "<a>" + c.text + "</a>")
+			if err != nil {
+				t.Fatal(err)
+			}
+			for n, read := range readers(xml.Options{}, input) {
+				var got markup.Dynamic
+				if err := read(&got); err != nil || got.Text != c.text {
+					t.Errorf("reader %d, %s: got %q and %v, want %q", n, declaration, got.Text, err, c.text)
+				}
+			}
+		}
 	}
 }

@@ -64,7 +64,8 @@ func firstFlaw(data []byte) error {
 
 // needsCharset reports whether Kiln may read the input where encoding/xml, by design, does not.
 func needsCharset(data []byte) bool {
-	if sniffed, _ := charset.Sniff(data); sniffed.IsUTF16() {
+	marked, _ := charset.Marked(data)
+	if marked.Wide() || len(data) >= charset.MaxMark && bytes.IndexByte(data[:2], 0) >= 0 {
 		return true
 	}
 	var err error

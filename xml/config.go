@@ -75,7 +75,7 @@ func (c *config) write(w io.Writer, t *engine.Type, k *wire.Key, v any) error {
 	output, encodeErr := wire.Output(e, t.Encode(e, 0, k, v))
 	err := standardize(encodeErr)
 	if len(output) > 0 {
-		_, err = w.Write(output)
+		err = call.Write(w, output)
 	}
 	wire.Release(e)
 	return err

@@ -74,17 +74,11 @@ func (d *Decoder) DecodeElement(v any, start *StartElement) error {
 	if err != nil {
 		return d.streamError(err)
 	}
-	return d.decodeElement(t, v, func(*kiln.Error) {})
-}
-
-// decodeElement reads and passes the element that has been found. amend sees an error of Kiln's own.
-func (d *Decoder) decodeElement(t *engine.Type, v any, amend func(*kiln.Error)) (err error) {
 	switch failure := engine.DecodeElement(t, &d.element, v, &d.config.decoding).(type) {
 	case *core.UserError:
 		err = failure.Err
 	case *kiln.Error:
 		d.element.Place(failure)
-		amend(failure)
 		err = standardize(failure)
 	}
 	d.reader.Done(&d.element)

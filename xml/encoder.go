@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/xml/wire"
 )
@@ -83,7 +84,7 @@ func (e *Encoder) Flush() error {
 		return nil
 	}
 	if pending := e.writer.Pending(); len(pending) > 0 && e.err == nil {
-		_, e.err = e.w.Write(pending)
+		e.err = call.Write(e.w, pending)
 	}
 	e.writer.Sent()
 	return e.err
@@ -95,7 +96,8 @@ func (e *Encoder) Close() error {
 		return nil
 	}
 	err := e.Flush()
-	if e.closed = true; err != nil {
+	e.closed = true
+	if err != nil {
 		return err
 	}
 	e.err = &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("use of closed Encoder")}
@@ -117,7 +119,8 @@ func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error {
 	for item = range items {
 		count++
 		if err := e.writer.Value(&item, nil); err != nil {
-			if err.Record = count; e.Flush() != nil {
+			err.Record = count
+			if e.Flush() != nil {
 				return e.err
 			}
 			return standardize(err)

@@ -35,6 +35,9 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return e.message(&stdxml.SyntaxError{Msg: e.Msg, Line: e.Line}) }
 
+// Is lets [errors.Is] find [io.ErrUnexpectedEOF] where [Values] or [Elements] is cut off.
+func (e *SyntaxError) Is(target error) bool { return e.err != nil && errors.Is(e.err, target) }
+
 // An UnsupportedTypeError says that XML cannot hold a type, such as a map.
 type UnsupportedTypeError struct {
 	Type reflect.Type
@@ -91,6 +94,10 @@ func standardize(err *kiln.Error) error {
 	switch cause := err.Err.(type) {
 	case *syntax.Error:
 		return &SyntaxError{cause.Standard.Msg, cause.Standard.Line, detail{err}}
+	case *kiln.TruncatedError:
+		if malformed, ok := cause.Err.(*syntax.Error); ok {
+			return &SyntaxError{malformed.Standard.Msg, malformed.Standard.Line, detail{err}}
+		}
 	case *stdxml.UnsupportedTypeError:
 		return &UnsupportedTypeError{cause.Type, detail{err}}
 	case *stdxml.TagPathError:

@@ -21,7 +21,7 @@ type Options struct {
 	// an attribute that no field takes. Declarations of namespaces are still allowed.
 	DisallowUnknownFields bool
 	// CharsetReader, if set, converts input that declares an encoding other than UTF-8.
-	// UTF-16, ISO-8859-1 and Windows-1252 need none.
+	// Without it, every encoding that golang.org/x/text knows is read.
 	CharsetReader func(charset string, input io.Reader) (io.Reader, error)
 
 	// ZeroCopy lets decoded strings point into the input, which must then stay

@@ -5,14 +5,16 @@ import (
 	"iter"
 
 	"github.com/kiln/kiln"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/stream"
 	"github.com/kiln/kiln/internal/xml/engine"
 	"github.com/kiln/kiln/internal/xml/input"
 )
 
 // Values returns the outermost elements that follow each other in r, each decoded into
-// a zero T. It holds one at a time. An element that only does not fit T comes with an
-// error, and iteration can go on; any other error is the last thing yielded.
+// a zero T. It holds one at a time. An element that only does not fit T, or that an unmarshal
+// method refuses, comes with an error, and iteration can go on. Any other error is the last
+// thing yielded. For a torn last element it holds a [kiln.TruncatedError].
 func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }
 
 // Elements is like [Values] for the elements that path leads to, in a document of any
@@ -62,10 +64,22 @@ func (r *records) More() (bool, error) {
 
 func (r *records) Decode(pointer any) (goOn bool, err error) {
 	r.count++
-	err = r.decodeElement(r.pointer, pointer, func(own *kiln.Error) {
-		trail := stream.Trail{Record: r.count, Steps: r.path.Steps(&r.element)}
-		trail.Mark(own)
-		goOn = stream.OnlyMismatches(own)
-	})
-	return goOn || err == nil, err
+	switch failure := engine.DecodeElement(r.pointer, &r.element, pointer, &r.config.decoding).(type) {
+	case nil:
+		goOn = true
+	case *core.UserError:
+		goOn, err = true, r.place(failure.Placed)
+	case *kiln.Error:
+		goOn, err = stream.OnlyMismatches(failure), standardize(r.place(failure))
+	}
+	r.reader.Done(&r.element)
+	return goOn, err
+}
+
+// place completes an error about the element at hand.
+func (r *records) place(err *kiln.Error) *kiln.Error {
+	r.element.Place(err)
+	trail := stream.Trail{Record: r.count, Steps: r.path.Steps(&r.element)}
+	trail.Mark(err)
+	return err
 }

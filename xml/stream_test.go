@@ -102,7 +102,7 @@ func TestElementsGoOnAfterAMismatchOnly(t *testing.T) {
 	if own := expectError(t, errs[0], kiln.KindTypeMismatch, "but have <rss>"); own.Record != 1 || len(feeds) != 1 {
 		t.Errorf("got %d feeds, and an error in record %d", len(feeds), own.Record)
 	}
-	if levels, errs := collect(xml.Values[markup.Level](strings.NewReader("<a>x</a><a>1</a>"))); len(levels) != 0 || errs[0] != markup.ErrRefused {
+	if levels, errs := collect(xml.Values[markup.Level](strings.NewReader("<a>x</a><a>1</a>"))); len(levels) != 1 || !errors.Is(errs[0], markup.ErrRefused) {
 		t.Errorf("got %v and %v after a method's error", levels, errs)
 	}
 }

@@ -100,7 +100,8 @@ func TestOffset(t *testing.T) {
 	for _, c := range []struct{ label, head, tail, text string }{
 		{"utf-16le", "a\x00\n\x00", "\x3d\xd8\x00\xdeb\x00c", "😀b"},
 		{"shift_jis", "\x93\xfa\n", strings.Repeat("\x96\x7b", 2000) + "\x93", strings.Repeat("本", 2000)},
-		{"iso-2022-jp", "\x1b$BF|\x1b(B\n", "<\x1b$BF|", "<日"},
+		{"iso-2022-jp", "\x1b$BF|\x1b(B\n", "\x1b$BF|\x1b(B", "日"},
+		{"gbk", strings.Repeat("\xa2\xe3", 5000), "\xa2\xe3\x80", "€€"},
 	} {
 		r := named(t, c.label).NewReader(strings.NewReader(c.head + c.tail)).(*Reader)
 		text, _ := io.ReadAll(r)

@@ -3,11 +3,8 @@ package charset
 import (
 	"bytes"
 	"fmt"
-	"io"
 
 	"golang.org/x/text/transform"
-
-	"github.com/kiln/kiln/internal/stream"
 )
 
 // An Error says that the next bytes are no character of their encoding.
@@ -34,35 +31,6 @@ func (e Encoding) Decode(text []byte) ([]byte, error) {
 	return decoded, err
 }
 
-// A Reader is [Encoding.Decode] for a stream. It passes on the stream's own errors as they are.
-type Reader struct {
-	io.Reader
-	decoder *strict
-}
-
-// NewReader returns a reader of r as UTF-8. For UTF-8 that is r itself, and otherwise a [*Reader].
-func (e Encoding) NewReader(r io.Reader) io.Reader {
-	if e == UTF8 {
-		return r
-	}
-	decoder := e.decoder()
-	return &Reader{transform.NewReader(stream.Progressing(r), decoder), decoder}
-}
-
-// Offset returns where tail starts in the stream's own bytes. The reader must have come to the end
-// of the stream, and tail must be the end of the text that it gave.
-func (r *Reader) Offset(tail []byte) int64 {
-	var scratch [1024]byte
-	encoder, offset := r.decoder.encoding.codec.NewEncoder(), r.decoder.read
-	for err := transform.ErrShortDst; err == transform.ErrShortDst; {
-		var written, read int
-		// Not atEOF, which would add the closing shift sequence that a cut text lacks.
-		written, read, err = encoder.Transform(scratch[:], tail, false)
-		offset, tail = offset-int64(written), tail[read:]
-	}
-	return offset
-}
-
 const replacement = "\ufffd"
 
 // strict stops a decoder at the first U+FFFD that the input does not spell out.
@@ -71,7 +39,6 @@ type strict struct {
 	encoding Encoding
 	// spelled is U+FFFD in the encoding, or nil. The encodings that have it have no shift states.
 	spelled []byte
-	read    int64 // bytes decoded so far
 }
 
 func (e Encoding) decoder() *strict {
@@ -88,7 +55,6 @@ func (s *strict) Transform(dst, src []byte, atEOF bool) (written, read int, err 
 	if good, ok := s.check(dst[:written], src); !ok {
 		return good, read, &Error{Encoding: s.encoding}
 	}
-	s.read += int64(read)
 	if err == transform.ErrShortSrc && atEOF {
 		return s.finish(dst, src, written, read)
 	}
@@ -101,7 +67,6 @@ func (s *strict) finish(dst, src []byte, written, read int) (int, int, error) {
 	if _, ok := s.check(dst[written:written+more], src[read:]); !ok || err == transform.ErrShortSrc {
 		return written, read, &Error{Encoding: s.encoding, Cut: true}
 	}
-	s.read += int64(taken)
 	return written + more, read + taken, err
 }
 

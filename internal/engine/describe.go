@@ -16,8 +16,14 @@ import (
 type UserError struct {
 	Err           error
 	Struct, Field string
-	// Mismatch is the same error with its place, if the method is that of time.Time.
-	Mismatch *kiln.Error
+	// Placed is the same error as a type mismatch with its path, which is how a stream's record has it.
+	Placed *kiln.Error
+}
+
+// NewUserError returns the error of a user's method, which is the cause of placed.
+func NewUserError(placed *kiln.Error) *UserError {
+	placed.Kind = kiln.KindTypeMismatch
+	return &UserError{Err: placed.Err, Placed: placed}
 }
 
 func (e *UserError) Error() string { return e.Err.Error() }

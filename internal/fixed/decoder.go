@@ -24,6 +24,7 @@ type Decoder struct {
 	offset   int64
 	record   int64
 	err      error // what ended the stream
+	torn     bool  // it has ended within a value
 }
 
 // NewDecoder returns a decoder that reads from r.
@@ -46,11 +47,12 @@ func (d *Decoder) Decode(v any) error {
 
 func (d *Decoder) decode(c Codec, pointer any) error {
 	if t := c.quick(pointer); t != nil && d.err == nil && t.decodeErr == nil && t.least <= cap(d.buffer) && int64(t.least) <= c.limits.MaxBytes {
-		if _, d.err = io.ReadFull(d.r, d.buffer[:t.least]); d.err == nil {
-			t.top.Get(d.buffer[:t.least], c.mode, pointer)
-			d.record, d.offset = d.record+1, d.offset+int64(t.least)
+		if n, err := stream.ReadFull(d.r, d.buffer[:t.least]); err != nil {
+			return d.end(err, n)
 		}
-		return d.err
+		t.top.Get(d.buffer[:t.least], c.mode, pointer)
+		d.record, d.offset = d.record+1, d.offset+int64(t.least)
+		return nil
 	}
 	t, err := c.decodable(pointer)
 	if err = cmp.Or(d.err, err); err != nil {
@@ -58,22 +60,31 @@ func (d *Decoder) decode(c Codec, pointer any) error {
 	}
 	s := scanner{data: d.buffer[:0], source: d.r, limits: c.limits}
 	decoded := c.decode(&s, t, pointer, First)
-	if d.buffer = s.data; cap(s.data) > call.MostKept {
+	d.buffer = s.data
+	if cap(s.data) > call.MostKept {
 		d.buffer = nil
 	}
-	d.record++
 	if fault := s.error(); fault != nil {
-		fault.Record, fault.Offset, err = d.record, d.offset+fault.Offset, fault
+		fault.Record, fault.Offset, err = d.record+1, d.offset+fault.Offset, fault
 	}
-	d.offset += int64(s.at)
 	if !decoded {
-		if s.readErr == io.EOF && len(s.data) > 0 {
-			s.readErr = io.ErrUnexpectedEOF
-		}
-		d.err = cmp.Or(s.readErr, err)
+		return d.end(cmp.Or(s.readErr, err), len(s.data))
 	}
-	return cmp.Or(d.err, err)
+	d.record, d.offset = d.record+1, d.offset+int64(s.at)
+	return err
 }
+
+// end makes err the last error, after some bytes of a value have been read.
+func (d *Decoder) end(err error, read int) error {
+	d.err, d.torn = err, err == io.EOF && read > 0
+	if d.torn {
+		d.err = io.ErrUnexpectedEOF
+	}
+	return d.err
+}
+
+// InputOffset returns the end of the last whole value.
+func (d *Decoder) InputOffset() int64 { return d.offset }
 
 // Values returns the values of a stream. c is the codec of T.
 func Values[T any](c Codec, r io.Reader) iter.Seq2[T, error] {
@@ -106,6 +117,11 @@ func (v *values) More() (bool, error) {
 
 func (v *values) Decode(pointer any) (goOn bool, err error) {
 	err = v.decode(v.codec, pointer)
+	if v.torn {
+		torn := stream.Truncated(v.offset)
+		torn.Record, torn.Offset = v.record+1, v.offset
+		return false, torn
+	}
 	return v.err == nil, err
 }
 

@@ -86,15 +86,15 @@ func (c Codec) Write(w io.Writer, pointer any) (encodeErr, writeErr error) {
 	}
 	if spare := Spare(w); cap(spare) >= size {
 		t.top.Put(spare[:size], c.mode, pointer)
-		_, err = w.Write(spare[:size])
-		return nil, err
+		return nil, call.Write(w, spare[:size])
 	}
 	buffer := buffers.Get().(*[]byte)
 	if cap(*buffer) < size {
 		*buffer = slices.Grow(*buffer, size)
 	}
 	t.top.Put((*buffer)[:size], c.mode, pointer)
-	if _, err = w.Write((*buffer)[:size]); cap(*buffer) <= call.MostKept {
+	err = call.Write(w, (*buffer)[:size])
+	if cap(*buffer) <= call.MostKept {
 		buffers.Put(buffer)
 	}
 	return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/stream"
 )
 
 // A scanner finds the end of one value and all that is wrong with it, before any of it
@@ -53,7 +54,7 @@ func (s *scanner) read(size uint64) bool {
 		}
 		more := int(min(missing, mostAhead))
 		s.data = slices.Grow(s.data, more)
-		n, err := io.ReadFull(s.source, s.data[had:had+more])
+		n, err := stream.ReadFull(s.source, s.data[had:had+more])
 		s.data, s.readErr = s.data[:had+n], err
 	}
 	return false

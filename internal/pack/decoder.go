@@ -1,10 +1,12 @@
 package pack
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/kiln/kiln"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/pack/engine"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/stream"
@@ -41,8 +43,18 @@ func (d *Decoder) Decode(v any) error {
 	}
 	d.trail.Record++
 	_, err := d.decode(d.config.engine.TypeOf(v), v)
+	if err == errCutOff {
+		d.err = io.ErrUnexpectedEOF
+		return d.err
+	}
 	return err
 }
+
+// errCutOff says that the stream ends within a value. An io.ErrUnexpectedEOF may be the reader's own.
+var errCutOff = errors.New("cut off")
+
+// InputOffset returns the number of bytes that have been passed.
+func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
 
 // await reads until there is an unread byte.
 func (d *Decoder) await() error {
@@ -69,6 +81,9 @@ func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
 	}
 	goOn = true
 	if err = engine.Unmarshal(t, data, v, &d.symbols, &d.config.decoding); err != nil {
+		if user, ok := err.(*core.UserError); ok {
+			err = user.Placed
+		}
 		goOn, err = stream.OnlyMismatches(err), d.placeError(err)
 	}
 	d.pass(len(data))
@@ -118,7 +133,7 @@ func (d *Decoder) frame() ([]byte, error) {
 			return nil, d.placeError(d.scanner.Error(b, flaw))
 		}
 		if err := d.in.Fill(); err == io.EOF {
-			return nil, io.ErrUnexpectedEOF
+			return nil, errCutOff
 		} else if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,16 @@ func (c *Codec) records(r io.Reader) records {
 	return records{NewDecoder(r, c.config), c.pointerType()}
 }
 
-func (r *records) Decode(pointer any) (goOn bool, err error) { return r.decode(r.pointer, pointer) }
+func (r *records) Decode(pointer any) (goOn bool, err error) {
+	goOn, err = r.decode(r.pointer, pointer)
+	if !goOn && err == errCutOff {
+		err = r.Truncated()
+	}
+	return goOn, err
+}
+
+// Truncated returns the error for a stream that ends within the value at hand.
+func (r *records) Truncated() error { return r.placeError(stream.Truncated(r.in.Offset())) }
 
 func (r *records) CallsUser() bool { return r.callsUser(r.pointer) }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"iter"
 
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/place"
 )
 
@@ -37,7 +38,7 @@ func WriteArray[T any](w io.Writer, f ArrayFormat, items iter.Seq[T]) (encodeErr
 			break
 		}
 		if len(output) >= pieceSize && f.InPieces() {
-			if _, err := w.Write(output); err != nil {
+			if err := call.Write(w, output); err != nil {
 				return nil, err
 			}
 			output, sent = output[:0], true
@@ -47,7 +48,7 @@ func WriteArray[T any](w io.Writer, f ArrayFormat, items iter.Seq[T]) (encodeErr
 		output, err = f.Finish(output, trail.Record)
 	}
 	if err == nil {
-		_, err = w.Write(output)
+		err = call.Write(w, output)
 	} else if !sent {
 		return err, nil
 	}

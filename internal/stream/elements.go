@@ -38,6 +38,10 @@ type Document interface {
 	End() error
 	// Error makes an error about the place that reading has come to.
 	Error(kind kiln.Kind, message string) error
+	// Truncated makes the error for input that ends there, as [Truncated] does.
+	Truncated() error
+	// InputOffset returns the number of bytes that have been passed.
+	InputOffset() int64
 
 	// Decode and CallsUser are those of a [Source].
 	Decode(pointer any) (goOn bool, err error)
@@ -54,6 +58,7 @@ type walk struct {
 	path    []string
 	started bool
 	open    []container
+	good    int64 // the end of the last whole element, or of the array's start
 }
 
 type container struct {
@@ -69,19 +74,40 @@ func Elements(d Document, path []string) Source {
 func (w *walk) More() (bool, error) {
 	more, err := w.advance()
 	if err == io.EOF {
-		err = io.ErrUnexpectedEOF
+		err = w.withGoodEnd(w.Truncated())
 	}
 	return more, err
 }
 
+func (w *walk) Decode(pointer any) (goOn bool, err error) {
+	goOn, err = w.Document.Decode(pointer)
+	if !goOn {
+		return false, w.withGoodEnd(err)
+	}
+	w.good = w.InputOffset()
+	return true, err
+}
+
+// withGoodEnd moves a truncation's offset back to where the array can be continued or closed.
+func (w *walk) withGoodEnd(err error) error {
+	if own, ok := err.(*kiln.Error); ok {
+		if torn, ok := own.Err.(*kiln.TruncatedError); ok {
+			torn.Offset = w.good
+		}
+	}
+	return err
+}
+
 func (w *walk) advance() (more bool, err error) {
-	if w.trail.Record = 0; !w.started {
+	w.trail.Record = 0
+	if !w.started {
 		w.started = true
 		if isNull, err := w.descend(); err != nil {
 			return false, err
 		} else if isNull {
 			return false, w.finish()
 		}
+		w.good = w.InputOffset()
 	}
 	if more, err = w.nextItem(0); err != nil {
 		return false, err
@@ -170,7 +196,8 @@ func (w *walk) nextItem(keyLength int) (more bool, err error) {
 	}
 	c := &w.open[last]
 	step := place.Step{Index: c.items, IsKey: c.shape == Map}
-	if c.items++; step.IsKey {
+	c.items++
+	if step.IsKey {
 		step.Key, step.IsKey, err = w.Key(max(keyLength, longestNamedKey))
 		step.InKey = !step.IsKey // which has no spelling
 	}

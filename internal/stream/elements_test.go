@@ -77,7 +77,7 @@ func TestElementsChecksTheDocumentToItsEnd(t *testing.T) {
 		for cut := range data {
 			for end, want := range map[error]error{io.EOF: io.ErrUnexpectedEOF, errBroken: errBroken} {
 				_, errs := collect(c.Elements(io.MultiReader(bytes.NewReader(data[:cut]), iotest.ErrReader(end)), "list"))
-				if len(errs) == 0 || errs[len(errs)-1] != want {
+				if len(errs) == 0 || !errors.Is(errs[len(errs)-1], want) {
 					t.Errorf("cut at %d: got %v, want %v", cut, errs, want)
 				}
 			}

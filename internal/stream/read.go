@@ -27,3 +27,17 @@ func (r progressing) Read(p []byte) (int, error) {
 	}
 	return Read(r.r, p)
 }
+
+// ReadFull fills p. Unlike [io.ReadFull] it returns io.EOF wherever the stream ends too
+// early, so that an io.ErrUnexpectedEOF can only be the reader's own.
+func ReadFull(r io.Reader, p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = Read(r, p[n:])
+		n += more
+	}
+	if n == len(p) {
+		return n, nil
+	}
+	return n, err
+}

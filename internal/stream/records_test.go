@@ -2,6 +2,7 @@ package stream_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"strings"
@@ -69,8 +70,9 @@ func TestAUsersMethodRunsOnceOnAFreshValue(t *testing.T) {
 				t.Errorf("%d calls gave %v, %v", calls, got, errs)
 			}
 		}
-		if err := lastError(t, apiOf[picky](f).Values(bytes.NewReader(f.stream(t, "good", "bad", "good"))), 1); err != io.EOF {
-			t.Errorf("got %v", err)
+		_, errs := collect(apiOf[picky](f).Values(bytes.NewReader(f.stream(t, "good", "bad", "good"))))
+		if len(errs) != 3 || !errors.Is(errs[1], io.EOF) || errs[1] == io.EOF || errs[2] != nil {
+			t.Errorf("got %v", errs)
 		}
 		countPickyCalls()
 	})
@@ -91,12 +93,12 @@ func TestOnlyJSONsDecoderLeavesOutTheRecord(t *testing.T) {
 	})
 }
 
-func TestValuesReturnsBareErrors(t *testing.T) {
+func TestValuesEndsWithACutOrTheReadersError(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		o, c := order{ID: 1, Note: "text", Tags: []string{"é"}}, apiOf[order](f)
 		first, data := len(f.stream(t, o)), f.stream(t, o, o)
 		for cut := first + 1; cut < len(data)-1; cut++ {
-			if err := lastError(t, c.Values(bytes.NewReader(data[:cut])), 1); err != io.ErrUnexpectedEOF {
+			if err := lastError(t, c.Values(bytes.NewReader(data[:cut])), 1); !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("cut at %d: %v", cut, err)
 			}
 			if err := lastError(t, c.Values(io.MultiReader(bytes.NewReader(data[:cut]), iotest.ErrReader(errBroken))), 1); err != errBroken {

@@ -2,7 +2,7 @@ package stream
 
 import "github.com/kiln/kiln"
 
-// Truncated returns the error for a stream that ends within the given record, whose good data ends at offset.
-func Truncated(record, offset int64) *kiln.Error {
-	return &kiln.Error{Kind: kiln.KindSyntax, Record: record, Offset: offset, Err: &kiln.TruncatedError{Offset: offset}}
+// Truncated returns the error, still without its place, for a stream whose good data ends at an offset.
+func Truncated(good int64) *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindSyntax, Err: &kiln.TruncatedError{Offset: good}}
 }

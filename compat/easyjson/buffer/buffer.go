@@ -83,6 +83,9 @@ func (b *Buffer) DumpTo(w io.Writer) (written int, err error) {
 	if len(b.Buf) > 0 {
 		written, err = w.Write(b.Buf)
 	}
+	if err == nil && written < len(b.Buf) {
+		err = io.ErrShortWrite
+	}
 	b.reset()
 	return written, err
 }

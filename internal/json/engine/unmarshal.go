@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
@@ -62,10 +61,8 @@ func describe(t *Type, data []byte, start int, fault *call.Fault) error {
 	}
 	d := t.Describe(fault, steps)
 	if fault.FromUser {
-		err := &core.UserError{Err: fault.Err, Struct: d.Struct, Field: d.Field}
-		if d.Type == reflect.TypeFor[time.Time]() {
-			d.Kind, d.Err, err.Mismatch = kiln.KindTypeMismatch, fault.Err, d.Error
-		}
+		err := core.NewUserError(d.Error)
+		err.Struct, err.Field = d.Struct, d.Field
 		return err
 	}
 	if fault.Found != "" {

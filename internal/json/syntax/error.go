@@ -149,7 +149,7 @@ func (s *Scanner) hint(b []byte) string {
 	case s.state == inHex || s.state == inLiteral:
 		return ""
 	case s.state == finished && (c == '{' || c == '['):
-		return "the input holds more than one value; read them with a Decoder"
+		return SeveralValues
 	case (s.state == wantKey || s.state == wantKeyOrClose) && isLetter(c):
 		return "JSON keys must be in double quotes"
 	}
@@ -188,3 +188,6 @@ var strayText = []struct {
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
+
+// SeveralValues is the hint for input in which another value follows the first.
+const SeveralValues = "the input holds more than one value; read them with a Decoder"

@@ -98,13 +98,13 @@ func checkFirst(t *Type, data []byte, v any, usable bool, symbols *format.Symbol
 
 // Describe returns a *UserError or a *kiln.Error for a fault in well-formed data.
 func Describe(t *Type, data []byte, fault *call.Fault, symbols *format.Symbols, f *format.Format) error {
-	switch {
-	case fault == nil:
+	if fault == nil {
 		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New(f.Name() + ": the input changed while it was being decoded")}
-	case fault.FromUser:
-		return &core.UserError{Err: fault.Err}
 	}
 	d := t.Describe(fault, f.Locate(data[:min(fault.Value, len(data))], orNew(symbols)))
+	if fault.FromUser {
+		return core.NewUserError(d.Error)
+	}
 	if fault.Found != "" {
 		d.Err = fmt.Errorf("%s: cannot decode %s into %v", f.Name(), fault.Found, d.Type)
 	}

@@ -78,11 +78,13 @@ func describe(text []byte, fault *call.Fault, complete bool) error {
 		return nil
 	case fault == nil:
 		return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("xml: the input changed while it was being decoded")}
-	case fault.FromUser:
-		return &core.UserError{Err: fault.Err}
 	}
 	err := wire.ErrorOf(fault)
 	steps, start := syntax.Locate(text, min(fault.Value, len(text)))
 	err.Offset, err.Path = int64(start), place.Path(steps)
+	if fault.FromUser {
+		err.Err = fault.Err
+		return core.NewUserError(err)
+	}
 	return err
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/charset"
+	"github.com/kiln/kiln/internal/excerpt"
+	"github.com/kiln/kiln/internal/stream"
 	"github.com/kiln/kiln/internal/xml/syntax"
 )
 
@@ -22,6 +24,53 @@ type encoding struct {
 	label string
 }
 
+// ebcdic is the start of a declaration in any EBCDIC code page, and ebcdicEnd its last byte.
+const ebcdic, ebcdicEnd = "\x4c\x6f\xa7\x94", 0x6e
+
+// maxDeclaration is how far the end of a declaration in EBCDIC is looked for.
+const maxDeclaration = 256
+
+// open returns the encoding that the input's first bytes state, and the length of its byte order
+// mark. Without a mark it follows XML 1.0, appendix F, which tells how to read a declaration
+// that is not in ASCII. No such start is well-formed in UTF-8, so this is no guess.
+func (e *encoding) open(start []byte) (stated charset.Encoding, mark int) {
+	stated, mark = charset.Marked(start)
+	if mark == 0 && len(start) >= charset.MaxMark {
+		stated = unmarked(start)
+	}
+	e.certain = mark > 0 || stated != charset.UTF8
+	return stated, mark
+}
+
+func unmarked(start []byte) charset.Encoding {
+	if bytes.HasPrefix(start, []byte(ebcdic)) {
+		common, _ := charset.Named("IBM037") // the pages agree on the characters of a declaration
+		declaration, _, _ := bytes.Cut(start[:min(len(start), maxDeclaration)], []byte{ebcdicEnd})
+		text, _ := common.Decode(declaration)
+		declared, _ := charset.Named(string(syntax.Encoding(text)))
+		return declared
+	}
+	switch [...]bool{start[0] == 0, start[1] == 0, start[2] == 0, start[3] == 0} {
+	case [...]bool{false, true, false, true}:
+		return charset.UTF16LE
+	case [...]bool{true, false, true, false}:
+		return charset.UTF16BE
+	case [...]bool{false, true, true, true}:
+		return charset.UTF32LE
+	case [...]bool{true, true, true, false}:
+		return charset.UTF32BE
+	}
+	return charset.UTF8
+}
+
+// showsEncoding reports whether open has enough to go by. It does not wait for more after a tag as short as <a>.
+func showsEncoding(start []byte) bool {
+	if bytes.HasPrefix(start, []byte(ebcdic)) {
+		return len(start) >= maxDeclaration || bytes.IndexByte(start, ebcdicEnd) >= 0
+	}
+	return len(start) >= charset.MaxMark || len(start) >= 2 && start[0] == '<' && start[1] != 0
+}
+
 // declare takes in a declaration, and returns the way to convert what follows, or nil if nothing changes.
 func (e *encoding) declare(declaration []byte, custom Converter) (convert func(io.Reader) (io.Reader, error), err error) {
 	declared := syntax.Encoding(declaration)
@@ -29,20 +78,21 @@ func (e *encoding) declare(declaration []byte, custom Converter) (convert func(i
 		return nil, nil
 	}
 	label := string(declared)
-	known, isKnown := charset.Named(label)
+	named, known := charset.Named(label)
+	current, _ := charset.Named(e.label)
 	switch {
-	case strings.EqualFold(label, e.label):
+	case strings.EqualFold(label, e.label), named == current && named != charset.UTF8:
 		return nil, nil
 	case e.label != "":
-		return nil, fmt.Errorf("encoding %q is declared in input that is in %q", label, e.label)
+		return nil, fmt.Errorf("encoding %s is declared in input that is in %s", excerpt.Quote(label), excerpt.Quote(e.label))
 	case custom != nil:
 		convert = func(r io.Reader) (io.Reader, error) { return openCustom(custom, label, r) }
-	case !isKnown:
-		return nil, fmt.Errorf("encoding %q declared but CharsetReader is nil: only UTF-8, UTF-16, ISO-8859-1 and Windows-1252 need none", label)
-	case known == charset.UTF8 || known.IsUTF16(): // which it cannot be, or the declaration would have been unreadable
+	case !known:
+		return nil, fmt.Errorf("encoding %s declared but CharsetReader is nil, and golang.org/x/text has no decoder of that name", excerpt.Quote(label))
+	case named == charset.UTF8 || named.Wide(): // which it cannot be, or the declaration would have been unreadable
 		return nil, nil
 	default:
-		convert = func(r io.Reader) (io.Reader, error) { return known.NewReader(r), nil }
+		convert = func(r io.Reader) (io.Reader, error) { return named.NewReader(r), nil }
 	}
 	e.label = label
 	return convert, nil
@@ -52,9 +102,9 @@ func openCustom(custom Converter, label string, r io.Reader) (io.Reader, error) 
 	converted, err := custom(label, r)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("opening charset %q: %w", label, err)
+		return nil, fmt.Errorf("opening charset %s: %w", excerpt.Quote(label), err)
 	case converted == nil:
-		return nil, fmt.Errorf("CharsetReader returned no reader for charset %q", label)
+		return nil, fmt.Errorf("CharsetReader returned no reader for charset %s", excerpt.Quote(label))
 	}
-	return converted, nil
+	return stream.Progressing(converted), nil
 }

@@ -24,27 +24,29 @@ type Document struct {
 
 // Open finds the first element of data. Its error is io.EOF if there is none, or a *kiln.Error with an offset in Text.
 func (d *Document) Open(data []byte, maxBytes int64, custom Converter) error {
-	if d.Text = data; int64(len(data)) > maxBytes {
+	d.Text = data
+	if int64(len(data)) > maxBytes {
 		return syntax.TooLong(maxBytes)
 	}
 	if atStartTag(data, 0) && data[1] != 0 {
 		return nil
 	}
-	sniffed, mark := charset.Sniff(data)
-	if d.Root = mark; sniffed.IsUTF16() {
-		d.Text, d.flaw = sniffed.Decode(data[mark:])
-		d.Root = 0
+	var saved encoding
+	stated, mark := saved.open(data)
+	if stated != charset.UTF8 {
+		d.Text, d.flaw = stated.Decode(data[mark:])
 	} else if mark > 0 {
+		d.Root = mark
 		d.Origin.Columns-- // it is a character, but takes no column
 	}
 
-	saved := encoding{certain: mark > 0 || sniffed.IsUTF16()}
 	for c := (syntax.Checker{MaxDepth: 1}); c.Unfinished() || !atStartTag(d.Text, d.Root); {
 		start, p := d.Root, c.Step(d.Text, d.Root)
 		if p.End == syntax.Bad {
 			return d.explain(&c, start)
 		}
-		if d.Root = p.End; p.Kind != syntax.Declaration {
+		d.Root = p.End
+		if p.Kind != syntax.Declaration {
 			continue
 		}
 		convert, err := saved.declare(d.Text[start:p.End], custom)

@@ -16,6 +16,8 @@ type Path struct {
 	names []xml.Name
 	// found counts the wanted elements within the one that holds them now.
 	found int
+	// good is the stream's last offset so far at which a wanted element could have followed.
+	good int64
 	// HadRoot says that an outermost element has been met, and Within that Seek has stopped in a wanted one.
 	HadRoot, Within bool
 }
@@ -51,9 +53,22 @@ func (p *Path) Steps(e *Element) (steps []place.Step) {
 }
 
 // Seek finds the next element of a path, and skips all others. Text outside any element is an error.
+// The cause of an error for a stream that ends too early is a [kiln.TruncatedError].
 func (r *Reader) Seek(e *Element, path *Path) error {
+	err := r.seek(e, path)
+	if own := r.Own(err); own != nil && r.cut {
+		own.Err = &kiln.TruncatedError{Offset: path.good, Err: own.Err}
+	}
+	return err
+}
+
+func (r *Reader) seek(e *Element, path *Path) error {
+	r.begin()
 	for {
 		depth := r.checker.Depth()
+		if depth == len(path.names)-1 && !r.checker.Unfinished() {
+			path.good = r.sourceOffset()
+		}
 		p, err := r.next()
 		switch {
 		case err != nil:
@@ -99,7 +114,8 @@ func (r *Reader) follow(e *Element, path *Path, p syntax.Piece, depth int) (foun
 	if !matches || isLast || p.Empty {
 		r.Namespaces.Leave(depth)
 	}
-	switch path.HadRoot = true; {
+	path.HadRoot = true
+	switch {
 	case matches && isLast:
 		err = r.take(e, p, depth)
 		path.found, path.Within = path.found+1, err != nil
@@ -118,5 +134,7 @@ func (r *Reader) follow(e *Element, path *Path, p syntax.Piece, depth int) (foun
 
 // NoElement returns the error for a stream that has ended without an element.
 func (r *Reader) NoElement() error {
-	return r.fail(syntax.Errorf(0, "the input has no element: %w", io.ErrUnexpectedEOF))
+	err := syntax.Errorf(0, "the input has no element: %w", io.ErrUnexpectedEOF)
+	err.Err = &kiln.TruncatedError{Err: err.Err}
+	return r.fail(err)
 }

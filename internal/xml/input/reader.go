@@ -25,10 +25,15 @@ type Reader struct {
 	base     place.Position
 	begun    bool
 	encoding encoding
-	limits   kiln.Limits
-	checker  syntax.Checker
-	err      error
-	own      *kiln.Error // err, if it was made here
+	// converted, if not nil, is what the buffer reads, from the offset unconverted in the stream.
+	converted   io.Reader
+	unconverted int64
+
+	limits  kiln.Limits
+	checker syntax.Checker
+	err     error
+	own     *kiln.Error // err, if it was made here
+	cut     bool        // own says that the stream ends too early
 
 	// empty is the name of an element such as <a/> whose start has been a token, but not yet its end.
 	empty []byte
@@ -72,10 +77,12 @@ func (r *Reader) fill() (more bool, err error) {
 	if int64(len(r.buffer.Unread())) > r.limits.MaxBytes {
 		return false, r.fail(syntax.TooLong(r.limits.MaxBytes))
 	}
+	r.sourceOffset() // which lets a converting reader drop what has been passed
 	if err = r.buffer.Fill(); err == nil || err == io.EOF {
 		return err == nil, nil
 	}
-	if _, ok := errors.AsType[*charset.Error](err); ok {
+	if bad, ok := errors.AsType[*charset.Error](err); ok {
+		r.cut = bad.Cut
 		return false, r.fail(syntax.Errorf(len(r.buffer.Unread()), "%w", err))
 	}
 	r.err = err
@@ -102,6 +109,7 @@ func (r *Reader) step(i int) (p syntax.Piece, err error) {
 		return syntax.Piece{Kind: syntax.TextToken, End: len(b)}, nil // no > can follow now
 	}
 	if err := r.checker.Explain(b, i, !more); err != nil {
+		r.cut = !more
 		return p, r.fail(err)
 	}
 	r.err = io.EOF
@@ -110,30 +118,44 @@ func (r *Reader) step(i int) (p syntax.Piece, err error) {
 
 // next passes the piece that the unread bytes start with. It must then be consumed.
 func (r *Reader) next() (syntax.Piece, error) {
-	if !r.begun {
-		r.begin()
-	}
+	r.begin()
 	if r.err != nil {
 		return syntax.Piece{}, r.err
 	}
 	return r.step(0)
 }
 
+// begin finds the encoding, the first time that it is called.
 func (r *Reader) begin() {
+	if r.begun {
+		return
+	}
 	r.begun = true
 	for more := true; more && !showsEncoding(r.buffer.Unread()); {
 		more, _ = r.fill()
 	}
-	sniffed, mark := charset.Sniff(r.buffer.Unread())
-	r.encoding.certain = mark > 0 || sniffed.IsUTF16()
-	if r.buffer.ConsumeInvisible(mark); sniffed.IsUTF16() {
-		r.buffer = new(stream.NewTextBuffer(sniffed.NewReader(rest{r.buffer})))
+	stated, mark := r.encoding.open(r.buffer.Unread())
+	r.buffer.ConsumeInvisible(mark)
+	if stated != charset.UTF8 {
+		r.convert(stated.NewReader(rest{r.buffer}))
 	}
 }
 
-// showsEncoding does not wait for more after a tag as short as <a>.
-func showsEncoding(start []byte) bool {
-	return len(start) >= charset.SniffLen || len(start) >= 2 && start[0] == '<' && start[1] != 0
+// convert goes on with text, which is the unread input in UTF-8.
+func (r *Reader) convert(text io.Reader) {
+	r.converted, r.unconverted = text, r.buffer.Offset()
+	r.buffer = new(stream.NewTextBuffer(text))
+}
+
+// sourceOffset returns how many of the stream's own bytes have been passed, or -1 if a Converter hides that.
+func (r *Reader) sourceOffset() int64 {
+	switch text := r.converted.(type) {
+	case nil:
+		return r.buffer.Offset()
+	case *charset.Reader:
+		return r.unconverted + text.Offset(r.buffer.Unread())
+	}
+	return -1
 }
 
 // consume ends a piece that next has returned, which is no start tag.
@@ -149,13 +171,15 @@ func (r *Reader) consume(p syntax.Piece) error {
 	if err != nil {
 		return r.fail(syntax.Errorf(0, "%w", err))
 	}
-	if r.buffer.Consume(p.End); convert != nil {
+	r.buffer.Consume(p.End)
+	if convert != nil {
 		base := r.Position()
 		converted, err := convert(rest{r.buffer})
 		if err != nil {
 			return r.fail(syntax.Errorf(0, "%w", err))
 		}
-		r.base, r.buffer = base, new(stream.NewTextBuffer(converted))
+		r.base = base
+		r.convert(converted)
 	}
 	return nil
 }
@@ -196,7 +220,8 @@ func (r *Reader) extend(i, depth int) (end int, err error) {
 func (r *Reader) discard(depth int) error {
 	for r.checker.Depth() > depth {
 		end, ok := r.checker.Pass(r.buffer.Unread(), 0, depth)
-		if r.buffer.Consume(end); ok {
+		r.buffer.Consume(end)
+		if ok {
 			break
 		}
 		p, err := r.step(0)

@@ -88,14 +88,29 @@ func instruction(b []byte, i int, inElement bool) (kind Kind, end int) {
 	if version := parameter(content, "version="); len(version) > 0 && string(version) != "1.0" {
 		return Declaration, Bad
 	}
-	if label := Encoding(content); inElement && len(label) > 0 && !bytes.EqualFold(label, []byte("utf-8")) {
+	if label := parameter(content, "encoding="); inElement && len(label) > 0 && !bytes.EqualFold(label, []byte("utf-8")) {
 		return Declaration, Bad
 	}
 	return Declaration, end
 }
 
 // Encoding returns the encoding that a declaration names, if any.
-func Encoding(declaration []byte) []byte { return parameter(declaration, "encoding=") }
+// Unlike encoding/xml it allows white space around the equals sign (XML 1.0, production 25).
+func Encoding(declaration []byte) []byte {
+	if label := parameter(declaration, "encoding="); label != nil {
+		return label
+	}
+	_, rest, _ := bytes.Cut(declaration, []byte("encoding"))
+	rest, found := bytes.CutPrefix(rest[SkipSpace(rest, 0):], []byte("="))
+	rest = rest[SkipSpace(rest, 0):]
+	if !found || len(rest) == 0 || rest[0] != '"' && rest[0] != '\'' {
+		return nil
+	}
+	if label, _, closed := bytes.Cut(rest[1:], rest[:1]); closed {
+		return label
+	}
+	return nil
+}
 
 // parameter is as loose as encoding/xml: it takes the first quoted text that directly follows key.
 func parameter(text []byte, key string) []byte {

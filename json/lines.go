@@ -1,0 +1,134 @@
+package json
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/json/syntax"
+)
+
+// readsLines reports whether the next value is a line, which it is not within brackets that Token has opened.
+func (d *Decoder) readsLines() bool { return d.config.lines && len(d.tokens.outer) == 0 }
+
+// decodeLine is decodeValue for [Options.LineDelimited]. Framing by the line break alone
+// keeps a line that lacks its closing bracket from swallowing the good ones after it.
+func (d *Decoder) decodeLine(t *engine.Type, v any) (goOn bool, err error) {
+	if t != nil && t.CallsUser {
+		d.in.KeepPrivate()
+	}
+	before := d.in.Offset()
+	if d.err = d.peekRecord(); d.err != nil {
+		return false, d.err
+	}
+	var line []byte
+	var last bool
+	if line, last, d.err = d.frameLine(); d.err != nil {
+		return false, d.err
+	}
+	if !d.fits(len(line)) {
+		err = d.placeError(engine.TooLong(d.config.decoding.MaxBytes), nil)
+		d.err = d.dropLine()
+		return d.err != io.EOF, err
+	}
+	if first := firstOfJoined(line); first != syntax.Bad {
+		d.lineEnd = d.in.Offset() + int64(len(line))
+		line = line[:first]
+	} else if last && d.isCutOff(line) {
+		d.err = d.withinValue(io.EOF)
+		return false, d.err
+	}
+	goOn, err = d.passLine(line, before, engine.Unmarshal(t, line, 0, v, &d.config.decoding))
+	d.in.Trim()
+	return goOn, err
+}
+
+// frameLine reads to the end of a line, and returns it unconsumed and without its line break.
+// Of a line that passes MaxBytes it may return only the start. last says that the stream ends without a break.
+func (d *Decoder) frameLine() (line []byte, last bool, err error) {
+	for searched := int(max(d.lineEnd-d.in.Offset(), 0)); ; {
+		b := d.in.Unread()
+		if end := bytes.IndexByte(b[searched:], '\n'); end >= 0 {
+			return trimReturn(b[:searched+end]), false, nil
+		}
+		if line = trimReturn(b); !d.fits(len(line)) {
+			return line, false, nil
+		}
+		searched = len(b)
+		if err := d.in.Fill(); err == io.EOF {
+			return d.in.Unread()[:len(line)], true, nil
+		} else if err != nil {
+			return nil, false, err
+		}
+	}
+}
+
+func trimReturn(line []byte) []byte { return bytes.TrimSuffix(line, []byte("\r")) }
+
+// firstOfJoined returns the length of the object or array that a line starts with, if another
+// follows it, as where something was appended to a file without a last line break. Else it returns syntax.Bad.
+func firstOfJoined(line []byte) int {
+	if !opensContainer(line[0]) {
+		return syntax.Bad
+	}
+	end := new(syntax.Framer).Find(line)
+	if end == syntax.Bad || !opensContainer(syntax.At(line, syntax.SkipLayout(line, end))) {
+		return syntax.Bad
+	}
+	return end
+}
+
+// plainLineLength returns the length of the line that b starts with, or syntax.Bad if it must be left to decodeLine.
+func (d *Decoder) plainLineLength(b []byte) int {
+	if d.in.Offset() < d.lineEnd || syntax.At(b, 0) == syntax.ByteOrderMark[0] {
+		return syntax.Bad
+	}
+	line, _, complete := bytes.Cut(b, []byte("\n"))
+	if !complete || firstOfJoined(line) != syntax.Bad {
+		return syntax.Bad
+	}
+	return len(trimReturn(line))
+}
+
+// dropLine consumes the rest of a line of any length.
+func (d *Decoder) dropLine() error {
+	for {
+		b := d.in.Unread()
+		if end := bytes.IndexByte(b, '\n'); end >= 0 {
+			d.in.Consume(end)
+			return nil
+		}
+		d.in.Consume(len(b))
+		if err := d.in.Fill(); err != nil {
+			return err
+		}
+	}
+}
+
+// isCutOff reports whether b is the start of a value, and not all of one.
+func (d *Decoder) isCutOff(b []byte) bool {
+	d.resetScanner()
+	end, malformed := d.scanner.Scan(b)
+	return end == syntax.Bad && malformed == nil && !d.scanner.EndsInNumber()
+}
+
+// passLine is pass for a line, which is consumed whatever is wrong with it.
+func (d *Decoder) passLine(line []byte, before int64, err error) (goOn bool, _ error) {
+	own, _ := err.(*kiln.Error)
+	if own != nil {
+		explainSecondValue(own)
+	}
+	if err != nil {
+		err = d.valueError(err, line, before)
+	}
+	d.in.Consume(len(line))
+	return own == nil || own.Kind != kiln.KindUsage, err
+}
+
+// explainSecondValue replaces Unmarshal's advice on input that holds several values.
+func explainSecondValue(err *kiln.Error) {
+	if malformed, ok := err.Err.(*syntax.Error); ok && malformed.Hint == syntax.SeveralValues {
+		malformed.Hint = "with Options.LineDelimited, only objects and arrays may share a line"
+	}
+}
