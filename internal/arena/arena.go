@@ -5,7 +5,7 @@ package arena
 
 import "sync/atomic"
 
-// BlockSize is the most that one retained string or slice can keep alive beyond itself.
+// BlockSize is the size of the largest block.
 const BlockSize = 4096
 
 // mostKept bounds the working space, in bytes, that an arena keeps between calls.
@@ -19,6 +19,8 @@ type Arena struct {
 	Text
 	// Input is the length of the call's input, if it has one.
 	Input int
+	// fullBudget is what Budget would be had nothing been spent since the first epoch began.
+	fullBudget int64
 
 	stacks   []*stack // by slot number
 	used     []int32  // the numbers of those that the current call has touched

@@ -8,11 +8,40 @@ type ledger struct {
 	lastTotal, lastInput int
 	spilled              bool // the open slice stands in working space
 
+	epoch Epoch // of the block
+	// epochStart is what total was when that began. recent is how many elements the epoch before it cut, or 0.
+	epochStart, recent int
+
 	size  int // of an element
 	stack *stack
 }
 
-func (g *ledger) endCall(a *Arena) { g.lastTotal, g.lastInput, g.total = g.total, a.Input, 0 }
+func (g *ledger) endCall(a *Arena) {
+	if a.Share {
+		g.epochStart -= g.total
+	} else {
+		g.epoch, g.epochStart, g.recent = 0, 0, 0
+	}
+	g.lastTotal, g.lastInput, g.total = g.total, a.Input, 0
+}
+
+// retire gives up the block, whose epoch has ended.
+//
+//go:noinline
+func (g *ledger) retire(a *Arena) {
+	if g.total > g.epochStart {
+		g.recent = g.total - g.epochStart
+	}
+	g.epoch, g.epochStart, g.used = a.Epoch(), g.total, 0
+}
+
+// warranted bounds a block's spare elements by what an epoch has used, since the rest is lost when this one ends.
+func (g *ledger) warranted(spare int) int {
+	if g.recent == 0 {
+		return spare
+	}
+	return min(spare, max(g.recent, g.total-g.epochStart))
+}
 
 // blockRoom leaves a word free, which the allocator adds to large blocks that hold pointers.
 const blockRoom = BlockSize - 8
@@ -32,13 +61,13 @@ func (g *ledger) upToBlock(count int) int {
 //go:noinline
 func (g *ledger) expected(a *Arena) int {
 	if a.Share {
-		return g.upToBlock(blockRoom)
+		return g.warranted(g.upToBlock(blockRoom))
 	}
 	total := g.lastTotal
 	if a.Input < g.lastInput {
 		total = int(int64(total) * int64(a.Input) / int64(g.lastInput))
 	}
-	return g.upToBlock(max(0, total-g.total))
+	return g.warranted(g.upToBlock(max(0, total-g.total)))
 }
 
 // nextBlock returns the size of the block for a slice of n elements, which have been added to total.
@@ -47,21 +76,33 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 	case n > most/2:
 		return n
 	case a.Share:
-		return most
+		return min(most, n+g.warranted(most))
 	case g.total > g.lastTotal:
 		// With nothing to go by, the first slice is exact and blocks grow with their use.
-		return min(most, n+min(g.total-n, ahead))
+		return min(most, n+g.warranted(min(g.total-n, ahead)))
 	default:
 		return min(most, n+min(g.expected(a), ahead))
 	}
 }
 
+const leastScratch = 256 // bytes
+
 // nextScratch returns the length of working space that must grow to hold n elements, and counts it.
 //
 //go:noinline
 func (g *ledger) nextScratch(a *Arena, had, n int) int {
-	const least = 256 // bytes
-	length := max(n, 2*had, least/max(g.size, 1))
+	length := max(n, 2*had, leastScratch/max(g.size, 1))
 	a.kept += (length - had) * g.size
 	return length
+}
+
+// nextChunk decides how full working space goes on, for a slice that has some elements
+// of a size so far. It returns 0 while the arena can keep twice that space, which is then
+// best. Otherwise it returns the length of a further chunk, so that none is copied or left behind.
+func (a *Arena) nextChunk(full, elements, size int) int {
+	if full*size <= mostKept-a.kept {
+		return 0
+	}
+	a.kept = mostKept + 1 // so that the next call starts afresh
+	return max(elements/4, leastScratch/max(size, 1), 1)
 }

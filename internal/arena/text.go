@@ -13,6 +13,7 @@ func (t *Text) Copy(b []byte, ahead int) string {
 	}
 	if len(b) > t.Free() {
 		if len(b) > LongestShared {
+			t.Budget -= int64(len(b))
 			return string(b)
 		}
 		t.Refill(len(b), ahead)

@@ -10,6 +10,8 @@ type Text struct {
 	// Block[Used:] is free. A caller may write there, and then call Cut.
 	Block []byte
 	Used  int
+	// Budget is how many bytes the call may still allocate. Those that are Used have yet to be taken from it.
+	Budget int64
 	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
 	Share bool
 
@@ -35,6 +37,7 @@ func (t *Text) Refill(need, ahead int) {
 	if t.staging == nil {
 		t.staging = make([]byte, BlockSize)
 	}
+	t.Budget -= int64(t.Used)
 	t.Block, t.Used = t.staging[:t.blockFor(need, ahead)], 0
 	t.strings.Reset()
 	t.strings.Grow(len(t.Block))

@@ -9,6 +9,8 @@ type Text struct {
 	// Block[Used:] is free. A caller may write there, and then call Cut.
 	Block []byte
 	Used  int
+	// Budget is how many bytes the call may still allocate. Those that are Used have yet to be taken from it.
+	Budget int64
 	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
 	Share bool
 }
@@ -32,7 +34,9 @@ func (t *Text) Take16(b []byte, i int, n uint8) string {
 func (t *Text) Refill(need, ahead int) {
 	const leastUncleared = 1024 // below which clearing costs less than avoiding it
 	size := t.blockFor(need, ahead)
-	if t.Used = 0; size < leastUncleared {
+	t.Budget -= int64(t.Used)
+	t.Used = 0
+	if size < leastUncleared {
 		t.Block = make([]byte, size)
 	} else {
 		t.Block = mem.Uncleared(size)[:size]

@@ -6,16 +6,20 @@ import "reflect"
 type Values struct {
 	slice reflect.Value // addressable, with its length at its capacity
 	stack *stack
+
+	// Add has used this many elements of slice, after all of those in chunks.
+	used, chunked int
+	chunks        []reflect.Value
 }
 
 func (*Values) endCall(*Arena) {}
 
-// openValues returns working space of a slice type. It must be ended by Discard, innermost first.
+// openValues returns working space of a slice type. It must be ended by Close or Discard, innermost first.
 func openValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
 	s := a.enter(slot)
 	v, _ := s.levels[s.open].(*Values)
 	if v == nil {
-		v = &Values{reflect.New(sliceType).Elem(), s}
+		v = &Values{slice: reflect.New(sliceType).Elem(), stack: s}
 		s.levels[s.open] = v
 	}
 	s.open++
@@ -25,18 +29,37 @@ func openValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
 // At returns element n. Asking for a new one may move the others.
 func (v *Values) At(a *Arena, n int) reflect.Value {
 	if had := v.slice.Len(); n >= had {
-		v.slice.Grow(n + 1 - had)
+		v.slice.Grow(max(n+1-had, had+1))
 		v.slice.SetLen(v.slice.Cap())
 		a.kept += (v.slice.Len() - had) * int(v.slice.Type().Elem().Size())
 	}
 	return v.slice.Index(n)
 }
 
-// CopyTo makes a slice with no capacity hold the first n elements.
-func (v *Values) CopyTo(slice reflect.Value, n int) {
-	slice.Grow(n)
-	slice.SetLen(n)
-	reflect.Copy(slice, v.slice)
+// Add returns the next element of a slice, as a [List] gathers it. It may move the others.
+func (v *Values) Add(a *Arena) reflect.Value {
+	if v.used == v.slice.Len() && v.used > 0 {
+		if length := a.nextChunk(v.used, v.chunked+v.used, int(v.slice.Type().Elem().Size())); length > 0 {
+			v.chunks = append(v.chunks, v.slice.Slice(0, v.used))
+			v.chunked, v.used = v.chunked+v.used, 0
+			v.slice.Set(reflect.MakeSlice(v.slice.Type(), length, length))
+		}
+	}
+	v.used++
+	return v.At(a, v.used-1)
+}
+
+// Close makes a slice with no capacity hold the elements that were added, and ends their use.
+func (v *Values) Close(slice reflect.Value) {
+	slice.Grow(v.chunked + v.used)
+	slice.SetLen(v.chunked + v.used)
+	rest := slice
+	for _, chunk := range v.chunks {
+		rest = rest.Slice(reflect.Copy(rest, chunk), rest.Len())
+	}
+	reflect.Copy(rest, v.slice)
+	v.Discard(v.used)
+	v.chunks, v.chunked, v.used = nil, 0, 0
 }
 
 // Discard ends the use of the first n elements.

@@ -12,8 +12,6 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/excerpt"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/tokens"
 )
 
@@ -27,21 +25,17 @@ type DecodeOptions struct {
 	Recycle               bool
 	// Transient says that the input is a stream's buffer, into which not even a nocopy string may point.
 	Transient bool
-	// MayAlias says that ZeroCopy was asked for, even where it is off, so the destination's bytes may be another call's input.
-	MayAlias bool
 }
 
 // MakeTransient fits the options for input that will be overwritten.
 func (o *DecodeOptions) MakeTransient() {
-	o.MayAlias = o.MayAlias || o.ZeroCopy
 	o.ZeroCopy, o.Transient = false, true
 }
 
 // Decoding is the state of one decoding call.
 type Decoding struct {
-	Depth  int   // containers that may still be opened
-	memory int64 // bytes that may still be allocated
-	Arena  arena.Arena
+	Depth int // containers that may still be opened
+	Arena arena.Arena
 
 	Options DecodeOptions
 	// End is a position at which every primitive gives up. It is returned once Stopped is set.
@@ -97,20 +91,24 @@ func (d *Decoding) Has(options *DecodeOptions) bool { return d.Options.Seal.IsCo
 // Configure sets the options of the calls to come.
 func (d *Decoding) Configure(options *DecodeOptions) {
 	d.Options = *options
-	d.Options.MayAlias = options.MayAlias || options.ZeroCopy
 	d.Options.Seal.CopiedFrom(&options.Seal)
 }
 
 // Start begins a call on input of some length.
 func (d *Decoding) Start(input, end int) {
-	d.Depth, d.memory = d.Options.MaxDepth, d.Options.MaxMemory
+	d.Depth = d.Options.MaxDepth
+	d.Arena.Begin(d.Options.MaxMemory)
 	d.Arena.Input, d.End, d.Discriminator = input, end, -1
 }
 
 // Finish ends a call, and returns its fault.
 func (d *Decoding) Finish() *Fault {
 	fault := d.Fault
-	if d.Arena.EndText(); d.Arena.Touched() {
+	if d.Arena.Overdrawn() && !d.Stopped { // by text or boxes that no Charge has followed
+		fault = new(d.memoryFault(0))
+	}
+	d.Arena.EndText()
+	if d.Arena.Touched() {
 		d.Arena.EndCall()
 	}
 	if fault != nil || d.Stopped || d.Ends != nil {
@@ -199,58 +197,6 @@ func (d *Decoding) Require(i int, seen []bool, keys []string) {
 	d.Note(Fault{Kind: kiln.KindMissingField, At: i, Value: i, Err: errors.New(what + strings.Join(missing, ", "))})
 }
 
-// Charge counts size bytes against MaxMemory, and reports whether they are allowed.
-func (d *Decoding) Charge(size int) bool {
-	d.memory -= int64(size)
-	return d.memory >= 0
-}
-
-// ChargeMap counts what the runtime adds to a new map for the value at i: its header
-// and, unless it stays empty, a first group of eight entries. Beyond MaxMemory it gives up, and reports false.
-func (d *Decoding) ChargeMap(i, entrySize int, filled bool) bool {
-	const header, group, largestInPlace = 48, 8, 256
-	if d.memory -= header; filled {
-		d.memory -= int64(group + (group-1)*min(entrySize, largestInPlace))
-	}
-	if d.memory < 0 {
-		d.OutOfMemory(i)
-	}
-	return d.memory >= 0
-}
-
-// Affords is Charge, except that it counts nothing where it reports false.
-func (d *Decoding) Affords(size int64) bool {
-	if size > d.memory {
-		return false
-	}
-	d.memory -= size
-	return true
-}
-
-// Embed makes sure that an embedded pointer is not nil.
-func Embed[E any](d *Decoding, i int, p **E) int {
-	if *p == nil {
-		if *p = new(E); !d.Charge(mem.SizeOf[E]()) {
-			return d.OutOfMemory(i)
-		}
-	}
-	return i
-}
-
-// ChargeEach is Charge for count things of one size.
-func (d *Decoding) ChargeEach(count, size int) bool {
-	if count > 1<<24 && size > 0 && int64(count) > d.memory/int64(size) { // the product might overflow
-		return false
-	}
-	d.memory -= int64(count) * int64(size)
-	return d.memory >= 0
-}
-
-// OutOfMemory gives up at the value for which Charge has failed.
-func (d *Decoding) OutOfMemory(i int) int {
-	return d.Stop(Fault{Kind: kiln.KindLimit, At: i, Value: i, Err: errors.New(limit.Memory(d.Options.MaxMemory))})
-}
-
 // Hop counts steps, through interfaces and the like, that consume no input. It
 // reports whether there are so many within each other that they must form a cycle.
 func (d *Decoding) Hop(steps int) (cyclic bool) {
@@ -267,9 +213,10 @@ func (d *Decoding) Cyclic(i int) int {
 }
 
 // Remember records where a container ends, if it is large enough to be worth that.
+// Beyond MaxMemory it does not, and the next Charge ends the call.
 func (d *Decoding) Remember(start, end int) {
 	const least = 128
-	if end-start < least {
+	if end-start < least || !d.Charge(GrowingEntryCost(2*8)) {
 		return
 	}
 	if d.Ends == nil {

@@ -62,7 +62,7 @@ var gatesKeptOpen bool
 func KeepGatesOpen() { gatesKeptOpen = true }
 
 // smallDepth and smallMemory are the most that a small message can take of those limits.
-const smallDepth, smallMemory = 2, 16 * MostSmall
+const smallDepth, smallMemory = 2, 32 * MostSmall
 
 // AllowsSmall reports whether a small function may write under a MaxDepth.
 func AllowsSmall(maxDepth int) bool { return maxDepth >= smallDepth }

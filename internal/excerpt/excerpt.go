@@ -25,6 +25,14 @@ func Of[T ~string | ~[]byte](text T) string {
 	return string(text[:boundary(text, MaxText)]) + ellipsis
 }
 
+// Number is [Of] for a number, which is kept whole up to a length that any float64 stays within when it is written out.
+func Number[T ~string | ~[]byte](digits T) string {
+	if len(digits) <= 4*MaxText {
+		return string(digits)
+	}
+	return Of(digits)
+}
+
 // Quote returns [Of] text as a Go string literal.
 func Quote[T ~string | ~[]byte](text T) string { return strconv.Quote(Of(text)) }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/loan"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/schema"
@@ -95,9 +96,9 @@ func GetBytes[S ~[]byte](b []byte, m Mode, p Prefix, s *S) []byte {
 	length, b := GetLength(b, m, p)
 	switch data := b[:length:length]; {
 	case m&(ZeroCopy|Transient) == ZeroCopy && length > 0:
-		*s = data
+		*s = loan.Lend(data)
 	case m&Recycle != 0:
-		*s = append((*s)[:0], data...)
+		*s = append(loan.Writable([]byte(*s))[:0], data...)
 	case length == 0:
 		*s = nil
 	default:

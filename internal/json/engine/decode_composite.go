@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/json/wire"
 	"github.com/kiln/kiln/internal/schema"
@@ -71,7 +72,7 @@ type sliceDecoder struct {
 func newSliceDecoder(c *compiler, n *schema.Node) *sliceDecoder {
 	t := schema.ReflectType(n.Type)
 	s := &sliceDecoder{elem: c.DecoderOf(n.Elem), elemSize: int(t.Elem().Size()), bytes: n.ReadsBytes(), empty: reflect.MakeSlice(t, 0, 0)}
-	if !n.Elem.HoldsUnmarshaler() {
+	if !n.Elem.HoldsUnmarshaler() && !s.bytes {
 		s.space = arena.NewTemporary(t.Elem())
 	}
 	return s
@@ -80,6 +81,9 @@ func newSliceDecoder(c *compiler, n *schema.Node) *sliceDecoder {
 func (s *sliceDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 	if s.bytes && wire.IsString(d, i) {
 		return wire.DecodeBytes(d, i, "", v)
+	}
+	if s.bytes {
+		v.SetBytes(wire.OwnBytes(d, i, v.Bytes()))
 	}
 	i, opened := wire.OpenArray(d, i)
 	switch {
@@ -102,27 +106,25 @@ func (s *sliceDecoder) gather(d *wire.Decoder, i int, v reflect.Value) int {
 	a := &wire.Decoding(d).Arena
 	space, n := s.space.Open(a), 0
 	for more := true; more; i, more = wire.NextElement(d, i) {
-		if !wire.Decoding(d).Charge(s.elemSize) {
+		if !wire.Decoding(d).ChargeGathered(n, s.elemSize) {
 			i = wire.Decoding(d).OutOfMemory(i)
 			break
 		}
-		i = (*s.elem)(d, i, space.At(a, n))
+		i = (*s.elem)(d, i, space.Add(a))
 		n++
 	}
-	space.CopyTo(v, n)
-	space.Discard(n)
+	space.Close(v)
 	return i
 }
 
 func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
 	n := 0
 	for more := true; more; i, more = wire.NextElement(d, i) {
-		if !wire.Decoding(d).Charge(s.elemSize) {
+		if !wire.Decoding(d).ChargeAppended(n, s.elemSize) {
 			return wire.Decoding(d).OutOfMemory(i)
 		}
 		if n == v.Len() {
-			v.Grow(1)
-			v.SetLen(n + 1)
+			call.ExtendValue(v)
 		}
 		if wire.DecodingLayer(d).Rules.FreshElements {
 			v.Index(n).SetZero()
@@ -184,7 +186,7 @@ func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int 
 		v.Set(reflect.MakeMap(m.typ))
 		wire.Decoding(d).ChargeMap(i, m.entrySize, true)
 	}
-	return m.decodeEntry(d, i, v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), nil)
+	return m.decodeEntry(d, i, v.Len(), v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), nil)
 }
 
 func (m *mapDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
@@ -199,24 +201,27 @@ func (m *mapDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 	}
 	var seen wire.KeySet
 	if m.keys == nil {
-		for more := true; more; i, more = wire.NextMember(d, i) {
-			i = m.decodeEntry(d, i, v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), &seen)
+		for n, more := 0, true; more; n++ {
+			i = m.decodeEntry(d, i, n, v, reflect.New(m.typ.Key()).Elem(), reflect.New(m.typ.Elem()).Elem(), &seen)
+			i, more = wire.NextMember(d, i)
 		}
 		return i
 	}
 	a := &wire.Decoding(d).Arena
 	keySpace, valueSpace := m.keys.Open(a), m.values.Open(a)
 	key, value := keySpace.At(a, 0), valueSpace.At(a, 0)
-	for more := true; more; i, more = wire.NextMember(d, i) {
+	for n, more := 0, true; more; n++ {
 		value.SetZero()
-		i = m.decodeEntry(d, i, v, key, value, &seen)
+		i = m.decodeEntry(d, i, n, v, key, value, &seen)
+		i, more = wire.NextMember(d, i)
 	}
 	keySpace.Discard(1)
 	valueSpace.Discard(1)
 	return i
 }
 
-func (m *mapDecoder) decodeEntry(d *wire.Decoder, at int, v, key, value reflect.Value, seen *wire.KeySet) int {
+// decodeEntry reads the member at a position, which is the nth of its map.
+func (m *mapDecoder) decodeEntry(d *wire.Decoder, at, n int, v, key, value reflect.Value, seen *wire.KeySet) int {
 	plain, start := m.node.DecodeKey == schema.StringKey, 0
 	if plain {
 		var text string
@@ -225,7 +230,7 @@ func (m *mapDecoder) decodeEntry(d *wire.Decoder, at int, v, key, value reflect.
 	} else {
 		start = wire.SkipKey(d, at)
 	}
-	if !wire.Decoding(d).Charge(m.entrySize) {
+	if !wire.Decoding(d).ChargeEntry(n, m.entrySize) {
 		return wire.Decoding(d).OutOfMemory(start)
 	}
 	end := (*m.elem)(d, start, value)

@@ -163,10 +163,11 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeFunc) decodeFun
 			v.Set(reflect.MakeMap(t))
 		}
 		var key, value reflect.Value
-		for more := opened == wire.Filled; more; i, more = wire.NextMember(d, i) {
-			if !state.Charge(int(t.Key().Size() + t.Elem().Size())) {
+		for count, more := 0, opened == wire.Filled; more; i, more = wire.NextMember(d, i) {
+			if !state.ChargeEntry(count, int(t.Key().Size()+t.Elem().Size())) {
 				return state.OutOfMemory(i)
 			}
+			count++
 			if !key.IsValid() || !reusable {
 				key, value = reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 			}

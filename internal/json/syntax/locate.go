@@ -48,7 +48,7 @@ func Locate(b []byte) []place.Step {
 		case f.keyEnd != 0:
 			key := b[f.keyStart:f.keyEnd]
 			if At(key, 0) == '"' {
-				key = Text(key)
+				key = Excerpt(key)
 			}
 			steps = append(steps, place.Step{Key: string(key), IsKey: true, Container: f.container})
 		}

@@ -1,9 +1,8 @@
 package syntax
 
 import (
-	"strconv"
-
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // CheckText returns the first invalid UTF-8 or lone surrogate in the strings of well-formed b, or nil.
@@ -58,5 +57,5 @@ func FindDuplicateKey(b []byte) (at int, key string) {
 
 // DuplicateKey words the finding of a repeated key.
 func DuplicateKey(key string) string {
-	return "json: duplicate key " + strconv.Quote(key) + ", which Options.RejectDuplicateKeys forbids"
+	return "json: duplicate key " + excerpt.Quote(key) + ", which Options.RejectDuplicateKeys forbids"
 }

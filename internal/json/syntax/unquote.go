@@ -47,11 +47,48 @@ func appendSound(dst, b []byte, i int) (_ []byte, end, flaw int) {
 // Text returns the text of a well-formed string, given with its quotes.
 // It is a part of quoted where nothing needs changing, and new memory otherwise.
 func Text(quoted []byte) []byte {
-	inner := quoted[1 : len(quoted)-1 : len(quoted)-1]
-	if simd.IndexSpecial(inner) == len(inner) && utf8.Valid(inner) {
-		return inner
+	size, plain := TextSize(quoted)
+	if plain {
+		return quoted[1 : 1+size : 1+size]
 	}
-	text, _ := AppendUnquoted(nil, quoted, 1)
+	return Unquote(quoted, size)
+}
+
+// TextSize returns the length of that text, and whether it is the string's content as it stands.
+func TextSize(quoted []byte) (size int, plain bool) {
+	inner := quoted[1 : len(quoted)-1]
+	if simd.IndexSpecial(inner) == len(inner) && utf8.Valid(inner) {
+		return len(inner), true
+	}
+	var piece [1 << 10]byte
+	for i := 1; i < len(quoted)-1; {
+		written, read := simd.Unquote(piece[:], quoted[i:])
+		size, i = size+written, i+read
+		if read == 0 { // at a lone surrogate or an invalid byte
+			size += utf8.RuneLen(utf8.RuneError)
+			if quoted[i] == '\\' {
+				i += escapeSize(quoted, i)
+			} else {
+				i++
+			}
+		}
+	}
+	return size, false
+}
+
+// Unquote returns the text of a well-formed string in new memory, given its size.
+func Unquote(quoted []byte, size int) []byte {
+	text, _ := AppendUnquoted(make([]byte, 0, size+2*simd.Slack), quoted, 1)
+	return text
+}
+
+// Excerpt returns enough of the start of that text for an error to quote, without unquoting the rest.
+func Excerpt(quoted []byte) []byte {
+	const enough = 4 << 10 // bytes of input, and far more than any field's key takes
+	if len(quoted) <= enough {
+		return Text(quoted)
+	}
+	text, _ := AppendUnquoted(nil, quoted[:enough], 1)
 	return text
 }
 

@@ -7,7 +7,9 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 )
 
@@ -25,6 +27,9 @@ func (d *Decoder) Any(i int, p *any) int {
 func DecodeFresh(d *Decoder, i int, p *any) int {
 	switch syntax.At(d.buf, i) {
 	case '"':
+		if !d.call.Charge(mem.SizeOf[string]()) {
+			return d.call.OutOfMemory(i)
+		}
 		var s string
 		i = d.String(i, &s)
 		*p = s
@@ -34,9 +39,11 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 		*p = m
 	case '[':
 		var s []any
-		if i = DecodeSlice(d, i, &s, &anySliceSlot, DecodeFresh); len(s) == 0 {
+		i = DecodeSlice(d, i, &s, &anySliceSlot, DecodeFresh)
+		if len(s) == 0 {
 			*p = emptySlice
 		} else {
+			d.call.Spend(mem.SizeOf[[]any]())
 			*p = s
 		}
 	case 't', 'f':
@@ -56,7 +63,11 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 var emptySlice any = []any{}
 
 func (d *Decoder) freshNumber(i int, p *any) int {
+	if !d.call.Charge(mem.SizeOf[float64]()) {
+		return d.call.OutOfMemory(i)
+	}
 	if d.options.UseNumber {
+		d.call.Spend(mem.SizeOf[json.Number]() - mem.SizeOf[float64]())
 		var n json.Number
 		i = d.Number(i, &n)
 		*p = n
@@ -76,7 +87,7 @@ func (d *Decoder) freshNumber(i int, p *any) int {
 
 // noteOverflow notes a number too large for float64, where no Go type was given for it.
 func (d *Decoder) noteOverflow(i, end int) {
-	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end + 1, Type: reflect.TypeFor[float64]()})
+	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + excerpt.Number(d.buf[i:end]), Read: end + 1, Type: reflect.TypeFor[float64]()})
 }
 
 // overflows notes, and reports, whether the value at i is such a number.

@@ -7,6 +7,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/schema"
@@ -50,18 +51,23 @@ func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method
 	keyEnd := syntax.SkipString(d.buf, at)
 	text, value := d.src[at:keyEnd:keyEnd], d.colon(keyEnd)
 	if method != schema.UnmarshalJSON {
-		text = syntax.Text(text)
+		if text, ok = d.unquote(at, text); !ok {
+			return d.call.End, false
+		}
 	}
 	if method != schema.NoMethod {
 		if d.invoke(value, method, key.Addr().Interface(), text); d.call.Stopped {
 			return d.call.Malformed(), false
 		}
 	} else if !setNumber(key, text) {
-		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + string(text), Read: at + 1, Type: key.Type()})
+		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + excerpt.Number(text), Read: at + 1, Type: key.Type()})
 		return end, false
 	}
-	if d.options.RejectDuplicateKeys && seen != nil && seen.repeats(key.Interface()) {
-		return d.stopAtDuplicate(at, value), false
+	if d.options.RejectDuplicateKeys && seen != nil {
+		d.call.Spend(call.GrowingEntryCost(mem.SizeOf[[2]any]()))
+		if seen.repeats(key.Interface()) {
+			return d.stopAtDuplicate(at, value), false
+		}
 	}
 	return end, true
 }
@@ -116,37 +122,71 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 	if !filled {
 		return i
 	}
-	var list *arena.List[entry[K, V]]
-	if slot != nil {
-		list = arena.Open[entry[K, V]](&d.call.Arena, slot)
+	if slot == nil {
+		if *p == nil {
+			*p = map[K]V{}
+		}
+		for n, more := 0, true; more; n++ {
+			i, more = NextMember(d, decodeEntry(d, i, n, *p, false, elem))
+		}
+		return i
 	}
+	list := arena.Open[entry[K, V]](&d.call.Arena, slot)
 	var room []entry[K, V]
-	used, complete := 0, 0
+	count, used, complete := 0, 0, 0
 	for more := true; more; i, more = NextMember(d, i) {
 		var key string
-		if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
+		i = StringKey(d, i, &key)
+		if !d.call.ChargeEntry(count, mem.SizeOf[K]()+mem.SizeOf[V]()) {
 			i = d.call.OutOfMemory(i)
 			break
 		}
-		if list == nil {
-			room = append(room, entry[K, V]{})
-		} else if used == len(room) {
-			room = list.Grow(&d.call.Arena, room)
+		if used == len(room) {
+			room, used = list.Grow(&d.call.Arena, room)
+			complete = used
 		}
 		room[used].key = K(key)
 		i = elem(d, i, &room[used].value)
-		if used++; !d.call.Stopped {
+		count, used = count+1, used+1
+		if !d.call.Stopped {
 			complete = used
 		}
 	}
 	if *p == nil {
-		*p = make(map[K]V, complete)
+		*p = make(map[K]V, count)
 	}
-	for n, m := 0, *p; n < complete; n++ {
-		m[room[n].key] = room[n].value
+	for _, chunk := range list.Chunks() {
+		storeAll(*p, chunk)
 	}
-	if list != nil {
-		list.Discard(used)
+	storeAll(*p, room[:complete])
+	list.Discard(used)
+	return i
+}
+
+// storeAll stands apart for the same reason as [call.Store].
+//
+//go:noinline
+func storeAll[K comparable, V any](m map[K]V, entries []entry[K, V]) {
+	for n := range entries {
+		m[entries[n].key] = entries[n].value
+	}
+}
+
+// decodeEntry reads the member at i, which is the nth of its map, in new memory.
+// merges says that its value is read over the one that its key has.
+func decodeEntry[K ~string, V any](d *Decoder, i, n int, m map[K]V, merges bool, elem func(*Decoder, int, *V) int) int {
+	var key string
+	i = StringKey(d, i, &key)
+	if !d.call.ChargeEntry(n, mem.SizeOf[K]()+mem.SizeOf[V]()) {
+		return d.call.OutOfMemory(i)
+	}
+	value, typedKey := new(V), K(key)
+	if merges && !d.IsNull(i) {
+		call.Load(m, &typedKey, value)
+	}
+	i = elem(d, i, value)
+	if !d.call.Stopped {
+		call.Store(m, &typedKey, value)
 	}
 	return i
 }
@@ -163,22 +203,24 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	}
 	var seen KeySet
 	var e *entry[K, V]
-	for more := true; more; i, more = NextMember(d, i) {
+	for n, more := 0, true; more; i, more = NextMember(d, i) {
 		at := i
-		if i = SkipKey(d, at); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
+		i = SkipKey(d, at)
+		if !d.call.ChargeEntry(n, mem.SizeOf[K]()+mem.SizeOf[V]()) {
 			return d.call.OutOfMemory(i)
 		}
+		n++
 		if e == nil || !reuse {
 			e = new(entry[K, V])
 		} else {
-			*e = entry[K, V]{}
+			call.Zero(e)
 		}
 		if i = elem(d, i, &e.value); d.call.Stopped {
 			break
 		}
 		var ok bool
 		if i, ok = ConvertKey(d, at, i, reflect.ValueOf(&e.key).Elem(), method, &seen); ok {
-			(*p)[e.key] = e.value
+			call.Store(*p, &e.key, &e.value)
 		}
 	}
 	return i

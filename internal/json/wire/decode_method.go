@@ -9,6 +9,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/loan"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -29,7 +30,11 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	}
 	if method == schema.UnmarshalText && !IsString(d, i) {
 		if text, end := d.scalarText(i); text != nil && d.layer.Rules.Coerces {
-			return d.call.UserFailed(i, end, pointer.(encoding.TextUnmarshaler).UnmarshalText(text))
+			d.invoke(i, method, pointer, text)
+			if d.call.Stopped {
+				return d.call.End
+			}
+			return end
 		}
 		if !d.IsNull(i) {
 			return d.mismatch(i, true)
@@ -45,9 +50,13 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	}
 	argument := d.src[i:end:end]
 	if method == schema.UnmarshalText {
-		argument = syntax.Text(argument)
+		var ok bool
+		if argument, ok = d.unquote(i, argument); !ok {
+			return d.call.End
+		}
 	}
-	if d.invoke(i, method, pointer, argument); d.call.Stopped {
+	d.invoke(i, method, pointer, argument)
+	if d.call.Stopped {
 		return d.call.Malformed()
 	}
 	return end
@@ -55,6 +64,12 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 
 // invoke runs a user's method on the value at i, and gives up if that fails.
 func (d *Decoder) invoke(i int, method schema.Method, pointer any, argument []byte) {
+	if !d.call.AllowMethod(i, pointer, argument) {
+		return
+	}
+	if raw, ok := pointer.(*json.RawMessage); ok { // whose method writes over what it holds
+		*raw = loan.Writable(*raw)
+	}
 	var err error
 	switch method {
 	case schema.UnmarshalJSON:

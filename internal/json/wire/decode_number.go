@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
@@ -183,13 +184,16 @@ func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p 
 
 // badNumber notes a number that a numeric type cannot hold.
 func (d *Decoder) badNumber(i, end int) int {
-	d.noteMismatch(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + string(d.buf[i:end]), Read: end})
+	d.noteMismatch(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + excerpt.Number(d.buf[i:end]), Read: end})
 	return end
 }
 
 // Number reads a json.Number, from a number or from a string that holds one.
 func (d *Decoder) Number(i int, p *json.Number) int {
 	if end := syntax.SkipNumber(d.buf, i); end != syntax.Bad {
+		if !d.call.Options.ZeroCopy && !d.call.AllowText(i, end-i) {
+			return d.call.End
+		}
 		*p = json.Number(d.keep(i, end))
 		return end
 	}
@@ -199,6 +203,9 @@ func (d *Decoder) Number(i int, p *json.Number) int {
 	}
 	if !syntax.IsNumber(text) {
 		return d.notNumber(i, d.buf[i:end])
+	}
+	if !d.call.Charge(len(text)) {
+		return d.call.OutOfMemory(i)
 	}
 	*p = json.Number(text)
 	return end
@@ -213,6 +220,6 @@ func (d *Decoder) keep(i, end int) string {
 }
 
 func (d *Decoder) notNumber(i int, literal []byte) int {
-	err := fmt.Errorf("invalid number literal, trying to unmarshal %q into Number", literal)
+	err := fmt.Errorf("invalid number literal, trying to unmarshal %q into Number", excerpt.Of(literal))
 	return d.call.Stop(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -23,7 +25,10 @@ func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
 	q := quoted{d: d, at: i, end: end, method: method, v: reflect.ValueOf(pointer).Elem()}
 	switch {
 	case IsString(d, i):
-		q.inner = syntax.Text(d.src[i:end])
+		var ok bool
+		if q.inner, ok = d.unquote(i, d.src[i:end]); !ok || !d.call.Allow(i, len(q.inner)) {
+			return d.call.End
+		}
 	case d.IsNull(i) || d.overflows(i):
 		q.inner = []byte("null")
 	default:
@@ -47,7 +52,7 @@ type quoted struct {
 }
 
 func (q *quoted) misuse() call.Fault {
-	err := fmt.Errorf("invalid use of ,string struct tag, trying to unmarshal %q into %v", q.inner, q.v.Type())
+	err := fmt.Errorf("invalid use of ,string struct tag, trying to unmarshal %q into %v", excerpt.Of(q.inner), q.v.Type())
 	return call.Fault{Kind: kiln.KindTypeMismatch, At: q.at, Value: q.at, Err: err}
 }
 
@@ -84,7 +89,7 @@ func (q *quoted) store() {
 }
 
 func (q *quoted) storeByKind() {
-	d, v, word := q.d, q.v, string(q.inner)
+	d, v, word := q.d, q.v, mem.String(q.inner)
 	switch c := word[0]; {
 	case word == "null":
 		if v.Kind() == reflect.Pointer {
@@ -103,7 +108,7 @@ func (q *quoted) storeByKind() {
 	case v.Kind() == reflect.String || v.Kind() == reflect.Bool:
 		d.call.Stop(q.misuse())
 	case !setNumber(v, q.inner):
-		q.mismatch("number " + word)
+		q.mismatch("number " + excerpt.Number(word))
 	}
 }
 
@@ -126,7 +131,7 @@ func (q *quoted) mismatch(found string) {
 
 // innerText unquotes a second time. Here alone, encoding/json takes \' for an apostrophe.
 func (q *quoted) innerText() (text []byte, ok bool) {
-	var strict []byte
+	strict := make([]byte, 0, len(q.inner))
 	for n := 0; n < len(q.inner); n++ {
 		if q.inner[n] == '\\' && n+1 < len(q.inner) {
 			if n++; q.inner[n] != '\'' {
@@ -135,7 +140,7 @@ func (q *quoted) innerText() (text []byte, ok bool) {
 		}
 		strict = append(strict, q.inner[n])
 	}
-	text, end := syntax.AppendUnquoted(nil, strict, 1)
+	text, end := syntax.AppendUnquoted(make([]byte, 0, len(strict)), strict, 1)
 	if end != len(strict) {
 		q.d.call.Stop(q.misuse())
 		return nil, false

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/loan"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 )
@@ -40,13 +42,13 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 
 	list := arena.Open[E](&d.call.Arena, slot)
 	room, n := list.Room(&d.call.Arena), 0
-	for more := true; more; {
-		if !d.call.Charge(mem.SizeOf[E]()) {
+	for count, more := 0, true; more; count++ {
+		if !d.call.ChargeGathered(count, mem.SizeOf[E]()) {
 			i = d.call.OutOfMemory(i)
 			break
 		}
 		if n == len(room) {
-			room = list.Grow(&d.call.Arena, room)
+			room, n = list.Grow(&d.call.Arena, room)
 		}
 		i = elem(d, i, &room[n])
 		n++
@@ -68,11 +70,12 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) int) int {
 	s := (*p)[:0]
 	for more := true; more; i, more = NextElement(d, i) {
-		if !d.call.Charge(mem.SizeOf[E]()) {
+		if !d.call.ChargeAppended(len(s), mem.SizeOf[E]()) {
 			i = d.call.OutOfMemory(i)
 			break
 		}
-		if s = slices.Grow(s, 1)[:len(s)+1]; d.layer.Rules.FreshElements {
+		s = call.Extend(s)
+		if d.layer.Rules.FreshElements {
 			clear(s[len(s)-1:])
 		}
 		i = elem(d, i, &s[len(s)-1])
@@ -86,10 +89,21 @@ func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) 
 
 // DecodeByteSlice is DecodeSlice for elements of kind uint8, which may also come as base64.
 func DecodeByteSlice[E ~uint8](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) int) int {
-	if !IsString(d, i) {
-		return DecodeSlice(d, i, p, nil, elem)
+	if IsString(d, i) {
+		return d.BytesAs(i, "", p)
 	}
-	return d.BytesAs(i, "", p)
+	*p = OwnBytes(d, i, *p)
+	return DecodeSlice(d, i, p, nil, elem)
+}
+
+// OwnBytes returns bytes for the value at i to be decoded over: b itself, unless that may be part of an input.
+// Then it copies as many as an array at i can reach, since a null there leaves its element as it was.
+func OwnBytes[E ~uint8](d *Decoder, i int, b []E) []E {
+	if syntax.At(d.buf, i) != '[' || !loan.Suspects(b) {
+		return b
+	}
+	reach := max(syntax.SkipValue(d.buf, i, d.call.Depth)-i, 0)
+	return slices.Clone(b[:min(cap(b), reach)])
 }
 
 // Float64Array reads a Go array of float64, given as a slice.

@@ -39,6 +39,9 @@ func (d *Decoder) stringAtEndOfBlock(i, n int, p *string) int {
 		*p = t.Cut(copy(t.Block[t.Used:], d.buf[i+1:i+1+n]))
 		return i + n + 2
 	}
+	if !d.call.AllowText(i, n) {
+		return d.call.End
+	}
 	t.Refill(n, max(len(d.src)-i-n, 0))
 	*p = t.Take16(d.buf, i+1, uint8(n))
 	return i + n + 2
@@ -57,21 +60,47 @@ func (d *Decoder) longString(i int, p *string) int {
 		}
 	}
 	written, read := simd.Unquote(t.Block[t.Used:], b[i+1:])
-	if i += 1 + read; written > 0 && syntax.At(d.buf, i) == '"' {
+	next := i + 1 + read
+	if written > 0 && syntax.At(d.buf, next) == '"' {
 		*p = d.call.Arena.Cut(written)
-		return i + 1
+		return next + 1
 	}
-	return d.finishString(i, written, p)
+	return d.finishString(i, next, written, p)
 }
 
-// finishString goes on with a string of which some bytes have been written to the block.
-func (d *Decoder) finishString(i, written int, p *string) int {
-	t := &d.call.Arena.Text
-	if d.text, i = syntax.AppendUnquoted(append(d.text[:0], t.Block[t.Used:t.Used+written]...), d.buf, i); i == syntax.Bad {
-		return d.call.Malformed()
+// finishString goes on at i with the string at start, of which some bytes have been written to the block.
+func (d *Decoder) finishString(start, i, written int, p *string) int {
+	// A longer string is measured first, so that working space stays small.
+	const window = 256 << 10
+	t, within := &d.call.Arena.Text, d.buf[:start+min(len(d.buf)-start, window)]
+	d.text, i = syntax.AppendUnquoted(append(d.text[:0], t.Block[t.Used:t.Used+written]...), within, i)
+	switch {
+	case i == syntax.Bad:
+		return d.hugeString(start, p)
+	case !d.call.AllowText(start, len(d.text)):
+		return d.call.End
 	}
 	*p = t.Copy(d.text, len(d.src)-i)
 	return i
+}
+
+// hugeString reads a string in one allocation, which is counted before it is made.
+func (d *Decoder) hugeString(i int, p *string) int {
+	end := syntax.SkipString(d.buf, i)
+	if end == syntax.Bad {
+		return d.call.Malformed()
+	}
+	quoted := d.buf[i:end]
+	size, plain := syntax.TextSize(quoted)
+	switch {
+	case !d.call.Charge(size):
+		return d.call.OutOfMemory(i)
+	case plain:
+		*p = string(quoted[1 : len(quoted)-1])
+	default:
+		*p = mem.String(syntax.Unquote(quoted, size))
+	}
+	return end
 }
 
 // view makes the string at i point into the input, unless it has escapes or invalid UTF-8.
@@ -100,9 +129,13 @@ func (d *Decoder) StringView(i int, p *string) int {
 // InternedString reads a string with the intern option.
 func (d *Decoder) InternedString(i int, p *string) int {
 	text, end, ok := d.stringText(i)
-	if ok {
-		*p = d.call.Arena.Intern(text)
+	if !ok {
+		return end
 	}
+	if !d.call.AllowText(i, len(text)) {
+		return d.call.End
+	}
+	*p = d.call.Arena.Intern(text)
 	return end
 }
 
@@ -115,7 +148,22 @@ func (d *Decoder) stringText(i int) (text []byte, end int, ok bool) {
 	if end = d.skip(i); d.call.Stopped {
 		return nil, end, false
 	}
-	return syntax.Text(d.src[i:end]), end, true
+	if text, ok = d.unquote(i, d.src[i:end]); !ok {
+		return nil, d.call.End, false
+	}
+	return text, end, true
+}
+
+// unquote is [syntax.Text] for the string at i. New memory counts against MaxMemory.
+func (d *Decoder) unquote(i int, quoted []byte) (text []byte, ok bool) {
+	size, plain := syntax.TextSize(quoted)
+	switch {
+	case plain:
+		return quoted[1 : 1+size : 1+size], true
+	case !d.call.Allow(i, size):
+		return nil, false
+	}
+	return syntax.Unquote(quoted, size), true
 }
 
 // IsString reports whether the value at i is a string.

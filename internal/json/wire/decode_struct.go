@@ -161,7 +161,7 @@ func DecodePointer[E any](d *Decoder, i int, p **E, elem func(*Decoder, int, *E)
 // DecodeOpt reads null or a value into an Opt.
 func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem func(*Decoder, int, *E) int) int {
 	if d.IsNull(i) {
-		*p = kiln.Null[E]()
+		call.SetNull(p)
 		return i + len("null")
 	}
 	value, state := optional.Parts((*optional.Box[E])(p))

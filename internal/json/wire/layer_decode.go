@@ -205,18 +205,8 @@ func DecodeMergingMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *are
 		return DecodeStringMap(d, i, p, slot, elem)
 	}
 	i, more := openMap(d, i, p)
-	for ; more; i, more = NextMember(d, i) {
-		var key string
-		if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
-			return d.call.OutOfMemory(i)
-		}
-		value := new(V)
-		if !d.IsNull(i) {
-			*value = (*p)[K(key)]
-		}
-		if i = elem(d, i, value); !d.call.Stopped {
-			(*p)[K(key)] = *value
-		}
+	for n := 0; more; n++ {
+		i, more = NextMember(d, decodeEntry(d, i, n, *p, true, elem))
 	}
 	return i
 }

@@ -112,7 +112,8 @@ func (d *Decoder) untypedMap(i int, p *any) int {
 	entry := new(entry[any, any])
 	for more := opened == Filled; more; i, more = NextMember(d, i) {
 		at := i
-		if entry.key, entry.value = nil, nil; !d.call.Charge(mem.SizeOf[[2]any]()) {
+		entry.key, entry.value = nil, nil
+		if !d.call.ChargeEntry(len(m), mem.SizeOf[[2]any]()) {
 			return d.call.OutOfMemory(i)
 		}
 		i = DecodeUntyped(d, d.colon(DecodeUntyped(d, i, &entry.key)), &entry.value)

@@ -11,6 +11,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/loan"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/style"
 )
@@ -71,7 +72,12 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 		return end
 	}
 	f := style.Bytes(format)
-	size, decoded := f.DecodedLen(len(text)), v.Bytes()
+	size := f.DecodedLen(len(text))
+	var room []byte // of the destination, if that is to be used again
+	if d.call.Options.Recycle && v.Kind() == reflect.Slice {
+		room = loan.Writable(v.Bytes())
+	}
+	decoded := room
 	if !d.call.Charge(size) {
 		return d.call.OutOfMemory(i)
 	}
@@ -81,7 +87,7 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	case staged:
 		d.text = slices.Grow(d.text[:0], size)
 		decoded = d.text
-	case !d.call.Options.Recycle || decoded == nil || cap(decoded) < size:
+	case room == nil || cap(room) < size:
 		decoded = make([]byte, size)
 	}
 	n, err := f.Decode(decoded[:size], text)
@@ -89,8 +95,8 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	case err != nil:
 		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err, Verbatim: true})
 	case v.Kind() == reflect.Slice && staged:
-		if d.call.Options.Recycle && !v.IsNil() {
-			v.SetBytes(append(v.Bytes()[:0], decoded[:n]...))
+		if room != nil {
+			v.SetBytes(append(room[:0], decoded[:n]...))
 		} else {
 			v.SetBytes(append([]byte{}, decoded[:n]...))
 		}

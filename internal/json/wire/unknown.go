@@ -14,15 +14,7 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*D
 		*p = map[K]V{}
 		d.call.ChargeMap(i, mem.SizeOf[K]()+mem.SizeOf[V](), true)
 	}
-	var key string
-	if i = StringKey(d, i, &key); !d.call.Charge(mem.SizeOf[K]() + mem.SizeOf[V]()) {
-		return d.call.OutOfMemory(i)
-	}
-	value := new(V)
-	if i = elem(d, i, value); !d.call.Stopped {
-		(*p)[K(key)] = *value
-	}
-	return i
+	return decodeEntry(d, i, len(*p), *p, false, elem)
 }
 
 // ForbidAliasing turns ZeroCopy off until the function that it returns is called.

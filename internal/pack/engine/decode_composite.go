@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/pack/wire"
@@ -61,7 +62,7 @@ func elementsDecoder(c *compiler, n *schema.Node) decodeFunc {
 		if wire.IsText(d, i) {
 			return wire.DecodeByteString(d, i, v)
 		}
-		if v.Kind() == reflect.Slice && wire.MayAlias(d, i) {
+		if v.Kind() == reflect.Slice && wire.WouldOverwrite(d, i, v.Bytes()) {
 			v.SetZero()
 		}
 		return decode(d, i, v)
@@ -91,19 +92,28 @@ func (s *sliceDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	}
 	if v.IsNil() || left == 0 && !wire.KeepsCapacity(d) || count > v.Cap() && wire.ForgetsElements(d, v.Type().Elem()) {
 		v.Set(s.empty)
-	} else if wire.ResetsElements(d) {
-		v.Slice(0, v.Cap()).Clear()
+	}
+	kept, used := wire.KeptElements(d, v.Type().Elem(), v.Len(), v.Cap()), v.Cap()
+	if end := min(used, count); kept < end {
+		v.SetLen(end)
+		clearFrom(v, kept)
 	}
 	v.SetLen(0)
 	v.Grow(count)
 	v.SetLen(count)
 	for n, more := 0, true; ; n++ {
-		if i, more = wire.NextEntry(d, i, &left, s.elemSize); !more {
+		if i, more = wire.Next(d, i, &left); !more {
 			break
 		}
-		if n == v.Len() {
-			v.Grow(1)
-			v.SetLen(n + 1)
+		if left == wire.Indefinite {
+			if !state.ChargeAppended(n, s.elemSize) {
+				i = state.OutOfMemory(i)
+				break
+			}
+			call.ExtendValue(v)
+			if kept <= n && n < used {
+				v.Index(n).SetZero()
+			}
 		}
 		i = (*s.elem)(d, i, v.Index(n))
 	}
@@ -111,11 +121,19 @@ func (s *sliceDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	return i
 }
 
+// clearFrom zeroes the elements of a slice from the nth on. Unlike Slice and Clear, it allocates nothing.
+func clearFrom(v reflect.Value, n int) {
+	for ; n < v.Len(); n++ {
+		v.Index(n).SetZero()
+	}
+}
+
 func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) int {
 	i, left := wire.Open(d, start, format.Array)
 	if left < wire.Indefinite {
 		return i
 	}
+	kept := wire.KeptElements(d, v.Type().Elem(), v.Len(), v.Len())
 	for n, more := 0, true; ; n++ {
 		switch i, more = wire.Next(d, i, &left); {
 		case !more:
@@ -124,7 +142,7 @@ func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) i
 			}
 			return i
 		case n < v.Len():
-			if wire.ResetsElements(d) {
+			if n >= kept {
 				v.Index(n).SetZero()
 			}
 			i = elem(d, i, v.Index(n))
@@ -160,7 +178,7 @@ func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 		}
 		return i
 	}
-	mark, ok := wire.Reserve(d, start, i, 2*left, max(left, 0), m.entrySize)
+	mark, ok := wire.Reserve(d, start, i, 2*left, max(left, 0), call.EntryCost(left, m.entrySize))
 	if !ok {
 		return state.End
 	}

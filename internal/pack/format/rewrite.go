@@ -88,7 +88,8 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 		return r.tagged(dst, b, &h)
 	case h.Kind == Symbol:
 		text, end, _ := r.symbols.Text(b, i, &h)
-		return r.text(dst, String, []byte(text), isKey), end
+		r.scratch = append(r.scratch[:0], text...)
+		return r.text(dst, String, r.scratch, isKey), end
 	case h.Kind == String || h.Kind == Bytes:
 		text, end := r.content(b, &h)
 		return r.text(dst, h.Kind, text, isKey), end

@@ -172,13 +172,28 @@ func (s *Scanner) steps(b []byte) []place.Step {
 		case f.kind == Map && f.count%2 == 0:
 			return append(steps, place.Step{InKey: true, Container: f.start})
 		case f.kind == Map:
-			steps = append(steps, place.Step{Key: s.format.KeyText(b, f.key, s.symbols), IsKey: true, Container: f.start})
+			steps = append(steps, place.Step{Key: s.format.keyStart(b, f.key, s.symbols), IsKey: true, Container: f.start})
 		}
 	}
 	return steps
 }
 
-// KeyText spells the well-formed key at b[i] for a message.
+// keyStart is KeyText, but leaves out the end of a key that is longer than a path shows, and than any field's.
+func (f *Format) keyStart(b []byte, i int, symbols *Symbols) string {
+	const enough = 4 << 10
+	switch h, _ := f.Head(b, i); {
+	case h.Kind != String && h.Kind != Bytes:
+	case h.Open:
+		if text, end := f.AppendChunks(nil, b[:i+min(len(b)-i, enough)], &h); end == Bad {
+			return string(text) + "…"
+		}
+	case h.Value > enough:
+		return string(b[h.Next : h.Next+enough])
+	}
+	return f.KeyText(b, i, symbols)
+}
+
+// KeyText spells the well-formed key at b[i].
 func (f *Format) KeyText(b []byte, i int, symbols *Symbols) string {
 	h, _ := f.Head(b, i)
 	switch n, fits := h.Int64(); {
@@ -239,7 +254,7 @@ func (s *Scanner) ErrorWithoutPath(b []byte, flaw Flaw) *kiln.Error {
 	if s.payload.left > 0 {
 		err.Offset = s.payload.head
 	}
-	if flaw == TooDeep {
+	if flaw == TooDeep || flaw == TooManySymbols {
 		err.Kind = kiln.KindLimit
 	}
 	if flaw == CutOff {
@@ -281,6 +296,8 @@ func (s *Scanner) describe(b []byte, flaw Flaw) string {
 		return "a break stands where a value is needed"
 	case UnknownSymbol:
 		return "a symbol is used that has not been defined"
+	case TooManySymbols:
+		return fmt.Sprintf("one value defines symbols more than %d times", maxDefinitions)
 	case TooDeep:
 		return limit.Depth(s.maxDepth)
 	}

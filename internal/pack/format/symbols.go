@@ -11,9 +11,10 @@ import (
 // ahead, or more than once, and an id can be defined anew, as it is where a
 // stream's messages were encoded one by one.
 type Symbols struct {
-	earlier map[int]string // by earlier values of the stream
-	current map[int][]definition
-	size    int64 // of the texts in earlier
+	earlier       map[int]string // by earlier values of the stream
+	current       map[int][]definition
+	size          int64 // of the texts in earlier
+	defined, cost int   // the number of definitions in current, and the memory that they take
 	// latest has the last definition of each id of one byte. Those of earlier values are at -1.
 	latest []*definition
 }
@@ -22,6 +23,17 @@ type definition struct {
 	at   int
 	text string
 }
+
+const (
+	// maxDefinitions lets a value define each id twice. Without a bound, three
+	// bytes could take a definitionSize again and again, even in a value that is skipped.
+	maxDefinitions = 2 << 16
+	// definitionSize is about what one takes beside its text, with the growth of its list.
+	definitionSize = 128
+)
+
+// TooManySymbols is the flaw of a value that passes maxDefinitions.
+const TooManySymbols Flaw = math.MaxUint8
 
 func comparePosition(d definition, at int) int { return d.at - at }
 
@@ -36,7 +48,10 @@ func (s *Symbols) Text(b []byte, at int, h *Head) (text string, end int, flaw Fl
 	switch {
 	case found:
 		return known[n].text, end, NoFlaw
+	case h.Open && s.defined == maxDefinitions:
+		return "", 0, TooManySymbols
 	case h.Open:
+		s.defined, s.cost = s.defined+1, s.cost+definitionSize+len(payload)
 		if s.current == nil {
 			s.current = map[int][]definition{}
 		}
@@ -76,8 +91,11 @@ func (s *Symbols) EndValue() {
 			s.latest[id].at = -1
 		}
 	}
-	s.current = nil
+	s.current, s.defined, s.cost = nil, 0, 0
 }
+
+// Cost returns the memory that the current value's definitions take.
+func (s *Symbols) Cost() int { return s.cost }
 
 // Size returns the length of all the texts that earlier values have left.
 func (s *Symbols) Size() int64 { return s.size }

@@ -302,10 +302,5 @@ func (d *Decoder) dropsExtra() bool {
 	return d.options.Codec != nil && !d.options.Codec.ErrorIfNoArrayExpand
 }
 
-// ResetsElements reports whether an element is zeroed before it is read.
-func ResetsElements(d *Decoder) bool {
-	return d.options.Codec != nil && d.options.Codec.SliceElementReset
-}
-
 // MergesValues reports whether a map's value is read over the one that its key has.
 func MergesValues(d *Decoder) bool { return d.options.Codec != nil && !d.options.Codec.MapValueReset }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/pack/value"
@@ -43,10 +44,26 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 }
 
 func (d *Decoder) freshString(i int, p *any) int {
+	if !d.call.Charge(mem.SizeOf[string]()) {
+		return d.call.OutOfMemory(i)
+	}
 	var s string
 	i = d.String(i, &s)
 	*p = s
 	return i
+}
+
+// boxSizes has what each kind of value takes when it goes into an interface, apart from its content.
+// Strings and maps count themselves. A time, a tag or an extension is read into a variable, and then copied.
+var boxSizes = [256]int{
+	format.Uint:     mem.SizeOf[uint64](),
+	format.Negative: mem.SizeOf[int64](),
+	format.Float:    mem.SizeOf[float64](),
+	format.Bytes:    mem.SizeOf[[]byte](),
+	format.Array:    mem.SizeOf[[]any](),
+	format.Time:     2 * mem.SizeOf[time.Time](),
+	format.Tag:      2 * mem.SizeOf[value.Tag](),
+	format.Ext:      2 * mem.SizeOf[value.Ext](),
 }
 
 func (d *Decoder) freshByHead(i int, p *any) int {
@@ -54,6 +71,8 @@ func (d *Decoder) freshByHead(i int, p *any) int {
 	switch n, fits := h.Int64(); {
 	case flaw != format.NoFlaw || h.Kind == format.End:
 		return d.call.Malformed()
+	case !d.call.Charge(boxSizes[h.Kind]):
+		return d.call.OutOfMemory(i)
 	case fits:
 		*p = n
 	case h.Kind == format.Bool:
@@ -61,6 +80,7 @@ func (d *Decoder) freshByHead(i int, p *any) int {
 	case h.Kind == format.Uint:
 		*p = h.Value
 	case h.Kind == format.Negative:
+		d.call.Spend(2 * mem.SizeOf[big.Int]())
 		*p = negative(h.Value)
 	case h.Kind == format.Float:
 		*p = h.Float()
@@ -90,7 +110,7 @@ func (d *Decoder) freshByHead(i int, p *any) int {
 func (d *Decoder) freshMap(start int, p *any) int {
 	size := 2 * mem.SizeOf[any]()
 	i, left := Open(d, start, format.Map)
-	mark, ok := Reserve(d, start, i, 2*left, max(left, 0), size)
+	mark, ok := Reserve(d, start, i, 2*left, max(left, 0), call.EntryCost(left, size))
 	if !ok || left < Indefinite {
 		return d.call.End
 	}
@@ -111,7 +131,12 @@ func (d *Decoder) freshMap(start int, p *any) int {
 			continue
 		}
 		if byAny == nil {
-			byAny = make(map[any]any, len(byString)+max(left, 0)+1)
+			count := len(byString) + max(left, 0) + 1
+			if !d.call.ChargeEach(count, call.EntryCost(count, size)) || !d.call.ChargeMap(start, size, true) {
+				i = d.call.OutOfMemory(start)
+				break
+			}
+			byAny = make(map[any]any, count)
 			for name, v := range byString {
 				byAny[name] = v
 			}
@@ -125,7 +150,8 @@ func (d *Decoder) freshMap(start int, p *any) int {
 	}
 	list.Discard(2)
 	Unreserve(d, mark)
-	if *p = byString; byAny != nil {
+	*p = byString
+	if byAny != nil {
 		*p = byAny
 	}
 	return i
@@ -142,6 +168,9 @@ func (d *Decoder) isString(i int) bool {
 // freshSpecial reads a time, an extension or a tag.
 func (d *Decoder) freshSpecial(i int, h format.Head, p *any) int {
 	if rule := d.ruleAt(&h); rule != nil && h.Kind != format.Time {
+		if !d.call.Charge(int(2*rule.Type.Size() + rule.Wire.Size())) {
+			return d.call.OutOfMemory(i)
+		}
 		v := reflect.New(rule.Type)
 		i = d.extension(i, &h, rule, v.Interface())
 		*p = v.Elem().Interface()

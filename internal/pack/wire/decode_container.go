@@ -141,7 +141,7 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 		return i
 	}
 	size := mem.SizeOf[K]() + mem.SizeOf[V]()
-	mark, ok := Reserve(d, start, i, 2*left, max(left, 0), size)
+	mark, ok := Reserve(d, start, i, 2*left, max(left, 0), call.EntryCost(left, size))
 	if !ok {
 		return d.call.End
 	}
@@ -167,24 +167,33 @@ func DecodeMap[K comparable, V any](d *Decoder, start int, p *map[K]V, slot *are
 		i = key(d, i, &e.key)
 		fits := d.call.Faults() == faults && (plainKey && !d.IsNull(at) || SettleKey(d, at, reflect.ValueOf(&e.key).Elem()))
 		if merges && fits && !d.IsNull(i) {
-			e.value = m[e.key]
+			call.Load(m, &e.key, &e.value)
 		}
-		if i = elem(d, i, &e.value); fits && !d.call.Stopped {
-			m[e.key] = e.value
-		}
-		if list != nil {
-			*e = entry[K, V]{}
-		}
+		i = elem(d, i, &e.value)
+		moveEntry(m, e, fits && !d.call.Stopped, list != nil)
 	}
-	if Unreserve(d, mark); list != nil {
+	Unreserve(d, mark)
+	if list != nil {
 		list.Discard(1)
 	}
 	return i
 }
 
+// moveEntry stores an entry if it is whole, and zeroes it if it is to be reused. It stands apart for the same reason as [call.Store].
+//
+//go:noinline
+func moveEntry[K comparable, V any](m map[K]V, e *entry[K, V], whole, reused bool) {
+	if whole {
+		m[e.key] = e.value
+	}
+	if reused {
+		*e = entry[K, V]{}
+	}
+}
+
 // NextEntry is Next for a map, whose entries take size bytes each. Those that Reserve has not counted are counted here.
 func NextEntry(d *Decoder, i int, left *int, size int) (next int, more bool) {
-	if i, more = Next(d, i, left); more && *left == Indefinite && !d.call.Charge(size) {
+	if i, more = Next(d, i, left); more && *left == Indefinite && !d.call.Charge(call.GrowingEntryCost(size)) {
 		return d.call.OutOfMemory(i), false
 	}
 	return i, more
@@ -204,8 +213,10 @@ func SettleKey(d *Decoder, i int, key reflect.Value) bool {
 	}
 	if key.Kind() == reflect.Interface {
 		if b, ok := key.Interface().([]byte); ok && d.options.Codec != nil {
+			d.call.Spend(mem.SizeOf[string]() + len(b))
 			key.Set(reflect.ValueOf(string(b)))
 		} else if ok {
+			d.call.Spend(mem.SizeOf[string]() + len(b))
 			key.Set(reflect.ValueOf(value.BytesKey(b)))
 		}
 	}
@@ -237,7 +248,7 @@ func DecodePointer[E any](d *Decoder, i int, p **E, elem Reader[E]) int {
 // DecodeOpt reads null or a value into an Opt.
 func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem Reader[E]) int {
 	if d.IsNull(i) {
-		*p = kiln.Null[E]()
+		call.SetNull(p)
 		return i + 1
 	}
 	value, state := optional.Parts((*optional.Box[E])(p))

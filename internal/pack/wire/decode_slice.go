@@ -7,22 +7,27 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 )
 
-// DecodeSlice reads an array into a slice, over what that holds. slot may be nil.
+// DecodeSlice reads an array into a slice, in the room that it has. Without a slot,
+// elements never move once they are read: see schema.Node.HoldsUnmarshaler.
 func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) int {
 	if *p == nil && d.isBare(start) {
 		return bareSlice(d, start, p)
 	}
-	mark := d.unproven
+	mark, epoch, isCut := d.unproven, d.call.Arena.Epoch(), cap(*p) == 0 && slot != nil
 	i, s := beginSlice(d, start, p, slot, elem)
 	if len(s) == 0 {
 		return i
 	}
 	for n := 0; n < len(s) && !d.call.Stopped; n++ {
 		i = elem(d, i, &s[n])
+	}
+	if isCut && d.call.Arena.Epoch() != epoch {
+		*p = arena.Detach(s)
 	}
 	return d.endSlice(i, mark)
 }
@@ -59,10 +64,8 @@ func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Rea
 }
 
 func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
-	if ResetsElements(d) {
-		clear((*p)[:cap(*p)])
-	}
 	i, count := Open(d, start, format.Array)
+	kept := KeptElements(d, reflect.TypeFor[E](), len(*p), cap(*p))
 	switch {
 	case count == WasNull:
 		*p = nil
@@ -70,7 +73,7 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 	case count == WasOther:
 		return i, nil
 	case count == Indefinite:
-		return appendElements(d, i, p, elem), nil
+		return appendElements(d, i, p, kept, elem), nil
 	case count == 0:
 		if *p == nil || !KeepsCapacity(d) {
 			*p = []E{}
@@ -88,9 +91,24 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 	if cap(*p) == 0 && slot != nil {
 		*p = arena.Cut[E](&d.call.Arena, slot, count, len(d.buf)-i)
 	} else {
+		clear((*p)[min(kept, count):min(cap(*p), count)])
 		*p = slices.Grow((*p)[:0], count)[:count]
 	}
 	return i, *p
+}
+
+// KeptElements returns how many elements of a slice or an array are read over what they hold. The others
+// start from zero, or a member that the input lacks would keep the value of some earlier element.
+func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
+	switch c := d.options.Codec; {
+	case c != nil && c.SliceElementReset:
+		return 0
+	case c != nil:
+		return capacity
+	case elem.Kind() == reflect.Interface: // which may hold pointers to decode into, as []any{&a, &b} does
+		return length
+	}
+	return 0
 }
 
 func (d *Decoder) endSlice(i, mark int) int {
@@ -99,20 +117,24 @@ func (d *Decoder) endSlice(i, mark int) int {
 	return i
 }
 
-func appendElements[E any](d *Decoder, i int, p *[]E, elem Reader[E]) int {
+func appendElements[E any](d *Decoder, i int, p *[]E, kept int, elem Reader[E]) int {
 	s, left := (*p)[:0], Indefinite
 	if s == nil {
 		s = []E{}
 	}
-	for more := true; ; i = elem(d, i, &s[len(s)-1]) {
+	for n, more := 0, true; ; n++ {
 		if i, more = Next(d, i, &left); !more {
 			break
 		}
-		if !d.call.Charge(mem.SizeOf[E]()) {
+		if !d.call.ChargeAppended(n, mem.SizeOf[E]()) {
 			i = d.call.OutOfMemory(i)
 			break
 		}
-		s = slices.Grow(s, 1)[:len(s)+1]
+		s = call.Extend(s)
+		if n >= kept {
+			clear(s[n:])
+		}
+		i = elem(d, i, &s[n])
 	}
 	*p = s
 	return i
@@ -130,10 +152,14 @@ func (d *Decoder) arrayHead(i int, length uint8) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 && !ResetsElements(d) {
+	kept := KeptElements(d, reflect.TypeFor[E](), len(array), len(array))
+	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
 		i := start + size
 		d.call.Depth--
-		for n := range array {
+		for n := 0; n < len(array) && !d.call.Stopped; n++ {
+			if n >= kept {
+				clear(array[n : n+1])
+			}
 			i = elem(d, i, &array[n])
 		}
 		d.call.Depth++
@@ -151,7 +177,7 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 			}
 			return i
 		case n < len(array):
-			if ResetsElements(d) {
+			if n >= kept {
 				clear(array[n : n+1])
 			}
 			i = elem(d, i, &array[n])
@@ -182,13 +208,16 @@ func (d *Decoder) Strings(start int, p *[]string) int {
 	if *p == nil && d.isBare(start) {
 		return bareSlice(d, start, p)
 	}
-	mark := d.unproven
+	mark, epoch, isCut := d.unproven, d.call.Arena.Epoch(), cap(*p) == 0
 	i, s := beginSlice(d, start, p, &stringsSlot, (*Decoder).String)
 	if len(s) == 0 {
 		return i
 	}
 	for n := range s {
 		i = d.String(i, &s[n])
+	}
+	if isCut && d.call.Arena.Epoch() != epoch {
+		*p = arena.Detach(s)
 	}
 	return d.endSlice(i, mark)
 }

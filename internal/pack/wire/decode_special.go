@@ -87,18 +87,13 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 	switch {
 	case d.symbols.Any():
 		// Its size is charged first, since a symbol can stand for much more than its own length.
-		if !d.call.Charge(d.format.SpeltSize(d.buf, i, end, d.symbols)) {
+		size := d.format.SpeltSize(d.buf, i, end, d.symbols)
+		if !d.call.Charge(size) {
 			return d.call.OutOfMemory(i)
 		}
-		*p = new(format.Rewriter).Append(nil, d.format, format.Style{}, d.buf, i, d.symbols)
-	case !d.call.Charge(len(encoded)):
-		return d.call.OutOfMemory(i)
-	case d.call.Options.ZeroCopy:
-		*p = encoded
-	case d.call.Options.Recycle && !d.call.Options.MayAlias:
-		*p = append((*p)[:0], encoded...)
-	default:
-		*p = append([]byte(nil), encoded...)
+		*p = new(format.Rewriter).Append(make([]byte, 0, size), d.format, format.Style{}, d.buf, i, d.symbols)
+	case !d.keepBytes(i, encoded, true, p):
+		return d.call.End
 	}
 	return end
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/loan"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/simd"
@@ -30,21 +32,21 @@ func (d *Decoder) String(i int, p *string) int {
 		} else if !d.holds(start, length) {
 			return d.anyString(i, p)
 		}
-		return d.copyString(start, start+n, p)
+		return d.copyString(i, start, start+n, p)
 	case n > 16:
 		if t.Free() < 32 {
-			return d.copyString(start, start+n, p)
+			return d.copyString(i, start, start+n, p)
 		}
 		mem.Copy128(t.Block, t.Used+16, b, start+16)
 	case t.Free() < 16:
-		return d.copyString(start, start+n, p)
+		return d.copyString(i, start, start+n, p)
 	}
 	*p = t.Take16(b, start, uint8(n))
 	return start + n
 }
 
-// copyString copies a string that is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
-func (d *Decoder) copyString(start, end int, p *string) int {
+// copyString copies the string at i, which is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
+func (d *Decoder) copyString(i, start, end int, p *string) int {
 	b, t, n := d.buf, &d.call.Arena.Text, end-start
 	if n > 32 && n <= 64 && t.Free() >= 64 && !d.checksText {
 		block, used := t.Block, t.Used
@@ -54,11 +56,17 @@ func (d *Decoder) copyString(start, end int, p *string) int {
 		*p = t.Take16(b, start, uint8(n))
 		return end
 	}
-	if n > t.Free() && n <= arena.LongestShared {
-		t.Refill(n, len(b)-end)
+	if n > t.Free() {
+		if !d.call.AllowText(i, n) {
+			return d.call.End
+		}
+		if n <= arena.LongestShared {
+			t.Refill(n, len(b)-end)
+		}
 	}
 	switch {
 	case n > t.Free() && d.checksText && mem.CanAlias:
+		d.call.Spend(n)
 		text := mem.Uncleared(n)[:n]
 		if !simd.CopyUTF8(text, mem.String(b[start:end])) {
 			return d.call.Malformed()
@@ -130,6 +138,8 @@ func (d *Decoder) readString(i int, p *string, alias bool) int {
 		*p = t.symbol
 	case alias && t.inInput:
 		*p = mem.String(t.data)
+	case !d.call.AllowText(i, len(t.data)):
+		return d.call.End
 	default:
 		*p = d.call.Arena.Copy(t.data, len(d.buf)-t.end)
 	}
@@ -139,9 +149,13 @@ func (d *Decoder) readString(i int, p *string, alias bool) int {
 // InternedString reads a string with the intern option.
 func (d *Decoder) InternedString(i int, p *string) int {
 	t, ok := d.text(i, false)
-	if ok && len(t.data) == 0 {
+	switch {
+	case !ok:
+	case len(t.data) == 0:
 		*p = t.symbol
-	} else if ok {
+	case !d.call.AllowText(i, len(t.data)):
+		return d.call.End
+	default:
 		*p = d.call.Arena.Intern(t.data)
 	}
 	return t.end
@@ -171,16 +185,17 @@ func (t *text) own() []byte {
 	return append([]byte{}, t.bytes()...)
 }
 
+// longestFreeSymbol is the longest by which a field is looked up without being counted.
 const longestFreeSymbol = 64
 
 // symbol returns the text of a symbol. Two bytes can stand for a long one again
-// and again, and each use may hash or copy it, so that counts against MaxMemory.
+// and again, and each use may hash, copy or write it, so that counts against MaxMemory.
 func (d *Decoder) symbol(at int, h *format.Head) (text string, end int) {
 	text, end, flaw := d.symbols.Text(d.buf, at, h)
 	switch {
 	case flaw != format.NoFlaw:
 		return "", d.call.Malformed()
-	case len(text) > longestFreeSymbol && !d.call.Charge(len(text)):
+	case !d.call.Charge(len(text)):
 		return "", d.call.OutOfMemory(at)
 	}
 	return text, end
@@ -200,7 +215,12 @@ func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
 	case h.Kind != format.String && (!t.isBytes || !bytesWanted && d.format.ChecksText):
 		return text{end: d.Mismatch(i)}, false
 	case h.Open:
-		d.scratch, t.end = d.format.AppendChunks(d.scratch[:0], d.buf, &h)
+		// The chunks are joined in working space, which their length with their heads bounds.
+		size := d.skip(at) - at
+		if d.call.Stopped || !d.call.Allow(i, size) {
+			return text{end: d.call.End}, false
+		}
+		d.scratch, t.end = d.format.AppendChunks(slices.Grow(d.scratch[:0], size), d.buf, &h)
 		t.data, ok = d.scratch, t.end != format.Bad
 	default:
 		t.data, ok = h.Payload(d.buf)
@@ -228,19 +248,26 @@ func (d *Decoder) Bytes(i int, p *[]byte) int {
 
 func (d *Decoder) byteString(i int, p *[]byte) int {
 	t, ok := d.text(i, true)
-	switch content := t.bytes(); {
-	case !ok:
-	case !d.call.Charge(len(content)):
-		return d.call.OutOfMemory(i)
-	case d.call.Options.ZeroCopy && t.inInput:
-		*p = content
-	case d.call.Options.Recycle && *p != nil && !d.call.Options.MayAlias:
+	if ok && !d.keepBytes(i, t.bytes(), t.inInput, p) {
+		return d.call.End
+	}
+	return t.end
+}
+
+// keepBytes makes *p the content of the value at i. It reports false beyond MaxMemory.
+func (d *Decoder) keepBytes(i int, content []byte, inInput bool, p *[]byte) bool {
+	switch {
+	case !d.call.Allow(i, len(content)):
+		return false
+	case d.call.Options.ZeroCopy && inInput:
+		*p = loan.Lend(content)
+	case d.call.Options.Recycle && *p != nil && !loan.Suspects(*p):
 		*p = append((*p)[:0], content...)
 	default:
 		*p = make([]byte, len(content))
 		copy(*p, content)
 	}
-	return t.end
+	return true
 }
 
 // DecodeByteString reads a string or bytes into a slice or an array of any byte type.
@@ -266,17 +293,17 @@ func DecodeBytes[E ~uint8](d *Decoder, i int, p *[]E, elem Reader[E]) int {
 	if IsText(d, i) {
 		return DecodeByteString(d, i, reflect.ValueOf(p).Elem())
 	}
-	if MayAlias(d, i) {
+	if WouldOverwrite(d, i, *p) {
 		*p = nil
 	}
 	return DecodeSlice(d, i, p, nil, elem)
 }
 
-// MayAlias reports whether the value at i is an array that must not be decoded
-// over a byte slice, since that may point into the input of an earlier call.
-func MayAlias(d *Decoder, i int) bool {
+// WouldOverwrite reports whether the value at i is an array that must not be
+// decoded over a byte slice, since that may point into the input of some call.
+func WouldOverwrite[E ~uint8](d *Decoder, i int, b []E) bool {
 	h, _ := d.head(i)
-	return d.call.Options.MayAlias && h.Kind == format.Array
+	return (h.Kind == format.Array || h.Kind == format.Map && d.options.Codec != nil) && loan.Suspects(b)
 }
 
 // DecodeByteArray is DecodeBytes for a Go array, given by its address and as a slice.

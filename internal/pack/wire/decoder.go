@@ -151,6 +151,7 @@ func ForbidAliasing(d *Decoder) (restore func()) {
 // input may be malformed, and that outranks the fault.
 func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	complete = !d.call.Stopped && i == len(d.buf)
+	d.call.Spend(d.symbols.Cost())
 	fault = d.call.Finish()
 	if d.symbols != &d.ownSymbols || d.ownSymbols.Any() {
 		d.symbols, d.ownSymbols = &d.ownSymbols, format.Symbols{}
@@ -211,14 +212,15 @@ func (d *Decoder) Mismatch(i int) int {
 		return end
 	}
 	found := h.Kind.String()
-	switch h.Kind {
-	case format.Uint, format.Float:
+	switch {
+	case d.call.Fault != nil: // only the first one is worded
+	case h.Kind == format.Uint, h.Kind == format.Float:
 		found = "the number " + d.format.KeyText(d.buf, at, nil)
-	case format.Negative:
+	case h.Kind == format.Negative:
 		found = "the number " + negative(h.Value).String()
-	case format.Tag:
+	case h.Kind == format.Tag:
 		found = "a bignum"
-	case format.Ext:
+	case h.Kind == format.Ext:
 		found = "extension " + strconv.Itoa(h.Tag)
 	}
 	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: found})

@@ -1,16 +1,18 @@
 package syntax
 
 import (
+	"bytes"
 	"math"
 
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/place"
 )
 
-// A level is an open element, and a count of its children so far by name.
+// A level is an open element.
 type level struct {
-	name     string
-	index    int // among its siblings of that name
-	children map[string]int
+	name  []byte
+	start int
+	index int // among its siblings of that name
 }
 
 // Locate returns the steps from the outermost element to the value at a position,
@@ -18,10 +20,10 @@ type level struct {
 // an element's content; the end of a start tag stands for its element.
 func Locate(b []byte, position int) (steps []place.Step, start int) {
 	levels, start := walk(b, position)
-	steps = stepsOf(levels)
+	steps = stepsOf(b, levels)
 	if start < position && b[position-1] != '>' {
 		if local, end := Name(b, position); end != Bad {
-			return append(steps, place.Step{Key: "@" + string(b[local:end]), IsKey: true}), position
+			return append(steps, place.Step{Key: "@" + keyOf(b[local:end]), IsKey: true}), position
 		}
 	}
 	return steps, start
@@ -36,15 +38,15 @@ func LocateOutput(output []byte, inTag bool, name string) []place.Step {
 	}
 	levels, _ := walk(b, len(b))
 	if name != "" {
-		levels = enter(levels, name)
+		levels = append(levels, level{name: []byte(name), start: len(b)})
 	}
-	return stepsOf(levels)
+	return stepsOf(b, levels)
 }
 
-// walk returns the levels that are open at a position, after one for the document,
-// and the start of the tag that reaches the position, or else the position.
+// walk returns the levels that are open at a position, and the start
+// of the tag that reaches the position, or else the position.
 func walk(b []byte, position int) (levels []level, start int) {
-	c, levels := Checker{MaxDepth: math.MaxInt}, []level{{}}
+	c := Checker{MaxDepth: math.MaxInt}
 	for i := 0; i < position; {
 		p := c.Step(b, i)
 		switch {
@@ -52,11 +54,10 @@ func walk(b []byte, position int) (levels []level, start int) {
 			return levels, position
 		case p.Kind == EndToken:
 			levels = levels[:len(levels)-1]
-		case p.Kind == StartToken:
-			if levels = enter(levels, string(b[p.Local:p.NameEnd])); p.End >= position {
+		case p.Kind == StartToken && (!p.Empty || p.End >= position):
+			levels = append(levels, level{name: b[p.Local:p.NameEnd], start: i})
+			if p.End >= position {
 				return levels, i
-			} else if p.Empty {
-				levels = levels[:len(levels)-1]
 			}
 		}
 		i = p.End
@@ -64,24 +65,38 @@ func walk(b []byte, position int) (levels []level, start int) {
 	return levels, position
 }
 
-func enter(levels []level, name string) []level {
-	parent := &levels[len(levels)-1]
-	if parent.children == nil {
-		parent.children = map[string]int{}
+// countSiblings gives levels their indexes. It is a second pass, since a count of every name would take far more memory than the input.
+func countSiblings(b []byte, levels []level) {
+	c := Checker{MaxDepth: math.MaxInt}
+	for i, next := 0, 0; next < len(levels) && i < len(b); {
+		depth := c.Depth()
+		p := c.Step(b, i)
+		switch {
+		case p.End == Bad:
+			return
+		case i == levels[next].start:
+			next++
+		case p.Kind == StartToken && depth == next && bytes.Equal(b[p.Local:p.NameEnd], levels[next].name):
+			levels[next].index++
+		}
+		i = p.End
 	}
-	parent.children[name]++
-	return append(levels, level{name: name, index: parent.children[name] - 1})
 }
 
 // stepsOf leaves out the outermost element, and the index of the first of a name.
-func stepsOf(levels []level) (steps []place.Step) {
-	for _, l := range levels[min(2, len(levels)):] {
-		if steps = append(steps, place.Step{Key: l.name, IsKey: true}); l.index > 0 {
+func stepsOf(b []byte, levels []level) (steps []place.Step) {
+	countSiblings(b, levels)
+	for _, l := range levels[min(1, len(levels)):] {
+		steps = append(steps, place.Step{Key: keyOf(l.name), IsKey: true})
+		if l.index > 0 {
 			steps = append(steps, place.Step{Index: l.index})
 		}
 	}
 	return steps
 }
+
+// keyOf copies no more of a name than a path needs to show that it is cut.
+func keyOf(name []byte) string { return string(name[:min(len(name), 2*excerpt.MaxText)]) }
 
 // PathTo spells the way to the innermost element that is open before a position.
 func PathTo(b []byte, position int) string {
@@ -98,7 +113,7 @@ func (c *Checker) Steps() (steps []place.Step) {
 		}
 		name := append(c.names[c.starts[n]:end:end], '>')
 		local, _ := Name(name, 0)
-		steps = append(steps, place.Step{Key: string(name[local : len(name)-1]), IsKey: true})
+		steps = append(steps, place.Step{Key: keyOf(name[local : len(name)-1]), IsKey: true})
 	}
 	return steps
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/xml/syntax"
 )
 
@@ -75,7 +76,7 @@ func (d *Decoder) refuseAttr(i, n int) {
 		return
 	}
 	if name := d.wholeAttr(n).Name; name.Space != declaration && name != (xml.Name{Local: declaration}) {
-		d.note(d.place(d.Attr(i, n)), kiln.KindUnknownField, nil, fmt.Errorf("xml: unknown attribute %q", name.Local))
+		d.note(d.place(d.Attr(i, n)), kiln.KindUnknownField, nil, fmt.Errorf("xml: unknown attribute %q", excerpt.Of(name.Local)))
 	}
 }
 

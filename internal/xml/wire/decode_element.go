@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/xml/syntax"
 )
 
@@ -136,7 +137,7 @@ func (d *Decoder) skipTo(i, depth int) int {
 // Unknown passes over a child that no field takes.
 func (d *Decoder) Unknown(i int) int {
 	if d.call.Options.DisallowUnknownFields && d.call.Fault == nil {
-		d.note(i, kiln.KindUnknownField, nil, fmt.Errorf("xml: unknown element <%s>", d.Local()))
+		d.note(i, kiln.KindUnknownField, nil, fmt.Errorf("xml: unknown element <%s>", excerpt.Of(d.Local())))
 	}
 	return d.Skip(i)
 }
@@ -167,14 +168,14 @@ func (d *Decoder) Expect(i int, space, name string, pointer any) bool {
 	var message string
 	switch have := d.Name(); {
 	case have.Local != name:
-		message = fmt.Sprintf("expected element type <%s> but have <%s>", name, have.Local)
+		message = fmt.Sprintf("expected element type <%s> but have <%s>", name, excerpt.Of(have.Local))
 	case space == "" || have.Space == space:
 		return true
 	case have.Space == "":
 		have.Space = "no name space"
 		fallthrough
 	default:
-		message = fmt.Sprintf("expected element <%s> in name space %s but have %s", name, space, have.Space)
+		message = fmt.Sprintf("expected element <%s> in name space %s but have %s", name, space, excerpt.Of(have.Space))
 	}
 	d.note(i, kiln.KindTypeMismatch, reflect.TypeOf(pointer).Elem(), xml.UnmarshalError(message))
 	return false

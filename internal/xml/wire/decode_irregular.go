@@ -27,8 +27,9 @@ func TargetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
 // ExtendValue is [Extend] by reflection.
 func ExtendValue(d *Decoder, i int, v reflect.Value) reflect.Value {
 	n, size := v.Len(), int(v.Type().Elem().Size())
-	if afford(d, i, size); n == v.Cap() {
-		v.Grow(capacityFor(n, size) - n)
+	growth := d.growthFor(i, n, size)
+	if n == v.Cap() {
+		v.Grow(growth)
 	}
 	v.SetLen(n + 1)
 	return v.Index(n)

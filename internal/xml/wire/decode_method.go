@@ -28,7 +28,7 @@ func (d *Decoder) noteUser(at int, err error) {
 // Text gives the UnmarshalText method of v a copy of the text.
 func (d *Decoder) Text(i int, v any) int {
 	text, end := d.text(i)
-	if d.mayCallUser() {
+	if d.mayCallUser() && d.call.AllowMethod(d.valueAt, v, text) {
 		d.noteUser(d.valueAt, v.(encoding.TextUnmarshaler).UnmarshalText(append([]byte(nil), text...)))
 	}
 	return end

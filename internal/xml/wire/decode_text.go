@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/kiln/kiln/internal/mem"
@@ -56,7 +57,7 @@ func (d *Decoder) String(i int, p *string) int {
 	text, end := d.text(i)
 	if d.call.Options.ZeroCopy && d.borrowed {
 		*p = mem.String(text)
-	} else {
+	} else if d.call.AllowText(d.valueAt, len(text)) {
 		*p = d.call.Arena.Copy(text, len(d.src)-d.valueAt)
 	}
 	return end
@@ -74,7 +75,9 @@ func (d *Decoder) StringView(i int, p *string) int {
 // InternedString reads a string that shares its memory with equal ones.
 func (d *Decoder) InternedString(i int, p *string) int {
 	text, end := d.text(i)
-	*p = d.call.Arena.Intern(text)
+	if d.call.AllowText(d.valueAt, len(text)) {
+		*p = d.call.Arena.Intern(text)
+	}
 	return end
 }
 
@@ -108,9 +111,13 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	if format != "" {
 		f := style.Bytes(format)
 		if f.Plain { // such text is often indented and wrapped
-			data = bytes.Join(bytes.Fields(data), nil)
+			data = slices.DeleteFunc(data, func(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' })
 		}
-		decoded := make([]byte, f.DecodedLen(len(data)))
+		size := f.DecodedLen(len(data))
+		if !afford(d, Given, size) {
+			return end
+		}
+		decoded := make([]byte, size)
 		n, err := f.Decode(decoded, data)
 		if data = decoded[:n]; err == nil && v.Kind() == reflect.Array && n != v.Len() {
 			err = fmt.Errorf("it has %d bytes", n)

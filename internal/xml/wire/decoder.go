@@ -9,6 +9,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/xml/syntax"
@@ -130,7 +131,7 @@ func (d *Decoder) note(at int, kind kiln.Kind, t reflect.Type, err error) {
 // refuse notes that the last text does not fit a type.
 func (d *Decoder) refuse(t reflect.Type, err error) {
 	if d.call.Fault == nil {
-		d.note(d.valueAt, kiln.KindTypeMismatch, t, fmt.Errorf("xml: cannot unmarshal into %v: %w", t, err))
+		d.note(d.valueAt, kiln.KindTypeMismatch, t, fmt.Errorf("xml: cannot unmarshal into %v: %w", t, excerpt.Error(err)))
 	}
 }
 
@@ -162,13 +163,7 @@ func (d *Decoder) place(i int) int {
 }
 
 // afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
-func afford(d *Decoder, i, size int) bool {
-	if d.call.Charge(size) {
-		return true
-	}
-	d.call.OutOfMemory(d.place(i))
-	return false
-}
+func afford(d *Decoder, i, size int) bool { return d.call.Allow(d.place(i), size) }
 
 // Target returns what a pointer points to, which it makes if it is nil.
 func Target[E any](d *Decoder, i int, p **E) *E {
@@ -182,8 +177,9 @@ func Target[E any](d *Decoder, i int, p **E) *E {
 // Extend lengthens a slice by one element, as encoding/xml does: within its capacity it is not zeroed.
 func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	n, size := len(*p), mem.SizeOf[E]()
-	if afford(d, i, size); n == cap(*p) {
-		longer := make([]E, n, capacityFor(n, size))
+	growth := d.growthFor(i, n, size)
+	if n == cap(*p) {
+		longer := make([]E, n, n+growth)
 		copy(longer, *p)
 		*p = longer
 	}
@@ -191,13 +187,17 @@ func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	return &(*p)[n]
 }
 
-// capacityFor returns the room for a full slice of n elements of some size.
-func capacityFor(n, size int) int {
-	const firstBytes, firstCount, doubledBytes = 128, 4, 1 << 20
-	if n*size > doubledBytes {
-		return n + n/4 + 1
+// growthFor counts element n of a slice against MaxMemory, and returns the room to add if the slice is full.
+func (d *Decoder) growthFor(i, n, size int) int {
+	const firstBytes, firstCount = 128, 4
+	switch {
+	case !d.call.ChargeAppended(n, size):
+		d.call.OutOfMemory(d.place(i))
+		return 1
+	case n == 0:
+		return max(min(firstBytes/max(size, 1), firstCount), 1)
 	}
-	return max(2*n, min(firstBytes/max(size, 1), firstCount), 1)
+	return call.Growth(n)
 }
 
 // Reflect hands an element to the reflection engine. pointer is the address of its value.
