@@ -30,7 +30,8 @@ func TestMarshal(t *testing.T) {
 		{Heir{Point{X: 1}, 3}, `{"size":3,"x":1}`},
 		{Mixed{}, `{"list":null}`},
 		{Mixed{Audit: &Audit{2}, List: List{3}, N: 1}, `{"list":[3],"n":1,"old_n":2}`},
-		{Mixed{Text: "\b\f"}, `{"list":null,"\u003c":"\b\f"}`},
+		{Mixed{Text: "\b\f"}, `{"list":null,"<":"\u0008\u000c"}`},
+		{Mixed{Any: "\b\f"}, `{"list":null,"any":"\b\f"}`}, // by encoding/json
 		{Mixed{Map: map[string]int{"b": 2, "a": 1, "c": 3}}, `{"list":null,"map":{"a":1,"b":2,"c":3}}`},
 		{Mixed{Any: (*Point)(nil)}, `{"list":null,"any":null}`},
 		{Mixed{Heir: &Heir{Size: 3}}, `{"list":null,"heir":{"size":3}}`},

@@ -13,6 +13,8 @@ func Test(f *schema.Field) func(reflect.Value) bool {
 	switch {
 	case f.HasIsDefined:
 		return func(v reflect.Value) bool { return Undefined(AddressOf(v), f.HasIsZero) }
+	case byCodecgen(f):
+		return codecgenTest(schema.ReflectType(f.Node.Type), f.Path[0].Owner.PkgPath())
 	case f.OmitHollow:
 		return hollow
 	case f.HasIsZero || f.Node.Builtin == schema.Opt:

@@ -28,6 +28,11 @@ func Home(t reflect.Type, layer Layer, method Method) (home Dialect, ok bool) {
 	return home, err == nil
 }
 
+// DeclaresMarker reports whether t has generated methods of its own for a layer, and not only by embedding.
+func DeclaresMarker(t reflect.Type, layer Layer) bool {
+	return ownMethodFile(t, layer.Rules().Marker) != ""
+}
+
 func (t reflected) WrittenMethods(layer Layer) Method {
 	pointer := reflect.PointerTo(t.Type)
 	if pointer.NumMethod() == 0 {

@@ -57,6 +57,11 @@ type Rules struct {
 	BareKeys       bool // a key of an object may be any value, and is not put in quotes
 	Coerces        bool // numbers are read from strings and strings from other scalars; 1.0 is an integer
 
+	// Escapes in JSON.
+	NumericEscapes   bool // backspace and form feed are \u0008 and \u000c
+	PlainFieldKeys   bool // <, > and & in a field's key are never escaped
+	UpperReplacement bool // invalid UTF-8 becomes \uFFFD, in capitals
+
 	// Decoding over what a value holds.
 	onNull         func(n *Node) OnNull
 	KeepsTail      bool // of an array whose input is short
@@ -117,6 +122,9 @@ func init() {
 			Floats:         ShortFloats,
 			NilTextIsEmpty: true,
 
+			NumericEscapes: true,
+			PlainFieldKeys: true,
+
 			onNull:        easyOnNull,
 			KeepsTail:     true,
 			FreshElements: true,
@@ -154,6 +162,8 @@ func init() {
 			ZeroTimeIsNull: true,
 			BareKeys:       true,
 			Coerces:        true,
+
+			UpperReplacement: true,
 
 			onNull:         codecOnNull,
 			KeepsTail:      true,

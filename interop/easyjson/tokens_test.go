@@ -28,9 +28,6 @@ func call(receiver any, method string, args ...any) []any {
 	return out
 }
 
-// longEscapes spells backspace and form feed as easyjson does.
-var longEscapes = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\f`, `\u000c`)
-
 func randomText(r *rand.Rand) string {
 	pieces := []string{"a", "plain words ", `"`, `\`, "/", "<", ">", "&", "\n", "\t", "\b", "\f", "\x00", "\x7f", "é", "世", "😀", "\u2028", "\xff", "\xe4\xb8"}
 	var text strings.Builder
@@ -76,9 +73,6 @@ func TestWriterGivesTheSameBytes(t *testing.T) {
 				call(&got, method.Name, arg)
 			}
 			wantText, gotText := string(want.Buffer.BuildBytes()), string(got.Buffer.BuildBytes())
-			if method.Name == "String" {
-				gotText = longEscapes.Replace(gotText)
-			}
 			if gotText != wantText {
 				t.Fatalf("%s wrote %s, want %s", method.Name, gotText, wantText)
 			}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kiln/kiln/internal/randval"
@@ -87,9 +88,15 @@ func tame(v reflect.Value) {
 				return reflect.ValueOf(held).Kind() == reflect.Map || reflect.ValueOf(held).Kind() == reflect.Pointer
 			})
 		}
-		for _, field := range v.Fields() {
+		// Generated types omit what codecgen did, and here go-codec has only its reflection.
+		_, generated := v.Addr().Interface().(interface{ KilnCodec() string })
+		for declared, field := range v.Fields() {
 			if field.CanSet() {
 				tame(field)
+			}
+			omits := strings.Contains(string(declared.Tag), "omitempty") || v.Type() == reflect.TypeFor[shape.AllOmitted]()
+			if generated && omits && (field.Kind() == reflect.Slice || field.Kind() == reflect.Map) && field.Len() == 0 {
+				field.SetZero()
 			}
 		}
 	}

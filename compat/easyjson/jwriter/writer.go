@@ -8,6 +8,7 @@ import (
 
 	"github.com/kiln/kiln/compat/easyjson/buffer"
 	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
+	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/simd"
 	"github.com/kiln/kiln/internal/style"
@@ -114,9 +115,19 @@ func (w *Writer) advance(n int) { w.Buffer.Buf = w.Buffer.Buf[:len(w.Buffer.Buf)
 
 // String writes s as a JSON string. Invalid UTF-8 becomes U+FFFD.
 func (w *Writer) String(s string) {
+	w.RawByte('"')
+	for s != "" {
+		before, escape, after := syntax.CutNumericEscape(s)
+		w.escaped(before)
+		w.RawString(escape)
+		s = after
+	}
+	w.RawByte('"')
+}
+
+func (w *Writer) escaped(s string) {
 	// The kernel cannot be preempted, so it gets a bounded piece of work.
 	const mostAtOnce = 64 << 10
-	w.RawByte('"')
 	for s != "" {
 		room := w.room(min(len(s), mostAtOnce) + simd.Slack)
 		room = room[:min(len(room), 2*mostAtOnce)]
@@ -127,7 +138,6 @@ func (w *Writer) String(s string) {
 			s = s[1:]
 		}
 	}
-	w.RawByte('"')
 }
 
 // Base64Bytes writes data as a string in base64, or nil as null.

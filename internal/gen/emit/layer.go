@@ -134,9 +134,18 @@ func (o *output) isDefined(f *schema.Field, a fieldAccess) string {
 	return a.primary() + ".IsDefined()"
 }
 
+// omitsAsCodecgen reports whether a field is one of a struct that this file gives codecgen's methods.
+func (o *output) omitsAsCodecgen(f *schema.Field) bool {
+	owner, named := typeinfo.Go(f.Path[0].Owner).(*types.Named)
+	return named && f.Node.Layer == schema.GoCodec && f.Node.Builtin != schema.Opt &&
+		slices.ContainsFunc(o.Roots, func(r Root) bool { return types.Identical(r.Type, owner) })
+}
+
 // emptyInArray returns the conditions for writing a field as it is, where go-codec has nil for an empty one in an array.
 func (g *emitter) emptyInArray(f *schema.Field, a fieldAccess) []string {
-	if kind := f.Node.Kind; f.Node.Rules().NullBehindNil && f.OmitZero && (kind == reflect.Struct || kind == reflect.Array) {
+	kind := f.Node.Kind
+	emptyIsNotNil := kind == reflect.Struct || kind == reflect.Array || (kind == reflect.Slice || kind == reflect.Map) && g.omitsAsCodecgen(f)
+	if f.Node.Rules().NullBehindNil && f.OmitZero && emptyIsNotNil {
 		return []string{g.notZero(f, a)}
 	}
 	return nil

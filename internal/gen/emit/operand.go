@@ -91,6 +91,10 @@ func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
 
 func (o *output) notZero(f *schema.Field, a fieldAccess) string {
 	switch kind := f.Node.Kind; {
+	case o.omitsAsCodecgen(f) && (a.unchecked || kind == reflect.Struct):
+		return "!" + call(o.rt()+".IsCodecEmpty", o.v, a.address)
+	case o.omitsAsCodecgen(f) && (kind == reflect.Slice || kind == reflect.Map):
+		return o.notEmpty(f.Node, a)
 	case a.unchecked && f.Node.Layer.IsForeign() && !f.HasIsZero:
 		return "!" + o.rt() + ".IsZeroValue(" + a.address + ")"
 	case a.unchecked:

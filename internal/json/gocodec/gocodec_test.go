@@ -82,6 +82,9 @@ func TestGeneratedCodeIsCurrent(t *testing.T) {
 	}
 }
 
+// plainOmitted has no generated methods, so omitempty is that of go-codec's reflection.
+type plainOmitted fixture.Omitted
+
 func TestEncoding(t *testing.T) {
 	flagged := fixture.Flagged{ID: 1}
 	layertest.CheckEncodings(t, waysOf(t, gocodec.Options{}), []layertest.Encoding{
@@ -95,7 +98,10 @@ func TestEncoding(t *testing.T) {
 			Want:  `{"Int":{1:"a"},"Bool":{true:1},"Struct":{{"X":1,"Y":0}:2},"Text":{"L3":4}}`,
 		},
 		{Value: fixture.Omitted{}, Want: `{}`},
-		{Value: fixture.Omitted{Slice: []int{}, Pointer: new(int)}, Want: `{"Slice":[],"Pointer":0}`},
+		{Value: fixture.Omitted{Slice: []int{}, Pointer: new(int)}, Want: `{"Pointer":0}`},
+		{Value: fixture.Omitted{Time: time.Time{}.In(time.FixedZone("", 3600))}, Want: `{}`},
+		{Value: plainOmitted{Slice: []int{}, Pointer: new(int)}, Want: `{"Slice":[],"Pointer":0}`},
+		{Value: "a\xffb", Want: `"a\uFFFDb"`},
 		{Value: fixture.Embedding{Left: fixture.Left{X: 1}, Right: fixture.Right{Y: 2}}, Want: `{"By":null,"X":1,"ID":0}`},
 		{Value: fixture.Row{A: 1}, Want: `[1,"",null]`},
 		{Value: fixture.Numbered{A: 1, B: 2}, Want: `{1:1,-2:2}`},
@@ -127,7 +133,7 @@ func TestEncodingOptions(t *testing.T) {
 		{gocodec.Options{MapKeyAsString: true}, []any{map[float64]bool{1: true}, fixture.Numbered{}}, `[{"1.0":true},{"1":0,"-2":0}]`},
 		{gocodec.Options{Canonical: true}, []any{map[int]int{10: 0, 9: 0, -1: 0}, fixture.Embedding{}}, `[{-1:0,9:0,10:0},{"By":null,"ID":0,"X":0}]`},
 		{gocodec.Options{StructToArray: true}, []any{fixture.Embedding{}, fixture.Flagged{ID: 1}, fixture.Open{}}, `[[null,0,0],[1,""],{"B":0}]`},
-		{gocodec.Options{RecursiveEmptyCheck: true}, fixture.Omitted{Slice: []int{}, Pointer: new(int)}, `{}`},
+		{gocodec.Options{RecursiveEmptyCheck: true}, plainOmitted{Slice: []int{}, Pointer: new(int)}, `{}`},
 		{gocodec.Options{StringToRaw: true}, map[string]string{"a": "b"}, `{"YQ==":"Yg=="}`},
 		{gocodec.Options{TimeNotBuiltin: true}, fixture.Times{}, `{"Time":"0001-01-01T00:00:00Z","Pointer":null}`},
 		{gocodec.Options{HTMLCharsAsIs: true, TermWhitespace: true}, "<", `"<" `},

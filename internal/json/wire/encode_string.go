@@ -67,7 +67,11 @@ func (e *Encoder) PutString(i int, s string) int {
 func (e *Encoder) longString(i int, s string) int {
 	if len(s) <= mostAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
-		if i += written; read == len(s) && i <= e.call.Limit {
+		if written != read && e.needsNumericEscapes(s) {
+			written, read = 0, 0
+		}
+		i += written
+		if read == len(s) && i <= e.call.Limit {
 			mem.Store16(e.call.Buf, i, closingQuote)
 			return i + 2
 		}
@@ -80,6 +84,9 @@ func (e *Encoder) longString(i int, s string) int {
 
 // escaped writes the inside of a string, and leaves room for its end.
 func (e *Encoder) escaped(i int, s string) int {
+	if e.needsNumericEscapes(s) {
+		return e.escapedNumerically(i, s)
+	}
 	for {
 		i = e.call.MakeRoom(i, min(len(s), mostAtOnce)+simd.Slack)
 		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
@@ -94,7 +101,11 @@ func (e *Encoder) escaped(i int, s string) int {
 			err := &json.UnsupportedValueError{Str: "a string holds invalid UTF-8, which Options.RejectInvalidUTF8 forbids"}
 			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
 		}
-		i += copy(e.call.Buf[i:], `\ufffd`)
+		replacement := `\ufffd`
+		if e.layer.Rules.UpperReplacement {
+			replacement = `\uFFFD`
+		}
+		i += copy(e.call.Buf[i:], replacement)
 		s = s[1:]
 	}
 }

@@ -140,8 +140,7 @@ func (e *Encoder) cramped(i int, k *Key) bool { return int64(i)+k.text.Detour > 
 // makeRoom grows the buffer. It also writes a key whose text cannot be put, and then returns none.
 func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {
 	if k.text.Detour != 0 {
-		i = e.String(i, &noKey, k.name)
-		e.call.Buf[i-1], k = ':', &noKey
+		i, k = e.awkwardKey(i, k.name), &noKey
 	}
 	return e.call.MakeRoom(i, 0), k
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -105,6 +106,35 @@ func (e *Encoder) QuotableUint(i int, k *Key, v uint64) int {
 	return e.Uint(i, k, v)
 }
 
+// needsNumericEscapes reports whether the call's layer spells a character of s otherwise than the kernels do.
+func (e *Encoder) needsNumericEscapes(s string) bool {
+	return e.layer.Rules.NumericEscapes && (strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0)
+}
+
+// escapedNumerically is escaped under [schema.Rules.NumericEscapes].
+func (e *Encoder) escapedNumerically(i int, s string) int {
+	for {
+		before, escape, after := syntax.CutNumericEscape(s)
+		i = e.escaped(i, before)
+		if escape == "" {
+			return i
+		}
+		i = e.call.MakeRoom(i, len(escape))
+		i += copy(e.call.Buf[i:], escape)
+		s = after
+	}
+}
+
+// awkwardKey writes a field's key that may need escapes.
+func (e *Encoder) awkwardKey(i int, name string) int {
+	escapeHTML := e.options.EscapeHTML
+	e.options.EscapeHTML = escapeHTML && !e.layer.Rules.PlainFieldKeys
+	i = e.String(i, &noKey, name)
+	e.options.EscapeHTML = escapeHTML
+	e.call.Buf[i-1] = ':'
+	return i
+}
+
 // TimeOrNull is Time, but writes the zero time as null.
 func (e *Encoder) TimeOrNull(i int, k *Key, t *time.Time) int {
 	if t.IsZero() {
@@ -121,7 +151,7 @@ func (e *Encoder) Held(i int, k *Key, p *any) int {
 	case bool:
 		return e.Bool(i, k, v)
 	case string:
-		if e.options.EscapeHTML {
+		if e.options.EscapeHTML && !e.needsNumericEscapes(v) {
 			return e.String(i, k, v)
 		}
 	}

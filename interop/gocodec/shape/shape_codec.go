@@ -1994,7 +1994,7 @@ func jsonEncodeTimes_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Times) i
 	} else {
 		i = jsonEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
 	}
-	if !rt.IsZeroValue(&v.Some) {
+	if !rt.IsCodecEmpty(v, &v.Some) {
 		i = e.TimeOrNull(i, &keys[3], &v.Some)
 	}
 	return e.EndObject(i)
@@ -2352,19 +2352,19 @@ func jsonEncodeOmitted_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Omitte
 	if v.F != 0 {
 		i = e.PointedFloat(i, &keys[3], v.F, 64)
 	}
-	if v.L != nil {
+	if len(v.L) != 0 {
 		i = jsonEncodeIntSlice_b2f72f(e, i, &keys[4], &v.L)
 	}
-	if v.Y != nil {
+	if len(v.Y) != 0 {
 		i = e.Bytes(i, &keys[5], v.Y)
 	}
-	if v.M != nil {
+	if len(v.M) != 0 {
 		i = jsonEncodeIntByString_b2f72f(e, i, &keys[6], &v.M)
 	}
 	if v.P != nil {
 		i = e.QuotableInt(i, &keys[7], int64(*v.P))
 	}
-	if !rt.IsZeroValue(&v.T) {
+	if !rt.IsCodecEmpty(v, &v.T) {
 		i = jsonEncodePoint_b2f72f(e, i, &keys[8], &v.T)
 	}
 	if !rt.IsZeroValue(&v.A) {
@@ -2825,7 +2825,7 @@ func jsonEncodeAllOmitted_b2f72f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *All
 	if v.Inner.Shadowed != 0 {
 		i = e.QuotableInt(i, &keys[1], int64(v.Inner.Shadowed))
 	}
-	if v.L != nil {
+	if len(v.L) != 0 {
 		i = e.Strings(i, &keys[2], v.L)
 	}
 	return e.EndSparseObject(i)
@@ -4579,7 +4579,7 @@ func packEncodeTimes_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 	}
 	var present [1]bool
 	count := 3
-	if !rt.IsZeroValue(&v.Some) {
+	if !rt.IsCodecEmpty(v, &v.Some) {
 		present[0], count = true, count+1
 	}
 	keys := e.Ready(i, k, &packKeysTimes_b2f72f)
@@ -4605,7 +4605,7 @@ func packEncodeTimes_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Times) i
 		i = packEncodeTimeSlice_b2f72f(e, i, &keys[2], &v.List)
 	}
 	if present[0] {
-		if !rt.IsZeroValue(&v.Some) {
+		if !rt.IsCodecEmpty(v, &v.Some) {
 			i = packEncodeTime_b2f72f(e, i, &keys[3], &v.Some)
 		} else {
 			i = e.Null(i, &keys[3])
@@ -5010,19 +5010,19 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 	if v.F != 0 {
 		present[3], count = true, count+1
 	}
-	if v.L != nil {
+	if len(v.L) != 0 {
 		present[4], count = true, count+1
 	}
-	if v.Y != nil {
+	if len(v.Y) != 0 {
 		present[5], count = true, count+1
 	}
-	if v.M != nil {
+	if len(v.M) != 0 {
 		present[6], count = true, count+1
 	}
 	if v.P != nil {
 		present[7], count = true, count+1
 	}
-	if !rt.IsZeroValue(&v.T) {
+	if !rt.IsCodecEmpty(v, &v.T) {
 		present[8], count = true, count+1
 	}
 	if !rt.IsZeroValue(&v.A) {
@@ -5050,13 +5050,25 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 		i = e.PutFloat64(e.ShortKey(i, &keys[3]), v.F)
 	}
 	if present[4] {
-		i = e.Ints(i, &keys[4], v.L)
+		if len(v.L) != 0 {
+			i = e.Ints(i, &keys[4], v.L)
+		} else {
+			i = e.Null(i, &keys[4])
+		}
 	}
 	if present[5] {
-		i = e.Bytes(i, &keys[5], v.Y)
+		if len(v.Y) != 0 {
+			i = e.Bytes(i, &keys[5], v.Y)
+		} else {
+			i = e.Null(i, &keys[5])
+		}
 	}
 	if present[6] {
-		i = packEncodeIntByString_b2f72f(e, i, &keys[6], &v.M)
+		if len(v.M) != 0 {
+			i = packEncodeIntByString_b2f72f(e, i, &keys[6], &v.M)
+		} else {
+			i = e.Null(i, &keys[6])
+		}
 	}
 	if present[7] {
 		if v.P == nil {
@@ -5066,7 +5078,7 @@ func packEncodeOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Omitte
 		}
 	}
 	if present[8] {
-		if !rt.IsZeroValue(&v.T) {
+		if !rt.IsCodecEmpty(v, &v.T) {
 			i = packEncodePoint_b2f72f(e, i, &keys[8], &v.T)
 		} else {
 			i = e.Null(i, &keys[8])
@@ -5598,7 +5610,7 @@ func packEncodeAllOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *All
 	if v.Inner.Shadowed != 0 {
 		present[1], count = true, count+1
 	}
-	if v.L != nil {
+	if len(v.L) != 0 {
 		present[2], count = true, count+1
 	}
 	keys := e.Ready(i, k, &packKeysAllOmitted_b2f72f)
@@ -5617,7 +5629,11 @@ func packEncodeAllOmitted_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *All
 		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Inner.Shadowed))
 	}
 	if present[2] {
-		i = e.Strings(i, &keys[2], v.L)
+		if len(v.L) != 0 {
+			i = e.Strings(i, &keys[2], v.L)
+		} else {
+			i = e.Null(i, &keys[2])
+		}
 	}
 	return e.End(i)
 }
@@ -5682,10 +5698,10 @@ func packEncodeRow_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Row) int {
 	}
 	var present [3]bool
 	count := 2
-	if !rt.IsZeroValue(&v.P) {
+	if !rt.IsCodecEmpty(v, &v.P) {
 		present[0], count = true, count+1
 	}
-	if v.L != nil {
+	if len(v.L) != 0 {
 		present[1], count = true, count+1
 	}
 	if v.Audit != nil && v.Audit.Note != nil {
@@ -5702,14 +5718,18 @@ func packEncodeRow_b2f72f(e *packrt.Encoder, i int, k *packrt.Key, v *Row) int {
 	}
 	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Z))
 	if present[0] {
-		if !rt.IsZeroValue(&v.P) {
+		if !rt.IsCodecEmpty(v, &v.P) {
 			i = packEncodePoint_b2f72f(e, i, &keys[1], &v.P)
 		} else {
 			i = e.Null(i, &keys[1])
 		}
 	}
 	if present[1] {
-		i = e.Ints(i, &keys[2], v.L)
+		if len(v.L) != 0 {
+			i = e.Ints(i, &keys[2], v.L)
+		} else {
+			i = e.Null(i, &keys[2])
+		}
 	}
 	if v.Audit != nil {
 		i = e.Int(i, &keys[3], int64(v.Audit.By))

@@ -61,11 +61,9 @@ func filled(sample any, seed uint64) any {
 	return p.Interface()
 }
 
-var longEscapes = strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\f`, `\u000c`)
-
-// sameText allows for the order of a map's members, and for short escapes.
+// sameText allows for the order of a map's members.
 func sameText(old, new []byte, typ reflect.Type) bool {
-	want, got := longEscapes.Replace(string(old)), longEscapes.Replace(string(new))
+	want, got := string(old), string(new)
 	return want == got || holdsMap(typ, 0) && len(want) == len(got) && reflect.DeepEqual(parse(old), parse(new))
 }
 

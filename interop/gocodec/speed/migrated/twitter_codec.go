@@ -1056,7 +1056,7 @@ func jsonEncodeEntities_80459f(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Entit
 	} else {
 		i = jsonEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
 	}
-	if v.Media != nil {
+	if len(v.Media) != 0 {
 		i = jsonEncodeMediaSlice_80459f(e, i, &keys[4], &v.Media)
 	}
 	return e.EndObject(i)
@@ -3128,7 +3128,7 @@ func packEncodeEntities_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 	}
 	var present [1]bool
 	count := 4
-	if v.Media != nil {
+	if len(v.Media) != 0 {
 		present[0], count = true, count+1
 	}
 	keys := e.Ready(i, k, &packKeysEntities_80459f)
@@ -3164,7 +3164,11 @@ func packEncodeEntities_80459f(e *packrt.Encoder, i int, k *packrt.Key, v *Entit
 		i = packEncodeMentionSlice_80459f(e, i, &keys[3], &v.UserMentions)
 	}
 	if present[0] {
-		i = packEncodeMediaSlice_80459f(e, i, &keys[4], &v.Media)
+		if len(v.Media) != 0 {
+			i = packEncodeMediaSlice_80459f(e, i, &keys[4], &v.Media)
+		} else {
+			i = e.Null(i, &keys[4])
+		}
 	}
 	return e.End(i)
 }

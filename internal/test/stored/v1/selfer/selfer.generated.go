@@ -109,7 +109,7 @@ func jsonEncodeValues_dbeb30(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Values)
 	} else {
 		i = jsonEncodeGuest_dbeb30(e, i, &keys[10], v.Pointer)
 	}
-	if !rt.IsZeroValue(&v.Empty) {
+	if !rt.IsCodecEmpty(v, &v.Empty) {
 		i = jsonEncodeGuest_dbeb30(e, i, &keys[11], &v.Empty)
 	}
 	i = jsonEncodeOwn_dbeb30(e, i, &keys[12], &v.Own)
@@ -578,7 +578,7 @@ func packEncodeValues_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Values)
 	}
 	var present [1]bool
 	count := 14
-	if !rt.IsZeroValue(&v.Empty) {
+	if !rt.IsCodecEmpty(v, &v.Empty) {
 		present[0], count = true, count+1
 	}
 	keys := e.Ready(i, k, &packKeysValues_dbeb30)
@@ -617,7 +617,7 @@ func packEncodeValues_dbeb30(e *packrt.Encoder, i int, k *packrt.Key, v *Values)
 		i = packEncodeGuest_dbeb30(e, i, &keys[10], v.Pointer)
 	}
 	if present[0] {
-		if !rt.IsZeroValue(&v.Empty) {
+		if !rt.IsCodecEmpty(v, &v.Empty) {
 			i = packEncodeGuest_dbeb30(e, i, &keys[11], &v.Empty)
 		} else {
 			i = e.Null(i, &keys[11])
