@@ -96,6 +96,20 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestOpen(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "", "1": "1", "é": "é", "\ufeff": "", "\ufeffé": "é", "\xff\xfe": "", "\xfe\xff\x00a\x00b": "ab", "\x00\x00\xfe\xff\x00\x00\x00a": "a",
+	} {
+		r, err := Open(iotest.OneByteReader(strings.NewReader(text)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := io.ReadAll(r); string(got) != want || err != nil {
+			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
 func TestOffset(t *testing.T) {
 	for _, c := range []struct{ label, head, tail, text string }{
 		{"utf-16le", "a\x00\n\x00", "\x3d\xd8\x00\xdeb\x00c", "😀b"},

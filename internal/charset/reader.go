@@ -10,6 +10,28 @@ import (
 	"github.com/kiln/kiln/internal/stream"
 )
 
+// Open returns r as UTF-8, where a byte order mark is all that can say otherwise. It drops the mark.
+func Open(r io.Reader) (io.Reader, error) {
+	start := make([]byte, MaxMark)
+	n, err := stream.ReadFull(r, start[:1])
+	// Only what may be a mark is waited for, so that a short message on a live pipe gets through.
+	if err == nil && (start[0] == 0 || start[0] >= utf8.RuneSelf) {
+		n, err = stream.ReadFull(r, start[1:])
+		n++
+	}
+	e, mark := Marked(start[:n])
+	var text io.Reader = bytes.NewReader(start[mark:n])
+	if err == nil {
+		text = io.MultiReader(text, stream.Progressing(r))
+	} else if err != io.EOF {
+		return nil, err
+	}
+	if e == UTF8 {
+		return text, nil
+	}
+	return transform.NewReader(text, e.decoder()), nil
+}
+
 // A Reader is [Encoding.Decode] for a stream. It passes on the stream's own errors as they are.
 // It keeps the stream's bytes until [Reader.Offset] has passed them, so call that before each read.
 type Reader struct {

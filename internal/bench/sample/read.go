@@ -10,9 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/kiln/kiln/internal/charset"
 	"github.com/kiln/kiln/internal/json/syntax"
 )
 
@@ -107,10 +105,17 @@ func (r *reader) readFile(path string) error {
 
 // split reads in ever larger pieces, so that the tail of a huge log is never loaded.
 func (r *reader) split(name string, input io.Reader) error {
-	input = transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	rest, ended, warned := Sample{File: name}, false, false
+	input, err := charset.Open(input)
+	if err != nil {
+		return fmt.Errorf("reading %s: %w", name, err)
+	}
+	rest, ended := Sample{File: name}, false
 	for {
 		rest = rest.rest(syntax.SkipSpace(rest.JSON, 0))
+		if mark := syntax.SkipByteOrderMark(rest.JSON); mark > 0 { // as where files have been joined
+			rest.JSON = rest.JSON[mark:]
+			continue
+		}
 		switch {
 		case len(rest.JSON) == 0 && ended:
 			return nil
@@ -124,16 +129,15 @@ func (r *reader) split(name string, input io.Reader) error {
 		}
 		if end == syntax.Bad {
 			more, err := io.ReadAll(io.LimitReader(input, int64(max(len(rest.JSON), 1<<20))))
-			if err != nil {
-				return fmt.Errorf("reading %s: %w", name, err)
-			}
 			rest.JSON, ended = append(rest.JSON, more...), len(more) == 0
+			if err != nil {
+				return fmt.Errorf("%s: %w", rest.Where(len(rest.JSON)), err)
+			}
 			continue
 		}
 		value := rest.part(0, end)
-		if !warned && !utf8.Valid(value.JSON) {
-			r.warn(value.Where(syntax.CheckText(value.JSON).At) + ": the file is not valid UTF-8; such bytes are read as U+FFFD")
-			warned = true
+		if !utf8.Valid(value.JSON) {
+			return fmt.Errorf("%s: the file is not valid UTF-8; save it as that, or as UTF-16 with a byte order mark", value.Where(syntax.CheckText(value.JSON).At))
 		}
 		r.samples, r.left, rest = append(r.samples, value), r.left-end, rest.rest(end)
 	}
@@ -141,6 +145,9 @@ func (r *reader) split(name string, input io.Reader) error {
 
 // firstValue returns the end of the value that text starts with, or Bad if that takes more text.
 func firstValue(text []byte, ended bool) (end int, fault *syntax.Error) {
+	if !ended && !utf8.FullRune(text) { // which may be the start of a byte order mark
+		return syntax.Bad, nil
+	}
 	var scanner syntax.Scanner
 	scanner.Reset(0, maxDepth)
 	if end, fault = scanner.Scan(text); fault == nil && end == syntax.Bad && ended {
