@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/charset"
 	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/transcode"
@@ -19,19 +20,21 @@ const convertDetails = `It reads the file, or standard input if there is none or
 standard output. The formats are json, msgpack, cbor, binc and simple. Values may
 follow each other; in JSON each gets a line.
 
-Key order, repeated keys and integers are kept. Where the target has no form for
-a value, such as bytes in JSON, a warning says what was written in its place.
+Every key, digit and byte is kept, or the command fails. Where the target spells a
+value otherwise, as JSON spells bytes in base64, a warning says so.
 
 Flags:
   -from format   the input's format; the default follows from the file's extension
   -to format     the output's format
   -strict        fail where there would be a warning
+  -lossy         warn, and do not fail, where a number is rounded, a time loses its
+                 zone, undefined becomes null, or text that is not UTF-8 becomes bytes
 `
 
 func convertCommand() command {
 	return command{
 		name:      "convert",
-		arguments: "[-from format] -to format [-strict] [file]",
+		arguments: "[-from format] -to format [-strict | -lossy] [file]",
 		summary:   "turn one format into another",
 		details:   func(w io.Writer) { fmt.Fprint(w, convertDetails) },
 		run:       runConvert,
@@ -40,9 +43,9 @@ func convertCommand() command {
 
 // A convertCall is the command line of kiln convert.
 type convertCall struct {
-	from, to *format.Format
-	strict   bool
-	file     string // empty for standard input
+	from, to      *format.Format
+	strict, lossy bool
+	file          string // empty for standard input
 }
 
 func runConvert(args []string, stdout, stderr io.Writer) error {
@@ -62,22 +65,49 @@ func runConvert(args []string, stdout, stderr io.Writer) error {
 		defer input.Close()
 		name = call.file
 	}
-	options := transcode.Options{From: call.from, To: call.to, MaxOutput: limit.DefaultMemory}
-	if !call.strict {
-		options.Allowed = transcode.AnyLoss
-		options.Warn = func(loss *kiln.Error) { fmt.Fprintf(stderr, "kiln: %s: warning: %v\n", name, loss) }
+	err = call.convert(stdout, input, func(loss *kiln.Error) { fmt.Fprintf(stderr, "kiln: %s: warning: %v\n", name, loss) })
+	if loss, ok := errors.AsType[*transcode.LossError](err); ok && !call.strict {
+		return fmt.Errorf("%s: %w; with -lossy it gets %s", name, err, loss.Instead())
 	}
-	err = transcode.Stream(stdout, input, options)
 	if _, inInput := errors.AsType[*kiln.Error](err); inInput {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return err
 }
 
+func (call convertCall) convert(output io.Writer, input io.Reader, warn func(*kiln.Error)) error {
+	options := transcode.Options{From: call.from, To: call.to, Warn: warn, MaxOutput: limit.DefaultMemory}
+	if call.lossy {
+		options.Allowed = transcode.AnyLoss
+	} else if !call.strict {
+		options.Allowed = transcode.Respellings
+	}
+	if call.from == transcode.JSON {
+		text, err := charset.Open(input)
+		if err != nil {
+			return err
+		}
+		input = textInput{text}
+	}
+	return transcode.Stream(output, input, options)
+}
+
+// A textInput reports bytes that are no character as an error of the input, which is then given its place.
+type textInput struct{ text io.Reader }
+
+func (in textInput) Read(p []byte) (int, error) {
+	n, err := in.text.Read(p)
+	if _, ok := err.(*charset.Error); ok {
+		err = &kiln.Error{Kind: kiln.KindSyntax, Err: err}
+	}
+	return n, err
+}
+
 func parseConvert(args []string) (call convertCall, err error) {
 	flags := flag.NewFlagSet("convert", flag.ContinueOnError)
 	from, to := flags.String("from", "", ""), flags.String("to", "", "")
 	flags.BoolVar(&call.strict, "strict", false, "")
+	flags.BoolVar(&call.lossy, "lossy", false, "")
 	files, err := parseInterspersed(flags, args)
 	if err != nil {
 		return call, err
@@ -91,6 +121,8 @@ func parseConvert(args []string) (call convertCall, err error) {
 	switch {
 	case len(files) > 1:
 		return call, errors.New("give one file at most; the output goes to standard output")
+	case call.strict && call.lossy:
+		return call, errors.New("give -strict or -lossy, not both")
 	case *to == "":
 		return call, errors.New("-to is needed")
 	case *from == "":

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/pack/format"
 )
 
 // A Loss is a way in which a value changes because the target has no form for it, or a set of them.
@@ -24,7 +25,20 @@ const (
 	Rounded
 
 	AnyLoss = Rounded<<1 - 1
+	// Respellings are the losses after which one who knows the value's type can still tell all of it.
+	Respellings = BytesAsText | TimeAsText | KeyAsText | FloatAsText | ExtAsMap | TagAsMap | SimpleAsMap
 )
+
+// A LossError is the cause of the error for a loss that is not allowed.
+type LossError struct {
+	Loss Loss
+	to   *format.Format
+}
+
+func (e *LossError) Error() string { return Name(e.to) + " cannot hold " + lossWords[e.Loss].lacks }
+
+// Instead names what would have been written.
+func (e *LossError) Instead() string { return lossWords[e.Loss].instead }
 
 // lossWords has what a format cannot hold, and what is written in its place.
 var lossWords = map[Loss]struct{ lacks, instead string }{
@@ -43,13 +57,14 @@ var lossWords = map[Loss]struct{ lacks, instead string }{
 
 // lose deals with a loss at the current value.
 func (c *conversion) lose(loss Loss) {
+	c.losses++
 	switch {
 	case c.Allowed&loss == 0:
-		c.refuse("%s cannot hold %s", Name(c.To), lossWords[loss].lacks)
+		c.fail(kiln.KindUnsupported, &LossError{loss, c.To})
 	case c.warned&loss == 0 && c.Warn != nil && c.err == nil:
 		c.warned |= loss
-		words := lossWords[loss]
-		c.Warn(c.placed(kiln.KindUnsupported, fmt.Errorf("%s cannot hold %s, so it gets %s", Name(c.To), words.lacks, words.instead)))
+		cause := &LossError{loss, c.To}
+		c.Warn(c.placed(kiln.KindUnsupported, fmt.Errorf("%w, so it gets %s", cause, cause.Instead())))
 	}
 }
 

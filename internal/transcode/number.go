@@ -2,10 +2,13 @@ package transcode
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/num"
 )
 
@@ -32,9 +35,16 @@ func (c *conversion) jsonInteger(text string) {
 		c.writer.int(n)
 		return
 	}
+	if len(strings.TrimPrefix(text, "-")) > maxDigits {
+		c.fail(kiln.KindLimit, errTooManyDigits)
+		return
+	}
 	n, _ := new(big.Int).SetString(text, 10)
 	c.writer.bigInt(n)
 }
+
+// errTooManyDigits refuses an integer for which a change of base, which takes more than linear time, would be slow.
+var errTooManyDigits = fmt.Errorf("an integer of more than %d digits is too long to convert", maxDigits)
 
 // keepsDigits reports whether v, which text was parsed to, can be printed as the
 // same number again. So 0.1 counts as kept, and so does its 17-digit spelling.
@@ -57,3 +67,5 @@ func significantDigits(number []byte) []byte {
 	}
 	return bytes.Replace(bytes.Trim(number, "-0."), []byte("."), nil, 1)
 }
+
+const maxDigits = 100_000

@@ -58,19 +58,19 @@ func claimedBy(h *format.Head) int {
 }
 
 func (c *conversion) packContainer(h *format.Head, k container) (end int) {
-	i := h.Next
+	i, outerKeys := h.Next, len(c.keys)
 	for c.err == nil && (k.count < k.claimed || h.Open && c.src[i] != format.Break) {
 		if start := c.writer.next(&k); k.isMap {
-			key := i
-			i = c.packValue(key)
-			c.at = key
-			c.writer.endKey(start)
+			i = c.packKey(i, start)
 		}
 		if c.err == nil {
 			i = c.packValue(i)
 		}
 	}
-	if c.writer.close(&k); h.Open {
+	c.checkKeys(c.keys[outerKeys:])
+	c.keys = c.keys[:outerKeys]
+	c.writer.close(&k)
+	if h.Open {
 		i++
 	}
 	return i

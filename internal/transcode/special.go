@@ -70,11 +70,7 @@ func (c *conversion) tag(h *format.Head) (end int) {
 func (c *conversion) bignum(h *format.Head) (end int) {
 	content, _ := c.From.Head(c.src, h.Next)
 	digits, end := c.content(&content)
-	if c.MaxBignum > 0 && len(digits) > c.MaxBignum {
-		c.refuse("a bignum has more than %d bytes", c.MaxBignum)
-	} else {
-		c.writer.bigInt(format.Bignum(h.Value, digits))
-	}
+	c.writer.bigInt(format.Bignum(h.Value, digits))
 	return end
 }
 
@@ -88,11 +84,18 @@ func (c *conversion) taggedTime(h *format.Head) (t time.Time, end int, ok bool) 
 		return t, end, err == nil && !finerThanNanoseconds(text)
 	case format.TagTimeNumber:
 		t, err := format.TimeOfNumber(&content)
-		return t, content.Next, err == nil
+		return t, content.Next, err == nil && (content.Kind != format.Float || isFloat(t, content.Float()))
 	case format.TagExtendedTime:
 		return c.From.ExtendedTime(c.src, h.Next)
 	}
 	return t, 0, false
+}
+
+// isFloat reports whether t, which is a number of seconds rounded to nanoseconds, still tells that number from all others.
+func isFloat(t time.Time, seconds float64) bool {
+	exact := big.NewRat(int64(t.Nanosecond()), int64(time.Second))
+	nearest, _ := exact.Add(exact, big.NewRat(t.Unix(), 1)).Float64()
+	return nearest == seconds
 }
 
 // finerThanNanoseconds reports whether an RFC 3339 time has digits that package time drops.

@@ -23,6 +23,7 @@ const (
 // Stream converts all the values of r, and ends each with a line feed in JSON.
 // It holds one at a time, or one element of a top-level array, and sends what is
 // complete before it waits for input. Errors of the input are *kiln.Error.
+// One that r returns, such as for text that it cannot decode, is given its place.
 func Stream(w io.Writer, r io.Reader, options Options) error {
 	s := &streamer{sink: bufio.NewWriterSize(w, 64<<10), element: noElement}
 	if warn := options.Warn; warn != nil {
@@ -152,6 +153,10 @@ func (s *streamer) fill() (bool, error) {
 	err := s.in.Fill()
 	if s.ended = err == io.EOF; s.ended {
 		return false, nil
+	}
+	if bad, ok := err.(*kiln.Error); ok {
+		bad.Offset = int64(len(s.in.Unread()))
+		return false, s.locate(bad)
 	}
 	return err == nil, err
 }

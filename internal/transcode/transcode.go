@@ -25,7 +25,7 @@ type Options struct {
 
 	// MaxOutput, unless it is 0, bounds the output of one value: Binc's symbols can multiply its size.
 	MaxOutput int64
-	// MaxBignum, unless it is 0, bounds the bytes of a bignum, whose digits take more than linear time.
+	// MaxBignum has no effect.
 	MaxBignum int
 }
 
@@ -54,6 +54,8 @@ type conversion struct {
 	out      []byte
 	outStart int // where the output for src starts
 
+	keys   []mapKey // those of the open maps, outermost first
+	losses int      // how many there have been
 	warned Loss
 	err    *kiln.Error // the first, which ends the walk
 }

@@ -67,6 +67,8 @@ func TestConversions(t *testing.T) {
 		{msgpack, cbor, "a2 fffe", "42 fffe", transcode.TextAsBytes},
 		{msgpack, simple, "a2 fffe", "d902 fffe", 0},
 		{msgpack, json, "83 01c0 c3c0 c0c0", `{"1":null,"true":null,"null":null}`, transcode.KeyAsText},
+		{msgpack, json, "83 0101 0102 02 81 a131 03", `{"1":1,"1":2,"2":{"1":3}}`, transcode.KeyAsText},
+		{msgpack, cbor, "82 0101 a13102", "a2 0101 613102", 0},
 		{msgpack, cbor, "81 9101 c0", "a1 8101 f6", 0},
 		{msgpack, json, "d6ff00000001", `"1970-01-01T00:00:01Z"`, transcode.TimeAsText},
 		{msgpack, cbor, "d6ff00000001", timeText("1970-01-01T00:00:01Z"), 0},
@@ -83,6 +85,8 @@ func TestConversions(t *testing.T) {
 		{cbor, msgpack, "f7", "c0", transcode.UndefinedAsNull},
 		{cbor, json, "f0", `{"$simple":16}`, transcode.SimpleAsMap},
 		{cbor, json, "d820 6161", `{"$tag":32,"value":"a"}`, transcode.TagAsMap},
+		{cbor, json, "c1 fb3ddb7cdfd9d7bdbb", `{"$tag":1,"value":1e-10}`, transcode.TagAsMap},
+		{cbor, json, "c1 fb3fb999999999999a", `"1970-01-01T00:00:00.1Z"`, transcode.TimeAsText},
 		{cbor, json, "c1 f93e00", `"1970-01-01T00:00:01.5Z"`, transcode.TimeAsText},
 		{cbor, json, timeText("1970-01-01T01:00:01+01:00"), `"1970-01-01T01:00:01+01:00"`, transcode.TimeAsText},
 		{cbor, msgpack, timeText("1970-01-01T01:00:01+01:00"), "d6ff00000001", transcode.TimeInUTC},
@@ -131,6 +135,15 @@ func TestErrors(t *testing.T) {
 		{msgpack, json, "dd ffffffff 01", "the input ends"}, // more than a 32-bit int counts
 		{msgpack, json, "dc 00", "ends inside"},
 		{msgpack, json, "91 81 90 01", "key that is an array"},
+		{msgpack, json, "82 01a161 a131a162", `two different keys of a map would both be "1" in json (offset 4)`},
+		{msgpack, json, "81 a16d 83 a461476b3d01 a17881c0c0 c402686902", `both be "aGk=" in json (offset 15, at m)`},
+		{msgpack, json, "82 c300 a47472756500", `both be "true"`},
+		{cbor, json, "a2 f97e0000 634e614e00", `both be "NaN"`},
+		{cbor, simple, "a2 f600 f700", "alike in simple"},
+		{json, cbor, "[-1" + strings.Repeat("0", 100_000) + "]", "more than 100000 digits is too long to convert (line 1, column 2, at [0])"},
+		{json, msgpack, strings.Repeat("9", 5_000_000), "more than 100000 digits"},
+		{cbor, json, "c2 59b000" + strings.Repeat("ff", 0xb000), "more than 100000 digits"},
+		{cbor, json, "c3 5a00200000" + strings.Repeat("ff", 2<<20), "more than 100000 digits"},
 		{cbor, json, "9b ffffffffffffffff", "lacks"},
 		{cbor, json, "82 01 ff", "break"},
 		{cbor, json, "c1 1b0000010000000000", "year"},
@@ -141,6 +154,14 @@ func TestErrors(t *testing.T) {
 		if placed, ok := errors.AsType[*kiln.Error](err); !ok || !strings.Contains(placed.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.input, err, c.want)
 		}
+	}
+}
+
+func TestTheLongestIntegerComesBack(t *testing.T) {
+	longest := "-" + strings.Repeat("9", 100_000) + "\n"
+	packed, err := convert(json, cbor, 0, []byte(longest))
+	if got, backErr := convert(cbor, json, 0, packed); err != nil || backErr != nil || string(got) != longest {
+		t.Errorf("got %.20q, %v, %v", got, err, backErr)
 	}
 }
 

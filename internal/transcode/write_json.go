@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/simd"
 )
@@ -16,10 +17,22 @@ import (
 // A jsonWriter writes compact JSON.
 type jsonWriter struct{ *conversion }
 
-func (w jsonWriter) null()             { w.out = append(w.out, "null"...) }
-func (w jsonWriter) bool(v bool)       { w.out = strconv.AppendBool(w.out, v) }
-func (w jsonWriter) int(n int64)       { w.out = strconv.AppendInt(w.out, n, 10) }
-func (w jsonWriter) bigInt(n *big.Int) { w.out = n.Append(w.out, 10) }
+func (w jsonWriter) null()       { w.out = append(w.out, "null"...) }
+func (w jsonWriter) bool(v bool) { w.out = strconv.AppendBool(w.out, v) }
+func (w jsonWriter) int(n int64) { w.out = strconv.AppendInt(w.out, n, 10) }
+
+func (w jsonWriter) bigInt(n *big.Int) {
+	const maxBitsPerDigit = 4
+	var text []byte
+	if n.BitLen() <= maxBitsPerDigit*maxDigits {
+		text = n.Append(nil, 10)
+	}
+	if text == nil || len(bytes.TrimPrefix(text, []byte("-"))) > maxDigits {
+		w.fail(kiln.KindLimit, errTooManyDigits)
+		return
+	}
+	w.out = append(w.out, text...)
+}
 
 // float writes all the digits of a narrow float too, since a reader cannot know that it was one.
 func (w jsonWriter) float(v float64, _ bool) {
