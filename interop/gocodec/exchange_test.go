@@ -66,6 +66,9 @@ func TestExchange(t *testing.T) {
 			if t.format == "json" && t.setting.has("TimeNotBuiltin") && holdsInterfaces(typ) {
 				continue // see TestDifferences
 			}
+			if _, generated := reflect.PointerTo(typ).MethodByName("KilnCodec"); generated && t.setting.has("RecursiveEmptyCheck") {
+				continue // codecgen's output ignores the option, and here go-codec has only its reflection
+			}
 			for seed := range *seeds {
 				seed += uint64(1000*n + 100*len(t.Name()))
 				if problem := t.exchange(typ, seed); problem != "" {
