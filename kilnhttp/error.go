@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // An Error is a failure together with the status that answers it. [Read] and
@@ -40,8 +42,8 @@ func Status(err error) int {
 }
 
 // WriteError answers with the [Status] of err, and with plain text that no
-// browser takes for anything else. That is the error's message if the client is
-// at fault. Otherwise it is only the name of the status, so log err.
+// browser takes for anything else. That is the error's message, cut to 2 KiB,
+// if the client is at fault. Otherwise it is only the name of the status, so log err.
 //
 // It does nothing for nil, or for an error that came after [Write] had begun to send.
 func WriteError(w http.ResponseWriter, err error) {
@@ -52,7 +54,7 @@ func WriteError(w http.ResponseWriter, err error) {
 	status := Status(err)
 	message := http.StatusText(status)
 	if ok && status < http.StatusInternalServerError {
-		message = e.Error()
+		message = excerpt.Message(e.Error())
 		maps.Copy(w.Header(), e.header.Clone())
 	}
 	if status == http.StatusNotAcceptable {

@@ -27,11 +27,10 @@ func Example() {
 
 	r := httptest.NewRequest(http.MethodPost, "/orders", strings.NewReader(`{"id": 7}`))
 	r.Header.Set("Content-Type", "application/json")
-	r.Header.Set("Accept", "application/cbor")
 	w := httptest.NewRecorder()
 	create(w, r)
-	fmt.Printf("%d %s %x\n", w.Code, w.Header().Get("Content-Type"), w.Body)
-	// Output: 201 application/cbor a162696407
+	fmt.Printf("%d %s %s\n", w.Code, w.Header().Get("Content-Type"), w.Body)
+	// Output: 201 application/json {"id":7}
 }
 
 func ExampleOptions() {

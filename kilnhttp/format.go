@@ -18,7 +18,7 @@ const (
 	Simple                    // application/x-simple
 )
 
-var allFormats = []Format{JSON, MessagePack, CBOR, Binc, Simple}
+var onlyJSON = []Format{JSON}
 
 // mediaTypes has each format's names, the usual one first.
 var mediaTypes = [...][]string{

@@ -49,13 +49,17 @@ type offer struct {
 
 func rate(f Format, ranges []mediaRange) offer {
 	best := offer{format: f, mediaType: f.String()}
+	bestRelated := best
 	for _, r := range ranges {
 		o := offer{format: f, mediaType: f.String(), quality: r.quality}
 		switch {
 		case f.isNamed(r.name):
 			o.precision, o.mediaType = byName, r.name
-		case f.underlies(r.name) && r.quality > 0: // to refuse one such type is not to refuse the format
-			o.precision = bySuffix
+		case f.underlies(r.name):
+			if r.quality > bestRelated.quality {
+				bestRelated.quality, bestRelated.precision = r.quality, bySuffix
+			}
+			continue
 		case r.name == "application/*":
 			o.precision = byAnyApplication
 		case r.name == "*/*":
@@ -66,6 +70,10 @@ func rate(f Format, ranges []mediaRange) offer {
 		if o.precision > best.precision || o.precision == best.precision && o.quality > best.quality {
 			best = o
 		}
+	}
+	// A type that is built on the format speaks for it, but to like that one less is not to like the format less.
+	if best.precision != byName && bestRelated.beats(best) {
+		return bestRelated
 	}
 	return best
 }

@@ -1,6 +1,7 @@
 package kilnhttp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,9 +16,9 @@ import (
 // Read decodes a request's body, which must be one value, into v. Its error is
 // an [*Error] with one of these statuses:
 //
-//   - 400 for a body that is empty, malformed or does not fit v
+//   - 400 for a body that is empty, malformed or does not fit v, or holds what JSON could not write back
 //   - 413 for one that passes a limit
-//   - 415 for a Content-Type that is missing or not offered, a charset other than UTF-8, or a Content-Encoding
+//   - 415 for a Content-Type that is missing or not offered for v, a charset other than UTF-8, or a Content-Encoding
 //   - 500 for a mistake of the server's, such as a bad tag
 func Read(r *http.Request, v any) error { return Options{}.Read(r, v) }
 
@@ -27,22 +28,27 @@ func (o Options) Read(r *http.Request, v any) error {
 	if err != nil {
 		return err
 	}
-	f, err := formatOfBody(r.Header, offered)
+	f, err := formatOfBody(r.Header, o.narrow(offered, v))
 	if err != nil {
 		return err
 	}
 	if err := checkEncoding(r.Header); err != nil {
 		return err
 	}
-	c, limits, err := o.codec(f)
+	c, err := o.codec(f)
 	if err != nil {
 		return err
 	}
-	body, err := readBody(r, limits.MaxBytes)
+	body, err := readBody(r, c.limits.MaxBytes)
 	if err != nil {
 		return err
 	}
-	if err := c.Unmarshal(body, v); err != nil {
+	c.limits.MaxMemory = cmp.Or(c.limits.MaxMemory, defaultMemory(len(body)))
+	err = c.options.Unmarshal(body, v)
+	if err == nil && f != JSON {
+		err = o.guard(f).vet(v)
+	}
+	if err != nil {
 		return &Error{Status: statusOfDecoding(err), Err: err}
 	}
 	return nil

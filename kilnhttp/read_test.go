@@ -27,6 +27,9 @@ const (
 	inSimple      = "\xf1\x01\xd9\x01x\x08\x01"
 )
 
+// allFormats are the options of a server that lists every format.
+var allFormats = kilnhttp.Options{Formats: []kilnhttp.Format{kilnhttp.JSON, kilnhttp.MessagePack, kilnhttp.CBOR, kilnhttp.Binc, kilnhttp.Simple}}
+
 func post(contentType, body string) *http.Request {
 	r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
 	r.Header.Set("Content-Type", contentType)
@@ -48,7 +51,7 @@ func TestReadByContentType(t *testing.T) {
 		"application/x-simple":                inSimple,
 	} {
 		var p point
-		if err := kilnhttp.Read(post(contentType, body), &p); err != nil || p.X != 1 {
+		if err := allFormats.Read(post(contentType, body), &p); err != nil || p.X != 1 {
 			t.Errorf("%s: got %v, %v", contentType, p, err)
 		}
 	}
@@ -83,7 +86,7 @@ func TestReadStatus(t *testing.T) {
 		{name: "malformed", r: asJSON(`{"x":1,}`), status: 400, message: "line 1, column 8"},
 		{name: "two values", r: asJSON(inJSON + inJSON), status: 400},
 		{name: "mismatch", r: asJSON(`{"x":"1"}`), status: 400, message: "at x"},
-		{name: "cut off", r: post("application/cbor", inCBOR[:3]), status: 400},
+		{name: "cut off", options: allFormats, r: post("application/cbor", inCBOR[:3]), status: 400},
 		{name: "unreadable", r: with(asJSON(inJSON), func(r *http.Request) { r.Body = unreadable }), status: 400, message: "could not be read"},
 		{name: "method's error", r: asJSON("1"), into: &refusing{errors.New("no")}, status: 400, message: "no"},
 		{name: "method's status", r: asJSON("1"), into: &refusing{&kilnhttp.Error{Status: 422}}, status: 422},
@@ -97,15 +100,18 @@ func TestReadStatus(t *testing.T) {
 		{name: "memory", options: limited(kiln.Limits{MaxMemory: 1000}), r: asJSON("[{},{}]"), into: new([]struct{ A [1000]int }), status: 413},
 		{name: "depth", options: limited(kiln.Limits{MaxDepth: 1}), r: asJSON("[[]]"), into: new(any), status: 413},
 
+		{name: "memory for a short body", r: asJSON("[" + strings.Repeat("{},", 100) + "{}]"), into: new([]struct{ A [1 << 17]byte }), status: 413, message: "MaxMemory"},
+
+		{name: "not JSON", r: post("application/cbor", inCBOR), status: 415, message: "send one of application/json"},
 		{name: "no type", r: post("", inJSON), status: 415, message: "no Content-Type"},
-		{name: "text", r: post("text/plain", inJSON), status: 415, message: "application/json, application/msgpack"},
+		{name: "text", options: allFormats, r: post("text/plain", inJSON), status: 415, message: "application/json, application/msgpack"},
 		{name: "bad parameter", r: post("application/json; charset", inJSON), status: 415},
 		{name: "charset", r: post("application/json; charset=utf-16", inJSON), status: 415, message: "utf-16"},
 		{name: "gzip", r: with(asJSON(inJSON), func(r *http.Request) { r.Header.Set("Content-Encoding", "identity, gzip") }), status: 415, message: "gzip"},
 		{name: "not offered", options: kilnhttp.Options{Formats: []kilnhttp.Format{kilnhttp.CBOR}}, r: asJSON(inJSON), status: 415},
 
 		{name: "no pointer", r: asJSON(inJSON), into: point{}, status: 500},
-		{name: "bad tag", r: post("application/cbor", inCBOR), into: new(badTag), status: 500},
+		{name: "bad tag", options: allFormats, r: post("application/cbor", inCBOR), into: new(badTag), status: 500},
 		{name: "bad limit", options: limited(kiln.Limits{MaxBytes: -1}), r: asJSON(inJSON), status: 500},
 		{name: "bad format", options: kilnhttp.Options{Formats: []kilnhttp.Format{9}}, r: asJSON(inJSON), status: 500, message: "Format(9)"},
 	} {

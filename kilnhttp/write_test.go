@@ -1,6 +1,8 @@
 package kilnhttp_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,12 +40,14 @@ func TestWriteByAccept(t *testing.T) {
 		{"application/json;q=0", "application/msgpack", inMessagePack},
 		{"application/*;q=0, application/cbor;q=0.1", "application/cbor", inCBOR},
 		{"application/senml+cbor", "application/cbor", inCBOR},
+		{"application/ld+json;q=0.9, */*", "application/json", inJSON},
+		{"application/ld+json;q=0.9, application/cbor;q=0.5", "application/json", inJSON},
 		{"application/problem+json;q=0", "application/json", inJSON},
 		{"application/cbor;q=high, application/msgpack;q=2, ;,", "application/json", inJSON},
 		{`text/x;list="a\",application/cbor,b"`, "application/json", inJSON},
 	} {
 		w := httptest.NewRecorder()
-		err := kilnhttp.Write(w, get(c.accept), http.StatusCreated, point{1})
+		err := allFormats.Write(w, get(c.accept), http.StatusCreated, point{1})
 		h := w.Header()
 		if err != nil || w.Code != http.StatusCreated || w.Body.String() != c.body ||
 			h.Get("Content-Type") != c.contentType || h.Get("Content-Length") != strconv.Itoa(len(c.body)) || h.Get("Vary") != "Accept" {
@@ -75,10 +79,52 @@ func TestWriteAddsToVary(t *testing.T) {
 	}
 }
 
+func TestWriteOnlyJSONByDefault(t *testing.T) {
+	for _, accept := range []string{"application/cbor", "application/msgpack, */*;q=0.1", "application/ld+json;q=0.9, */*"} {
+		w := httptest.NewRecorder()
+		if err := kilnhttp.Write(w, get(accept), http.StatusOK, point{1}); err != nil || w.Body.String() != inJSON {
+			t.Errorf("Accept %s: got %q, %v", accept, w.Body, err)
+		}
+	}
+}
+
 func TestWriteNoContent(t *testing.T) {
-	w := httptest.NewRecorder()
-	if err := kilnhttp.Write(w, get(""), http.StatusNoContent, nil); err != nil || w.Code != http.StatusNoContent || w.Body.Len() > 0 {
-		t.Errorf("got %d %q, %v", w.Code, w.Body, err)
+	for _, status := range []int{http.StatusNoContent, http.StatusResetContent, http.StatusNotModified} {
+		w := httptest.NewRecorder()
+		if err := kilnhttp.Write(w, get(""), status, point{1}); err != nil || w.Code != status || w.Body.Len() > 0 {
+			t.Errorf("got %d %q, %v; want %d", w.Code, w.Body, err, status)
+		}
+	}
+}
+
+func TestWriteLongAnswers(t *testing.T) {
+	line := strings.Repeat("x", 1<<20-len(`"",`))
+	for lines, hasLength := range map[int]bool{3: true, 65: false} {
+		w := httptest.NewRecorder()
+		err := kilnhttp.Write(w, get(""), http.StatusOK, slices.Repeat([]string{line}, lines))
+		body := bytes.TrimSpace(w.Body.Bytes())
+		if err != nil || len(body) != lines<<20+1 || !json.Valid(body) || hasLength != (w.Header().Get("Content-Length") == strconv.Itoa(w.Body.Len())) {
+			t.Errorf("%d lines: got %d bytes, %v, %v", lines, w.Body.Len(), w.Header(), err)
+		}
+
+		w = httptest.NewRecorder()
+		err = kilnhttp.Write(w, get(""), http.StatusOK, append(slices.Repeat([]any{line}, lines), math.NaN()))
+		if kilnhttp.Status(err) != 500 || w.Body.Len() > 0 || hasLength && !strings.Contains(err.Error(), "at [3]") {
+			t.Errorf("%d lines and NaN: sent %d bytes, %v", lines, w.Body.Len(), err)
+		}
+	}
+}
+
+func TestWriteErrorIsShort(t *testing.T) {
+	for _, err := range []error{
+		kilnhttp.Read(post("application/json", strings.Repeat("9", 1<<20)), new(int)),
+		&kilnhttp.Error{Status: 422, Err: errors.New(strings.Repeat("9", 1<<20))},
+	} {
+		w := httptest.NewRecorder()
+		kilnhttp.WriteError(w, err)
+		if w.Code/100 != 4 || w.Body.Len() > 1<<10 {
+			t.Errorf("got %d and %d bytes", w.Code, w.Body.Len())
+		}
 	}
 }
 

@@ -1,0 +1,205 @@
+package kilnhttp
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/schema"
+)
+
+// A guard keeps a client from choosing a binary format to get around what a type does in JSON:
+// a method that redacts or validates, or a tag that hides a field.
+type guard struct{ json, binary registry.View }
+
+func newGuard(format *schema.Format, dialect, jsonDialect kiln.Dialect) guard {
+	view := func(f *schema.Format, d kiln.Dialect) registry.View {
+		return registry.For(f, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}.Plain())
+	}
+	return guard{view(schema.JSON, jsonDialect), view(format, dialect)}
+}
+
+// Traits say what a type reaches, short of what its interfaces will hold.
+type traits uint8
+
+const (
+	needsJSON traits = 1 << iota
+	hasInterface
+	hasFragile // a type with values that JSON cannot write
+)
+
+// A survey is what a guard knows of one type.
+type survey struct {
+	traits
+	// fields are those of a struct that the binary format may write or read.
+	fields []field
+	isOpt  bool
+	// sealed says that a method stands in for all that the type holds.
+	sealed bool
+	// generation is the registry's, since a union that is declared later changes the traits.
+	generation uint32
+}
+
+type field struct {
+	key  string
+	path []int
+}
+
+type surveyKey struct {
+	guard
+	typ reflect.Type
+}
+
+var surveys sync.Map
+
+var errNeedsJSON = errors.New("the value needs JSON")
+
+// admits reports whether the binary format treats v as JSON does. Interfaces are judged by what they hold now.
+func (g guard) admits(v any) bool {
+	root := reflect.ValueOf(&v).Elem()
+	w := walker{guard: g, wanted: hasInterface, check: func(v reflect.Value) error {
+		if v.Kind() == reflect.Interface && !v.IsNil() && g.survey(v.Elem().Type()).traits&needsJSON != 0 {
+			return errNeedsJSON
+		}
+		return nil
+	}}
+	return w.walk(root) == nil
+}
+
+func (g guard) survey(t reflect.Type) *survey {
+	key, generation := surveyKey{g, t}, registry.Generation()
+	if known, ok := surveys.Load(key); ok && known.(*survey).generation == generation {
+		return known.(*survey)
+	}
+	root := g.binary.Root(t)
+	s := &survey{isOpt: root.Builtin == schema.Opt, sealed: isSealed(root), generation: generation}
+	s.fields, _ = g.parts(root)
+	queue, seen := []*schema.Node{root}, map[*schema.Node]bool{root: true}
+	for i := 0; i < len(queue); i++ {
+		s.traits |= g.ownTraits(queue[i])
+		_, parts := g.parts(queue[i])
+		for _, part := range parts {
+			if !seen[part] {
+				seen[part] = true
+				queue = append(queue, part)
+			}
+		}
+	}
+	surveys.Store(key, s)
+	return s
+}
+
+// writesItself reports whether a node has the methods that may hand any part of its value back to the format.
+func writesItself(n *schema.Node) bool {
+	return (n.Encode | n.Decode).Has(schema.MarshalKiln | schema.UnmarshalKiln)
+}
+
+func isSealed(n *schema.Node) bool {
+	if n.Builtin != schema.Ordinary {
+		return n.Builtin != schema.Opt
+	}
+	return n.Encode != schema.NoMethod && n.Decode != schema.NoMethod && !writesItself(n)
+}
+
+// parts returns the nodes that a node leads to, and its fields.
+func (g guard) parts(n *schema.Node) (fields []field, parts []*schema.Node) {
+	t := schema.ReflectType(n.Type)
+	switch {
+	case isSealed(n):
+	case t.Kind() == reflect.Interface:
+		if union := registry.UnionOf(t); union != nil {
+			for _, variant := range union.Types {
+				parts = append(parts, g.binary.Root(variant))
+			}
+		}
+	case writesItself(n):
+		return g.declaredParts(t)
+	default:
+		for f := range n.Members() {
+			fields, parts = append(fields, field{f.Key, indexPath(f)}), append(parts, f.Node)
+		}
+		parts = slices.DeleteFunc(append(parts, n.Key, n.Elem), func(part *schema.Node) bool { return part == nil })
+	}
+	return fields, parts
+}
+
+// declaredParts is parts for all that a type holds, whatever its tags say.
+func (g guard) declaredParts(t reflect.Type) (fields []field, parts []*schema.Node) {
+	switch t.Kind() {
+	case reflect.Struct:
+		for i := range t.NumField() {
+			fields, parts = append(fields, field{t.Field(i).Name, []int{i}}), append(parts, g.binary.Member(t.Field(i).Type))
+		}
+	case reflect.Map:
+		parts = append(parts, g.binary.Member(t.Key()), g.binary.Member(t.Elem()))
+	case reflect.Slice, reflect.Array:
+		parts = append(parts, g.binary.Member(t.Elem()))
+	}
+	return fields, parts
+}
+
+func indexPath(f *schema.Field) []int {
+	path := make([]int, len(f.Path))
+	for i, step := range f.Path {
+		path[i] = step.Index
+	}
+	return path
+}
+
+func (g guard) ownTraits(n *schema.Node) traits {
+	switch t := schema.ReflectType(n.Type); {
+	case t.Kind() == reflect.Interface:
+		return hasInterface
+	case n.Builtin == schema.Ordinary && t.Kind() != reflect.Pointer && t != numberType && g.passesOverJSON(n):
+		return needsJSON
+	case isFragile(t):
+		return hasFragile
+	}
+	return 0
+}
+
+// passesOverJSON reports whether the binary format would leave out a step that JSON takes for the node's own type.
+func (g guard) passesOverJSON(n *schema.Node) bool {
+	inJSON := g.json.Root(schema.ReflectType(n.Type))
+	switch {
+	case n.SkippedJSON() != schema.NoMethod:
+		return true
+	case inJSON.Encode != schema.NoMethod && n.Encode == schema.NoMethod, inJSON.Decode != schema.NoMethod && n.Decode == schema.NoMethod:
+		return true // as where a struct has only one of the text methods
+	case inJSON.Encode == schema.NoMethod && n.Encode != schema.NoMethod, inJSON.Decode == schema.NoMethod && n.Decode != schema.NoMethod:
+		return restricts(inJSON) // of which a method like MarshalCBOR knows nothing
+	case isSealed(n) || writesItself(n):
+		return false
+	}
+	var shown [][]int
+	for f := range inJSON.Members() {
+		shown = append(shown, indexPath(f))
+	}
+	for f := range n.Members() {
+		if !slices.ContainsFunc(shown, func(path []int) bool { return slices.Equal(path, indexPath(f)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// restricts reports whether JSON hides a field by a tag or calls a JSON method anywhere within a node, or may do so in an interface.
+func restricts(inJSON *schema.Node) bool {
+	const jsonMethods = schema.MarshalJSON | schema.UnmarshalJSON | schema.MarshalJSONTo | schema.UnmarshalJSONFrom
+	for n := range inJSON.Reachable() {
+		t := schema.ReflectType(n.Type)
+		switch {
+		case t.Kind() == reflect.Pointer || t == timeType || t == bigIntType:
+		case t.Kind() == reflect.Interface, (n.Encode | n.Decode).Has(jsonMethods):
+			return true
+		case t.Kind() == reflect.Struct && n.Encode == schema.NoMethod:
+			if slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("json") == "-" }) {
+				return true
+			}
+		}
+	}
+	return false
+}

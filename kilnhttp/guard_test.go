@@ -1,0 +1,195 @@
+package kilnhttp_test
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/binc"
+	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/kilnhttp"
+	"github.com/kiln/kiln/msgpack"
+	"github.com/kiln/kiln/simple"
+)
+
+const secret = "hunter2"
+
+var binaryFormats = map[string]func(any) ([]byte, error){
+	"application/msgpack": msgpack.Marshal, "application/cbor": cbor.Marshal,
+	"application/x-binc": binc.Marshal, "application/x-simple": simple.Marshal,
+}
+
+type redacted struct{ Password string }
+
+func (redacted) MarshalJSON() ([]byte, error) { return []byte(`"***"`), nil }
+
+type validated struct{ Age int }
+
+func (*validated) UnmarshalJSON([]byte) error { return errors.New("too young") }
+
+type hashed struct {
+	Name string `json:"name"`
+	Hash string `json:"-" codec:"hash"`
+}
+
+// wrapping hands what it holds back to the format.
+type wrapping struct{ held any }
+
+func (w wrapping) MarshalKiln(out *kiln.Writer) error {
+	out.Value(w.held)
+	return nil
+}
+
+// dumped has a method of its own for the binary formats, which knows nothing of its tags.
+type dumped struct {
+	Hash string `json:"-"`
+}
+
+func (d dumped) MarshalBinary() ([]byte, error) { return []byte(d.Hash), nil }
+func (d *dumped) UnmarshalBinary(b []byte) error {
+	d.Hash = string(b)
+	return nil
+}
+
+type event interface{ isEvent() }
+
+type signup struct{ User validated }
+
+func (signup) isEvent() {}
+
+func init() { kiln.Union[event]("type", map[string]event{"signup": signup{}}) }
+
+func TestAcceptCannotUncoverASecret(t *testing.T) {
+	type embedding struct{ *hashed }
+	type node struct {
+		Next  *node
+		Value any
+	}
+	for name, v := range map[string]any{
+		"a method":           redacted{secret},
+		"a pointer":          &redacted{secret},
+		"deep within":        map[string][]struct{ User *redacted }{"a": {{&redacted{secret}}}},
+		"a hidden field":     hashed{"Ann", secret},
+		"an embedded field":  embedding{&hashed{"Ann", secret}},
+		"an interface":       map[string]any{"users": []any{1, redacted{secret}}},
+		"a recursive type":   node{Next: &node{Value: &hashed{Hash: secret}}},
+		"an Opt":             struct{ V kiln.Opt[any] }{kiln.Some[any](redacted{secret})},
+		"within MarshalKiln": wrapping{redacted{secret}},
+		"a binary method":    dumped{secret},
+	} {
+		for accept := range binaryFormats {
+			w := httptest.NewRecorder()
+			err := allFormats.Write(w, get(accept), http.StatusOK, v)
+			if err != nil || w.Header().Get("Content-Type") != "application/json" || strings.Contains(w.Body.String(), secret) {
+				t.Errorf("%s, Accept %s: got %v %q, %v", name, accept, w.Header(), w.Body, err)
+			}
+		}
+		if err := allFormats.Write(httptest.NewRecorder(), get("application/cbor, */*;q=0"), http.StatusOK, v); kilnhttp.Status(err) != 406 {
+			t.Errorf("%s, with JSON ruled out: got %v", name, err)
+		}
+	}
+}
+
+func TestOnlyTheFormatThatShowsAFieldIsWithheld(t *testing.T) {
+	v := struct {
+		Hash string `json:"-" msgpack:"hash"`
+	}{secret}
+	w := httptest.NewRecorder()
+	err := allFormats.Write(w, get("application/msgpack, application/cbor;q=0.5"), http.StatusOK, v)
+	if err != nil || w.Body.String() != "\xa0" {
+		t.Errorf("got %v %q, %v", w.Header(), w.Body, err)
+	}
+}
+
+func TestJSONIsServedWhereNoListedFormatWillDo(t *testing.T) {
+	w := httptest.NewRecorder()
+	err := kilnhttp.Options{Formats: []kilnhttp.Format{kilnhttp.CBOR}}.Write(w, get(""), http.StatusOK, redacted{secret})
+	if err != nil || w.Body.String() != `"***"` {
+		t.Errorf("got %q, %v", w.Body, err)
+	}
+}
+
+type ordinary struct {
+	At      time.Time
+	Count   *big.Int
+	Price   float64
+	Note    kiln.Opt[string]
+	Extra   any
+	Skipped string `json:"-"`
+}
+
+func TestOrdinaryTypesHaveEveryFormat(t *testing.T) {
+	want := ordinary{At: time.Unix(1e9, 0).UTC(), Count: big.NewInt(7), Price: 1.5, Note: kiln.Some("a"), Extra: map[string]any{"k": []any{"v"}}}
+	for mediaType := range binaryFormats {
+		w := httptest.NewRecorder()
+		if err := allFormats.Write(w, get(mediaType), http.StatusOK, &want); err != nil || w.Header().Get("Content-Type") != mediaType {
+			t.Fatalf("%s: got %v, %v", mediaType, w.Header(), err)
+		}
+		var got ordinary
+		if err := allFormats.Read(post(mediaType, w.Body.String()), &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", mediaType, got, err)
+		}
+	}
+}
+
+func TestACycleIsAnError(t *testing.T) {
+	cycle := make([]any, 2)
+	cycle[0], cycle[1] = cycle, cycle
+	if err := allFormats.Write(httptest.NewRecorder(), get("application/cbor"), http.StatusOK, cycle); kilnhttp.Status(err) != 500 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestContentTypeCannotSkipValidation(t *testing.T) {
+	for name, into := range map[string]any{
+		"a method":       new(validated),
+		"an element":     new([]validated),
+		"a hidden field": new(hashed),
+		"a held pointer": &struct{ Data any }{new(validated)},
+		"a variant":      new(struct{ Event event }),
+	} {
+		for mediaType, marshal := range binaryFormats {
+			body, _ := marshal(map[string]int{"Age": 3})
+			w := httptest.NewRecorder()
+			kilnhttp.WriteError(w, allFormats.Read(post(mediaType, string(body)), into))
+			if w.Code != 415 || w.Header().Get("Accept") != "application/json" {
+				t.Errorf("%s, as %s: got %d %v %q", name, mediaType, w.Code, w.Header(), w.Body)
+			}
+		}
+	}
+}
+
+func TestBinaryBodiesHoldOnlyWhatJSONCan(t *testing.T) {
+	type members = map[string]any
+	for _, c := range []struct {
+		body    any
+		message string
+	}{
+		{members{"Price": math.NaN()}, "NaN is not accepted, since JSON cannot hold it (at Price)"},
+		{members{"Extra": []any{1, members{"k": math.Inf(-1)}}}, "(at Extra[1].k)"},
+		{members{"Extra": map[int]int{1: 2}}, "keys must be strings"},
+		{members{"At": time.Date(12000, 1, 1, 0, 0, 0, 0, time.UTC)}, "At"},
+	} {
+		for mediaType, marshal := range binaryFormats {
+			body, err := marshal(c.body)
+			if err != nil {
+				t.Fatal(err)
+			}
+			err = allFormats.Read(post(mediaType, string(body)), new(ordinary))
+			if kilnhttp.Status(err) != 400 || !strings.Contains(err.Error(), c.message) {
+				t.Errorf("%v as %s: got %v", c.body, mediaType, err)
+			}
+		}
+	}
+	body, _ := cbor.Marshal(members{"Count": new(big.Int).Lsh(big.NewInt(1), 400_000)})
+	if err := allFormats.Read(post("application/cbor", string(body)), new(ordinary)); kilnhttp.Status(err) != 413 {
+		t.Errorf("a huge bignum: got %v", err)
+	}
+}
