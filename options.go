@@ -11,8 +11,9 @@ type Limits struct {
 	// MaxBytes is the longest input of one value. The default is 1 GiB.
 	// A stream as a whole has no limit.
 	MaxBytes int64
-	// MaxMemory is the most that the slice elements, maps and pointees
-	// of one decoded value may take. The default is 4 GiB, or 512 MiB in a 32-bit program.
+	// MaxMemory is the most that decoding one value may allocate: its strings, slices, maps and pointees,
+	// what its interfaces hold, and their growth. A type's own unmarshal method is taken to need as much
+	// as its input. The default is 4 GiB, or 512 MiB in a 32-bit program.
 	MaxMemory int64
 }
 

@@ -29,6 +29,10 @@ func BeginMap(e *Encoder, i int, k *Key, length int, isNil bool) (next int, m Me
 	if i, open = e.begin(i, k, '{'); open && length == 0 {
 		return e.EndSparseObject(i), m, false
 	}
+	if length > cap(e.members)-len(e.members) {
+		// Growing step by step would leave four times as much behind. The second half is for sorting.
+		e.members = slices.Grow(e.members, 2*length)
+	}
 	return i, MoreMembers(e), open
 }
 
@@ -152,12 +156,7 @@ func encodeEntries[K comparable, V any](members Members, i int, v map[K]V, slot 
 	e := members.e
 	list := arena.Open[V](&e.call.Arena, slot)
 	room := list.Scratch(&e.call.Arena, len(v))
-	values := room[:0]
-	for key, value := range v {
-		if add(members, i, key) {
-			values = append(values, value)
-		}
-	}
+	values := gather(members, i, v, room[:0], add)
 	members.Sort()
 	for n := range values {
 		next, index := members.PutKey(i, n)
@@ -166,4 +165,17 @@ func encodeEntries[K comparable, V any](members Members, i int, v map[K]V, slot 
 	list.Discard(len(room))
 	members.Forget()
 	return i
+}
+
+// gather adds a map's keys to the members, and appends their values. It is never inlined,
+// or each level of a recursive map would hold a copy of a value on the stack.
+//
+//go:noinline
+func gather[K comparable, V any](members Members, i int, v map[K]V, values []V, add keyAdder[K]) []V {
+	for key, value := range v {
+		if add(members, i, key) {
+			values = append(values, value)
+		}
+	}
+	return values
 }

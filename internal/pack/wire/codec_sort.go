@@ -67,12 +67,20 @@ func compareBy[T any](keys reflect.Value, get func(reflect.Value) T, compare fun
 }
 
 func encodeSortedMap[K comparable, V any](e *Encoder, i int, m map[K]V, promised int, key Writer[K], elem Writer[V]) int {
-	keys, values := make([]K, 0, promised), make([]V, 0, promised)
-	for k, v := range m {
-		keys, values = append(keys, k), append(values, v)
-	}
+	keys, values := keysAndValues(m)
 	i = EncodeSorted(e, i, reflect.ValueOf(keys),
 		func(i, n int) int { return key(e, i, &noKey, &keys[n]) },
 		func(i, n int) int { return elem(e, i, &noKey, &values[n]) })
 	return e.End(CheckCount(e, i, len(keys), promised))
+}
+
+// keysAndValues stands apart for the same reason as [gather].
+//
+//go:noinline
+func keysAndValues[K comparable, V any](m map[K]V) ([]K, []V) {
+	keys, values := make([]K, 0, len(m)), make([]V, 0, len(m))
+	for k, v := range m {
+		keys, values = append(keys, k), append(values, v)
+	}
+	return keys, values
 }

@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/mem"
 )
 
 func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int, ok bool) {
@@ -79,9 +80,39 @@ func EncodeMap[K comparable, V any](e *Encoder, i int, k *Key, m map[K]V, slot *
 	if !ok {
 		return i
 	}
-	if Sorts(e) {
+	switch {
+	case Sorts(e):
 		return encodeSortedMap(e, i, m, promised, key, elem)
+	case mem.SizeOf[entry[K, V]]() <= largestOnStack:
+		return encodeEntries(e, i, m, promised, slot, key, elem)
 	}
+	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
+	entries := gather(list.Scratch(&e.call.Arena, promised), m)
+	for n := range entries {
+		i = elem(e, key(e, i, &noKey, &entries[n].key), &noKey, &entries[n].value)
+	}
+	list.Discard(promised)
+	return e.End(CheckCount(e, i, len(entries), promised))
+}
+
+// largestOnStack is the largest entry of which each level of a recursive map may hold a copy, as a range loop does.
+const largestOnStack = 512
+
+// gather copies a map's entries to room. It stands apart for the same reason as [call.Store].
+//
+//go:noinline
+func gather[K comparable, V any](room []entry[K, V], m map[K]V) []entry[K, V] {
+	entries := room[:0]
+	for key, value := range m {
+		entries = append(entries, entry[K, V]{key, value})
+	}
+	return entries
+}
+
+// encodeEntries writes the entries of an open map as it finds them, and closes it.
+//
+//go:noinline
+func encodeEntries[K comparable, V any](e *Encoder, i int, m map[K]V, promised int, slot *arena.Slot, key Writer[K], elem Writer[V]) int {
 	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
 	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0
 	for variables.key, variables.value = range m {
