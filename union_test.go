@@ -59,6 +59,21 @@ func TestDiscriminatorIsWrittenOnce(t *testing.T) {
 	})
 }
 
+func TestRepeatedDiscriminator(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		f.reads(t, `{"main":{"type":"label","text":"a","type":"label"}}`, features.Drawing{Main: features.Label{Text: "a", Type: "label"}})
+		for _, members := range []string{`"type":"label","type":"dot"`, `"type":"circle","radius":1,"type":"label"`, `"type":"custom","type":null`} {
+			var d features.Drawing
+			expectError(t, f.decode(t, `{"main":{`+members+`},"title":"t"}`, &d), kiln.KindDuplicateKey, "main.type", "in doubt")
+			expectEqual(t, members, d, features.Drawing{Title: "t"})
+		}
+	})
+	inJSON(t, func(t *testing.T, f format) {
+		expectError(t, f.decode(t, `{"main":{"type":"label","TYPE":"dot"}}`, new(features.Drawing)), kiln.KindDuplicateKey, "main.TYPE", "in doubt")
+		f.reads(t, `{"main":{"type":"custom","TYPE":"dot"}}`, features.Drawing{Main: features.Custom{Rest: map[string]string{"TYPE": "dot"}}})
+	})
+}
+
 type scriptedShape any
 
 func init() {

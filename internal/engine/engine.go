@@ -65,6 +65,8 @@ type Family[E, K, D any] struct {
 	MismatchInterface func(d *D, i int) int
 	// FindMember returns the positions of a key and its value in the object at i, and false if i holds no object.
 	FindMember func(d *D, i int, key string) (at, value int, isObject bool)
+	// FindRival returns the position of a value that the object at i gives a key and that is not name, if there is one.
+	FindRival func(d *D, i int, key, name string, folded bool) (value int)
 	// Name returns the text of the string at i, valid until the next call.
 	Name func(d *D, i int) (text []byte, isString bool)
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -53,22 +54,43 @@ func (c *Compiler[E, K, D]) encoderWithout(n *schema.Node, addressable bool, key
 	}))
 }
 
+// A variantDecoder is what decoding knows of a variant beforehand.
+type variantDecoder struct {
+	name string
+	typ  reflect.Type
+	// folded says that a field of the variant would take the union's key in another case too.
+	folded bool
+}
+
 func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) Decode[D] {
+	variants := map[string]*variantDecoder{}
+	for name, t := range u.Types {
+		unlike := func(key string) bool { return !strings.EqualFold(key, u.Key) }
+		alike := slices.DeleteFunc(c.engine.view.Root(t).Target().Keys(), unlike)
+		variants[name] = &variantDecoder{name, t, slices.Equal(alike, []string{u.Key})}
+	}
 	return func(d *D, i int, v reflect.Value) int {
 		if end, null := c.SkipNull(d, i); null {
 			v.SetZero()
 			return end
 		}
 		state := c.Decoding(d)
-		t, key := c.findVariant(d, i, u)
-		if t == nil {
+		found, key := c.findVariant(d, i, u, variants)
+		if found == nil {
 			return c.Skip(d, i)
 		}
-		target := t
-		if t.Kind() == reflect.Pointer {
-			target = t.Elem()
+		if rival := c.FindRival(d, i, u.Key, found.name, found.folded); rival >= 0 {
+			note(state, kiln.KindDuplicateKey, rival, func() error {
+				return fmt.Errorf("the key %q is repeated with another value than %q, so the variant is in doubt", u.Key, found.name)
+			})
+			return c.Skip(d, i)
 		}
-		if !state.Charge(int(target.Size())) {
+		t := found.typ
+		target, copies := t, 2 // a value is copied into its interface
+		if t.Kind() == reflect.Pointer {
+			target, copies = t.Elem(), 1
+		}
+		if !state.ChargeEach(copies, int(target.Size())) {
 			return state.OutOfMemory(i)
 		}
 		variant, outer := reflect.New(target), state.Discriminator
@@ -83,9 +105,9 @@ func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) Decode[D] {
 	}
 }
 
-// findVariant returns the type that the object at i names, and the position of
+// findVariant returns the variant that the object at i names, and the position of
 // the key that does so. Otherwise it notes why there is none.
-func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union) (t reflect.Type, key int) {
+func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union, variants map[string]*variantDecoder) (found *variantDecoder, key int) {
 	state := c.Decoding(d)
 	key, value, isObject := c.FindMember(d, i, u.Key)
 	switch {
@@ -93,20 +115,31 @@ func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union) (t refle
 		c.MismatchInterface(d, i)
 		return nil, 0
 	case key < 0:
-		err := fmt.Errorf("missing field %q, which must name one of the variants %s", u.Key, quoteAll(u.Names))
-		state.Note(call.Fault{Kind: kiln.KindMissingField, At: i, Value: i, Err: err})
+		note(state, kiln.KindMissingField, i, func() error {
+			return fmt.Errorf("missing field %q, which must name one of the variants %s", u.Key, quoteAll(u.Names))
+		})
 		return nil, 0
 	}
 	name, isString := c.Name(d, value)
-	if t = u.Types[string(name)]; t != nil && isString {
-		return t, key
+	if found = variants[string(name)]; found != nil && isString {
+		return found, key
 	}
-	err := fmt.Errorf("unknown variant %q; the known ones are %s", name, quoteAll(u.Names))
-	if !isString {
-		err = fmt.Errorf("the variant must be named by a string; the known ones are %s", quoteAll(u.Names))
-	}
-	state.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: value, Value: value, Err: err})
+	note(state, kiln.KindTypeMismatch, value, func() error {
+		if !isString {
+			return fmt.Errorf("the variant must be named by a string; the known ones are %s", quoteAll(u.Names))
+		}
+		return fmt.Errorf("unknown variant %s; the known ones are %s", excerpt.Quote(name), quoteAll(u.Names))
+	})
 	return nil, 0
+}
+
+// note records a fault of the value at i. It words only the first, since no other is reported.
+func note(state *call.Decoding, kind kiln.Kind, i int, word func() error) {
+	fault := call.Fault{Kind: kind, At: i, Value: i}
+	if state.Fault == nil {
+		fault.Err = word()
+	}
+	state.Note(fault)
 }
 
 func quoteAll(names []string) string {

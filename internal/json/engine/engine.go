@@ -40,6 +40,7 @@ var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 	Fresh:             wire.DecodeUntyped,
 	MismatchInterface: wire.MismatchInterface,
 	FindMember:        wire.FindMember,
+	FindRival:         wire.FindRival,
 	Name:              wire.Name,
 
 	UseEncoding: useEncoding,

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
@@ -87,6 +88,28 @@ func FindMember(d *Decoder, i int, key string) (at, value int, isObject bool) {
 		}
 	}
 	return syntax.Bad, 0, true
+}
+
+// FindRival returns the value of the first member in the object at i that has a key, and another value than the
+// string name, or a negative number. With folded, the key may be in any case that would match a field.
+func FindRival(d *Decoder, i int, key, name string, folded bool) int {
+	depth := d.call.Depth
+	defer func() { d.call.Depth = depth }()
+	folded = folded && !d.options.CaseSensitive
+	at, opened := openObject(d, i)
+	for more := opened == Filled; more; {
+		value := SkipKey(d, at)
+		if d.call.Stopped {
+			break
+		}
+		if text, _ := Name(d, at); string(text) == key || folded && strings.EqualFold(string(text), key) {
+			if text, isString := Name(d, value); !isString || string(text) != name {
+				return value
+			}
+		}
+		at, more = NextMember(d, d.skipRemembering(value))
+	}
+	return syntax.Bad
 }
 
 // skipRemembering is skip for a value that may hold further unions, and so be skipped again.
