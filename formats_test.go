@@ -29,7 +29,7 @@ func (f format) isJSON() bool { return f.name == "json" }
 
 // reflecting returns a format of the same meaning for which no code is generated.
 func (f format) reflecting() format {
-	f.dialect.Tags = "json"
+	f.dialect.Tags = "json,unused"
 	return f
 }
 

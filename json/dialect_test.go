@@ -42,6 +42,12 @@ func TestDialects(t *testing.T) {
 	}
 }
 
+func TestTheDefaultTagKeysSpeltOutFindTheSameCode(t *testing.T) {
+	if !json.For[dialects.Account](json.Options{Dialect: kiln.Dialect{Tags: "json"}}).Generated() {
+		t.Error("the engine runs")
+	}
+}
+
 func TestOneGeneratedDirectionLeavesTheOtherToTheEngine(t *testing.T) {
 	checkAgainstEngine(t, json.Options{}, reflect.TypeFor[dialects.Sent]())
 	checkAgainstEngine(t, json.Options{}, reflect.TypeFor[dialects.Received]())

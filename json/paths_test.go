@@ -1,6 +1,7 @@
 package json_test
 
 import (
+	"cmp"
 	"reflect"
 	"testing"
 
@@ -12,11 +13,7 @@ import (
 
 // reflecting returns options of the same meaning under which no generated code is registered.
 func reflecting(o json.Options) json.Options {
-	if o.Dialect.Tags == "" {
-		o.Dialect.Tags = "json"
-	} else {
-		o.Dialect.Tags += ",unused"
-	}
+	o.Dialect.Tags = cmp.Or(o.Dialect.Tags, "json") + ",unused"
 	return o
 }
 

@@ -59,7 +59,7 @@ var (
 	sample    = header{Magic: 0xcafef00d, Version: 3, Flags: 0x81, Kind: 513, Length: 70_000}
 	generated = fixed.For[header](fixed.Options{})
 	// engine has a dialect for which nothing was generated.
-	engine = fixed.For[header](fixed.Options{Dialect: kiln.Dialect{Tags: "fixed"}})
+	engine = fixed.For[header](fixed.Options{Dialect: kiln.Dialect{Tags: "fixed,unused"}})
 )
 
 // A state is what the contestants write to and read into.

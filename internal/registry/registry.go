@@ -4,6 +4,7 @@ package registry
 
 import (
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,6 +36,14 @@ type planKey struct {
 	dialect schema.Dialect
 }
 
+// keyOf gives both spellings of the default dialect one key, so that they find the same code.
+func keyOf(format *schema.Format, dialect schema.Dialect) planKey {
+	if !dialect.Layer.IsForeign() && dialect.Tags == strings.Join(format.TagKeys, ",") {
+		dialect.Tags = ""
+	}
+	return planKey{format, dialect}
+}
+
 type entryKey struct {
 	planKey
 	typ reflect.Type
@@ -53,7 +62,7 @@ var (
 func Add(e *Entry) {
 	mu.Lock()
 	defer mu.Unlock()
-	key := entryKey{planKey{e.Format, e.File.Dialect}, e.Type}
+	key := entryKey{keyOf(e.Format, e.File.Dialect), e.Type}
 	byType[key] = append(byType[key], e)
 	entries = append(entries, e)
 	generation.Add(1)
@@ -68,7 +77,7 @@ func Generation() uint32 { return generation.Load() }
 type View struct{ key planKey }
 
 // For returns the view of a format and dialect.
-func For(format *schema.Format, dialect schema.Dialect) View { return View{planKey{format, dialect}} }
+func For(format *schema.Format, dialect schema.Dialect) View { return View{keyOf(format, dialect)} }
 
 // Root is [schema.Plan.Root].
 func (v View) Root(t reflect.Type) *schema.Node {
@@ -112,7 +121,7 @@ func planOf(key planKey) *schema.Plan {
 }
 
 func (e *Entry) node() *schema.Node {
-	return planOf(planKey{e.Format, e.File.Dialect}).Generated(schema.Reflect(e.Type))
+	return planOf(keyOf(e.Format, e.File.Dialect)).Generated(schema.Reflect(e.Type))
 }
 
 func (e *Entry) isCurrent() bool {

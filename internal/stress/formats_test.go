@@ -39,7 +39,7 @@ type format struct {
 	options
 	name           string
 	types, dynamic []reflect.Type
-	engineTags     string             // mean the same as the default, but have no generated code
+	engineTags     string             // the default ones
 	packed         *packformat.Format // nil but for the four self-describing binary formats
 }
 
@@ -88,7 +88,7 @@ func (f format) with(s settings) format {
 }
 
 func (f format) onEngine() format {
-	engine := f.with(settings{"Dialect": kiln.Dialect{Tags: f.engineTags}})
+	engine := f.with(settings{"Dialect": kiln.Dialect{Tags: f.engineTags + ",unused"}})
 	engine.name = f.name + "+engine"
 	return engine
 }

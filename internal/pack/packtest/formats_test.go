@@ -57,11 +57,11 @@ type codec interface {
 }
 
 // codec returns the format's own Options. The engine is reached by a dialect
-// that spells out the default tag keys, for which no code is generated.
+// that adds an unused tag key, for which no code is generated.
 func (s subject) codec() codec {
 	o := s.options
 	if s.engine {
-		o.Dialect.Tags = perFormat{"msgpack,msg", "cbor", "binc", "simple"}[s.ID] + ",codec,json"
+		o.Dialect.Tags = perFormat{"msgpack,msg", "cbor", "binc", "simple"}[s.ID] + ",codec,json,unused"
 	}
 	own := [...]codec{new(msgpack.Options), new(cbor.Options), new(binc.Options), new(simple.Options)}[s.ID]
 	from, to := reflect.ValueOf(o), reflect.ValueOf(own).Elem()
