@@ -36,6 +36,22 @@ func TestGeneratedMethodsServeOtherLibraries(t *testing.T) {
 	}
 }
 
+// Heirs of Meta's methods, which kiln gen allows only in tests.
+type (
+	Wrapper struct {
+		stdmethods.Meta
+		Size int
+	}
+	PointerWrapper struct {
+		*stdmethods.Meta
+		Size int
+	}
+	Generic[T any] struct {
+		stdmethods.Meta
+		V T
+	}
+)
+
 func TestKilnBypassesGeneratedMethods(t *testing.T) {
 	meta := stdmethods.Meta{Kind: "k"}
 	onBothPaths(t, json.Options{NilAsEmpty: true, DisallowUnknownFields: true, Limits: kiln.Limits{MaxDepth: 3}}, func(t *testing.T, o json.Options) {
@@ -46,11 +62,11 @@ func TestKilnBypassesGeneratedMethods(t *testing.T) {
 		}{
 			{meta, `{` + fields + `}`},
 			{[]json.Marshaler{meta, &meta}, `[{` + fields + `},{` + fields + `}]`},
-			{stdmethods.Wrapper{Meta: meta, Size: 3}, `{` + fields + `,"Size":3}`},
-			{&stdmethods.PointerWrapper{Meta: &meta, Size: 3}, `{` + fields + `,"Size":3}`},
-			{stdmethods.PointerWrapper{Size: 3}, `{"Size":3}`},
-			{stdmethods.Generic[int]{Meta: meta, V: 3}, `{` + fields + `,"V":3}`},
-			{struct{ stdmethods.Wrapper }{stdmethods.Wrapper{Meta: meta}}, `{` + fields + `,"Size":0}`},
+			{Wrapper{Meta: meta, Size: 3}, `{` + fields + `,"Size":3}`},
+			{&PointerWrapper{Meta: &meta, Size: 3}, `{` + fields + `,"Size":3}`},
+			{PointerWrapper{Size: 3}, `{"Size":3}`},
+			{Generic[int]{Meta: meta, V: 3}, `{` + fields + `,"V":3}`},
+			{struct{ Wrapper }{Wrapper{Meta: meta}}, `{` + fields + `,"Size":0}`},
 			{stdmethods.Custom{}, `"custom"`},
 			{struct{ stdmethods.Custom }{}, `"custom"`},
 			{stdmethods.GenericCustom[int]{}, `"generic"`},
@@ -58,8 +74,8 @@ func TestKilnBypassesGeneratedMethods(t *testing.T) {
 		} {
 			expectJSON(t, o, c.v, c.want)
 		}
-		expectValue(t, unmarshal[stdmethods.Wrapper](t, o, `{"kind":"k","Size":3}`), &stdmethods.Wrapper{Meta: meta, Size: 3})
-		expectValue(t, unmarshal[stdmethods.Generic[int]](t, o, `{"kind":"k","V":3}`), &stdmethods.Generic[int]{Meta: meta, V: 3})
+		expectValue(t, unmarshal[Wrapper](t, o, `{"kind":"k","Size":3}`), &Wrapper{Meta: meta, Size: 3})
+		expectValue(t, unmarshal[Generic[int]](t, o, `{"kind":"k","V":3}`), &Generic[int]{Meta: meta, V: 3})
 		expectError(t, o.Unmarshal([]byte(`[{"zz":1}]`), new(stdmethods.Metas)), kiln.KindUnknownField, "at [0].zz")
 
 		cycle := new(stdmethods.Node)

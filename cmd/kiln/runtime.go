@@ -14,6 +14,7 @@ import (
 	_ "github.com/kiln/kiln/csv"
 	_ "github.com/kiln/kiln/fixed"
 	_ "github.com/kiln/kiln/json"
+	_ "github.com/kiln/kiln/json/method"
 	_ "github.com/kiln/kiln/msgpack"
 	_ "github.com/kiln/kiln/rt"
 	_ "github.com/kiln/kiln/rt/builtin"

@@ -72,7 +72,7 @@ func (h hostEnv) setup(env *testscript.Env) error {
 		"GOCACHE="+h.GOCACHE,
 		"GOMODCACHE="+h.GOMODCACHE,
 		"CGO_ENABLED="+h.CGO_ENABLED,
-		"GOFLAGS=-buildvcs=false",
+		"GOFLAGS=-buildvcs=false "+os.Getenv("GOFLAGS"), // so that they find what this test's build has cached
 		"GOGC="+os.Getenv("GOGC"),
 		"GOPROXY=off",
 		"GOSUMDB=off",

@@ -14,11 +14,15 @@ import (
 	"github.com/kiln/kiln/internal/schema"
 )
 
-// fileName returns the name of j's output for a place in the named package.
-// Since the last word is always "kiln", no name implies a build constraint.
-func (j *job) fileName(at place, pkg string) string {
+// fileName returns the name of one part of j's output for a place in the named package.
+// Where the last word is "kiln", a name implies no build constraint.
+func (j *job) fileName(part part, at place, pkg string) string {
 	if isTool(j.Recipe) {
-		return j.toolFileName(at, pkg)
+		name := j.toolFileName(at, pkg)
+		if part == methodsPart {
+			return name
+		}
+		return withSuffix(strings.TrimSuffix(strings.TrimSuffix(name, testEnding), ".go"), at.role)
 	}
 	words := []string{stem(j.Recipe, pkg)}
 	home := j.home()
@@ -31,8 +35,14 @@ func (j *job) fileName(at place, pkg string) string {
 	if at.constraint.String() != home.constraint.String() {
 		words = append(words, constraintWord(at.constraint))
 	}
-	name := strings.Join(words, "_")
-	if at.role == source.Main {
+	if part == methodsPart {
+		words = append(words, "marshalers")
+	}
+	return withSuffix(strings.Join(words, "_"), at.role)
+}
+
+func withSuffix(name string, role source.Role) string {
+	if role == source.Main {
 		return name + recipe.Suffix
 	}
 	return name + recipe.TestSuffix

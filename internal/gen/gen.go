@@ -47,9 +47,10 @@ type run struct {
 // A folder is one directory and the work to do in it.
 type folder struct {
 	*source.Folder
-	files   []string // the base names that the call gave, if any
-	jobs    []*job
-	outputs []*output
+	files      []string // the base names that the call gave, if any
+	jobs       []*job
+	bystanders []*job
+	outputs    []*output
 	// replaced holds other recipes that have lost a file to the jobs.
 	replaced []recipe.Recipe
 }
@@ -67,6 +68,9 @@ func (r *run) do() error {
 
 // generate takes the last three steps.
 func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, changed bool)) error {
+	for _, f := range folders {
+		f.findBystanders()
+	}
 	if err := r.load(folders); err != nil {
 		return err
 	}
@@ -80,6 +84,9 @@ func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, ch
 		r.checkNames(f, obsolete)
 		changes = append(changes, r.changes(f, obsolete)...)
 	}
+	if err := r.checkHeirs(folders); err != nil {
+		return err
+	}
 	explainIdle(folders, len(changes) > 0)
 	if r.log.Failed() {
 		return nil
@@ -91,7 +98,7 @@ func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, ch
 func (r *run) load(folders []*folder) error {
 	var waiting []*job
 	for _, f := range folders {
-		waiting = append(waiting, f.jobs...)
+		waiting = slices.Concat(waiting, f.jobs, f.bystanders)
 	}
 	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return len(j.types) == 0 })
 	for len(waiting) > 0 {
@@ -106,14 +113,15 @@ func (r *run) load(folders []*folder) error {
 }
 
 func (r *run) loadFor(jobs []*job) error {
-	var dirs, formats []string
+	var dirs, imports []string
 	for _, j := range jobs {
 		dirs = append(dirs, j.folder.Path)
 		for _, t := range j.types {
-			formats = append(formats, j.formats(t)...)
+			imports = append(imports, j.imports(j.formats(t))...)
 		}
 	}
-	listed, err := load.List(r.parser, jobs[0].Tags, slices.Compact(dirs), jobs[0].imports(formats))
+	slices.Sort(imports)
+	listed, err := load.List(r.parser, jobs[0].Tags, slices.Compact(dirs), slices.Compact(imports))
 	if err != nil {
 		return err
 	}
@@ -128,7 +136,11 @@ func (r *run) loadFor(jobs []*job) error {
 
 // imports returns the Kiln packages that j's output for some formats may import.
 func (j *job) imports(formats []string) []string {
-	return append(emit.Imports(formats), emit.LayerImports(j.Recipe.Dialect.Layer)...)
+	paths := emit.Imports(formats)
+	if slices.Contains(j.parts(), methodsPart) {
+		paths = append(paths, emit.MethodImports(j.Recipe.Dialect.Layer)...)
+	}
+	return paths
 }
 
 func (r *run) position(pos token.Pos) token.Position {

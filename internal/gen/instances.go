@@ -52,7 +52,7 @@ func (p *planner) addInstances(generics []*source.Type) error {
 		}
 		wider := func(v use) bool { return covers(v) && !v.place.equal(u.place) }
 		if !slices.ContainsFunc(uses[:i], covers) && !slices.ContainsFunc(uses[i:], wider) {
-			p.add(u.place, u.pkg, emit.Root{Type: u.typ, Pos: u.pos, Formats: p.job.formats(u.generic)})
+			p.addTo(codePart, u.place, u.pkg, emit.Root{Type: u.typ, Pos: u.pos, Formats: p.job.formats(u.generic)})
 		}
 	}
 	for _, t := range generics {

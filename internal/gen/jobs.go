@@ -3,7 +3,9 @@ package gen
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/kiln/kiln/internal/gen/emit"
 	"github.com/kiln/kiln/internal/gen/load"
 	"github.com/kiln/kiln/internal/gen/recipe"
 	"github.com/kiln/kiln/internal/gen/report"
@@ -54,7 +56,7 @@ func (r *run) addRecordedJobs(f *folder) {
 		case old.IsPlaceholder():
 		case old.Err != nil:
 			r.log.Errorf(report.Top(old.Path), "cannot read the recorded command (%v); delete this file and generate it again", old.Err)
-		case f.superseded(old):
+		case f.superseded(old), f.orphaned(old):
 		case old.Record.FromLine && len(f.Lines) > 0:
 			add(old.Record.Recipe, old.Record.Tags)
 		case isTool(old.Record.Recipe):
@@ -70,13 +72,25 @@ func (f *folder) addJob(rec recipe.Recipe, tags string) {
 	if slices.ContainsFunc(f.jobs, func(j *job) bool { return j.Tags == tags && j.Recipe.Equal(rec) }) {
 		return
 	}
+	f.jobs = append(f.jobs, f.newJob(rec, tags))
+}
+
+func (f *folder) newJob(rec recipe.Recipe, tags string) *job {
 	record := recipe.Record{Recipe: rec, Tags: tags, FromLine: f.Line(rec) != nil}
-	f.jobs = append(f.jobs, &job{Record: record, folder: f, types: f.selected(rec)})
+	return &job{Record: record, folder: f, types: f.selected(rec)}
 }
 
 // superseded reports whether the go:generate line that made old has been changed or dropped in favour of others.
 func (f *folder) superseded(old *source.Output) bool {
 	return old.Record.FromLine && len(f.Lines) > 0 && f.Line(old.Record.Recipe) == nil
+}
+
+// orphaned reports whether old is the code of a tool's run whose methods have been deleted. Those are in the one file
+// that the original tool would have written, so deleting it means that the run is no longer wanted.
+func (f *folder) orphaned(old *source.Output) bool {
+	return isTool(old.Record.Recipe) && !slices.ContainsFunc(f.Outputs, func(other *source.Output) bool {
+		return other.Record.Recipe.Equal(old.Record.Recipe) && !strings.Contains(other.Constraint.String(), emit.SkipTagPrefix)
+	})
 }
 
 // hasUncoveredMark reports whether there is a marked type that no job takes or deliberately leaves out.

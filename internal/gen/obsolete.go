@@ -15,14 +15,19 @@ func (f *folder) obsolete() []*source.Output {
 	})
 }
 
-func (f *folder) rewrites(old *source.Output) bool {
-	return slices.ContainsFunc(f.outputs, func(o *output) bool { return o.name == filepath.Base(old.Path) })
+func (f *folder) rewrites(old *source.Output) bool { return f.writes(filepath.Base(old.Path)) }
+
+func (f *folder) writes(name string) bool {
+	return slices.ContainsFunc(f.outputs, func(o *output) bool { return o.name == name })
 }
 
 // isObsolete judges output that this run does not write.
 func (f *folder) isObsolete(old *source.Output) bool {
 	if old.Err != nil {
 		return old.IsPlaceholder()
+	}
+	if f.orphaned(old) {
+		return true
 	}
 	rec := old.Record.Recipe
 	if len(f.selected(rec)) == 0 {

@@ -12,7 +12,7 @@ import (
 	"github.com/kiln/kiln/internal/gen/source"
 )
 
-// A place is where in a folder code is compiled. A job has one output for each place that it has types in.
+// A place is where in a folder code is compiled. A job has outputs for each place that it has types in.
 type place struct {
 	role       source.Role
 	constraint buildtag.Constraint
@@ -22,6 +22,22 @@ func (p place) equal(q place) bool {
 	return p.role == q.role && p.constraint.String() == q.constraint.String()
 }
 
+// A part is what an output holds.
+type part uint8
+
+const (
+	codePart    part = iota // encoders and decoders, which need their own version of the runtime
+	methodsPart             // methods that the user's code may call
+)
+
+// parts returns the files that j writes for each place.
+func (j *job) parts() []part {
+	if isTool(j.Recipe) || j.Recipe.StdMarshalers {
+		return []part{methodsPart, codePart}
+	}
+	return []part{codePart}
+}
+
 // An output is a file that should exist.
 type output struct {
 	job   *job
@@ -29,6 +45,7 @@ type output struct {
 	pkg   *load.Package
 	roots []emit.Root
 	name  string
+	part  part
 
 	// These are set once it is rendered without error.
 	content []byte
@@ -37,7 +54,11 @@ type output struct {
 
 // constraint returns the constraint of the output's //go:build line.
 func (o *output) constraint() buildtag.Constraint {
-	return o.place.constraint.And(o.job.Recipe.Constraint)
+	c := o.place.constraint.And(o.job.Recipe.Constraint)
+	if o.part == codePart {
+		c = c.And(buildtag.Without(emit.SkipTag))
+	}
+	return c
 }
 
 // placeOf returns the place of the output for what file declares.
@@ -65,10 +86,23 @@ func (j *job) targets() []load.Target {
 	return targets
 }
 
-// plan sorts the types of f's jobs into outputs, and settles which job gets which file.
+// plan decides which outputs f should have.
 func (r *run) plan(f *folder) error {
+	if err := r.planJobs(f, f.jobs); err != nil {
+		return err
+	}
+	broken, err := r.brokenBystanders(f)
+	if err != nil {
+		return fmt.Errorf("loading %s: %w", f.Path, err)
+	}
+	f.jobs = append(f.jobs, broken...)
+	return r.planJobs(f, broken)
+}
+
+// planJobs sorts the types of some jobs into outputs, and settles which job gets which of the files that are still free.
+func (r *run) planJobs(f *folder, jobs []*job) error {
 	var wanted []*output
-	for _, j := range f.jobs {
+	for _, j := range jobs {
 		if j.build == nil {
 			continue
 		}
@@ -78,7 +112,7 @@ func (r *run) plan(f *folder) error {
 		}
 		wanted = append(wanted, p.outputs...)
 	}
-	r.claim(f, wanted)
+	r.claim(f, slices.DeleteFunc(wanted, func(o *output) bool { return f.writes(o.name) }))
 	return nil
 }
 
@@ -105,11 +139,14 @@ func (p *planner) addTypes() error {
 			p.log.Errorf(p.position(t.Spec.Pos()), "%s redeclared in this package", t.Name())
 		case !p.suits(t, declared.Type().Underlying()):
 		case isGeneric(t):
-			if generics = append(generics, t); isTool(p.job.Recipe) { // for its methods alone
-				p.add(at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos()})
+			generics = append(generics, t)
+			if slices.Contains(p.job.parts(), methodsPart) {
+				p.addTo(methodsPart, at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos(), Formats: p.job.formats(t)})
 			}
 		default:
-			p.add(at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos(), Formats: p.job.formats(t)})
+			for _, part := range p.job.parts() {
+				p.addTo(part, at, pkg, emit.Root{Type: declared.Type(), Pos: t.Spec.Pos(), Formats: p.job.formats(t)})
+			}
 		}
 	}
 	if len(generics) == 0 {
@@ -118,11 +155,11 @@ func (p *planner) addTypes() error {
 	return p.addInstances(generics)
 }
 
-func (p *planner) add(at place, pkg *load.Package, root emit.Root) {
-	i := slices.IndexFunc(p.outputs, func(o *output) bool { return o.place.equal(at) })
+func (p *planner) addTo(part part, at place, pkg *load.Package, root emit.Root) {
+	i := slices.IndexFunc(p.outputs, func(o *output) bool { return o.part == part && o.place.equal(at) })
 	if i < 0 {
 		i = len(p.outputs)
-		p.outputs = append(p.outputs, &output{job: p.job, place: at, pkg: pkg, name: p.job.fileName(at, pkg.Types.Name())})
+		p.outputs = append(p.outputs, &output{job: p.job, place: at, pkg: pkg, part: part, name: p.job.fileName(part, at, pkg.Types.Name())})
 	}
 	p.outputs[i].roots = append(p.outputs[i].roots, root)
 }

@@ -22,9 +22,8 @@ func (r *run) render(f *folder) {
 			r.reportBadOutput(o, parsed.Err.Pos, parsed.Err.Msg)
 			continue
 		}
-		// One error shows the fault; the rest would be its echoes.
-		if errs := o.pkg.CheckOutput(parsed.Syntax); len(errs) > 0 {
-			r.reportBadOutput(o, r.position(errs[0].Pos), errs[0].Msg)
+		if err, failed := o.pkg.CheckOutput(parsed.Syntax)[parsed.Syntax]; failed {
+			r.reportBadOutput(o, r.position(err.Pos), err.Msg)
 			continue
 		}
 		o.content, o.parsed = content, parsed
@@ -44,7 +43,11 @@ func (r *run) emit(o *output) []byte {
 		return nil
 	}
 	taken := o.job.folder.Taken(o.pkg.Types.Name())
-	content, notes := emit.Generate(emit.File{
+	write := emit.Code
+	if o.part == methodsPart {
+		write = emit.Methods
+	}
+	content, notes := write(emit.File{
 		Name:          o.name,
 		Header:        o.job.Header(o.constraint()),
 		Fset:          r.parser.Fset,

@@ -98,14 +98,3 @@ func TestStaleCodeIsNotRunAndVerifySaysWhy(t *testing.T) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
-
-// renamed has a generated method's body in a file that lacks a generated file's name.
-type renamed struct{}
-
-func (r renamed) MarshalJSON() ([]byte, error) { return jsonrt.MarshalJSON(new(rt.File), &r) }
-
-func TestUnrecognisedGeneratedMethodDoesNotRecurse(t *testing.T) {
-	if _, err := json.Marshal(renamed{}); err == nil || !strings.Contains(err.Error(), "*_kiln.go") {
-		t.Errorf("got %v", err)
-	}
-}

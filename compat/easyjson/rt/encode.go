@@ -1,5 +1,5 @@
 // Package easyjsonrt holds the bodies of the methods that kiln easyjson generates.
-// It is not for use by hand, and nothing in it is ever changed or removed.
+// Unlike the rest of generated code, those methods keep compiling against later releases.
 package easyjsonrt
 
 import (

@@ -31,7 +31,7 @@ func (s *subject) generate() ([]byte, error) {
 
 func (s *subject) emit(formats ...string) ([]byte, []emit.Note) {
 	taken := s.folder.Taken(s.pkg.Types.Name())
-	return emit.Generate(emit.File{
+	return emit.Code(emit.File{
 		Name: generatedFile,
 		// The constraint raises the file's language version, in a module that asks for an older one.
 		Header:     "//go:build " + version.Lang("go"+kilnGoVersion) + "\n",

@@ -74,6 +74,9 @@ func ofComments(file *ast.File) Constraint {
 	return old
 }
 
+// Without returns the constraint that holds unless a tag is set.
+func Without(name string) Constraint { return Constraint{&constraint.NotExpr{X: tag(name).expr}} }
+
 func tag(name string) Constraint { return Constraint{&constraint.TagExpr{Tag: name}} }
 
 // raiseReleases replaces older release tags by minGo. They mean the same

@@ -23,11 +23,7 @@ type declaration struct {
 }
 
 func newEmitter(u *unit) rootWriter {
-	g := &emitter{u, u.format.Packed, map[declaration]string{}}
-	if u.StdMarshalers && u.format == schema.JSON && !u.Dialect.Layer.IsForeign() {
-		g.addMethods()
-	}
-	return g
+	return &emitter{u, u.format.Packed, map[declaration]string{}}
 }
 
 func (g *emitter) root(n *schema.Node) []string {

@@ -9,7 +9,7 @@ import (
 )
 
 // A File says what one output file is to hold. Every output file stands alone:
-// it calls nothing in another, so any of them can be deleted.
+// it calls nothing in another, so any of them can be deleted or left out of a build.
 type File struct {
 	// Name is the file's base name. Declared names are derived from it, so
 	// that two outputs in one package never clash.
@@ -38,7 +38,7 @@ type File struct {
 
 // A Root is a type to generate and register.
 type Root struct {
-	Type    types.Type // may be an alias or an instance of a generic type, but has no free type parameters
+	Type    types.Type // may be an alias or an instance of a generic type, and only for Methods the generic type itself
 	Pos     token.Pos  // where the user asked for it
 	Formats []string   // members of Formats()
 }

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"go/format"
 	"go/token"
 	"maps"
 	"reflect"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/kiln/kiln/internal/gen/typeinfo"
 	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/rt"
 )
 
 const (
@@ -86,11 +84,11 @@ type root struct {
 	node *schema.Node
 }
 
-// Generate returns the gofmt-clean source of a file, or nil if one of the notes is an Error.
-func Generate(f File) ([]byte, []Note) {
+// Code returns the source of a file's encoders and decoders, or nil if one of the notes is an Error.
+func Code(f File) ([]byte, []Note) {
 	o := newOutput(f)
 	if f.Dialect.Layer.IsForeign() {
-		o.addLayerMethods()
+		o.dropRootsWithOwnMethods()
 	}
 	var units []*unit
 	for _, b := range backends {
@@ -107,12 +105,7 @@ func Generate(f File) ([]byte, []Note) {
 		o.inPacked = u.format.Packed
 		u.emit()
 	}
-	source, err := format.Source(o.assemble())
-	if err != nil {
-		o.note(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", f.Name, err)
-		return nil, o.notes
-	}
-	return source, o.notes
+	return o.finish(o.head())
 }
 
 // plan builds the nodes of one format's roots, and reports the mistakes in all that they reach.
@@ -237,17 +230,11 @@ func (o *output) register(c *code, r *registration) {
 	c.line("Fingerprint: %#016x,\n%s,\n})", r.fingerprint, strings.Join(r.fields, ",\n"))
 }
 
-// assemble puts the file together. The imports are known only once all else has been written.
-func (o *output) assemble() []byte {
+// head returns what precedes the functions: the version guard and the registrations.
+func (o *output) head() []byte {
 	var head code
-	head.line("// This fails to compile against a runtime older than the generator.")
-	const advice = "this file needs a newer Kiln: run go get -tool " + schema.Module + "/cmd/kiln@latest"
-	length := "len(" + strconv.Quote(advice) + ")"
-	if o.Taken("len") {
-		length = "1"
-	}
-	head.line("var _ [(%s.Version - %d) * %s]struct{}\n", o.rt(), rt.Version, length)
-	if len(o.registrations) > 0 || o.usesFileVar {
+	o.guardVersion(&head)
+	if len(o.registrations) > 0 {
 		o.describeFile(&head)
 		head.line("func init() {")
 		for _, r := range o.registrations {
@@ -255,11 +242,7 @@ func (o *output) assemble() []byte {
 		}
 		head.line("}\n")
 	}
-
-	var file code
-	file.line("%s\npackage %s\n", o.Header, o.Package.Name())
-	o.writeImports(&file)
-	return slices.Concat(file.Bytes(), head.Bytes(), o.body.Bytes())
+	return head.Bytes()
 }
 
 var namingConstants = map[schema.Naming]string{schema.Snake: "SnakeCase", schema.Camel: "CamelCase", schema.Kebab: "KebabCase"}
@@ -270,7 +253,9 @@ func (o *output) describeFile(c *code) {
 	if o.Dialect.Layer.IsForeign() {
 		c.line("Flags: %q,", o.Dialect.Flags())
 	} else {
-		o.describeDialect(c)
+		for _, field := range o.dialectFields(o.rt) {
+			c.line("%s,", field)
+		}
 	}
 	if len(o.outlines) > 0 {
 		c.line("Outlines: []%s%s,", o.predeclared("uint32"), list("%#08x", slices.Sorted(maps.Keys(o.outlines))))
@@ -281,14 +266,16 @@ func (o *output) describeFile(c *code) {
 	c.line("}\n")
 }
 
-func (o *output) describeDialect(c *code) {
+// dialectFields spells the dialect as the fields of a literal. The constants are those of the package that from imports.
+func (o *output) dialectFields(from func() string) (fields []string) {
 	if o.Dialect.Naming != schema.GoName {
-		c.line("Naming: %s.%s,", o.rt(), namingConstants[o.Dialect.Naming])
+		fields = append(fields, "Naming: "+from()+"."+namingConstants[o.Dialect.Naming])
 	}
 	if o.Dialect.OmitEmpty {
-		c.line("OmitEmpty: %s,", o.boolean(true))
+		fields = append(fields, "OmitEmpty: "+o.boolean(true))
 	}
 	if o.Dialect.Tags != "" {
-		c.line("Tags: %q,", o.Dialect.Tags)
+		fields = append(fields, "Tags: "+strconv.Quote(o.Dialect.Tags))
 	}
+	return fields
 }

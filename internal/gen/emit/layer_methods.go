@@ -12,34 +12,25 @@ import (
 
 const easyDoorPath = schema.EasyJSONPath + "/rt"
 
-// LayerImports returns the packages that the methods of a layer import.
-func LayerImports(layer schema.Layer) []string {
-	switch layer {
-	case schema.EasyJSON:
-		return []string{easyDoorPath, schema.LexerPath, schema.WriterPath}
-	case schema.GoCodec:
-		return []string{schema.CodecPath}
-	}
-	return nil
+func (o *output) dropRootsWithOwnMethods() {
+	o.Roots = slices.DeleteFunc(slices.Clone(o.Roots), o.keepsOwnMethods)
 }
 
-// addLayerMethods declares the methods of the roots, and drops the roots that have their own.
-// An instance of a generic type has those of that type, which is a root too.
+// addLayerMethods declares the methods of the roots that do not have their own.
 func (o *output) addLayerMethods() {
-	o.Roots = slices.DeleteFunc(slices.Clone(o.Roots), o.keepsOwnMethods)
+	o.dropRootsWithOwnMethods()
 	var receivers []types.Type
 	for _, r := range o.Roots {
-		if named := types.Unalias(r.Type).(*types.Named); named.TypeArgs().Len() == 0 {
-			receivers = append(receivers, named)
-			if o.Dialect.Layer == schema.EasyJSON {
-				o.addEasyMethods(named)
-			} else {
-				o.addSelferMethods(named)
-			}
-			marker := o.Dialect.Layer.Rules().Marker
-			o.body.line("// %s tells Kiln that the methods above are generated, and with which flags.", marker)
-			o.body.line("func (*%s) %s() %s { return %q }\n", receiver(named), marker, o.predeclared("string"), o.Dialect.Flags())
+		named := types.Unalias(r.Type).(*types.Named)
+		receivers = append(receivers, named)
+		if o.Dialect.Layer == schema.EasyJSON {
+			o.addEasyMethods(named)
+		} else {
+			o.addSelferMethods(named)
 		}
+		marker := o.Dialect.Layer.Rules().Marker
+		o.body.line("// %s tells Kiln that the methods above are generated, and with which flags.", marker)
+		o.body.line("func (*%s) %s() %s { return %q }\n", receiver(named), marker, o.predeclared("string"), o.Dialect.Flags())
 	}
 	o.warnOfHeirs(receivers, o.Dialect.Layer.Rules().Own.Encode)
 }
@@ -105,6 +96,35 @@ func (o *output) addSelferMethods(named *types.Named) {
 	c.line("func (%s *%s) CodecDecodeSelf(%s *%s.Decoder) { %[3]s.MustDecode(%[1]s) }\n", o.v, name, o.d, codec)
 	if _, isStruct := named.Underlying().(*types.Struct); isStruct && !declares(named, "IsCodecEmpty") {
 		c.line("// IsCodecEmpty reports whether omitempty leaves the value out.")
-		c.line("func (%s *%s) IsCodecEmpty() %s { return %s.IsZeroValue(%[1]s) }\n", o.v, name, o.predeclared("bool"), o.rt())
+		c.line("func (%s *%s) IsCodecEmpty() %s { return %s.ValueOf(%[1]s).Elem().IsZero() }\n", o.v, name, o.predeclared("bool"), o.importPath("reflect", "reflect"))
 	}
+}
+
+// warnOfHeirs finds the package's structs that will inherit a layer's methods, as they did the original tool's.
+func (o *output) warnOfHeirs(receivers []types.Type, method schema.Method) {
+	scope := o.Package.Scope()
+	for _, name := range scope.Names() {
+		declared, ok := scope.Lookup(name).(*types.TypeName)
+		if !ok || slices.Contains(receivers, types.Unalias(declared.Type())) {
+			continue
+		}
+		s, ok := declared.Type().Underlying().(*types.Struct)
+		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, method.String()); !ok || own != nil && isDeclaredOn(own, declared) {
+			continue
+		}
+		for f := range s.Fields() {
+			embedded := types.Unalias(f.Type())
+			if p, ok := embedded.(*types.Pointer); ok {
+				embedded = types.Unalias(p.Elem())
+			}
+			if f.Embedded() && slices.Contains(receivers, embedded) {
+				o.note(f.Pos(), Warning, "type %s inherits the generated methods of %s, so libraries other than Kiln will drop its other fields; generate it too", name, f.Name())
+			}
+		}
+	}
+}
+
+func isDeclaredOn(method types.Object, typeName *types.TypeName) bool {
+	named, ok := types.Unalias(typeName.Type()).(*types.Named)
+	return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m == method })
 }

@@ -3,87 +3,115 @@ package emit
 import (
 	"go/types"
 	"slices"
+	"strings"
 
-	"github.com/kiln/kiln/internal/gen/typeinfo"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-// addMethods declares MarshalJSON and UnmarshalJSON for the roots that can take them.
-func (g *emitter) addMethods() {
-	var receivers []types.Type
-	for _, r := range g.roots {
-		if why := g.whyNoMethods(r.node); why != "" {
-			g.note(r.Pos, Warning, "type %v gets no MarshalJSON or UnmarshalJSON: %s", r.node.Type, why)
-			continue
-		}
-		t := typeinfo.Go(r.node.Type)
-		receivers, g.usesFileVar = append(receivers, t), true
-		name, bytes, errorType := g.spell(r.node), "[]"+g.predeclared("byte"), g.predeclared("error")
-		if g.Only != DecodeOnly && g.lacks(r, schema.MarshalJSON, schema.MarshalJSONTo) {
-			g.body.line("// MarshalJSON implements encoding/json.Marshaler.")
-			g.body.line("func (%s %s) MarshalJSON() (%s, %s) {", g.v, name, bytes, errorType)
-			g.body.line("return %s.MarshalJSON(&%s, &%s)\n}\n", g.door(), g.fileVar, g.v)
-		}
-		if g.Only != EncodeOnly && g.lacks(r, schema.UnmarshalJSON, schema.UnmarshalJSONFrom) {
-			g.body.line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
-			g.body.line("func (%s *%s) UnmarshalJSON(%s %s) %s {", g.v, name, g.data, bytes, errorType)
-			g.body.line("return %s.UnmarshalJSON(&%s, %s, %s)\n}\n", g.door(), g.fileVar, g.data, g.v)
-		}
+const stdMethodPath = schema.Module + "/json/method"
+
+// Methods is [Code] for the methods that users' code calls. They have a file of their own, which uses nothing
+// of the runtime, so that it still compiles when the code is left out by [SkipTag].
+func Methods(f File) ([]byte, []Note) {
+	o := newOutput(f)
+	if f.Dialect.Layer.IsForeign() {
+		o.addLayerMethods()
+	} else {
+		o.addStdMethods()
 	}
-	g.warnOfHeirs(receivers, schema.MarshalJSON)
+	return o.finish(nil)
 }
 
-func (g *emitter) whyNoMethods(n *schema.Node) string {
-	named, ok := typeinfo.Go(n.Type).(*types.Named)
+// MethodImports returns the Kiln packages that the methods of a layer may import.
+func MethodImports(layer schema.Layer) []string {
+	switch layer {
+	case schema.EasyJSON:
+		return []string{easyDoorPath, schema.LexerPath, schema.WriterPath}
+	case schema.GoCodec:
+		return []string{schema.CodecPath}
+	}
+	return []string{schema.Module, stdMethodPath}
+}
+
+// addStdMethods declares MarshalJSON and UnmarshalJSON for the roots that can take them.
+func (o *output) addStdMethods() {
+	var served []*types.Named
+	for _, r := range o.Roots {
+		if !slices.Contains(r.Formats, schema.JSON.Name) {
+			continue
+		}
+		named, why := o.receiverOf(r.Type)
+		switch {
+		case named == nil:
+			o.note(r.Pos, Warning, "type %v gets no MarshalJSON or UnmarshalJSON: %s", o.universe.Of(r.Type), why)
+		case !slices.Contains(served, named): // a type may be marked, and an alias of it too
+			served = append(served, named)
+			o.addStdMethodsOf(r, named)
+		}
+	}
+}
+
+func (o *output) addStdMethodsOf(r Root, named *types.Named) {
+	bytes, errorType := "[]"+o.predeclared("byte"), o.predeclared("error")
+	if StdMethods(o.Only).Has(schema.MarshalJSON) && o.lacks(r, schema.MarshalJSON, schema.MarshalJSONTo) {
+		o.body.line("// MarshalJSON implements encoding/json.Marshaler.")
+		o.body.line("func (%s %s) MarshalJSON() (%s, %s) {", o.v, receiver(named), bytes, errorType)
+		o.body.line("return %s.MarshalJSON(&%s, %s)\n}\n", o.importPath(stdMethodPath, "method"), o.v, o.dialectLiteral())
+	}
+	if StdMethods(o.Only).Has(schema.UnmarshalJSON) && o.lacks(r, schema.UnmarshalJSON, schema.UnmarshalJSONFrom) {
+		o.body.line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
+		o.body.line("func (%s *%s) UnmarshalJSON(%s %s) %s {", o.v, receiver(named), o.data, bytes, errorType)
+		o.body.line("return %s.UnmarshalJSON(%s, %s, %s)\n}\n", o.importPath(stdMethodPath, "method"), o.data, o.v, o.dialectLiteral())
+	}
+}
+
+func (o *output) dialectLiteral() string {
+	kiln := func() string { return o.importPath(schema.Module, "kiln") }
+	return kiln() + ".Dialect{" + strings.Join(o.dialectFields(kiln), ", ") + "}"
+}
+
+// receiverOf returns the declared type that would get the methods of t, or else says why there is none.
+func (o *output) receiverOf(t types.Type) (named *types.Named, why string) {
+	named, ok := types.Unalias(t).(*types.Named)
 	switch {
-	case !ok || !g.isLocal(named.Obj()):
-		return "it is not declared in this package"
+	case !ok || !o.isLocal(named.Obj()):
+		return nil, "it is not declared in this package"
+	case !TakesStdMethods(named):
+		return nil, "only struct, slice, array and map types gain from them"
 	case named.TypeArgs().Len() > 0:
-		return "one instance of a generic type cannot have methods"
+		return nil, "one instance of a generic type cannot have methods"
 	}
-	switch named.Underlying().(type) {
+	return named, ""
+}
+
+// StdMethods returns the methods that -std-marshalers writes for a direction.
+func StdMethods(only Direction) schema.Method {
+	switch only {
+	case EncodeOnly:
+		return schema.MarshalJSON
+	case DecodeOnly:
+		return schema.UnmarshalJSON
+	}
+	return schema.MarshalJSON | schema.UnmarshalJSON
+}
+
+// TakesStdMethods reports whether t is of a kind that -std-marshalers gives methods.
+func TakesStdMethods(t types.Type) bool {
+	switch t.Underlying().(type) {
 	case *types.Struct, *types.Slice, *types.Array, *types.Map:
-		return ""
+		return true
 	}
-	return "only struct, slice, array and map types gain from them"
+	return false
 }
 
 // lacks reports whether a root can be given a method without hiding or repeating one of its own.
-func (g *emitter) lacks(r *root, method, stronger schema.Method) bool {
-	_, has := r.node.Type.Methods()
-	found, _, _ := types.LookupFieldOrMethod(typeinfo.Go(r.node.Type), true, nil, method.String())
-	if has.Has(stronger) || found != nil && !schema.IsOutput(g.Fset.Position(found.Pos()).Filename) {
-		g.note(r.Pos, Warning, "type %v gets no %v: it has its own", r.node.Type, method)
+func (o *output) lacks(r Root, method, stronger schema.Method) bool {
+	t := o.universe.Of(r.Type)
+	_, has := t.Methods()
+	found, _, _ := types.LookupFieldOrMethod(r.Type, true, nil, method.String())
+	if has.Has(stronger) || found != nil && !schema.IsOutput(o.Fset.Position(found.Pos()).Filename) {
+		o.note(r.Pos, Warning, "type %v gets no %v: it has its own", t, method)
 		return false
 	}
 	return true
-}
-
-// warnOfHeirs finds the package's structs that will inherit generated methods.
-func (o *output) warnOfHeirs(receivers []types.Type, method schema.Method) {
-	scope := o.Package.Scope()
-	for _, name := range scope.Names() {
-		declared, ok := scope.Lookup(name).(*types.TypeName)
-		if !ok || slices.Contains(receivers, types.Unalias(declared.Type())) {
-			continue
-		}
-		s, ok := declared.Type().Underlying().(*types.Struct)
-		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, method.String()); !ok || own != nil && isDeclaredOn(own, declared) {
-			continue
-		}
-		for f := range s.Fields() {
-			embedded := types.Unalias(f.Type())
-			if p, ok := embedded.(*types.Pointer); ok {
-				embedded = types.Unalias(p.Elem())
-			}
-			if f.Embedded() && slices.Contains(receivers, embedded) {
-				o.note(f.Pos(), Warning, "type %s inherits the generated methods of %s, so libraries other than Kiln will drop its other fields; generate it too", name, f.Name())
-			}
-		}
-	}
-}
-
-func isDeclaredOn(method types.Object, typeName *types.TypeName) bool {
-	named, ok := types.Unalias(typeName.Type()).(*types.Named)
-	return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m == method })
 }

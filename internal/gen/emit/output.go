@@ -3,6 +3,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"go/format"
 	"go/token"
 	"go/types"
 	"hash/fnv"
@@ -28,7 +29,6 @@ type output struct {
 
 	registrations []*registration
 	fileVar       string
-	usesFileVar   bool
 	outlines      map[uint32]bool
 	unchecked     map[string]string // why, by field ID
 
@@ -98,7 +98,22 @@ func (o *output) importPath(path, packageName string) string {
 
 func (o *output) rt() string { return o.importPath(rtPath, "rt") }
 
+// finish puts the file together, and formats it. The imports are known only once all else has been written.
+func (o *output) finish(head []byte) ([]byte, []Note) {
+	var file code
+	file.line("%s\npackage %s\n", o.Header, o.Package.Name())
+	o.writeImports(&file)
+	source, err := format.Source(slices.Concat(file.Bytes(), head, o.body.Bytes()))
+	if err != nil {
+		o.note(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", o.Name, err)
+	}
+	return source, o.notes
+}
+
 func (o *output) writeImports(c *code) {
+	if len(o.imports) == 0 {
+		return
+	}
 	c.line("import (")
 	for _, standard := range []bool{true, false} {
 		for _, path := range slices.Sorted(maps.Keys(o.imports)) {

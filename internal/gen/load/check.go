@@ -16,8 +16,9 @@ import (
 type Package struct {
 	Types  *types.Package
 	Syntax []*ast.File
-	// Exprs holds the type of every expression, for a Target with Bodies.
+	// Exprs holds the type of every expression, and Defs what every name declares, for a Target with Bodies.
 	Exprs map[ast.Expr]types.TypeAndValue
+	Defs  map[*ast.Ident]types.Object
 	// Errors need not stop a run: the code may call what is not generated yet.
 	Errors []types.Error
 
@@ -62,11 +63,11 @@ func (b *Build) check(n *node) (*Package, error) {
 	}
 	p.Syntax = append(p.Syntax, b.easyJSONMethods(n)...)
 	if n.withBodies {
-		p.Exprs = map[ast.Expr]types.TypeAndValue{}
+		p.Exprs, p.Defs = map[ast.Expr]types.TypeAndValue{}, map[*ast.Ident]types.Object{}
 	}
 	config := b.config(n, func(err types.Error) { p.Errors = append(p.Errors, err) })
 	config.IgnoreFuncBodies = !n.withBodies
-	p.Types, _ = config.Check(n.path(), b.parser.Fset, p.Syntax, &types.Info{Types: p.Exprs}) // errors are in p.Errors
+	p.Types, _ = config.Check(n.path(), b.parser.Fset, p.Syntax, &types.Info{Types: p.Exprs, Defs: p.Defs}) // errors are in p.Errors
 	n.checked = p
 	return p, nil
 }
@@ -105,20 +106,23 @@ func (b *Build) importFrom(importer *node, path string) (*types.Package, error) 
 	return p.Types, nil
 }
 
-// CheckOutput checks new output together with the package, and returns the errors in the output.
-func (p *Package) CheckOutput(output *ast.File) []types.Error {
+// CheckOutput checks output together with the package, and returns the first error of each file that has any.
+// The rest would be its echoes.
+func (p *Package) CheckOutput(output ...*ast.File) map[*ast.File]types.Error {
 	var files []*ast.File
 	for _, file := range p.Syntax {
 		files = append(files, withoutBodies(file))
 	}
-	var errs []types.Error
+	errs := map[*ast.File]types.Error{}
 	config := p.build.config(p.node, func(err types.Error) {
-		if contains(output, err.Pos) {
-			errs = append(errs, err)
+		for _, file := range output {
+			if _, has := errs[file]; !has && contains(file, err.Pos) {
+				errs[file] = err
+			}
 		}
 	})
 	// The output comes last, so that it is blamed for a name declared twice.
-	_, _ = config.Check(p.Types.Path(), p.build.parser.Fset, append(files, output), nil) // errors are in errs
+	_, _ = config.Check(p.Types.Path(), p.build.parser.Fset, append(files, output...), nil) // errors are in errs
 	return errs
 }
 

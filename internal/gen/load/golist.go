@@ -27,8 +27,8 @@ type listing struct {
 
 	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles, CompiledGoFiles []string
 
-	Imports   []string
-	ImportMap map[string]string
+	Imports, Deps []string
+	ImportMap     map[string]string
 }
 
 // path returns the path by which the package is imported.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"iter"
+	"slices"
 )
 
 // Declared yields the names that f declares at package level, and its methods as "Type.Method".
@@ -51,4 +52,14 @@ func ReceiverName(fn *ast.FuncDecl) string {
 		}
 	}
 	return ""
+}
+
+// Embeds reports whether a struct anywhere in f has an embedded field.
+func (f *File) Embeds() bool {
+	for node := range ast.Preorder(f.Syntax) {
+		if s, ok := node.(*ast.StructType); ok && slices.ContainsFunc(s.Fields.List, func(field *ast.Field) bool { return len(field.Names) == 0 }) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,8 +1,8 @@
 // Package wire holds the primitives that read and write JSON values, for
 // generated code and for the reflection engine alike.
 //
-// The methods of [Encoder] and [Decoder] reach generated code through rt/json, and
-// those that it calls are frozen API. What only Kiln itself needs is a function instead.
+// The methods of [Encoder] and [Decoder] reach generated code through rt/json.
+// What only Kiln itself needs is a function instead.
 //
 // # Positions
 //

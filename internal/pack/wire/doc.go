@@ -2,8 +2,8 @@
 // MessagePack, CBOR, Binc and Simple, for generated code and for the reflection
 // engine alike. They take the format from its tables.
 //
-// The methods of [Encoder] and [Decoder] reach generated code through rt/pack, and
-// those that it calls are frozen API. What only Kiln itself needs is a function instead.
+// The methods of [Encoder] and [Decoder] reach generated code through rt/pack.
+// What only Kiln itself needs is a function instead.
 //
 // As in JSON's package of this name, every primitive takes a position and
 // returns the next, and failures are recorded rather than returned. Each has a

@@ -7,26 +7,7 @@ import (
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
 	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
-	"github.com/kiln/kiln/rt"
-	jsonrt "github.com/kiln/kiln/rt/json"
 )
-
-// This fails to compile against a runtime older than the generator.
-var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool github.com/kiln/kiln/cmd/kiln@latest")]struct{}
-
-var kilnFile_4b7d96 = rt.File{
-	Path:     "github.com/kiln/kiln/internal/test/stored/v1/easy/camel_easyjson.go",
-	Flags:    "easyjson lower_camel_case omit_zero disallow_unknown_fields disable_members_unescape",
-	Outlines: []uint32{0xbfed45f6},
-}
-
-func init() {
-	jsonrt.Register(&kilnFile_4b7d96, jsonrt.Code[*Camel]{
-		Fingerprint: 0x6afedddc8bef3691,
-		Encode:      jsonEncodeCamel_4b7d96,
-		Decode:      jsonDecodeCamel_4b7d96,
-	})
-}
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Camel) MarshalEasyJSON(w *jwriter.Writer) { easyjsonrt.Marshal(w, &v) }
@@ -44,45 +25,3 @@ func (v *Camel) UnmarshalJSON(data []byte) error { return easyjsonrt.UnmarshalJS
 func (*Camel) KilnEasyJSON() string {
 	return "easyjson lower_camel_case omit_zero disallow_unknown_fields disable_members_unescape"
 }
-
-func jsonEncodeCamel_4b7d96(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Camel) int {
-	keys := e.Ready(i, k, &jsonKeysCamel_4b7d96)
-	if len(keys) >= 2 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysCamel_4b7d96)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	if v.URLs != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.URLs))
-	}
-	if v.Zero != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Zero))
-	}
-	return e.EndSparseObject(i)
-}
-
-func jsonDecodeCamel_4b7d96(d *jsonrt.Decoder, i int, v *Camel) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysCamel_4b7d96)
-	_ = keys[1] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = d.Int(i, &v.URLs)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = d.Int(i, &v.Zero)
-		}
-		i, field = d.Field(i, &jsonKeysCamel_4b7d96, field)
-	}
-	return i
-}
-
-var jsonKeysCamel_4b7d96 = jsonrt.Keys{Names: []string{"urLs", "zero"}, KeyOptions: jsonrt.KeyOptions{Strict: true, Verbatim: true}}

@@ -7,26 +7,7 @@ import (
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
 	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
-	"github.com/kiln/kiln/rt"
-	jsonrt "github.com/kiln/kiln/rt/json"
 )
-
-// This fails to compile against a runtime older than the generator.
-var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool github.com/kiln/kiln/cmd/kiln@latest")]struct{}
-
-var kilnFile_66c03c = rt.File{
-	Path:     "github.com/kiln/kiln/internal/test/stored/v1/easy/snake_easyjson.go",
-	Flags:    "easyjson snake_case byte omit_empty",
-	Outlines: []uint32{0xb4907394},
-}
-
-func init() {
-	jsonrt.Register(&kilnFile_66c03c, jsonrt.Code[*Snake]{
-		Fingerprint: 0x0cd76eb097c9b1b7,
-		Encode:      jsonEncodeSnake_66c03c,
-		Decode:      jsonDecodeSnake_66c03c,
-	})
-}
 
 // MarshalEasyJSON implements easyjson.Marshaler.
 func (v Snake) MarshalEasyJSON(w *jwriter.Writer) { easyjsonrt.Marshal(w, &v) }
@@ -36,54 +17,3 @@ func (v *Snake) UnmarshalEasyJSON(l *jlexer.Lexer) { easyjsonrt.Unmarshal(l, v) 
 
 // KilnEasyJSON tells Kiln that the methods above are generated, and with which flags.
 func (*Snake) KilnEasyJSON() string { return "easyjson snake_case byte omit_empty" }
-
-func jsonEncodeSnake_66c03c(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Snake) int {
-	keys := e.Ready(i, k, &jsonKeysSnake_66c03c)
-	if len(keys) >= 3 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysSnake_66c03c)
-	}
-	if len(keys) < 3 {
-		return i
-	}
-	if len(v.URLs) != 0 {
-		i = e.BytesAs(i, &keys[0], "string", &v.URLs)
-	}
-	if v.Empty != 0 {
-		i = e.Int(i, &keys[1], int64(v.Empty))
-	}
-	i = e.Room(i)
-	i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Kept))
-	return e.EndObject(i)
-}
-
-func jsonDecodeSnake_66c03c(d *jsonrt.Decoder, i int, v *Snake) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysSnake_66c03c)
-	_ = keys[2] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = d.BytesAs(i, "string", &v.URLs)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = d.Int(i, &v.Empty)
-			if i, ok = d.NextKey(i, &keys[2]); !ok {
-				break
-			}
-			field = 2
-			fallthrough
-		case 2:
-			i = d.Int(i, &v.Kept)
-		}
-		i, field = d.Field(i, &jsonKeysSnake_66c03c, field)
-	}
-	return i
-}
-
-var jsonKeysSnake_66c03c = jsonrt.Keys{Names: []string{"ur_ls", "empty", "kept"}}

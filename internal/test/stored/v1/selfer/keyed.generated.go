@@ -4,34 +4,10 @@
 package selfer
 
 import (
+	"reflect"
+
 	"github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/rt"
-	jsonrt "github.com/kiln/kiln/rt/json"
-	packrt "github.com/kiln/kiln/rt/pack"
 )
-
-// This fails to compile against a runtime older than the generator.
-var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool github.com/kiln/kiln/cmd/kiln@latest")]struct{}
-
-var kilnFile_936f35 = rt.File{
-	Path:     "github.com/kiln/kiln/internal/test/stored/v1/selfer/keyed.generated.go",
-	Flags:    "codec !toarray omit_empty tags=db",
-	Outlines: []uint32{0x597a64af, 0xdc8e4ded},
-}
-
-func init() {
-	jsonrt.Register(&kilnFile_936f35, jsonrt.Code[*Keyed]{
-		Fingerprint: 0x321fdafe9ca2f329,
-		Encode:      jsonEncodeKeyed_936f35,
-		Decode:      jsonDecodeKeyed_936f35,
-	})
-	packrt.Register(&kilnFile_936f35, packrt.Code[*Keyed]{
-		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0xcfe88b555d369682,
-		Encode:      packEncodeKeyed_936f35,
-		Decode:      packDecodeKeyed_936f35,
-	})
-}
 
 // CodecEncodeSelf implements codec.Selfer.
 func (v *Keyed) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
@@ -40,140 +16,7 @@ func (v *Keyed) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 func (v *Keyed) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
 // IsCodecEmpty reports whether omitempty leaves the value out.
-func (v *Keyed) IsCodecEmpty() bool { return rt.IsZeroValue(v) }
+func (v *Keyed) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
 func (*Keyed) KilnCodec() string { return "codec !toarray omit_empty tags=db" }
-
-func jsonEncodeKeyed_936f35(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Keyed) int {
-	keys := e.Ready(i, k, &jsonKeysKeyed_936f35)
-	if len(keys) >= 2 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysKeyed_936f35)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	if v.A != 0 {
-		i = e.QuotableInt(i, &keys[0], int64(v.A))
-	}
-	if v.B != 0 {
-		i = e.QuotableInt(i, &keys[1], int64(v.B))
-	}
-	return e.EndSparseObject(i)
-}
-
-func jsonDecodeKeyed_936f35(d *jsonrt.Decoder, i int, v *Keyed) int {
-	if d.IsNull(i) {
-		rt.Clear(v)
-		return d.Mismatch(i)
-	}
-	i, field, keys := d.BeginObject(i, &jsonKeysKeyed_936f35)
-	_ = keys[1] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			if d.IsNull(i) {
-				rt.Clear(&v.A)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.A)
-			}
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			if d.IsNull(i) {
-				rt.Clear(&v.B)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.B)
-			}
-		}
-		i, field = d.Field(i, &jsonKeysKeyed_936f35, field)
-	}
-	return i
-}
-
-var jsonKeysKeyed_936f35 = jsonrt.Keys{Names: []string{"a", "B"}}
-
-func packEncodeKeyed_936f35(e *packrt.Encoder, i int, k *packrt.Key, v *Keyed) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	var present [2]bool
-	count := 0
-	if v.A != 0 {
-		present[0], count = true, count+1
-	}
-	if v.B != 0 {
-		present[1], count = true, count+1
-	}
-	keys := e.Ready(i, k, &packKeysKeyed_936f35)
-	if len(keys) >= 3 {
-		i = e.OpenSparse(e.Key(i, k), count)
-	} else {
-		i, keys = e.BeginStruct(i, k, &packKeysKeyed_936f35, present[:], 0)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	if present[0] {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.A))
-	}
-	if present[1] {
-		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.B))
-	}
-	return e.End(i)
-}
-
-func packDecodeKeyed_936f35(d *packrt.Decoder, i int, v *Keyed) int {
-	if d.IsNull(i) {
-		rt.Clear(v)
-		return d.Mismatch(i)
-	}
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	i, field, left, keys := d.BeginStruct(i, &packKeysKeyed_936f35)
-	_ = keys[1] // so that no other index is checked
-	for field != packrt.NoField {
-		switch field {
-		case 0:
-			if d.IsNull(i) {
-				rt.Clear(&v.A)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.A)
-			}
-			if !d.HasShortKey(i, left, &keys[1]) {
-				break
-			}
-			i, field, left = i+keys[1].Size, 1, left.Next()
-			fallthrough
-		case 1:
-			if d.IsNull(i) {
-				rt.Clear(&v.B)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.B)
-			}
-		}
-		if left.None() {
-			break
-		}
-		i, field, left = d.Field(i, &packKeysKeyed_936f35, field, left)
-	}
-	i = d.EndStruct(i)
-	return i
-}
-
-var packKeysKeyed_936f35 = packrt.Keys{Names: []string{"a", "B"}, NeverArray: true}

@@ -4,28 +4,10 @@
 package selfer
 
 import (
+	"reflect"
+
 	"github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/rt"
-	packrt "github.com/kiln/kiln/rt/pack"
 )
-
-// This fails to compile against a runtime older than the generator.
-var _ [(rt.Version - 1) * len("this file needs a newer Kiln: run go get -tool github.com/kiln/kiln/cmd/kiln@latest")]struct{}
-
-var kilnFile_a47c25 = rt.File{
-	Path:     "github.com/kiln/kiln/internal/test/stored/v1/selfer/tuple.generated.go",
-	Flags:    "codec toarray !omit_empty",
-	Outlines: []uint32{0xcd9e568c},
-}
-
-func init() {
-	packrt.Register(&kilnFile_a47c25, packrt.Code[*Tuple]{
-		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0xc54dfbadae1a201c,
-		Encode:      packEncodeTuple_a47c25,
-		Decode:      packDecodeTuple_a47c25,
-	})
-}
 
 // CodecEncodeSelf implements codec.Selfer.
 func (v *Tuple) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
@@ -34,72 +16,7 @@ func (v *Tuple) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 func (v *Tuple) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
 // IsCodecEmpty reports whether omitempty leaves the value out.
-func (v *Tuple) IsCodecEmpty() bool { return rt.IsZeroValue(v) }
+func (v *Tuple) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
 func (*Tuple) KilnCodec() string { return "codec toarray !omit_empty" }
-
-func packEncodeTuple_a47c25(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) int {
-	if e.HasExtensions() {
-		if end, ok := e.Extension(i, k, v); ok {
-			return end
-		}
-	}
-	keys := e.Ready(i, k, &packKeysTuple_a47c25)
-	if len(keys) >= 3 {
-		i = e.Open(e.Key(i, k), &keys[2])
-	} else {
-		i, keys = e.BeginStruct(i, k, &packKeysTuple_a47c25, nil, 0)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.A))
-	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.B))
-	return e.End(i)
-}
-
-func packDecodeTuple_a47c25(d *packrt.Decoder, i int, v *Tuple) int {
-	if d.IsNull(i) {
-		rt.Clear(v)
-		return d.Mismatch(i)
-	}
-	if d.HasExtensions() {
-		if end, ok := d.Extension(i, v); ok {
-			return end
-		}
-	}
-	i, field, left, keys := d.BeginStruct(i, &packKeysTuple_a47c25)
-	_ = keys[1] // so that no other index is checked
-	for field != packrt.NoField {
-		switch field {
-		case 0:
-			if d.IsNull(i) {
-				rt.Clear(&v.A)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.A)
-			}
-			if !d.HasShortKey(i, left, &keys[1]) {
-				break
-			}
-			i, field, left = i+keys[1].Size, 1, left.Next()
-			fallthrough
-		case 1:
-			if d.IsNull(i) {
-				rt.Clear(&v.B)
-				i = d.Mismatch(i)
-			} else {
-				i = d.Int(i, &v.B)
-			}
-		}
-		if left.None() {
-			break
-		}
-		i, field, left = d.Field(i, &packKeysTuple_a47c25, field, left)
-	}
-	i = d.EndStruct(i)
-	return i
-}
-
-var packKeysTuple_a47c25 = packrt.Keys{Names: []string{"A", "B"}, ToArray: true}

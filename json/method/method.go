@@ -1,4 +1,6 @@
-package jsonrt
+// Package method holds the bodies of the methods that "kiln gen -std-marshalers" writes.
+// Unlike the rest of generated code, those methods keep compiling against later releases.
+package method
 
 import (
 	stdjson "encoding/json"
@@ -10,35 +12,30 @@ import (
 	"github.com/kiln/kiln/internal/json/engine"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/json"
-	"github.com/kiln/kiln/rt"
 )
 
 // MarshalJSON is the body of a generated MarshalJSON method. It leaves HTML
 // unescaped, because the library that calls the method applies its own setting.
-func MarshalJSON(file *rt.File, pointer any) ([]byte, error) {
+func MarshalJSON(pointer any, dialect kiln.Dialect) ([]byte, error) {
 	if err := checkBypassed(pointer, schema.MarshalJSON); err != nil {
 		return nil, err
 	}
-	return json.Options{Dialect: dialectOf(file), NoEscapeHTML: true}.Marshal(pointer)
+	return json.Options{Dialect: dialect, NoEscapeHTML: true}.Marshal(pointer)
 }
 
 // UnmarshalJSON is the body of a generated UnmarshalJSON method. A mismatch comes
 // back as encoding/json's own error, to which that library adds the outer field.
-func UnmarshalJSON(file *rt.File, data []byte, pointer any) error {
+func UnmarshalJSON(data []byte, pointer any, dialect kiln.Dialect) error {
 	if err := checkBypassed(pointer, schema.UnmarshalJSON); err != nil {
 		return err
 	}
-	err := json.Options{Dialect: dialectOf(file)}.Unmarshal(data, pointer)
+	err := json.Options{Dialect: dialect}.Unmarshal(data, pointer)
 	if _, own := err.(*json.UnmarshalTypeError); own {
 		if standard, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
 			return standard
 		}
 	}
 	return err
-}
-
-func dialectOf(file *rt.File) kiln.Dialect {
-	return kiln.Dialect{Naming: file.Naming, OmitEmpty: file.OmitEmpty, Tags: file.Tags}
 }
 
 // checkBypassed keeps a generated method from calling itself without end.
