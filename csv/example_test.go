@@ -32,17 +32,17 @@ func ExampleMarshal() {
 
 // This is how Excel saves a table in Germany.
 func ExampleUnmarshal() {
-	data := []byte("Open invoices;;;\r\n;;;\r\nNumber;Due;Customer;Total\r\n1;04.03.2025;M\xfcller;1.234,50\r\n")
+	data := []byte("Open invoices;;;\r\n;;;\r\nNumber;Due;Customer;Total\r\n1;24.03.2025;M\xfcller;1.234,50\r\n")
 	var invoices []Invoice
-	if err := csv.Unmarshal(data, &invoices); err != nil {
+	if err := (csv.Options{Charset: "windows-1252"}).Unmarshal(data, &invoices); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(invoices)
-	// Output: [{1 Müller 1234.5 2025-03-04 00:00:00 +0000 UTC}]
+	// Output: [{1 Müller 1234.5 2025-03-24 00:00:00 +0000 UTC}]
 }
 
 func ExampleOptions() {
-	data := []byte("number,due\n1,03/04/2025\n")
+	data := []byte("number,due,customer,total\n1,03/04/2025,Ann,$5\n")
 	var invoices []Invoice
 	fmt.Println(csv.Unmarshal(data, &invoices))
 
@@ -54,7 +54,7 @@ func ExampleOptions() {
 }
 
 func ExampleValues() {
-	for invoice, err := range csv.Values[Invoice](strings.NewReader("number,total\n1,9.5\n2,n/a\n3,4\n")) {
+	for invoice, err := range csv.Values[Invoice](strings.NewReader("number,total,customer,due\n1,9.5,,\n2,n/a,,\n3,4,,\n")) {
 		if err != nil {
 			fmt.Println(err)
 			continue

@@ -17,9 +17,12 @@ import (
 
 // onEngine gives the same plans under a dialect that has no generated code.
 func onEngine(o csv.Options) csv.Options {
-	o.Dialect.Tags = "csv,json"
+	o.Dialect.Tags = "none,csv,json"
 	return o
 }
+
+// partial is for tables that have only the columns which a test is about.
+var partial = csv.Options{AllowMissingColumns: true}
 
 // bothWays runs a test on generated code and on the engine.
 func bothWays(t *testing.T, o csv.Options, test func(*testing.T, csv.Options)) {

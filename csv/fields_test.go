@@ -39,14 +39,14 @@ func TestStyledFields(t *testing.T) {
 			Day: day(2025, 3, 4), British: day(2025, 3, 4), Milli: new(day(1970, 1, 2)), Wait: -90 * time.Minute, Data: []byte{0xfb}, Hex: [3]byte{1, 2, 255},
 			Addr: netip.MustParseAddr("192.0.2.1"), Big: big.NewInt(-12), Level: 2, Number: "1e9", Interned: "a", Borrowed: `b"`,
 		})
-	expectRows(t, csv.Options{}, "Big,Level,Hex\n 12 ,  , 0102ff\n", rows.Styled{Big: big.NewInt(12), Hex: [3]byte{1, 2, 255}})
+	expectRows(t, partial, "Big,Level,Hex\n 12 ,  , 0102ff\n", rows.Styled{Big: big.NewInt(12), Hex: [3]byte{1, 2, 255}})
 	for input, text := range map[string]string{
 		"Hex\n0102\n": "has 2 bytes, but [3]uint8 takes 3", "Data\n!\n": "holds no bytes", "Wait\n5\n": "is no duration", "Milli\nx\n": "is not a number",
 		"Level\nx\n": `column "Level": "x" is no rows.Level: no such level (line 2, column 1, at [0].Level)`,
 	} {
-		expectRefusal[rows.Styled](t, csv.Options{}, input, kiln.KindTypeMismatch, text)
+		expectRefusal[rows.Styled](t, partial, input, kiln.KindTypeMismatch, text)
 	}
-	if err := csv.Unmarshal([]byte("Level\nx\n"), new(rows.Styled)); !errors.Is(err, rows.ErrLevel) {
+	if err := partial.Unmarshal([]byte("Level\nx\n"), new(rows.Styled)); !errors.Is(err, rows.ErrLevel) {
 		t.Errorf("%v hides the method's error", err)
 	}
 }
@@ -59,9 +59,9 @@ func TestRequiredAndDefaults(t *testing.T) {
 	expectRows(t, none, "\"ID\",\"Name\",\"Country\"\n\"1\",\"a\",\"\"\n", defaults)
 	expectTable(t, none, "ID,Name,Country,Rate,Tries\n0,\"\",\"\",0,\"\"\n", rows.Tracked{})
 	expectRefusal[rows.Tracked](t, none, "ID,Name\n1,\n", kiln.KindMissingField, `column "Name": "" is empty, but the field is required (line 2, column 3, at [0].Name)`)
-	expectRefusal[rows.Tracked](t, none, "Rate\n", kiln.KindMissingField, `the header lacks the required columns "ID", "Name" (line 1, column 1)`)
+	expectRefusal[rows.Tracked](t, none, "Rate\n", kiln.KindMissingField, `the header lacks the column "ID", and also "Name" (line 1, column 1)`)
 	var list []rows.Tracked
-	expectError(t, csv.Unmarshal([]byte("ID\n4\n"), &list), kiln.KindMissingField, `the required column "Name"`)
+	expectError(t, csv.Unmarshal([]byte("ID\n4\n"), &list), kiln.KindMissingField, `lacks the column "Name"`)
 	if len(list) != 1 || list[0].ID != 4 {
 		t.Errorf("the other columns gave %s", dump(list))
 	}
@@ -71,7 +71,7 @@ func TestEmbeddedStructs(t *testing.T) {
 	first := rows.Embedding{ID: 1}
 	first.City = "Oslo"
 	expectTable(t, csv.Options{}, "ID,City,Rank,By\n1,Oslo,\"\",\n2,,0,me\n", first, rows.Embedding{ID: 2, Audit: &rows.Audit{By: "me"}})
-	expectRows(t, csv.Options{}, "Rank,By\n,me\n", rows.Embedding{Audit: &rows.Audit{Rank: 7, By: "me"}})
+	expectRows(t, partial, "Rank,By\n,me\n", rows.Embedding{Audit: &rows.Audit{Rank: 7, By: "me"}})
 
 	type hidden struct{ N int }
 	type outer struct{ *hidden }
@@ -157,7 +157,6 @@ func TestValuesThatCannotBeWritten(t *testing.T) {
 		{[][]string{}, kiln.KindUnsupported, "a row must be a struct, not []string"},
 		{struct{ n int }{}, kiln.KindUnsupported, "no exported field"},
 		{struct{ L []int }{}, kiln.KindUnsupported, `.L: []int does not fit a cell; give it the method MarshalText, or tag the field csv:"-"`},
-		{struct{ P *rows.Pair }{}, kiln.KindUnsupported, "rows.Pair does not fit a cell"},
 		{struct{ time.Time }{}, kiln.KindUnsupported, "embeds time.Time, which has no fields to be columns"},
 		{struct {
 			N int `kiln:",requierd"`
@@ -171,7 +170,7 @@ func TestValuesThatCannotBeWritten(t *testing.T) {
 		})
 	}
 	for text, o := range map[string]csv.Options{
-		"Separator": {Separator: '"'}, "Decimal": {Decimal: ';'}, "DateOrder": {DateOrder: 3}, "Charset": {Charset: "koi8-r"}, "IgnoreHeader": {NoHeader: true, IgnoreHeader: true},
+		"Separator": {Separator: '"'}, "Decimal": {Decimal: ';'}, "DateOrder": {DateOrder: 3}, "Charset": {Charset: "koi9"}, "IgnoreHeader": {NoHeader: true, IgnoreHeader: true},
 	} {
 		expectError(t, csv.For[rows.Word](o).Err(), kiln.KindUsage, text)
 		expectError(t, o.Unmarshal(nil, new([]rows.Word)), kiln.KindUsage, text)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,18 +45,18 @@ func TestACellShiftedIntoAnUnnamedColumnIsRefused(t *testing.T) {
 }
 
 func TestATitleThatNamesFieldsIsNotTakenForTheHeader(t *testing.T) {
-	const doubt = "the header could be"
+	const doubt = "set Options.SkipLines"
 	var none csv.Options
-	expectRefusal[named](t, none, "Name,Monthly report\n\nid,name\n1,Ann\n", kiln.KindSyntax, `"Name,Monthly report" on line 1, or this row, "id,name"`)
+	expectRefusal[named](t, none, "Name,Monthly report\n\nid,name\n1,Ann\n", kiln.KindSyntax, `the row "id,name" looks like the start of another table`)
 	expectRefusal[named](t, none, "Name,,\nid,name,city\n1,Ann,Rome\n", kiln.KindSyntax, doubt)
 	expectRefusal[named](t, none, "Name\n\nid;name\n1;Ann\n", kiln.KindSyntax, doubt)
 	expectRefusal[resident](t, none, "Name,Ann,City,Rome\nDate,today,,\nid,name,city,zip\n1,Zed,Bern,3000\n", kiln.KindSyntax, doubt)
 	expectRefusal[person](t, none, "Name,City,\nname,city,note\nAnn,Rome,x\n", kiln.KindSyntax, doubt)
 
 	// Data may hold the names of fields.
-	expectRows(t, none, "kind,name\nname,Ann\n", named{"Ann"})
+	expectRows(t, none, "kind,name\nx,Zed\nname,Ann\n", named{"Zed"}, named{"Ann"})
 	expectRows(t, none, ",name\n0,name\n", named{"name"})
-	expectRows(t, none, "id,name,city\nname,name,Rome\n", resident{"name", "Rome"})
+	expectRows(t, none, "id,name,city\n1,name,Rome\n", resident{"name", "Rome"})
 	expectTable(t, none, "Name,City\n\"city\",name\n", resident{"city", "name"})
 	expectTable(t, none, "Name\nid;name\n", named{"id;name"})
 	expectRows(t, csv.Options{Verbatim: true}, "id,name,city\n1,city,name\n", resident{"city", "name"})
@@ -65,8 +66,8 @@ func TestIgnoreHeaderRefusesATitle(t *testing.T) {
 	o := csv.Options{IgnoreHeader: true}
 	expectRefusal[resident](t, o, "Residents,\nWho,Where\nAnn,Rome\n", kiln.KindSyntax, `the first row "Residents," looks like a title`)
 	expectRefusal[resident](t, o, "Residents\n\nWho,Where\nAnn,Rome\n", kiln.KindSyntax, "looks like a title")
-	expectRefusal[resident](t, o, "Residents,2025\nname,city\nAnn,Rome\n", kiln.KindSyntax, "the header could be")
-	expectRefusal[named](t, o, "Residents\n\nname\nAnn\n", kiln.KindSyntax, "the header could be")
+	expectRefusal[resident](t, o, "Residents,2025\nname,city\nAnn,Rome\n", kiln.KindSyntax, "another table")
+	expectRefusal[named](t, o, "Residents\n\nname\nAnn\n", kiln.KindSyntax, "another table")
 	for _, first := range []string{"Who,Where\n", ",Where\n", "name,\n", "Who,Where\n\n"} {
 		expectRows(t, o, first+"Ann,Rome\n", ann)
 	}
@@ -78,8 +79,7 @@ func TestARepeatedHeaderIsNoRow(t *testing.T) {
 	for _, o := range []csv.Options{{}, {IgnoreHeader: true}} {
 		expectRows(t, o, clean+clean, append(sales, sales...)...)
 		expectRows(t, o, export+"\ufeff"+export, ann, ann)
-		expectRefusal[resident](t, o, export+export, kiln.KindSyntax, `the row "name,city" repeats the header; remove it, or set Options.Verbatim if it is data (line 3`)
-		expectRefusal[resident](t, o, strings.Repeat(`"name","city"`+"\n", 2), kiln.KindSyntax, "repeats the header")
+		expectRows(t, o, export+export, ann, ann)
 		expectTable(t, o, "Name,City\n\"Name\",City\n", resident{"Name", "City"})
 		expectTable(t, o, "A\nA\n", rows.Word{A: "A"})
 	}
@@ -99,11 +99,11 @@ func TestARepeatedHeaderIsNoRow(t *testing.T) {
 func TestRepeatedHeaderInOtherForms(t *testing.T) {
 	for _, header := range []string{`"","Name","City"`, `"#",Name,City`, `"Size, cm",Name,City`} {
 		part := header + "\n" + strings.Repeat("1,Ann,Rome\n", 12)
-		expectRefusal[resident](t, csv.Options{}, part+part, kiln.KindSyntax, "repeats the header; remove it")
+		expectRows(t, csv.Options{}, part+part, slices.Repeat([]resident{ann}, 24)...)
 	}
 	first := "Name,City\n" + strings.Repeat("Ann,Rome\n", 12)
 	for _, second := range []string{"City,Name", "NAME,CITY", "\ufeffcity,name"} {
-		expectRefusal[resident](t, csv.Options{}, first+second+"\nBern,Zed\n", kiln.KindSyntax, "repeats the header in another order or case")
+		expectRefusal[resident](t, csv.Options{}, first+second+"\nBern,Zed\n", kiln.KindSyntax, "another table")
 	}
 }
 
@@ -122,7 +122,7 @@ func TestRecordsThatLookLikeTheHeaderReadBack(t *testing.T) {
 
 func TestARowAboveTwoColumnsIsNoTitle(t *testing.T) {
 	expectRefusal[resident](t, csv.Options{}, "Ann,Rome\nname,city\nZed,Bern\n", kiln.KindSyntax, "stands above the header")
-	expectRows(t, csv.Options{}, "Residents,2025\n\nname,city\nZed,Bern\n", zed)
+	expectRefusal[resident](t, csv.Options{}, "Ann,Rome\n\nname,city\nZed,Bern\n", kiln.KindSyntax, "stands above the header")
 	expectRows(t, csv.Options{}, "Residents,\nname,city\nZed,Bern\n", zed)
 }
 

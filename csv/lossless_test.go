@@ -51,9 +51,9 @@ func TestNoDataIsTakenForATitle(t *testing.T) {
 	expectRefusal[rows.Sale](t, none, "Ann,open,\nBob,paid,\nCy,yes,\n", kiln.KindMissingField, "matches none")
 
 	type entry struct{ ID, Name, Type, Value, Unit, Key string }
-	expectRows(t, none, "id,name\n2,\"x\ntype,value,unit\nd,e,f\"\n", entry{ID: "2", Name: "x\ntype,value,unit\nd,e,f"})
-	expectRows(t, none, "Report,2025\n\nid,a\n1,x\n", rows.Word{A: "x"})
-	expectRows(t, none, "Report,2025\n\nname,amount\nAnn,1\n", payment{"Ann", 1})
+	expectRows(t, partial, "id,name\n2,\"x\ntype,value,unit\nd,e,f\"\n", entry{ID: "2", Name: "x\ntype,value,unit\nd,e,f"})
+	expectRows(t, none, "Report,2025,\n\nid,a,b\n1,x,y\n", rows.Word{A: "x"})
+	expectRefusal[payment](t, none, "Report,2025\n\nname,amount\nAnn,1\n", kiln.KindSyntax, above)
 }
 
 func TestJoinedExports(t *testing.T) {
@@ -97,11 +97,6 @@ func TestOnlyUnknownColumnsReadBack(t *testing.T) {
 			t.Errorf("%q reads back as %v, %v", data, got, err)
 		}
 	}
-}
-
-func TestCutOffUTF8IsNotWindows1252(t *testing.T) {
-	expectRefusal[rows.Word](t, csv.Options{}, "A\nJos\xc3", kiln.KindSyntax, "cut off")
-	expectRows(t, csv.Options{}, "A\nIRM\xc3\n", rows.Word{A: "IRMÃ"})
 }
 
 func TestAZoneNameIsNoOffset(t *testing.T) {

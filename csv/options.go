@@ -28,20 +28,35 @@ type Options struct {
 	IgnoreHeader bool
 	// Verbatim writes exactly what encoding/csv does, and so neither escapes
 	// formulas nor marks empty records. When reading, it takes the input for such output: it
-	// leaves apostrophes alone, takes no row for a second header, and reads 1.234 as a decimal.
+	// leaves apostrophes alone, implies AllRowsAreData, and reads 1.234 as a decimal.
 	Verbatim bool
+	// Null is text that stands for no value, such as NULL or n/a. It is read as an
+	// empty cell, or as null into a [kiln.Opt], and written for an Opt that is null.
+	Null string
 
 	// CRLF ends the lines that are written with a carriage return and a line feed.
 	CRLF bool
 	// ByteOrderMark starts the output with one, without which Excel does not take it for UTF-8.
 	ByteOrderMark bool
 
-	// DateOrder says how to read a date such as 03/04/2025. By default it is found from the other dates.
+	// DateOrder says how to read a date such as 03/04/2025. By default it is found from the column's other dates.
 	DateOrder DateOrder
-	// Charset is the encoding of input that has no byte order mark: "utf-8", "utf-16le",
-	// "utf-16be", "windows-1252" or "iso-8859-1". By default it is found. Output is always UTF-8,
+	// Charset is the encoding of input that has no byte order mark, by any label that golang.org/x/text
+	// knows, such as "windows-1252" or "shift_jis". The default is UTF-8. Output is always UTF-8,
 	// and has a byte order mark if Charset names another encoding.
 	Charset string
+	// SkipLines is the number of lines to pass over at the start of the input.
+	SkipLines int
+	// SkipFooter is the number of rows to leave out at its end. Empty rows do not count.
+	SkipFooter int
+	// AllRowsAreData makes a record even of a row that looks like a total or like another header.
+	AllRowsAreData bool
+	// AllowMissingColumns lets the header lack the column of any field that is not required.
+	AllowMissingColumns bool
+	// AllowShortRows lets a row end early. The cells that it lacks are empty.
+	AllowShortRows bool
+	// LazyQuotes takes a quote within a quoted cell for text, as in "Cafe "Roma" Ltd", if the cell is on one line.
+	LazyQuotes bool
 	// Strict turns all detection off. Rows are then read as encoding/csv reads them, the
 	// first is the header, names must match exactly, and values be spelt as Kiln writes them.
 	Strict bool
@@ -79,6 +94,13 @@ func (o *Options) config() *csv.Config {
 		ByteOrderMark:         o.ByteOrderMark,
 		DateOrder:             cell.Convention(o.DateOrder),
 		Charset:               o.Charset,
+		Null:                  o.Null,
+		SkipLines:             o.SkipLines,
+		SkipFooter:            o.SkipFooter,
+		AllRowsAreData:        o.AllRowsAreData,
+		AllowMissingColumns:   o.AllowMissingColumns,
+		AllowShortRows:        o.AllowShortRows,
+		LazyQuotes:            o.LazyQuotes,
 		Strict:                o.Strict,
 		KeepEmptyRows:         o.KeepEmptyRows,
 		DisallowUnknownFields: o.DisallowUnknownFields,

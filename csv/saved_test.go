@@ -49,8 +49,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"byte order mark":        "\ufeff" + clean,
 		"UTF-16LE":               inUTF16("\ufeff"+replace(clean, ",", "\t", "\n", "\r\n"), binary.LittleEndian),
 		"UTF-16BE":               inUTF16("\ufeff"+clean, binary.BigEndian),
-		"UTF-16 without a mark":  inUTF16(clean, binary.LittleEndian),
-		"Windows-1252":           inWindows1252(clean),
 		"CRLF":                   replace(clean, "\n", "\r\n"),
 		"CR":                     replace(clean, "\n", "\r"),
 		"mixed line ends":        replace(header, "\n", "\r") + replace(zoe, "\n", "\r\r\n") + bob,
@@ -61,8 +59,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"sep line":               "sep=^\r\n" + replace(clean, ",", "^"),
 		"quoted sep line":        "\ufeff\"SEP=;\"\n" + replace(clean, ",", ";"),
 		"title rows":             "Sales, by \"region\n\n,,,,\nName,Monthly report\n" + clean,
-		"title in Windows-1252":  inWindows1252("Verk\xe4ufe;;\n" + clean),
-		"group names":            ",Customer,Money,,\n" + clean,
 		"empty rows":             "\n" + header + "\n,,,,\n" + zoe + "  \n , ,\n" + bob + ",,,,,,,\n\n",
 		"header case and spaces": " id ,NAME,Unit Price,paid\u00a0,DUE\n" + zoe + bob,
 		"column order":           "Due,Paid,unit_price,Name,ID\n2025-03-04,true,1234.5,Zoë €,1\n2025-11-30,false,-0.25,Bob,2\n",
@@ -74,7 +70,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"space after separators": replace(clean, ",", ", ", "Bob", `"Bob" `),
 		"aligned":                replace(clean, ",", "  | "),
 		"padded numbers":         header + " 001 ,Zoë €,\" 1,234.50 \", TRUE , 2025-03-04 \n+2.0,Bob,\t−2.5E-01,False,2025-11-30\n",
-		"German Excel":           inWindows1252(german),
+		"German Excel":           german,
 		"French":                 replace(german, "1.234,50", "1\u202f234,5", "WAHR", "VRAI", "FALSCH", "FAUX", ".2025", "/2025", "04.", "04/", "30.", "30/"),
 		"quoted decimal commas":  replace(clean, "1234.5", `"1234,5"`, "-0.25", `"-0,25"`),
 		"American dates":         replace(clean, "2025-03-04", "3/4/2025", "2025-11-30", "11/30/2025 12:00:00 AM"),
@@ -90,25 +86,20 @@ func TestFilesThatAreRefused(t *testing.T) {
 		kind  kiln.Kind
 		text  string
 	}{
-		{zoe + bob, kiln.KindMissingField, `the header "1,Zoë €,1234.5,true,2025-03-04" matches none of the fields "ID, Name, unit_price, Paid, Due"; if it is data, set Options.NoHeader (line 1, column 1)`},
+		{zoe + bob, kiln.KindMissingField, `the header "1,Zoë €,1234.5,true,2025-03-04" matches none of the fields "ID, Name, unit_price, Paid, Due"; if it is data, set Options.NoHeader, and if the header stands further down, Options.SkipLines (line 1, column 1)`},
 		{"Nr,Status\n1,open\n2,paid\n3,true\n", kiln.KindMissingField, `the header "Nr,Status" matches none`},
 		{replace(clean, ",", "^"), kiln.KindMissingField, "set Options.Separator"},
 		{"PK\x03\x04\x14\x00\x06\x00", kiln.KindMissingField, "save it as CSV"},
-		{bob + header + zoe, kiln.KindSyntax, "looks like data, but stands above the header; move it down, or remove it if it is a title (line 1"},
-		{"ID,name ,NAME\n", kiln.KindDuplicateKey, `columns 2 ("name ") and 3 ("NAME") both match the field "Name" (line 1, column 10)`},
-		{header + zoe + "2,Bob,-0.2", kiln.KindSyntax, `the row "2,Bob,-0.2" has 3 cells where the header has 5: it may be cut off, or be a note rather than data (line 3, column 11)`},
+		{bob + header + zoe, kiln.KindSyntax, "stands above the header on line 2; if all above that is a preamble, set Options.SkipLines to 1 (line 1"},
+		{header + zoe + "2,Bob,-0.2", kiln.KindSyntax, `the row "2,Bob,-0.2" has 3 cells where the header has 5: it may be cut off;`},
 		{header + "1,Smith, J,1,true,\n" + bob, kiln.KindSyntax, "has 6 cells where the header has 5: a cell that holds ',' needs quotes"},
-		{header + zoe + "2,\"Bob,1,true,\n" + bob, kiln.KindSyntax, "the quote that opens this cell is never closed (line 3, column 3)"},
-		{header + "1,\"a\r\nb\"c\",1,true,\n", kiln.KindSyntax, "a quote within one must be doubled, and the separator is ',' (line 3, column 2)"},
-		{clean + inWindows1252(zoe), kiln.KindSyntax, "the text is not UTF-8, as line 2 was; save all of the file in one encoding (line 4, column 5)"},
-		{inWindows1252(clean) + zoe, kiln.KindSyntax, "the text is UTF-8, but line 2 was not"},
-		{"\ufeff" + inWindows1252(clean), kiln.KindSyntax, "not valid UTF-8"},
-		{"Name\nZoë \xe2\x82\n", kiln.KindSyntax, "does not look like Windows-1252"},
-		{"Name\n\xcf\xf0\xe8\xe2\xe5\xf2\n", kiln.KindSyntax, "does not look like Windows-1252"},
-		{"Name\nM\x81ller\n", kiln.KindSyntax, "0x81 is no character; save the file as UTF-8 (line 2, column 2)"},
-		{inUTF16("\ufeff"+clean, binary.LittleEndian) + "x", kiln.KindSyntax, "UTF-16LE, where 0x78 is no character (line 4, column 1)"},
+		{header + zoe + "2,\"Bob,1,true,\n" + bob, kiln.KindSyntax, "which are never closed (line 3, column 3)"},
+		{header + "1,\"a\r\nb\"c\",1,true,\n", kiln.KindSyntax, "or set Options.LazyQuotes (line 3, column 2)"},
+		{clean + inWindows1252(zoe), kiln.KindSyntax, "such as \"windows-1252\" (line 4, column 5)"},
+		{"\ufeff" + inWindows1252(clean), kiln.KindSyntax, "though its byte order mark says so"},
+		{inUTF16("\ufeff"+clean, binary.LittleEndian) + "x", kiln.KindSyntax, "UTF-16LE, and ends within a character (line 4, column 1)"},
 		{"Title\n\n" + header + "1,\"a\nb\",n/a,true,\n", kiln.KindTypeMismatch, `csv: column "unit_price": "n/a" is not a number (line 5, column 4, at [0].unit_price)`},
-		{clean + "Total,,1234.25,,\n", kiln.KindTypeMismatch, `column "ID": "Total" is not a number (line 4, column 1, at [2].ID)`},
+		{clean + "Total,,1234.25,,\n", kiln.KindSyntax, "looks like a total"},
 	} {
 		expectRefusal[rows.Sale](t, csv.Options{}, c.input, c.kind, c.text)
 	}
@@ -128,7 +119,6 @@ func TestOptionsThatSayHowToRead(t *testing.T) {
 		expectRows(t, o, input, sales...)
 	}
 	expectRows(t, csv.Options{Charset: "latin1"}, "A\n\xc3\xa9\n", rows.Word{A: "Ã©"})
-	expectRows(t, csv.Options{}, "A\n\x84Gru\xdf\x93 \x80\x80\x80\x80\x80\n", rows.Word{A: "„Gruß“ €€€€€"})
 	expectRows(t, csv.Options{}, "A,B,C\n5\" disk, x ,\n", rows.Words{A: `5" disk`, B: " x "})
 	expectRows(t, csv.Options{KeepEmptyRows: true}, "A,B,C\n,,\n\n", rows.Words{})
 	expectRows(t, csv.Options{KeepEmptyRows: true}, "A\nx\n\ny\n", rows.Word{A: "x"}, rows.Word{}, rows.Word{A: "y"})
@@ -139,11 +129,11 @@ func TestOptionsThatSayHowToRead(t *testing.T) {
 	expectRows(t, csv.Options{NoHeader: true}, "1;2,5\n2;3\n", rows.Pair{N: 1, X: 2.5}, rows.Pair{N: 2, X: 3})
 	expectRefusal[rows.Sale](t, csv.Options{NoHeader: true}, "1,2\n", kiln.KindMissingField, "the first row has 2 where rows.Sale has 5 fields")
 	expectRefusal[rows.Pair](t, csv.Options{NoHeader: true}, "1,x\n", kiln.KindTypeMismatch, `column 2 (X): "x" is not a number`)
-	expectRefusal[rows.Pair](t, csv.Options{DisallowUnknownFields: true}, "N,Y,\n1,2,\n", kiln.KindUnknownField, `unknown column "Y" (line 1, column 3)`)
+	expectRefusal[rows.Pair](t, csv.Options{DisallowUnknownFields: true}, "N,Y,X,\n1,2,3,\n", kiln.KindUnknownField, `unknown column "Y" (line 1, column 3)`)
 }
 
 func TestStrictDetectsNothing(t *testing.T) {
-	strict := csv.Options{Strict: true}
+	strict := csv.Options{Strict: true, AllowMissingColumns: true}
 	expectRows(t, strict, "A,B,c\n,,\n\xeb, \r,x\n", rows.Words{}, rows.Words{A: "\xeb", B: " \r"})
 	expectRows(t, strict, "N,X\n+1,1.234\n", rows.Pair{N: 1, X: 1.234})
 	expectRows(t, csv.Options{Strict: true, Separator: ';', Decimal: ',', Charset: "utf-8"}, "\ufeffN;X\n1;1,234\n", rows.Pair{N: 1, X: 1.234})

@@ -41,6 +41,10 @@ func NewDecoder(r io.Reader) *Decoder { return &Decoder{csv.NewDecoder(r, defaul
 // that only does not fit v, or has the wrong number of cells, the next can still be read.
 func (d *Decoder) Decode(v any) error { return d.stream.Decode(v) }
 
+// InputOffset returns the number of bytes up to the line break of the last row that has been read
+// with one. If that is less than the input's length at its end, the last row may have been cut off.
+func (d *Decoder) InputOffset() int64 { return d.stream.InputOffset() }
+
 // Values returns the rows of the table in r, each decoded into a zero T. It holds one at
 // a time. A row that only does not fit T, or has the wrong number of cells, comes
 // with an error, and iteration can go on; any other error is the last thing yielded.

@@ -59,7 +59,7 @@ func TestValuesGoOn(t *testing.T) {
 	want := []string{
 		"&{1 2} <nil>",
 		`&{0 3} csv: column "N": "x" is not a number (record 2, line 3, column 1, at N)`,
-		`nil csv: the row "4" has 1 cell where the header has 2: it may be cut off, or be a note rather than data (record 3, line 4, column 2)`,
+		`nil csv: the row "4" has 1 cell where the header has 2: it may be cut off; set Options.SkipFooter if it is a note below the table, or Options.AllowShortRows if it is data (record 3, line 4, column 2)`,
 		"&{5 6} <nil>",
 		"nil timeout",
 	}
@@ -95,7 +95,7 @@ func (r *lineReader) Read(p []byte) (int, error) {
 }
 
 func TestDecoderDoesNotWait(t *testing.T) {
-	r := &lineReader{lines: []string{"Sale\n", "id;name;paid;unit price\r\n", "1;Zoë;true;0,5\r\n", "2;\"B\nob\";false;1,234\r\n", "3;;;\r\n"}}
+	r := &lineReader{lines: []string{"Sale\n", "id;name;paid;unit price;due\r\n", "1;Zoë;true;0,5;\r\n", "2;\"B\nob\";false;1,234;\r\n", "3;;;;\r\n"}}
 	d := csv.NewDecoder(r)
 	for want := 1; want <= 3; want++ {
 		var sale rows.Sale
@@ -109,7 +109,7 @@ func TestDecoderDoesNotWait(t *testing.T) {
 }
 
 func TestDecoderTakesAnotherType(t *testing.T) {
-	d := csv.NewDecoder(strings.NewReader("N,A\n1,a\n2,b\n3,c\n"))
+	d := csv.NewDecoder(strings.NewReader("N,A,X\n1,a,\n2,b,\n3,c,\n"))
 	var pair rows.Pair
 	var words []rows.Word
 	if err := errors.Join(d.Decode(&pair), d.Decode(&words)); err != nil || pair.N != 1 || dump(words) != `{{"b"} {"c"}}` {
@@ -161,7 +161,7 @@ func TestEncodeSeq(t *testing.T) {
 
 func TestStorage(t *testing.T) {
 	for _, zeroCopy := range []bool{false, true} {
-		bothWays(t, csv.Options{ZeroCopy: zeroCopy}, func(t *testing.T, o csv.Options) {
+		bothWays(t, csv.Options{ZeroCopy: zeroCopy, AllowMissingColumns: true}, func(t *testing.T, o csv.Options) {
 			var row rows.Styled
 			data := []byte("Number,Interned,Borrowed\n1,2,3\n")
 			err := o.Unmarshal(data, &row)

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/csv/table"
 	"github.com/kiln/kiln/internal/csv/wire"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -24,7 +26,8 @@ func (d *Decoder) bind(t *Type) error {
 			return err
 		}
 	}
-	if d.bound, d.extra, d.unnamed, d.misfit = t, nil, nil, nil; t.callsUser {
+	d.bound, d.extra, d.unnamed, d.twins, d.misfit = t, nil, nil, nil, nil
+	if t.callsUser {
 		d.table.KeepPrivate()
 	}
 	match := d.byName
@@ -60,20 +63,19 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 	if binding.Clash != nil {
 		return nil, d.headerError(t, kiln.KindDuplicateKey, binding.ClashAt, binding.Clash)
 	}
-	var missing []string
-	for _, k := range t.required {
-		if binding.Columns[k] == table.NoColumn {
-			missing = append(missing, strconv.Quote(t.names.Keys[k]))
+	isTaken := make([]bool, len(header))
+	for _, column := range binding.Columns {
+		if column != table.NoColumn {
+			isTaken[column] = true
 		}
 	}
-	if len(missing) == 1 {
-		d.misfit = d.headerError(t, kiln.KindMissingField, 0, fmt.Errorf("the header lacks the required column %s", missing[0]))
-	} else if missing != nil {
-		d.misfit = d.headerError(t, kiln.KindMissingField, 0, fmt.Errorf("the header lacks the required columns %s", strings.Join(missing, ", ")))
+	for _, twin := range binding.Twins {
+		isTaken[twin.Column] = true
 	}
+	d.twins, d.misfit = binding.Twins, d.checkMissing(t, binding.Columns, isTaken)
 	for column, name := range header {
 		switch {
-		case slices.Contains(binding.Columns, column):
+		case isTaken[column]:
 			d.table.Need(column + 1)
 		case t.row.Unknown != nil:
 			d.extra = append(d.extra, column)
@@ -81,10 +83,51 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 		case strings.TrimSpace(name) == "":
 			d.unnamed = append(d.unnamed, column)
 		case d.misfit == nil:
-			d.misfit = d.headerError(t, kiln.KindUnknownField, column, fmt.Errorf("unknown column %s", table.Excerpt([]byte(name))))
+			d.misfit = d.headerError(t, kiln.KindUnknownField, column, fmt.Errorf("unknown column %s", excerpt.Quote(name)))
 		}
 	}
 	return binding.Columns, nil
+}
+
+// checkMissing returns the error for the columns that a header lacks, or nil.
+func (d *Decoder) checkMissing(t *Type, columns []int, isTaken []bool) *kiln.Error {
+	var missing []string
+	advice := ""
+	for k, column := range columns {
+		c := &t.Columns[k]
+		switch {
+		case column != table.NoColumn:
+		case c.Required:
+			missing = append(missing, c.Key)
+		case !d.config.allowMissing && !c.MayBeMissing() && !t.lacksGroup(k, columns):
+			missing = append(missing, c.Key)
+			advice = "; if it may be absent, tag the field omitempty or set Options.AllowMissingColumns"
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	var spare []string
+	for column, name := range d.table.Header {
+		if name = strings.TrimSpace(name); !isTaken[column] && name != "" {
+			spare = append(spare, excerpt.Of(name))
+		}
+	}
+	message := "the header lacks the column " + strconv.Quote(missing[0])
+	if spare != nil {
+		message += fmt.Sprintf(" (the nearest is %q)", schema.NearestColumn(missing[0], spare))
+	}
+	if len(missing) > 1 {
+		message += ", and also " + excerpt.Quote(strings.Join(missing[1:], ", "))
+	}
+	return d.headerError(t, kiln.KindMissingField, 0, errors.New(message+advice))
+}
+
+// lacksGroup reports whether a field lies behind a pointer that has no column at all, and so may stay nil.
+func (t *Type) lacksGroup(k int, columns []int) bool {
+	return slices.ContainsFunc(t.Groups, func(g schema.Group) bool {
+		return g.From <= k && k < g.To && !g.Required && slices.Max(columns[g.From:g.To]) == table.NoColumn
+	})
 }
 
 func (d *Decoder) byPosition(t *Type) ([]int, error) {

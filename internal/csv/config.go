@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
+	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/charset"
@@ -23,10 +25,13 @@ type Options struct {
 	Dialect            kiln.Dialect
 	Separator, Decimal rune
 	DateOrder          cell.Convention
-	Charset            string
+	Charset, Null      string
+
+	SkipLines, SkipFooter int
 
 	NoHeader, IgnoreHeader, Verbatim, CRLF, ByteOrderMark               bool
 	Strict, KeepEmptyRows, DisallowUnknownFields, ZeroCopy, ShareBlocks bool
+	LazyQuotes, AllowMissingColumns, AllowShortRows, AllRowsAreData     bool
 }
 
 // A Config is Options, checked and in the form that the layers below take.
@@ -36,8 +41,8 @@ type Config struct {
 	reading wire.ReadOptions
 	writing wire.WriteOptions
 
-	mark, disallowUnknown bool
-	err                   error // what is wrong with the options
+	mark, disallowUnknown, allowMissing bool
+	err                                 error // what is wrong with the options
 }
 
 var format = compiled.Format[Type]{Schema: schema.CSV, Compile: compile}
@@ -53,13 +58,15 @@ func NewConfig(o Options) *Config {
 		return c
 	}
 	// Output is UTF-8, and only a mark keeps it from being read back in another Charset.
-	c := &Config{types: types, mark: o.ByteOrderMark || known && encoding != charset.UTF8 && !o.Verbatim, disallowUnknown: o.DisallowUnknownFields}
+	c := &Config{types: types, mark: o.ByteOrderMark || known && encoding != charset.UTF8 && !o.Verbatim, disallowUnknown: o.DisallowUnknownFields, allowMissing: o.AllowMissingColumns}
 	c.table = table.Options{
 		Separator: byte(o.Separator), Charset: encoding, HasCharset: known || o.ByteOrderMark && o.Strict, MaxBytes: limits.MaxBytes,
 		NoHeader: o.NoHeader, IgnoreHeader: o.IgnoreHeader, KeepEmptyRows: o.KeepEmptyRows, Strict: o.Strict, Verbatim: o.Verbatim,
+		Null: o.Null, SkipLines: o.SkipLines, SkipFooter: o.SkipFooter, LazyQuotes: o.LazyQuotes, AllowShortRows: o.AllowShortRows,
+		AllRowsAreData: o.AllRowsAreData || o.Strict || o.Verbatim,
 	}
 	c.reading = wire.ReadOptions{
-		DateOrder: o.DateOrder, MaxMemory: limits.MaxMemory,
+		DateOrder: o.DateOrder, MaxMemory: limits.MaxMemory, Null: o.Null,
 		Strict: o.Strict, Verbatim: o.Verbatim, ZeroCopy: o.ZeroCopy, ShareBlocks: o.ShareBlocks,
 	}
 	switch o.Decimal {
@@ -69,7 +76,7 @@ func NewConfig(o Options) *Config {
 		c.reading.Decimal = cell.Comma
 	}
 	c.writing = wire.WriteOptions{
-		Separator: cmp.Or(byte(o.Separator), ','), DecimalComma: o.Decimal == ',', CRLF: o.CRLF, Verbatim: o.Verbatim,
+		Separator: cmp.Or(byte(o.Separator), ','), DecimalComma: o.Decimal == ',', CRLF: o.CRLF, Verbatim: o.Verbatim, Null: o.Null,
 		PadDecimals: o.Separator != 0 && o.Separator != ',' && o.Decimal == 0 && !o.Verbatim && !o.Strict,
 	}
 	return c
@@ -84,11 +91,24 @@ func (o *Options) check(charsetKnown bool) error {
 	case o.DateOrder > cell.MonthFirst:
 		return fmt.Errorf("the DateOrder %d is neither DayFirst nor MonthFirst", o.DateOrder)
 	case o.Charset != "" && !charsetKnown:
-		return fmt.Errorf("the Charset %q is not utf-8, utf-16le, utf-16be, windows-1252 or iso-8859-1", o.Charset)
+		return fmt.Errorf("the Charset %q is no label of an encoding, such as windows-1252, shift_jis or utf-16le", o.Charset)
+	case o.SkipLines < 0 || o.SkipFooter < 0:
+		return errors.New("neither SkipLines nor SkipFooter can be negative")
+	case o.Null != "" && !o.canBeNull():
+		return fmt.Errorf("the Null %q must need no quotes, and be no number, no bool and no formula", o.Null)
 	case o.NoHeader && o.IgnoreHeader:
 		return errors.New("with NoHeader there is none for IgnoreHeader")
 	}
 	return nil
+}
+
+// canBeNull reports whether Null is written as it is, and is the text of no value but a string.
+func (o *Options) canBeNull() bool {
+	_, isBool := cell.Bool([]byte(o.Null))
+	_, notFloat := strconv.ParseFloat(o.Null, 64)
+	isPlain := o.Null == strings.TrimSpace(o.Null) && !strings.ContainsAny(o.Null, "\"'\r\n"+table.Separators+string(cmp.Or(o.Separator, ',')))
+	isFormula := cell.NeedsEscape(o.Null) && strings.Trim(o.Null, "-") != ""
+	return isPlain && !isFormula && !isBool && notFloat != nil && !cell.IsNumber([]byte(o.Null))
 }
 
 func usage(err error) error {

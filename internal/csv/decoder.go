@@ -31,6 +31,7 @@ type Decoder struct {
 	extra []int
 	// unnamed are the columns without a name, which must be empty if unknown ones are not allowed.
 	unnamed []int
+	twins   []table.Twin
 	// misfit says how the header falls short of that type. Every row comes with it.
 	misfit *kiln.Error
 }
@@ -92,6 +93,9 @@ func (d *Decoder) expectOneRow(t *Type) error {
 	}
 }
 
+// InputOffset returns the bytes of input up to the line break of the last row that has been read with one.
+func (d *Decoder) InputOffset() int64 { return d.table.InputOffset() }
+
 // Decode reads the next row into the target of v, or all the rest if that is a slice.
 func (d *Decoder) Decode(v any) error {
 	t := d.bound
@@ -115,7 +119,8 @@ func (d *Decoder) decode(t *Type, pointer any) error {
 		pointer = d.fill(reflect.ValueOf(pointer).Elem()).Addr().Interface()
 	}
 	fault := d.decodeRow(t, pointer)
-	if wire.EndCall(&d.row); fault == nil {
+	wire.EndCall(&d.row)
+	if fault == nil {
 		return nil
 	}
 	if fault.Kind == kiln.KindLimit {
@@ -162,6 +167,13 @@ func (d *Decoder) fill(v reflect.Value) reflect.Value {
 }
 
 func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
+	for _, twin := range d.twins {
+		if twin.Column >= len(d.table.Cells) {
+			break
+		}
+		wire.CheckTwin(&d.row, twin.Field, twin.Column)
+	}
+	wire.ReadEmptyCells(&d.row)
 	for _, k := range t.required {
 		wire.Require(&d.row, k)
 	}
@@ -170,7 +182,10 @@ func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
 		d.readUnknown(t, reflect.ValueOf(pointer).Elem())
 	}
 	for _, column := range d.unnamed {
-		if column < len(d.table.Cells) && !d.table.IsBlank(&d.table.Cells[column]) {
+		if column >= len(d.table.Cells) {
+			break
+		}
+		if !d.table.IsBlank(&d.table.Cells[column]) {
 			wire.NoteColumn(&d.row, column, &wire.Field{Type: schema.ReflectType(t.row.Type)}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
 		}
 	}
@@ -204,17 +219,18 @@ func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
 		} else if err != nil {
 			return err
 		}
-		if !wire.Charge(&d.row, int(typ.Elem().Size())) {
+		if !d.grow(rows) {
 			d.err = wire.TakeFault(&d.row)
 			return d.err
 		}
-		d.grow(rows)
 		fault := d.decodeRow(t, d.fill(rows.Index(index)).Addr().Interface())
 		if fault != nil && fault.Kind == kiln.KindLimit {
 			d.err = fault
 			return fault
 		} else if fault != nil && first == nil {
-			if first = fault; d.misfit == nil {
+			first = fault
+			wire.Mute(&d.row)
+			if d.misfit == nil {
 				(&stream.Trail{Record: fault.Record, Steps: []place.Step{{Index: index}}}).Mark(fault)
 			}
 		}
@@ -226,8 +242,14 @@ func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
 	return first
 }
 
-// grow adds an element. Where it needs room, it expects the input that is left to be like what has been read, but only so far.
-func (d *Decoder) grow(rows reflect.Value) {
+// grow adds an element, unless that passes MaxMemory. Where it needs room, it expects
+// the input that is left to be like what has been read, but only so far.
+func (d *Decoder) grow(rows reflect.Value) bool {
+	// Each element counts twice, for the smaller slices that growth leaves behind.
+	size := int(rows.Type().Elem().Size())
+	if !wire.Charge(&d.row, 2*size) {
+		return false
+	}
 	length := rows.Len()
 	if length == rows.Cap() {
 		more := length
@@ -235,9 +257,11 @@ func (d *Decoder) grow(rows reflect.Value) {
 			expected := float64(d.table.Left()) / float64(read+1) * float64(length+1)
 			more = int(min(1.05*expected, float64(8*length+16)))
 		}
-		rows.Grow(1 + more)
+		affordable := wire.Budget(&d.row) / int64(max(2*size, 1))
+		rows.Grow(1 + int(min(int64(more), affordable)))
 	}
 	rows.SetLen(length + 1)
+	return true
 }
 
 // Values returns the rows of a stream.

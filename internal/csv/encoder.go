@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -69,15 +68,7 @@ func (c *Config) Append(dst []byte, v any) ([]byte, error) {
 
 // Write writes the table for v in one call.
 func (c *Config) Write(w io.Writer, v any) error {
-	return c.whole(v, func(output []byte) error { return send(w, output) })
-}
-
-func send(w io.Writer, output []byte) error {
-	n, err := w.Write(output)
-	if err == nil && n < len(output) {
-		return io.ErrShortWrite
-	}
-	return err
+	return c.whole(v, func(output []byte) error { return call.Write(w, output) })
 }
 
 // Encode adds a row, or a slice of them, or after an error nothing.
@@ -94,7 +85,7 @@ func (e *Encoder) Encode(v any) error {
 // Flush sends on what has been encoded.
 func (e *Encoder) Flush() error {
 	if output := wire.Output(&e.out); e.err == nil && len(output) > 0 {
-		e.err = send(e.w, output)
+		e.err = call.Write(e.w, output)
 		wire.Drain(&e.out, call.MostKept)
 	}
 	return e.err
@@ -134,6 +125,7 @@ func (e *Encoder) encode(v any) error {
 			return usage(fmt.Errorf("%v has other columns than the rows before it", t.row.Type))
 		}
 		e.last = t
+		wire.Use(&e.out, t.fields)
 	}
 	value := reflect.ValueOf(v)
 	if t.direct && e.rows > 0 && !value.IsNil() {
@@ -191,8 +183,7 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 
 // mayPassForUTF16 reports whether NULs at the start of the output could make a reader take it for that.
 func (e *Encoder) mayPassForUTF16() bool {
-	output := wire.Output(&e.out)
-	return !e.config.table.Verbatim && !e.config.table.Strict && bytes.IndexByte(output[:min(len(output), 2)], 0) >= 0
+	return !e.config.table.Verbatim && !e.config.table.Strict && table.StartsWithNUL(wire.Output(&e.out))
 }
 
 func indirect(v reflect.Value) reflect.Value {
@@ -203,7 +194,8 @@ func indirect(v reflect.Value) reflect.Value {
 }
 
 func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) error {
-	if e.header, e.extra = t, nil; e.config.table.NoHeader {
+	e.header, e.extra = t, nil
+	if e.config.table.NoHeader {
 		return nil
 	}
 	if t.row.Unknown != nil && !e.config.table.IgnoreHeader {
@@ -224,13 +216,15 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 			return &kiln.Error{Kind: kiln.KindUnsupported, Err: fmt.Errorf("csv: the only column cannot be called %q, which would be read as naming the separator", keys[0])}
 		}
 		for _, key := range keys {
-			if e.out.String(0, key); key == "" {
-				e.out.Present() // or it would pass for a trailing separator
-			}
+			wire.Name(&e.out, key)
 		}
 	}
 	if columns > 0 {
-		if fault := wire.EndHeader(&e.out, columns); fault != nil {
+		labels := t.labels
+		if labels != nil && len(e.extra) > 0 {
+			labels = table.NewNameSet(t.names.Keys, e.extra)
+		}
+		if fault := wire.EndHeader(&e.out, columns, labels); fault != nil {
 			return fault
 		}
 	}
@@ -240,6 +234,9 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 // writeRow writes the target of pointer, which has an index in a slice, or -1.
 func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 	t.code.Encode(&e.out, pointer)
+	if t.hollow != nil || t.Private != nil {
+		e.preventLoss(t, reflect.ValueOf(pointer).Elem())
+	}
 	if t.row.Unknown != nil {
 		e.writeUnknown(t, reflect.ValueOf(pointer).Elem())
 	} else {
@@ -256,7 +253,8 @@ func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 		e.rows++
 		return nil
 	}
-	if fault.Type, fault.Path = schema.ReflectType(t.row.Type), path(index, ""); k < len(t.fields) {
+	fault.Type, fault.Path = schema.ReflectType(t.row.Type), path(index, "")
+	if k < len(t.fields) {
 		fault.Type, fault.Path = t.fields[k].Type, path(index, t.fields[k].Key)
 	}
 	if e.w != nil {

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"encoding"
 	"fmt"
 	"reflect"
 	"time"
@@ -17,17 +16,17 @@ import (
 type cellDecoder func(r *wire.Row, v reflect.Value)
 
 // rowDecoder does by reflection what generated code does.
-func rowDecoder(row *schema.Node) func(*wire.Row, any) {
+func rowDecoder(columns []schema.Column) func(*wire.Row, any) {
 	type field struct {
 		embedded []schema.Step
 		index    int
 		decode   cellDecoder
 		fallback reflect.Value // its default, if it has one
 	}
-	fields := make([]field, len(row.Fields))
+	fields := make([]field, len(columns))
 	var behindPointer []int
 	for k := range fields {
-		f := &row.Fields[k]
+		f := &columns[k].Field
 		fields[k] = field{embedded: f.Embedded(), index: f.Declared().Index, decode: decoderOf(f.Node, k)}
 		if f.Default != nil {
 			fields[k].fallback = reflect.ValueOf(f.Default).Convert(schema.ReflectType(f.Node.Target().Type))
@@ -39,7 +38,7 @@ func rowDecoder(row *schema.Node) func(*wire.Row, any) {
 	return func(r *wire.Row, pointer any) {
 		v := reflect.ValueOf(pointer).Elem()
 		for _, k := range behindPointer {
-			if r.Filled(k) && !embed(r, v, fields[k].embedded) {
+			if r.Holds(k) && !embed(r, v, fields[k].embedded) {
 				wire.Note(r, k, kiln.KindUnsupported, fmt.Errorf("cannot be stored, since %v embeds a nil pointer to an unexported struct", v.Type()))
 			}
 		}
@@ -49,7 +48,8 @@ func rowDecoder(row *schema.Node) func(*wire.Row, any) {
 			if !value.IsValid() {
 				continue
 			}
-			if f.decode(r, value); f.fallback.IsValid() && r.Lacks(k) && value.IsZero() {
+			f.decode(r, value)
+			if f.fallback.IsValid() && r.Lacks(k) && value.IsZero() {
 				if value.Kind() == reflect.Pointer {
 					value.Set(reflect.New(f.fallback.Type()))
 				}
@@ -62,7 +62,8 @@ func rowDecoder(row *schema.Node) func(*wire.Row, any) {
 // embed gives targets to the embedded pointers on the way to a field, and reports whether it could.
 func embed(r *wire.Row, v reflect.Value, embedded []schema.Step) bool {
 	for _, step := range embedded {
-		if v = v.Field(step.Index); v.Kind() == reflect.Pointer && v.IsNil() {
+		v = v.Field(step.Index)
+		if v.Kind() == reflect.Pointer && v.IsNil() {
 			if !step.Exported {
 				return false
 			}
@@ -87,13 +88,24 @@ func decoderOf(n *schema.Node, k int) cellDecoder {
 	case schema.IndirectCell:
 		decode := decoderOf(n.Elem, k)
 		if n.Builtin == schema.Opt {
-			return whenFilled(k, func(r *wire.Row, v reflect.Value) { decode(r, optional.Fill(v)) })
+			fill := whenFilled(k, func(r *wire.Row, v reflect.Value) { decode(r, optional.Fill(v)) })
+			return func(r *wire.Row, v reflect.Value) {
+				fill(r, v)
+				if wire.IsNull(r, k) {
+					*optState(v) = optional.Null
+				}
+			}
 		}
 		return whenFilled(k, func(r *wire.Row, v reflect.Value) { decode(r, renew(r, v)) })
-	case schema.MethodCell:
+	case schema.NullableCell:
+		decode, path := decoderOf(n.Elem, k), n.Nullable()
 		return whenFilled(k, func(r *wire.Row, v reflect.Value) {
-			wire.Unmarshal(r, k, v.Addr().Interface().(encoding.TextUnmarshaler))
+			value, valid := nullableParts(v, path)
+			valid.SetBool(true)
+			decode(r, value)
 		})
+	case schema.MethodCell:
+		return whenFilled(k, func(r *wire.Row, v reflect.Value) { wire.Unmarshal(r, k, v.Addr().Interface()) })
 	case schema.TimeCell:
 		return func(r *wire.Row, v reflect.Value) { r.Time(k, format, engine.AddressAs[time.Time](v)) }
 	case schema.DurationCell:
@@ -104,6 +116,13 @@ func decoderOf(n *schema.Node, k int) cellDecoder {
 		}
 		return func(r *wire.Row, v reflect.Value) { r.Bytes(k, format, engine.AddressAs[[]byte](v)) }
 	}
+	if n.Style.Percent {
+		return func(r *wire.Row, v reflect.Value) {
+			if x, ok := wire.Percent(r, k, v.Type().Bits()); ok {
+				v.SetFloat(x)
+			}
+		}
+	}
 	return scalarDecoder(schema.ReflectType(n.Type), k)
 }
 
@@ -111,7 +130,8 @@ func decoderOf(n *schema.Node, k int) cellDecoder {
 func whenFilled(k int, decode cellDecoder) cellDecoder {
 	return func(r *wire.Row, v reflect.Value) {
 		if wire.Has(r, k) {
-			if v.SetZero(); r.Filled(k) {
+			v.SetZero()
+			if r.Filled(k) {
 				decode(r, v)
 			}
 		}

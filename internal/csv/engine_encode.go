@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"encoding"
 	"reflect"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 type cellEncoder func(w *wire.Writer, v reflect.Value)
 
 // rowEncoder does by reflection what generated code does.
-func rowEncoder(row *schema.Node) func(*wire.Writer, any) {
+func rowEncoder(columns []schema.Column) func(*wire.Writer, any) {
 	type field struct {
 		embedded []schema.Step
 		index    int
@@ -24,9 +23,9 @@ func rowEncoder(row *schema.Node) func(*wire.Writer, any) {
 		encode   cellEncoder
 		tracked  bool
 	}
-	fields := make([]field, len(row.Fields))
+	fields := make([]field, len(columns))
 	for k := range fields {
-		f := &row.Fields[k]
+		f := &columns[k].Field
 		fields[k] = field{f.Embedded(), f.Declared().Index, omit.Test(f), encoderOf(f.Node, k), f.Tracked()}
 	}
 	return func(w *wire.Writer, pointer any) {
@@ -48,20 +47,10 @@ func rowEncoder(row *schema.Node) func(*wire.Writer, any) {
 func encoderOf(n *schema.Node, k int) cellEncoder {
 	format := n.Style.Format
 	switch n.Cell(n.Encode) {
-	case schema.IndirectCell:
-		encode, targetOf := encoderOf(n.Elem, k), reflect.Value.Elem
-		if n.Builtin == schema.Opt {
-			targetOf = optional.Value
-		}
-		return func(w *wire.Writer, v reflect.Value) {
-			if target := targetOf(v); target.IsValid() {
-				encode(w, target)
-			} else {
-				w.Empty()
-			}
-		}
+	case schema.IndirectCell, schema.NullableCell:
+		return wrapperEncoder(n, k)
 	case schema.MethodCell:
-		return func(w *wire.Writer, v reflect.Value) { w.Text(k, v.Addr().Interface().(encoding.TextMarshaler)) }
+		return func(w *wire.Writer, v reflect.Value) { w.Method(k, v.Addr().Interface()) }
 	case schema.TimeCell:
 		return func(w *wire.Writer, v reflect.Value) { w.Time(k, format, *engine.AddressAs[time.Time](v)) }
 	case schema.DurationCell:
@@ -69,7 +58,51 @@ func encoderOf(n *schema.Node, k int) cellEncoder {
 	case schema.BytesCell:
 		return func(w *wire.Writer, v reflect.Value) { w.Bytes(k, format, v.Bytes()) }
 	}
+	if n.Style.Percent {
+		return func(w *wire.Writer, v reflect.Value) { w.Percent(v.Float(), v.Type().Bits()) }
+	}
 	return func(w *wire.Writer, v reflect.Value) { encodeScalar(w, k, v) }
+}
+
+func wrapperEncoder(n *schema.Node, k int) cellEncoder {
+	encode, targetOf, keep := encoderOf(n.Elem, k), reflect.Value.Elem, n.Elem.MayBeEmptyText()
+	if n.Builtin == schema.Opt {
+		targetOf = optional.Value
+	} else if n.Kind == reflect.Struct {
+		path := n.Nullable()
+		targetOf = func(v reflect.Value) reflect.Value {
+			if value, valid := nullableParts(v, path); valid.Bool() {
+				return value
+			}
+			return reflect.Value{}
+		}
+	}
+	return func(w *wire.Writer, v reflect.Value) {
+		switch target := targetOf(v); {
+		case target.IsValid():
+			encode(w, target)
+			if keep {
+				w.Keep(k)
+			}
+		case n.Builtin == schema.Opt && *optState(v) == optional.Null:
+			w.Null(k)
+		default:
+			w.Empty()
+		}
+	}
+}
+
+// nullableParts returns the two fields of a type such as sql.NullString.
+func nullableParts(v reflect.Value, path []schema.Step) (value, valid reflect.Value) {
+	for _, step := range path[:len(path)-1] {
+		v = v.Field(step.Index)
+	}
+	return v.Field(0), v.Field(1)
+}
+
+func optState(v reflect.Value) *optional.State {
+	_, state := optional.Open(v.Addr().Interface())
+	return state
 }
 
 func encodeScalar(w *wire.Writer, k int, v reflect.Value) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/csv/wire"
 	"github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/schema"
 )
 
@@ -31,13 +32,16 @@ func (d *Decoder) readUnknown(t *Type, row reflect.Value) {
 	wire.Charge(&d.row, present*int(m.Type().Key().Size()+m.Type().Elem().Size()))
 	for _, column := range d.extra[:present] {
 		name := d.table.Header[column]
-		if name == "" && d.table.IsBlank(&d.table.Cells[column]) {
+		if d.table.IsUnnamed(column) && d.table.IsBlank(&d.table.Cells[column]) {
 			continue
 		}
 		key, text := reflect.ValueOf(name).Convert(m.Type().Key()), reflect.ValueOf(wire.ColumnText(&d.row, column))
-		if m.MapIndex(key).IsValid() {
-			wire.NoteColumn(&d.row, column, &wire.Field{Key: name, Type: m.Type()}, kiln.KindDuplicateKey, errors.New("cannot be kept, since an earlier column has that name"))
-		} else if text.Type().AssignableTo(m.Type().Elem()) {
+		switch earlier := m.MapIndex(key); {
+		case !wire.Charge(&d.row, text.Len()):
+			return
+		case earlier.IsValid() && !earlier.Equal(text):
+			wire.NoteColumn(&d.row, column, &wire.Field{Key: name, Type: m.Type()}, kiln.KindDuplicateKey, errors.New("cannot be kept, since an earlier column has that name and other text"))
+		case text.Type().AssignableTo(m.Type().Elem()):
 			m.SetMapIndex(key, text)
 		}
 	}
@@ -84,7 +88,7 @@ func (e *Encoder) writeUnknown(t *Type, row reflect.Value) {
 		case schema.IsScalar(value.Kind()):
 			encodeScalar(&e.out, k, value)
 		default:
-			wire.Fail(&e.out, k, kiln.KindUnsupported, fmt.Errorf("the %v under the key %q does not fit a cell", value.Type(), name))
+			wire.Fail(&e.out, k, kiln.KindUnsupported, fmt.Errorf("the %v under the key %q does not fit a cell", value.Type(), excerpt.Of(name)))
 		}
 	}
 }

@@ -4,30 +4,57 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
+	"strings"
 )
 
-// CSV is the format of rows. A row is a struct, and each of its fields is one cell.
-var CSV = &Format{Name: "csv", TagKeys: []string{"csv", "json"}, Methods: []MethodPair{textMethods}, FreeNames: true, complete: (*Plan).completeCSV}
+// CSV is the format of rows. A row is a struct, and each of its fields is a cell, or a struct with cells of its own.
+var CSV = &Format{
+	Name:      "csv",
+	TagKeys:   []string{"csv", "json"},
+	Methods:   []MethodPair{{MarshalCSV, UnmarshalCSV}, {MarshalCSVBytes, UnmarshalCSVBytes}, textMethods},
+	FreeNames: true,
+	complete:  (*Plan).completeCSV,
+}
 
 // csvNode is the [Layout] of every node in CSV.
 type csvNode struct {
-	// lost is an embedded value, such as a time, that has no fields to promote.
-	lost Type
+	// lost are the embedded values, such as a time, that have no fields to promote.
+	lost []Field
+	// nullable leads to the struct of package sql that has the node's Elem and its Valid field.
+	nullable   []Step
+	isNullable bool
+	// hiding are the node's methods that are promoted past other fields.
+	hiding Method
+	// private has the ways to the data that only a struct's JSON methods keep.
+	private [][]Step
 }
 
-func (n *csvNode) Describe() string { return strconv.FormatBool(n.lost != nil) }
+func (n *csvNode) Describe() string {
+	if n.isNullable {
+		return fmt.Sprint("nullable ", len(n.nullable))
+	}
+	description := fmt.Sprint(n.lost != nil)
+	for _, f := range n.lost { // which the fingerprint does not reach otherwise
+		description += fmt.Sprint(" ", f.Key, f.Node.Kind, uint64(f.Node.Target().Encode|f.Node.Target().Decode), f.Node.Target().Builtin)
+	}
+	return description
+}
 
-// Unsupported is false because that depends on where the type stands: see [Node.RowFlaw].
+// Unsupported is false because that depends on where the type stands: see [Node.Table].
 func (*csvNode) Unsupported() bool { return false }
+
+func (n *Node) csv() *csvNode { return n.Layout.(*csvNode) }
 
 func (p *Plan) completeCSV(n *Node) {
 	layout := new(csvNode)
-	if n.Layout = layout; n.Builtin == Number {
+	n.Layout = layout
+	if n.Builtin == Number {
 		n.Builtin = Ordinary
 	}
-	if n.Builtin != Ordinary || n.Kind == reflect.Pointer || n.Kind == reflect.Interface {
+	if n.Builtin != Ordinary || n.Kind == reflect.Pointer || n.Kind == reflect.Interface || n.Style.Percent {
 		n.Encode, n.Decode = NoMethod, NoMethod
+	} else if n.Style.As == AsUsual && n.Style.Format == "" && !n.Sealed && !isNumber(n.Type) {
+		p.chooseCellMethods(n)
 	}
 	n.EncodeValue = n.Encode // a row always has an address
 	switch {
@@ -36,16 +63,88 @@ func (p *Plan) completeCSV(n *Node) {
 	case n.Builtin != Ordinary:
 	case n.Kind == reflect.Struct: // whose methods do not count when it is a row
 		p.planFields(n)
-		layout.lost = p.lostEmbedded(n.Type, map[Type]bool{})
+		layout.lost = p.lostEmbedded(n.Type, nil, map[Type]bool{})
+		layout.private = p.privateData(n.Type, nil, false, map[Type]bool{})
+		if path, value, ok := nullableValue(n.Type); ok && n.Style.As == AsUsual && n.Encode|n.Decode == NoMethod {
+			layout.nullable, layout.isNullable = path, true
+			n.Elem = p.node(value.Type, behindPointer, n.Style)
+		}
 	case n.Kind == reflect.Pointer || n.Kind == reflect.Slice || n.Kind == reflect.Array || n.Kind == reflect.Map:
-		if n.Endless = isEndless(n.Type); n.Kind == reflect.Array {
+		n.Endless = isEndless(n.Type)
+		if n.Kind == reflect.Array {
 			n.Len = n.Type.Len()
 		}
-		n.Elem = p.node(n.Type.Elem(), behindPointer, n.Style)
+		n.Elem = p.node(n.Type.Elem(), behindPointer, n.ElemStyle())
 	}
 }
 
-func (p *Plan) lostEmbedded(t Type, seen map[Type]bool) Type {
+// chooseCellMethods takes the methods for CSV or for text, and else those for JSON if nothing else would keep the value.
+func (p *Plan) chooseCellMethods(n *Node) {
+	_, has := n.Type.Methods()
+	chosen := p.format.choose(has)
+	_, _, isNullable := nullableValue(n.Type)
+	if chosen == (MethodPair{}) && hasJSONMethods(n.Type) && !isNullable && !IsScalar(n.Kind) && !isBytes(n.Type) {
+		if n.Kind != reflect.Struct || p.hidingMethods(n.Type, MarshalJSON|UnmarshalJSON) == NoMethod && !p.fitsColumns(n.Type, map[Type]bool{}) {
+			chosen = jsonMethods
+		}
+	}
+	n.Encode, n.Decode = chosen.Encode, chosen.Decode
+	n.csv().hiding = p.hidingMethods(n.Type, n.Encode)
+}
+
+func hasJSONMethods(t Type) bool {
+	_, has := t.Methods()
+	return has.Has(MarshalJSON) && has.Has(UnmarshalJSON)
+}
+
+// fitsColumns reports whether columns would hold all of a struct's data.
+func (p *Plan) fitsColumns(t Type, open map[Type]bool) bool {
+	open[t] = true
+	defer delete(open, t)
+	for i := range t.NumField() {
+		f := t.Field(i)
+		tag, _ := p.readFieldTags(f.Tag)
+		target := targetOf(f.Type)
+		if IsOpt(target) {
+			target = target.Field(0).Type
+		}
+		_, has := target.Methods()
+		switch {
+		case isOptionsField(f):
+		case tag.skip, !f.Exported && !(f.Embedded && target.Kind() == reflect.Struct):
+			return false
+		case IsScalar(target.Kind()), isBytes(target):
+		case !f.Embedded && (p.format.choose(has) != MethodPair{} || hasJSONMethods(target)):
+		case target.Kind() != reflect.Struct || open[target] || !p.fitsColumns(target, open):
+			return false
+		}
+	}
+	return true
+}
+
+// privateData returns the ways to the unexported fields of a struct that has JSON methods, and of such structs as it embeds.
+// A tag that leaves a field out says that it may be lost.
+func (p *Plan) privateData(t Type, path []Step, kept bool, seen map[Type]bool) (ways [][]Step) {
+	seen[t] = true
+	kept = kept || hasJSONMethods(t) && len(PromotionPath(t, MarshalJSON)) == 0
+	for i := range t.NumField() {
+		f := t.Field(i)
+		tag, _ := p.readFieldTags(f.Tag)
+		way := append(slices.Clip(path), Step{t, i, f})
+		switch target := targetOf(f.Type); {
+		case tag.skip || isOptionsField(f):
+		case f.Embedded && target.Kind() == reflect.Struct && tag.name == "" && !IsOpt(target):
+			if !seen[target] && !isOpaqueValue(target) { // which is a cell, or an error
+				ways = append(ways, p.privateData(target, way, kept, seen)...)
+			}
+		case kept && !f.Exported:
+			ways = append(ways, way)
+		}
+	}
+	return ways
+}
+
+func (p *Plan) lostEmbedded(t Type, path []Step, seen map[Type]bool) (lost []Field) {
 	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
@@ -53,15 +152,57 @@ func (p *Plan) lostEmbedded(t Type, seen map[Type]bool) Type {
 		if tag, _ := p.readFieldTags(f.Tag); !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.skip || tag.name != "" || seen[target] {
 			continue
 		}
-		if lost := p.lostEmbedded(target, seen); lost != nil {
-			return lost
+		way := append(slices.Clip(path), Step{t, i, f})
+		within := p.lostEmbedded(target, way, seen)
+		if within == nil && isOpaqueValue(target) {
+			at := asMember
+			if !f.Exported {
+				at = asSealed
+			}
+			within = []Field{{Key: p.dialect.Key(f.Name), Path: way, Node: p.node(f.Type, at, Style{})}}
 		}
-		if _, methods := target.Methods(); methods.Has(MarshalText|UnmarshalText) && hidesAll(target, map[Type]bool{}) {
-			return target
-		}
+		lost = append(lost, within...)
 	}
-	return nil
+	return lost
 }
+
+// isOpaqueValue reports whether a struct, like a time, has a form by its methods alone.
+func isOpaqueValue(t Type) bool {
+	_, methods := t.Methods()
+	return methods.Has(writers|readers) && hidesAll(t, map[Type]bool{})
+}
+
+// nullableValue returns the field for the value in a type such as sql.NullString, or in a struct that
+// has nothing but one embedded, and the embedded fields on the way to it.
+func nullableValue(t Type) (path []Step, value StructField, ok bool) {
+	for t.Kind() == reflect.Struct && t.NumField() == 1 && t.Field(0).Embedded && t.Field(0).Exported {
+		path, t = append(path, Step{t, 0, t.Field(0)}), t.Field(0).Type
+	}
+	if t.PkgPath() != "database/sql" || !strings.HasPrefix(t.Name(), "Null") || t.Kind() != reflect.Struct {
+		return nil, StructField{}, false
+	}
+	return path, t.Field(0), true
+}
+
+// styledInCSV returns the type that a field's style is for: that of the value in a nullable, unless the style names a representation.
+func styledInCSV(s Style, t Type) Type {
+	if _, value, ok := nullableValue(leafOf(t)); ok && representations[s.Format] == AsUsual {
+		return value.Type
+	}
+	return t
+}
+
+// Nullable returns the fields that lead from a NullableCell to its value. The last has the field Valid next to it.
+func (n *Node) Nullable() []Step {
+	path, owner := n.csv().nullable, n.Type
+	if len(path) > 0 {
+		owner = path[len(path)-1].Type
+	}
+	return append(slices.Clip(path), Step{owner, 0, owner.Field(0)})
+}
+
+// HidesFields reports whether the method that writes a MethodCell is an embedded field's, and knows nothing of the others.
+func (n *Node) HidesFields() bool { return n.csv().hiding != NoMethod }
 
 // A CellKind is how a value becomes a cell, or a cell a value.
 type CellKind uint8
@@ -69,6 +210,7 @@ type CellKind uint8
 const (
 	NoCell       CellKind = iota
 	IndirectCell          // a pointer or an Opt, whose Elem is the cell
+	NullableCell          // a type such as sql.NullString, likewise
 	MethodCell
 	TimeCell
 	DurationCell
@@ -84,6 +226,8 @@ func (n *Node) Cell(method Method) CellKind {
 		return MethodCell
 	case n.Kind == reflect.Pointer || n.Builtin == Opt:
 		return IndirectCell
+	case n.csv().isNullable:
+		return NullableCell
 	case n.Builtin == Time:
 		return TimeCell
 	case n.Builtin == Duration:
@@ -96,12 +240,24 @@ func (n *Node) Cell(method Method) CellKind {
 	return NoCell
 }
 
-// Leaf returns what a node of CSV holds behind all its pointers and Opts.
+// Wraps reports whether a node of CSV is a pointer, an Opt or a nullable: empty, or else its Elem.
+func (n *Node) Wraps() bool {
+	kind := n.Cell(NoMethod)
+	return kind == IndirectCell || kind == NullableCell
+}
+
+// Leaf returns what a node of CSV holds within all that Wraps it.
 func (n *Node) Leaf() *Node {
-	for seen := map[*Node]bool{}; n.Cell(NoMethod) == IndirectCell && !seen[n]; n = n.Elem {
+	for seen := map[*Node]bool{}; n.Wraps() && !seen[n]; n = n.Elem {
 		seen[n] = true
 	}
 	return n
+}
+
+// MayBeEmptyText reports whether a leaf of CSV has a value that is written as no text at all, and no method that writes it.
+func (n *Node) MayBeEmptyText() bool {
+	kind := n.Cell(n.Encode)
+	return kind == ScalarCell && n.Kind == reflect.String || kind == BytesCell && n.Len == 0
 }
 
 // Row returns the row in a node of CSV, behind pointers and at most one slice or array, and whether there is one of those.
@@ -110,36 +266,4 @@ func (n *Node) Row() (row *Node, many bool) {
 		n, many = n.Elem, many || n.Kind != reflect.Pointer
 	}
 	return n, many
-}
-
-// RowFlaw returns why a node of CSV cannot be written as a row, or read as one, or nil.
-func (n *Node) RowFlaw(reading bool) *Flaw {
-	switch lost := n.Layout.(*csvNode).lost; {
-	case n.Kind != reflect.Struct:
-		return &Flaw{nil, n.Type, fmt.Sprintf("a row must be a struct, not %v", n.Type)}
-	case lost != nil:
-		return &Flaw{nil, lost, fmt.Sprintf("%v embeds %v, which has no fields to be columns; give it a name with a csv tag", n.Type, lost)}
-	case len(n.contested) > 0:
-		return &Flaw{nil, n.Type, fmt.Sprintf("%v has several fields for the column %q; rename all but one with a csv tag", n.Type, slices.Min(n.contested))}
-	case len(n.Fields) == 0 && n.Unknown == nil:
-		return &Flaw{nil, n.Type, fmt.Sprintf("%v has no exported field to be a column", n.Type)}
-	case n.Unknown != nil && !holdsCells(n.Unknown.Node):
-		return &Flaw{n.Unknown, n.Unknown.Node.Type, "unknown columns need a map whose values are of type string or any"}
-	}
-	for i := range n.Fields {
-		f := &n.Fields[i]
-		leaf := f.Node.Leaf()
-		method, lacks := leaf.Encode, MarshalText
-		if reading {
-			method, lacks = leaf.Decode, UnmarshalText
-		}
-		if kind := leaf.Cell(method); kind == NoCell || kind == IndirectCell {
-			return &Flaw{f, f.Node.Type, fmt.Sprintf(`%v does not fit a cell; give it the method %v, or tag the field csv:"-"`, leaf.Type, lacks)}
-		}
-	}
-	return nil
-}
-
-func holdsCells(n *Node) bool {
-	return n.Kind == reflect.Map && n.Elem.Type.PkgPath() == "" && (n.Elem.Kind == reflect.String || n.Elem.Kind == reflect.Interface)
 }

@@ -69,6 +69,9 @@ func isTime(t Type, name string) bool { return t.PkgPath() == "time" && t.Name()
 
 // checkStyle returns the part of a field's style that holds in the plan's format.
 func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
+	if p.format.Name == "csv" {
+		t = styledInCSV(s, t)
+	}
 	var err error
 	switch leaf := leafOf(t); {
 	case s.Intern && s.NoCopy:

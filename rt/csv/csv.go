@@ -5,7 +5,6 @@
 package csvrt
 
 import (
-	"encoding"
 	"reflect"
 
 	"github.com/kiln/kiln"
@@ -59,8 +58,8 @@ func Unsigned[T num.Unsigned](r *Row, k int, p *T) {
 	}
 }
 
-// renew zeroes a field that has a column, and reports whether its cell is to be read.
-func renew[T any](r *Row, k int, p *T) bool {
+// Renew zeroes a field that has a column, and reports whether its cell is to be read.
+func Renew[T any](r *Row, k int, p *T) bool {
 	if !wire.Has(r, k) {
 		return false
 	}
@@ -68,19 +67,23 @@ func renew[T any](r *Row, k int, p *T) bool {
 	return r.Filled(k)
 }
 
-// Text has a value read itself.
-func Text[T any, P interface {
-	*T
-	encoding.TextUnmarshaler
-}](r *Row, k int, p P) {
-	if renew(r, k, (*T)(p)) {
+// Method has a value read itself.
+func Method[T any](r *Row, k int, p *T) {
+	if Renew(r, k, p) {
 		wire.Unmarshal(r, k, p)
+	}
+}
+
+// Percent reads a percentage as a fraction.
+func Percent[T ~float32 | ~float64](r *Row, k int, p *T) {
+	if x, ok := wire.Percent(r, k, 8*mem.SizeOf[T]()); ok {
+		*p = T(x)
 	}
 }
 
 // Pointer gives a pointer a new target to read the cell into, and returns that. For an empty cell both are nil.
 func Pointer[E any](r *Row, k int, p **E) *E {
-	if !renew(r, k, p) {
+	if !Renew(r, k, p) {
 		return nil
 	}
 	Embed(r, p)
@@ -89,7 +92,10 @@ func Pointer[E any](r *Row, k int, p **E) *E {
 
 // Opt is Pointer for an Opt, which an empty cell leaves absent.
 func Opt[E any](r *Row, k int, o *kiln.Opt[E]) *E {
-	if !renew(r, k, o) {
+	if !Renew(r, k, o) {
+		if wire.IsNull(r, k) {
+			*o = kiln.Null[E]()
+		}
 		return nil
 	}
 	value, state := optional.Parts((*optional.Box[E])(o))
@@ -97,7 +103,7 @@ func Opt[E any](r *Row, k int, o *kiln.Opt[E]) *E {
 	return value
 }
 
-// Embed makes sure that an embedded pointer is not nil.
+// Embed makes sure that a pointer to an embedded or nested struct is not nil.
 func Embed[E any](r *Row, p **E) {
 	if *p == nil {
 		wire.Charge(r, mem.SizeOf[E]())

@@ -4,6 +4,8 @@ package cell
 import (
 	"bytes"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Convention is one of the two ways to read a number or a date, or a set of them.
@@ -29,20 +31,24 @@ var truths = map[string]bool{
 	"true": true, "false": false, "t": true, "f": false, "1": true, "0": false, "yes": true, "no": false, "y": true, "n": false,
 	"wahr": true, "falsch": false, "vrai": true, "faux": false, "waar": true, "onwaar": false,
 	"verdadero": true, "verdadeiro": true, "vero": true, "falso": false,
+	"ja": true, "nein": false, "nee": false, "nej": false, "nei": false, "j": true, "oui": true, "non": false,
+	"sí": true, "sì": true, "si": true, "sim": true, "não": false, "nao": false, "sant": true, "falskt": false, "sand": true, "falsk": false,
+	"sann": true, "usann": false, "kyllä": true, "ei": false, "tosi": true, "epätosi": false, "tak": true, "nie": false, "prawda": true,
+	"fałsz": false, "ano": true, "ne": false, "pravda": true, "nepravda": false, "igen": true, "nem": false, "igaz": true, "hamis": false,
+	"да": true, "нет": false, "истина": true, "ложь": false, "是": true, "否": false, "はい": true, "いいえ": false, "on": true, "off": false,
 }
 
 // Bool reads a truth value in any case.
 func Bool(text []byte) (value, ok bool) {
-	var lower [len("verdadeiro")]byte
-	if len(text) > len(lower) {
+	var space [32]byte
+	if len(text) > len("истина") { // the longest
 		return false, false
 	}
-	for i, c := range text {
-		if lower[i] = c; 'A' <= c && c <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
+	lower := space[:0]
+	for _, r := range string(text) {
+		lower = utf8.AppendRune(lower, unicode.ToLower(r))
 	}
-	value, ok = truths[string(lower[:len(text)])]
+	value, ok = truths[string(lower)]
 	return value, ok
 }
 

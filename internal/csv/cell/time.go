@@ -8,10 +8,9 @@ import (
 
 // The reasons why text is no time.
 var (
-	ErrNoDate    = errors.New("is no date or time that Kiln knows; the tag option format= takes a layout")
-	ErrShortYear = errors.New("has a year without its century; the tag option format= takes a layout such as 02/01/06")
-	ErrZone      = errors.New("names its time zone, and such names are ambiguous; it needs an offset")
-	ErrNumber    = errors.New("is a number, not a date; format the spreadsheet's column as dates, or use the tag option format=unix")
+	ErrNoDate = errors.New("is no date or time that Kiln knows; the tag option format= takes a layout")
+	ErrZone   = errors.New("names its time zone, and such names are ambiguous; it needs an offset")
+	ErrNumber = errors.New("is a number, not a date; format the spreadsheet's column as dates, or use the tag option format=unix")
 )
 
 // Time reads a date and perhaps a time of day, from trimmed text. order counts only where
@@ -27,6 +26,9 @@ func Time(text string, order Convention) (time.Time, error) {
 	}
 	var sinceMidnight time.Duration
 	zone := time.UTC
+	if s.rest == "." || strings.HasPrefix(s.rest, ". ") { // as in Hungary and Croatia
+		s.take(1)
+	}
 	if s.rest != "" {
 		if sinceMidnight, err = s.clock(); err == nil {
 			zone, err = s.zone()
@@ -50,6 +52,16 @@ func TimeFits(text string) (fits Convention, same bool) {
 		fits |= MonthFirst
 	}
 	return fits, fits == Both && dayFirst.Equal(monthFirst)
+}
+
+// MayStartWithYear reports whether a date is like 25-01-31, which could be ISO 8601 without its century.
+func MayStartWithYear(text string) bool {
+	const size = len("06-01-02")
+	if len(text) < size || text[2] != '-' || countDigits(text[size:]) > 0 {
+		return false
+	}
+	_, err := time.Parse("06-01-02", text[:size])
+	return err == nil
 }
 
 // LayoutOrder returns the orders under which Time reads what a layout of package time writes.
@@ -160,15 +172,24 @@ func (s *scanner) date(order Convention) (year, month, day int, err error) {
 	case a.digits == 4 && c.digits <= 2:
 		return a.value, b.value, c.value, nil
 	case a.digits > 2:
-	case c.digits == 2:
-		return 0, 0, 0, ErrShortYear
-	case c.digits != 4:
+	case c.digits != 2 && c.digits != 4:
 	case a.digits == 0 || numeric && order == MonthFirst:
-		return c.value, a.value, b.value, nil
+		return c.year(), a.value, b.value, nil
 	default:
-		return c.value, b.value, a.value, nil
+		return c.year(), b.value, a.value, nil
 	}
 	return 0, 0, 0, ErrNoDate
+}
+
+// year puts a year of two digits between 1969 and 2068, as POSIX and package time do.
+func (p part) year() int {
+	switch {
+	case p.digits != 2:
+		return p.value
+	case p.value >= 69:
+		return 1900 + p.value
+	}
+	return 2000 + p.value
 }
 
 func (s *scanner) clock() (time.Duration, error) {

@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/csv/cell"
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // This file finds the header among any titles, and reads it.
@@ -30,7 +30,7 @@ type guess struct {
 // If none names any, it leaves the first line with text for the error to show.
 func (r *Reader) findHeader(names *Names) error {
 	var row Row
-	best := guess{from: -1}
+	best, invalid := guess{from: -1}, -1
 	for from, lines := 0, 0; from < Window && lines < mostTitleLines && r.in.has(from); {
 		length, size := r.in.line(from, mostHeader)
 		if line := r.in.data[from : from+length]; !isBlankLine(line) || len(names.Keys) == 0 && isLoneEmptyName(line) {
@@ -50,6 +50,9 @@ func (r *Reader) findHeader(names *Names) error {
 					best = g
 				}
 			}
+			if invalid < 0 && !utf8.Valid(r.in.data[from:from+length]) {
+				invalid = from
+			}
 			if 2*best.matched > len(names.Keys) || len(names.Keys) == 0 {
 				break
 			}
@@ -60,73 +63,15 @@ func (r *Reader) findHeader(names *Names) error {
 		r.Row = Row{Text: r.in.data, Line: r.line, Offset: r.offset}
 		return r.describe(unreadable)
 	}
+	if best.matched == 0 && invalid > best.from { // the names may only be in another encoding
+		best.from = invalid
+	}
 	r.syntax.separator = cmp.Or(r.syntax.separator, best.separator)
 	return r.skipTitles(names, best)
 }
 
-// skipTitles refuses to drop what looks like data, as when a sort has moved the header down.
-func (r *Reader) skipTitles(names *Names, header guess) error {
-	var row Row
-	isWeak := 2*header.matched <= header.width && 2*header.matched <= max(len(names.Keys), 2)
-	for left := header.from; left > 0; {
-		if header.matched > 0 && header.width > 1 && r.try(header.separator, 0, &row) && len(row.Cells) == header.width {
-			row.Line, row.Offset = r.line, r.offset
-			isApart, isFull := r.hasBlankLine(left), row.filled() >= header.filled
-			switch hasNumber, hasMisfit := numbersIn(&row, names, header.Columns); {
-			case isWeak && isFull && !(isApart && header.matched == len(names.Keys)):
-				// The table starts here, and what seemed to be its header is data that happens to hold a field's name.
-				return nil
-			case hasMisfit || row.filled() < 2:
-			case hasNumber && (!isApart || isFull && header.matched >= 3), isFull && !isApart && header.matched >= 2:
-				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like data, but stands above the header; move it down, or remove it if it is a title", Excerpt(row.Text)))
-			}
-		}
-		_, size := r.in.line(0, mostHeader)
-		r.skip(size)
-		left -= size
-	}
-	return nil
-}
-
-// hasBlankLine reports whether a line without text starts in the unread input before end.
-func (r *Reader) hasBlankLine(end int) bool {
-	for from := 0; from < end; {
-		length, size := r.in.line(from, mostHeader)
-		if isBlankLine(r.in.data[from : from+length]) {
-			return true
-		}
-		from += size
-	}
-	return false
-}
-
-// isBlankLine reports whether a line has only empty cells, whichever its separator is.
-func isBlankLine(line []byte) bool {
-	for text := range bytes.FieldsFuncSeq(line, func(c rune) bool { return c == ' ' || isUsualSeparator(c) }) {
-		if string(text) != `""` {
-			return false
-		}
-	}
-	return true
-}
-
 // isLoneEmptyName reports whether a line is the header of a table whose only column is called "".
 func isLoneEmptyName(line []byte) bool { return string(line) == `""` }
-
-// numbersIn reports whether a row has a number under a numeric field, and whether it has anything else under one.
-func numbersIn(row *Row, names *Names, columns []int) (hasNumber, hasMisfit bool) {
-	for field, column := range columns {
-		if column == NoColumn || !names.numeric[field] || row.IsBlank(&row.Cells[column]) {
-			continue
-		}
-		text := bytes.TrimLeft(row.Bytes(&row.Cells[column]), " +-.")
-		isNumber := len(text) > 0 && isDigit(text[0])
-		hasNumber, hasMisfit = hasNumber || isNumber, hasMisfit || !isNumber
-	}
-	return hasNumber, hasMisfit
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // names returns a row's cells as the names of columns.
 func (r *Reader) names(row *Row) []string {
@@ -141,8 +86,9 @@ func (r *Reader) names(row *Row) []string {
 	return names
 }
 
-// readHeader takes the first row with text. anyNames says that the type has no fields, only a map.
-func (r *Reader) readHeader(anyNames bool) error {
+// readHeader takes the first row with text.
+func (r *Reader) readHeader(names *Names) error {
+	anyNames := len(names.Keys) == 0 // the row has only a map
 	for {
 		if err := r.read(); err != nil {
 			return err
@@ -153,7 +99,8 @@ func (r *Reader) readHeader(anyNames bool) error {
 	}
 	r.least, r.width = len(r.Cells), len(r.Cells)
 	if !r.options.Strict {
-		if r.padded = r.isPadded(); r.padded {
+		r.padded = r.isPadded()
+		if r.padded {
 			r.trim()
 		}
 		r.QuotesAll = slices.ContainsFunc(r.Cells, r.isQuotedNeedlessly)
@@ -163,10 +110,17 @@ func (r *Reader) readHeader(anyNames bool) error {
 	}
 	r.HeaderRow = r.Row
 	r.HeaderRow.Text, r.HeaderRow.Cells = bytes.Clone(r.Text), slices.Clone(r.Cells)
+	r.headerNames = r.names(&r.Row)
 	if !r.options.IgnoreHeader {
-		r.Header = r.names(&r.Row)
+		r.Header = r.headerNames
 	}
+	r.Native = r.Line == 1 && !r.QuotesAll && !r.padded && names.areWrittenAs(r.headerNames)
 	return nil
+}
+
+// IsUnnamed reports whether the header leaves a column blank.
+func (r *Reader) IsUnnamed(column int) bool {
+	return r.Header[column] == "" && (!r.HeaderRow.Cells[column].Quoted || r.QuotesAll)
 }
 
 // isUnnamed reports whether a cell of the header is left blank. Kiln puts the name "" in quotes.
@@ -182,12 +136,12 @@ func (r *Reader) isQuotedNeedlessly(c Cell) bool {
 // NoMatch words the finding of a header that names no field.
 func (r *Reader) NoMatch(names *Names) error {
 	text := r.HeaderRow.Text
-	if bytes.HasPrefix(text, []byte("PK\x03\x04")) {
-		return errors.New("the input is a zip archive, perhaps a spreadsheet; save it as CSV")
+	if bytes.HasPrefix(text, []byte(zipStart)) {
+		return errZip
 	}
-	advice := "if it is data, set Options.NoHeader"
+	advice := "if it is data, set Options.NoHeader, and if the header stands further down, Options.SkipLines"
 	if r.width == 1 && len(names.Keys) > 1 {
-		advice = "set Options.Separator or Options.NoHeader if either applies"
+		advice = "set Options.Separator, Options.SkipLines or Options.NoHeader if one applies"
 	}
-	return fmt.Errorf("the header %s matches none of the fields %s; %s", Excerpt(text), Excerpt([]byte(strings.Join(names.Keys, ", "))), advice)
+	return fmt.Errorf("the header %s matches none of the fields %s; %s", excerpt.Quote(text), excerpt.Quote(strings.Join(names.Keys, ", ")), advice)
 }

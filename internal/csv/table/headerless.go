@@ -51,11 +51,12 @@ func (r *Reader) measure(names *Names) error {
 	var row Row
 	for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, r.most, &row) == noFlaw; from += row.size {
 		if len(row.Text) > 0 && (r.options.KeepEmptyRows && len(row.Cells) > 1 || !r.skips(&row)) {
-			r.least, r.width = len(row.Cells), len(row.Cells)
+			r.least, r.width, r.Native = len(row.Cells), len(row.Cells), true
 			if r.options.Strict {
 				return nil
 			}
-			r.padded, r.QuotesAll = row.isPadded(), row.quotesAll()
+			r.padded, r.QuotesAll = row.isPadded(), row.quotesAll(r.options.Null)
+			r.Native = !r.padded && !r.QuotesAll
 			return r.checkSeparator(names, &row, from)
 		}
 	}
@@ -63,10 +64,10 @@ func (r *Reader) measure(names *Names) error {
 }
 
 // quotesAll reports whether every cell of a row of data is quoted, and one of them needlessly.
-func (row *Row) quotesAll() bool {
+func (row *Row) quotesAll(null string) bool {
 	isWord := func(c Cell) bool {
 		text := row.Bytes(&c)
-		return len(text) > 0 && !bytes.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return len(text) > 0 && string(text) != null && !bytes.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
 	return slices.ContainsFunc(row.Cells, isWord) && !slices.ContainsFunc(row.Cells, func(c Cell) bool { return !c.Quoted })
 }
@@ -77,7 +78,7 @@ func (r *Reader) checkSeparator(names *Names, first *Row, from int) error {
 	if r.options.Separator != 0 || r.syntax.separator != ',' || r.options.Verbatim || fields == 0 {
 		return nil
 	}
-	if len(first.Cells) > fields && names.numeric[fields-1] {
+	if len(first.Cells) > fields && names.Columns[fields-1].Kind == Number {
 		last, extra := &first.Cells[fields-1], &first.Cells[fields]
 		if digits := first.Bytes(extra); !last.Quoted && !extra.Quoted && len(digits) > 0 && len(bytes.Trim(digits, "0123456789")) == 0 {
 			return r.malformed(nil, 0, errors.New("the last field's number may have a decimal comma, or an extra column after it; set Options.Separator"))

@@ -1,10 +1,6 @@
 package table
 
 import (
-	"bytes"
-	"errors"
-	"io"
-
 	"github.com/kiln/kiln/internal/charset"
 	"github.com/kiln/kiln/internal/stream"
 )
@@ -13,6 +9,10 @@ import (
 type input struct {
 	data   []byte
 	buffer *stream.Buffer // nil for a slice
+	// converter is what made the text, unless that was UTF-8 already.
+	converter *charset.Reader
+	// head is the start of the text, up to the Window, whether consumed or not.
+	head []byte
 	// err is what follows data, once that is known: io.EOF at a clean end.
 	err error
 }
@@ -22,9 +22,15 @@ func (in *input) more() bool {
 	if in.err != nil {
 		return false
 	}
-	in.buffer.Consume(len(in.buffer.Unread()) - len(in.data))
+	if in.converter != nil {
+		in.converter.Offset(in.data) // which lets it drop the bytes before
+	}
+	known := len(in.data)
+	in.buffer.Consume(len(in.buffer.Unread()) - known)
 	in.err = in.buffer.Fill()
 	in.data = in.buffer.Unread()
+	added := in.data[known:]
+	in.head = append(in.head, added[:min(len(added), Window-len(in.head))]...)
 	return in.err == nil
 }
 
@@ -33,7 +39,7 @@ func (in *input) release() {
 	if in.buffer != nil {
 		in.buffer.Consume(len(in.buffer.Unread()))
 		in.buffer.Trim()
-		in.data = nil
+		in.data, in.head = nil, nil
 	}
 }
 
@@ -63,56 +69,3 @@ func (in *input) line(from, most int) (length, size int) {
 	}
 	return length, length
 }
-
-// open finds the encoding, and has UTF-16 turned into UTF-8 as a whole. Other encodings have
-// ASCII's separators and quotes, so they are converted row by row.
-func (r *Reader) open() error {
-	start := r.in.data
-	if r.source != nil {
-		start = make([]byte, charset.SniffLen)
-		n, err := readStart(r.source, start)
-		if start = start[:n]; err != nil {
-			r.source = failing{err}
-		}
-	}
-	found, mark := charset.Sniff(start)
-	switch guessing := !r.options.HasCharset; {
-	case mark > 0 && guessing && r.options.Strict:
-		return r.malformed(nil, 0, errors.New("the input starts with a byte order mark, which Options.Strict takes only with Options.Charset"))
-	case mark > 0, found.IsUTF16() && (guessing && !r.options.Strict || r.options.Charset.IsUTF16()):
-		r.charset, r.charsetKnown = found, true
-	}
-	whole := charset.UTF8
-	if r.offset = int64(mark); r.charset.IsUTF16() {
-		whole, r.charset = r.charset, charset.UTF8
-	}
-	if r.source != nil {
-		buffer := stream.NewBuffer(whole.NewReader(io.MultiReader(bytes.NewReader(start[mark:]), r.source)))
-		r.in = input{buffer: &buffer}
-	} else if r.in.data, r.in.err = whole.Decode(start[mark:]); r.in.err == nil {
-		r.in.err = io.EOF
-	}
-	return nil
-}
-
-// readStart is io.ReadFull, but with the reader's own error even where that is io.ErrUnexpectedEOF.
-func readStart(r io.Reader, start []byte) (n int, err error) {
-	const mostEmptyReads = 100
-	for tries := 0; n < len(start) && err == nil; tries++ {
-		if tries == mostEmptyReads {
-			return n, io.ErrNoProgress
-		}
-		var more int
-		more, err = r.Read(start[n:])
-		n += more
-	}
-	return n, err
-}
-
-// failing stands in for a reader that has returned an error.
-type failing struct{ err error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
-
-// ByteOrderMark is what tells Excel that a file is UTF-8.
-const ByteOrderMark = "\ufeff"

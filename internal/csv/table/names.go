@@ -5,26 +5,60 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/kiln/kiln/internal/excerpt"
 )
+
+// A Kind sorts fields by what their cells look like.
+type Kind uint8
+
+const (
+	Text Kind = iota
+	Number
+	Date
+	Bool
+)
+
+// A Column is what a reader knows of a field.
+type Column struct {
+	Key  string
+	Kind Kind
+}
 
 // Names are the keys of a row's fields.
 type Names struct {
-	Keys []string
-	// numeric marks the fields whose cells start with a digit or a sign.
-	numeric []bool
-	exact   map[string]int
-	folded  map[string][]int
+	Columns []Column
+	Keys    []string
+	// open says that the row has a map for further columns.
+	open   bool
+	exact  map[string]int
+	folded map[string][]int
 }
 
-// NewNames indexes some keys.
-func NewNames(keys []string, numeric []bool) *Names {
-	n := &Names{keys, numeric, map[string]int{}, map[string][]int{}}
-	for field, key := range keys {
-		if n.exact[key] = field; fold(key) != "" {
-			n.folded[fold(key)] = append(n.folded[fold(key)], field)
+// NewNames indexes some fields. open says that the row keeps the other columns too.
+func NewNames(columns []Column, open bool) *Names {
+	n := &Names{Columns: columns, open: open, exact: map[string]int{}, folded: map[string][]int{}}
+	for field, c := range columns {
+		n.Keys = append(n.Keys, c.Key)
+		n.exact[c.Key] = field
+		if folded := fold(c.Key); folded != "" {
+			n.folded[folded] = append(n.folded[folded], field)
 		}
 	}
 	return n
+}
+
+// AllText reports whether every field would take a column's name for its value.
+func (n *Names) AllText() bool {
+	return !slices.ContainsFunc(n.Columns, func(c Column) bool { return c.Kind != Text })
+}
+
+// areWrittenAs reports whether Kiln would write a header for these fields.
+func (n *Names) areWrittenAs(header []string) bool {
+	if n.open {
+		header = header[:min(len(header), len(n.Keys))]
+	}
+	return slices.Equal(header, n.Keys)
 }
 
 // fold makes "Unit Price", "unit_price" and "UnitPrice" the same.
@@ -44,10 +78,15 @@ const NoColumn = -1
 type Binding struct {
 	Columns []int // by field
 	matched int
+	// Twins are the further columns that match a field, from left to right.
+	Twins []Twin
 	// Clash says why a column, the one at ClashAt, could not be given to a field without a guess.
 	Clash   error
 	ClashAt int
 }
+
+// A Twin is a column that repeats a field's.
+type Twin struct{ Field, Column int }
 
 // Bind matches a header to the fields: exactly where it can and then, unless it is strict, by folded names.
 func (n *Names) Bind(header []string, strict bool) Binding {
@@ -55,7 +94,7 @@ func (n *Names) Bind(header []string, strict bool) Binding {
 	var loose []int
 	for column, name := range header {
 		if field, ok := n.exact[name]; ok {
-			b.give(n, header, column, field)
+			b.give(column, field)
 		} else if !strict {
 			loose = append(loose, column)
 		}
@@ -67,23 +106,23 @@ func (n *Names) Bind(header []string, strict bool) Binding {
 	for _, column := range loose {
 		fields := slices.DeleteFunc(slices.Clone(n.folded[fold(header[column])]), func(field int) bool { return exact[field] != NoColumn })
 		if len(fields) > 1 && b.Clash == nil {
-			b.Clash, b.ClashAt = fmt.Errorf("the column %q could be %q or %q", header[column], n.Keys[fields[0]], n.Keys[fields[1]]), column
+			b.Clash, b.ClashAt = fmt.Errorf("the column %s could be %q or %q", excerpt.Quote(header[column]), n.Keys[fields[0]], n.Keys[fields[1]]), column
 		}
 		if len(fields) > 0 {
-			b.give(n, header, column, fields[0])
+			b.give(column, fields[0])
 		}
 	}
+	slices.SortFunc(b.Twins, func(a, b Twin) int { return a.Column - b.Column })
 	return b
 }
 
-func (b *Binding) give(n *Names, header []string, column, field int) {
-	if earlier := b.Columns[field]; earlier == NoColumn {
-		b.Columns[field] = column
-		b.matched++
-	} else if b.Clash == nil {
-		b.ClashAt = column
-		b.Clash = fmt.Errorf("columns %d (%q) and %d (%q) both match the field %q", earlier+1, header[earlier], column+1, header[column], n.Keys[field])
+func (b *Binding) give(column, field int) {
+	if b.Columns[field] != NoColumn {
+		b.Twins = append(b.Twins, Twin{field, column})
+		return
 	}
+	b.Columns[field] = column
+	b.matched++
 }
 
 // IsEmpty reports whether no field has a column, though there are fields.

@@ -1,4 +1,4 @@
-// Package table reads CSV as rows of text. It finds a file's encoding, separator
+// Package table reads CSV as rows of text. It finds a file's separator
 // and header, and knows nothing of Go types but their names for columns.
 package table
 
@@ -25,8 +25,12 @@ type Options struct {
 	Charset    charset.Encoding
 	HasCharset bool
 	MaxBytes   int64
+	Null       string
+
+	SkipLines, SkipFooter int
 
 	NoHeader, IgnoreHeader, KeepEmptyRows, Strict, Verbatim bool
+	LazyQuotes, AllowShortRows, AllRowsAreData              bool
 }
 
 // A Reader reads one row at a time. How the input is split into reads changes nothing.
@@ -38,6 +42,8 @@ type Reader struct {
 	HeaderRow Row
 	// QuotesAll says that the file's writer quotes every cell, so that quotes mean nothing.
 	QuotesAll bool
+	// Native says that the table starts just as Kiln would have written it.
+	Native bool
 
 	options Options
 	syntax  syntax
@@ -49,9 +55,10 @@ type Reader struct {
 	offset int64 // likewise
 	most   int   // MaxBytes
 
-	charset      charset.Encoding
-	charsetKnown bool
-	charsetLine  int // the line that showed it, if one did
+	mark int64 // the length of the byte order mark
+	// unended is the text of the last row, once it has been read, if it lacks a line break.
+	unended     []byte
+	headerNames []string // also where columns count by position
 
 	padded bool // spaces follow the separators, and are no part of the cells
 	// A row has from least to width cells, or else trailing cells, of which those beyond width are empty.
@@ -59,13 +66,14 @@ type Reader struct {
 	// usual is the number of cells in the last row that left the columns beyond least empty, or 0.
 	usual int
 	watch watch
+	lead  lead
 }
 
 // Init sets the reader up for a stream or, if that is nil, for data.
 func (r *Reader) Init(source io.Reader, data []byte, o Options) {
 	*r = Reader{
 		options: o, source: source, in: input{data: slices.Clip(data)}, line: 1, most: int(min(o.MaxBytes, math.MaxInt/2)),
-		syntax: syntax{o.Separator, o.Strict}, charset: o.Charset, charsetKnown: o.HasCharset,
+		syntax: syntax{o.Separator, o.Strict, o.LazyQuotes},
 	}
 }
 
@@ -88,6 +96,10 @@ func (r *Reader) KeepPrivate() {
 // goOn says whether another can be read after an error.
 func (r *Reader) Next() (goOn bool, err error) {
 	for afterBlank := false; ; {
+		if r.options.SkipFooter > 0 && r.atFooter() {
+			r.in.release()
+			return false, io.EOF
+		}
 		if err := r.read(); err != nil {
 			return false, err
 		}
@@ -95,17 +107,16 @@ func (r *Reader) Next() (goOn bool, err error) {
 			afterBlank = true
 			continue
 		}
-		if r.mayRepeatHeader() {
-			switch r.repetition() {
-			case skipped:
+		r.lead.rows--
+		if r.watch.names != nil && !r.isSurelyData() {
+			if r.repeatsHeader() {
 				continue
-			case refused:
-				return true, r.refuseRepetition()
 			}
-		}
-		if r.watch.rows > 0 {
-			if err := r.checkForRival(afterBlank); err != nil {
-				return false, err
+			if err := r.checkForHeader(afterBlank); err != nil {
+				return false, err // the columns below it may be others
+			}
+			if err := r.checkForTotal(); err != nil {
+				return true, err
 			}
 		}
 		if len(r.Cells) == r.width && r.least == r.width && r.trailing != 0 {
@@ -120,25 +131,30 @@ func (r *Reader) read() error {
 	row, text := &r.Row, r.in.data[r.passed:]
 	row.Line, row.Offset = r.line, r.offset
 	if !r.syntax.splitQuickly(text[:min(len(text), r.most, mostCells)], row) {
-		if r.catchUp(); !r.in.has(0) && r.in.err == io.EOF {
+		r.catchUp()
+		if !r.in.has(0) && r.in.err == io.EOF {
 			r.in.release()
 			return io.EOF
 		}
 		if problem := r.syntax.split(&r.in, 0, r.most, row); problem != noFlaw {
 			return r.describe(problem)
 		}
+		if row.size == len(row.Text) {
+			r.unended = row.Text
+		}
 	}
 	r.passed, r.offset = r.passed+row.size, r.offset+int64(row.size)
-	if r.line++; row.breaks {
+	r.line++
+	if row.breaks {
 		r.line += countBreaks(row.Text)
 	}
-	if r.options.Strict {
+	if r.options.Strict && !r.options.LazyQuotes {
 		if at := row.bareQuote(); at >= 0 {
-			return r.malformed(row, at, errors.New("a quote stands in a cell that is not quoted"))
+			return r.malformed(row, at, errors.New("a quote stands in a cell that is not quoted; set Options.LazyQuotes if it is text"))
 		}
 	}
 	if row.wide {
-		if err := r.convert(); err != nil {
+		if err := r.checkText(row); err != nil {
 			return err
 		}
 	}
@@ -170,7 +186,7 @@ func (r *Reader) Ahead() iter.Seq[*Row] {
 		var row Row
 		for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, Window-from, &row) == noFlaw; {
 			from += row.size
-			if r.guessText(&row); !r.skips(&row) && !yield(&row) {
+			if !r.skips(&row) && !yield(&row) {
 				return
 			}
 		}
@@ -182,18 +198,28 @@ func (r *Reader) describe(problem flaw) error {
 	row, end := &r.Row, len(r.Text)
 	switch problem {
 	case unclosed:
-		return r.malformed(row, end, fmt.Errorf("%w: the quote that opens this cell is never closed", io.ErrUnexpectedEOF))
+		return r.malformed(row, end, r.truncated(errors.New("the input ends within the quotes of this cell, which are never closed")))
 	case afterQuote:
-		return r.malformed(row, end, fmt.Errorf("text follows the quote that closes a cell; a quote within one must be doubled, and the separator is %q", r.syntax.separator))
+		advice := "double a quote within a cell, or set Options.LazyQuotes"
+		if r.syntax.lazy {
+			advice = "Options.LazyQuotes needs the whole cell on one line, and a quote at its end"
+		}
+		return r.malformed(row, end, fmt.Errorf("text follows the quote that closes a cell, where the separator %q should; %s", r.syntax.separator, advice))
 	case tooLong:
 		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: errors.New("csv: " + limit.Bytes(r.options.MaxBytes) + ", or a quote is never closed")}, 0)
 	case tooWide:
 		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("csv: the row has more than %d cells", mostCells)}, 0)
 	}
-	if bad, ok := r.in.err.(*charset.Error); ok {
+	switch bad, ok := r.in.err.(*charset.Error); {
+	case !ok:
+		return r.in.err
+	case bad.Cut:
+		return r.malformed(row, end, r.truncated(bad))
+	case r.mark > 0:
 		return r.malformed(row, end, bad)
+	default:
+		return r.malformed(row, end, fmt.Errorf("%w; Options.Charset may name the wrong one", bad))
 	}
-	return r.in.err
 }
 
 func (r *Reader) malformed(row *Row, at int, cause error) error {
@@ -202,13 +228,4 @@ func (r *Reader) malformed(row *Row, at int, cause error) error {
 		return err
 	}
 	return row.Place(err, at)
-}
-
-// Excerpt quotes text for a message, or the start of it.
-func Excerpt(text []byte) string {
-	const most = 60
-	if len(text) > most {
-		return fmt.Sprintf("%q…", bytes.ToValidUTF8(text[:most], nil))
-	}
-	return fmt.Sprintf("%q", text)
 }

@@ -17,18 +17,17 @@ type Row struct {
 	Line   int
 	Offset int64
 
-	size      int       // of the row in the input, with its line break
-	breaks    bool      // a cell may have a line break
-	wide      bool      // there may be bytes beyond ASCII
-	converted bool      // each character of Text was one byte of the input
-	quotings  []quoting // working space
+	size     int       // of the row in the input, with its line break
+	breaks   bool      // a cell may have a line break
+	wide     bool      // there may be bytes beyond ASCII
+	quotings []quoting // working space
 }
 
 // A Cell is a part of its row's Text, inside any quotes.
 type Cell struct {
 	Start, End int
 	Quoted     bool
-	// Doubled says that it has quotes of its own, each written twice.
+	// Doubled says that it has quotes of its own, each written twice unless they are lazy.
 	Doubled bool
 }
 
@@ -43,7 +42,8 @@ func (r *Row) Append(dst []byte, c *Cell) []byte {
 		if quote < 0 {
 			break
 		}
-		dst, text = append(dst, text[:quote+1]...), text[quote+2:]
+		dst = append(dst, text[:quote+1]...)
+		text = bytes.TrimPrefix(text[quote+1:], []byte(`"`)) // a stray one stands alone
 	}
 	return append(dst, text...)
 }
@@ -71,9 +71,6 @@ func (r *Row) allBlank(from int) bool {
 func (r *Row) Place(err *kiln.Error, at int) *kiln.Error {
 	before := r.Text[:at]
 	err.Line, err.Offset = r.Line+countBreaks(before), r.Offset+int64(at)
-	if r.converted {
-		err.Offset = r.Offset + int64(utf8.RuneCount(before))
-	}
 	err.Column = 1 + utf8.RuneCount(before[bytes.LastIndexAny(before, "\r\n")+1:])
 	return err
 }

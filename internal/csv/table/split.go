@@ -1,12 +1,17 @@
 package table
 
-import "io"
+import (
+	"bytes"
+	"io"
+)
 
 // A syntax says how rows are cut into cells.
 type syntax struct {
 	separator byte
 	// strict refuses spaces around quotes, and takes a carriage return alone for text.
 	strict bool
+	// lazy takes a quote within a quoted cell for text, unless the cell could end there.
+	lazy bool
 }
 
 // A flaw is why a row could not be cut into cells. The row's Text then ends at the place.
@@ -31,7 +36,7 @@ func (s syntax) split(in *input, from, most int, row *Row) flaw {
 		return noFlaw
 	}
 	w := walker{syntax: s, in: in, from: from, most: most}
-	row.Cells, row.breaks, row.wide, row.converted = row.Cells[:0], true, true, false
+	row.Cells, row.breaks, row.wide = row.Cells[:0], true, true
 	end, problem := w.row(row)
 	row.Text, row.size = in.data[from:from+end], w.at
 	return problem
@@ -95,7 +100,8 @@ func (w *walker) row(row *Row) (end int, problem flaw) {
 			if !w.quoted(&c) && w.stopped == noFlaw {
 				return c.Start - 1, unclosed
 			}
-			if w.skipSpaces(); !w.atCellEnd() {
+			w.skipSpaces()
+			if !w.atCellEnd() && !(w.lazy && w.closeLazily(&c)) {
 				return c.End, afterQuote
 			}
 		} else {
@@ -128,4 +134,25 @@ func (w *walker) quoted(c *Cell) bool {
 			c.Doubled = true
 		}
 	}
+}
+
+// closeLazily goes on after a stray quote, up to a quote at which the cell can end, and reports whether there is one.
+// It stays within the line, so that a quote that is never closed cannot swallow the rows below.
+func (w *walker) closeLazily(c *Cell) bool {
+	if bytes.ContainsAny(w.in.data[w.from+c.Start:w.from+c.End], "\r\n") {
+		return false
+	}
+	for w.peek(0) != noByte && w.lineBreak() == 0 {
+		at, isQuote := w.at, w.peek(0) == '"'
+		w.at++
+		if !isQuote {
+			continue
+		}
+		w.skipSpaces()
+		if w.atCellEnd() {
+			c.End, c.Doubled = at, true
+			return true
+		}
+	}
+	return false
 }

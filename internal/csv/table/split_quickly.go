@@ -18,7 +18,7 @@ type quoting struct {
 func (s syntax) splitQuickly(text []byte, row *Row) bool {
 	count, start, inQuotes, wide := 0, 0, false, uint64(0)
 	row.quotings = row.quotings[:0]
-	row.breaks, row.converted = false, false
+	row.breaks = false
 	for base := 0; base+simd.Span < len(text); base += simd.Span {
 		if cap(row.Cells)-count <= simd.Span {
 			row.Cells = slices.Grow(row.Cells[:count], 2*simd.Span)

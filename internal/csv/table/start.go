@@ -18,25 +18,33 @@ func (r *Reader) Start(names *Names) (err error) {
 	if err := r.open(); err != nil {
 		return err
 	}
-	switch byName := !r.options.NoHeader && !r.options.IgnoreHeader; {
+	if !r.options.Strict {
+		r.readSeparatorLine()
+	}
+	for r.line <= r.options.SkipLines && r.in.has(0) {
+		_, size := r.in.line(0, mostHeader)
+		r.skip(size)
+	}
+	switch {
 	case r.options.Strict:
-	case byName:
-		r.readSeparatorLine()
-		err = r.findHeader(names)
-	default:
-		r.readSeparatorLine()
+	case r.options.NoHeader || r.options.IgnoreHeader:
 		err = r.findSeparator(len(names.Keys))
+	default:
+		err = r.findHeader(names)
 	}
-	if r.syntax.separator = cmp.Or(r.syntax.separator, ','); err != nil {
+	if err != nil {
 		return err
 	}
+	r.syntax.separator = cmp.Or(r.syntax.separator, ',')
 	if r.options.NoHeader {
-		return r.measure(names)
+		err = r.measure(names)
+	} else {
+		err = r.readHeader(names)
 	}
-	if err := r.readHeader(len(names.Keys) == 0); err != nil || r.options.Strict {
+	if err != nil {
 		return err
 	}
-	return r.watchHeader(names)
+	return r.startWatch(names)
 }
 
 // skip consumes whole lines.
@@ -88,9 +96,6 @@ func (r *Reader) try(separator byte, from int, row *Row) bool {
 	before := r.syntax
 	r.syntax.separator = separator
 	ok := r.syntax.split(&r.in, from, min(r.most, mostHeader), row) == noFlaw
-	if ok {
-		r.guessText(row)
-	}
 	r.syntax = before
 	return ok
 }

@@ -1,7 +1,10 @@
 package table
 
 import (
+	"bytes"
 	"fmt"
+
+	"github.com/kiln/kiln/internal/excerpt"
 )
 
 // This file checks the number of cells in a row, which is all that shows a separator that lacks its quotes.
@@ -9,7 +12,8 @@ import (
 // Need has every row checked for at least so many cells, and returns the number of
 // columns. Where no row has shown that, it is the number needed.
 func (r *Reader) Need(cells int) (columns int) {
-	if r.least = max(r.least, cells); r.width == 0 {
+	r.least = max(r.least, cells)
+	if r.width == 0 {
 		r.width = cells
 	}
 	return r.width
@@ -20,12 +24,12 @@ func (r *Reader) checkWidth() error {
 	count := len(r.Cells)
 	if r.least < r.width && count >= r.least && r.isShifted() {
 		return r.malformed(&r.Row, r.Cells[r.least].Start, fmt.Errorf("the row %s has %d cells where others have %d, and fills a column that has no name: %s",
-			Excerpt(r.Text), count, r.usual, r.needsQuotes()))
+			excerpt.Quote(r.Text), count, r.usual, r.needsQuotes()))
 	}
 	if count == r.width && r.trailing == 0 {
 		r.trailing = -1 // so a later row that is too wide has been shifted
 	}
-	if r.least <= count && count <= r.width {
+	if (r.least <= count || r.options.AllowShortRows) && count <= r.width {
 		return nil
 	}
 	if count > r.width && !r.options.Strict && r.allBlank(r.width) {
@@ -40,11 +44,15 @@ func (r *Reader) checkWidth() error {
 	if r.options.NoHeader {
 		model = "the first row has"
 	}
-	at, advice := len(r.Text), "it may be cut off, or be a note rather than data"
+	at, advice := len(r.Text), "it may be cut off; set Options.SkipFooter if it is a note below the table, or Options.AllowShortRows if it is data"
 	if count > r.width {
-		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another"
+		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another or Options.SkipFooter should leave it out"
 	}
-	return r.malformed(&r.Row, at, fmt.Errorf("the row %s has %s where %s %d: %s", Excerpt(r.Text), plural(count, "cell"), model, r.width, advice))
+	cause := fmt.Errorf("the row %s has %s where %s %d: %s", excerpt.Quote(r.Text), plural(count, "cell"), model, r.width, advice)
+	if count < r.width && r.unended != nil {
+		cause = r.truncated(cause)
+	}
+	return r.malformed(&r.Row, at, cause)
 }
 
 func (r *Reader) needsQuotes() string {
@@ -74,7 +82,8 @@ func (r *Reader) isShifted() bool {
 // A lone row that is too wide has more likely had its cells shifted than a separator added.
 func (r *Reader) commonWidth() int {
 	for row := range r.Ahead() {
-		if len(row.Cells) != len(r.Cells) {
+		// A note below the table shows nothing, and neither does the header of a joined one.
+		if len(row.Cells) != len(r.Cells) && len(row.Cells) >= r.least && !bytes.Equal(row.Text, r.HeaderRow.Text) {
 			return -1
 		}
 	}

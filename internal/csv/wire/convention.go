@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/kiln/kiln/internal/csv/cell"
 	"github.com/kiln/kiln/internal/csv/table"
@@ -20,7 +22,7 @@ type topic struct {
 
 var (
 	numbers = topic{
-		cell.NumberFits,
+		func(text []byte) (cell.Convention, bool) { return cell.NumberFits(cell.ReadAmount(text).Digits) },
 		[...]string{cell.Point: "a decimal point", cell.Comma: "a decimal comma"},
 		"nothing shows whether its mark is the decimal one or separates thousands; set Options.Decimal",
 	}
@@ -40,11 +42,6 @@ func (c *column) topic() *topic {
 		return &dates
 	}
 	return nil
-}
-
-// hasOwnLayout reports whether a column's order is its field's choice, which says nothing of the others'.
-func (c *column) hasOwnLayout() bool {
-	return c.Layout != "" && c.line == 0 && (c.exact || c.convention != cell.Neither)
 }
 
 func (r *Row) trimmed(k int) []byte { return cell.Trim(r.table.Bytes(r.cell(k))) }
@@ -75,30 +72,29 @@ func (r *Row) conventionFor(k int) (cell.Convention, error) {
 	return fits, nil
 }
 
-// settle finds the convention of a cell that both fit: from its own column, or else from the others, or else by custom.
+// settle finds the convention of a cell that both fit, from its own column. Another column proves nothing.
 func (r *Row) settle(k int) cell.Convention {
 	c := &r.columns[k]
 	if c.shown == cell.Neither && r.table.Offset >= r.surveyed[c.Class] {
 		r.survey(c)
 	}
-	if c.shown != cell.Neither {
-		return c.shown
-	}
-	var others cell.Convention
-	for i := range r.columns {
-		if other := &r.columns[i]; other.topic() == c.topic() && !other.hasOwnLayout() {
-			others |= other.shown
-		}
-	}
-	switch text := r.trimmed(k); {
-	case others != cell.Neither:
-		return others
-	case c.Class == Date && bytes.Count(text, []byte(".")) >= 2 && !bytes.ContainsAny(text[:len("1.1.")], "/-"):
-		return cell.DayFirst // as in every country that writes dates with dots
-	case c.Class == Float && !bytes.Contains(text, []byte(",")) && (r.table.Separator() == ',' || r.options.Verbatim):
+	if c.shown == cell.Neither && r.isProgramsFloat(k) {
 		return cell.Point
 	}
-	return cell.Neither
+	return c.shown
+}
+
+// isProgramsFloat reports whether a cell such as 1.234 is a float as Kiln and other programs write one: bare, in a file
+// of commas. Any decimal comma in the file raises the doubt again, since a spreadsheet leaves 1.234 bare next to "0,5".
+func (r *Row) isProgramsFloat(k int) bool {
+	if r.columns[k].Class != Float || bytes.ContainsFunc(r.trimmed(k), func(c rune) bool { return !strings.ContainsRune("0123456789.+-%", c) }) {
+		return false
+	}
+	if r.options.Verbatim {
+		return true
+	}
+	hasComma := slices.ContainsFunc(r.columns, func(c column) bool { return c.topic() == &numbers && c.shown&cell.Comma != 0 })
+	return r.table.Separator() == ',' && !hasComma && (r.table.Native || !r.cell(k).Quoted && len(r.table.Cells) > 1)
 }
 
 // survey gathers what the row at hand and those ahead show, until a column has shown something.
@@ -119,7 +115,8 @@ func (r *Row) survey(until *column) {
 	for row := range r.table.Ahead() {
 		// The cells of a row that is too short or too long may be in the wrong columns.
 		if len(row.Cells) == len(r.table.Cells) {
-			if look(row); until.shown != cell.Neither {
+			look(row)
+			if until.shown != cell.Neither {
 				return
 			}
 		}

@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	errNoNumber = errors.New("is not a number")
-	errNoBool   = errors.New("is not true or false")
+	errNoNumber  = errors.New("is not a number")
+	errNoBool    = errors.New("is not true or false")
+	errPercent   = errors.New(`is a percentage; a float with the tag kiln:",format=percent" reads 12.5% as 0.125`)
+	errNoPercent = errors.New("has no percent sign, so under format=percent it could be a fraction or a hundred times that")
 )
 
 // short returns the word that starts with a cell of 1 to 8 bytes, and their number. It is 0 if there is no such word.
@@ -153,26 +155,55 @@ func (r *Row) integer(k int) (negative bool, magnitude uint64, ok bool) {
 }
 
 // number returns a cell as strconv wants it, in scratch space.
-func (r *Row) number(k int) (_ []byte, err error) {
+func (r *Row) number(k int) ([]byte, error) {
 	c, ok := &r.columns[k], false
 	if c.exact {
-		text := r.table.Bytes(r.cell(k))
-		r.scratch, ok = cell.AppendNumber(r.scratch[:0], text, cell.Point)
-		ok = ok && bytes.Equal(r.scratch, bytes.TrimPrefix(text, []byte("+")))
-	} else if c.convention != cell.Neither {
-		r.scratch, ok = cell.AppendNumber(r.scratch[:0], r.trimmed(k), c.convention)
+		return r.exactNumber(k)
 	}
-	if !ok && !c.exact {
+	amount := cell.ReadAmount(r.trimmed(k))
+	if c.convention != cell.Neither {
+		r.scratch, ok = amount.Append(r.scratch[:0], c.convention)
+	}
+	if !ok {
 		mark, err := r.conventionFor(k)
 		if err != nil {
 			return nil, err
 		}
-		r.scratch, ok = cell.AppendNumber(r.scratch[:0], r.trimmed(k), mark)
+		amount = cell.ReadAmount(r.trimmed(k))
+		if r.scratch, ok = amount.Append(r.scratch[:0], mark); !ok {
+			return nil, errNoNumber
+		}
 	}
-	if !ok {
+	return r.scratch, r.checkUnit(c, &amount)
+}
+
+// exactNumber takes only what Kiln writes, and a plus sign.
+func (r *Row) exactNumber(k int) (_ []byte, err error) {
+	amount, ok := cell.Amount{Digits: r.table.Bytes(r.cell(k))}, false
+	if digits, isPercent := bytes.CutSuffix(amount.Digits, []byte("%")); isPercent {
+		amount = cell.Amount{Digits: digits, Unit: amount.Digits[len(digits):]}
+	}
+	r.scratch, ok = amount.Append(r.scratch[:0], cell.Point)
+	if !ok || !bytes.Equal(r.scratch, bytes.TrimPrefix(amount.Digits, []byte("+"))) {
 		return nil, errNoNumber
 	}
-	return r.scratch, nil
+	return r.scratch, r.checkUnit(&r.columns[k], &amount)
+}
+
+// checkUnit refuses an amount that would mean something else without its unit.
+func (r *Row) checkUnit(c *column, amount *cell.Amount) error {
+	switch {
+	case c.Percent && !amount.IsPercent():
+		return errNoPercent
+	case c.Percent || len(amount.Unit) == 0 || string(amount.Unit) == c.currency:
+	case amount.IsPercent():
+		return errPercent
+	case c.currency == "":
+		c.currency, c.currencyLine = string(amount.Unit), r.table.Line
+	default:
+		return fmt.Errorf("is in another currency than the %s of line %d; read the column as text to keep both", c.currency, c.currencyLine)
+	}
+	return nil
 }
 
 // isPlain reports whether text that strconv takes means what it does there.
@@ -212,6 +243,14 @@ func (r *Row) Float32(k int, p *float32) {
 	}
 }
 
+// Percent returns a percentage as a fraction of so many bits, and false if the field is to stay as it is.
+func Percent(r *Row, k, bits int) (float64, bool) {
+	if !Has(r, k) {
+		return 0, false
+	}
+	return r.float(k, bits)
+}
+
 // float reads any spelling of a number.
 func (r *Row) float(k, bits int) (float64, bool) {
 	if !r.Filled(k) {
@@ -227,6 +266,13 @@ func (r *Row) float(k, bits int) (float64, bool) {
 		r.refuse(k, err)
 		return 0, false
 	}
+	if r.columns[k].Percent {
+		number = append(number, "e-2"...) // which is exact, as dividing would not be
+	}
 	f, err := strconv.ParseFloat(mem.String(number), bits)
+	if errors.Is(err, strconv.ErrSyntax) { // it had an exponent already
+		r.refuse(k, errNoNumber)
+		return 0, false
+	}
 	return f, err == nil || r.outOfRange(k)
 }

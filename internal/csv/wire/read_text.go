@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"encoding"
 	"fmt"
-	"slices"
 
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/csv/cell"
@@ -26,7 +24,12 @@ func (r *Row) text(c *table.Cell) []byte {
 }
 
 // ColumnText returns the text of any column.
-func ColumnText(r *Row, index int) string { return string(r.text(&r.table.Cells[index])) }
+func ColumnText(r *Row, index int) string {
+	if index >= len(r.table.Cells) {
+		return ""
+	}
+	return string(r.text(&r.table.Cells[index]))
+}
 
 // String reads a string.
 func (r *Row) String(k int, p *string) {
@@ -47,7 +50,10 @@ func (r *Row) gather() {
 	text, out, at := r.table.Text[:cap(r.table.Text)], r.staging, 0
 	for _, k := range r.gathered {
 		c := &r.columns[k]
-		x := &r.table.Cells[c.index]
+		x := &r.lacking
+		if c.index < len(r.table.Cells) {
+			x = &r.table.Cells[c.index]
+		}
 		size := x.End - x.Start
 		if len(out)-at < size+stride {
 			out = append(out, make([]byte, size+stride)...)
@@ -63,6 +69,7 @@ func (r *Row) gather() {
 		c.start, c.end = at, at+size
 		at += size
 	}
+	Charge(r, at)
 	r.block, r.blockLine = string(out[:at]), r.table.Line
 }
 
@@ -74,26 +81,15 @@ func (r *Row) loneString(k int, p *string) {
 	switch text, field := r.text(c), r.columns[k].Field; {
 	case len(text) == 0:
 		*p = ""
+	case (field.NoCopy || r.options.ZeroCopy) && !field.Intern && !r.options.Transient && !c.Doubled:
+		*p = mem.String(text)
+	case !Charge(r, len(text)):
 	case field.Intern:
 		*p = r.arena.Intern(text)
-	case (field.NoCopy || r.options.ZeroCopy) && !r.options.Transient && !c.Doubled:
-		*p = mem.String(text)
 	case r.options.Transient:
 		*p = r.arena.Copy(text, 2*(len(r.table.Text)-c.End))
 	default:
 		*p = r.arena.Copy(text, len(r.table.Text)+r.table.Left())
-	}
-}
-
-// Unmarshal has a zero value read a cell that is not empty. If it refuses one with spaces around it, it is tried without them.
-func Unmarshal(r *Row, k int, u encoding.TextUnmarshaler) {
-	text := slices.Clip(r.text(r.cell(k)))
-	err := u.UnmarshalText(text)
-	if bare := cell.Trim(text); err != nil && len(bare) < len(text) && !r.options.Strict {
-		err = u.UnmarshalText(bare)
-	}
-	if err != nil {
-		r.refuse(k, fmt.Errorf("is no %v: %w", r.columns[k].Type, err))
 	}
 }
 

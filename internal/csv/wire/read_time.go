@@ -74,12 +74,20 @@ var (
 	daysFromMarch = [12]uint16{306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275}
 )
 
+var errYearOrDay = errors.New("is ambiguous: its year could come first or last; set Options.DateOrder if it is last, or else tag the field with format=06-01-02")
+
+// maxTime is far more than a time takes beyond its layout. It keeps package time from copying a huge cell into an error.
+const maxTime = 256
+
 func (r *Row) time(k int, format string) (t time.Time, err error) {
 	c, layout := &r.columns[k], time.RFC3339
 	if format != "" {
 		layout = style.Layout(format)
 	}
 	text := mem.String(r.text(r.cell(k)))
+	if len(text) > len(layout)+maxTime && len(r.trimmed(k)) > len(layout)+maxTime {
+		return t, cell.ErrNoDate
+	}
 	// A failure costs an allocation, so a cell that cannot be RFC 3339 is not tried as that.
 	if format != "" || c.exact || len(text) > 19 && text[10] == 'T' {
 		if t, err = style.Parse(layout, text); err == nil {
@@ -93,6 +101,9 @@ func (r *Row) time(k int, format string) (t time.Time, err error) {
 			return t, fmt.Errorf("does not have the layout %s", layout)
 		}
 		return t, nil
+	}
+	if (c.convention == cell.Neither || c.line > 0) && cell.MayStartWithYear(mem.String(r.trimmed(k))) {
+		return t, errYearOrDay
 	}
 	if c.convention != cell.Neither {
 		if t, err = cell.Time(mem.String(r.trimmed(k)), c.convention); err == nil {

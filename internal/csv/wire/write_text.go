@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/csv/cell"
 	"github.com/kiln/kiln/internal/csv/table"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/style"
 )
@@ -63,7 +63,7 @@ func (w *Writer) String(k int, s string) {
 		return
 	}
 	all, found = (all|word)&topBits, (found|hazards(word, separators))&topBits
-	if all|found != 0 || leading[s[0]] || w.wary {
+	if all|found != 0 || leading[s[0]] || w.wary || len(s) == len(w.options.Null) {
 		w.specialString(k, s, all != 0, found != 0)
 		return
 	}
@@ -74,11 +74,11 @@ func (w *Writer) String(k int, s string) {
 func (w *Writer) specialString(k int, s string, wide, hazardous bool) {
 	careful := !w.options.Verbatim
 	if wide && careful && !utf8.ValidString(s) {
-		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%s is not UTF-8, so it would not read back", table.Excerpt([]byte(s))))
+		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%s is not UTF-8, so it would not read back", excerpt.Quote(s)))
 		return
 	}
 	escape := careful && leading[s[0]] && cell.NeedsEscape(s)
-	quote := hazardous && w.holdsDelimiter(s) || (leading[s[0]] || w.wary) && w.needsQuotes(s, escape)
+	quote := hazardous && w.holdsDelimiter(s) || (leading[s[0]] || w.wary) && w.needsQuotes(s, escape) || s == w.options.Null
 	if !quote && !escape {
 		w.endCell(w.at + len(s))
 		return
@@ -91,7 +91,8 @@ func (w *Writer) specialString(k int, s string, wide, hazardous bool) {
 	if escape {
 		out = append(out, '\'')
 	}
-	if out = w.appendQuoted(out, s); quote {
+	out = w.appendQuoted(out, s)
+	if quote {
 		out = append(out, '"')
 	}
 	w.endCell(len(out))
@@ -143,16 +144,6 @@ func (w *Writer) scratchText(k int) { w.String(k, mem.String(w.scratch)) }
 func isAmbiguous(number []byte) bool {
 	fits, _ := cell.NumberFits(number)
 	return fits == cell.Both
-}
-
-// Text has a value write itself.
-func (w *Writer) Text(k int, m encoding.TextMarshaler) {
-	text, err := m.MarshalText()
-	if err != nil {
-		Fail(w, k, kiln.KindMarshaler, fmt.Errorf("MarshalText failed: %w", err))
-		return
-	}
-	w.String(k, mem.String(text))
 }
 
 // Duration writes a duration such as 1h30m0s.

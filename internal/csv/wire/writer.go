@@ -2,10 +2,12 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -19,6 +21,7 @@ import (
 type WriteOptions struct {
 	Separator                    byte
 	DecimalComma, CRLF, Verbatim bool
+	Null                         string
 	// PadDecimals says that a reader would doubt whether 1.234 is about one or about a thousand.
 	PadDecimals bool
 }
@@ -31,8 +34,13 @@ type Writer struct {
 	options WriteOptions
 	// wary says that the row is the first of a file from which a reader must find the separator.
 	wary bool
-	// header is the text of that row, if a reader could take another with the same text for it.
-	header  []byte
+	// header is the text of that row, and names has its names, where a reader could take a record for another header.
+	header []byte
+	names  *table.NameSet
+	// startsWithValue says that the row's first cell has quotes for an empty value.
+	startsWithValue bool
+
+	fields  []Field
 	scratch []byte
 
 	fault *kiln.Error
@@ -44,9 +52,13 @@ func Reset(w *Writer, o WriteOptions) {
 	*w = Writer{buf: w.buf, scratch: w.scratch, header: w.header[:0], options: o}
 }
 
+// Use gives the writer the fields of the rows to come.
+func Use(w *Writer, fields []Field) { w.fields = fields }
+
 // Drain empties the writer within a table. It lets go of memory beyond some size.
 func Drain(w *Writer, mostKept int) {
-	if Truncate(w, 0); Capacity(w) > mostKept {
+	Truncate(w, 0)
+	if Capacity(w) > mostKept {
 		w.buf, w.scratch = nil, nil
 	}
 }
@@ -69,61 +81,10 @@ func Mark(w *Writer) {
 // BeWary has the next row quote all that could mislead a reader about a file without a header.
 func BeWary(w *Writer) { w.wary = true }
 
-// EndHeader is EndRow for the header.
-func EndHeader(w *Writer, cells int) *kiln.Error {
-	header := w.header[:0]
-	if cells > 1 && w.firstBareCell() < w.at && !w.options.Verbatim {
-		header = append(header, w.buf[w.start:w.at]...)
-	}
-	w.header = nil
-	fault, _ := EndRow(w, cells)
-	w.header = header
-	return fault
-}
-
-// EndRow ends a row of so many cells. After a fault it drops the row, and returns the fault and its field.
-func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
-	w.wary = false
-	if fault = w.fault; fault != nil {
-		w.at, w.fault = w.start, nil
-		return fault, w.field
-	}
-	w.reserve(len(`""\r`))
-	// A reader takes neither an empty row nor the header's twin for data.
-	if row := w.buf[w.start:w.at]; len(row) == cells && !w.options.Verbatim || len(row) == len(w.header) && table.HasCellsOf(row, w.header, w.options.Separator) {
-		w.quoteCell(w.firstBareCell())
-	}
-	if w.options.CRLF {
-		w.buf[w.at-1] = '\r'
-		w.at++
-	}
-	w.buf[w.at-1], w.start = '\n', w.at
-	return nil, 0
-}
-
-// firstBareCell returns the start of the row's first cell that has no quotes, or the row's end.
-func (w *Writer) firstBareCell() int {
-	start, quoted := w.start, false
-	for i := start; i < w.at && w.buf[start] == '"'; i++ {
-		if w.buf[i] == '"' {
-			quoted = !quoted
-		} else if w.buf[i] == w.options.Separator && !quoted {
-			start = i + 1
-		}
-	}
-	return start
-}
-
-// quoteCell takes the start of a cell that has no quotes, in a row that has room.
-func (w *Writer) quoteCell(start int) {
-	if length := bytes.IndexByte(w.buf[start:w.at], w.options.Separator); length >= 0 {
-		w.at = len(slices.Insert(slices.Insert(w.buf[:w.at], start+length, '"'), start, '"'))
-	}
-}
-
 // Fail records a fault of a field, unless the row has one.
 func Fail(w *Writer, k int, kind kiln.Kind, cause error) {
-	if w.Empty(); w.fault == nil {
+	w.Empty()
+	if w.fault == nil {
 		w.fault, w.field = &kiln.Error{Kind: kind, Err: fmt.Errorf("csv: %w", cause)}, k
 	}
 }
@@ -154,14 +115,6 @@ func (w *Writer) Empty() {
 	w.endCell(w.at)
 }
 
-// Present follows the cell of a field that is required or has a default. If that is empty, it gets quotes.
-func (w *Writer) Present() {
-	if last := w.at - 1; (last == w.start || w.buf[last-1] == w.options.Separator) && !w.options.Verbatim {
-		w.reserve(2)
-		w.endCell(last + copy(w.buf[last:], `""`))
-	}
-}
-
 // Bool writes a bool.
 func (w *Writer) Bool(x bool) {
 	word, size := uint64('f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32), len("false")
@@ -187,7 +140,8 @@ func (w *Writer) Uint(x uint64) {
 
 // Float64 writes a float64.
 func (w *Writer) Float64(x float64) {
-	if w.reserve(numberRoom); math.Abs(x) <= math.MaxFloat64 {
+	w.reserve(numberRoom)
+	if math.Abs(x) <= math.MaxFloat64 {
 		w.endFloat(num.PutFloat64(w.buf, w.at, x))
 	} else {
 		w.endCell(len(strconv.AppendFloat(w.buf[:w.at], x, 'g', -1, 64)))
@@ -196,7 +150,8 @@ func (w *Writer) Float64(x float64) {
 
 // Float32 writes a float32.
 func (w *Writer) Float32(x float32) {
-	if w.reserve(numberRoom); math.Abs(float64(x)) <= math.MaxFloat32 {
+	w.reserve(numberRoom)
+	if math.Abs(float64(x)) <= math.MaxFloat32 {
 		w.endFloat(num.PutFloat32(w.buf, w.at, x))
 	} else {
 		w.Float64(float64(x))
@@ -216,7 +171,8 @@ func (w *Writer) localize(end int) int {
 	switch {
 	case point < 0:
 	case w.options.DecimalComma:
-		if number[point] = ','; w.options.Separator == ',' {
+		number[point] = ','
+		if w.options.Separator == ',' {
 			copy(w.buf[w.at+1:], number)
 			w.buf[w.at], w.buf[end+1] = '"', '"'
 			return end + 2
@@ -225,6 +181,34 @@ func (w *Writer) localize(end int) int {
 		return len(slices.Insert(w.buf[:end], w.at+point+len(".234"), '0'))
 	}
 	return end
+}
+
+// Percent writes a float of so many bits as a percentage. Its digits are moved, since multiplying would round.
+func (w *Writer) Percent(x float64, bits int) {
+	if !num.IsFinite(x) {
+		w.Float64(x)
+		return
+	}
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'f', -1, bits), ".")
+	fraction += "00"
+	text := cmp.Or(strings.TrimLeft(whole+fraction[:2], "0"), "0")
+	if fraction = strings.TrimRight(fraction[2:], "0"); fraction != "" {
+		text += "." + fraction
+	}
+	if w.options.DecimalComma {
+		text = strings.Replace(text, ".", ",", 1)
+	} else if fraction != "" && isAmbiguous([]byte(text)) {
+		text += "0"
+	}
+	if math.Signbit(x) {
+		text = "-" + text
+	}
+	text += "%"
+	if w.holdsDelimiter(text) {
+		text = `"` + text + `"`
+	}
+	w.Empty()
+	w.insert(w.at-1, text)
 }
 
 // Time writes a time, in a format of the kiln tag or else as RFC 3339 has it.

@@ -32,28 +32,37 @@ func newCSVEmitter(u *unit) rootWriter {
 
 // refuses reports whether a type gets no code, and tells the user why.
 func (g *csvEmitter) refuses(r *root) bool {
+	table := r.node.Table()
 	for _, reading := range []bool{false, true} {
-		if flaw := r.node.RowFlaw(reading); flaw != nil && g.generates(reading) {
+		if flaw := table.Flaw(reading); flaw != nil && g.generates(reading) {
 			g.noteFlaw(r, flaw, "cannot be used with")
 			return true
 		}
 	}
 	why := ""
-	for i := range r.node.Fields {
-		f := &r.node.Fields[i]
-		why = cmp.Or(why, g.whyNotField(f))
-		for _, step := range f.Embedded() {
-			if step.Type.Kind() == reflect.Pointer && !step.Exported {
-				why = cmp.Or(why, step.Owner.String()+" embeds the unexported "+step.Type.String())
-			}
-		}
-		for n := f.Node; n.Cell(schema.NoMethod) == schema.IndirectCell; n = n.Elem {
+	for i := range table.Columns {
+		why = cmp.Or(why, g.whyNotColumn(r.node, &table.Columns[i]))
+	}
+	return g.leaves(r, cmp.Or(why, g.whyEngine(r.node)))
+}
+
+// whyNotColumn returns why generated code cannot get at a column's field, or "".
+func (g *csvEmitter) whyNotColumn(row *schema.Node, c *schema.Column) string {
+	_, why := g.selectors(row, &c.Field)
+	for _, f := range append(slices.Clip(c.Outer), &c.Field) {
+		why = cmp.Or(g.whyNotField(f), why)
+		for n := f.Node; n.Wraps(); n = n.Elem {
 			if n.Kind == reflect.Pointer && n.Type.Name() != "" {
 				why = cmp.Or(why, n.Type.String()+" is a named pointer")
 			}
 		}
 	}
-	return g.leaves(r, cmp.Or(why, g.whyEngine(r.node)))
+	for _, step := range c.Embedded() {
+		if step.Type.Kind() == reflect.Pointer && !step.Exported {
+			why = cmp.Or(why, step.Owner.String()+" embeds the unexported "+step.Type.String())
+		}
+	}
+	return why
 }
 
 func (g *csvEmitter) generates(reading bool) bool {
@@ -79,21 +88,37 @@ func (g *csvEmitter) root(n *schema.Node) (fields []string) {
 }
 
 func (g *csvEmitter) encodeRow(c *code, row *schema.Node) {
-	for k := range row.Fields {
-		f := &row.Fields[k]
+	for index, column := range row.Table().Columns {
+		f, k := &column.Field, strconv.Itoa(index)
 		a := g.access(row, f)
 		conditions, n, x := g.conditions(f, a), f.Node, a.operand
 		if n.Builtin == schema.Opt { // which is tested below
 			conditions = a.reachable()
 		}
-		for ; n.Cell(n.Encode) == schema.IndirectCell; n = n.Elem {
-			x = g.target(n, x)
-			conditions = append(conditions, x.address+" != nil")
+		var nulls []string // what holds where an Opt is null
+		for ; n.Wraps(); n = n.Elem {
+			if n.Builtin == schema.Opt {
+				nulls = append(nulls, allOf(append(slices.Clip(conditions), x.primary()+".IsNull()")))
+			}
+			if n.Cell(n.Encode) == schema.NullableCell {
+				value, valid := nullableParts(n, x)
+				x, conditions = value, append(conditions, valid)
+			} else {
+				x = g.target(n, x)
+				conditions = append(conditions, x.address+" != nil")
+			}
 		}
-		if write := g.encodeCell(n, strconv.Itoa(k), x); len(conditions) == 0 {
+		write := g.encodeCell(n, k, x)
+		if n != f.Node && n.MayBeEmptyText() {
+			write += "\n" + call(g.w+".Keep", k)
+		}
+		switch {
+		case len(conditions) == 0:
 			c.line("%s", write)
-		} else {
-			c.line("if %s {\n%s\n} else {\n%s.Empty()\n}", strings.Join(withoutRepeats(conditions), " && "), write, g.w)
+		case nulls == nil:
+			c.line("if %s {\n%s\n} else {\n%s.Empty()\n}", allOf(conditions), write, g.w)
+		default:
+			c.line("if %s {\n%s\n} else if %s {\n%s.Null(%s)\n} else {\n%[4]s.Empty()\n}", allOf(conditions), write, strings.Join(nulls, " || "), g.w, k)
 		}
 		if f.Tracked() {
 			c.line("%s.Present()", g.w)
@@ -101,20 +126,33 @@ func (g *csvEmitter) encodeRow(c *code, row *schema.Node) {
 	}
 }
 
-func withoutRepeats(list []string) (unique []string) {
-	for _, item := range list {
-		if !slices.Contains(unique, item) {
-			unique = append(unique, item)
+// allOf joins conditions, each once.
+func allOf(conditions []string) string {
+	var unique []string
+	for _, condition := range conditions {
+		if !slices.Contains(unique, condition) {
+			unique = append(unique, condition)
 		}
 	}
-	return unique
+	return strings.Join(unique, " && ")
+}
+
+// nullableParts returns the two fields of a type such as sql.NullString.
+func nullableParts(n *schema.Node, x operand) (value operand, valid string) {
+	path, owner := n.Nullable(), x.primary()
+	for _, step := range path[:len(path)-1] {
+		owner += "." + step.Name
+	}
+	return variable(owner + "." + path[len(path)-1].Name), owner + ".Valid"
 }
 
 func (g *csvEmitter) encodeCell(n *schema.Node, k string, x operand) string {
 	format := strconv.Quote(n.Style.Format)
 	switch kind := n.Cell(n.Encode); {
 	case kind == schema.MethodCell:
-		return call(g.w+".Text", k, x.address)
+		return call(g.w+".Method", k, x.address)
+	case n.Style.Percent:
+		return call(g.w+".Percent", g.valueAs("float64", n, x), strings.TrimPrefix(n.Kind.String(), "float"))
 	case kind == schema.TimeCell:
 		return call(g.w+".Time", k, format, x.value)
 	case kind == schema.DurationCell:
@@ -132,20 +170,22 @@ func (g *csvEmitter) encodeCell(n *schema.Node, k string, x operand) string {
 }
 
 func (g *csvEmitter) decodeRow(c *code, row *schema.Node) {
-	for k := range row.Fields {
-		if pointers := g.access(row, &row.Fields[k]).pointers; len(pointers) > 0 {
-			c.line("if %s.Filled(%d) {", g.r, k)
+	columns := row.Table().Columns
+	for k := range columns {
+		if pointers := g.access(row, &columns[k].Field).pointers; len(pointers) > 0 {
+			c.line("if %s.Holds(%d) {", g.r, k)
 			for _, p := range pointers {
 				c.line("%s", call(g.door()+".Embed", g.r, "&"+p.selector))
 			}
 			c.line("}")
 		}
 	}
-	for k := range row.Fields {
-		f := &row.Fields[k]
+	for k := range columns {
+		f := &columns[k].Field
 		a := g.access(row, f)
 		when(c, a.reachable(), func() {
-			if g.decodeCell(c, f.Node, strconv.Itoa(k), a.operand); f.Default == nil {
+			g.decodeCell(c, f.Node, strconv.Itoa(k), a.operand)
+			if f.Default == nil {
 				return
 			}
 			function := ".Default"
@@ -169,8 +209,15 @@ func (g *csvEmitter) decodeCell(c *code, n *schema.Node, k string, x operand) {
 		c.line("if %s := %s; %[1]s != nil {", g.p, call(g.door()+function, g.r, k, x.address))
 		g.decodeCell(c, n.Elem, k, pointee(g.p))
 		read = "}"
+	case kind == schema.NullableCell:
+		value, valid := nullableParts(n, x)
+		c.line("if %s {\n%s = %s", call(g.door()+".Renew", g.r, k, x.address), valid, g.boolean(true))
+		g.decodeCell(c, n.Elem, k, value)
+		read = "}"
 	case kind == schema.MethodCell:
-		read = call(g.door()+".Text", g.r, k, x.address)
+		read = call(g.door()+".Method", g.r, k, x.address)
+	case n.Style.Percent:
+		read = call(g.door()+".Percent", g.r, k, x.address)
 	case kind == schema.TimeCell:
 		read = call(g.r+".Time", k, format, x.address)
 	case kind == schema.DurationCell:

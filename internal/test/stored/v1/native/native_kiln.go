@@ -4733,6 +4733,9 @@ func csvEncodeRow_b8b320(w *csvrt.Writer, v *Row) {
 	}
 	if rt.ValueOf(&v.Opt) != nil {
 		w.String(7, *rt.ValueOf(&v.Opt))
+		w.Keep(7)
+	} else if v.Opt.IsNull() {
+		w.Null(7)
 	} else {
 		w.Empty()
 	}
@@ -4741,7 +4744,7 @@ func csvEncodeRow_b8b320(w *csvrt.Writer, v *Row) {
 	w.Duration(10, v.Duration)
 	w.Bytes(11, "", v.Bytes[:])
 	w.Bytes(12, "hex", v.Digest[:])
-	w.Text(13, &v.Mask)
+	w.Method(13, &v.Mask)
 	if v.Embedded != nil {
 		w.Int(int64(v.Embedded.Promoted))
 	} else {
@@ -4750,7 +4753,7 @@ func csvEncodeRow_b8b320(w *csvrt.Writer, v *Row) {
 }
 
 func csvDecodeRow_b8b320(r *csvrt.Row, v *Row) {
-	if r.Filled(14) {
+	if r.Holds(14) {
 		csvrt.Embed(r, &v.Embedded)
 	}
 	csvrt.Signed(r, 0, &v.ID)
@@ -4773,7 +4776,7 @@ func csvDecodeRow_b8b320(r *csvrt.Row, v *Row) {
 	r.Duration(10, &v.Duration)
 	r.Bytes(11, "", &v.Bytes)
 	r.ByteArray(12, "hex", v.Digest[:])
-	csvrt.Text(r, 13, &v.Mask)
+	csvrt.Method(r, 13, &v.Mask)
 	if v.Embedded != nil {
 		csvrt.Signed(r, 14, &v.Embedded.Promoted)
 	}
