@@ -6,6 +6,9 @@ GENERATING := bench interop interop/easyjson interop/gocodec
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
 
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := $(CURDIR)/bin/apidiff-$(APIDIFF_VERSION)
+
 NEXT_GO := go1.27.3
 
 # All but the command's scripts, which build their own programs.
@@ -25,7 +28,7 @@ NO_DEBUG := -gcflags=all=-dwarf=false
 UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
 .PHONY: demo test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
-.PHONY: fuzz lint cross generate check-generated bench bench-quick
+.PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
 
 demo:
 	go generate ./examples/...
@@ -99,6 +102,18 @@ check-generated:
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
 	go generate ./internal/simd ./internal/num ./internal/pack
 	git diff --exit-code -- internal/simd internal/num "*/api.go"
+
+# Fails if the users' API has an incompatible change that is not listed. See docs/compatibility.md.
+check-api: $(APIDIFF)
+	APIDIFF=$(APIDIFF) scripts/check-api
+
+# Makes the work tree the release that check-api compares with.
+record-api: $(APIDIFF)
+	APIDIFF=$(APIDIFF) scripts/check-api -record
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 # Rewrites docs/benchmarks.md and its charts. The machine should be idle.
 bench:
