@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -49,16 +50,46 @@ func FromCount(format string, count int64) (time.Time, error) {
 	return time.Unix(count/units, count%units*(1e9/units)).UTC(), nil
 }
 
-// AppendText appends a time in a format that is text. A year that no layout can read back is an error.
+// AppendText appends a time in a format that is text. A year or an hour that would be read back as another is an error.
 func AppendText(dst []byte, format string, t time.Time) ([]byte, error) {
-	if year := t.Year(); year < 0 || year > 9999 {
-		return dst, fmt.Errorf("the year %d is out of the range of format=%s", year, format)
-	}
 	layout := Layout(format)
-	if hasOnlyZoneName(layout) && !isUniversal(t) {
+	if !isUniversal(t) && !keepsZone(layout, t) {
 		t = t.UTC()
 	}
+	switch year, hour := t.Year(), t.Hour(); {
+	case year < 0 || year > 9999:
+		return dst, fmt.Errorf("the year %d is out of the range of format=%s", year, format)
+	case (year < 1969 || year > 2068) && strings.Contains(layout, "06") && !strings.Contains(layout, "2006"):
+		return dst, fmt.Errorf("format=%s spells only the years 1969 to 2068, not %d; use 2006 in the layout", format, year)
+	case (hour == 0 || hour > 12) && strings.Contains(layout, "3") && !containsAny(layout, "PM", "pm", "15"):
+		return dst, fmt.Errorf("format=%s cannot tell the hour %d from %d; use 15 in the layout, or add PM", format, hour, (hour+12)%24)
+	}
 	return t.AppendFormat(dst, layout), nil
+}
+
+// keepsZone reports whether t may be written in its own zone. Text without an offset is read
+// as UTC, so a time of day needs all of its offset. A date alone is a day of the calendar, and no instant.
+func keepsZone(layout string, t time.Time) bool {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	hasClock := strings.ContainsAny(layout, "345") // in a layout, these digits stand for nothing else
+	switch _, offset := t.Zone(); {
+	case hasOnlyZoneName(layout):
+		return false
+	case !hasClock || offset == 0:
+		return true
+	case offset <= -day || offset >= day:
+		return false
+	case containsAny(layout, "070000", "07:00:00"):
+		return offset > 0 || offset <= -minute // package time takes the sign from the minutes
+	case containsAny(layout, "-0700", "-07:00", "Z0700", "Z07:00"):
+		return offset%minute == 0
+	default:
+		return containsAny(layout, "-07", "Z07") && offset%hour == 0
+	}
+}
+
+func containsAny(layout string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(layout, part) })
 }
 
 // ErrZoneName is the error for a time that has a zone's name in place of an offset.
@@ -74,7 +105,7 @@ func Parse(layout, text string) (time.Time, error) {
 }
 
 func hasOnlyZoneName(layout string) bool {
-	return strings.Contains(layout, "MST") && !strings.Contains(layout, "-07") && !strings.Contains(layout, "Z07")
+	return strings.Contains(layout, "MST") && !containsAny(layout, "-07", "Z07")
 }
 
 func isUniversal(t time.Time) bool {
