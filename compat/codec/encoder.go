@@ -129,11 +129,7 @@ func (e *Encoder) emit(output []byte) error {
 	case e.w == nil:
 		return errNoOutput
 	}
-	n, err := e.w.Write(output)
-	if err == nil && n < len(output) {
-		return io.ErrShortWrite
-	}
-	return err
+	return call.Write(e.w, output)
 }
 
 func (e *Encoder) encodeSelf(place valueWriter, pointer any) error {

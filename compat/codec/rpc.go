@@ -7,6 +7,8 @@ import (
 	"net/rpc"
 	"sync"
 	"sync/atomic"
+
+	"github.com/kiln/kiln/internal/call"
 )
 
 // An Rpc makes the codecs that package net/rpc needs for a connection.
@@ -75,7 +77,7 @@ func (c *connection) send(values ...any) error {
 	if err := c.compose(values); err != nil {
 		return err
 	}
-	if _, err := c.conn.Write(c.message); err != nil {
+	if err := call.Write(c.conn, c.message); err != nil {
 		return err
 	}
 	if buffered, ok := c.conn.(interface{ Flush() error }); ok {

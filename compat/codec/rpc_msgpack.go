@@ -89,11 +89,14 @@ func (c *specCodec) readHeader(want int, id *uint64, text *string) error {
 	return nil
 }
 
-// ReadRequestBody reads the first parameter, since a method of net/rpc has no others.
+// ReadRequestBody reads the one parameter that a method of net/rpc has.
 func (c *specCodec) ReadRequestBody(body any) error {
 	var parameters []Raw
 	if err := c.decodePart(c.body, &parameters); err != nil || len(parameters) == 0 {
 		return err
+	}
+	if len(parameters) > 1 && body != nil {
+		return fmt.Errorf("codec: a MessagePack-RPC call has %d parameters, but a method of net/rpc takes one; send them as one array", len(parameters))
 	}
 	return c.decodePart(parameters[0], body)
 }

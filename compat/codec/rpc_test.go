@@ -60,9 +60,7 @@ func TestGoRpc(t *testing.T) {
 func TestMsgpackSpecRpc(t *testing.T) {
 	client := dial(t, codec.MsgpackSpecRpc, oldSpec)
 	var result int
-	if err := client.Call("Arithmetic.Double", codec.MsgpackSpecRpcMultiArgs{4, "more"}, &result); err != nil || result != 8 {
-		t.Errorf("with two parameters came %d, %v", result, err)
-	}
+	wantError(t, client.Call("Arithmetic.Double", codec.MsgpackSpecRpcMultiArgs{4, "more"}, &result), "2 parameters")
 	exercise(t, client)
 	wantError(t, codec.MsgpackSpecRpc.ServerCodec(nil, new(codec.CborHandle)).ReadRequestHeader(new(rpc.Request)), "needs a MsgpackHandle")
 }

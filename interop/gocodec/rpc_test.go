@@ -49,7 +49,7 @@ func TestRPC(t *testing.T) {
 		if t.format == "msgpack" {
 			theirs, ours = protocolOf[ugorji.Handle](ugorji.MsgpackSpecRpc, t.theirs), protocolOf[kiln.Handle](kiln.MsgpackSpecRpc, t.ours)
 			t.call(theirs, ours, kiln.MsgpackSpecRpcMultiArgs{8}) // its server loses the first of several
-			t.call(ours, theirs, ugorji.MsgpackSpecRpcMultiArgs{8, "more"})
+			t.call(ours, theirs, ugorji.MsgpackSpecRpcMultiArgs{8})
 		}
 	})
 }
