@@ -34,19 +34,26 @@ func TestManyUnknownMembers(t *testing.T) {
 	})
 }
 
-func TestUnknownMembersNeverRepeatAKnownKey(t *testing.T) {
+func TestAnUnknownMemberWithAKnownKeyIsAnError(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
-		f.writes(t, features.Open{ID: 1, Rest: map[string]any{"id": 2, "name": "omitted", "x": 3}}, `{"id":1,"x":3}`)
-		f.writes(t, features.InheritsOpen{Open: &features.Open{Rest: map[string]any{"own": true}}}, `{"id":0,"own":false}`)
+		for key, v := range map[string]any{
+			"id":   features.Open{ID: 1, Rest: map[string]any{"id": 2}},
+			"name": features.Open{Rest: map[string]any{"name": "of a field that is omitted"}},
+			"own":  features.InheritsOpen{Open: &features.Open{Rest: map[string]any{"own": true}}},
+		} {
+			f.refusesToWrite(t, v, kiln.KindUnsupported, "", `unknown member "`+key+`"`)
+		}
 	})
 }
 
 // JSON matches keys to fields whatever their case, so "ID" would overwrite the field when it is read back.
 func TestUnknownMembersDoNotOverrideAFieldOnTheWayBack(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
-		var got features.Open
-		if f.unmarshal(t, f.marshal(t, features.Open{ID: 1, Rest: map[string]any{"ID": 2}}), &got); got.ID != 1 {
-			t.Errorf("ID is %d", got.ID)
+		v := features.Open{ID: 1, Rest: map[string]any{"ID": "x"}}
+		if f.isJSON() {
+			f.refusesToWrite(t, v, kiln.KindUnsupported, "", `the field "id"`)
+		} else {
+			f.roundTrips(t, v, `{"id":1,"ID":"x"}`)
 		}
 	})
 }

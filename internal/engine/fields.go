@@ -69,11 +69,3 @@ func (c *Compiler[E, K, D]) embeddedDecoder(step schema.Step, inner FieldDecoder
 		return (*inner.Decode)(d, i, v.Elem().Field(inner.Index))
 	}
 }
-
-// TakenKeys returns the keys that a struct's unknown members must not have.
-func TakenKeys(n *schema.Node) []string {
-	if n.Reserved == "" {
-		return n.Keys()
-	}
-	return append(n.Keys(), n.Reserved)
-}

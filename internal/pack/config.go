@@ -69,7 +69,7 @@ func NewConfig(f *format.Format, o Options) Config {
 		},
 		decoding: wire.DecodeOptions{
 			Format:           f,
-			OwnDecodeOptions: wire.OwnDecodeOptions{Engine: g, Extensions: o.Extensions},
+			OwnDecodeOptions: wire.OwnDecodeOptions{Engine: g, Extensions: o.Extensions, ToArray: o.ToArray},
 			DecodeOptions: call.DecodeOptions{
 				Limits: limits, DisallowUnknownFields: o.DisallowUnknownFields,
 				ZeroCopy: o.ZeroCopy, ShareBlocks: o.ShareBlocks, Recycle: o.Recycle,

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strconv"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/limit"
@@ -33,7 +34,7 @@ type container struct {
 
 func (d *document) Trail() *stream.Trail { return &d.trail }
 
-// Peek passes the tags that say nothing about a value's kind.
+// Peek passes the tags that are only labels.
 func (d *document) Peek() (shape stream.Shape, name string, err error) {
 	for d.err == nil {
 		switch h, err := d.head(); {
@@ -48,6 +49,14 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 		case h.Kind != format.Tag || h.Value <= format.TagNegativeBignum:
 			return stream.Scalar, h.Kind.String(), nil
 		default:
+			content, err := d.headAt(h.Next)
+			if err != nil {
+				return 0, "", err
+			}
+			isWholeNull := h.Value == format.TagSelfDescribed && content.Kind == format.Null // as Unmarshal takes it
+			if !format.IsLabel(h.Value, content.Kind) && !isWholeNull {
+				return stream.Scalar, "a value with tag " + strconv.FormatUint(h.Value, 10), nil
+			}
 			d.tags++
 			d.err = d.passHead(&h)
 		}
@@ -56,9 +65,12 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 }
 
 // head reads until the next head is complete, and returns it unconsumed.
-func (d *document) head() (format.Head, error) {
+func (d *document) head() (format.Head, error) { return d.headAt(0) }
+
+// headAt is head for one that starts i bytes on.
+func (d *document) headAt(i int) (format.Head, error) {
 	for {
-		switch h, flaw := d.config.decoding.Format.Head(d.in.Unread(), 0); flaw {
+		switch h, flaw := d.config.decoding.Format.Head(d.in.Unread(), i); flaw {
 		case format.NoFlaw:
 			return h, nil
 		case format.CutOff:

@@ -24,6 +24,13 @@ type scope struct {
 	hidden    []string // Go names; see Rules.skipHides
 }
 
+// structNotes are what reading a struct's tags turns up beside its members.
+type structNotes struct {
+	packed PackedStruct
+	// nested are the fields tagged embed, as members of their own. A program built before Go 1.27 stores them so.
+	nested []Field
+}
+
 // planFields finds a struct's members by Go's rules for embedding, as amended
 // by encoding/json: at one depth, a tagged field beats untagged ones.
 func (p *Plan) planFields(n *Node) {
@@ -35,13 +42,15 @@ func (p *Plan) planFields(n *Node) {
 	claimed := map[string]bool{} // keys that a shallower level has used, or fought over
 
 	var winners []candidate
+	var notes structNotes
 	for len(level) > 0 {
 		var found []candidate
 		var embedded []scope
 		for _, s := range level {
-			found, embedded = p.readScope(n, s, found, embedded)
+			found, embedded = p.readScope(n, &notes, s, found, embedded)
 		}
 		winners = append(winners, p.dominant(found, claimed)...)
+		notes.packed.noteRivals(found, winners)
 
 		level = nil
 		for _, s := range embedded {
@@ -62,7 +71,8 @@ func (p *Plan) planFields(n *Node) {
 	})
 	for _, c := range winners {
 		f := c.Field
-		if n.report(f.Declared(), p.planValue(&f, c.tag)); c.tag.unknown {
+		n.report(f.Declared(), p.planValue(&f, c.tag))
+		if c.tag.unknown {
 			n.Unknown = &f
 		} else {
 			n.Fields = append(n.Fields, f)
@@ -73,7 +83,26 @@ func (p *Plan) planFields(n *Node) {
 			n.contested = append(n.contested, key)
 		}
 	}
+	for _, f := range notes.nested {
+		if !claimed[f.Key] {
+			claimed[f.Key] = true
+			f.Node = p.Member(f.Declared().Type)
+			n.Fields = append(n.Fields, f)
+		}
+	}
+	if p.plansPackedStructs() {
+		n.finishPacked(&notes.packed, winners)
+	}
 	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
+}
+
+// plansPackedStructs reports whether the format is a binary one, under Kiln's own rules.
+func (p *Plan) plansPackedStructs() bool { return p.format.Packed && !p.dialect.Layer.IsForeign() }
+
+// embedsStruct reports whether f is an embedded struct, or a pointer to one, that has fields to promote.
+func embedsStruct(f StructField) bool {
+	target := targetOf(f.Type)
+	return f.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
 }
 
 // hidesAll reports whether a struct has unexported data, and no exported field.
@@ -95,10 +124,12 @@ func hidesAll(t Type, seen map[Type]bool) (hides bool) {
 }
 
 // isOptionsField reports whether a field is there for its tag, which is about the whole struct.
-func isOptionsField(f StructField) bool { return f.Name == "_" || f.Name == "_struct" }
+func isOptionsField(f StructField) bool {
+	return f.Name == "_" || f.Name == "_struct" || f.Name == messagePackOptionsField
+}
 
 // readScope adds one struct's own fields to found, and the structs that it embeds to embedded.
-func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) ([]candidate, []scope) {
+func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate, embedded []scope) ([]candidate, []scope) {
 	structural := p.format.Packed || p.rules.BareKeys // structs may be arrays, and their keys numbers
 	steps := make([]Step, s.typ.NumField())
 	for i := range steps {
@@ -113,8 +144,8 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 	hidden := p.skippedNames(steps, s.hidden)
 	for _, step := range steps {
 		target := targetOf(step.Type)
-		embedsStruct := step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
-		if !step.Exported && !embedsStruct {
+		promotes := embedsStruct(step.StructField)
+		if !step.Exported && !promotes {
 			if _, tagged := step.Tag.Lookup(ownTag); tagged && !isOptionsField(step.StructField) {
 				n.report(step, []string{"kiln tag: the field is not exported, so it is never read or written"})
 			}
@@ -124,17 +155,26 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 		if p.rules.skips != nil {
 			tag.skip = p.rules.skips(step.StructField, tag) || slices.Contains(s.hidden, step.Name)
 		}
+		if p.plansPackedStructs() {
+			p.applyMessagePackTag(step.StructField, &tag)
+			notes.packed.notePackedTag(step, tag)
+		}
 		if tag.skip && !tag.unknown {
 			continue
 		}
 		n.report(step, problems)
+		n.report(step, p.applyJSONv2Tag(step.StructField, &tag))
 
 		path := append(slices.Clip(s.path), step)
-		if embedsStruct && tag.name == "" {
+		if promotes && tag.name == "" || tag.embed {
 			if tag.needsMember() && !p.dialect.Layer.IsForeign() {
 				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
 			}
 			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults, hidden: hidden})
+			if tag.embed {
+				key := Dialect{Naming: s.defaults.naming}.Key(step.Name)
+				notes.nested = append(notes.nested, Field{Key: key, Path: path, ReadOnly: true})
+			}
 			continue
 		}
 		c := candidate{tag: tag, tagged: tag.name != "", ambiguous: s.ambiguous, Field: Field{
@@ -145,6 +185,7 @@ func (p *Plan) readScope(n *Node, s scope, found []candidate, embedded []scope) 
 			Quoted:     tag.quoted && IsScalar(target.Kind()) && !p.format.Packed,
 			IntegerKey: (tag.integerKey || s.defaults.integerKeys) && structural && !tag.unknown,
 			Required:   tag.required,
+			Casing:     tag.casing,
 		}}
 		switch {
 		case tag.unknown:
@@ -184,7 +225,8 @@ func (p *Plan) dominant(found []candidate, claimed map[string]bool) []candidate 
 	}
 	var winners []candidate
 	for key, group := range rivals {
-		if claimed[key] = true; p.rules.firstRivalWins {
+		claimed[key] = true
+		if p.rules.firstRivalWins {
 			winners = append(winners, group[0])
 			continue
 		}
@@ -224,7 +266,7 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 		// A zero that was left out would read back as missing, or as the default.
 		f.OmitEmpty, f.OmitZero = false, false
 	}
-	f.Quoted = f.Quoted && style.Format == ""
+	f.Quoted = (f.Quoted || tag.quoted && p.quotesOpt(f.Node)) && style.Format == ""
 	value, pointer := declared.Type.Methods()
 	f.HasIsZero = f.OmitZero && (value | pointer).Has(IsZero)
 	if p.rules.planOmission != nil {

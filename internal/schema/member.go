@@ -26,6 +26,9 @@ type Field struct {
 	Quoted     bool
 	// OptLacksOmitZero says that encoding/json would write the field as null when it is absent.
 	OptLacksOmitZero bool
+	Casing           Casing
+	// ReadOnly marks a member that is never written. It is there for data that has it under a former key.
+	ReadOnly bool
 	// IntegerKey says that Key is a decimal integer, and is written as one.
 	IntegerKey bool
 
@@ -63,7 +66,7 @@ func (f *Field) Tracked() bool { return f.Required || f.Default != nil }
 
 // MayBeAbsent reports whether encoding can leave the field out.
 func (f *Field) MayBeAbsent() bool {
-	return f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
+	return f.ReadOnly || f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
 		f.BehindPointer() && !f.Node.Rules().NullBehindNil
 }
 
@@ -124,3 +127,6 @@ func (n *Node) SortedByKey() *Node {
 	sorted.Fields = slices.SortedFunc(slices.Values(n.Fields), func(a, b Field) int { return strings.Compare(a.Key, b.Key) })
 	return &sorted
 }
+
+// Reserves reports whether key is that of the union for which n is a variant. The union writes that member itself.
+func (n *Node) Reserves(key string) bool { return key == n.Reserved && key != "" }

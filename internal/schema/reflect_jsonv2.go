@@ -11,3 +11,6 @@ var (
 	marshalerTo     = reflect.TypeFor[json.MarshalerTo]()
 	unmarshalerFrom = reflect.TypeFor[json.UnmarshalerFrom]()
 )
+
+// hasJSONv2 says whether encoding/json is built on json/v2, and so has its tag options.
+const hasJSONv2 = true

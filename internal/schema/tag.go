@@ -29,6 +29,11 @@ type fieldTag struct {
 	// lenientStyle is ignored where it does not fit the field's type.
 	lenientStyle Style
 	fixed        fixedTag
+	casing       Casing
+	embed        bool
+	// aliases and unwritable are for a [PackedStruct].
+	aliases    []string
+	unwritable string
 }
 
 // needsMember reports whether an option is set that means nothing for a struct whose fields are promoted.
@@ -109,7 +114,7 @@ func (p *Plan) formatTag(tag reflect.StructTag) (key, name string, has func(opti
 // readStructTags applies the tags of a blank field.
 func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems []string) {
 	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" && !p.dialect.Layer.IsForeign() {
-		o.toArray = o.toArray || has("toarray", "as_array")
+		o.toArray = o.toArray || has("toarray", "toindefarray", "as_array", "asArray")
 		o.omitEmpty = o.omitEmpty || has("omitempty")
 		o.integerKeys = o.integerKeys || has("keyasint", "int", "uint")
 	}

@@ -1,10 +1,15 @@
 package style
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/mem"
 )
+
+// MaxText bounds the text of a time or a duration, since package time copies all of it into an error.
+const MaxText = 1 << 10
 
 // A Source is a format's decoder, as this package needs it.
 type Source interface {
@@ -35,6 +40,10 @@ func ReadDuration(s Source, i int, p *time.Duration) int { return parse(s, i, p,
 func parse[T any](s Source, i int, p *T, from func(string) (T, error)) int {
 	text, end, ok := s.Text(i)
 	if !ok {
+		return end
+	}
+	if len(text) > MaxText {
+		s.Refuse(i, fmt.Errorf("%s is too long for a time or a duration", excerpt.Quote(text)))
 		return end
 	}
 	// Package time copies what a value keeps of the text, but not always what an error does.

@@ -73,12 +73,7 @@ func EncodeMap[K comparable, V any](e *Encoder, i int, k *Key, m map[K]V, slot *
 	return wire.EncodeMap(e, i, k, m, slot, key, elem)
 }
 
-// CountUnknown returns how many entries of a map of unknown members have no field's key.
-func CountUnknown[K ~string, V any](e *Encoder, keys *Keys, m map[K]V) int {
-	return wire.CountUnknown(e, keys, m)
-}
-
-// EncodeUnknown adds those entries, which CountUnknown has counted, to the open struct.
+// EncodeUnknown adds the entries of a map of unknown members, of which count were announced, to the open struct.
 func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, count int, slot *rt.Slot, elem Writer[V]) int {
 	return wire.EncodeUnknown(e, i, keys, m, count, slot, elem)
 }

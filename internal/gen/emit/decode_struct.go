@@ -111,6 +111,8 @@ func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown b
 		c.line("%s = %s", g.i, g.read("Reflect", a.address))
 	case unknown:
 		c.line("%s = %s", g.i, g.helper("DecodeUnknown", g.underlyingAddress(n, a.operand), g.decoder(n.Elem)))
+	case f.Quoted && n.Builtin == schema.Opt:
+		c.line("%s = %s", g.i, g.read("QuotedOpt", a.address))
 	case f.Quoted:
 		c.line("%s = %s", g.i, g.read("Quoted", g.method(n.Target().Decode), a.address))
 	case n.Sealed && n.Kind == reflect.Pointer:

@@ -56,28 +56,6 @@ func (g *emitter) once(role string, n *schema.Node, write func(c *code, name str
 	return name
 }
 
-// keysOf returns the address of a struct's keys.
-func (g *emitter) keysOf(n *schema.Node) string {
-	return "&" + g.once("Keys", n, func(c *code, name string) {
-		fields := []string{"Names: []" + g.predeclared("string") + list("%q", n.Keys())}
-		if integers := n.IntegerKeys(); integers != nil {
-			var flags []string
-			for _, integer := range integers {
-				flags = append(flags, g.boolean(integer))
-			}
-			fields = append(fields, "Integers: []"+g.predeclared("bool")+list("%s", flags))
-		}
-		if n.ToArray {
-			fields = append(fields, "ToArray: "+g.boolean(true))
-		}
-		if n.KeepsUnknown() {
-			fields = append(fields, "KeepUnknown: "+g.boolean(true))
-		}
-		fields = append(fields, g.layerKeyFields(n)...)
-		c.line("var %s = %s.Keys{%s}", name, g.door(), strings.Join(fields, ", "))
-	})
-}
-
 // slotOf returns the address of a slice's or map's slot.
 func (g *emitter) slotOf(n *schema.Node) string {
 	return "&" + g.once("Slot", n, func(c *code, name string) { c.line("var %s %s.Slot", name, g.rt()) })

@@ -91,6 +91,9 @@ func (g *emitter) encodeJSONMembers(c *code, n *schema.Node, addressable bool) s
 	run := newRun()
 	for index := range n.Fields {
 		f := &n.Fields[index]
+		if f.ReadOnly {
+			continue
+		}
 		a := g.access(n, f)
 		conditions := g.conditions(f, a)
 		if len(conditions) == 0 && len(a.pointers) > 0 {
@@ -150,7 +153,7 @@ func (g *emitter) takeCensus(c *code, n *schema.Node) census {
 	if n.Unknown != nil {
 		a := g.access(n, n.Unknown)
 		c.line("%s := 0", g.unknown)
-		when(c, a.reachable(), func() { c.line("%s = %s", g.unknown, call(g.door()+".CountUnknown", g.e, g.keysOf(n), a.value)) })
+		when(c, a.reachable(), func() { c.line("%s = %s", g.unknown, g.length(a.value)) })
 		s.unknown = g.unknown
 	}
 	return s

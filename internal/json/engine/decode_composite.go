@@ -51,6 +51,8 @@ func memberDecoder(c *compiler, f *schema.Field, unknown bool) *decodeFunc {
 	switch {
 	case unknown:
 		decode = newMapDecoder(c, f.Node).decodeUnknown
+	case f.Quoted && f.Node.Builtin == schema.Opt:
+		decode = core.ByPointer((*wire.Decoder).QuotedOpt)
 	case f.Quoted:
 		method := f.Node.Target().Decode
 		decode = func(d *wire.Decoder, i int, v reflect.Value) int { return d.Quoted(i, method, v.Addr().Interface()) }

@@ -11,7 +11,7 @@ import (
 )
 
 func keysOf(n *schema.Node) *wire.Keys {
-	return &wire.Keys{Names: n.Keys(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
+	return &wire.Keys{Names: n.Keys(), Casings: n.Casings(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
 		Strict: n.Switches.Has(schema.DisallowUnknown), Verbatim: n.Switches.Has(schema.VerbatimKeys), Numeric: n.KeyKind != reflect.Invalid,
 	}}
 }
@@ -21,11 +21,15 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 	for i := range fields {
 		f := &n.Fields[i]
 		fields[i] = core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer()))
+		if f.ReadOnly {
+			fields[i].Omit = func(reflect.Value) bool { return true }
+		}
 	}
 	nullBehindNil, hasExtra := n.Rules().NullBehindNil, n.Extra.Encode != schema.NoMethod
 	var unknown *entriesEncoder
 	if n.Unknown != nil {
-		unknown = newEntriesEncoder(c, n.Unknown.Node, &wire.Keys{Names: core.TakenKeys(n)})
+		unknown = newEntriesEncoder(c, n.Unknown.Node)
+		unknown.owner, unknown.ownerKeys = n, keys
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		i, names := e.BeginObject(i, k, keys)
@@ -86,7 +90,7 @@ func elementsEncoder(elem *encodeFunc) encodeFunc {
 }
 
 func mapEncoder(c *compiler, n *schema.Node) encodeFunc {
-	entries := newEntriesEncoder(c, n, nil)
+	entries := newEntriesEncoder(c, n)
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		i, members, ok := wire.BeginMap(e, i, k, v.Len(), v.IsNil())
 		if !ok {
@@ -101,12 +105,14 @@ type entriesEncoder struct {
 	form         schema.KeyForm
 	elem         *encodeFunc
 	keys, values *arena.Temporary
-	except       *wire.Keys // for a map of unknown members, its struct's
+	// For a map of unknown members, these are its struct and that struct's keys.
+	owner     *schema.Node
+	ownerKeys *wire.Keys
 }
 
-func newEntriesEncoder(c *compiler, n *schema.Node, except *wire.Keys) *entriesEncoder {
+func newEntriesEncoder(c *compiler, n *schema.Node) *entriesEncoder {
 	t := schema.ReflectType(n.Type)
-	return &entriesEncoder{n.EncodeKey, c.EncoderOf(n.Elem, false), arena.NewTemporary(t.Key()), arena.NewTemporary(t.Elem()), except}
+	return &entriesEncoder{form: n.EncodeKey, elem: c.EncoderOf(n.Elem, false), keys: arena.NewTemporary(t.Key()), values: arena.NewTemporary(t.Elem())}
 }
 
 func (m *entriesEncoder) encode(e *wire.Encoder, i int, members wire.Members, v reflect.Value) int {
@@ -114,8 +120,9 @@ func (m *entriesEncoder) encode(e *wire.Encoder, i int, members wire.Members, v 
 	keySpace, valueSpace := m.keys.Open(a), m.values.Open(a)
 	key, count := keySpace.At(a, 0), 0
 	for entries := v.MapRange(); entries.Next(); {
-		switch key.SetIterKey(entries); {
-		case m.except != nil && wire.Has(e, m.except, key.String()):
+		key.SetIterKey(entries)
+		switch {
+		case m.owner != nil && (m.owner.Reserves(key.String()) || !wire.AdmitUnknown(e, i, m.ownerKeys, key.String())):
 			continue
 		case m.form == schema.StringKey:
 			members.AddString(key.String())

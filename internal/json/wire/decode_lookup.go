@@ -36,7 +36,7 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		if i = syntax.SkipColon(b, end); i == syntax.Bad {
 			return d.call.Malformed(), NoField
 		}
-		if field = t.find(name, hash, !d.options.CaseSensitive && key != d.call.Discriminator); field != unknownField {
+		if field = t.find(name, hash, d.foldingAt(key)); field != unknownField {
 			if d.options.RejectDuplicateKeys && d.repeats(field) {
 				return d.stopAtDuplicate(key, i), NoField
 			}
@@ -50,6 +50,14 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		}
 	}
 	return i, NoField
+}
+
+// foldingAt says how the key at i is matched. A union's key fills no field of another spelling.
+func (d *Decoder) foldingAt(i int) folding {
+	if i == d.call.Discriminator {
+		return foldNone
+	}
+	return foldingFor(d.options.CaseSensitive)
 }
 
 // findPlainField does for plain keys, as they are usually laid out, what findField does. If it returns

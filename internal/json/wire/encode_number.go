@@ -9,6 +9,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/optional"
 )
 
 // A number, with quotes and a comma, fits the room of any value.
@@ -82,13 +83,18 @@ func (e *Encoder) Number(i int, k *Key, v json.Number) int {
 }
 
 // Quoted writes a field with the ",string" option, whose JSON stands inside a
-// string. pointer is the address of the scalar.
+// string. pointer is the address of the scalar, or of an Opt of one.
 func (e *Encoder) Quoted(i int, k *Key, pointer any) int {
 	return EncodeQuoted(e, i, k, reflect.ValueOf(pointer).Elem())
 }
 
 // EncodeQuoted is Quoted, given the scalar.
 func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
+	if v.Kind() == reflect.Struct {
+		if v = optional.Value(v); !v.IsValid() {
+			return e.Null(i, k)
+		}
+	}
 	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	switch kind := v.Kind(); {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/keyset"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // Keys are the keys of one struct, in the order of its fields. Their tables
@@ -18,6 +19,8 @@ type Keys struct {
 	Names []string
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
+	// Casings, if not nil, has what each field's tag says about the case of its key.
+	Casings []schema.Casing
 	KeyOptions
 
 	written atomic.Pointer[[]Key]
@@ -64,6 +67,7 @@ type keyTable struct {
 	keepUnknown bool
 	options     KeyOptions
 	names       [][]byte
+	casings     []schema.Casing
 	slots       []keySlot // open addressing, by the hash of the case-folded name
 	shift       uint
 }
@@ -78,7 +82,7 @@ func (keys *Keys) table() *keyTable {
 		return t
 	}
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
-	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
+	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, casings: keys.Casings, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
 	for n, name := range keys.Names {
 		t.names = append(t.names, []byte(name))
 		t.expected = append(t.expected, patternOf(name))
@@ -140,9 +144,31 @@ func leastFold(r rune) rune {
 // unknownField is what find returns for a key that names no field.
 const unknownField = NoField - 1
 
-// find returns the field of exactly that name or else, if fold is set, the
-// first one whose name differs only in case.
-func (t *keyTable) find(name []byte, hash uint64, fold bool) int {
+// A folding says which fields take a key that differs from theirs in case.
+type folding uint8
+
+const (
+	foldNone         folding = iota
+	foldIfIgnored            // those tagged case:ignore
+	foldUnlessStrict         // all but those tagged case:strict
+)
+
+func foldingFor(caseSensitive bool) folding {
+	if caseSensitive {
+		return foldIfIgnored
+	}
+	return foldUnlessStrict
+}
+
+func (t *keyTable) folds(field int, fold folding) bool {
+	if t.casings == nil || t.casings[field] == schema.CaseByOptions {
+		return fold == foldUnlessStrict
+	}
+	return t.casings[field] == schema.CaseIgnored && fold != foldNone
+}
+
+// find returns the field of exactly that name, or else the first one that folds and whose name differs only in case.
+func (t *keyTable) find(name []byte, hash uint64, fold folding) int {
 	found := unknownField
 	for slot := int(hash >> (t.shift & 63)); t.slots[slot].field != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 		if t.slots[slot].hash != uint32(hash>>16) {
@@ -153,7 +179,7 @@ func (t *keyTable) find(name []byte, hash uint64, fold bool) int {
 			return field
 		}
 		// Names of one hash were inserted in order, so they are met in order.
-		if fold && found == unknownField && bytes.EqualFold(name, t.names[field]) {
+		if found == unknownField && t.folds(field, fold) && bytes.EqualFold(name, t.names[field]) {
 			found = field
 		}
 	}

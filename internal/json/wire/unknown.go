@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"fmt"
+
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
 	"github.com/kiln/kiln/internal/mem"
 )
@@ -24,23 +27,30 @@ func ForbidAliasing(d *Decoder) (restore func()) {
 	return func() { d.setZeroCopy(before) }
 }
 
-// Has reports whether a key would be read as that of a field, under the same options.
-func Has(e *Encoder, keys *Keys, name string) bool {
+// AdmitUnknown reports whether an unknown member may be written, in the object that is open at i.
+// One whose key would be read as that of a field, under the same options, is an error.
+func AdmitUnknown(e *Encoder, i int, keys *Keys, name string) bool {
 	e.text = append(e.text[:0], name...)
-	return keys.table().find(e.text, hashFolded(e.text), !e.options.CaseSensitive) != unknownField
+	field := keys.table().find(e.text, hashFolded(e.text), foldingFor(e.options.CaseSensitive))
+	if field == unknownField {
+		return true
+	}
+	err := fmt.Errorf("json: the unknown member %q would be read as the field %q; set the field, and delete the entry", name, keys.Names[field])
+	Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
+	return false
 }
 
 // MoreMembers gathers members for an object that is already open.
 func MoreMembers(e *Encoder) Members { return Members{e, len(e.members), len(e.names)} }
 
-// EncodeUnknown adds a map's entries to the open object, except for those with a field's key.
+// EncodeUnknown adds a map's entries to the open object.
 func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
 	if len(v) == 0 {
 		return i
 	}
 	members := MoreMembers(e)
-	return encodeEntries(members, i, v, slot, elem, func(m Members, _ int, key K) bool {
-		if Has(m.e, keys, string(key)) {
+	return encodeEntries(members, i, v, slot, elem, func(m Members, i int, key K) bool {
+		if !AdmitUnknown(m.e, i, keys, string(key)) {
 			return false
 		}
 		m.AddString(string(key))

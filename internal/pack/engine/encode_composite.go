@@ -10,7 +10,11 @@ import (
 )
 
 func keysOf(n *schema.Node) *wire.Keys {
-	return &wire.Keys{Names: n.Keys(), Integers: n.IntegerKeys(), ToArray: n.ToArray, NeverArray: n.NeverArray, KeepUnknown: n.Unknown != nil}
+	s := n.Packed()
+	return &wire.Keys{
+		Names: n.Keys(), Integers: n.IntegerKeys(), ToArray: n.ToArray, NeverArray: n.NeverArray, KeepUnknown: n.Unknown != nil,
+		Aliases: s.Aliases, Shared: s.Shared, Unlisted: s.Unlisted, Unwritable: s.Unwritable, Foreign: n.ForeignKeys(),
+	}
 }
 
 type structEncoder struct {
@@ -19,7 +23,6 @@ type structEncoder struct {
 	fields   []core.FieldEncoder[wire.Encoder, wire.Key]
 	optional []int // the fields that may be left out
 	unknown  *mapEncoder
-	taken    *wire.Keys // which unknown members must not have
 }
 
 func newStructEncoder(c *compiler, n *schema.Node) *structEncoder {
@@ -31,10 +34,7 @@ func newStructEncoder(c *compiler, n *schema.Node) *structEncoder {
 		}
 	}
 	if n.Unknown != nil {
-		s.unknown, s.taken = newMapEncoder(c, n.Unknown.Node), s.keys
-		if n.Reserved != "" {
-			s.taken = &wire.Keys{Names: core.TakenKeys(n)}
-		}
+		s.unknown = newMapEncoder(c, n.Unknown.Node)
 	}
 	return s
 }
@@ -63,7 +63,7 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 	var more int
 	if s.unknown != nil {
 		unknown = core.FieldOf(v, s.node.Unknown.Embedded(), s.node.Unknown.Declared().Index)
-		more = s.unknown.countExcept(e, s.taken, unknown)
+		more = s.countUnknown(unknown)
 	}
 	i, names := e.BeginStruct(i, k, s.keys, present, more)
 	if names == nil {
@@ -84,9 +84,20 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 		}
 	}
 	if more > 0 {
-		i = s.unknown.entries(e, i, unknown, s.taken, more)
+		i = s.unknown.entries(e, i, unknown, s, more)
 	}
 	return e.End(i)
+}
+
+// countUnknown returns how many entries of the map of unknown members are written.
+func (s *structEncoder) countUnknown(m reflect.Value) int {
+	if !m.IsValid() {
+		return 0
+	}
+	if key := s.node.Reserved; key != "" && m.MapIndex(reflect.ValueOf(key).Convert(m.Type().Key())).IsValid() {
+		return m.Len() - 1
+	}
+	return m.Len()
 }
 
 func elementsEncoder(elem *encodeFunc) encodeFunc {
@@ -125,19 +136,20 @@ func (m *mapEncoder) encode(e *wire.Encoder, i int, k *wire.Key, v reflect.Value
 	return e.End(m.entries(e, i, v, nil, promised))
 }
 
-// entries writes a map's entries. For a map of unknown members, except is its struct's keys.
-func (m *mapEncoder) entries(e *wire.Encoder, i int, v reflect.Value, except *wire.Keys, promised int) int {
+// entries writes a map's entries. For a map of unknown members, owner is its struct.
+func (m *mapEncoder) entries(e *wire.Encoder, i int, v reflect.Value, owner *structEncoder, promised int) int {
 	a := &wire.Encoding(e).Arena
 	keySpace, valueSpace := m.keys.Open(a), m.values.Open(a)
 	key, value, written := keySpace.At(a, 0), valueSpace.At(a, 0), 0
 	for entries := v.MapRange(); entries.Next(); {
-		switch key.SetIterKey(entries); {
-		case except == nil:
+		key.SetIterKey(entries)
+		switch {
+		case owner == nil:
 			i = (*m.key)(e, i, &noKey, key)
-		case wire.Has(e, except, key.String()):
+		case owner.node.Reserves(key.String()):
 			continue
 		default:
-			i = e.String(i, &noKey, key.String())
+			i = wire.UnknownName(e, i, owner.keys, key.String())
 		}
 		value.SetIterValue(entries)
 		i = (*m.elem)(e, i, &noKey, value)
@@ -146,20 +158,4 @@ func (m *mapEncoder) entries(e *wire.Encoder, i int, v reflect.Value, except *wi
 	keySpace.Discard(1)
 	valueSpace.Discard(1)
 	return wire.CheckCount(e, i, written, promised)
-}
-
-func (m *mapEncoder) countExcept(e *wire.Encoder, except *wire.Keys, v reflect.Value) (count int) {
-	if !v.IsValid() || v.Len() == 0 {
-		return 0
-	}
-	a := &wire.Encoding(e).Arena
-	space := m.keys.Open(a)
-	key := space.At(a, 0)
-	for entries := v.MapRange(); entries.Next(); {
-		if key.SetIterKey(entries); !wire.Has(e, except, key.String()) {
-			count++
-		}
-	}
-	space.Discard(1)
-	return count
 }

@@ -64,6 +64,7 @@ const (
 	TooDeep
 	TooLong
 	TrailingData
+	TooManySymbols // more than maxDefinitions in one value
 )
 
 // Float returns the value of a Float.
@@ -173,48 +174,4 @@ func (h *Head) setFloat(raw uint64, width uint8) {
 	case 4:
 		h.Value = math.Float64bits(float64(math.Float32frombits(uint32(raw))))
 	}
-}
-
-// The CBOR tags that Kiln knows.
-const (
-	TagTimeText       = 0
-	TagTimeNumber     = 1
-	TagBignum         = 2
-	TagNegativeBignum = 3
-	TagExtendedTime   = 1001 // RFC 9581
-	TagSelfDescribed  = 55799
-)
-
-// checkTagContent refuses what RFC 8949, section 3.4, does not allow in a time or a bignum.
-func (f *Format) checkTagContent(b []byte, i int, tag uint64) Flaw {
-	if tag > TagNegativeBignum {
-		return NoFlaw
-	}
-	if i >= len(b) {
-		return CutOff
-	}
-	const bytesMajor, textMajor = 2, 3
-	major := b[i] >> 5
-	fits := major == bytesMajor
-	switch tag {
-	case TagTimeText:
-		fits = major == textMajor
-	case TagTimeNumber:
-		fits = major < bytesMajor || f.Leads[b[i]].Class == FloatLead
-	}
-	if !fits {
-		return BadTagContent
-	}
-	return NoFlaw
-}
-
-// TagRange returns the least and the greatest tag of an extension.
-func (f *Format) TagRange() (least, most int64) {
-	switch f.ID {
-	case CBORID:
-		return 0, math.MaxInt64
-	case MessagePackID:
-		return math.MinInt8, math.MaxInt8
-	}
-	return 0, math.MaxUint8
 }

@@ -32,9 +32,6 @@ const (
 	definitionSize = 128
 )
 
-// TooManySymbols is the flaw of a value that passes maxDefinitions.
-const TooManySymbols Flaw = math.MaxUint8
-
 func comparePosition(d definition, at int) int { return d.at - at }
 
 // Text returns the text of the symbol at b[at], whose head is h, and its end.

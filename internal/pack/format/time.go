@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 	"time"
 
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/style"
 )
 
 // The extensions of MessagePack that are times.
@@ -205,10 +206,9 @@ func (f *Format) UsualTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	return t, end, err == nil
 }
 
-// TimeOfPayload reads the payload of a Time, of a MessagePack extension that is
-// a time, or of the string or bytes that older programs wrote one as.
+// TimeOfPayload reads the payload of a Time or of a MessagePack extension that is a time,
+// a string in RFC 3339, or what MarshalBinary gives.
 func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
-	const binarySize = 15 // of MarshalBinary, or one more
 	switch big := binary.BigEndian; {
 	case h.Kind == Time && f.ID == BincID:
 		return bincTime(p)
@@ -216,40 +216,43 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 		if len(p) == 12 {
 			return unixTime(int64(big.Uint64(p)), uint64(big.Uint32(p[8:])))
 		}
-	case h.Kind != Ext && (len(p) == binarySize || len(p) == binarySize+1):
+	case h.Kind == Ext:
+		if f.HasTimestampSize(p) {
+			return timestamp(p)
+		}
+	case isBinaryTime(p):
 		if err = t.UnmarshalBinary(p); err == nil && big.Uint32(p[9:]) >= 1e9 {
 			err = errTimeRange
 		}
 		return withoutLocal(t), err
-	case h.Kind == String && len(p) >= len(time.DateTime):
+	case h.Kind == String && len(p) >= len(time.DateTime) && len(p) <= style.MaxText:
 		err = t.UnmarshalText(p)
 		return withoutLocal(t), err
-	case f.ID != MessagePackID:
-	case h.Kind == String && isText(p):
-		return t, fmt.Errorf("the text %q is no time in RFC 3339", p)
-	case len(p) == 4:
-		return unixTime(int64(big.Uint32(p)), 0)
-	case len(p) == 8:
-		return unixTime(int64(big.Uint64(p)&(1<<34-1)), big.Uint64(p)>>34)
-	case len(p) == 12:
-		return unixTime(int64(big.Uint64(p[4:])), uint64(big.Uint32(p)))
+	case f.HasTimestampSize(p):
+		return t, fmt.Errorf("%q is no time in RFC 3339; if go-codec wrote it without WriteExt, read it with compat/codec", p)
+	case h.Kind == String:
+		return t, fmt.Errorf("%s is no time in RFC 3339", excerpt.Quote(p))
 	}
 	return t, fmt.Errorf("no time is written as %v of length %d", h.Kind, len(p))
 }
 
-// isText tells text from the timestamp that go-codec puts in a string, as far as
-// that can be done without refusing any time from 2002 to 2106, but for two seconds.
-func isText(p []byte) bool {
-	only := func(low, high byte) bool {
-		return !slices.ContainsFunc(p, func(c byte) bool { return c < low || c > high })
+// isBinaryTime reports whether p has the length and the version that MarshalBinary gives. No text starts so.
+func isBinaryTime(p []byte) bool { return len(p) == 15 && p[0] == 1 || len(p) == 16 && p[0] == 2 }
+
+// HasTimestampSize reports whether p could be the payload of MessagePack's timestamp.
+func (f *Format) HasTimestampSize(p []byte) bool {
+	return f.ID == MessagePackID && (len(p) == 4 || len(p) == 8 || len(p) == 12)
+}
+
+func timestamp(p []byte) (time.Time, error) {
+	big := binary.BigEndian
+	switch len(p) {
+	case 4:
+		return unixTime(int64(big.Uint32(p)), 0)
+	case 8:
+		return unixTime(int64(big.Uint64(p)&(1<<34-1)), big.Uint64(p)>>34)
 	}
-	switch {
-	case only(' ', ':'): // digits, and what stands between those of a date
-		return true
-	case len(p) == 4:
-		return string(p) == "none" || string(p) == "null"
-	}
-	return only(' ', '~') && (len(p) != 8 || p[3]&3 != 0)
+	return unixTime(int64(big.Uint64(p[4:])), uint64(big.Uint32(p)))
 }
 
 // withoutLocal keeps a result from depending on the machine's zone, which package time uses if its offset matches.

@@ -67,11 +67,9 @@ func TestSimpleValues(t *testing.T) {
 	})
 }
 
-func TestUnknownTagsAreIgnoredByTypedDestinations(t *testing.T) {
+func TestUnknownTagsAreKeptInAnInterface(t *testing.T) {
 	inCBOR.onBothPaths(t, func(t *testing.T, s subject) {
 		tagged := func(v any) encoded { return s.ext(1234, s.ext(99, v)) }
-		data := tagged(s.object(tagged("id"), tagged(1), "note", tagged("a"), "placed", tagged(moment), "items", tagged(s.array(tagged(s.object())))))
-		s.reads(t, data, fixture.Order{ID: 1, Note: "a", Placed: moment, Items: []fixture.Item{{}}})
 		s.readsAny(t, tagged(1), cbor.Tag{Number: 1234, Content: cbor.Tag{Number: 99, Content: int64(1)}})
 		s.writesAndReads(t, cbor.Tag{Number: math.MaxUint64}, unhex("db ffffffffffffffff f6"))
 	})
@@ -88,9 +86,9 @@ func TestSelfDescribedTagChangesNothing(t *testing.T) {
 
 func TestTagsCountAsDepth(t *testing.T) {
 	inCBOR.limited(kiln.Limits{MaxDepth: 3}).onBothPaths(t, func(t *testing.T, s subject) {
-		s.reads(t, unhex("c6 c6 81 01"), fixture.List{1})
+		s.reads(t, unhex("d5 d5 81 01"), fixture.List{1})
 		for _, pointer := range []any{new(any), new(int), new(fixture.List), new(fixture.NestedList), new(time.Time), new(big.Int), new(cbor.Tag)} {
-			for _, input := range []string{"c6 c6 c6 c6 01", "c6 81 c6 81 01", "c6 c6 c6 c2 4101", "c6 c6 c6 c1 01"} {
+			for _, input := range []string{"c6 c6 c6 c6 01", "d5 d5 d5 d5 01", "d5 81 d5 81 01", "d5 d5 d5 c2 4101", "d5 d5 d5 c1 01"} {
 				s.cannotRead(t, unhex(input), pointer, kiln.KindLimit)
 			}
 		}

@@ -53,12 +53,8 @@ func TestOtherFormsOfTime(t *testing.T) {
 		want time.Time
 	}{
 		{inMessagePack, "c70c05 000000006553f100 00000007", moment.Add(7)}, // msgp
-		{inMessagePack, "a4 6553f100", moment},                             // go-codec without WriteExt
-		{inMessagePack, "a8 00000004 6553f100", moment.Add(1)},
-		{inMessagePack, "ac 00000001 ffffffffffffffff", time.Unix(-1, 1)},
-		{inMessagePack, "af 01 0000000edce5e800 00000000 ffff", moment}, // go-codec with TimeNotBuiltin
+		{inMessagePack, "af 01 0000000edce5e800 00000000 ffff", moment},    // go-codec with TimeNotBuiltin
 		{inCBOR, "c1 1a6553f100", moment},
-		{inCBOR, "1a6553f100", moment},
 		{inCBOR, "c1 20", time.Unix(-1, 0)},
 		{inCBOR, "c1 f9be00", time.Unix(-2, 5e8)},
 		{inCBOR, "d903e9 a1 01 1a6553f100", moment},
@@ -92,12 +88,13 @@ func TestImpossibleTimes(t *testing.T) {
 }
 
 func TestTextIsNoTimestamp(t *testing.T) {
-	forFormats(t, func(t *testing.T, s subject) {
-		for _, text := range []string{"20240309", "3/9/2024", "2024", "none", "null", "tomorrow", "Mar 09, 2024"} {
-			s.cannotRead(t, s.marshal(t, text), new(time.Time), kiln.KindTypeMismatch)
+	everywhere(t, func(t *testing.T, s subject) {
+		for _, text := range []string{"NULL", "not sure", "eSab", "20240309", "3/9/2024", "2024", "none", "Mar 09, 2024", "fifteen letters", "été"} {
+			s.cannotRead(t, s.object("T", text), new(packed.Stamp), kiln.KindTypeMismatch)
+			s.cannotRead(t, s.object("T", []byte(text)), new(packed.Stamp), kiln.KindTypeMismatch)
 		}
 	})
-	inMessagePack.reads(t, inMessagePack.marshal(t, "eSab"), time.Unix(0x65536162, 0)) // a stamp that happens to be printable
+	wantMessage(t, inMessagePack.cannotRead(t, unhex("a4 6553f100"), new(time.Time), kiln.KindTypeMismatch), "compat/codec")
 }
 
 func TestTimeKeepsItsInstant(t *testing.T) {

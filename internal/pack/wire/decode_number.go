@@ -100,9 +100,10 @@ func (d *Decoder) integer(i int) format.Head {
 		h.Kind, h.Value = format.Uint, uint64(f)
 	case h.Kind == format.Float && f == math.Trunc(f) && f < 0 && f >= math.MinInt64:
 		h.Kind, h.Value = format.Negative, uint64(^int64(f))
-	case h.Kind == format.Tag:
+	case h.IsBignum():
 		n, end := d.bignum(&h)
-		if h.Next = end; n.IsUint64() {
+		h.Next = end
+		if n.IsUint64() {
 			h.Kind, h.Value = format.Uint, n.Uint64()
 		} else if n.Not(n).IsUint64() {
 			h.Kind, h.Value = format.Negative, n.Uint64()
@@ -113,6 +114,10 @@ func (d *Decoder) integer(i int) format.Head {
 
 func (d *Decoder) bignum(h *format.Head) (n *big.Int, end int) {
 	digits, _ := d.text(h.Next, true)
+	const header = 64 // the big.Int, and its spare words
+	if !d.call.Allow(h.Next, header+len(digits.bytes())) {
+		return new(big.Int), d.call.End
+	}
 	return format.Bignum(h.Value, digits.bytes()), digits.end
 }
 
@@ -172,7 +177,7 @@ func (d *Decoder) anyFloat(i int, p *float64) int {
 		*p = float64(h.Value)
 	case h.Kind == format.Negative:
 		*p, _ = negative(h.Value).Float64()
-	case h.Kind == format.Tag:
+	case h.IsBignum():
 		n, end := d.bignum(&h)
 		if f, _ := n.Float64(); !math.IsInf(f, 0) {
 			*p = f

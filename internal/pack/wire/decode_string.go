@@ -214,6 +214,8 @@ func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
 		ok = true
 	case h.Kind != format.String && (!t.isBytes || !bytesWanted && d.format.ChecksText):
 		return text{end: d.Mismatch(i)}, false
+	case at > i && bytesWanted && d.refusesBase64(i, at):
+		return text{end: d.skip(i)}, false
 	case h.Open:
 		// The chunks are joined in working space, which their length with their heads bounds.
 		size := d.skip(at) - at

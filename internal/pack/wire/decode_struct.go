@@ -2,9 +2,7 @@ package wire
 
 import (
 	"fmt"
-	"strconv"
 
-	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/keyset"
 	"github.com/kiln/kiln/internal/mem"
@@ -42,7 +40,8 @@ func (d *Decoder) BeginStruct(i int, keys *Keys) (next, field int, left Left, ex
 	switch {
 	case count >= 1<<16:
 	case lead.Class == format.MapLead:
-		if d.call.Depth--; count == 0 {
+		d.call.Depth--
+		if count == 0 {
 			return next, NoField, 0, t.expected
 		}
 		if p := &t.expected[0]; p.MatchesHead(d.words, next) && (p.Size <= 16 || p.MatchesTail(d.words, next)) {
@@ -50,20 +49,24 @@ func (d *Decoder) BeginStruct(i int, keys *Keys) (next, field int, left Left, ex
 		}
 		next, field, left = d.Field(next, keys, NoField, Left(2*count))
 		return next, field, left, keys.tables[d.id%format.Count].Load().expected
-	case lead.Class == format.ArrayLead && count > 0 && t.fields() > 0:
+	case lead.Class == format.ArrayLead && count > 0 && int(count) == t.fields():
 		d.call.Depth--
 		return next, 0, Left(2*count).Next() | inArray, t.anything
 	}
 	return d.beginStructSlowly(i, keys)
 }
 
-func (d *Decoder) beginStructSlowly(i int, keys *Keys) (next, field int, left Left, expected []keyset.Pattern) {
+func (d *Decoder) beginStructSlowly(start int, keys *Keys) (next, field int, left Left, expected []keyset.Pattern) {
 	t := keys.table(d.format)
 	kind, expected := format.Map, t.expected
-	if h, _ := d.head(i); h.Kind == format.Array {
+	if h, _ := d.head(start); h.Kind == format.Array {
 		kind, expected, left = format.Array, t.anything, inArray
 	}
-	i, count := Open(d, i, kind)
+	i, count := Open(d, start, kind)
+	if count >= Indefinite && kind == format.Array && !d.fitsStruct(start, i, count, keys) {
+		d.call.Depth++
+		i, count = d.skipRemembering(start), WasOther
+	}
 	if count < Indefinite {
 		d.call.Depth--
 		return i, NoField, 0, expected
@@ -121,7 +124,7 @@ func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int
 		}
 		// A key in its shortest form has no other by which it could still name a field.
 		plain := lead.Class == format.StringLead && int(d.format.Strings[uint8(n)]>>24) == start-i && (!d.checksText || format.IsShortASCII(b, start, n))
-		if !plain || !t.allText || t.keepUnknown || d.call.Options.DisallowUnknownFields {
+		if !plain || !t.allText || t.keepUnknown || t.mayBeOther(mem.Load8(b, start)) || d.call.Options.DisallowUnknownFields {
 			break
 		}
 		i, left = d.skip(start+n), left.Next()
@@ -134,101 +137,6 @@ func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int
 	}
 	return next, field, left.withCount(count)
 }
-
-func (d *Decoder) findField(i int, t *keyTable, left *int) (next, field int) {
-	for more := true; ; i = d.skip(i) {
-		if i, more = d.advance(i, left); !more {
-			*left = 0
-			return i, NoField
-		}
-		key := i
-		if field, i = d.lookUp(key, t); field != unknownField {
-			return i, field
-		}
-		switch {
-		case d.call.Stopped || key == d.call.Discriminator:
-		case t.keepUnknown:
-			return key, t.fields()
-		case d.call.Options.DisallowUnknownFields:
-			d.call.NoteUnknown(key, i, []byte(d.format.KeyText(d.buf, key, d.symbols)))
-		}
-	}
-}
-
-// lookUp returns the field for the key at i, and the key's end. A key that is
-// not in its shortest form is first put in that. So is an integer that names a
-// field whose key is a string, since keyasint may have been added or removed.
-func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
-	b, f := d.buf, d.format
-	if i+2 <= len(b) {
-		lead := &f.Leads[mem.Load8(b, i)]
-		n, start := int(lead.Value), i+1
-		if lead.Width != 0 {
-			n, start = int(mem.Load8(b, i+1)), i+2
-		}
-		if end = start + n; lead.Class == format.StringLead && lead.Width <= 1 && end <= len(b) && int(f.Strings[n]>>24) == start-i {
-			if field = t.find(b[i:end]); field != unknownField || t.allText && f.ValidText(b[start:end]) {
-				return field, end
-			}
-		} else if lead.Class == format.SymbolLead && lead.Width == 1 && lead.Value == 0 {
-			if name, ok := d.symbols.Latest(byte(n), i); ok && len(name) <= longestFreeSymbol {
-				if field, ok = t.byName[name]; ok {
-					return field, start
-				}
-			}
-		}
-	}
-	h, at := d.head(i)
-	if h.Kind == format.String || h.Kind == format.Bytes || h.Kind == format.Symbol {
-		return d.lookUpText(at, t)
-	}
-	n, isInteger := h.Int64()
-	if end = d.skip(i); !isInteger || d.call.Stopped {
-		return unknownField, end
-	}
-	d.scratch = f.AppendInt(d.scratch[:0], n)
-	if field = t.find(d.scratch); field != unknownField {
-		return field, end
-	}
-	d.scratch = strconv.AppendInt(d.scratch[:0], n, 10)
-	if field, ok := t.byName[string(d.scratch)]; ok {
-		return field, end
-	}
-	return unknownField, end
-}
-
-func (d *Decoder) lookUpText(i int, t *keyTable) (field, end int) {
-	key, ok := d.text(i, true)
-	if ok && key.symbol != "" {
-		field, ok = t.byName[key.symbol]
-	} else if ok {
-		field, ok = t.byName[string(key.data)]
-	}
-	if !ok {
-		return unknownField, key.end
-	}
-	return field, key.end
-}
-
-// nextPosition is findField for a struct that is written as an array.
-func (d *Decoder) nextPosition(i int, t *keyTable, last int, left *int) (next, field int) {
-	for more := true; ; i = d.skip(i) {
-		if i, more = d.advance(i, left); !more {
-			*left = 0
-			return i, NoField
-		}
-		if last++; last < t.fields() {
-			return i, last
-		}
-		if d.call.Options.DisallowUnknownFields && last == t.fields() {
-			err := fmt.Errorf("an array has more elements than the %d fields of its struct", last)
-			d.call.Note(call.Fault{Kind: kiln.KindUnknownField, At: i, Value: i, Err: err})
-		}
-	}
-}
-
-// IsGap reports whether the value at i only keeps a field's place in an array.
-func (d *Decoder) IsGap(i int, left Left) bool { return left&inArray != 0 && d.IsNull(i) }
 
 // WasStruct reports whether the value at start, which Field has finished, was a map or an array.
 func (d *Decoder) WasStruct(start int) bool {
@@ -251,8 +159,10 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem Reader[
 		return i
 	}
 	value := new(V)
-	if i = elem(d, i, value); !d.call.Stopped {
-		(*p)[K(key)] = *value
+	i = elem(d, i, value)
+	if !d.call.Stopped {
+		typedKey := K(key)
+		call.Store(*p, &typedKey, value)
 	}
 	return i
 }
@@ -261,10 +171,11 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem Reader[
 func UnknownKey(d *Decoder, i, size int) (key string, next int, ok bool) {
 	if h, _ := d.head(i); h.Kind != format.String && h.Kind != format.Symbol && (h.Kind != format.Bytes || d.checksText) {
 		value := d.skip(i)
-		d.call.Refuse(i, fmt.Errorf("cannot keep an unknown member whose key is %v", h.Kind))
+		d.refuseFor(i, func() error { return fmt.Errorf("cannot keep an unknown member whose key is %v", h.Kind) })
 		return "", d.skip(value), false
 	}
-	if i = d.String(i, &key); !d.call.Charge(size) {
+	i = d.String(i, &key)
+	if !d.call.Charge(call.GrowingEntryCost(size)) {
 		return "", d.call.OutOfMemory(i), false
 	}
 	return key, i, true

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"reflect"
-	"strconv"
 	"sync"
 
 	"github.com/kiln/kiln"
@@ -22,6 +21,8 @@ type DecodeOptions struct {
 type OwnDecodeOptions struct {
 	Engine     DecodeEngine
 	Extensions []kiln.Extension
+	// ToArray lets an array of any length fill a struct.
+	ToArray bool
 	// Codec is nil except in go-codec's dialect.
 	Codec *CodecReader
 }
@@ -185,47 +186,6 @@ func (d *Decoder) IsNull(i int) bool {
 
 // SkipNull returns the end of the value at i, if that is null.
 func SkipNull(d *Decoder, i int) (end int, ok bool) { return i + 1, d.IsNull(i) }
-
-// head reads the head of the value at i, behind any tags that say nothing about
-// its kind, and returns where that is. After a flaw its Kind is Invalid.
-func (d *Decoder) head(i int) (h format.Head, at int) {
-	for tags := 1; ; tags++ {
-		h, flaw := d.format.Head(d.buf, i)
-		if flaw != format.NoFlaw || h.Kind == format.End || h.Kind == format.Tag && tags > d.call.Depth {
-			return format.Head{Next: d.call.Malformed()}, d.call.End
-		}
-		if h.Kind != format.Tag || h.Value == format.TagBignum || h.Value == format.TagNegativeBignum {
-			return h, i
-		}
-		i = h.Next
-	}
-}
-
-// Mismatch skips a value that its destination cannot hold. Null is no error.
-func (d *Decoder) Mismatch(i int) int {
-	if d.IsNull(i) {
-		return i + 1
-	}
-	h, at := d.head(i)
-	end := d.skip(i)
-	if d.IsNull(at) || d.call.Stopped {
-		return end
-	}
-	found := h.Kind.String()
-	switch {
-	case d.call.Fault != nil: // only the first one is worded
-	case h.Kind == format.Uint, h.Kind == format.Float:
-		found = "the number " + d.format.KeyText(d.buf, at, nil)
-	case h.Kind == format.Negative:
-		found = "the number " + negative(h.Value).String()
-	case h.Kind == format.Tag:
-		found = "a bignum"
-	case h.Kind == format.Ext:
-		found = "extension " + strconv.Itoa(h.Tag)
-	}
-	d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: found})
-	return end
-}
 
 // Reflect hands a value to the reflection engine. pointer is its address.
 func (d *Decoder) Reflect(i int, pointer any) int {

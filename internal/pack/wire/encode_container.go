@@ -123,23 +123,16 @@ func encodeEntries[K comparable, V any](e *Encoder, i int, m map[K]V, promised i
 	return e.End(CheckCount(e, i, written, promised))
 }
 
-// Has reports whether a string is the key of a field.
-func Has(e *Encoder, keys *Keys, name string) bool {
+// UnknownName writes the key of an unknown member. One that a field has is an error, since the two values could not both be read back.
+func UnknownName(e *Encoder, i int, keys *Keys, name string) int {
 	e.scratch[0] = format.AppendText(e.format, e.scratch[0][:0], format.StringLead, name)
-	return keys.table(e.format).find(e.scratch[0]) != unknownField
-}
-
-// CountUnknown returns how many entries EncodeUnknown will write.
-func CountUnknown[K ~string, V any](e *Encoder, keys *Keys, m map[K]V) (count int) {
-	for key := range m {
-		if !Has(e, keys, string(key)) {
-			count++
-		}
+	if keys.table(e.format).find(e.scratch[0]) != unknownField {
+		return e.refuse(i, &noKey, nil, "the unknown member %q has the key of a field; set the field, and delete the entry", name)
 	}
-	return count
+	return e.String(i, &noKey, name)
 }
 
-// EncodeUnknown adds a map's entries to the open struct, except for those with a field's key.
+// EncodeUnknown adds a map's entries to the open struct.
 func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, promised int, slot *arena.Slot, elem Writer[V]) int {
 	if promised == 0 {
 		return i
@@ -147,10 +140,8 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, p
 	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
 	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0
 	for variables.key, variables.value = range m {
-		if name := string(variables.key); !Has(e, keys, name) {
-			i = elem(e, e.String(i, &noKey, name), &noKey, &variables.value)
-			written++
-		}
+		i = elem(e, UnknownName(e, i, keys, string(variables.key)), &noKey, &variables.value)
+		written++
 	}
 	list.Discard(1)
 	return CheckCount(e, i, written, promised)

@@ -46,6 +46,9 @@ func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown
 		}
 		return e.OpenSparse(i, len(fields)-1-countAbsent(present)), fields
 	}
+	if keys.Unwritable != "" { // such a struct never gets a layout, so every call comes here
+		return e.refuse(i, k, nil, "%s", keys.Unwritable), nil
+	}
 	t, shared := keys.writingTable(e.format)
 	isVariant := i == e.variant
 	e.layout = e.usualLayout()

@@ -22,6 +22,13 @@ type Keys struct {
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
 
+	// Aliases, Shared, Unlisted and Unwritable are those of a schema.PackedStruct.
+	Aliases              map[string]int
+	Shared               []string
+	Unlisted, Unwritable string
+	// Foreign are the keys under which other libraries write the struct's fields in MessagePack.
+	Foreign []string
+
 	tables [format.Count]atomic.Pointer[keyTable]
 	// layouts has what Ready returns in each format, without and with the ToArray option.
 	layouts [layoutCount]atomic.Pointer[[]Key]
@@ -63,6 +70,10 @@ type keyTable struct {
 	byName      map[string]int
 	allText     bool
 	keepUnknown bool
+	// others has the names that are no field's key, but not unknown either. Each gives
+	// a field, sharedKey or foreignKey. initials has a bit for the first byte of each.
+	others   map[string]int
+	initials uint64
 	// varies says that a variant of MessagePack may write some key otherwise.
 	varies bool
 }
@@ -122,8 +133,34 @@ func (keys *Keys) newTable(f *format.Format) *keyTable {
 	t.blanks = append(t.blanks, Key{text: keyset.NewText(f.AppendHead(nil, format.ArrayLead, uint64(count)))})
 	t.expected = append(t.expected, keyset.Nothing)
 	t.anything = append(make([]keyset.Pattern, count, count+1), keyset.Nothing)
+	if f.ID == format.MessagePackID {
+		for _, name := range keys.Foreign {
+			t.addOther(name, foreignKey)
+		}
+	}
+	for _, name := range keys.Shared {
+		t.addOther(name, sharedKey)
+	}
+	for name, field := range keys.Aliases {
+		t.addOther(name, field)
+	}
 	return t
 }
+
+func (t *keyTable) addOther(name string, field int) {
+	if name == "" {
+		return
+	}
+	if t.others == nil {
+		t.others = map[string]int{}
+	}
+	t.others[name] = field
+	t.initials |= 1 << (name[0] & 63)
+}
+
+// mayBeOther reports whether a name with some first byte may be in others. Go names start with
+// a capital and most keys do not, so an unknown key is seldom looked up twice.
+func (t *keyTable) mayBeOther(initial byte) bool { return t.initials&(1<<(initial&63)) != 0 }
 
 func (t *keyTable) fields() int { return len(t.keys) - 1 }
 
@@ -147,8 +184,12 @@ func (t *keyTable) homeOf(encoded []byte) int {
 	return t.home(word[:], 0, copy(word[:], encoded))
 }
 
-// unknownField is what find returns for a key that names no field.
-const unknownField = -1
+// What stands for the field of a key that names none.
+const (
+	unknownField = -1 - iota
+	sharedKey    // see Keys.Shared
+	foreignKey   // see Keys.Foreign
+)
 
 func (t *keyTable) find(encoded []byte) int {
 	for slot := t.homeOf(encoded); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {

@@ -93,6 +93,7 @@ func (s source) Peek(i int) tokens.Kind {
 }
 
 func (s source) Scalar(i int, pointer any, _ bool) int {
+	i = s.d.behindTags(i)
 	defer s.d.call.NameType(i, pointer)
 	switch p := pointer.(type) {
 	case *bool:
@@ -118,7 +119,7 @@ func (s source) Begin(i int, isMap bool) (next, left int, ok bool) {
 	if isMap {
 		kind = format.Map
 	}
-	i, left = Open(s.d, i, kind)
+	i, left = Open(s.d, s.d.behindTags(i), kind)
 	return i, left, left >= Indefinite
 }
 

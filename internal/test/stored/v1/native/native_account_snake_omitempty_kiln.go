@@ -163,4 +163,4 @@ func packDecodeAccount_bda86c(d *packrt.Decoder, i int, v *Account) int {
 	return i
 }
 
-var packKeysAccount_bda86c = packrt.Keys{Names: []string{"http_server_id", "zero", "j"}}
+var packKeysAccount_bda86c = packrt.Keys{Names: []string{"http_server_id", "zero", "j"}, Foreign: []string{"HTTPServerID", "Name", "Zero"}}

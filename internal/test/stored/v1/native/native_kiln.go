@@ -29,13 +29,13 @@ var _ = struct {
 var kilnFile_b8b320 = rt.File{
 	Path: "github.com/kiln/kiln/internal/test/stored/v1/native/native_kiln.go",
 	Outlines: []uint32{
-		0x0434ca16, 0x17a3a125, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x26637568, 0x28df22ef, 0x2a36c6ca,
-		0x2be10862, 0x2d20d369, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8, 0x3d81af89,
-		0x3d93feaf, 0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x519c8d35, 0x52a6650e, 0x5564a07e, 0x56faacc7,
-		0x585e4f61, 0x59ac5ca3, 0x5a102594, 0x643addc8, 0x67cf34a8, 0x73e3d6e3, 0x7599505c, 0x7c3879d9,
-		0x7ef29533, 0x8184a34b, 0x855341d2, 0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a,
-		0x9d836c2d, 0x9fb5f053, 0xa52552cb, 0xa53dfb67, 0xafa6eccb, 0xb4cc331f, 0xb8dfd44b, 0xbd490622,
-		0xbd87c60d, 0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xddae5d3d,
+		0x0434ca16, 0x13cdcd35, 0x17a3a125, 0x1855856e, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x26637568,
+		0x28df22ef, 0x2a36c6ca, 0x2be10862, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8,
+		0x410f6303, 0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x519c8d35, 0x52a6650e, 0x5564a07e, 0x56faacc7,
+		0x585e4f61, 0x59ac5ca3, 0x5a102594, 0x643addc8, 0x67cf34a8, 0x697eec3d, 0x7599505c, 0x7c3879d9,
+		0x7ef29533, 0x855341d2, 0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a, 0x9d836c2d,
+		0x9fb5f053, 0xa52552cb, 0xa53dfb67, 0xafa6eccb, 0xb4cc331f, 0xb8dfd44b, 0xbd490622, 0xbd87c60d,
+		0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xd8e02cca, 0xddae5d3d,
 		0xdedf9b68, 0xe2063a67, 0xe60aef37, 0xe68e65bd, 0xf11108e0, 0xf2b44272,
 	},
 	Unchecked: []string{
@@ -151,7 +151,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.MessagePack,
-		Fingerprint: 0x112a811768d92a49,
+		Fingerprint: 0xda2251cd986beeb0,
 		Encode:      packEncodeRenamed_b8b320,
 		Decode:      packDecodeRenamed_b8b320,
 		AppendSmall: packAppendSmallRenamed_b8b320,
@@ -159,7 +159,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Values]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0xeb43a5f067dfbfaf,
+		Fingerprint: 0xe8b74c59ba7dec02,
 		Encode:      packEncodeValues_b8b320,
 		Decode:      packDecodeValues_b8b320,
 	})
@@ -177,7 +177,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.CBOR,
-		Fingerprint: 0x758de3c8e1007144,
+		Fingerprint: 0x0de889458093254b,
 		Encode:      packEncodeRenamed2_b8b320,
 		Decode:      packDecodeRenamed2_b8b320,
 		AppendSmall: packAppendSmallRenamed2_b8b320,
@@ -185,7 +185,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.Binc,
-		Fingerprint: 0xc1c87f7b07394d84,
+		Fingerprint: 0xed9b94da228f8f2d,
 		Encode:      packEncodeRenamed3_b8b320,
 		Decode:      packDecodeRenamed3_b8b320,
 		AppendSmall: packAppendSmallRenamed3_b8b320,
@@ -193,7 +193,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Renamed]{
 		Formats:     packrt.Simple,
-		Fingerprint: 0xdf8e7e93e1d5c5ab,
+		Fingerprint: 0x6f98186a07384926,
 		Encode:      packEncodeRenamed4_b8b320,
 		Decode:      packDecodeRenamed4_b8b320,
 		AppendSmall: packAppendSmallRenamed4_b8b320,
@@ -2888,7 +2888,7 @@ func packEncodeTagged_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Tagged)
 		present[2] = true
 	}
 	unknown := 0
-	unknown = packrt.CountUnknown(e, &packKeysTagged_b8b320, v.Rest)
+	unknown = len(v.Rest)
 	i, keys := e.BeginStruct(i, k, &packKeysTagged_b8b320, present[:], unknown)
 	if len(keys) < 25 {
 		return i
@@ -3154,7 +3154,11 @@ var packKeysTagged_b8b320 = packrt.Keys{Names: []string{
 	"http_server_id", "retries", "name", "interned", "viewed", "absent", "null", "present", "unix",
 	"milli", "micro", "nano", "date", "layout", "wait", "base64", "base64_url", "base64_raw",
 	"base64_url_raw", "base32", "hex", "ascii85", "plain", "tuple", "numbered",
-}, KeepUnknown: true}
+}, KeepUnknown: true, Foreign: []string{
+	"Absent", "Ascii85", "Base32", "Base64", "Base64Raw", "Base64URL", "Base64URLRaw", "Date",
+	"HTTPServerID", "Hex", "Interned", "Layout", "Micro", "Milli", "Name", "Nano", "Null", "Numbered",
+	"Plain", "Present", "Retries", "Tuple", "Unix", "Viewed", "Wait",
+}}
 
 func packEncodeTuple_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Tuple) int {
 	if e.HasExtensions() {
@@ -3299,7 +3303,7 @@ func packDecodeAny_b8b320(d *packrt.Decoder, i int, v *any) int {
 
 var packKeysTuple_b8b320 = packrt.Keys{Names: []string{"A", "B"}, ToArray: true}
 
-var packKeysNumbered_b8b320 = packrt.Keys{Names: []string{"1", "-1", "2"}, Integers: []bool{true, true, true}}
+var packKeysNumbered_b8b320 = packrt.Keys{Names: []string{"1", "-1", "2"}, Integers: []bool{true, true, true}, Foreign: []string{"Curve", "Kind", "Zero"}}
 
 func packDecodeByte_b8b320(d *packrt.Decoder, i int, v *byte) int {
 	return packrt.DecodeUnsigned(d, i, v)
@@ -3985,6 +3989,9 @@ var packKeysValues_b8b320 = packrt.Keys{Names: []string{
 	"Bytes", "Octets", "Digest", "ByName", "ByNumber", "ByAddress", "Any", "Shapes", "Promoted",
 	"Unsettable", "Time", "TimeAt", "Duration", "Big", "Number", "Raw", "Address", "Pointed", "Span",
 	"Mask", "Signal", "NoSignal", "ZeroSignal", "Channels", "ByPoint",
+}, Unlisted: "Skipped", Foreign: []string{
+	"Embedded", "EscapedBool", "EscapedFloat", "EscapedInt", "EscapedString", "EscapedUint", "Quoted",
+	"hidden",
 }}
 
 func packEncodeBoolArray_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *[2]bool) int {
@@ -4523,7 +4530,7 @@ func packDecodeSparse_b8b320(d *packrt.Decoder, i int, v *Sparse) int {
 	return i
 }
 
-var packKeysSparse_b8b320 = packrt.Keys{Names: []string{"number", "text", "point", "time"}}
+var packKeysSparse_b8b320 = packrt.Keys{Names: []string{"number", "text", "point", "time"}, Foreign: []string{"Number", "Point", "Text", "Time"}}
 
 func packEncodeRenamed2_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renamed) int {
 	if e.HasExtensions() {
@@ -4587,7 +4594,7 @@ func packReadSmallRenamed2_b8b320(data []byte, options *packrt.SmallOptions, poi
 	return d.End(i)
 }
 
-var packKeysRenamed2_b8b320 = packrt.Keys{Names: []string{"7"}, Integers: []bool{true}}
+var packKeysRenamed2_b8b320 = packrt.Keys{Names: []string{"7"}, Integers: []bool{true}, Foreign: []string{"m"}}
 
 func packEncodeRenamed3_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renamed) int {
 	if e.HasExtensions() {
@@ -4651,7 +4658,7 @@ func packReadSmallRenamed3_b8b320(data []byte, options *packrt.SmallOptions, poi
 	return d.End(i)
 }
 
-var packKeysRenamed3_b8b320 = packrt.Keys{Names: []string{"b"}}
+var packKeysRenamed3_b8b320 = packrt.Keys{Names: []string{"b"}, Foreign: []string{"m"}}
 
 func packEncodeRenamed4_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *Renamed) int {
 	if e.HasExtensions() {
@@ -4715,7 +4722,7 @@ func packReadSmallRenamed4_b8b320(data []byte, options *packrt.SmallOptions, poi
 	return d.End(i)
 }
 
-var packKeysRenamed4_b8b320 = packrt.Keys{Names: []string{"c"}}
+var packKeysRenamed4_b8b320 = packrt.Keys{Names: []string{"c"}, Foreign: []string{"m"}}
 
 func csvEncodeRow_b8b320(w *csvrt.Writer, v *Row) {
 	w.Int(int64(v.ID))

@@ -1,0 +1,70 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+)
+
+// This file holds the options of the json tag that count in JSON alone.
+
+// A Casing says whether a field's key matches one that differs in case.
+type Casing uint8
+
+const (
+	CaseByOptions Casing = iota
+	CaseStrict
+	CaseIgnored
+)
+
+// Casings returns the casing of each field. It is nil if no tag gives one.
+func (n *Node) Casings() []Casing {
+	if !slices.ContainsFunc(n.Fields, func(f Field) bool { return f.Casing != CaseByOptions }) {
+		return nil
+	}
+	casings := make([]Casing, len(n.Fields))
+	for i := range casings {
+		casings[i] = n.Fields[i].Casing
+	}
+	return casings
+}
+
+// applyJSONv2Tag adds to t the options that encoding/json has where json/v2 is beneath it.
+func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string) {
+	if !hasJSONv2 || p.format != JSON || p.dialect.Layer.IsForeign() {
+		return nil
+	}
+	_, _, has := p.formatTag(field.Tag)
+	switch strict, ignored := has("case:strict"), has("case:ignore"); {
+	case strict && !ignored:
+		t.casing = CaseStrict
+	case ignored && !strict:
+		t.casing = CaseIgnored
+	}
+	if !has("embed") || t.name != "" || t.unknown || embedsStruct(field) {
+		return nil // a name outranks embed, as it does embedding
+	}
+	target := targetOf(field.Type)
+	_, methods := target.Methods()
+	switch kind := target.Kind(); {
+	case kind == reflect.Map && target.Key().Kind() == reflect.String, target.PkgPath() == "encoding/json/jsontext":
+		// In stored data the field is a member of its own, which could not be told from an unknown one.
+		return []string{`json tag: to keep unknown members with embed, use a map with string keys and tag it kiln:",unknown" too`}
+	case kind != reflect.Struct:
+		return nil
+	case IsOpt(target) || p.choose(methods) != MethodPair{}:
+		return []string{"json tag: embed is for a struct that is written by its fields, not for " + field.Type.String()}
+	}
+	t.embed = true
+	return nil
+}
+
+// quotesOpt reports whether the option string holds for an Opt. That of a string is left as it is:
+// stored data has it so, and one with quotes in it could not be told from one that was quoted twice.
+func (p *Plan) quotesOpt(n *Node) bool {
+	if p.format != JSON || n.Builtin != Opt {
+		return false
+	}
+	held := n.Elem
+	isText := held.Kind == reflect.String && held.Builtin != Number
+	return IsScalar(held.Kind) && !isText && held.Encode == NoMethod && held.Decode == NoMethod
+}

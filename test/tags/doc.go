@@ -1,0 +1,2 @@
+// Package tags tests what the options of tags mean, across formats.
+package tags
