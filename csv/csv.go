@@ -1,13 +1,15 @@
 // Package csv writes and reads tables whose rows are structs.
 //
-// A field's column is named by its csv tag, or else by its json tag or its Go name. It can be
-// a bool, a number, a string, a time, bytes or a text marshaler, or a pointer or a [kiln.Opt] of one.
-// The fields of embedded structs are columns too. An empty cell is the zero value, or nil or absent.
+// A field's column is named by its csv tag, or else by its json tag or its Go name. The field can be a bool,
+// a number, a string, a time, bytes, or a type with MarshalCSV or MarshalText; or a pointer, a [kiln.Opt] or
+// a nullable type of package sql that holds one. An empty cell is the zero value, or nil or absent. The fields
+// of an embedded struct are columns too, and those of a nested one have names such as home.town.
 //
-// Files read as people save them: the encoding, the separator, the header and the spelling of
-// numbers and dates are found from the file itself. What is ambiguous is an error
-// that names the option which settles it. Text that a spreadsheet would run as
-// a formula is written with an apostrophe in front, which reading takes away again.
+// Files read as people save them: the separator, the header and the spelling of numbers and dates are found
+// from the file itself. Text is UTF-8, unless a byte order mark or [Options.Charset] says otherwise. What is
+// ambiguous, missing or no record, such as a row of totals, is an error that names the option which settles it.
+//
+// Text that a spreadsheet would run as a formula is written with an apostrophe in front, which reading takes away again.
 //
 // Every function takes any such struct. Code from "kiln gen -formats csv" makes it faster, and changes nothing else.
 package csv

@@ -84,7 +84,7 @@ func TestJoinedTables(t *testing.T) {
 	odd := rows.Resident{Name: "name", Town: "city"}
 	expectRows(t, csv.Options{AllRowsAreData: true}, first+"name,city\n", ann, odd)
 	expectTable(t, csv.Options{}, first+"\"name\",city\n", ann, odd)
-	expectRows(t, csv.Options{}, first+"Bern,name\nname,12\n", ann, rows.Resident{Name: "Bern", Town: "name"}, rows.Resident{Name: "name", Town: "12"})
+	expectRows(t, csv.Options{}, first+"bern,name\nname,Rome\nname,12\n", ann, rows.Resident{Name: "bern", Town: "name"}, rows.Resident{Name: "name", Town: "Rome"}, rows.Resident{Name: "name", Town: "12"})
 }
 
 func TestTotals(t *testing.T) {
@@ -93,7 +93,7 @@ func TestTotals(t *testing.T) {
 	for _, input := range []string{
 		bill + "Total,5\n", bill + "\nGRAND TOTAL:,5.00", bill + "Subtotal,5\nJam,1\n", bill + "Total,5\nPrinted today,\n", bill + "Total,5\n" + bill,
 		"item,total\n\"Tea\",2\n\"Milk\",3\n\"Total\",5\n", "Item;Total\nTee;1.002,5 €\nMilch;3 €\nSumme;1.005,5 €\n", "Item,Total\nTea,2\nMilk,3\n,5\n",
-		"no,item,total\n1,Tea,2\n2,Milk,3\n,Total,5\n", "item,note,total\nTea,x,2\nTotal,,17\n",
+		"no,item,total\n1,Tea,2\n2,Milk,3\n,Total,5\n", "Item,Total\nTea,2\nAccount Total,2\n", "item,note,total\nTea,x,2\nTotal,,17\n",
 		"item,total\n" + strings.Repeat("Tea,2\n", 20_000) + "Total,40000\n",
 	} {
 		expectRefusal[rows.Line](t, none, input, kiln.KindSyntax, advice)
@@ -107,6 +107,7 @@ func TestTotals(t *testing.T) {
 	expectRows(t, none, bill+"Summer hat,5\n", tea, milk, rows.Line{Item: "Summer hat", Total: 5})
 	expectRows(t, csv.Options{AllRowsAreData: true}, bill+"Total,5\n", tea, milk, total)
 	expectTable(t, none, bill+"\"Total\",5\n", tea, milk, total)
+	expectTable(t, none, "name,town\n\"name\",5\n\"Total\",5\n", rows.Resident{Name: "name", Town: "5"}, rows.Resident{Name: "Total", Town: "5"})
 	expectTable(t, csv.Options{NoHeader: true}, "Total,5\n\"Total\",5\n", total, total)
 }
 

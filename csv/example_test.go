@@ -63,7 +63,7 @@ func ExampleValues() {
 	}
 	// Output:
 	// 1 9.5
-	// csv: column "total": "n/a" is not a number (record 2, line 3, column 3, at total)
+	// csv: column "total": "n/a" is not a number; if it stands for no value, set Options.Null (record 2, line 3, column 3, at total)
 	// 3 4
 }
 

@@ -68,6 +68,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"those of the rows":      header + replace(zoe+bob, "\n", ",\n"),
 		"all quoted":             `"` + replace(clean+",,,,", ",", `","`, "\n", "\"\n\"") + `"`,
 		"space after separators": replace(clean, ",", ", ", "Bob", `"Bob" `),
+		"tab after a quote":      replace(clean, "1234.5", "\"1,234.5\"\t"),
 		"aligned":                replace(clean, ",", "  | "),
 		"padded numbers":         header + " 001 ,Zoë €,\" 1,234.50 \", TRUE , 2025-03-04 \n+2.0,Bob,\t−2.5E-01,False,2025-11-30\n",
 		"German Excel":           german,
@@ -98,7 +99,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 		{clean + inWindows1252(zoe), kiln.KindSyntax, "such as \"windows-1252\" (line 4, column 5)"},
 		{"\ufeff" + inWindows1252(clean), kiln.KindSyntax, "though its byte order mark says so"},
 		{inUTF16("\ufeff"+clean, binary.LittleEndian) + "x", kiln.KindSyntax, "UTF-16LE, and ends within a character (line 4, column 1)"},
-		{"Title\n\n" + header + "1,\"a\nb\",n/a,true,\n", kiln.KindTypeMismatch, `csv: column "unit_price": "n/a" is not a number (line 5, column 4, at [0].unit_price)`},
+		{"Title\n\n" + header + "1,\"a\nb\",n/a,true,\n", kiln.KindTypeMismatch, `csv: column "unit_price": "n/a" is not a number; if it stands for no value, set Options.Null (line 5, column 4, at [0].unit_price)`},
 		{clean + "Total,,1234.25,,\n", kiln.KindSyntax, "looks like a total"},
 	} {
 		expectRefusal[rows.Sale](t, csv.Options{}, c.input, c.kind, c.text)

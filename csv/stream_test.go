@@ -58,7 +58,7 @@ func TestValuesGoOn(t *testing.T) {
 	}
 	want := []string{
 		"&{1 2} <nil>",
-		`&{0 3} csv: column "N": "x" is not a number (record 2, line 3, column 1, at N)`,
+		`&{0 3} csv: column "N": "x" is not a number; if it stands for no value, set Options.Null (record 2, line 3, column 1, at N)`,
 		`nil csv: the row "4" has 1 cell where the header has 2: it may be cut off; set Options.SkipFooter if it is a note below the table, or Options.AllowShortRows if it is data (record 3, line 4, column 2)`,
 		"&{5 6} <nil>",
 		"nil timeout",

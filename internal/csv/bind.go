@@ -133,7 +133,7 @@ func (t *Type) lacksGroup(k int, columns []int) bool {
 func (d *Decoder) byPosition(t *Type) ([]int, error) {
 	width := d.table.Need(len(t.fields))
 	if width != len(t.fields) {
-		cause := fmt.Errorf("columns count by position, and the first row has %d where %v has %d fields", width, t.row.Type, len(t.fields))
+		cause := fmt.Errorf("columns count by position, and the first row has %d where %v has %d fields; Options.SkipLines passes over a preamble", width, t.row.Type, len(t.fields))
 		if width < len(t.fields) {
 			return nil, d.headerError(t, kiln.KindMissingField, 0, cause)
 		} else if d.config.disallowUnknown || t.row.Unknown != nil {

@@ -99,11 +99,11 @@ func (r *Reader) readHeader(names *Names) error {
 	}
 	r.least, r.width = len(r.Cells), len(r.Cells)
 	if !r.options.Strict {
-		r.padded = r.isPadded()
+		r.padded = r.isPadded(r.syntax.separator)
 		if r.padded {
 			r.trim()
 		}
-		r.QuotesAll = slices.ContainsFunc(r.Cells, r.isQuotedNeedlessly)
+		r.QuotesAll = slices.ContainsFunc(r.Cells, func(c Cell) bool { return r.isQuotedWord(&c, r.syntax.separator) })
 		for r.isUnnamed(&r.Cells[r.least-1]) {
 			r.least--
 		}
@@ -126,11 +126,11 @@ func (r *Reader) IsUnnamed(column int) bool {
 // isUnnamed reports whether a cell of the header is left blank. Kiln puts the name "" in quotes.
 func (r *Reader) isUnnamed(c *Cell) bool { return r.IsBlank(c) && (!c.Quoted || r.QuotesAll) }
 
-// isQuotedNeedlessly is false for every name that Kiln quotes.
-func (r *Reader) isQuotedNeedlessly(c Cell) bool {
-	text := r.Bytes(&c)
+// isQuotedWord reports whether a cell has quotes that its text does not need. It is false for every name that Kiln quotes.
+func (r *Row) isQuotedWord(c *Cell, separator byte) bool {
+	text := r.Bytes(c)
 	first, _ := utf8.DecodeRune(text)
-	return c.Quoted && unicode.IsLetter(first) && !bytes.ContainsAny(text, "\"\r\n="+Separators+string(r.syntax.separator))
+	return c.Quoted && unicode.IsLetter(first) && !bytes.ContainsAny(text, "\"\r\n="+Separators+string(separator))
 }
 
 // NoMatch words the finding of a header that names no field.

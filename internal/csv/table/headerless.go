@@ -55,7 +55,7 @@ func (r *Reader) measure(names *Names) error {
 			if r.options.Strict {
 				return nil
 			}
-			r.padded, r.QuotesAll = row.isPadded(), row.quotesAll(r.options.Null)
+			r.padded, r.QuotesAll = row.isPadded(r.syntax.separator), row.quotesAll(r.options.Null)
 			r.Native = !r.padded && !r.QuotesAll
 			return r.checkSeparator(names, &row, from)
 		}

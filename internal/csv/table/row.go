@@ -80,7 +80,10 @@ func countBreaks(text []byte) int {
 }
 
 // isPadded reports whether a space follows each separator.
-func (r *Row) isPadded() bool {
+func (r *Row) isPadded(separator byte) bool {
+	if separator == ' ' {
+		return false
+	}
 	padded := false
 	for _, c := range r.Cells[1:] {
 		at := c.Start

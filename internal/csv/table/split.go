@@ -92,15 +92,23 @@ func (w *walker) skipSpaces() {
 	}
 }
 
+// skipPadding follows a closing quote. Some banks put a tab there, which keeps a spreadsheet from changing the cell.
+func (w *walker) skipPadding() {
+	for c := w.peek(0); !w.strict && c != int(w.separator) && (c == ' ' || c == '\t'); c = w.peek(0) {
+		w.at++
+	}
+}
+
 // row returns where the row's text ends, or the place of its flaw.
 func (w *walker) row(row *Row) (end int, problem flaw) {
 	for ; len(row.Cells) < mostCells; w.at++ {
 		c := Cell{Start: w.at}
-		if w.skipSpaces(); w.peek(0) == '"' {
+		w.skipSpaces()
+		if w.peek(0) == '"' {
 			if !w.quoted(&c) && w.stopped == noFlaw {
 				return c.Start - 1, unclosed
 			}
-			w.skipSpaces()
+			w.skipPadding()
 			if !w.atCellEnd() && !(w.lazy && w.closeLazily(&c)) {
 				return c.End, afterQuote
 			}
@@ -110,7 +118,8 @@ func (w *walker) row(row *Row) (end int, problem flaw) {
 			}
 			c.End = w.at
 		}
-		if row.Cells = append(row.Cells, c); w.peek(0) != int(w.separator) {
+		row.Cells = append(row.Cells, c)
+		if w.peek(0) != int(w.separator) {
 			end = w.at
 			w.at += w.lineBreak()
 			return end, w.stopped
@@ -128,7 +137,8 @@ func (w *walker) quoted(c *Cell) bool {
 			return false
 		case '"':
 			c.End = w.at
-			if w.at++; w.peek(0) != '"' {
+			w.at++
+			if w.peek(0) != '"' {
 				return true
 			}
 			c.Doubled = true
@@ -148,7 +158,7 @@ func (w *walker) closeLazily(c *Cell) bool {
 		if !isQuote {
 			continue
 		}
-		w.skipSpaces()
+		w.skipPadding()
 		if w.atCellEnd() {
 			c.End, c.Doubled = at, true
 			return true

@@ -49,12 +49,22 @@ func IsTotal(label []byte) bool {
 func startsWithAny(label []byte, words []string) bool {
 	for _, word := range words {
 		if len(label) >= len(word) && bytes.EqualFold(label[:len(word)], []byte(word)) {
-			if next, _ := utf8.DecodeRune(label[len(word):]); !unicode.IsLetter(next) {
+			if next, _ := utf8.DecodeRune(label[len(word):]); !unicode.IsLetter(next) || unicode.Is(unicode.Han, next) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// mayEndWithTotal is a quick test for the last word of a label such as Account Total.
+func mayEndWithTotal(label []byte) bool {
+	return len(label) > len("total") && label[len(label)-1]|0x20 == 'l' && label[len(label)-len("total")]|0x20 == 't'
+}
+
+// isTotal is [IsTotal], and in a file that is not Kiln's also takes such a label. Kiln's writer looks only at how a row starts.
+func (r *Reader) isTotal(label []byte) bool {
+	return IsTotal(label) || !r.Native && mayEndWithTotal(label) && bytes.EqualFold(label[len(label)-len(" total"):], []byte(" total"))
 }
 
 // sums are those of the rows before an offset. They are only added up for a row that may hold them.
@@ -80,7 +90,7 @@ func (r *Row) label() int {
 func (r *Reader) checkForTotal() error {
 	at := r.label()
 	label := r.Cells[at]
-	labelled := IsTotal(r.Bytes(&label))
+	labelled := r.isTotal(r.Bytes(&label))
 	if !labelled && (r.Native || at == 0 || !r.holdsOnlyNumbers(at)) || r.width == 1 || r.Offset == r.watch.start {
 		return nil
 	}
@@ -151,14 +161,20 @@ func (r *Reader) addUp() bool {
 			break
 		}
 		label := &row.Cells[row.label()]
-		if IsTotal(row.Bytes(label)) {
+		if r.isTotal(row.Bytes(label)) {
 			clear(s.recent)
 			continue
 		}
-		s.quotesText = s.quotesText || label.Quoted && label.End-label.Start > 1 && !r.needsItsQuotes(row.Bytes(label))
+		s.quotesText = s.quotesText || r.isQuotedByHabit(&row, label)
 		s.add(&row)
 	}
 	return r.Offset-r.mark <= Window
+}
+
+// isQuotedByHabit reports whether a cell has quotes that Kiln would not have given it, even as a mark.
+func (r *Reader) isQuotedByHabit(row *Row, c *Cell) bool {
+	isName := func(c Cell) bool { return r.labels().Has(row.Bytes(&c)) }
+	return row.isQuotedWord(c, r.syntax.separator) && string(row.Bytes(c)) != r.options.Null && !slices.ContainsFunc(row.Cells, isName)
 }
 
 func (s *sums) add(row *Row) {
@@ -177,7 +193,7 @@ func (s *sums) add(row *Row) {
 
 // MayBeFooter reports whether a row whose cell in some column does not fit has a label there, or says that it is a total.
 func (r *Reader) MayBeFooter(column int) bool {
-	if r.width == 1 || column >= len(r.Cells) {
+	if r.width == 1 || column >= len(r.Cells) || r.Offset == r.watch.start {
 		return false
 	}
 	label := r.label()

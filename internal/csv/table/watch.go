@@ -68,8 +68,8 @@ func (r *Reader) isSurelyData() bool {
 	if uint(probe) >= uint(len(r.Cells)) || len(r.Text) == len(r.HeaderRow.Text) {
 		return false
 	}
-	first, c := &r.Cells[0], &r.Cells[probe]
-	return c.Start < c.End && r.Text[c.Start] <= '9' && first.Start < first.End && !MayBeTotal(r.Text[first.Start:])
+	first, c := r.Bytes(&r.Cells[0]), &r.Cells[probe]
+	return c.Start < c.End && r.Text[c.Start] <= '9' && len(first) > 0 && (first[0] <= '9' || !MayBeTotal(first) && !mayEndWithTotal(first))
 }
 
 // repeatsHeader reports whether the row is the header again, byte for byte.
@@ -120,8 +120,8 @@ func (r *Reader) checkForHeader(afterBlank bool) error {
 		excerpt.Quote(r.Text), r.Line-1))
 }
 
-// resemblesHeader reports whether a row holds names and no values, and shares enough of them with the header or the fields.
-func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
+// labels returns the names of the header and of the fields.
+func (r *Reader) labels() *NameSet {
 	w := &r.watch
 	if w.labels == nil {
 		w.labels = NewNameSet(w.names.Keys, r.headerNames)
@@ -129,6 +129,13 @@ func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
 			w.folded = append(w.folded, fold(name))
 		}
 	}
+	return w.labels
+}
+
+// resemblesHeader reports whether a row holds names and no values, and shares enough of them with the header or the fields.
+func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
+	w := &r.watch
+	labels := r.labels()
 	if afterBlank && len(r.Cells) == 1 { // a title of one cell has not shown the separator
 		return w.names.Bind(strings.FieldsFunc(string(r.Bytes(&r.Cells[0])), isUsualSeparator), false).matched >= max(w.matched, 1)
 	}
@@ -139,7 +146,7 @@ func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
 	for i := range r.Cells {
 		c := &r.Cells[i]
 		switch text, isNamed := r.Bytes(c), i < len(w.folded) && w.folded[i] != ""; {
-		case w.labels.Has(text):
+		case labels.Has(text):
 			anywhere++
 			if isNamed && fold(string(text)) == w.folded[i] {
 				inPlace++
@@ -148,15 +155,33 @@ func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
 			return false
 		}
 	}
-	if anywhere == 0 {
+	switch filled := r.filled(); {
+	case anywhere == 0:
 		return false
-	}
-	if filled := r.filled(); 2*inPlace >= filled || 2*anywhere > filled || afterBlank && 2*anywhere == filled {
+	case 2*anywhere > filled, afterBlank && 2*anywhere == filled:
 		return true
+	case 2*inPlace == filled:
+		return !native || r.startsAlike()
 	}
 	// One name is common enough in data, so it counts only where a header would stand below a title.
 	belowTitle := afterBlank || r.Offset == w.start
 	return !native && (belowTitle || w.matched > 1) && w.names.Bind(r.names(&r.Row), false).matched >= max(w.matched, 1)
+}
+
+// startsAlike reports whether the row's cells all start with a letter, and none with a capital unless
+// all do, as the names of a header would. That spares unmarked records such as name,Rome in stored files.
+func (r *Reader) startsAlike() bool {
+	capitals := 0
+	for i := range r.Cells {
+		first, _ := utf8.DecodeRune(r.Bytes(&r.Cells[i]))
+		if !unicode.IsLetter(first) {
+			return false
+		}
+		if unicode.IsUpper(first) {
+			capitals++
+		}
+	}
+	return capitals == 0 || capitals == len(r.Cells)
 }
 
 // holdsValue reports whether a field that is not text might take the row's cell in a column.

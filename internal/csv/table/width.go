@@ -46,7 +46,7 @@ func (r *Reader) checkWidth() error {
 	}
 	at, advice := len(r.Text), "it may be cut off; set Options.SkipFooter if it is a note below the table, or Options.AllowShortRows if it is data"
 	if count > r.width {
-		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another or Options.SkipFooter should leave it out"
+		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another; if the row is only a note, Options.SkipFooter leaves it out"
 	}
 	cause := fmt.Errorf("the row %s has %s where %s %d: %s", excerpt.Quote(r.Text), plural(count, "cell"), model, r.width, advice)
 	if count < r.width && r.unended != nil {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -241,10 +242,16 @@ func (r *Row) label(index int, f *Field) string {
 	return r.labels[index]
 }
 
-// refuse notes a cell that does not fit. In a row that looks like a footer, that is the likelier cause.
+// refuse notes a cell that does not fit, and names the option for a footer or a placeholder if it looks like one.
 func (r *Row) refuse(k int, cause error) {
-	if r.fault == nil && !r.muted && r.table.MayBeFooter(r.columns[k].index) {
+	if r.fault != nil || r.muted {
+		return
+	}
+	switch c := &r.columns[k]; {
+	case r.table.MayBeFooter(c.index):
 		cause = fmt.Errorf("%w; if the row is a footer, set Options.SkipFooter", cause)
+	case c.Class != Text && r.options.Null == "" && !bytes.ContainsAny(r.trimmed(k), "0123456789"):
+		cause = fmt.Errorf("%w; if it stands for no value, set Options.Null", cause)
 	}
 	Note(r, k, kiln.KindTypeMismatch, cause)
 }
