@@ -106,3 +106,12 @@ func TestAZoneNameIsNoOffset(t *testing.T) {
 	expectRefusal[stamp](t, csv.Options{}, "V\n2025-03-04 10:00 EST\n", kiln.KindTypeMismatch, "time zone")
 	expectRows(t, csv.Options{}, "V\n2025-03-04 00:00 GMT\n", stamp{day(2025, 3, 4)})
 }
+
+func TestAnOffsetWithSecondsKeepsItsInstant(t *testing.T) {
+	noon := time.Date(1900, time.May, 1, 12, 0, 0, 0, time.FixedZone("", 19*60+32))
+	bothWays(t, csv.Options{}, func(t *testing.T, o csv.Options) {
+		if got, err := o.Marshal(rows.Sale{Due: noon}); string(got) != header+"0,,0,false,1900-05-01T11:40:28Z\n" {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}

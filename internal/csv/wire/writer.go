@@ -216,6 +216,11 @@ func (w *Writer) Time(k int, format string, t time.Time) {
 	var err error
 	switch {
 	case format == "":
+		if t.Location() != time.UTC {
+			if _, offset := t.Zone(); offset%60 != 0 { // which RFC 3339 cannot spell
+				t = t.UTC()
+			}
+		}
 		w.reserve(numberRoom)
 		if end, ok := num.PutTime(w.buf, w.at, t); ok {
 			w.endCell(end)
