@@ -139,6 +139,9 @@ func (u *unit) checkReached(n *schema.Node, fallback token.Pos, checked map[*sch
 	for _, problem := range n.OwnProblems() {
 		u.note(positionOf(problem.Field, fallback), Error, "%v", problem)
 	}
+	if why := n.Packed().Unwritable; why != "" && n.Encode == schema.NoMethod { // no error, since it must still read stored data
+		u.note(fallback, Warning, "%s cannot write %v: %s", u.format.Name, n.Type, why)
+	}
 	for f := range n.Members() {
 		declared := typeinfo.Var(f.Declared())
 		if f.OptLacksOmitZero && u.format == schema.JSON && u.isLocal(declared) {

@@ -95,7 +95,7 @@ func (o *output) addSelferMethods(named *types.Named) {
 	c.line("// CodecDecodeSelf implements codec.Selfer.")
 	c.line("func (%s *%s) CodecDecodeSelf(%s *%s.Decoder) { %[3]s.MustDecode(%[1]s) }\n", o.v, name, o.d, codec)
 	if _, isStruct := named.Underlying().(*types.Struct); isStruct && !declares(named, "IsCodecEmpty") {
-		c.line("// IsCodecEmpty reports whether omitempty leaves the value out.")
+		c.line("// IsCodecEmpty reports whether the value is zero.")
 		c.line("func (%s *%s) IsCodecEmpty() %s { return %s.ValueOf(%[1]s).Elem().IsZero() }\n", o.v, name, o.predeclared("bool"), o.importPath("reflect", "reflect"))
 	}
 }

@@ -15,7 +15,7 @@ func (v *Stamp) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Stamp) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Stamp) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -27,7 +27,7 @@ func (v *Word) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Word) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Word) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -39,7 +39,7 @@ func (v *Half) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Half) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Half) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -51,7 +51,7 @@ func (v *Scalars) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Scalars) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Scalars) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -117,7 +117,7 @@ func (v *Point) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Point) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Point) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -129,7 +129,7 @@ func (v *Lists) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Lists) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Lists) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -141,7 +141,7 @@ func (v *Maps) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Maps) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Maps) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -153,7 +153,7 @@ func (v *Pointers) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Pointers) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Pointers) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -165,7 +165,7 @@ func (v *Times) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Times) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Times) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -177,7 +177,7 @@ func (v *Dynamic) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Dynamic) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Dynamic) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -189,7 +189,7 @@ func (v *Tags) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Tags) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Tags) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -201,7 +201,7 @@ func (v *Omitted) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Omitted) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Omitted) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -213,7 +213,7 @@ func (v *Inner) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Inner) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Inner) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -225,7 +225,7 @@ func (v *Rival) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Rival) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Rival) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -237,7 +237,7 @@ func (v *Audit) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Audit) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Audit) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -249,7 +249,7 @@ func (v *Embedding) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Embedding) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Embedding) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -261,7 +261,7 @@ func (v *AllOmitted) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *AllOmitted) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *AllOmitted) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -273,7 +273,7 @@ func (v *Row) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Row) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Row) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -285,7 +285,7 @@ func (v *IntKeys) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *IntKeys) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *IntKeys) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -297,7 +297,7 @@ func (v *UintKeys) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *UintKeys) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *UintKeys) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -309,7 +309,7 @@ func (v *FloatKeys) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *FloatKeys) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *FloatKeys) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -321,7 +321,7 @@ func (v *Methods) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Methods) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Methods) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -333,7 +333,7 @@ func (v *Nothing) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Nothing) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Nothing) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.

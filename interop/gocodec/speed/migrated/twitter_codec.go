@@ -15,7 +15,7 @@ func (v *Twitter) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Twitter) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Twitter) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -27,7 +27,7 @@ func (v *SearchMetadata) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *SearchMetadata) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *SearchMetadata) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -39,7 +39,7 @@ func (v *Status) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Status) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Status) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -51,7 +51,7 @@ func (v *StatusMetadata) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *StatusMetadata) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *StatusMetadata) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -63,7 +63,7 @@ func (v *User) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *User) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *User) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -75,7 +75,7 @@ func (v *UserEntities) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *UserEntities) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *UserEntities) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -87,7 +87,7 @@ func (v *Links) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Links) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Links) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -99,7 +99,7 @@ func (v *Entities) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Entities) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Entities) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -111,7 +111,7 @@ func (v *Hashtag) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Hashtag) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Hashtag) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -123,7 +123,7 @@ func (v *Link) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Link) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Link) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -135,7 +135,7 @@ func (v *Mention) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Mention) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Mention) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -147,7 +147,7 @@ func (v *Media) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Media) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Media) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -159,7 +159,7 @@ func (v *MediaSizes) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *MediaSizes) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *MediaSizes) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -171,7 +171,7 @@ func (v *MediaSize) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *MediaSize) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *MediaSize) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.

@@ -15,7 +15,7 @@ func (v *Values) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Values) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Values) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
@@ -27,7 +27,7 @@ func (v *Embedded) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Embedded) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Embedded) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.

@@ -15,7 +15,7 @@ func (v *Tuple) CodecEncodeSelf(e *codec.Encoder) { e.MustEncode(v) }
 // CodecDecodeSelf implements codec.Selfer.
 func (v *Tuple) CodecDecodeSelf(d *codec.Decoder) { d.MustDecode(v) }
 
-// IsCodecEmpty reports whether omitempty leaves the value out.
+// IsCodecEmpty reports whether the value is zero.
 func (v *Tuple) IsCodecEmpty() bool { return reflect.ValueOf(v).Elem().IsZero() }
 
 // KilnCodec tells Kiln that the methods above are generated, and with which flags.
