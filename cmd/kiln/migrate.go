@@ -18,17 +18,21 @@ import (
 const migrateDetails = `It rewrites imports and go:generate lines, regenerates all that easyjson or
 codecgen generated, and updates go.mod. The default is ./..., in one module.
 
-It first tries everything in a copy. It changes no file if the result would not
-compile, or if a dependency would make some value's encoding change.
+It first tries everything in a copy. Then it runs your code: it builds each
+package that encodes with the old library and with Kiln, and compares what the
+two write and read. It changes no file if the result would not compile, or if
+any value's encoding would change.
 
 Flags:
-  -n	print the changes as a diff, and make none
+  -n	do all that, but print the changes as a diff, and make none
+  -accept
+	migrate even if some encoding would change, or cannot be proved to stay
 `
 
 func migrateCommand() command {
 	return command{
 		name:      "migrate",
-		arguments: "[-n] [packages]",
+		arguments: "[-n] [-accept] [packages]",
 		summary:   "move a module from easyjson or codecgen to Kiln",
 		details:   func(w io.Writer) { fmt.Fprint(w, migrateDetails) },
 		run:       runMigrate,
@@ -38,6 +42,7 @@ func migrateCommand() command {
 func runMigrate(args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("migrate", flag.ContinueOnError)
 	dryRun := flags.Bool("n", false, "")
+	accept := flags.Bool("accept", false, "")
 	patterns, err := parseInterspersed(flags, args)
 	if err != nil {
 		return err
@@ -49,7 +54,7 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
 	defer stop()
 
-	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Jobs: jobsOf})
+	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Accept: *accept, Jobs: jobsOf})
 	switch {
 	case log.Failed():
 		defer fmt.Fprintln(stderr, "kiln: nothing was changed")

@@ -17,8 +17,12 @@ import (
 const Grace = 3 * time.Second
 
 // Run returns what the go command prints. If that fails, the error is its own message, which says what to do.
-func Run(ctx context.Context, args ...string) ([]byte, error) {
+func Run(ctx context.Context, args ...string) ([]byte, error) { return RunIn(ctx, "", nil, args...) }
+
+// RunIn is Run in another folder and environment.
+func RunIn(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Env = dir, env
 	var stderr bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &stderr, Grace
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }

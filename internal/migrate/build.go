@@ -23,6 +23,13 @@ func (b build) env() []string {
 	return []string{"GOOS=" + b.goos, "GOARCH=" + b.goarch}
 }
 
+func (b build) flags() []string {
+	if b.tags == "" {
+		return nil
+	}
+	return []string{"-tags=" + b.tags}
+}
+
 func compareBuilds(a, b build) int {
 	return slices.Compare([]string{a.goos, a.goarch, a.tags}, []string{b.goos, b.goarch, b.tags})
 }

@@ -20,79 +20,134 @@ type Change struct {
 	Summary string
 }
 
-// Apply makes all of the changes or, if it fails, none.
+// Apply makes all of the changes or, if it fails, none. If the process is killed, each file is either old or new.
 func Apply(changes []*Change) error { return apply(changes, os.Rename) }
 
-// A transaction keeps the old files, under other names, until all the new ones are in place.
-type transaction struct {
-	rename func(from, to string) error
-	undo   []func() error
-	old    []string
+// A replacement is a change whose new content is ready beside its file.
+type replacement struct {
+	*Change
+	target string // Path, with its links followed
+	ready  string // empty if the file is to be removed
+	mode   fs.FileMode
 }
 
-func apply(changes []*Change, rename func(from, to string) error) error {
-	t := transaction{rename: rename}
+// A transaction writes all the new files under other names, and only then renames them.
+type transaction struct {
+	replacements []replacement
+	targets      map[string]bool
+	newDirs      []string
+}
+
+func apply(changes []*Change, rename func(from, to string) error) (err error) {
+	t := transaction{targets: map[string]bool{}}
+	done := 0
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, t.undo(done))
+		}
+	}()
 	for _, c := range changes {
-		if err := t.make(c); err != nil {
-			for _, undo := range slices.Backward(t.undo) {
-				err = errors.Join(err, undo())
-			}
+		if err := t.prepare(c); err != nil {
 			return err
 		}
 	}
-	for _, path := range t.old {
-		os.Remove(path) // at worst a hidden file stays
-		removeIfEmpty(filepath.Dir(path))
+	for _, r := range t.replacements {
+		if r.New == nil {
+			err = os.Remove(r.target)
+		} else {
+			err = rename(r.ready, r.target)
+		}
+		if err != nil {
+			return err
+		}
+		done++
+	}
+	for _, r := range t.replacements {
+		if r.New == nil {
+			removeIfEmpty(filepath.Dir(r.target))
+		}
 	}
 	return nil
 }
 
-func (t *transaction) make(c *Change) error {
-	path := c.Path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+func (t *transaction) prepare(c *Change) error {
+	if err := t.makeDir(filepath.Dir(c.Path)); err != nil {
+		return err
 	}
-	now, err := readIfPresent(path)
+	r := replacement{Change: c, target: followLinks(c.Path)}
+	now, err := readIfPresent(r.target)
 	switch {
 	case err != nil:
 		return err
-	case c.New != nil && bytes.Equal(now, c.New) && now != nil:
-		return nil // by way of a link
+	case t.targets[r.target]:
+		return nil // two paths lead to the file
 	case !bytes.Equal(now, c.Old):
 		return fmt.Errorf("%s was edited meanwhile", c.Path)
 	}
-	var mode fs.FileMode
-	if info, err := os.Stat(path); err == nil {
-		// The go command ignores a name that starts with a dot.
-		aside := filepath.Join(filepath.Dir(path), ".kiln-"+rand.Text())
-		if err := t.rename(path, aside); err != nil {
-			return err
+	if info, err := os.Stat(r.target); err == nil {
+		r.mode = info.Mode().Perm()
+	}
+	if c.New != nil {
+		r.ready, err = writeBeside(r.target, c.New, r.mode)
+	}
+	t.targets[r.target], t.replacements = true, append(t.replacements, r)
+	return err
+}
+
+// followLinks resolves a path whose folder exists.
+func followLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
+}
+
+// writeBeside writes a file in the folder of path, under a name that the go command ignores. A mode of 0 is the default one.
+func writeBeside(path string, content []byte, mode fs.FileMode) (string, error) {
+	beside := filepath.Join(filepath.Dir(path), ".kiln-"+rand.Text())
+	if err := os.WriteFile(beside, content, 0o666); err != nil || mode == 0 {
+		return beside, err
+	}
+	return beside, os.Chmod(beside, mode)
+}
+
+// undo takes back the replacements that are done, in the same safe way, and clears up after the others.
+func (t *transaction) undo(done int) (err error) {
+	for i, r := range t.replacements {
+		switch {
+		case i >= done:
+			os.Remove(r.ready) // at worst a hidden file stays
+		case r.Old == nil:
+			err = errors.Join(err, os.Remove(r.target))
+		default:
+			old, errWrite := writeBeside(r.target, r.Old, r.mode)
+			if errWrite == nil {
+				errWrite = os.Rename(old, r.target)
+			}
+			err = errors.Join(err, errWrite)
 		}
-		mode, t.old = info.Mode().Perm(), append(t.old, aside)
-		t.undo = append(t.undo, func() error { return os.Rename(aside, path) })
 	}
-	if c.New == nil {
-		return nil
+	for _, dir := range slices.Backward(t.newDirs) {
+		err = errors.Join(err, os.Remove(dir))
 	}
-	if err := t.makeDir(filepath.Dir(path)); err != nil {
-		return err
-	}
-	t.undo = append(t.undo, func() error { return os.RemoveAll(path) })
-	if err := os.WriteFile(path, c.New, 0o666); err != nil || mode == 0 {
-		return err
-	}
-	return os.Chmod(path, mode)
+	return err
 }
 
 func (t *transaction) makeDir(dir string) error {
-	if _, err := os.Stat(dir); err == nil {
+	if exists(dir) {
 		return nil
 	}
 	if err := t.makeDir(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	t.undo = append(t.undo, func() error { return os.RemoveAll(dir) })
-	return os.Mkdir(dir, 0o777)
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return err
+	}
+	t.newDirs = append(t.newDirs, dir)
+	return nil
 }
 
 // removeIfEmpty removes the folders that a vendored package leaves behind.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"testing"
 	"testing/fstest"
@@ -79,5 +80,28 @@ func TestApplyKeepsLaterEdits(t *testing.T) {
 	before := tree(t, dir)
 	if err := Apply(changes); err == nil || !maps.Equal(tree(t, dir), before) {
 		t.Errorf("error %v, and files %v", err, tree(t, dir))
+	}
+}
+
+// A process may be killed between any two renames.
+func TestApplyKeepsEveryFileWhole(t *testing.T) {
+	_, changes := someChanges(t)
+	check := func() {
+		for _, c := range changes {
+			now, err := readIfPresent(c.Path)
+			if err != nil || !reflect.DeepEqual(now, c.Old) && !reflect.DeepEqual(now, c.New) {
+				t.Errorf("%s holds %q, %v", c.Path, now, err)
+			}
+		}
+	}
+	renames := 0
+	err := apply(changes, func(from, to string) error {
+		check()
+		defer check()
+		renames++
+		return os.Rename(from, to)
+	})
+	if err != nil || renames != 3 {
+		t.Errorf("%d renames, and the error %v", renames, err)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -15,6 +15,7 @@ import (
 // A survey is the module as it stands, under one build.
 type survey struct {
 	*run
+	build    build
 	packages []*packages.Package // those to migrate, and their tests
 	graph    map[string]*packages.Package
 	// users holds, for each tool, the packages that import its library, however indirectly.
@@ -22,7 +23,7 @@ type survey struct {
 	contents map[string][]byte // of the dependencies' files that have been read
 }
 
-// check settles how each output is generated, and refuses what would change on the wire.
+// check settles how each output is generated and which types to prove, and refuses what no proof could show.
 func (r *run) check() error {
 	if len(r.changes)+len(r.outputs) == 0 {
 		return nil
@@ -47,13 +48,14 @@ func (r *run) check() error {
 			return err
 		}
 		s.checkOutputs(b)
+		for _, p := range s.packages {
+			s.findSubjects(p)
+			s.readHandles(p)
+			s.checkHandovers(p)
+			s.checkOverrides(p)
+		}
 		for _, t := range tools {
 			s.checkDependencies(t)
-		}
-		for _, p := range s.packages {
-			s.checkHandovers(p)
-			s.reportHeirs(p)
-			s.checkOverrides(p)
 		}
 	}
 	return nil
@@ -61,16 +63,17 @@ func (r *run) check() error {
 
 func (r *run) survey(b build) (*survey, error) {
 	// Without its -mod flag, the go command leaves go.mod alone.
-	loaded, err := r.load(b, r.module.root, "GOFLAGS="+r.module.flagsWith(""))
+	loaded, err := r.load(b, r.module.root, r.module.buildFlags(), "GOFLAGS="+r.module.flagsWith(""))
 	if err != nil {
 		return nil, err
 	}
 	s := &survey{
-		run: r, contents: map[string][]byte{},
+		run: r, build: b, contents: map[string][]byte{},
 		graph: map[string]*packages.Package{}, users: map[*tool]map[string]bool{easyjson: {}, codecgen: {}},
 	}
 	for p := range packages.Postorder(loaded) {
 		s.graph[p.PkgPath] = p
+		s.notePackage(p)
 		for _, t := range tools {
 			for _, imported := range p.Imports {
 				s.users[t][p.PkgPath] = s.users[t][p.PkgPath] || t.owns(imported.PkgPath) || s.users[t][imported.PkgPath]
@@ -90,7 +93,23 @@ func (r *run) survey(b build) (*survey, error) {
 			s.packages = append(s.packages, p)
 		}
 	}
+	// What is first met in a package's tests needs them.
+	slices.SortStableFunc(s.packages, func(a, b *packages.Package) int { return cmp.Compare(a.ForTest, b.ForTest) })
 	return s, nil
+}
+
+// notePackage keeps what later steps need to know of any package in the build.
+func (s *survey) notePackage(p *packages.Package) {
+	for _, path := range p.EmbedFiles {
+		s.embedded[path] = true
+	}
+	if p.Types != nil {
+		s.noteConstants(p.Types)
+	}
+	if t := toolOwning(p.PkgPath); t != nil && p.Module != nil {
+		provider := cmp.Or(p.Module.Replace, p.Module)
+		s.versions[t] = strings.TrimSpace(provider.Path + " " + provider.Version)
+	}
 }
 
 // isOwn reports whether a package is among those to migrate.
@@ -112,7 +131,7 @@ func (s *survey) outputOf(method *types.Func) *output {
 }
 
 // checkOutputs gives a job to each output of a build that no line describes,
-// and compares what every job would write with what the old file does.
+// and looks in the old files for what the new ones would not do.
 func (s *survey) checkOutputs(b build) {
 	layouts := map[*output][]layout{}
 	for _, o := range sortedValues(s.outputs) {
@@ -122,6 +141,7 @@ func (s *survey) checkOutputs(b build) {
 		}
 		if i >= 0 {
 			layouts[o] = readLayouts(o.tool, o.old, s.packages[i].Types)
+			s.checkVocabulary(o, s.packages[i])
 		}
 		if o.line == nil {
 			flags, err := s.inferFlags(o.tool, o.old, o.content, layouts[o])
@@ -131,8 +151,6 @@ func (s *survey) checkOutputs(b build) {
 			if err != nil {
 				s.log.Errorf(report.Top(o.path), "%v", err)
 			}
-		} else if o.old != nil {
-			s.compareFlags(o, layouts[o])
 		}
 		o.job.Tags = cmp.Or(b.tags, o.job.Tags)
 	}
@@ -140,23 +158,11 @@ func (s *survey) checkOutputs(b build) {
 		for _, l := range list {
 			s.compareLayout(o, l)
 		}
-		if o.tool == codecgen {
-			s.reportCodecgenQuirks(list)
-		}
 	}
 }
 
-// compareFlags refuses a line that disagrees with its old output on more than single members.
-func (s *survey) compareFlags(o *output, layouts []layout) {
-	flag := s.contradiction(styleOf(o.tool, o.job.Recipe), o.old, o.content, layouts)
-	if had := len(receiversOf(o.old, "MarshalJSON")) > 0; o.tool == easyjson && had != o.job.Recipe.StdMarshalers && len(layouts) > 0 {
-		flag = "-no_std_marshalers"
-	}
-	if flag != "" {
-		s.log.Errorf(o.line.at, "this line and %s, its old output, disagree on %s; %s", filepath.Base(o.path), flag, staleRemedy)
-	}
-}
-
+// compareLayout refuses a key that old output reads and the new would not. The proof
+// would miss one that is never written, such as a former name that was added by hand.
 func (s *survey) compareLayout(o *output, l layout) {
 	// A struct with methods of its own follows their flags, wherever it is reached from.
 	owner := o
@@ -164,11 +170,13 @@ func (s *survey) compareLayout(o *output, l layout) {
 		owner = other
 	}
 	style, name := styleOf(o.tool, owner.job.Recipe), types.TypeString(l.typ, (*types.Package).Name)
-	for _, d := range style.differences(l) {
-		s.log.Errorf(s.position(d.field.Pos()), "in %s, %s of %s %s; %s", o.old.Name(), d.field.Name(), name, d.text, staleRemedy)
-	}
-	for _, field := range style.additions(l) {
-		s.warnf(s.position(field.Pos()), "%s leaves out %s of %s, which will now be read and written", o.old.Name(), field.Name(), name)
+	for _, m := range l.members {
+		switch key, kept := style.key(m.field, m.tag); {
+		case !kept:
+			s.doubtf(s.position(m.field.Pos()), "in %s, %s of %s has the key %q, but would be left out", o.old.Name(), m.field.Name(), name, m.key)
+		case key != m.key:
+			s.doubtf(s.position(m.field.Pos()), "in %s, %s of %s has the key %q, but would get %q", o.old.Name(), m.field.Name(), name, m.key, key)
+		}
 	}
 }
 

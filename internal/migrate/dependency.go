@@ -20,11 +20,14 @@ type reach struct {
 	seen  typeutil.Map
 	// slots holds the fields and parameters reached whose values' types are known only at run time.
 	slots map[token.Position]bool
+	// open is set once the library is found to get any value whose type is known only then.
+	open  *bool
 	found func(at token.Pos, typ types.Type, why string)
 }
 
 // checkDependencies refuses the types of other packages that are certainly encoded with
-// a tool's library, and whose encoding would change. It warns of the others that the code handles.
+// a tool's library, and whose encoding would change. If the library gets values in interfaces,
+// it doubts the others that the code handles. On its way it finds the subjects of go-codec's reflection.
 func (s *survey) checkDependencies(t *tool) {
 	byDefault, _ := s.styleOfFlags(t, nil) // no flags are no error
 	dynamic := byDefault
@@ -32,16 +35,17 @@ func (s *survey) checkDependencies(t *tool) {
 		dynamic = style{} // it leaves a value in an interface to encoding/json
 	}
 	slots, named := map[token.Position]bool{}, map[string]bool{}
+	open := false
 	certain := func(style style) *reach {
-		return &reach{survey: s, tool: t, style: style, slots: slots, found: func(at token.Pos, typ types.Type, why string) {
+		return &reach{survey: s, tool: t, style: style, slots: slots, open: &open, found: func(at token.Pos, typ types.Type, why string) {
 			named[typ.String()] = true
 			s.log.Errorf(s.position(at), "%s would be encoded differently: %s; migrate its package first", typ, why)
 		}}
 	}
-	possible := &reach{survey: s, tool: t, style: dynamic, slots: map[token.Position]bool{}, found: func(at token.Pos, typ types.Type, why string) {
+	possible := &reach{survey: s, tool: t, style: dynamic, slots: map[token.Position]bool{}, open: new(bool), found: func(at token.Pos, typ types.Type, why string) {
 		if !named[typ.String()] {
 			named[typ.String()] = true
-			s.warnf(s.position(at), "if %s is ever encoded from an interface, its encoding will change: %s", typ, why)
+			s.doubtf(s.position(at), "if %s is ever encoded from an interface, its encoding will change: %s", typ, why)
 		}
 	}}
 
@@ -64,8 +68,16 @@ func (s *survey) checkDependencies(t *tool) {
 			certain(dynamic).walkWrapperCalls(p)
 		}
 	}
+	if !open {
+		return
+	}
 	for _, p := range users {
 		possible.walkValues(p)
+	}
+	for _, p := range s.packages {
+		if t == codecgen {
+			s.findBoxedSubjects(p)
+		}
 	}
 }
 
@@ -98,8 +110,12 @@ func (r *reach) walkArgument(p *packages.Package, callee string, arg ast.Expr) {
 	case r.tool == codecgen:
 		if slices.Contains([]string{"Encode", "MustEncode", "Decode", "MustDecode", "WriteRequest", "WriteResponse"}, callee) {
 			r.walkValue(p, arg)
+		} else if callee == "ServerCodec" || callee == "ClientCodec" {
+			*r.open = true
 		}
-	case !types.IsInterface(typ):
+	case types.IsInterface(typ):
+		*r.open = *r.open || libraryType(easyjson, typ) != nil
+	default:
 		if method := r.strandedMethod(r.tool, typ); method != nil {
 			r.log.Errorf(r.position(at), "%s cannot take %s, whose %s is for the real easyjson; migrate %s first", callee, typ, method.Name(), method.Pkg().Path())
 		}
@@ -108,7 +124,11 @@ func (r *reach) walkArgument(p *packages.Package, callee string, arg ast.Expr) {
 
 // walkValue walks a value that is encoded. If that is a variable or field which may hold any type, it becomes a slot.
 func (r *reach) walkValue(p *packages.Package, value ast.Expr) {
-	r.walk(value.Pos(), p.TypesInfo.TypeOf(value))
+	typ := p.TypesInfo.TypeOf(value)
+	r.walk(value.Pos(), typ)
+	if r.tool == codecgen && typ != nil {
+		r.addSubject(codecgen, p, value.Pos(), typ)
+	}
 	if address, ok := value.(*ast.UnaryExpr); ok {
 		value = address.X
 	}
@@ -159,7 +179,11 @@ func (r *reach) walkValues(p *packages.Package) {
 
 // walk visits a type. at is the nearest place in the module's own code.
 func (r *reach) walk(at token.Pos, typ types.Type) {
-	if typ == nil || types.IsInterface(typ) {
+	if typ == nil {
+		return
+	}
+	if types.IsInterface(typ) {
+		*r.open = true
 		return
 	}
 	if pointer, ok := types.Unalias(typ).(*types.Pointer); ok {

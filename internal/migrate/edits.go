@@ -38,8 +38,8 @@ func onlyCallsHelper(fn *ast.FuncDecl) bool {
 	return ok && strings.HasPrefix(types.ExprString(statement.X), easyjson.name)
 }
 
-// checkOverrides looks at hand-written easyjson methods whose standard twin is generated.
-// The old twin passed them by, and the new one calls them.
+// checkOverrides refuses a hand-written easyjson method that calls its generated standard twin.
+// The old twin passed it by, and the new one calls it, without end.
 func (s *survey) checkOverrides(p *packages.Package) {
 	for _, file := range s.sourcesOf(p) {
 		for fn := range nodes[*ast.FuncDecl](file) {
@@ -51,7 +51,6 @@ func (s *survey) checkOverrides(p *packages.Package) {
 			if s.outputOf(twin) == nil {
 				continue
 			}
-			s.warnf(s.position(fn.Name.Pos()), "the generated %s of %s will now call this method", twin.Name(), source.ReceiverName(fn))
 			for name := range nodes[*ast.Ident](fn) {
 				if p.TypesInfo.Uses[name] == twin {
 					s.log.Errorf(s.position(name.Pos()), "%s calls the generated %s of %s, which would now call it back; have it call that of another type with the same fields",

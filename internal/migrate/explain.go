@@ -3,7 +3,6 @@ package migrate
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"go/types"
 	"iter"
 	"reflect"
@@ -87,24 +86,14 @@ func (s style) key(field *types.Var, tag reflect.StructTag) (string, bool) {
 	return s.Key(field.Name()), true
 }
 
-// A difference is a member that a style would write otherwise than old output does.
-type difference struct {
-	field *types.Var
-	text  string
-}
-
-func (s style) differences(l layout) (list []difference) {
+// changes counts the members that a style would write otherwise than old output does.
+func (s style) changes(l layout) (n int) {
 	for _, m := range l.members {
-		switch key, kept := s.key(m.field, m.tag); {
-		case !kept:
-			list = append(list, difference{m.field, fmt.Sprintf("has the key %q, but would be left out", m.key)})
-		case key != m.key:
-			list = append(list, difference{m.field, fmt.Sprintf("has the key %q, but would get %q", m.key, key)})
-		case !s.explainsGuard(l, m):
-			list = append(list, difference{m.field, "would be omitted for other values"})
+		if key, kept := s.key(m.field, m.tag); !kept || key != m.key || !s.explainsGuard(l, m) {
+			n++
 		}
 	}
-	return list
+	return n
 }
 
 func (s style) explainsGuard(l layout, m member) bool {
@@ -135,17 +124,17 @@ func (s style) structOmits(l layout, m member) bool {
 	return m.guard != "" && !slices.Contains(slices.Collect(fields.Fields()), m.field)
 }
 
-// additions returns the fields that a style would write, and old output does not.
-func (s style) additions(l layout) (added []*types.Var) {
+// additions counts the fields that a style would write, and old output does not.
+func (s style) additions(l layout) (n int) {
 	for field, tag := range s.leaves(structOf(l.typ), nil) {
 		key, kept := s.key(field, tag)
 		_, nearest := fieldAt(l.typ, []string{field.Name()})
 		hidden := s.read(nearest).name == "-"
 		if kept && !hidden && !slices.ContainsFunc(l.members, func(m member) bool { return m.field == field || m.key == key }) {
-			added = append(added, field)
+			n++
 		}
 	}
-	return added
+	return n
 }
 
 // leaves yields the exported fields of a struct and of those that it embeds.
@@ -173,7 +162,7 @@ func (s style) leaves(fields *types.Struct, outer []*types.Struct) iter.Seq2[*ty
 // misfit counts the ways in which a style differs from layouts. A new field counts for less than a changed one.
 func (s style) misfit(layouts []layout) (n int) {
 	for _, l := range layouts {
-		n += 2*len(s.differences(l)) + len(s.additions(l))
+		n += 2*s.changes(l) + s.additions(l)
 	}
 	return n
 }

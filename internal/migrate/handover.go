@@ -64,7 +64,7 @@ func (s *survey) checkHandover(receiver types.Object, wanted types.Type, value a
 				continue
 			}
 			if part := s.movingPart(t, typ, new(typeutil.Map)); part != nil {
-				s.warnf(at, "if %s encodes this %s with %s, which it imports, its encoding will change: that library will no longer know %s",
+				s.doubtf(at, "if %s encodes this %s with %s, which it imports, its encoding will change: that library will no longer know %s",
 					path, spelled, t.library, types.TypeString(part, (*types.Package).Name))
 			}
 		}

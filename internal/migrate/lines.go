@@ -44,8 +44,8 @@ func splitLine(line []byte) []lineWord {
 }
 
 // rewriteLines returns content with its go:generate lines running Kiln, and the calls that they make.
-// Like go generate, it goes by lines and not by syntax.
-func rewriteLines(file *source.File, content []byte) (rewritten []byte, calls []call) {
+// It leaves the lines of some tools alone. Like go generate, it goes by lines and not by syntax.
+func rewriteLines(file *source.File, content []byte, except ...*tool) (rewritten []byte, calls []call) {
 	aliases := map[string]call{}
 	at := token.Position{Filename: file.Path, Column: 1}
 	for line := range bytes.Lines(content) {
@@ -62,7 +62,7 @@ func rewriteLines(file *source.File, content []byte) (rewritten []byte, calls []
 			continue
 		}
 		c, n := findCall(words, aliases)
-		if c.tool != nil {
+		if c.tool != nil && !slices.Contains(except, c.tool) && !c.isForFork() {
 			if n > 0 {
 				line = slices.Concat(line[:words[0].start], []byte("go tool kiln "+c.tool.name), line[words[n-1].end:])
 			}

@@ -19,9 +19,10 @@ import (
 
 // load type-checks packages and their tests, from the module at root. It reads
 // all from source, which takes far less time than compiling generated code does.
-func (r *run) load(b build, root string, env ...string) ([]*packages.Package, error) {
+func (r *run) load(b build, root string, flags []string, env ...string) ([]*packages.Package, error) {
 	config := &packages.Config{
-		Mode: packages.LoadAllSyntax, Context: r.ctx, Dir: root, Fset: r.parser.Fset, Tests: true,
+		Mode:    packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest | packages.NeedEmbedFiles,
+		Context: r.ctx, Dir: root, Fset: r.parser.Fset, Tests: true, BuildFlags: slices.Concat(flags, b.flags()),
 		Env: slices.Concat(os.Environ(), b.env(), env),
 		ParseFile: func(fset *token.FileSet, path string, content []byte) (*ast.File, error) {
 			file, err := parser.ParseFile(fset, path, content, parser.SkipObjectResolution|parser.ParseComments)
@@ -30,9 +31,6 @@ func (r *run) load(b build, root string, env ...string) ([]*packages.Package, er
 			}
 			return file, err
 		},
-	}
-	if b.tags != "" {
-		config.BuildFlags = []string{"-tags=" + b.tags}
 	}
 	loaded, err := packages.Load(config, r.patterns(b)...)
 	if err != nil {
@@ -59,11 +57,11 @@ func dropBodies(file *ast.File) {
 // patterns returns what to load under a build. The default one takes the whole
 // module, since packages that are left out may use those that are migrated.
 func (r *run) patterns(b build) []string {
+	dirs, patterns := r.builds[b], []string(nil)
 	if b == (build{}) {
-		return []string{"./..."}
+		dirs, patterns = slices.DeleteFunc(slices.Clone(r.dirs), func(dir string) bool { return !r.module.isLinked(dir) }), []string{"./..."}
 	}
-	var patterns []string
-	for _, dir := range r.builds[b] {
+	for _, dir := range dirs {
 		relative, _ := filepath.Rel(r.module.root, dir) // it is below the root
 		patterns = append(patterns, "./"+filepath.ToSlash(relative))
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// largeFile is a size above that of any script.
+// largeFile is a size above that of any script, and of what is worth copying.
 const largeFile = 1 << 20
 
 var (

@@ -3,8 +3,9 @@
 // Plan works out every change and writes none of them:
 //
 //   - scan: rewrite imports and go:generate lines, and find the tools' output;
-//   - check: load the module as it is, learn how each output was made, and look for what would change on the wire;
-//   - stage: make the changes in a scratch copy, generate there, and compile the result.
+//   - check: load the module as it is, learn how each output was made, and look for what running it could not show;
+//   - stage: make the changes in a scratch copy, generate there, and compile the result;
+//   - prove: run the old and the new code on the same values, by packages proof and probe.
 //
 // Apply then makes the changes, all or none.
 package migrate
@@ -18,11 +19,14 @@ import (
 	"github.com/kiln/kiln/internal/gen"
 	"github.com/kiln/kiln/internal/gen/report"
 	"github.com/kiln/kiln/internal/gen/source"
+	"github.com/kiln/kiln/internal/migrate/probe"
 )
 
 // A Request is one call of kiln migrate, made in the current directory.
 type Request struct {
 	Patterns []string
+	// Accept makes warnings of what would change on the wire, or cannot be proved to stay.
+	Accept bool
 	// Jobs reads a command line of kiln easyjson or kiln codecgen. The jobs' folders are as it spells them.
 	Jobs func(command string, args []string, goFile string) ([]gen.Job, error)
 }
@@ -42,14 +46,29 @@ type run struct {
 	builds map[build][]string
 	// known holds the errors that the module had before, as compileError.key spells them.
 	known map[string]bool
+	// embedded holds the files that go:embed lines name.
+	embedded map[string]bool
+	// versions holds the module that provides each library, with its version.
+	versions map[*tool]string
+	// forks holds the import paths of the forks that have been reported.
+	forks []string
+
+	sites   []*site
+	chosen  map[string]bool // the subjects of all sites
+	hints   probe.Hints
+	handles handleOptions
+	unread  []token.Position // the settings of Handles that only running the program would show
+	doubts  report.Log       // which Accept lets pass
 }
 
 // Plan returns the changes that a request calls for, sorted by path. There are none if the log has Failed.
-// It changes the directory and environment of the process while it runs.
+// It runs the module's code, and changes the directory and environment of the process while it runs.
 func Plan(ctx context.Context, req Request) ([]*Change, *report.Log) {
 	r := &run{
 		Request: req, ctx: ctx, log: new(report.Log), parser: source.NewParser(),
 		sources: map[string][]*source.File{}, outputs: map[string]*output{}, changes: map[string]*Change{}, builds: map[build][]string{}, known: map[string]bool{},
+		embedded: map[string]bool{}, versions: map[*tool]string{}, chosen: map[string]bool{}, handles: handleOptions{},
+		hints: probe.Hints{Constants: map[string][]string{}, Generated: map[string]bool{}},
 	}
 	for _, step := range []func() error{r.findModule, r.scan, r.check, r.stage, r.reportMentions} {
 		err := step()
@@ -60,14 +79,34 @@ func Plan(ctx context.Context, req Request) ([]*Change, *report.Log) {
 			r.log.Errorf(token.Position{}, "%v", err)
 		}
 		if r.log.Failed() {
-			return nil, r.log
+			break
 		}
+	}
+	r.settleDoubts()
+	if r.log.Failed() {
+		return nil, r.log
 	}
 	return sortedValues(r.changes), r.log
 }
 
 func (r *run) warnf(at token.Position, format string, args ...any) {
 	r.log.Add(report.Warning, at, format, args...)
+}
+
+// doubtf records what would change the wire format, or might. The run goes on, so that the user sees all that Accept would cover.
+func (r *run) doubtf(at token.Position, format string, args ...any) {
+	r.doubts.Errorf(at, format, args...)
+}
+
+func (r *run) settleDoubts() {
+	level := report.Warning
+	if r.doubts.Failed() && !r.Accept {
+		level = report.Error
+		r.log.Errorf(token.Position{}, "the wire format is not proved to stay; mend what follows or, to migrate all the same, add -accept")
+	}
+	for _, m := range r.doubts.Messages() {
+		r.log.Add(level, m.Pos, "%s", m.Text)
+	}
 }
 
 func (r *run) position(pos token.Pos) token.Position { return r.parser.Fset.PositionFor(pos, false) }

@@ -58,6 +58,7 @@ func (r *run) follow(c call) {
 			job.Dir = filepath.Join(filepath.Dir(c.file.Path), job.Dir)
 		}
 		name, types, err := gen.Selection(job.Dir, job.Recipe)
+		selects := len(types) > 0
 		if name == "" && len(job.Recipe.Files) > 0 { // it selects nothing, though it may have once
 			name = strings.TrimSuffix(job.Recipe.Files[0], ".go") + "_" + c.tool.name + ".go"
 		}
@@ -68,8 +69,10 @@ func (r *run) follow(c call) {
 		case o == nil && (c.file.Ignored() || source.ReadOutput(path) != nil):
 		case !r.migrates(job.Dir):
 			r.log.Errorf(c.at, "this line generates for %s; name that package too", job.Dir)
+		case o == nil && selects && exists(path):
+			r.log.Errorf(c.at, "this line writes %s, but %s did not generate that file; rename it, or give the line another output", name, c.tool.name)
 		case o == nil:
-			if len(types) > 0 {
+			if selects {
 				r.outputs[path] = &output{tool: c.tool, path: path, line: &c, job: job, types: slices.Sorted(slices.Values(types))}
 			}
 		case o.tool == c.tool:
@@ -116,25 +119,10 @@ func (r *run) compareTypes(o *output) {
 	}
 	for _, name := range had {
 		if !slices.Contains(o.types, name) {
-			r.log.Errorf(o.line.at, "%s has methods in %s, but this line does not select it; %s", name, o.old.Name(), staleRemedy)
+			r.log.Errorf(o.line.at, "%s has methods in %s, but this line does not select it; mend the line, or run it to drop them", name, o.old.Name())
 		}
 	}
 }
-
-// reportNewTypes points out the types that have methods in an output's new content, and had none in its old.
-func (r *run) reportNewTypes(o *output, content []byte) {
-	if o.old == nil || o.line == nil {
-		return
-	}
-	had := receiversOf(o.old, o.tool.encode, o.tool.decode)
-	for _, name := range receiversOf(r.parser.Parse(o.path, content), o.tool.encode, o.tool.decode) {
-		if !slices.Contains(had, name) {
-			r.warnf(o.line.at, "%s has no methods in %s, which is out of date; it gets them now, which may change its encoding", name, o.old.Name())
-		}
-	}
-}
-
-const staleRemedy = "mend the source or, to accept the change, delete the old output and let a go:generate line make it"
 
 // declaring returns the files in dir that declare a type.
 func (r *run) declaring(dir, name string) []*source.File {

@@ -18,12 +18,16 @@ func (r *run) scan() error {
 		if err != nil {
 			return err
 		}
-		for _, path := range paths {
-			content, err := os.ReadFile(path)
-			if err != nil {
+		files, contents := make([]*source.File, len(paths)), make([][]byte, len(paths))
+		for i, path := range paths {
+			if contents[i], err = os.ReadFile(path); err != nil {
 				return err
 			}
-			calls = append(calls, r.scanFile(r.parser.Parse(path, content), content)...)
+			files[i] = r.parser.Parse(path, contents[i])
+		}
+		forked := r.findForks(files)
+		for i, file := range files {
+			calls = append(calls, r.scanFile(file, contents[i], forked)...)
 		}
 	}
 	for _, c := range calls {
@@ -33,7 +37,8 @@ func (r *run) scan() error {
 }
 
 // scanFile records the changes to one file, and returns what its go:generate lines ask of the tools.
-func (r *run) scanFile(file *source.File, content []byte) []call {
+// The lines of the forked tools stay.
+func (r *run) scanFile(file *source.File, content []byte, forked []*tool) []call {
 	dir := filepath.Dir(file.Path)
 	// Zeros are what UTF-16 has between the letters.
 	text := bytes.ReplaceAll(content, []byte{0}, nil)
@@ -50,7 +55,7 @@ func (r *run) scanFile(file *source.File, content []byte) []call {
 		}
 		return nil
 	}
-	if t := generatorOf(file, content); t != nil && !file.Ignored() {
+	if t := generatorOf(file, content); t != nil && !file.Ignored() && !r.importsOnlyFork(t, file) {
 		r.outputs[file.Path] = &output{tool: t, path: file.Path, old: file, content: content}
 		return nil
 	}
@@ -61,14 +66,14 @@ func (r *run) scanFile(file *source.File, content []byte) []call {
 	if !bytes.Equal(imported, content) {
 		done = append(done, "imports")
 	}
-	rewritten, _ := rewriteLines(file, imported)
+	rewritten, _ := rewriteLines(file, imported, forked...)
 	if !bytes.Equal(rewritten, imported) {
 		done = append(done, "go:generate")
 	}
 	if len(done) > 0 {
 		r.changes[file.Path] = &Change{file.Path, content, rewritten, "rewrote " + strings.Join(done, " and ")}
 	}
-	_, calls := rewriteLines(file, content) // with their positions in the file as it is
+	_, calls := rewriteLines(file, content, forked...) // with their positions in the file as it is
 	return calls
 }
 

@@ -18,15 +18,6 @@ import (
 	"github.com/kiln/kiln/internal/gotool"
 )
 
-// A scratch is a copy of the module, in which the migration is tried.
-type scratch struct {
-	*run
-	root  string
-	moved relocation
-	// language is the go line that the module had.
-	language string
-}
-
 // stage carries out the migration in a copy, and adds what it generates there to the changes.
 func (r *run) stage() error {
 	if len(r.changes)+len(r.outputs) == 0 {
@@ -40,13 +31,13 @@ func (r *run) stage() error {
 	if top, err = filepath.EvalSymlinks(top); err != nil {
 		return err
 	}
-	s := &scratch{run: r, root: filepath.Join(top, "module"), moved: relocation{home: r.module.root}}
-	if err := r.module.walk(s.copy); err != nil {
+	s, err := r.newScratch(top, true)
+	if err != nil {
 		return err
 	}
 	leave, err := s.enter()
 	defer leave()
-	for _, step := range []func() error{s.addKiln, s.generate, s.tidy, s.compile, s.vendor, s.collectModuleFiles} {
+	for _, step := range []func() error{s.addKiln, s.generate, s.tidy, s.compile, s.prove, s.vendor, s.collectModuleFiles} {
 		if err != nil || r.log.Failed() {
 			break
 		}
@@ -58,56 +49,9 @@ func (r *run) stage() error {
 	return nil
 }
 
-// staged returns the path in the copy of one of the module's files.
-func (s *scratch) staged(path string) string {
-	return s.root + strings.TrimPrefix(path, s.module.root)
-}
-
-// home turns the copy's paths in a text into the module's.
-func (s *scratch) home(text string) string { return strings.ReplaceAll(text, s.root, s.module.root) }
-
-// copy copies one entry as the migration leaves it, but for the tools' output, which is left out.
-func (s *scratch) copy(path string, entry fs.DirEntry) error {
-	if entry.IsDir() {
-		return os.MkdirAll(s.staged(path), 0o777)
-	}
-	info, err := os.Stat(path)
-	var content []byte
-	switch isSource := slices.Contains([]string{".go", ".sum", ".c", ".h", ".cc", ".cpp", ".s"}, filepath.Ext(path)); {
-	case err != nil || !info.Mode().IsRegular() || s.outputs[path] != nil:
-		return nil
-	case s.changes[path] != nil:
-		content = s.changes[path].New
-	case isSource || info.Size() <= largeFile:
-		if content, err = os.ReadFile(path); err != nil && isSource {
-			return err
-		}
-	}
-	// An empty file stands for large data, which go:embed needs only to find.
-	return os.WriteFile(s.staged(path), content, 0o666)
-}
-
-// enter points the go command at the copy, until leave is called.
-func (s *scratch) enter() (leave func(), err error) {
-	env := []string{"PWD=" + s.root, "GOWORK=off", "GOFLAGS=" + s.module.flagsWith("-mod=mod")}
-	if s.module.inWorkspace() {
-		work := filepath.Join(filepath.Dir(s.root), "go.work")
-		content, err := s.module.relocateWorkspace(s.root)
-		sums, _ := os.ReadFile(s.module.env.GOWORK + ".sum") // there may be none
-		if err = errors.Join(err, os.WriteFile(work, content, 0o666), os.WriteFile(work+".sum", sums, 0o666)); err != nil {
-			return func() {}, err
-		}
-		env = append(env[:1], "GOWORK="+work, "GOFLAGS="+s.module.flagsWith(""))
-	}
-	dir, err := os.Getwd()
-	restore := gotool.SetEnv(env...)
-	return func() { restore(); os.Chdir(dir) }, errors.Join(err, os.Chdir(s.root))
-}
-
 // addKiln makes Kiln a tool of the copy.
 func (s *scratch) addKiln() error {
 	return editGoMod(s.root, func(file *modfile.File) error {
-		s.moved.leave(file.Replace)
 		s.language = languageOf(file)
 		required := slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == kilnModule })
 		replaced := slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == kilnModule })
@@ -141,7 +85,7 @@ func (s *scratch) generate() error {
 
 func (s *scratch) collectOutput() error {
 	for _, o := range s.outputs {
-		// Types under other build constraints get files of their own.
+		// The fast code, and types under other build constraints, get files of their own.
 		entries, err := os.ReadDir(s.staged(o.dir()))
 		for _, entry := range entries {
 			if path := filepath.Join(o.dir(), entry.Name()); strings.HasSuffix(path, ".go") && !exists(path) && s.outputs[path] == nil {
@@ -152,7 +96,6 @@ func (s *scratch) collectOutput() error {
 		if err = errors.Join(err, errRead); err != nil {
 			return err
 		}
-		s.reportNewTypes(o, content)
 		if content != nil || o.content != nil {
 			s.changes[o.path] = &Change{o.path, o.content, content, o.summary(content)}
 		}
@@ -160,7 +103,7 @@ func (s *scratch) collectOutput() error {
 	return nil
 }
 
-// relay passes on what the generator says, but for the heirs, which have been reported.
+// relay passes on what the generator says, but for the heirs, which the proof runs.
 func (s *scratch) relay(log *report.Log) {
 	for _, m := range log.Messages() {
 		if m.Level == report.Error || m.Level == report.Warning && !strings.Contains(m.Text, "inherits") {
@@ -174,7 +117,7 @@ func (s *scratch) relay(log *report.Log) {
 func (s *scratch) tidy() error {
 	if _, err := gotool.Run(s.ctx, "mod", "tidy"); err != nil {
 		lines := strings.Split(s.home(err.Error()), "\n")
-		s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "run go mod tidy, which failed here: %s", strings.TrimSpace(lines[len(lines)-1]))
+		s.warnf(report.Top(s.module.goMod), "run go mod tidy, which failed here: %s", strings.TrimSpace(lines[len(lines)-1]))
 	}
 	return nil
 }
@@ -182,7 +125,7 @@ func (s *scratch) tidy() error {
 // compile reports the errors that the migration would bring.
 func (s *scratch) compile() error {
 	for _, b := range s.sortedBuilds() {
-		loaded, err := s.load(b, s.root)
+		loaded, err := s.load(b, s.root, nil)
 		if err != nil {
 			return err
 		}
@@ -251,11 +194,14 @@ func (s *scratch) collectModuleFiles() error {
 	err := editGoMod(s.root, func(file *modfile.File) error {
 		s.moved.comeBack(file.Replace)
 		if now := languageOf(file); now != s.language {
-			s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "the go line rises from %s to %s, which Kiln needs; go test may then make new vet checks", s.language, now)
+			s.warnf(report.Top(s.module.goMod), "the go line rises from %s to %s, which Kiln needs; go test may then make new vet checks", s.language, now)
 		}
 		return nil
 	})
-	return errors.Join(err, s.collect([]string{filepath.Join(s.module.root, "go.mod"), filepath.Join(s.module.root, "go.sum")}, "updated"))
+	if s.module.hasOtherGoMod() {
+		s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "this file stays as it is, since GOFLAGS names another; to build with it too, add Kiln to it")
+	}
+	return errors.Join(err, s.collect([]string{s.module.goMod, s.module.goSum()}, "updated"))
 }
 
 // collect adds a change for each of the module's paths at which the copy differs in more than its line ends.

@@ -85,3 +85,11 @@ func selections(root ast.Node, variable string) iter.Seq[[]string] {
 		}
 	}
 }
+
+// valueOf returns an element of a composite literal without its key.
+func valueOf(element ast.Expr) ast.Expr {
+	if pair, keyed := element.(*ast.KeyValueExpr); keyed {
+		return pair.Value
+	}
+	return element
+}

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"go/types"
+	"reflect"
 )
 
 // This file holds small questions about types.
@@ -67,4 +68,27 @@ func parameterType(signature *types.Signature, i int) types.Type {
 		return nil
 	}
 	return params.At(i).Type()
+}
+
+// underlying is t.Underlying, for a type that may be missing since its package does not compile.
+func underlying(t types.Type) types.Type {
+	if t == nil {
+		return nil
+	}
+	return t.Underlying()
+}
+
+func isAny(t types.Type) bool {
+	methods, ok := t.Underlying().(*types.Interface)
+	return ok && methods.Empty()
+}
+
+// hasTag reports whether a field of a struct, which may be nil, has a tag with some key.
+func hasTag(fields *types.Struct, key string) bool {
+	for i := 0; fields != nil && i < fields.NumFields(); i++ {
+		if reflect.StructTag(fields.Tag(i)).Get(key) != "" {
+			return true
+		}
+	}
+	return false
 }

@@ -23,7 +23,7 @@ func TestScripts(t *testing.T) {
 	bin := t.TempDir()
 	goCommand(t, "build", "-o", bin, "tool")
 	var host map[string]string
-	if err := json.Unmarshal(goCommand(t, "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOMOD"), &host); err != nil {
+	if err := json.Unmarshal(goCommand(t, "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOMOD", "GOFLAGS"), &host); err != nil {
 		t.Fatal(err)
 	}
 	here := filepath.Dir(host["GOMOD"])
@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Vars = append(env.Vars,
 				"HERE="+here, "GOCACHE="+host["GOCACHE"], "GOMODCACHE="+host["GOMODCACHE"], "GOPROXY="+host["GOPROXY"],
-				"GOGC="+os.Getenv("GOGC"), "GOFLAGS=-buildvcs=false", "GOSUMDB=off", "GOTOOLCHAIN=local")
+				"GOGC="+os.Getenv("GOGC"), "GOFLAGS=-buildvcs=false "+host["GOFLAGS"], "GOSUMDB=off", "GOTOOLCHAIN=local")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
