@@ -37,6 +37,8 @@ type side struct {
 	env      []string
 	flags    []string // of go test
 	migrated bool
+	// replaced holds other contents for some of its files, or nil to hide them.
+	replaced map[string][]byte
 }
 
 // pathOf returns the import path that a package has on this side.
@@ -58,17 +60,25 @@ func (r *run) buildProbe(at *site, d side, work string) (program string, err err
 	files[filepath.Join(dir, "zz_"+probeName+"_test.go")] = r.harness(at, d, false)
 	files[filepath.Join(dir, "zz_"+probeName+"_external_test.go")] = r.harness(at, d, true)
 
-	overlay := map[string]string{}
+	for path, content := range files {
+		files[path] = append([]byte(languageLine), content...)
+	}
+	maps.Copy(files, d.replaced)
 	present, err := source.GoFiles(dir)
 	for _, path := range present {
 		if strings.HasSuffix(path, "_test.go") && !at.needsTests {
-			overlay[path] = "" // so that the tests need not compile
+			files[path] = nil // so that the tests need not compile
 		}
 	}
+
+	overlay := map[string]string{}
 	err = errors.Join(err, os.MkdirAll(work, 0o777))
 	for path, content := range files {
-		overlay[path] = filepath.Join(work, filepath.Base(path))
-		err = errors.Join(err, os.WriteFile(overlay[path], append([]byte(languageLine), content...), 0o666))
+		overlay[path] = ""
+		if content != nil {
+			overlay[path] = filepath.Join(work, fmt.Sprint(len(overlay), ".go"))
+			err = errors.Join(err, os.WriteFile(overlay[path], content, 0o666))
+		}
 	}
 	list, errList := json.Marshal(map[string]any{"Replace": overlay})
 	listPath := filepath.Join(work, "overlay.json")

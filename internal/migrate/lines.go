@@ -18,6 +18,8 @@ type call struct {
 	args []string
 	file *source.File
 	at   token.Position
+	// isKilns says that the line has been migrated already.
+	isKilns bool
 }
 
 // A lineWord is one word of a go:generate line.
@@ -87,7 +89,7 @@ func findCall(words []lineWord, aliases map[string]call) (c call, replace int) {
 		return call{}, 0
 	}
 	if alias, ok := aliases[texts[0]]; ok {
-		return call{tool: alias.tool, args: slices.Concat(alias.args, texts[1:])}, 0
+		return call{tool: alias.tool, args: slices.Concat(alias.args, texts[1:]), isKilns: alias.isKilns}, 0
 	}
 	candidates := texts[:1]
 	if len(texts) > 2 && texts[0] == "go" && (texts[1] == "run" || texts[1] == "tool") {
@@ -98,7 +100,7 @@ func findCall(words []lineWord, aliases map[string]call) (c call, replace int) {
 			byName := i == 0 || texts[1] == "tool" && (i == 2 || strings.HasPrefix(texts[i-1], "-modfile"))
 			switch {
 			case recipe.ProgramName(word) == "kiln" && i+1 < len(texts) && texts[i+1] == t.name:
-				return call{tool: t, args: texts[i+2:]}, 0
+				return call{tool: t, args: texts[i+2:], isKilns: true}, 0
 			case byName && recipe.ProgramName(word) == t.name, i > 1 && t.isProgram(word):
 				return call{tool: t, args: texts[i+1:]}, i + 1
 			}

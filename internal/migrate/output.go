@@ -30,6 +30,9 @@ type output struct {
 
 func (o *output) dir() string { return filepath.Dir(o.path) }
 
+// hasPast reports whether the old tool wrote the file, or would have. Its line may have been Kiln's all along.
+func (o *output) hasPast() bool { return o.old != nil || !o.line.isKilns }
+
 func (o *output) summary(content []byte) string {
 	switch {
 	case content == nil:

@@ -9,9 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kiln/kiln/internal/gen/recipe"
 	"github.com/kiln/kiln/internal/gen/report"
-	"github.com/kiln/kiln/internal/gotool"
 	"github.com/kiln/kiln/internal/migrate/proof"
 )
 
@@ -26,10 +24,11 @@ func (s *scratch) prove() error {
 	}
 	after := side{root: s.root, env: append(os.Environ(), "GOFLAGS="+s.module.flagsWith("")), migrated: true}
 	for _, at := range s.sites {
+		findings := s.proveSite(at, before, after)
 		if s.ctx.Err() != nil {
 			return nil // Plan reports why
 		}
-		for _, f := range s.proveSite(at, before, after) {
+		for _, f := range findings {
 			s.reportFinding(at, f)
 		}
 	}
@@ -55,6 +54,11 @@ func (s *scratch) proveSite(at *site, before, after side) []proof.Finding {
 	builds.Go(func() { p.Old.Path, errOld = s.buildProbe(at, before, filepath.Join(work, "old")) })
 	builds.Go(func() { p.New.Path, errNew = s.buildProbe(at, after, filepath.Join(work, "new")) })
 	builds.Wait()
+	if errOld != nil && !slices.ContainsFunc(at.subjects, func(s *subject) bool { return s.tool != easyjson }) {
+		if path, err := s.buildProbe(at, s.oldOutputOn(after), filepath.Join(work, "mixed")); err == nil {
+			p.Old.Path, errOld = path, nil
+		}
+	}
 	switch {
 	case errOld != nil:
 		return unproved("the old code does not build: %s", firstError(errOld))
@@ -106,41 +110,4 @@ func (r *run) noteVersion(t *tool) {
 	if used := r.versions[t]; used != "" && used != t.library+" "+t.version {
 		r.warnf(report.Top(r.module.goMod), "the module uses %s, and Kiln follows %s %s; the differences may be those between the two", used, t.library, t.version)
 	}
-}
-
-// oldSide returns the module as it stands. If some output has never been generated,
-// it returns a copy in which the go:generate lines have made that with the old tools.
-func (s *scratch) oldSide() (side, error) {
-	missing := slices.DeleteFunc(sortedValues(s.outputs), func(o *output) bool { return o.old != nil })
-	original := side{root: s.module.root, env: append(slices.Clip(s.userEnv), "GOFLAGS="+s.module.flagsWith(""), "PWD="+s.module.root), flags: s.module.buildFlags()}
-	if len(missing) == 0 {
-		return original, nil
-	}
-	old, err := s.run.newScratch(filepath.Join(s.top, "old"), false)
-	if err != nil {
-		return side{}, err
-	}
-	copied := side{root: old.root, env: slices.Concat(s.userEnv, old.env)}
-	for _, o := range missing {
-		if err := old.runOldTool(o, copied.env); err != nil {
-			s.doubtf(o.line.at, "%s cannot be proved: it does not exist, and %s did not make it (%s); generate it first",
-				filepath.Base(o.path), o.tool.name, old.home(firstError(err)))
-			s.sites = slices.DeleteFunc(s.sites, func(at *site) bool { return at.dir == o.dir() })
-		}
-	}
-	return copied, nil
-}
-
-// runOldTool makes an output by its go:generate line. If that names a program which is
-// not installed, the tool comes from the module's requirements.
-func (s *scratch) runOldTool(o *output, env []string) error {
-	file := o.line.file
-	dir := s.staged(filepath.Dir(file.Path))
-	_, err := gotool.RunIn(s.ctx, dir, env, "generate", "-run", o.tool.name, file.Name())
-	if exists(s.staged(o.path)) {
-		return err
-	}
-	args, _ := recipe.Expand(o.line.args, file.Name(), file.Package()) // a line that cannot be expanded has no output
-	_, err = gotool.RunIn(s.ctx, dir, append(slices.Clip(env), "GOFILE="+file.Name()), slices.Concat([]string{"run", o.tool.program}, args)...)
-	return err
 }

@@ -47,7 +47,7 @@ func (s *survey) findSubjects(p *packages.Package) {
 	for _, o := range sortedValues(s.outputs) {
 		for _, name := range o.types {
 			object := p.Types.Scope().Lookup(name)
-			if o.build != s.build || o.dir() != p.Dir || object == nil {
+			if o.build != s.build || o.dir() != p.Dir || object == nil || !o.hasPast() {
 				continue
 			}
 			s.hints.Generated[p.PkgPath+"."+name] = true
@@ -75,7 +75,11 @@ func (s *survey) findSubjects(p *packages.Package) {
 
 func (s *survey) addIfItHasMethods(p *packages.Package, at token.Pos, typ types.Type) {
 	for _, t := range tools {
-		if typ != nil && !types.IsInterface(typ) && (s.movesMethod(t, typ) || s.embedsNewlyGenerated(t, typ)) {
+		moves := func(name string) bool {
+			method := methodOf(typ, name)
+			return s.takesLibraryType(method) && s.isOwn(method.Pkg())
+		}
+		if typ != nil && !types.IsInterface(typ) && (moves(t.encode) || moves(t.decode) || s.embedsNewlyGenerated(t, typ)) {
 			s.addSubject(t, p, at, typ)
 		}
 	}
@@ -89,7 +93,7 @@ func (s *survey) embedsNewlyGenerated(t *tool, typ types.Type) bool {
 			return false
 		}
 		return slices.ContainsFunc(sortedValues(s.outputs), func(o *output) bool {
-			return o.tool == t && o.build == s.build && o.dir() == s.graph[named.Obj().Pkg().Path()].Dir && slices.Contains(o.types, named.Obj().Name())
+			return o.tool == t && o.hasPast() && o.build == s.build && o.dir() == s.graph[named.Obj().Pkg().Path()].Dir && slices.Contains(o.types, named.Obj().Name())
 		})
 	})
 }
@@ -138,7 +142,7 @@ func (s *survey) findBoxedArguments(p *packages.Package, call *ast.CallExpr, box
 	callee := typeutil.StaticCallee(p.TypesInfo, call)
 	isRPC := callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "net/rpc"
 	switch {
-	case !ok || signature.Variadic() || callee != nil && !isRPC:
+	case !ok || p.TypesInfo.Types[call.Fun].IsBuiltin() || signature.Variadic() || callee != nil && !isRPC:
 	case isRPC && strings.HasPrefix(callee.Name(), "Register"):
 		service := call.Args[len(call.Args)-1]
 		for method := range types.NewMethodSet(p.TypesInfo.TypeOf(service)).Methods() {

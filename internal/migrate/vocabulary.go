@@ -31,23 +31,23 @@ var (
 	// handLexing is what easyjson exports only for methods that are written by hand.
 	handLexing = []string{"AddNonFatalError", "CurrentToken", "FetchToken", "GetNonFatalErrors", "UseMultipleErrors"}
 	// bookkeeping matches the variables in which output keeps counts, keys and flags, and not the user's data.
-	bookkeeping = regexp.MustCompile(`^(prefix|key|l|yy([^vm]|m\d)\w*|i\d*)$`)
+	bookkeeping = regexp.MustCompile(`^(prefix|key|l|z|codecSelfer\w+|yy([^vm]|m\d)\w*|i\d*)$`)
 	// easyIndex matches easyjson's variables, of which those on the left of < are indexes.
 	easyIndex = regexp.MustCompile(`^v\d+$`)
 )
 
-// checkVocabulary doubts the first thing in each function of an output that its tool never writes.
+// checkVocabulary doubts the first thing in each declaration of an output that its tool never writes.
 func (s *survey) checkVocabulary(o *output, p *packages.Package) {
 	i := slices.IndexFunc(p.Syntax, func(file *ast.File) bool { return s.position(file.Pos()).Filename == o.path })
 	if i < 0 {
 		return
 	}
 	shown := map[string]bool{} // a script may have made one edit everywhere
-	for fn := range nodes[*ast.FuncDecl](p.Syntax[i]) {
-		if fn.Body == nil || fn.Name.Name == "init" { // codecgen's checks the library's version
+	for _, decl := range p.Syntax[i].Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "init" { // codecgen's checks the library's version
 			continue
 		}
-		if edit := s.findEdit(p.TypesInfo, fn.Body); edit != nil && !shown[types.ExprString(edit)] {
+		if edit := s.findEdit(p.TypesInfo, decl); edit != nil && !shown[types.ExprString(edit)] {
 			shown[types.ExprString(edit)] = true
 			s.doubtf(s.position(edit.Pos()), "%s does not write `%s` here, so this file was edited, and regenerating would lose that; move the edit into a hand-written method",
 				o.tool.name, types.ExprString(edit))
@@ -55,10 +55,10 @@ func (s *survey) checkVocabulary(o *output, p *packages.Package) {
 	}
 }
 
-func (s *survey) findEdit(info *types.Info, body *ast.BlockStmt) ast.Expr {
+func (s *survey) findEdit(info *types.Info, decl ast.Decl) ast.Expr {
 	// Zero is what output compares the user's data with.
 	isValue := func(e ast.Expr) bool { return e != nil && isNonZero(info.Types[e].Value) }
-	for node := range ast.Preorder(body) {
+	for node := range ast.Preorder(decl) {
 		switch node := node.(type) {
 		case *ast.Ident:
 			if !s.isGeneratedUse(info.Uses[node]) {
@@ -87,8 +87,12 @@ func (s *survey) findEdit(info *types.Info, body *ast.BlockStmt) ast.Expr {
 				return node.List[1]
 			}
 		case *ast.AssignStmt:
-			if _, isField := node.Lhs[0].(*ast.SelectorExpr); isField && isValue(node.Rhs[0]) {
-				return node.Rhs[0]
+			if i := slices.IndexFunc(node.Rhs, isValue); i >= 0 && holdsData(info, node.Lhs[i]) {
+				return node.Rhs[i]
+			}
+		case *ast.ValueSpec:
+			if i := slices.IndexFunc(node.Values, isValue); i >= 0 && holdsData(info, node.Names[i]) {
+				return node.Values[i]
 			}
 		}
 	}
@@ -111,7 +115,7 @@ func holdsData(info *types.Info, e ast.Expr) bool {
 		return false
 	}
 	for name := range nodes[*ast.Ident](e) {
-		if _, isVariable := info.Uses[name].(*types.Var); isVariable && !bookkeeping.MatchString(name.Name) && name.Name != "z" {
+		if _, isVariable := info.ObjectOf(name).(*types.Var); isVariable && !bookkeeping.MatchString(name.Name) {
 			return true
 		}
 	}
