@@ -132,5 +132,8 @@ func (w *walker) fieldFor(step *place.Step) *schema.Field {
 			folded = f
 		}
 	}
+	if field, ok := w.node.Packed().Aliases[step.Key]; ok {
+		return &fields[field]
+	}
 	return folded
 }

@@ -231,7 +231,7 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 	case f.HasTimestampSize(p):
 		return t, fmt.Errorf("%q is no time in RFC 3339; if go-codec wrote it without WriteExt, read it with compat/codec", p)
 	case h.Kind == String:
-		return t, fmt.Errorf("%s is no time in RFC 3339", excerpt.Quote(p))
+		return t, fmt.Errorf("%s is no time in RFC 3339; for other text, give the field a layout with format=", excerpt.Quote(p))
 	}
 	return t, fmt.Errorf("no time is written as %v of length %d", h.Kind, len(p))
 }

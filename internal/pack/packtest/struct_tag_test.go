@@ -85,6 +85,7 @@ func TestSpellingsOfMessagePackLibraries(t *testing.T) {
 	inMessagePack.onBothPaths(t, func(t *testing.T, s subject) {
 		s.writesAndReads(t, tagged.Spelt{Renamed: 1, Unnamed: 2, Quoted: 3}, s.object("new", 1, "Unnamed", 2, "a:b", 3))
 		s.reads(t, s.object("old", 1, "former", 2), tagged.Spelt{Renamed: 1, Unnamed: 2})
+		wantMessage(t, s.cannotRead(t, s.object("old", "a"), new(tagged.Spelt), kiln.KindTypeMismatch), "into int")
 		wantMessage(t, s.cannotWrite(t, tagged.Dashed{Secret: "a"}, kiln.KindUnsupported), "Dashed.Secret")
 	})
 }
@@ -103,5 +104,15 @@ func TestArrayOptionsOfOtherLibraries(t *testing.T) {
 	})
 	inCBOR.onBothPaths(t, func(t *testing.T, s subject) {
 		s.writesAndReads(t, tagged.OpenTuple{A: 1, B: 2}, s.array(1, 2))
+	})
+}
+
+func TestFloatKeysOfGoCodec(t *testing.T) {
+	type levels struct {
+		Half int `codec:"0.5"`
+		Full int `codec:"1"`
+	}
+	forFormats(t, func(t *testing.T, s subject) {
+		s.reads(t, s.object(0.5, 1, 1.0, 2, 2.5, 3), levels{1, 2})
 	})
 }

@@ -106,6 +106,12 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 	}
 	n, isInteger := h.Int64()
 	end = d.skip(i)
+	if h.Kind == format.Float { // as go-codec writes the keys of a struct with its option float
+		d.scratch = strconv.AppendFloat(d.scratch[:0], h.Float(), 'f', -1, 64)
+		if field, ok := t.byName[string(d.scratch)]; ok {
+			return field, end
+		}
+	}
 	if !isInteger || d.call.Stopped {
 		return unknownField, end
 	}
