@@ -4,6 +4,7 @@
 package charset
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -75,6 +76,12 @@ var common = map[string]Encoding{
 	"windows1252": windows1252, "cp1252": windows1252,
 }
 
+// aliases holds, spelt likewise, the names that Python and iconv give to encodings which the indexes know by others.
+var aliases = map[string]string{
+	"cp932": "Shift_JIS", "cp949": "EUC-KR", "cp950": "Big5", "cp874": "windows-874",
+	"macroman": "macintosh", "maccyrillic": "x-mac-cyrillic",
+}
+
 var noPunctuation = strings.NewReplacer("-", "", "_", "")
 
 func spelling(label string) string {
@@ -87,6 +94,7 @@ func Named(label string) (e Encoding, known bool) {
 	if e, ok := common[spelling(label)]; ok {
 		return e, true
 	}
+	label = cmp.Or(aliases[spelling(label)], label)
 	codec, _ := ianaindex.IANA.Encoding(label) // nil for an unknown label, and for one without a decoder
 	if codec == nil {
 		codec, _ = htmlindex.Get(label)

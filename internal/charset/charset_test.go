@@ -37,7 +37,7 @@ func TestNamed(t *testing.T) {
 		"utf-8": "UTF-8", "csUTF8": "UTF-8", "unicode-1-1-utf-8": "UTF-8", "US-ASCII": "UTF-8", "ANSI_X3.4-1968": "UTF-8",
 		"UTF-16": "UTF-16BE", "csUTF16": "UTF-16BE", "ucs-2": "UTF-16LE", "utf_16_le": "UTF-16LE", "UTF-32LE": "UTF-32LE",
 		"ISO_8859-1:1987": "ISO-8859-1", "latin-1": "ISO-8859-1", "l1": "ISO-8859-1", " CP1252": "windows-1252", "x-cp1252": "windows-1252",
-		"cp1250": "windows-1250", "sjis": "Shift_JIS", "gb2312": "GBK", "IBM437": "IBM437", "latin2": "ISO-8859-2",
+		"cp1250": "windows-1250", "sjis": "Shift_JIS", "CP932": "Shift_JIS", "MacCyrillic": "x-mac-cyrillic", "gb2312": "GBK", "IBM437": "IBM437", "latin2": "ISO-8859-2",
 	} {
 		if got := named(t, label); got != named(t, want) || got.String() != want {
 			t.Errorf("Named(%q) = %v, want %s", label, got, want)
