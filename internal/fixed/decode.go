@@ -101,7 +101,11 @@ func resize(v reflect.Value, length int, m wire.Mode) {
 	case length > v.Cap():
 		v.Set(reflect.MakeSlice(v.Type(), length, length))
 	default:
+		had := v.Len()
 		v.SetLen(length)
+		if had < length && m&wire.Recycle == 0 {
+			v.Slice(had, length).Clear()
+		}
 	}
 }
 

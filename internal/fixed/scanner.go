@@ -100,7 +100,11 @@ func (s *scanner) value(c *coder, m wire.Mode) bool {
 		return s.elements(c, m, uint64(c.Len))
 	case c.Kind == reflect.String:
 		length, ok := s.length(c, m)
-		return ok && s.skip(c, start, length)
+		if !ok || !s.skip(c, start, length) {
+			return false
+		}
+		s.charge(c, start, length)
+		return true
 	case c.Kind == reflect.Slice:
 		length, ok := s.length(c, m)
 		return ok && s.slice(c, m, start, length)
@@ -138,7 +142,7 @@ func (s *scanner) slice(c *coder, m wire.Mode, start int, length uint64) bool {
 	if size := product(length, uint64(c.elem.least)); !s.has(size) && c.Prefix != schema.NoPrefix {
 		return s.lacks(c, start, size)
 	}
-	s.charge(c, start, length)
+	s.charge(c, start, product(length, uint64(c.elem.typ.Size())))
 	s.depth++
 	ok := s.elements(c, m, length)
 	s.depth--
@@ -146,8 +150,7 @@ func (s *scanner) slice(c *coder, m wire.Mode, start int, length uint64) bool {
 }
 
 // charge lets the scan go on, since malformed input outranks a lack of memory.
-func (s *scanner) charge(c *coder, start int, length uint64) {
-	size := product(length, uint64(c.elem.typ.Size()))
+func (s *scanner) charge(c *coder, start int, size uint64) {
 	if size <= min(uint64(s.limits.MaxMemory-s.memory), math.MaxInt) {
 		s.memory += int64(size)
 	} else if s.fault == nil || s.fault.Kind != kiln.KindLimit {
@@ -197,7 +200,7 @@ func (s *scanner) toEnd(c *coder, m wire.Mode) (count int, ok bool) {
 			return 0, false
 		}
 	}
-	s.charge(c, 0, uint64(count))
+	s.charge(c, 0, product(uint64(count), uint64(c.elem.typ.Size())))
 	return count, true
 }
 

@@ -122,7 +122,11 @@ func GetCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s *S) []byte {
 		*s = make(S, length)
 		return b
 	default:
+		had := len(*s)
 		*s = (*s)[:length]
+		if had < len(*s) && m&Recycle == 0 {
+			clear((*s)[had:]) // or a field that is left out would keep the value of an earlier element
+		}
 		return b
 	}
 }
