@@ -16,6 +16,7 @@ import (
 	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
 	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/easy"
+	"github.com/kiln/kiln/internal/stream"
 )
 
 // A Marshaler writes itself as one JSON value.
@@ -122,7 +123,7 @@ func Unmarshal(data []byte, v Unmarshaler) error {
 
 // UnmarshalFromReader reads all of r, which must hold one value, into v.
 func UnmarshalFromReader(r io.Reader, v Unmarshaler) error {
-	data, err := io.ReadAll(r)
+	data, err := io.ReadAll(stream.Progressing(r))
 	if err == nil {
 		err = Unmarshal(data, v)
 	}

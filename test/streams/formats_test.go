@@ -25,7 +25,7 @@ type (
 	entries = iter.Seq2[entry, error]
 )
 
-type codec interface {
+type entryCodec interface {
 	Values(io.Reader) entries
 	Encode(io.Writer, *entry) error
 	Generated() bool
@@ -44,7 +44,7 @@ type decoder interface {
 
 // A format is a package's stream functions, with options.
 type format struct {
-	codec
+	entryCodec
 	name       string
 	newEncoder func(io.Writer) encoder
 	newDecoder func(io.Reader) decoder
@@ -56,9 +56,9 @@ type options[E encoder, D decoder] interface {
 	NewDecoder(io.Reader) D
 }
 
-func formatOf[O options[E, D], C codec, E encoder, D decoder](name string, o O, codecFor func(O) C, encodeSeq func(E, iter.Seq[entry]) error) format {
+func formatOf[O options[E, D], C entryCodec, E encoder, D decoder](name string, o O, codecFor func(O) C, encodeSeq func(E, iter.Seq[entry]) error) format {
 	return format{
-		codec: codecFor(o), name: name,
+		entryCodec: codecFor(o), name: name,
 		newEncoder: func(w io.Writer) encoder { return o.NewEncoder(w) },
 		newDecoder: func(r io.Reader) decoder { return o.NewDecoder(r) },
 		encodeSeq:  func(w io.Writer, items ...entry) error { return encodeSeq(o.NewEncoder(w), slices.Values(items)) },

@@ -2,11 +2,15 @@ package streams_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"net/rpc"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kiln/kiln/compat/codec"
+	"github.com/kiln/kiln/compat/easyjson"
 	"github.com/kiln/kiln/fixed"
 	"github.com/kiln/kiln/xml"
 )
@@ -25,7 +29,7 @@ func TestAStalledReaderIsAnError(t *testing.T) {
 		for cut := range len(data) - 1 {
 			_, errs := collect(f.Values(stallAfter(data[:cut])))
 			errs = append(errs, f.newDecoder(stallAfter(data[:cut])).Decode(new(entry)))
-			if c, ok := f.codec.(arrayCodec); ok {
+			if c, ok := f.entryCodec.(arrayCodec); ok {
 				_, more := collect(c.Elements(stallAfter(array[:cut])))
 				errs = append(errs, more...)
 			}
@@ -68,4 +72,33 @@ func TestAShortWriteIsAnError(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEasyjsonsStreamsAreHeldToTheSame(t *testing.T) {
+	raw := easyjson.RawMessage(`{}`)
+	if _, err := easyjson.MarshalToWriter(&raw, short{}); err != io.ErrShortWrite {
+		t.Errorf("MarshalToWriter: %v", err)
+	}
+	if err := easyjson.UnmarshalFromReader(stallAfter([]byte("{")), &raw); err != io.ErrNoProgress {
+		t.Errorf("UnmarshalFromReader: %v", err)
+	}
+}
+
+func TestCodecsStreamsAreHeldToTheSame(t *testing.T) {
+	for _, h := range []codec.Handle{new(codec.JsonHandle), new(codec.MsgpackHandle), new(codec.CborHandle)} {
+		if err := codec.NewEncoder(short{}, h).Encode("text"); !errors.Is(err, io.ErrShortWrite) {
+			t.Errorf("%T: Encode: %v", h, err)
+		}
+		if err := codec.NewDecoder(stalled{}, h).Decode(new(string)); !errors.Is(err, io.ErrNoProgress) {
+			t.Errorf("%T: Decode: %v", h, err)
+		}
+		connection := struct {
+			stalled
+			short
+			io.Closer
+		}{}
+		if err := codec.GoRpc.ClientCodec(connection, h).WriteRequest(new(rpc.Request), 1); !errors.Is(err, io.ErrShortWrite) {
+			t.Errorf("%T: WriteRequest: %v", h, err)
+		}
+	}
 }

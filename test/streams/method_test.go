@@ -39,7 +39,7 @@ func TestAMethodsErrorHasItsPlaceAndTheLoopGoesOn(t *testing.T) {
 		if f.name == "xml" {
 			path = "Entry[1].level"
 		}
-		expectSecondRefused(t, f.codec.(arrayCodec).Elements(bytes.NewReader(f.array(t, secondIsRefused...))), path)
+		expectSecondRefused(t, f.entryCodec.(arrayCodec).Elements(bytes.NewReader(f.array(t, secondIsRefused...))), path)
 
 		d := f.newDecoder(bytes.NewReader(data))
 		decoded := func(yield func(entry, error) bool) {

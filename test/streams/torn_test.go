@@ -105,7 +105,7 @@ func TestAReadersOwnUnexpectedEOFIsNoTruncation(t *testing.T) {
 
 func TestACutArrayEndsAfterItsLastWholeElement(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
-		array, ok := f.codec.(arrayCodec)
+		array, ok := f.entryCodec.(arrayCodec)
 		if !ok {
 			return
 		}
