@@ -61,6 +61,7 @@ type Options struct {
 	Extensions []kiln.Extension
 
 	// ToArray writes every struct as an array of its fields, as the toarray tag option does for one.
+	// On reading, it lets an array of any length fill a struct.
 	ToArray bool
 	// Canonical gives the core deterministic encoding of RFC 8949, section 4.2.1.
 	Canonical bool
@@ -82,7 +83,7 @@ type Options struct {
 	// Recycle is for destinations that are used again and again. The input is not
 	// checked before it is decoded over one, so malformed input may leave it partly
 	// written, and a slice keeps its capacity when it is decoded as empty.
-	// As always, what the input lacks stays as it was, also in reused slice elements.
+	// As always, what the input lacks stays as it was, but a slice's elements start from zero.
 	Recycle bool
 }
 

@@ -55,6 +55,7 @@ type Options struct {
 	Extensions []kiln.Extension
 
 	// ToArray writes every struct as an array of its fields, as the toarray tag option does for one.
+	// On reading, it lets an array of any length fill a struct.
 	ToArray bool
 	// Canonical gives equal values equal bytes, by sorting the keys of maps and structs.
 	Canonical bool
@@ -74,7 +75,7 @@ type Options struct {
 	// Recycle is for destinations that are used again and again. The input is not
 	// checked before it is decoded over one, so malformed input may leave it partly
 	// written, and a slice keeps its capacity when it is decoded as empty.
-	// As always, what the input lacks stays as it was, also in reused slice elements.
+	// As always, what the input lacks stays as it was, but a slice's elements start from zero.
 	Recycle bool
 }
 

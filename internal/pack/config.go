@@ -19,6 +19,7 @@ import (
 	"github.com/kiln/kiln/internal/pack/engine"
 	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/pack/wire"
+	"github.com/kiln/kiln/internal/schema"
 )
 
 // Options are those of all four formats together.
@@ -181,6 +182,11 @@ func (c *Config) problem(t *engine.Type) error {
 	for unsupported := range t.Unsupported {
 		if !extended(unsupported) {
 			return wire.UnsupportedType(c.encoding.Format, unsupported)
+		}
+	}
+	for n := range t.Node.Reachable() {
+		if why := n.Packed().Unwritable; why != "" && n.Encode == schema.NoMethod && !extended(schema.ReflectType(n.Type)) {
+			return &kiln.Error{Kind: kiln.KindUnsupported, Type: schema.ReflectType(n.Type), Err: errors.New(c.encoding.Format.Name() + ": " + why)}
 		}
 	}
 	return nil

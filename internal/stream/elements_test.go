@@ -108,7 +108,7 @@ func TestElementsRefusesWhatUnmarshalFindsMalformed(t *testing.T) {
 
 func TestElementsPassesTagsAndKeysOfAnyForm(t *testing.T) {
 	// A self-described map whose key "list" is in chunks, and whose array has a tag.
-	tagged := []byte("\xd9\xd9\xf7\xa2\x80\x00\x7f\x62li\x62st\xff\xd8\x64\x82\x01\x02")
+	tagged := []byte("\xd9\xd9\xf7\xa2\x80\x00\x7f\x62li\x62st\xff\xd8\x29\x82\x01\x02")
 	expectRecords(t, cbor.Elements[int](inReadsOf(1, tagged), "list"), []int{1, 2})
 	expectRecords(t, cbor.Elements[int](strings.NewReader("\xf7")), nil)
 

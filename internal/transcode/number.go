@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/num"
 )
 
@@ -35,7 +36,7 @@ func (c *conversion) jsonInteger(text string) {
 		c.writer.int(n)
 		return
 	}
-	if len(strings.TrimPrefix(text, "-")) > maxDigits {
+	if len(strings.TrimPrefix(text, "-")) > limit.MaxDigits {
 		c.fail(kiln.KindLimit, errTooManyDigits)
 		return
 	}
@@ -44,7 +45,7 @@ func (c *conversion) jsonInteger(text string) {
 }
 
 // errTooManyDigits refuses an integer for which a change of base, which takes more than linear time, would be slow.
-var errTooManyDigits = fmt.Errorf("an integer of more than %d digits is too long to convert", maxDigits)
+var errTooManyDigits = fmt.Errorf("an integer of more than %d digits is too long to convert", limit.MaxDigits)
 
 // keepsDigits reports whether v, which text was parsed to, can be printed as the
 // same number again. So 0.1 counts as kept, and so does its 17-digit spelling.
@@ -67,5 +68,3 @@ func significantDigits(number []byte) []byte {
 	}
 	return bytes.Replace(bytes.Trim(number, "-0."), []byte("."), nil, 1)
 }
-
-const maxDigits = 100_000

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/limit"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/simd"
 )
@@ -24,10 +25,10 @@ func (w jsonWriter) int(n int64) { w.out = strconv.AppendInt(w.out, n, 10) }
 func (w jsonWriter) bigInt(n *big.Int) {
 	const maxBitsPerDigit = 4
 	var text []byte
-	if n.BitLen() <= maxBitsPerDigit*maxDigits {
+	if n.BitLen() <= maxBitsPerDigit*limit.MaxDigits {
 		text = n.Append(nil, 10)
 	}
-	if text == nil || len(bytes.TrimPrefix(text, []byte("-"))) > maxDigits {
+	if text == nil || len(bytes.TrimPrefix(text, []byte("-"))) > limit.MaxDigits {
 		w.fail(kiln.KindLimit, errTooManyDigits)
 		return
 	}

@@ -55,6 +55,8 @@ func Unmarshal(t *Type, data []byte, start int, v any, options *wire.DecodeOptio
 
 // describe returns the error for a fault in the value that starts at data[start].
 func describe(t *Type, data []byte, start int, fault *call.Fault) error {
+	// A fault that is found at the end of a call has no place of its own.
+	fault.At, fault.Value = max(fault.At, start), max(fault.Value, start)
 	steps := syntax.Locate(data[start:min(fault.Value, len(data))])
 	for n := range steps {
 		steps[n].Container += start

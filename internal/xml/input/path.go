@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/place"
 	"github.com/kiln/kiln/internal/xml/syntax"
 )
@@ -126,7 +127,7 @@ func (r *Reader) follow(e *Element, path *Path, p syntax.Piece, depth int) (foun
 		return false, nil
 	case depth == 0:
 		wanted := strings.TrimSpace(want.Space + " " + want.Local)
-		return false, r.fail(&kiln.Error{Kind: kiln.KindTypeMismatch, Err: fmt.Errorf("xml: the path starts with %q, but the outermost element <%s> is not that", wanted, have)})
+		return false, r.fail(&kiln.Error{Kind: kiln.KindTypeMismatch, Err: fmt.Errorf("xml: the path starts with %q, but the outermost element <%s> is not that", wanted, excerpt.Of(have))})
 	}
 	r.buffer.Consume(p.End)
 	return false, r.discard(depth)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/limit"
 )
 
@@ -58,7 +59,7 @@ func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 		return nil
 	}
 
-	own := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(i), Err: err}
+	own := &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(i), Err: excerpt.Error(err)}
 	if standard, ok := err.(*xml.SyntaxError); ok {
 		// It checks a text's characters only at the end, and so may have run into a reference that has not all arrived.
 		if last := bytes.LastIndexByte(b, '&'); !ended && last > i && strings.HasPrefix(standard.Msg, "unexpected EOF") {
@@ -66,6 +67,7 @@ func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 		}
 		standard.Line += bytes.Count(b[:i], []byte{'\n'})
 		own.Err = &Error{standard, likelyCause(standard.Msg, b[i:])}
+		standard.Msg = excerpt.Message(standard.Msg) // which quotes names of any length
 		if strings.HasPrefix(standard.Msg, "unexpected EOF") {
 			own.Offset = int64(len(b))
 		}
