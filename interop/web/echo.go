@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -17,7 +18,15 @@ func (echoSerializer) Serialize(c echo.Context, v any, indent string) error {
 
 // Deserialize goes through kilnhttp for its limits and statuses.
 func (echoSerializer) Deserialize(c echo.Context, v any) error {
-	err := kilnhttp.Read(c.Request(), v)
+	// Echo's Decompress leaves Content-Encoding on a body that it has unpacked.
+	// Without that middleware, a compressed body is malformed JSON.
+	request := c.Request().Clone(c.Request().Context())
+	request.Header.Del(echo.HeaderContentEncoding)
+
+	err := kilnhttp.Read(request, v)
+	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok { // by BodyLimit or Decompress
+		return refusal
+	}
 	switch status := kilnhttp.Status(err); {
 	case err == nil:
 		return nil

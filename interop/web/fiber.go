@@ -1,35 +1,31 @@
 package web
 
 import (
-	"github.com/gofiber/fiber/v3"
+	"net/http"
 
-	"github.com/kiln/kiln/cbor"
+	"github.com/gofiber/fiber/v3"
+	"github.com/gofiber/fiber/v3/middleware/adaptor"
+
 	"github.com/kiln/kiln/json"
-	"github.com/kiln/kiln/msgpack"
 )
 
-// NewFiber returns an app whose JSON, MessagePack and CBOR calls run Kiln.
+// NewFiber returns an app whose JSON calls run Kiln.
 // Fiber uses request buffers again, so the ZeroCopy option must stay off.
 func NewFiber() *fiber.App {
-	app := fiber.New(fiber.Config{
-		JSONEncoder: json.Marshal, JSONDecoder: json.Unmarshal,
-		MsgPackEncoder: msgpack.Marshal, MsgPackDecoder: msgpack.Unmarshal,
-		CBOREncoder: cbor.Marshal, CBORDecoder: cbor.Unmarshal,
-	})
+	options := json.Options{Limits: limits}
+	app := fiber.New(fiber.Config{JSONEncoder: options.Marshal, JSONDecoder: options.Unmarshal})
 	app.Post("/orders", func(c fiber.Ctx) error {
+		if !c.Is("json") {
+			return fiber.ErrUnsupportedMediaType
+		}
 		var order Order
-		if err := c.Bind().Body(&order); err != nil {
+		if err := c.Bind().JSON(&order); err != nil {
 			return fiber.NewError(fiber.StatusBadRequest, err.Error())
 		}
 		order.Accepted = true
-		c.Status(fiber.StatusCreated)
-		switch c.Accepts(fiber.MIMEApplicationJSON, fiber.MIMEApplicationMsgPack, fiber.MIMEApplicationCBOR) {
-		case fiber.MIMEApplicationMsgPack:
-			return c.MsgPack(&order)
-		case fiber.MIMEApplicationCBOR:
-			return c.CBOR(&order)
-		}
-		return c.JSON(&order)
+		return c.Status(fiber.StatusCreated).JSON(&order)
 	})
+	// More formats go through kilnhttp. In fiber.Config they would let a client get around a type's JSON methods.
+	app.Post("/negotiated/orders", adaptor.HTTPHandler(http.StripPrefix("/negotiated", NewMux())))
 	return app
 }

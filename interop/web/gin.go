@@ -11,7 +11,7 @@ import (
 )
 
 // Gin has one JSON codec for the whole program.
-func init() { ginjson.API = ginCodec{} }
+func init() { ginjson.API = ginCodec{json.Options{Limits: limits}} }
 
 // ginCodec has Marshal and Unmarshal from its options.
 type ginCodec struct{ json.Options }

@@ -4,22 +4,21 @@ import (
 	"context"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/encoding"
 
 	"github.com/kiln/kiln/msgpack"
 )
-
-// A server picks the codec that a call's content type names: application/grpc+msgpack.
-func init() { encoding.RegisterCodec(grpcCodec{}) }
 
 // grpcCodec has Marshal and Unmarshal from its options.
 type grpcCodec struct{ msgpack.Options }
 
 func (grpcCodec) Name() string { return "msgpack" }
 
-// NewGRPC returns a server whose messages are plain Go structs.
+var codec = grpcCodec{msgpack.Options{Limits: limits}}
+
+// NewGRPC returns a server whose messages are plain Go structs. The codec is this server's
+// alone: one that is registered could be chosen by any client, for every service of the program.
 func NewGRPC(options ...grpc.ServerOption) *grpc.Server {
-	server := grpc.NewServer(options...)
+	server := grpc.NewServer(append(options, grpc.ForceServerCodec(codec))...)
 	server.RegisterService(&grpc.ServiceDesc{
 		ServiceName: "shop.Orders",
 		Methods:     []grpc.MethodDesc{{MethodName: "Accept", Handler: handleAccept}},
@@ -48,7 +47,7 @@ func accept(_ context.Context, request any) (any, error) {
 // Accept is the client's side of the call.
 func Accept(ctx context.Context, conn *grpc.ClientConn, order *Order) (*Order, error) {
 	reply := new(Order)
-	if err := conn.Invoke(ctx, acceptMethod, order, reply, grpc.CallContentSubtype(grpcCodec{}.Name())); err != nil {
+	if err := conn.Invoke(ctx, acceptMethod, order, reply, grpc.ForceCodec(codec)); err != nil {
 		return nil, err
 	}
 	return reply, nil

@@ -7,7 +7,9 @@ import (
 	"github.com/kiln/kiln/kilnhttp"
 )
 
-// NewMux returns a handler that reads and writes all five formats.
+var api = kilnhttp.Options{Formats: []kilnhttp.Format{kilnhttp.JSON, kilnhttp.MessagePack, kilnhttp.CBOR}}
+
+// NewMux returns a handler that reads and writes three formats.
 func NewMux() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /orders", func(w http.ResponseWriter, r *http.Request) {
@@ -23,9 +25,9 @@ func NewMux() *http.ServeMux {
 
 func acceptOrder(w http.ResponseWriter, r *http.Request) error {
 	var order Order
-	if err := kilnhttp.Read(r, &order); err != nil {
+	if err := api.Read(r, &order); err != nil {
 		return err
 	}
 	order.Accepted = true
-	return kilnhttp.Write(w, r, http.StatusCreated, &order)
+	return api.Write(w, r, http.StatusCreated, &order)
 }

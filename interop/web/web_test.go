@@ -1,6 +1,8 @@
 package web
 
 import (
+	"bytes"
+	"compress/gzip"
 	"io"
 	"net"
 	"net/http"
@@ -10,6 +12,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 	"github.com/gofiber/fiber/v3"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 )
@@ -25,11 +29,16 @@ var (
 
 func post(t *testing.T, url, mediaType, body string) (status int, contentType, answer string) {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url+"/orders", strings.NewReader(body))
+	return send(t, url, http.Header{"Content-Type": {mediaType}, "Accept": {mediaType}}, strings.NewReader(body))
+}
+
+func send(t *testing.T, url string, header http.Header, body io.Reader) (status int, contentType, answer string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url+"/orders", body)
 	if err != nil {
 		t.Fatal(err)
 	}
-	request.Header = http.Header{"Content-Type": {mediaType}, "Accept": {mediaType}}
+	request.Header = header
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -76,15 +85,59 @@ func TestNetHTTP(t *testing.T) { checkServer(t, serve(t, NewMux()), inJSON, inMe
 func TestGin(t *testing.T) {
 	gin.SetMode(gin.TestMode)
 	checkServer(t, serve(t, NewGin()), inJSON)
+	if status, _, answer := post(t, serve(t, NewGin()), inJSON.mediaType, orderOf(5<<20)); status != http.StatusBadRequest || !strings.Contains(answer, "MaxBytes") {
+		t.Errorf("a long order: got %d %.100q", status, answer)
+	}
 }
 
 func TestEcho(t *testing.T) { checkServer(t, serve(t, NewEcho()), inJSON) }
+
+func orderOf(length int) string { return `{"item":"` + strings.Repeat("x", length) + `"}` }
+
+func gzipped(text string) io.Reader {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	io.WriteString(w, text)
+	w.Close()
+	return &packed
+}
+
+func TestEchoBehindMiddleware(t *testing.T) {
+	decompress, limit := middleware.Decompress(), middleware.BodyLimit("64K")
+	for _, c := range []struct {
+		name       string
+		middleware []echo.MiddlewareFunc
+		encoding   string
+		body       io.Reader
+		status     int
+		answer     string
+	}{
+		{"unpacked", []echo.MiddlewareFunc{decompress, limit}, "gzip", gzipped(inJSON.request), 201, inJSON.answer},
+		{"unpacked within the limit", []echo.MiddlewareFunc{limit, decompress}, "gzip", gzipped(inJSON.request), 201, inJSON.answer},
+		{"unpacked past the limit", []echo.MiddlewareFunc{decompress, limit}, "gzip", gzipped(orderOf(1 << 20)), 413, "Too Large"},
+		{"unpacked past MaxBytes", []echo.MiddlewareFunc{limit, decompress}, "gzip", gzipped(orderOf(33 << 20)), 413, "MaxBytes"},
+		{"no length, past the limit", []echo.MiddlewareFunc{limit}, "identity", io.MultiReader(strings.NewReader(orderOf(65 << 10))), 413, "Too Large"},
+		{"not unpacked", nil, "gzip", gzipped(inJSON.request), 400, "looks like gzip"},
+	} {
+		server := NewEcho()
+		server.Use(c.middleware...)
+		status, _, answer := send(t, serve(t, server), http.Header{"Content-Type": {inJSON.mediaType}, "Content-Encoding": {c.encoding}}, c.body)
+		if status != c.status || !strings.Contains(answer, c.answer) {
+			t.Errorf("%s: got %d %.100q", c.name, status, answer)
+		}
+	}
+}
 
 func TestFiber(t *testing.T) {
 	app, listener := NewFiber(), listen(t)
 	go app.Listener(listener, fiber.ListenConfig{DisableStartupMessage: true})
 	defer app.Shutdown()
-	checkServer(t, "http://"+listener.Addr().String(), inJSON, inMessagePack, inCBOR)
+	url := "http://" + listener.Addr().String()
+	checkServer(t, url, inJSON)
+	checkServer(t, url+"/negotiated", inJSON, inMessagePack, inCBOR)
+	if status, _, _ := post(t, url, inCBOR.mediaType, inCBOR.request); status != http.StatusUnsupportedMediaType {
+		t.Errorf("CBOR without kilnhttp: got %d", status)
+	}
 }
 
 func TestGRPC(t *testing.T) {
