@@ -60,8 +60,8 @@ var errNeedsJSON = errors.New("the value needs JSON")
 // admits reports whether the binary format treats v as JSON does. Interfaces are judged by what they hold now.
 func (g guard) admits(v any) bool {
 	root := reflect.ValueOf(&v).Elem()
-	w := walker{guard: g, wanted: hasInterface, check: func(v reflect.Value) error {
-		if v.Kind() == reflect.Interface && !v.IsNil() && g.survey(v.Elem().Type()).traits&needsJSON != 0 {
+	w := walker{guard: g, wanted: hasInterface, check: func(w *walker, v reflect.Value) error {
+		if v.Kind() == reflect.Interface && !v.IsNil() && w.surveyOf(v.Elem().Type()).traits&needsJSON != 0 {
 			return errNeedsJSON
 		}
 		return nil
@@ -171,6 +171,9 @@ func (g guard) passesOverJSON(n *schema.Node) bool {
 		return true // as where a struct has only one of the text methods
 	case inJSON.Encode == schema.NoMethod && n.Encode != schema.NoMethod, inJSON.Decode == schema.NoMethod && n.Decode != schema.NoMethod:
 		return restricts(inJSON) // of which a method like MarshalCBOR knows nothing
+	case inJSON.Encode == schema.MarshalText && !n.Encode.Has(schema.MarshalText|schema.MarshalBinary|schema.MarshalJSON),
+		inJSON.Decode == schema.UnmarshalText && !n.Decode.Has(schema.UnmarshalText|schema.UnmarshalBinary|schema.UnmarshalJSON):
+		return true // since a method like MarshalMsg is often generated, and knows nothing of the text methods
 	case isSealed(n) || writesItself(n):
 		return false
 	}

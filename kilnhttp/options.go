@@ -22,7 +22,7 @@ const defaultMaxBytes = 32 << 20
 // of the smallest objects takes in an interface. The cap leaves a process of 1 GB room for the body, the
 // answer and what earlier requests have left to the collector. It rises only with a MaxBytes above the default.
 func defaultMemory(length int) int64 {
-	const least, factor, cappedFactor = 8 << 20, 64, 12
+	const least, factor, cappedFactor = 8 << 20, 64, 9
 	n := int64(length)
 	return min(least+factor*n, cappedFactor*max(n, defaultMaxBytes))
 }
@@ -33,7 +33,7 @@ type Options struct {
 
 	// Limits hold for every format, except where its own options set one.
 	// Here MaxBytes defaults to 32 MiB. MaxMemory defaults to 8 MiB and 64 times the
-	// body's length, up to 384 MiB; for a body of over 32 MiB it is 12 times the length.
+	// body's length, up to 288 MiB; for a body of over 32 MiB it is 9 times the length.
 	Limits kiln.Limits
 	// Formats are those that are read and offered, the preferred one first.
 	// The default is JSON alone. Whatever is listed, a value is read and written only as JSON

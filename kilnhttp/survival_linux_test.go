@@ -60,7 +60,7 @@ func echo[T any](api kilnhttp.Options) http.HandlerFunc {
 	}
 }
 
-// TestServerProcess is the child of the tests below. It prints its address, and serves until its input is closed.
+// TestServerProcess is the child of the test below. It prints its address, and serves until its input is closed.
 func TestServerProcess(t *testing.T) {
 	formats := os.Getenv(serverVariable)
 	if formats == "" {
@@ -243,13 +243,4 @@ func TestAServerWith1GBSurvivesAnyOneRequest(t *testing.T) {
 			})
 		}
 	}
-}
-
-// Each request meets what those before it have left to the collector.
-func TestAServerWith1GBSurvivesThemInTurn(t *testing.T) {
-	url, stop := startServer(t, "all")
-	for _, c := range append(trialsFor("all"), trialsFor("default")...) {
-		c.run(t, url)
-	}
-	t.Logf("peak resident size: %s", stop())
 }

@@ -47,7 +47,7 @@ func (g guard) vet(v any) error {
 	return err
 }
 
-func checkWritable(v reflect.Value) error {
+func checkWritable(_ *walker, v reflect.Value) error {
 	switch {
 	case v.CanFloat():
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {

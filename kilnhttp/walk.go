@@ -14,8 +14,10 @@ type walker struct {
 	guard
 	// wanted are the traits of the types that are worth entering.
 	wanted traits
-	check  func(reflect.Value) error
+	check  func(*walker, reflect.Value) error
 
+	// known stands in front of the surveys that all requests share, which are slower to look up.
+	known map[reflect.Type]*survey
 	depth int
 	// steps lead to the part that check has refused, innermost first.
 	steps []place.Step
@@ -23,16 +25,28 @@ type walker struct {
 
 var errCycle = errors.New("the value has a cycle")
 
+func (w *walker) surveyOf(t reflect.Type) *survey {
+	s := w.known[t]
+	if s == nil {
+		if w.known == nil {
+			w.known = map[reflect.Type]*survey{}
+		}
+		s = w.survey(t)
+		w.known[t] = s
+	}
+	return s
+}
+
 // walk returns the first error of check.
 func (w *walker) walk(v reflect.Value) error {
 	if !v.IsValid() {
 		return nil
 	}
-	s := w.survey(v.Type())
+	s := w.surveyOf(v.Type())
 	if s.traits&w.wanted == 0 {
 		return nil
 	}
-	if err := w.check(v); err != nil || s.sealed {
+	if err := w.check(w, v); err != nil || s.sealed {
 		return err
 	}
 	if w.depth == limit.MostDepth {

@@ -14,7 +14,7 @@ type Values struct {
 
 func (*Values) endCall(*Arena) {}
 
-// openValues returns working space of a slice type. It must be ended by Close or Discard, innermost first.
+// openValues returns working space of a slice type. It must be ended by Close, Abandon or Discard, innermost first.
 func openValues(a *Arena, slot *Slot, sliceType reflect.Type) *Values {
 	s := a.enter(slot)
 	v, _ := s.levels[s.open].(*Values)
@@ -58,6 +58,11 @@ func (v *Values) Close(slice reflect.Value) {
 		rest = rest.Slice(reflect.Copy(rest, chunk), rest.Len())
 	}
 	reflect.Copy(rest, v.slice)
+	v.Abandon()
+}
+
+// Abandon ends the use of the elements that were added.
+func (v *Values) Abandon() {
 	v.Discard(v.used)
 	v.chunks, v.chunked, v.used = nil, 0, 0
 }

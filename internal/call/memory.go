@@ -61,6 +61,12 @@ func (d *Decoding) ChargeGathered(n, size int) bool {
 	return d.Charge(size)
 }
 
+// Abandons reports whether a slice of count gathered elements is not worth its copy out
+// of working space, since it is long and the call has passed MaxMemory.
+func (d *Decoding) Abandons(count, size int) bool {
+	return d.Stopped && d.Arena.Overdrawn() && int64(count)*int64(size) > 1<<20
+}
+
 // ChargeAppended is Charge for element n of a slice that grows by [Growth] whenever it is full.
 func (d *Decoding) ChargeAppended(n, size int) bool {
 	if isFull := n&(n+1) == 0; isFull { // as it is at 0, 1, 3, 7 and so on
@@ -93,11 +99,11 @@ func ExtendValue(v reflect.Value) {
 // The runtime keeps a map's entries in groups, and stores a large key or value apart.
 const mapHeader, mapGroup, largestInPlace = 48, 8, 256
 
-// EntryCost returns what an entry of some size takes in a map of count entries. Beyond
-// its first group, a map has free slots and leaves smaller tables or working space behind.
+// EntryCost returns what an entry of some size takes in a map of count entries. ChargeMap counts the
+// first group. Beyond that a map has free slots, and leaves smaller tables or working space behind.
 func EntryCost(count, size int) int {
 	if count <= mapGroup && size <= largestInPlace {
-		return size
+		return 0
 	}
 	return 2*size + min(size, largestInPlace) + 3
 }
@@ -112,7 +118,7 @@ func (d *Decoding) ChargeEntry(n, size int) bool { return d.Charge(EntryCost(n+1
 func (d *Decoding) ChargeMap(i, entrySize int, filled bool) bool {
 	size := mapHeader
 	if filled {
-		size += mapGroup + (mapGroup-1)*min(entrySize, largestInPlace)
+		size += mapGroup * (1 + min(entrySize, largestInPlace))
 	}
 	return d.Allow(i, size)
 }

@@ -115,7 +115,11 @@ func (s *sliceDecoder) gather(d *wire.Decoder, i int, v reflect.Value) int {
 		i = (*s.elem)(d, i, space.Add(a))
 		n++
 	}
-	space.Close(v)
+	if wire.Decoding(d).Abandons(n, s.elemSize) {
+		space.Abandon()
+	} else {
+		space.Close(v)
+	}
 	return i
 }
 

@@ -91,7 +91,11 @@ func check(data []byte, start int, options *wire.DecodeOptions) error {
 		}
 	}
 	if options.RejectDuplicateKeys {
-		if at, key := syntax.FindDuplicateKey(data); at != syntax.Bad {
+		at, key, fits := syntax.FindDuplicateKey(data, options.MaxMemory)
+		if !fits {
+			return &kiln.Error{Kind: kiln.KindLimit, Offset: int64(at), Err: errors.New("json: " + limit.Memory(options.MaxMemory))}
+		}
+		if at != syntax.Bad {
 			path := syntax.PathTo(data[:syntax.SkipString(data, at)])
 			return &kiln.Error{Kind: kiln.KindDuplicateKey, Offset: int64(at), Path: path, Err: errors.New(syntax.DuplicateKey(key))}
 		}

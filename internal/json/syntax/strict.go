@@ -25,35 +25,46 @@ func CheckText(b []byte) *Error {
 	return nil
 }
 
-// FindDuplicateKey returns the position and the text of the first key that
-// repeats one of its object in well-formed b, or Bad.
-func FindDuplicateKey(b []byte) (at int, key string) {
+// FindDuplicateKey returns the position and the text of the first key that repeats one of its object in
+// well-formed b, or Bad. If the keys of the open objects pass maxMemory, fits is false and at is where they do.
+func FindDuplicateKey(b []byte, maxMemory int64) (at int, key string, fits bool) {
+	// memberSize is what a key takes beside its text, with the growth of the set and the stack.
+	const memberSize = 160
 	type member struct {
-		object int
-		key    string
+		depth int
+		key   string
 	}
-	var open []int // where the open objects start
-	seen := map[member]bool{}
+	var open []member
+	seen, depth := map[member]bool{}, 0
 	for i := 0; i < len(b); i++ {
 		switch b[i] {
 		case '{':
-			open = append(open, i)
+			depth++
 		case '}':
-			open = open[:len(open)-1]
+			for ; len(open) > 0 && open[len(open)-1].depth == depth; open = open[:len(open)-1] {
+				last := open[len(open)-1]
+				delete(seen, last)
+				maxMemory += int64(memberSize + len(last.key))
+			}
+			depth--
 		case '"':
 			end := SkipString(b, i)
 			if At(b, SkipSpace(b, end)) == ':' {
-				m := member{open[len(open)-1], string(Text(b[i:end]))}
-				if seen[m] {
-					return i, m.key
+				m := member{depth, string(Text(b[i:end]))}
+				maxMemory -= int64(memberSize + len(m.key))
+				if seen[m] || maxMemory < -leastKeyMemory {
+					return i, m.key, seen[m]
 				}
-				seen[m] = true
+				seen[m], open = true, append(open, m)
 			}
 			i = end - 1
 		}
 	}
-	return Bad, ""
+	return Bad, "", true
 }
+
+// leastKeyMemory is what FindDuplicateKey may take beyond any limit, as working space.
+const leastKeyMemory = 64 << 10
 
 // DuplicateKey words the finding of a repeated key.
 func DuplicateKey(key string) string {

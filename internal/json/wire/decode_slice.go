@@ -41,8 +41,8 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 	}
 
 	list := arena.Open[E](&d.call.Arena, slot)
-	room, n := list.Room(&d.call.Arena), 0
-	for count, more := 0, true; more; count++ {
+	room, n, count := list.Room(&d.call.Arena), 0, 0
+	for more := true; more; count++ {
 		if !d.call.ChargeGathered(count, mem.SizeOf[E]()) {
 			i = d.call.OutOfMemory(i)
 			break
@@ -58,8 +58,8 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 			i, more = NextElement(d, i)
 		}
 	}
-	if n == 0 {
-		list.Discard(0)
+	if n == 0 || d.call.Abandons(count, mem.SizeOf[E]()) {
+		list.Discard(n)
 		return i
 	}
 	*p = list.Close(&d.call.Arena, n, mostAhead(d, i))

@@ -37,6 +37,8 @@ func DecodeUntyped(d *Decoder, i int, p *any) int {
 		return DecodeFresh(d, i, p)
 	case c == '{':
 		return d.untypedMap(i, p)
+	case !d.call.Charge(mem.SizeOf[[]any]()): // the larger of the boxes that are left
+		return d.call.OutOfMemory(i)
 	case c == '[':
 		return d.untypedSlice(i, p)
 	}

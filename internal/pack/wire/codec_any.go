@@ -25,6 +25,8 @@ func (d *Decoder) codecFresh(i int, p *any) int {
 	case o.ImplementsAny:
 		*p = nil
 		return d.Reflect(i, p)
+	case !d.call.Charge(boxSizes[h.Kind]):
+		return d.call.OutOfMemory(i)
 	}
 	switch h.Kind {
 	case format.Bool:

@@ -138,11 +138,10 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, m map[K]V, p
 		return i
 	}
 	list := arena.Open[entry[K, V]](&e.call.Arena, slot)
-	variables, written := &list.Scratch(&e.call.Arena, 1)[0], 0
-	for variables.key, variables.value = range m {
-		i = elem(e, UnknownName(e, i, keys, string(variables.key)), &noKey, &variables.value)
-		written++
+	entries := gather(list.Scratch(&e.call.Arena, promised), m)
+	for n := range entries {
+		i = elem(e, UnknownName(e, i, keys, string(entries[n].key)), &noKey, &entries[n].value)
 	}
-	list.Discard(1)
-	return CheckCount(e, i, written, promised)
+	list.Discard(promised)
+	return CheckCount(e, i, len(entries), promised)
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"slices"
 	"encoding/xml"
 	"fmt"
 	"reflect"
@@ -8,6 +9,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/xml/syntax"
+	"github.com/kiln/kiln/internal/call"
 )
 
 // Keep says what a struct collects of its element's content.
@@ -54,6 +56,8 @@ func (d *Decoder) characters(i int, keep Keep) int {
 	case end == i:
 		return d.call.Malformed()
 	case keep&KeepText == 0:
+	case !d.makeRoom(&d.kept, i, end):
+		return d.call.End
 	case escaped:
 		d.kept = syntax.AppendText(d.kept, d.src[i:end])
 	default:
@@ -68,11 +72,28 @@ func (d *Decoder) markup(i int, keep Keep) int {
 	case end == syntax.Bad:
 		return d.call.Malformed()
 	case kind == syntax.CDATAToken && keep&KeepText != 0:
+		if !d.makeRoom(&d.kept, i, end) {
+			return d.call.End
+		}
 		d.kept = syntax.AppendCDATA(d.kept, d.src[i+len(syntax.CDATAOpen):end-len(syntax.CDATAClose)])
 	case kind == syntax.CommentToken && keep&KeepComments != 0:
+		if !d.makeRoom(&d.comments, i, end) {
+			return d.call.End
+		}
 		d.comments = append(d.comments, d.src[i+len(syntax.CommentOpen):end-len(syntax.CommentClose)]...)
 	}
 	return end
+}
+
+// makeRoom lets working space take the text between two positions. It gives up if all that it holds could not be kept within MaxMemory.
+func (d *Decoder) makeRoom(space *[]byte, i, end int) bool {
+	if !d.call.AllowText(i, len(*space)+end-i) {
+		return false
+	}
+	if end-i > cap(*space)-len(*space) {
+		*space = slices.Grow(*space, max(end-i, call.Growth(len(*space))))
+	}
+	return true
 }
 
 func (d *Decoder) openTag(i int) (next int, ok bool) {

@@ -32,13 +32,19 @@ func (d *Decoder) text(i int) (text []byte, end int) {
 	if !d.empty {
 		b, name := d.src, d.innermost()
 		stop, escaped := syntax.Text(b, i)
-		if escaped {
+		if !escaped {
+			if end = syntax.EndTag(b, stop, b[name.Start:name.End]); end != syntax.Bad {
+				d.borrowed = true
+				d.pop()
+				return b[i:stop], end
+			}
+		}
+		switch {
+		case !d.makeRoom(&d.kept, i, stop):
+			return nil, d.call.End
+		case escaped:
 			d.kept = syntax.AppendText(d.kept, b[i:stop])
-		} else if end = syntax.EndTag(b, stop, b[name.Start:name.End]); end != syntax.Bad {
-			d.borrowed = true
-			d.pop()
-			return b[i:stop], end
-		} else {
+		default:
 			d.kept = append(d.kept, b[i:stop]...)
 		}
 		i = stop
