@@ -30,6 +30,9 @@ type Type[E, K, D any] struct {
 	methods    schema.Method
 	encode     *Encode[E, K]
 
+	// forms is filled in on first use: see Engine.FormsOf.
+	forms atomic.Pointer[Forms[E, K, D]]
+
 	byReflection func(e *E, i int, k *K, v any) int
 
 	// The rest is for pointer types.

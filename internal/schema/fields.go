@@ -166,7 +166,7 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 		n.report(step, p.applyJSONv2Tag(step.StructField, &tag))
 
 		path := append(slices.Clip(s.path), step)
-		if promotes && tag.name == "" || tag.embed {
+		if promotes && tag.name == "" && !p.keepsEmbeddedWhole(n, step.StructField) || tag.embed {
 			if tag.needsMember() && !p.dialect.Layer.IsForeign() {
 				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
 			}

@@ -106,6 +106,8 @@ func (d *describer) node(n *Node) {
 	d.flag('x', n.Extensible)
 	d.flag('a', n.ToArray)
 	d.flag('h', n.Opaque)
+	d.flag('F', n.HasFormer)
+	d.flag('V', n.HasFormer && n.NeverArray)
 	d.flag('u', n.Unknown != nil)
 	d.flag('I', n.Style.Intern)
 	d.flag('N', n.Style.NoCopy)
@@ -148,6 +150,8 @@ func (d *describer) field(f *Field) {
 	d.flag('z', f.OmitZero)
 	d.flag('q', f.Quoted)
 	d.flag('n', f.IntegerKey)
+	d.number('c', int(f.Casing))
+	d.flag('O', f.ReadOnly)
 	d.flag('R', f.Required)
 	if f.Default != nil {
 		d.word(fmt.Sprint("=", f.Default))

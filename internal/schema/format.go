@@ -1,5 +1,7 @@
 package schema
 
+import "slices"
+
 // Module is the path of Kiln's root package.
 const Module = "github.com/kiln/kiln"
 
@@ -25,9 +27,10 @@ type Format struct {
 type MethodPair struct{ Encode, Decode Method }
 
 var (
-	jsonMethods = MethodPair{MarshalJSON, UnmarshalJSON}
-	kilnMethods = MethodPair{MarshalKiln, UnmarshalKiln}
-	textMethods = MethodPair{MarshalText, UnmarshalText}
+	jsonMethods   = MethodPair{MarshalJSON, UnmarshalJSON}
+	kilnMethods   = MethodPair{MarshalKiln, UnmarshalKiln}
+	binaryMethods = MethodPair{MarshalBinary, UnmarshalBinary}
+	textMethods   = MethodPair{MarshalText, UnmarshalText}
 )
 
 // The formats.
@@ -37,17 +40,18 @@ var (
 		TagKeys: []string{"json"},
 		Methods: []MethodPair{{MarshalJSONTo, UnmarshalJSONFrom}, jsonMethods, kilnMethods, textMethods},
 	}
-	MessagePack = packed("msgpack", "msgpack", "msg")
-	CBOR        = packed("cbor", "cbor")
-	Binc        = packed("binc", "binc")
-	Simple      = packed("simple", "simple")
+	MessagePack = packed("msgpack", []string{"msgpack", "msg"}, MethodPair{MarshalMsgpack, UnmarshalMsgpack}, MethodPair{MarshalMsg, UnmarshalMsg})
+	CBOR        = packed("cbor", []string{"cbor"}, MethodPair{MarshalCBOR, UnmarshalCBOR})
+	Binc        = packed("binc", []string{"binc"})
+	Simple      = packed("simple", []string{"simple"})
 )
 
-func packed(name string, ownTags ...string) *Format {
+// packed declares a binary format. libraries are the methods that its other libraries call.
+func packed(name string, ownTags []string, libraries ...MethodPair) *Format {
 	return &Format{
 		Name:      name,
 		TagKeys:   append(ownTags, "codec", "json"),
-		Methods:   []MethodPair{kilnMethods, {MarshalBinary, UnmarshalBinary}, textMethods},
+		Methods:   slices.Concat([]MethodPair{kilnMethods}, libraries, []MethodPair{binaryMethods, textMethods}),
 		Packed:    true,
 		FreeNames: true,
 	}
@@ -56,16 +60,25 @@ func packed(name string, ownTags ...string) *Format {
 // choose returns the strongest method of a set in each direction. Where no
 // standard library dictates that, a whole pair goes before a stronger half of
 // one, so that what is written can be read.
-func (f *Format) choose(set Method) (chosen MethodPair) {
-	for _, pair := range f.Methods {
-		if f.Packed && set.Has(pair.Encode) && set.Has(pair.Decode) && !set.Has(MarshalKiln|UnmarshalKiln) {
-			return pair
+func (f *Format) choose(set Method) MethodPair {
+	if f.Packed && !set.Has(MarshalKiln|UnmarshalKiln) {
+		for _, pair := range f.Methods {
+			if set.Has(pair.Encode) && set.Has(pair.Decode) {
+				return pair
+			}
 		}
-		if chosen.Encode == NoMethod && set.Has(pair.Encode) {
-			chosen.Encode = pair.Encode
+	}
+	return chooseHalves(set, f.Methods...)
+}
+
+// chooseHalves returns the first method of a set in each direction.
+func chooseHalves(set Method, pairs ...MethodPair) (chosen MethodPair) {
+	for _, pair := range pairs {
+		if chosen.Encode == NoMethod {
+			chosen.Encode = set & pair.Encode
 		}
-		if chosen.Decode == NoMethod && set.Has(pair.Decode) {
-			chosen.Decode = pair.Decode
+		if chosen.Decode == NoMethod {
+			chosen.Decode = set & pair.Decode
 		}
 	}
 	return chosen

@@ -43,9 +43,11 @@ type Node struct {
 	// Reserved is a key that Unknown must not write, in the copy of a node that serves as a union's variant.
 	Reserved string
 	ToArray  bool
-	// Opaque marks a struct that has data, none of which a packed format can see.
+	// Opaque marks a struct whose data a packed format cannot reach.
 	Opaque bool
-	Layout Layout
+	// HasFormer says that the first release gave the type another form, which is still read. See [Forms].
+	HasFormer bool
+	Layout    Layout
 
 	// The rest is for other libraries' layers.
 
@@ -86,6 +88,7 @@ const (
 	Raw                // the format's own RawMessage
 	Special            // big.Int, and the types that stand for a packed format's own kinds of value
 	NumberText         // encoding/json.Number, where it is written as a string
+	Error              // the interface error, in a binary format
 )
 
 // KeyForm says how a map's keys are written or read.
@@ -142,7 +145,7 @@ func (n *Node) DependsOnAddress() bool {
 // inline buffer does, so such a value must not be decoded in reused space.
 func (n *Node) HoldsUnmarshaler() bool {
 	switch {
-	case n.Decode != NoMethod || n.Extra.Decode != NoMethod:
+	case n.Decode != NoMethod || n.Extra.Decode != NoMethod || n.HasFormer:
 		return n.Builtin != Time
 	case n.Kind == reflect.Array || n.Builtin == Opt:
 		return n.Elem.HoldsUnmarshaler()

@@ -67,17 +67,8 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		style = style.narrowed(t)
 	}
 	builtin := p.builtinOf(t, style)
-	value, pointer := p.methodsOf(t, builtin, at, style)
-	key := nodeKey{typ: t, style: style, sealed: at == asSealed}
-	key.methods.Encode = p.choose(value | pointer).Encode
-	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.alwaysAddressable {
-		key.methods.Decode = p.choose(pointer).Decode
-	}
-	encodeValue := p.choose(value).Encode
-	if style.As != AsUsual && style.As.isFor(t) && !isNumber(t) {
-		key.methods = style.As.methods()
-		encodeValue = key.methods.Encode
-	}
+	methods, encodeValue := p.chooseMethods(t, builtin, at, style)
+	key := nodeKey{typ: t, methods: methods, style: style, sealed: at == asSealed}
 	if n := p.nodes[key]; n != nil {
 		return n
 	}
@@ -94,7 +85,8 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Sealed:      key.sealed,
 		Extensible:  (p.format.Packed || p.dialect.Has(Extensions)) && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
 	}
-	if p.nodes[key] = n; p.rules.onNull != nil {
+	p.nodes[key] = n
+	if p.rules.onNull != nil {
 		n.OnNull = p.rules.onNull(n)
 	}
 	if p.format.complete != nil {
@@ -102,11 +94,29 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 	} else {
 		p.complete(n)
 	}
-	if n.Opaque && n.Encode == NoMethod && n.Decode == NoMethod && pointer.Has(MarshalJSON) && pointer.Has(UnmarshalJSON) {
-		// Its JSON is the only form that it has, so that is converted.
-		n.Encode, n.EncodeValue, n.Decode = MarshalJSON, MarshalJSON, UnmarshalJSON
+	if p.choosesForms() {
+		p.settleForm(n)
 	}
 	return n
+}
+
+// chooseMethods returns the methods that write an addressable value and read one, and the one that writes any other.
+func (p *Plan) chooseMethods(t Type, builtin Builtin, at site, style Style) (methods MethodPair, encodeValue Method) {
+	if style.As != AsUsual && style.As.isFor(t) && builtin == Ordinary {
+		_, has := t.Methods()
+		methods = chooseHalves(has, style.As.methods())
+		return methods, methods.Encode
+	}
+	value, pointer := p.methodsOf(t, builtin, at, style)
+	if p.choosesForms() && pointer != NoMethod {
+		methods = p.chooseForm(t)
+		return methods, methods.Encode
+	}
+	methods.Encode = p.choose(value | pointer).Encode
+	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.alwaysAddressable {
+		methods.Decode = p.choose(pointer).Decode
+	}
+	return methods, p.choose(value).Encode
 }
 
 // complete plans the parts of a new node, unless methods always take over.
@@ -139,11 +149,19 @@ func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, 
 	value, pointer = t.Methods()
 	switch {
 	case !p.format.Packed:
-		return value, pointer
+		return p.withAppendText(value), p.withAppendText(pointer)
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
 		return NoMethod, NoMethod // what it leads to decides
 	}
 	return pointer, pointer // a value that has no address is copied
+}
+
+// withAppendText lets AppendText stand in for MarshalText, where encoding/json does so.
+func (p *Plan) withAppendText(set Method) Method {
+	if marshalerTo != nil && p.format.Name == "json" && p.dialect.Layer == Standard && set.Has(AppendText) {
+		return set | MarshalText
+	}
+	return set
 }
 
 // expand plans what a node holds.
@@ -203,7 +221,7 @@ func (p *Plan) planKey(n *Node, key Type) {
 	byKind := keyFormOf(key.Kind())
 	n.EncodeKey, n.DecodeKey = byKind, byKind
 	value, pointer := key.Methods()
-	if value.Has(MarshalText) && byKind != StringKey {
+	if p.withAppendText(value).Has(MarshalText) && byKind != StringKey {
 		n.EncodeKey = TextKey
 	}
 	if pointer.Has(UnmarshalText) {
@@ -228,6 +246,10 @@ func (p *Plan) builtinOf(t Type, style Style) Builtin {
 		if isNumber(t) {
 			return p.numberBuiltin()
 		}
+	case isNumber(t) && p.choosesForms():
+		return Number
+	case pkg == "" && name == "error" && p.choosesForms():
+		return Error
 	case pkg == Module+"/"+p.format.Name && name == "RawMessage":
 		return Raw
 	case pkg == "math/big" && name == "Int", pkg == Module+"/internal/pack/value":

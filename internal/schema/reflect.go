@@ -23,6 +23,10 @@ func (t reflected) String() string     { return t.Type.String() }
 func (t reflected) Len() int           { return t.Type.Len() }
 func (t reflected) NumField() int      { return t.Type.NumField() }
 
+func (t reflected) NumMethod() int { return t.Type.NumMethod() }
+
+func (t reflected) FileOf(m Method) string { return ownMethodFile(t.Type, m.String()) }
+
 func (t reflected) Name() string {
 	name, _, _ := strings.Cut(t.Type.Name(), "[")
 	return name

@@ -9,10 +9,11 @@ import (
 type Representation uint8
 
 const (
-	AsUsual  Representation = iota
-	AsText                  // by MarshalText and UnmarshalText
-	AsJSON                  // by MarshalJSON and UnmarshalJSON
-	AsFields                // by its fields or its kind, whatever methods it has
+	AsUsual     Representation = iota
+	AsText                     // by MarshalText and UnmarshalText
+	AsJSON                     // by MarshalJSON and UnmarshalJSON
+	AsFields                   // by its fields or its kind, whatever methods it has
+	asFlattened                // AsFields, with every embedded struct's fields promoted: see [Forms]
 )
 
 var representations = map[string]Representation{"text": AsText, "json": AsJSON, "fields": AsFields}
@@ -37,7 +38,7 @@ func (r Representation) isFor(t Type) bool {
 		return true
 	}
 	_, has := t.Methods()
-	if r == AsFields {
+	if r == AsFields || r == asFlattened {
 		return has.Has(writers | readers)
 	}
 	return has.Has(r.methods().Encode | r.methods().Decode)
@@ -65,27 +66,50 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.name)
 	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject, map[Type]bool{}):
 		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
+	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && subject.Kind() == reflect.Struct && embedsOpaque(subject):
+		return fmt.Errorf("format=fields would lose a struct that %v embeds, which has no exported field; give that a name", subject)
 	case r == AsFields:
 	case p.format.Name == "fixed" || p.format.Name == "xml" && r == AsJSON:
 		return fmt.Errorf(`format=%s has no meaning in %s; leave the field out with %[2]s:"-"`, name, p.format.Name)
 	case r == AsJSON && isNumber(subject):
-	case !has.Has(pair.Encode) || !has.Has(pair.Decode):
-		return fmt.Errorf("format=%s needs the methods %v and %v on %v", name, pair.Encode, pair.Decode, subject)
-	case p.hidingMethods(subject, pair.Encode|pair.Decode) != NoMethod:
+	case !has.Has(pair.Encode):
+		return fmt.Errorf("format=%s needs the method %v on %v", name, pair.Encode, subject)
+	case p.hidingMethods(subject, has&(pair.Encode|pair.Decode)) != NoMethod:
 		return fmt.Errorf("format=%s would lose fields of %v, whose %v is that of a field which it embeds", name, subject, pair.Encode)
 	}
 	return nil
 }
 
+// embedsOpaque reports whether t embeds a struct that only its methods can write, such as a time.
+func embedsOpaque(t Type) bool {
+	for i := range t.NumField() {
+		f := t.Field(i)
+		target := targetOf(f.Type)
+		_, methods := target.Methods()
+		if f.Embedded && f.Tag == "" && target.Kind() == reflect.Struct && !IsOpt(target) && methods.Has(writers) && hidesAll(target, map[Type]bool{}) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsJSONValue reports whether format=json has a binary format write n as the value that its JSON holds.
+func (n *Node) IsJSONValue() bool {
+	return n.Style.As == AsJSON && (n.Encode != NoMethod || n.Builtin == Number)
+}
+
 func isNumber(t Type) bool { return t.PkgPath() == "encoding/json" && t.Name() == "Number" }
 
 // SkippedJSON returns the JSON methods of a node's type, if the node's format writes or reads the type without them.
-// A type that the format knows, such as a time, has none.
+// A type that the format knows, such as a time, has none, and neither has a field whose format= tag holds for JSON too.
 func (n *Node) SkippedJSON() (skipped Method) {
-	if n.Builtin != Ordinary || n.Kind == reflect.Pointer || isNumber(n.Type) {
+	if n.Builtin != Ordinary || n.Kind == reflect.Pointer || isNumber(n.Type) || n.Style.As != AsUsual {
 		return NoMethod
 	}
 	value, pointer := n.Type.Methods()
-	chosen := JSON.choose((value | pointer) & (MarshalJSON | UnmarshalJSON | MarshalJSONTo | UnmarshalJSONFrom))
-	return (chosen.Encode | chosen.Decode) &^ (n.Encode | n.Decode)
+	chosen, used := jsonPair(value|pointer), n.Encode|n.Decode
+	if n.HasFormer && n.Decode == NoMethod { // a method without its twin gives way to the fields
+		used = NoMethod
+	}
+	return (chosen.Encode | chosen.Decode) &^ used
 }

@@ -16,6 +16,7 @@ type Type interface {
 	Elem() Type
 	Key() Type
 	Len() int
+	NumMethod() int // of an interface
 	NumField() int
 	Field(i int) StructField
 
@@ -25,6 +26,8 @@ type Type interface {
 	// Promotion returns the indexes of the embedded fields that lead to the type which
 	// declares a method of a pointer to this struct. It is empty for the struct's own method.
 	Promotion(Method) []int
+	// FileOf returns the name of the file in which the type itself declares a method, or "".
+	FileOf(Method) string
 	// WrittenMethods returns the method set of a pointer to the type, other libraries'
 	// methods included, as it would be without the files generated for a layer.
 	WrittenMethods(Layer) Method

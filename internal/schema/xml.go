@@ -36,6 +36,8 @@ type XMLNode struct {
 	Space, Name string
 	// Holder is the field that has the element's name, if any: an xml.Name, or an interface that may hold one.
 	Holder *Step
+	// Unknown leads to the map tagged unknown, if there is one. XML cannot fill it, and refuses what it would lose.
+	Unknown []Step
 }
 
 // Describe implements [Layout].
@@ -43,6 +45,9 @@ func (x *XMLNode) Describe() string {
 	holder := ""
 	if x.Holder != nil {
 		holder = x.Holder.Name + " " + x.Holder.Type.Kind().String()
+	}
+	if x.Unknown != nil {
+		holder += " unknown"
 	}
 	return fmt.Sprintf("%d %d %t %t %t %q %q %s", x.Value, x.Pointer, x.IsName, x.Invalid != nil, x.HasXMLName, x.Space, x.Name, holder)
 }
@@ -69,7 +74,10 @@ func completeXML(p *Plan, n *Node) {
 		n.Builtin = Ordinary
 	}
 	leads := n.Kind == reflect.Pointer || n.Kind == reflect.Interface || n.Builtin == Opt
-	if !leads && !n.Sealed && !n.HasXMLFormat() {
+	switch {
+	case n.Style.As != AsUsual: // so the plan has chosen
+		x.Value, x.Pointer = n.Encode, n.Encode|n.Decode
+	case !leads && !n.Sealed && !n.HasXMLFormat():
 		value, pointer := t.Methods()
 		x.Value, x.Pointer = value&(xmlWriters|xmlReaders), pointer&(xmlWriters|xmlReaders)
 	}
@@ -93,7 +101,7 @@ func completeXML(p *Plan, n *Node) {
 		fallthrough
 	case n.Kind == reflect.Pointer, n.Kind == reflect.Slice:
 		n.bytes, n.Endless = isBytes(t), leadsToItself(t)
-		n.Elem = p.node(t.Elem(), at, n.Style)
+		n.Elem = p.node(t.Elem(), at, n.ElemStyle())
 	}
 }
 

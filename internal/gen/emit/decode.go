@@ -12,7 +12,7 @@ import (
 
 // decoder returns the function that reads a node.
 func (g *emitter) decoder(n *schema.Node) string {
-	if method := scalarReader(n); method != "" && !hasNullRule(n) && (n.Type.PkgPath() == "" || n.Builtin == schema.Number) {
+	if method := scalarReader(n); method != "" && !hasNullRule(n) && (n.Type.PkgPath() == "" || n.Builtin == schema.Number && !n.Extensible) {
 		return "(*" + g.door() + ".Decoder)." + method
 	}
 	return g.once("Decode", n, func(c *code, name string) {
@@ -24,6 +24,9 @@ func (g *emitter) decoder(n *schema.Node) string {
 			c.line("}")
 		}
 		g.checkExtension(c, n, g.d, g.i, g.v)
+		if n.HasFormer && n.Decode == schema.NoMethod {
+			c.line("if %s, %s := %s; %s {\nreturn %s\n}", g.end, g.ok, g.read("Former", g.v), g.ok, g.end)
+		}
 		switch self := pointee(g.v); {
 		case !g.decodesParts(n):
 			c.line("return %s", g.decodeInPlace(n, self))
@@ -89,8 +92,6 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 		return g.read("Bytes", g.underlyingAddress(n, x))
 	case n.ReadsBytes():
 		return g.helper("DecodeBytes", g.underlyingAddress(n, x), g.decoder(n.Elem))
-	case g.packed: // where the length is known, so elements never move
-		return g.helper("DecodeSlice", g.underlyingAddress(n, x), g.slotOf(n), g.decoder(n.Elem))
 	}
 	return g.helper("DecodeSlice", g.underlyingAddress(n, x), g.reusableSlot(n), g.decoder(n.Elem))
 }
@@ -137,7 +138,7 @@ func (g *emitter) decodeCall(n *schema.Node, x operand) string {
 	switch {
 	case g.wholeElements(n, x) != "" && !n.Extensible:
 		return g.wholeElements(n, x)
-	case g.decodesParts(n) || g.hasExtensionCheck(n):
+	case g.decodesParts(n) || g.hasExtensionCheck(n) || n.HasFormer && g.whyEngine(n) == "":
 		return call(g.decoder(n), g.d, g.i, x.address)
 	case g.mayBeTakenOver(n):
 		return g.read("Reflect", x.address)
@@ -148,6 +149,8 @@ func (g *emitter) decodeCall(n *schema.Node, x operand) string {
 // decodeInPlace is decodeCall without the type's own function.
 func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
 	switch format := strconv.Quote(n.Style.Format); {
+	case n.Decode != schema.NoMethod && g.packed && n.IsJSONValue():
+		return g.read("JSON", x.address)
 	case n.Decode != schema.NoMethod:
 		return g.read("Method", g.method(n.Decode), x.address)
 	case isPlainAny(n) && isEmptyInterface(n) && n.Rules().KeepsHeldTypes && !g.packed:

@@ -172,7 +172,7 @@ func (g *emitter) encodeByEngine(x encoding) string {
 
 // isPlainAny reports whether a node is an interface that can be no union and lists no marshal method.
 func isPlainAny(n *schema.Node) bool {
-	return n.Kind == reflect.Interface && n.Type.PkgPath() == "" && n.Encode == schema.NoMethod
+	return n.Kind == reflect.Interface && n.Type.PkgPath() == "" && n.Encode == schema.NoMethod && n.Builtin != schema.Error
 }
 
 func isEmptyInterface(n *schema.Node) bool {
@@ -200,6 +200,8 @@ func (g *emitter) encodeCall(x encoding) string {
 		return g.write("TimeOrNull", x, x.address)
 	case n.Builtin == schema.Time && !n.Sealed:
 		return g.write("Time", x, x.address)
+	case g.packed && n.IsJSONValue():
+		return g.write("JSON", x, x.address)
 	case method == schema.NoMethod:
 	case n.Kind != reflect.Pointer:
 		return g.write("Method", x, g.method(method), x.address)

@@ -23,7 +23,13 @@ func elemChain(n *schema.Node) iter.Seq[*schema.Node] {
 }
 
 // whyEngine returns why a value that no method takes over is left to the engine, or "".
-func (o *output) whyEngine(n *schema.Node) string {
+func (o *output) whyEngine(n *schema.Node) string { return o.whyEngineWithin(n, nil) }
+
+// whyEngineWithin is whyEngine for a node that stands within some structs, which are being looked at already.
+func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
+	if slices.Contains(outer, n) {
+		return ""
+	}
 	if why := o.whyLayerEngine(n); why != "" {
 		return why
 	}
@@ -33,7 +39,7 @@ func (o *output) whyEngine(n *schema.Node) string {
 		return n.Type.String() + " is an interface"
 	case reflect.Struct:
 		for f := range n.Members() {
-			if _, why := o.selectors(n, f); why != "" {
+			if _, why := o.selectors(n, f, append(outer, n)...); why != "" {
 				return why
 			}
 		}
@@ -128,7 +134,7 @@ func (o *output) access(n *schema.Node, f *schema.Field) fieldAccess {
 
 // selectors returns the selector of each step to a field, or why there is none.
 // An embedded struct that cannot be selected is passed by promotion.
-func (o *output) selectors(n *schema.Node, f *schema.Field) (selectors []string, why string) {
+func (o *output) selectors(n *schema.Node, f *schema.Field, outer ...*schema.Node) (selectors []string, why string) {
 	selector, from := "", typeinfo.Go(n.Type)
 	var passed []int
 	for i, step := range f.Path {
@@ -146,8 +152,11 @@ func (o *output) selectors(n *schema.Node, f *schema.Field) (selectors []string,
 	}
 	if f.Node.Style != (schema.Style{}) || f == n.Unknown { // which the engine could not tell from the field's type
 		for n := range elemChain(f.Node) {
-			if n.Elem != nil && o.whyEngine(n) != "" {
-				return nil, o.whyEngine(n)
+			if n.Elem == nil && n.Style.As != schema.AsFields {
+				break
+			}
+			if why := o.whyEngineWithin(n, outer); why != "" {
+				return nil, why
 			}
 		}
 	}

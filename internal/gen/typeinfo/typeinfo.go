@@ -117,6 +117,8 @@ func (t *Type) Key() schema.Type { return t.universe.Of(t.Go.Underlying().(*type
 func (t *Type) Len() int         { return int(t.Go.Underlying().(*types.Array).Len()) }
 func (t *Type) NumField() int    { return t.Go.Underlying().(*types.Struct).NumFields() }
 
+func (t *Type) NumMethod() int { return t.Go.Underlying().(*types.Interface).NumMethods() }
+
 func (t *Type) Field(i int) schema.StructField {
 	s := t.Go.Underlying().(*types.Struct)
 	f := s.Field(i)
@@ -137,6 +139,14 @@ func (t *Type) Promotion(m schema.Method) []int {
 		return nil
 	}
 	return index[:len(index)-1]
+}
+
+func (t *Type) FileOf(m schema.Method) string {
+	found, index, _ := types.LookupFieldOrMethod(t.Go, true, nil, m.String())
+	if found == nil || len(index) > 1 {
+		return ""
+	}
+	return t.universe.fset.Position(found.Pos()).Filename
 }
 
 // WrittenMethods has nothing to leave out, since a layer's output is hidden from the type checker.

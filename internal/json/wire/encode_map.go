@@ -10,6 +10,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/mem"
 	"github.com/kiln/kiln/internal/num"
 	"github.com/kiln/kiln/internal/omit"
@@ -50,10 +51,12 @@ func (m Members) AddText(i int, key any, mapType reflect.Type) {
 	var text []byte
 	if v := reflect.ValueOf(key); m.e.call.Err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
 		var err error
-		if _, ok := key.(encoding.TextMarshaler); !ok { // in a layer where pointer receivers count too
+		switch key.(type) {
+		case encoding.TextMarshaler, encoding.TextAppender:
+		default: // in a layer where pointer receivers count too
 			key = omit.AddressOf(v)
 		}
-		if text, err = key.(encoding.TextMarshaler).MarshalText(); err != nil {
+		if text, err = call.MarshalText(key); err != nil {
 			Fail(m.e, i, &noKey, kiln.KindMarshaler, mapType.Key(), &keyError{mapType, err})
 		}
 	}

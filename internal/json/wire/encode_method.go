@@ -2,12 +2,12 @@ package wire
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/json"
 	"errors"
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/json/syntax"
 	"github.com/kiln/kiln/internal/schema"
 )
@@ -42,7 +42,7 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	var err error
 	switch method {
 	case schema.MarshalText:
-		if output, err = receiver.(encoding.TextMarshaler).MarshalText(); err != nil {
+		if output, err = call.MarshalText(receiver); err != nil {
 			return i, err
 		}
 		if output == nil && e.layer.Rules.NilTextIsNull {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"reflect"
 	"time"
 
@@ -12,6 +13,9 @@ import (
 
 func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
 	plain := plainDecoder(c, n)
+	if n.HasFormer && n.Decode == schema.NoMethod {
+		plain = orFormer(plain)
+	}
 	if !n.Extensible {
 		return plain
 	}
@@ -25,11 +29,36 @@ func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
 	}
 }
 
+func orFormer(decode decodeFunc) decodeFunc {
+	return func(d *wire.Decoder, i int, v reflect.Value) int {
+		if end, ok := d.Former(i, v.Addr().Interface()); ok {
+			return end
+		}
+		return decode(d, i, v)
+	}
+}
+
+// errorDecoder reads a message, and anything else as any other interface does.
+func errorDecoder(decode decodeFunc) decodeFunc {
+	return func(d *wire.Decoder, i int, v reflect.Value) int {
+		if end, ok := d.ErrorMessage(i, v.Addr().Interface().(*error)); ok {
+			return end
+		}
+		return decode(d, i, v)
+	}
+}
+
 func plainDecoder(c *compiler, n *schema.Node) decodeFunc {
 	if decode := codecDecoder(c, n); decode != nil {
 		return decode
 	}
 	switch format := n.Style.Format; {
+	case n.Builtin == schema.Number:
+		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Number(i, p.(*json.Number)) })
+	case n.IsJSONValue() && n.Decode != schema.NoMethod:
+		return core.ByPointer((*wire.Decoder).JSON)
+	case n.Builtin == schema.Error:
+		return errorDecoder(c.IndirectDecoder(n))
 	case n.Decode != schema.NoMethod:
 		return core.ByPointer(func(d *wire.Decoder, i int, p any) int { return d.Method(i, n.Decode, p) })
 	case core.IsIndirect(n):

@@ -43,6 +43,11 @@ func plainEncoder(c *compiler, n *schema.Node) encodeFunc {
 		return c.PointerEncoder(new(func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			return e.HeldTime(i, k, v.Addr().Interface().(*time.Time))
 		}))
+	case n.Builtin == schema.Error:
+		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
+			err, _ := v.Interface().(error)
+			return e.Error(i, k, err)
+		}
 	case core.IsIndirect(n):
 		return c.IndirectEncoder(n)
 	case n.Builtin == schema.Raw:
@@ -62,6 +67,8 @@ func plainEncoder(c *compiler, n *schema.Node) encodeFunc {
 // addressEncoder returns the function for a node that is written by its address, or nil.
 func addressEncoder(n *schema.Node) func(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
 	switch format := n.Style.Format; {
+	case n.IsJSONValue():
+		return (*wire.Encoder).JSON
 	case n.Encode != schema.NoMethod:
 		return func(e *wire.Encoder, i int, k *wire.Key, pointer any) int { return e.Method(i, k, n.Encode, pointer) }
 	case n.Builtin == schema.Time && format != "":

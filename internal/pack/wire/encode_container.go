@@ -2,8 +2,8 @@ package wire
 
 import (
 	"github.com/kiln/kiln/internal/arena"
-	"github.com/kiln/kiln/internal/pack/format"
 	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/pack/format"
 )
 
 func (e *Encoder) begin(i int, k *Key, class format.Class, count int) (next int, ok bool) {

@@ -51,6 +51,8 @@ type Encoder struct {
 	gaps    []gap // of the values that are open
 	// plain points to a value that no extension may take over, since one has made it.
 	plain any
+	// inFormer lists the types whose open values are being written in their former form.
+	inFormer []*forms
 
 	rewriter format.Rewriter
 	scratch  [2][]byte
@@ -252,7 +254,7 @@ func FailUnsupported(e *Encoder, i int, k *Key, t reflect.Type) int {
 func UnsupportedType(f *format.Format, t reflect.Type) *kiln.Error {
 	err := fmt.Errorf("%s: unsupported type: %v", f.Name(), t)
 	if t.Kind() == reflect.Struct {
-		err = fmt.Errorf("%w, which has only unexported fields; give it marshal methods or an extension", err)
+		err = fmt.Errorf("%w, whose data is in unexported fields; give it marshal methods or an extension", err)
 	}
 	return &kiln.Error{Kind: kiln.KindUnsupported, Type: t, Err: err}
 }

@@ -146,6 +146,9 @@ func (d *Decoder) ruleAt(h *format.Head) *extension.Rule {
 }
 
 func (d *Decoder) extension(i int, h *format.Head, rule *extension.Rule, pointer any) (end int) {
+	if !d.call.Allow(i, int(rule.Wire.Size())) {
+		return d.call.End
+	}
 	if d.call.Hop(1) {
 		return d.call.Cyclic(i)
 	}
@@ -182,6 +185,9 @@ func (d *Decoder) extPayload(i int, h *format.Head, wire any) int {
 	}
 	end := h.Next + len(payload)
 	if p, isBytes := wire.(*[]byte); isBytes {
+		if !d.call.Allow(i, len(payload)) {
+			return d.call.End
+		}
 		*p = append([]byte{}, payload...)
 		return end
 	}

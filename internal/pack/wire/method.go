@@ -1,90 +1,88 @@
 package wire
 
 import (
-	"bytes"
-	"encoding"
 	"fmt"
 	"reflect"
-	"unicode/utf8"
 
-	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/pack/format"
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/schema"
 )
 
-// Method writes a value by one of its methods. pointer is its address.
-func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
-	if e.call.Err != nil {
-		return i
-	}
-	if e.options.Codec != nil && pointsToNil(pointer) {
-		return e.Null(i, k)
-	}
-	i = e.key(e.call.SendIfDue(i), k)
-	end, err := e.invoke(i, method, pointer)
-	if err != nil {
-		t := reflect.TypeOf(pointer).Elem()
-		return Fail(e, i, &noKey, kiln.KindMarshaler, t, fmt.Errorf("%s: error calling %v for type %v: %w", e.format.Name(), method, t, err))
-	}
-	return end
-}
+// This file holds what the writing and the reading of values by their methods have in common.
 
-func (e *Encoder) invoke(i int, method schema.Method, pointer any) (end int, err error) {
-	var output []byte
-	class := format.BytesLead
-	switch method {
-	case schema.MarshalKiln:
-		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))
-	case schema.CodecEncodeSelf:
-		return e.encodeSelf(i, pointer)
-	case schema.MarshalJSON:
-		return e.convertJSON(i, pointer)
-	case schema.MarshalBinary:
-		output, err = pointer.(encoding.BinaryMarshaler).MarshalBinary()
-	case schema.MarshalText:
-		output, err = pointer.(encoding.TextMarshaler).MarshalText()
-		class = format.StringLead
-	}
-	if err != nil {
-		return i, err
-	}
-	if output == nil && e.options.Codec != nil {
-		return e.Null(i, &noKey), nil
-	}
-	return e.payload(i, &noKey, class, output), nil
-}
+type (
+	engine = core.Engine[Encoder, Key, Decoder]
+	forms  = core.Forms[Encoder, Key, Decoder]
+)
 
-// Method reads a value by one of the methods that pointer has.
-func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
-	switch {
-	case method == schema.UnmarshalKiln:
-		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
-	case method == schema.CodecDecodeSelf:
-		return d.decodeSelf(i, pointer)
-	case method == schema.UnmarshalJSON:
-		return d.convertJSON(i, pointer)
-	case d.IsNull(i):
-		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
-			v.SetZero()
+func (e *Encoder) formsOf(pointer any) *forms { return e.options.Engine.(*engine).FormsOf(pointer) }
+func (d *Decoder) formsOf(pointer any) *forms { return d.options.Engine.(*engine).FormsOf(pointer) }
+
+// The methods, by what they write and read.
+const (
+	textMethods   = schema.MarshalText | schema.AppendText | schema.UnmarshalText
+	binaryMethods = schema.MarshalBinary | schema.UnmarshalBinary
+	jsonMethods   = schema.MarshalJSON | schema.UnmarshalJSON | schema.MarshalJSONTo | schema.UnmarshalJSONFrom
+)
+
+func targetOf(pointer any) reflect.Value { return reflect.ValueOf(pointer).Elem() }
+
+// newLike returns a pointer to a zero value of the type that pointer points to.
+func newLike(pointer any) any { return reflect.New(reflect.TypeOf(pointer).Elem()).Interface() }
+
+// lacksReceiver reports whether a method is promoted through an embedded pointer or interface that is nil.
+func lacksReceiver(f *forms, method schema.Method, pointer any) bool {
+	if f.Receivers == nil {
+		return false
+	}
+	v := targetOf(pointer)
+	for _, step := range f.Receivers[method] {
+		v = v.Field(step.Index)
+		if kind := v.Kind(); kind == reflect.Pointer || kind == reflect.Interface {
+			v = v.Elem()
 		}
-		return i + 1
+		if !v.IsValid() {
+			return true
+		}
 	}
-	t, ok := d.text(i, true)
-	if !ok {
-		return t.end
+	return false
+}
+
+// makeReceiver gives a target to each nil pointer through which a method is promoted.
+// It reports false, with a fault for the value at i, if it cannot.
+func (d *Decoder) makeReceiver(i int, f *forms, method schema.Method, pointer any) bool {
+	if f.Receivers == nil {
+		return true
 	}
-	argument := t.own()
-	if d.options.Codec != nil && d.call.Options.Transient { // whose buffer will serve other streams
-		argument = bytes.Clone(argument)
+	v := targetOf(pointer)
+	for _, step := range f.Receivers[method] {
+		v = v.Field(step.Index)
+		switch kind := v.Kind(); {
+		case kind != reflect.Pointer && kind != reflect.Interface || !v.IsNil():
+		case kind == reflect.Interface:
+			d.call.Refuse(i, fmt.Errorf("the embedded %v is nil, so it has no %v to call", v.Type(), method))
+			return false
+		case !v.CanSet():
+			d.call.NoteUnsettable(i, v.Type().Elem())
+			return false
+		case !d.call.Charge(int(v.Type().Elem().Size())):
+			d.call.OutOfMemory(i)
+			return false
+		default:
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = reflect.Indirect(v)
 	}
-	asText, hasText := pointer.(encoding.TextUnmarshaler)
-	hasText = hasText && d.options.Codec == nil // go-codec never writes the text form here
-	if method == schema.UnmarshalText || hasText && !t.isBytes && d.format.ID != format.MessagePackID {
-		return d.call.UserFailed(i, t.end, asText.UnmarshalText(argument))
-	}
-	// The old MessagePack specification had only strings, so one may be either form.
-	if hasText && !t.isBytes && utf8.Valid(argument) && asText.UnmarshalText(argument) == nil {
-		return t.end
-	}
-	return d.call.UserFailed(i, t.end, pointer.(encoding.BinaryUnmarshaler).UnmarshalBinary(argument))
+	return true
+}
+
+// trying calls a method on a value that its author may never have meant it to meet, such
+// as one that was filled field by field. A panic there is an answer, and no fault of the program.
+func trying(call func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	return call()
 }

@@ -29,13 +29,13 @@ var _ = struct {
 var kilnFile_b8b320 = rt.File{
 	Path: "github.com/kiln/kiln/internal/test/stored/v1/native/native_kiln.go",
 	Outlines: []uint32{
-		0x0434ca16, 0x13cdcd35, 0x17a3a125, 0x1855856e, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x26637568,
-		0x28df22ef, 0x2a36c6ca, 0x2be10862, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8,
-		0x410f6303, 0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x519c8d35, 0x52a6650e, 0x5564a07e, 0x56faacc7,
-		0x585e4f61, 0x59ac5ca3, 0x5a102594, 0x643addc8, 0x67cf34a8, 0x697eec3d, 0x7599505c, 0x7c3879d9,
-		0x7ef29533, 0x855341d2, 0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a, 0x9d836c2d,
-		0x9fb5f053, 0xa52552cb, 0xa53dfb67, 0xafa6eccb, 0xb4cc331f, 0xb8dfd44b, 0xbd490622, 0xbd87c60d,
-		0xc8c6aad6, 0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd3e6c6c0, 0xd8e02cca, 0xddae5d3d,
+		0x0434ca16, 0x13cdcd35, 0x17a3a125, 0x1c11d65f, 0x20456e80, 0x23f8a2d1, 0x26637568, 0x28df22ef,
+		0x2a36c6ca, 0x2be10862, 0x31d3e19a, 0x34ac2802, 0x38debe2c, 0x39b167b0, 0x3cfe3ec8, 0x410f6303,
+		0x49114a3e, 0x49c2320d, 0x4d69ad80, 0x519c8d35, 0x52a6650e, 0x5564a07e, 0x56faacc7, 0x585e4f61,
+		0x59ac5ca3, 0x5a102594, 0x643addc8, 0x67cf34a8, 0x697eec3d, 0x7599505c, 0x7c3879d9, 0x7ef29533,
+		0x855341d2, 0x89afd706, 0x8a157b4a, 0x8c737cce, 0x92e0e509, 0x9336346a, 0x9d836c2d, 0x9fb5f053,
+		0xa52552cb, 0xa53dfb67, 0xafa6eccb, 0xb4cc331f, 0xb8dfd44b, 0xbd490622, 0xbd87c60d, 0xc8c6aad6,
+		0xc9e0f1d1, 0xcdca2d15, 0xcfd42ea7, 0xd0e46962, 0xd2d3577e, 0xd3e6c6c0, 0xd8e02cca, 0xddae5d3d,
 		0xdedf9b68, 0xe2063a67, 0xe60aef37, 0xe68e65bd, 0xf11108e0, 0xf2b44272,
 	},
 	Unchecked: []string{
@@ -159,7 +159,7 @@ func init() {
 	})
 	packrt.Register(&kilnFile_b8b320, packrt.Code[*Values]{
 		Formats:     packrt.MessagePack | packrt.CBOR | packrt.Binc | packrt.Simple,
-		Fingerprint: 0xe8b74c59ba7dec02,
+		Fingerprint: 0x3882f994c3707e80,
 		Encode:      packEncodeValues_b8b320,
 		Decode:      packDecodeValues_b8b320,
 	})
@@ -4048,7 +4048,7 @@ func packEncodeNumber_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *json.Nu
 			return end
 		}
 	}
-	return e.String(i, k, string(*v))
+	return e.Number(i, k, *v)
 }
 
 func packEncodeRawMessage2_b8b320(e *packrt.Encoder, i int, k *packrt.Key, v *json.RawMessage) int {
@@ -4154,7 +4154,7 @@ func packDecodeNumber_b8b320(d *packrt.Decoder, i int, v *json.Number) int {
 			return end
 		}
 	}
-	return d.String(i, (*string)(v))
+	return d.Number(i, v)
 }
 
 func packDecodeRawMessage2_b8b320(d *packrt.Decoder, i int, v *json.RawMessage) int {

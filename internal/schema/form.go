@@ -1,0 +1,232 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// This file chooses the form that a type takes in the binary formats. docs/binary.md gives the order.
+
+// Libraries are the methods that other libraries of the binary formats call.
+const Libraries = MarshalCBOR | UnmarshalCBOR | MarshalMsgpack | UnmarshalMsgpack | MarshalMsg | UnmarshalMsg
+
+// choosesForms reports whether the plan is that of a binary format, under Kiln's own rules.
+func (p *Plan) choosesForms() bool { return p.format.Packed && !p.dialect.Layer.IsForeign() }
+
+func (m MethodPair) isWhole() bool { return m.Encode != NoMethod && m.Decode != NoMethod }
+
+// jsonPair returns the JSON methods of a set.
+func jsonPair(set Method) MethodPair {
+	return chooseHalves(set, jsonMethods, MethodPair{MarshalJSONTo, UnmarshalJSONFrom})
+}
+
+// usableMethods returns the methods of *t that may stand for all of t.
+func (p *Plan) usableMethods(t Type) Method {
+	_, set := t.Methods()
+	set &= writers | readers
+	set &^= p.hidingMethods(t, set)
+	var promoted Method
+	for m := range set.each() {
+		if len(PromotionPath(t, m)) > 0 {
+			promoted |= m
+		}
+	}
+	own := set &^ promoted
+	switch hasPair := p.format.choose(own).isWhole(); {
+	case promoted == NoMethod:
+	case (hasPair || jsonPair(own).isWhole()) && declaresUnexportedData(t):
+		return own
+	case hasPair: // which says more of t than another library's method of one of its parts does
+		return set &^ (promoted & Libraries)
+	}
+	return set
+}
+
+func declaresUnexportedData(t Type) bool {
+	for i := range t.NumField() {
+		if f := t.Field(i); !f.Exported && !f.Embedded && !isOptionsField(f) && !IsInert(f.Type) {
+			return true
+		}
+	}
+	return false
+}
+
+// chooseForm returns the methods that write and read t. Without them it goes by its fields or its kind.
+func (p *Plan) chooseForm(t Type) MethodPair {
+	set := p.usableMethods(t)
+	if set.Has(MarshalMsg|UnmarshalMsg) && p.msgpAddsNothing(t, set) {
+		set &^= MarshalMsg | UnmarshalMsg
+	}
+	chosen := p.format.choose(set)
+	if chosen == (MethodPair{NoMethod, UnmarshalText}) && set.Has(AppendText) {
+		chosen.Encode = AppendText
+	}
+	json := jsonPair(set)
+	switch {
+	case chosen.isWhole() || set.Has(MarshalKiln|UnmarshalKiln) || json.Encode == NoMethod:
+	case !json.isWhole():
+		if chosen == (MethodPair{}) && p.jsonKeepsMore(t, json.Encode, unexportedData) {
+			return json
+		}
+	case p.jsonKeepsMore(t, json.Encode, unexportedData|skippedField|dynamicType):
+		return json
+	case chosen.Encode != NoMethod && !chosen.Encode.Has(Libraries) && !readsText(t):
+		return json // since nothing would read what the other method writes
+	}
+	return chosen
+}
+
+// readsText reports whether t, by its kind, can be read from a string or bytes.
+func readsText(t Type) bool { return t.Kind() == reflect.String || isBytes(t) }
+
+// msgpAddsNothing reports whether t's MarshalMsg is msgp's output for the very data that Kiln writes
+// without it. The two forms could not be told apart, and the method would pass over the kiln tags and the options.
+func (p *Plan) msgpAddsNothing(t Type, set Method) bool {
+	return isDeclaredIn(t, MarshalMsg, "_gen.go", "_gen_test.go", "_msgp.go", "generated.go") &&
+		p.format.choose(set&^(MarshalMsg|UnmarshalMsg)) == MethodPair{} && p.lossOf(t)&unexportedData == 0
+}
+
+// jsonKeepsMore reports whether t's fields lose something, for one of some reasons, that its JSON method may keep.
+func (p *Plan) jsonKeepsMore(t Type, method Method, reasons loss) bool {
+	switch {
+	case t.Kind() == reflect.Struct && hidesAll(t, map[Type]bool{}):
+		return true
+	case isDeclaredIn(t, method, "_easyjson.go", "_ffjson.go"): // which is generated from the same fields
+		return false
+	}
+	return p.lossOf(t)&reasons != 0 && !p.skipsMoreThanJSON(t)
+}
+
+// skipsMoreThanJSON reports whether the format's own tag leaves out a field that t's JSON would let through.
+func (p *Plan) skipsMoreThanJSON(t Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for i := range t.NumField() {
+		f := t.Field(i)
+		if tag, _ := p.readFieldTags(f.Tag); f.Exported && tag.skip && f.Tag.Get("json") != "-" {
+			return true
+		}
+	}
+	return false
+}
+
+// isDeclaredIn reports whether a method of t is declared in a file whose name ends in one of some ways.
+func isDeclaredIn(t Type, m Method, suffixes ...string) bool {
+	if path := PromotionPath(t, m); len(path) > 0 {
+		t = targetOf(path[len(path)-1].Type)
+	}
+	file := t.FileOf(m)
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) })
+}
+
+// formerMethods returns the methods by which the first release wrote and read t.
+func formerMethods(t Type) MethodPair {
+	_, set := t.Methods()
+	former := Binc.choose(set)
+	if former == (MethodPair{}) && t.Kind() == reflect.Struct && hidesAll(t, map[Type]bool{}) && set.Has(MarshalJSON) && set.Has(UnmarshalJSON) {
+		return jsonMethods
+	}
+	return former
+}
+
+// settleForm completes a node of a binary format with what follows from its choice of methods.
+func (p *Plan) settleForm(n *Node) {
+	if n.Builtin != Ordinary || n.Sealed || n.Style.As == asFlattened || n.Kind == reflect.Pointer || n.Kind == reflect.Interface {
+		return
+	}
+	var regrouped bool
+	if n.Kind == reflect.Struct && n.Encode == NoMethod {
+		var unreachable bool
+		regrouped, unreachable = p.embeddedForms(n.Type, map[Type]bool{})
+		n.Opaque = n.Opaque || unreachable
+	}
+	if n.Style.As != AsUsual || n.Style.Format != "" || n.Encode == AppendText {
+		return
+	}
+	former := formerMethods(n.Type)
+	switch {
+	case former == MethodPair{n.Encode, n.Decode} && !regrouped:
+	case former.Encode != NoMethod:
+		n.HasFormer = former.Decode != NoMethod || readsText(n.Type)
+	default:
+		n.HasFormer = n.Kind != reflect.Struct || !hidesAll(n.Type, map[Type]bool{})
+		if n.HasFormer && regrouped && len(p.flattened(n.Type).Fields) == len(n.Fields) {
+			n.ToArray, n.NeverArray = false, true // since only its length tells an array from the former one
+		}
+	}
+}
+
+func (p *Plan) flattened(t Type) *Node { return p.node(t, asMember, Style{As: asFlattened}) }
+
+// Forms is what a binary format needs to know of a type that has methods, in order
+// to read it from a value of another kind than the one that they write.
+type Forms struct {
+	// Usual is the node of a field that has no options.
+	Usual *Node
+	// Methods are those that may stand for the whole type.
+	Methods Method
+	// Plain is the node that goes by the type's fields or its kind. It is nil if the format cannot hold that.
+	Plain *Node
+	// PlainIsWhole says that Plain loses nothing.
+	PlainIsWhole bool
+
+	// Former are the methods that the first release used, where Usual.HasFormer. For a direction
+	// without one it used Flattened, in which every embedded struct has its fields promoted.
+	Former    MethodPair
+	Flattened *Node
+	// FormerIsWhole says that the former form loses nothing, whatever the value.
+	FormerIsWhole bool
+
+	// Receivers has the way to each promoted method that passes an embedded pointer or interface, which may be nil.
+	Receivers map[Method][]Step
+	// Nullable marks a struct with a field Valid, like those of database/sql, whose zero value stands for null.
+	Nullable bool
+}
+
+// Forms returns the forms of t, in the plan of a binary format.
+func (p *Plan) Forms(t Type) *Forms {
+	f := &Forms{Usual: p.Member(t), Methods: p.usableMethods(t), Nullable: hasValidField(t)}
+	whole := p.lossOf(t) == 0
+	if plain := p.node(t, asMember, Style{As: AsFields}); !plain.Unsupported() && len(plain.Problems()) == 0 {
+		f.Plain, f.PlainIsWhole = plain, whole
+	}
+	if f.Usual.HasFormer {
+		f.Former = formerMethods(t)
+		f.Flattened = p.flattened(t)
+		if f.Former.Encode == NoMethod {
+			regrouped := false
+			if t.Kind() == reflect.Struct {
+				regrouped, _ = p.embeddedForms(t, map[Type]bool{})
+			}
+			f.Former.Decode, f.FormerIsWhole = NoMethod, whole && !regrouped
+		} else {
+			f.FormerIsWhole = f.Methods.Has(f.Former.Encode)
+		}
+	}
+	_, set := t.Methods()
+	for m := range (set & (writers | readers)).each() {
+		path := PromotionPath(t, m)
+		if slices.ContainsFunc(path, func(s Step) bool { return s.Type.Kind() == reflect.Pointer || s.Type.Kind() == reflect.Interface }) {
+			if f.Receivers == nil {
+				f.Receivers = map[Method][]Step{}
+			}
+			f.Receivers[m] = path
+		}
+	}
+	return f
+}
+
+func hasValidField(t Type) bool {
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	for i := range t.NumField() {
+		f := t.Field(i)
+		if f.Name == "Valid" && f.Type.Kind() == reflect.Bool || f.Embedded && hasValidField(f.Type) {
+			return true
+		}
+	}
+	return false
+}
