@@ -201,7 +201,7 @@ func packDecodeNumbered_8695fd(d *packrt.Decoder, i int, v *Numbered) int {
 	return i
 }
 
-var packKeysNumbered_8695fd = packrt.Keys{Names: []string{"2", "1", "-3", "1000", "24"}, Integers: []bool{true, true, true, true, true}}
+var packKeysNumbered_8695fd = packrt.Keys{Names: []string{"2", "1", "-3", "1000", "24"}, Integers: []bool{true, true, true, true, true}, Foreign: []string{"ID", "Name", "Negative", "Next", "Wide"}}
 
 func packDecodeByteSlice_8695fd(d *packrt.Decoder, i int, v *[]byte) int {
 	return d.Bytes(i, v)
@@ -290,7 +290,7 @@ func packReadSmallEmbedding_8695fd(data []byte, options *packrt.SmallOptions, po
 	return d.End(i)
 }
 
-var packKeysEmbedding_8695fd = packrt.Keys{Names: []string{"first", "id", "hidden"}}
+var packKeysEmbedding_8695fd = packrt.Keys{Names: []string{"first", "id", "hidden"}, Foreign: []string{"Base", "First", "Hidden", "ID"}}
 
 func packEncodeBase_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Base) int {
 	if e.HasExtensions() {
@@ -365,7 +365,7 @@ func packReadSmallBase_8695fd(data []byte, options *packrt.SmallOptions, pointer
 	return d.End(i)
 }
 
-var packKeysBase_8695fd = packrt.Keys{Names: []string{"id", "hidden"}}
+var packKeysBase_8695fd = packrt.Keys{Names: []string{"id", "hidden"}, Foreign: []string{"Hidden", "ID"}}
 
 func packEncodeAddresses_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Addresses) int {
 	if e.HasExtensions() {
@@ -421,7 +421,7 @@ func packDecodeAddresses_8695fd(d *packrt.Decoder, i int, v *Addresses) int {
 	return i
 }
 
-var packKeysAddresses_8695fd = packrt.Keys{Names: []string{"host", "peers"}}
+var packKeysAddresses_8695fd = packrt.Keys{Names: []string{"host", "peers"}, Foreign: []string{"Host", "Peers"}}
 
 func packEncodeAddr_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *netip.Addr) int {
 	if e.HasExtensions() {
@@ -453,10 +453,8 @@ func packDecodeAddr_8695fd(d *packrt.Decoder, i int, v *netip.Addr) int {
 }
 
 func packDecodeAddrSlice_8695fd(d *packrt.Decoder, i int, v *[]netip.Addr) int {
-	return packrt.DecodeSlice(d, i, v, &packSlotAddrSlice_8695fd, packDecodeAddr_8695fd)
+	return packrt.DecodeSlice(d, i, v, nil, packDecodeAddr_8695fd)
 }
-
-var packSlotAddrSlice_8695fd rt.Slot
 
 func packEncodeRoute_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Route) int {
 	if e.HasExtensions() {
@@ -533,7 +531,7 @@ func packDecodeRoute_8695fd(d *packrt.Decoder, i int, v *Route) int {
 	return i
 }
 
-var packKeysRoute_8695fd = packrt.Keys{Names: []string{"start", "end", "stops", "byName"}}
+var packKeysRoute_8695fd = packrt.Keys{Names: []string{"start", "end", "stops", "byName"}, Foreign: []string{"ByName", "End", "Start", "Stops"}}
 
 func packEncodeCode_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Code) int {
 	if e.HasExtensions() {
@@ -741,6 +739,9 @@ func packDecodeScalars_8695fd(d *packrt.Decoder, i int, v *Scalars) int {
 var packKeysScalars_8695fd = packrt.Keys{Names: []string{
 	"bool", "int", "i8", "i16", "i32", "i64", "uint", "u8", "u16", "u32", "u64", "f32", "f64", "s",
 	"a key that is too long for a short header",
+}, Foreign: []string{
+	"Bool", "Bytes", "Float32", "Float64", "Int", "Int16", "Int32", "Int64", "Int8", "String", "Uint",
+	"Uint16", "Uint32", "Uint64", "Uint8",
 }}
 
 func packEncodeSized_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *Sized) int {
@@ -813,7 +814,7 @@ func packDecodeSized_8695fd(d *packrt.Decoder, i int, v *Sized) int {
 	return i
 }
 
-var packKeysSized_8695fd = packrt.Keys{Names: []string{"text", "bytes", "list", "map"}}
+var packKeysSized_8695fd = packrt.Keys{Names: []string{"text", "bytes", "list", "map"}, Foreign: []string{"Bytes", "List", "Map", "Text"}}
 
 func packEncodeBoolSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]bool) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -1026,6 +1027,9 @@ func packDecodeLists_8695fd(d *packrt.Decoder, i int, v *Lists) int {
 var packKeysLists_8695fd = packrt.Keys{Names: []string{
 	"ints", "uints", "floats", "singles", "strings", "blobs", "grid", "pairs", "digest", "pointer",
 	"pointers",
+}, Foreign: []string{
+	"Blobs", "Digest", "Floats", "Grid", "Ints", "Pairs", "Pointer", "Pointers", "Singles", "Strings",
+	"Uints",
 }}
 
 func packEncodeByteSliceSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[][]byte) int {
@@ -1227,7 +1231,7 @@ func packDecodeMaps_8695fd(d *packrt.Decoder, i int, v *Maps) int {
 	return i
 }
 
-var packKeysMaps_8695fd = packrt.Keys{Names: []string{"byString", "byInt", "byUint", "byBool", "byFloat", "nested"}}
+var packKeysMaps_8695fd = packrt.Keys{Names: []string{"byString", "byInt", "byUint", "byBool", "byFloat", "nested"}, Foreign: []string{"ByBool", "ByFloat", "ByInt", "ByString", "ByUint", "Nested"}}
 
 func packEncodeStringByString_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *map[string]string) int {
 	return packrt.EncodeMap(e, i, k, *v, &packSlotStringByString_8695fd, packEncodeString_8695fd, packEncodeString_8695fd)
@@ -1405,7 +1409,7 @@ func packDecodeTree_8695fd(d *packrt.Decoder, i int, v *Tree) int {
 	return i
 }
 
-var packKeysTree_8695fd = packrt.Keys{Names: []string{"name", "next", "children", "byName"}}
+var packKeysTree_8695fd = packrt.Keys{Names: []string{"name", "next", "children", "byName"}, Foreign: []string{"ByName", "Children", "Name", "Next"}}
 
 func packEncodeTreeSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]Tree) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -1541,7 +1545,7 @@ func packDecodeTimes_8695fd(d *packrt.Decoder, i int, v *Times) int {
 	return i
 }
 
-var packKeysTimes_8695fd = packrt.Keys{Names: []string{"at", "maybe", "list", "byName"}}
+var packKeysTimes_8695fd = packrt.Keys{Names: []string{"at", "maybe", "list", "byName"}, Foreign: []string{"At", "ByName", "List", "Maybe"}}
 
 func packEncodeTime_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
 	if e.HasExtensions() {
@@ -1654,7 +1658,7 @@ func packDecodeDynamic_8695fd(d *packrt.Decoder, i int, v *Dynamic) int {
 	return i
 }
 
-var packKeysDynamic_8695fd = packrt.Keys{Names: []string{"value", "list", "byName"}}
+var packKeysDynamic_8695fd = packrt.Keys{Names: []string{"value", "list", "byName"}, Foreign: []string{"ByName", "List", "Value"}}
 
 func packEncodeAnySlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]any) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -1872,7 +1876,7 @@ func packDecodeSparse_8695fd(d *packrt.Decoder, i int, v *Sparse) int {
 	return i
 }
 
-var packKeysSparse_8695fd = packrt.Keys{Names: []string{"bool", "int", "uint", "float", "kept", "string", "bytes", "list", "map", "pointer", "next"}}
+var packKeysSparse_8695fd = packrt.Keys{Names: []string{"bool", "int", "uint", "float", "kept", "string", "bytes", "list", "map", "pointer", "next"}, Foreign: []string{"Bool", "Bytes", "Float", "Int", "Kept", "List", "Map", "Next", "Pointer", "String", "Uint"}}
 
 func packEncodeIntByString_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *map[string]int) int {
 	return packrt.EncodeMap(e, i, k, *v, &packSlotIntByString_8695fd, packEncodeString_8695fd, packEncodeInt_8695fd)
@@ -1957,7 +1961,7 @@ func packDecodeTuple_8695fd(d *packrt.Decoder, i int, v *Tuple) int {
 	return i
 }
 
-var packKeysTuple_8695fd = packrt.Keys{Names: []string{"id", "name", "score", "rest"}, ToArray: true}
+var packKeysTuple_8695fd = packrt.Keys{Names: []string{"id", "name", "score", "rest"}, ToArray: true, Foreign: []string{"ID", "Name", "Rest", "Score"}}
 
 func packEncodeTupleSlice_8695fd(e *packrt.Encoder, i int, k *packrt.Key, v *[]Tuple) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
