@@ -27,8 +27,16 @@ type traits uint8
 
 const (
 	needsJSON traits = 1 << iota
+	// readsWithoutJSON marks a type whose UnmarshalJSON is called, except for the form that the first release wrote.
+	readsWithoutJSON
 	hasInterface
 	hasFragile // a type with values that JSON cannot write
+)
+
+// The traits that rule a binary format out, in each direction.
+const (
+	forWriting = needsJSON
+	forReading = needsJSON | readsWithoutJSON
 )
 
 // A survey is what a guard knows of one type.
@@ -57,11 +65,11 @@ var surveys sync.Map
 
 var errNeedsJSON = errors.New("the value needs JSON")
 
-// admits reports whether the binary format treats v as JSON does. Interfaces are judged by what they hold now.
-func (g guard) admits(v any) bool {
+// admits reports whether v reaches none of the barred traits. Interfaces are judged by what they hold now.
+func (g guard) admits(v any, barred traits) bool {
 	root := reflect.ValueOf(&v).Elem()
 	w := walker{guard: g, wanted: hasInterface, check: func(w *walker, v reflect.Value) error {
-		if v.Kind() == reflect.Interface && !v.IsNil() && w.surveyOf(v.Elem().Type()).traits&needsJSON != 0 {
+		if v.Kind() == reflect.Interface && !v.IsNil() && w.surveyOf(v.Elem().Type()).traits&barred != 0 {
 			return errNeedsJSON
 		}
 		return nil
@@ -155,6 +163,8 @@ func (g guard) ownTraits(n *schema.Node) traits {
 		return hasInterface
 	case n.Builtin == schema.Ordinary && t.Kind() != reflect.Pointer && t != numberType && g.passesOverJSON(n):
 		return needsJSON
+	case n.HasFormer && n.Decode.Has(schema.UnmarshalJSON|schema.UnmarshalJSONFrom):
+		return readsWithoutJSON
 	case isFragile(t):
 		return hasFragile
 	}
@@ -169,11 +179,11 @@ func (g guard) passesOverJSON(n *schema.Node) bool {
 		return true
 	case inJSON.Encode != schema.NoMethod && n.Encode == schema.NoMethod, inJSON.Decode != schema.NoMethod && n.Decode == schema.NoMethod:
 		return true // as where a struct has only one of the text methods
-	case inJSON.Encode == schema.NoMethod && n.Encode != schema.NoMethod, inJSON.Decode == schema.NoMethod && n.Decode != schema.NoMethod:
-		return restricts(inJSON) // of which a method like MarshalCBOR knows nothing
 	case inJSON.Encode == schema.MarshalText && !n.Encode.Has(schema.MarshalText|schema.MarshalBinary|schema.MarshalJSON),
 		inJSON.Decode == schema.UnmarshalText && !n.Decode.Has(schema.UnmarshalText|schema.UnmarshalBinary|schema.UnmarshalJSON):
 		return true // since a method like MarshalMsg is often generated, and knows nothing of the text methods
+	case inJSON.Encode == schema.NoMethod && n.Encode != schema.NoMethod, inJSON.Decode == schema.NoMethod && n.Decode != schema.NoMethod:
+		return restricts(inJSON) // of which a method like MarshalCBOR knows nothing
 	case isSealed(n) || writesItself(n):
 		return false
 	}

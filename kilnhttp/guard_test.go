@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -116,7 +117,21 @@ func TestJSONIsServedWhereNoListedFormatWillDo(t *testing.T) {
 	}
 }
 
+// A role is an enum, whose text methods know its values.
+type role int
+
+func (r role) MarshalText() ([]byte, error) { return []byte("role" + strconv.Itoa(int(r))), nil }
+
+func (r *role) UnmarshalText(text []byte) error {
+	if string(text) != "role1" {
+		return errors.New("no such role")
+	}
+	*r = 1
+	return nil
+}
+
 type ordinary struct {
+	Role    kiln.Opt[role] `json:",omitzero"`
 	At      time.Time
 	Count   *big.Int
 	Price   float64
@@ -126,7 +141,7 @@ type ordinary struct {
 }
 
 func TestOrdinaryTypesHaveEveryFormat(t *testing.T) {
-	want := ordinary{At: time.Unix(1e9, 0).UTC(), Count: big.NewInt(7), Price: 1.5, Note: kiln.Some("a"), Extra: map[string]any{"k": []any{"v"}}}
+	want := ordinary{Role: kiln.Some[role](1), At: time.Unix(1e9, 0).UTC(), Count: big.NewInt(7), Price: 1.5, Note: kiln.Some("a"), Extra: map[string]any{"k": []any{"v"}}}
 	for mediaType := range binaryFormats {
 		w := httptest.NewRecorder()
 		if err := allFormats.Write(w, get(mediaType), http.StatusOK, &want); err != nil || w.Header().Get("Content-Type") != mediaType {
@@ -136,6 +151,54 @@ func TestOrdinaryTypesHaveEveryFormat(t *testing.T) {
 		if err := allFormats.Read(post(mediaType, w.Body.String()), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", mediaType, got, err)
 		}
+	}
+}
+
+// money has data that its fields leave out, so the binary formats call its JSON methods.
+type money struct {
+	Currency string
+	cents    int
+}
+
+func (m money) MarshalJSON() ([]byte, error) { return strconv.AppendInt(nil, int64(m.cents), 10), nil }
+
+func (m *money) UnmarshalJSON(text []byte) (err error) {
+	m.Currency = "EUR"
+	m.cents, err = strconv.Atoi(string(text))
+	return err
+}
+
+func TestJSONMethodsThatAreCalledAreNoBar(t *testing.T) {
+	type tagged struct {
+		Price money `kiln:",format=json"`
+	}
+	for _, v := range []any{money{"EUR", 7}, tagged{money{"EUR", 7}}} {
+		w := httptest.NewRecorder()
+		if err := allFormats.Write(w, get("application/cbor"), http.StatusOK, v); err != nil || !strings.HasSuffix(w.Body.String(), "\x07") {
+			t.Errorf("%T: got %v %q, %v", v, w.Header(), w.Body, err)
+		}
+	}
+	var got tagged
+	if err := allFormats.Read(post("application/cbor", "\xa1\x65Price\x07"), &got); err != nil || got.Price != (money{"EUR", 7}) {
+		t.Errorf("with the tag: got %v, %v", got, err)
+	}
+	// Without the tag, a map of its fields would be read as the first release wrote it.
+	if err := allFormats.Read(post("application/cbor", "\xa1\x68Currency\x63XXX"), new(money)); kilnhttp.Status(err) != 415 {
+		t.Errorf("by its fields: got %v", err)
+	}
+}
+
+// masked hides itself as text, which a method of one binary format knows nothing of.
+type masked string
+
+func (masked) MarshalText() ([]byte, error)    { return []byte("***"), nil }
+func (m masked) MarshalCBOR() ([]byte, error)  { return cbor.Marshal(string(m)) }
+func (m *masked) UnmarshalCBOR(b []byte) error { return cbor.Unmarshal(b, (*string)(m)) }
+
+func TestALibrarysMethodDoesNotPassOverText(t *testing.T) {
+	w := httptest.NewRecorder()
+	if err := allFormats.Write(w, get("application/cbor"), http.StatusOK, masked(secret)); err != nil || w.Body.String() != `"***"` {
+		t.Errorf("got %q, %v", w.Body, err)
 	}
 }
 
@@ -174,6 +237,7 @@ func TestBinaryBodiesHoldOnlyWhatJSONCan(t *testing.T) {
 	}{
 		{members{"Price": math.NaN()}, "NaN is not accepted, since JSON cannot hold it (at Price)"},
 		{members{"Extra": []any{1, members{"k": math.Inf(-1)}}}, "(at Extra[1].k)"},
+		{members{"Role": 99}, "no such role"},
 		{members{"Extra": map[int]int{1: 2}}, "keys must be strings"},
 		{members{"At": time.Date(12000, 1, 1, 0, 0, 0, 0, time.UTC)}, "At"},
 	} {

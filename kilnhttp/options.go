@@ -86,11 +86,13 @@ func (o *Options) guard(f Format) guard {
 }
 
 // admits reports whether v may be read or written in a format.
-func (o *Options) admits(f Format, v any) bool { return f == JSON || o.guard(f).admits(v) }
+func (o *Options) admits(f Format, v any, barred traits) bool {
+	return f == JSON || o.guard(f).admits(v, barred)
+}
 
 // narrow returns the offered formats that admit v, or else JSON, whether or not that is among them.
-func (o *Options) narrow(offered []Format, v any) []Format {
-	admitting := slices.DeleteFunc(slices.Clone(offered), func(f Format) bool { return !o.admits(f, v) })
+func (o *Options) narrow(offered []Format, v any, barred traits) []Format {
+	admitting := slices.DeleteFunc(slices.Clone(offered), func(f Format) bool { return !o.admits(f, v, barred) })
 	if len(admitting) == 0 {
 		return onlyJSON
 	}

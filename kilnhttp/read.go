@@ -28,7 +28,7 @@ func (o Options) Read(r *http.Request, v any) error {
 	if err != nil {
 		return err
 	}
-	f, err := formatOfBody(r.Header, o.narrow(offered, v))
+	f, err := formatOfBody(r.Header, o.narrow(offered, v, forReading))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/place"
 )
 
@@ -84,7 +85,10 @@ func (w *walker) walkParts(v reflect.Value, s *survey) error {
 }
 
 func (w *walker) walkFields(v reflect.Value, s *survey) error {
-	if s.isOpt {
+	if s.isOpt && v.CanInterface() {
+		return w.walk(optional.Value(v))
+	}
+	if s.isOpt { // within an unexported field, where reflection can only look
 		return w.walk(v.Field(0))
 	}
 	for _, f := range s.fields {

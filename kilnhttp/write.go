@@ -33,8 +33,8 @@ func (o Options) Write(w http.ResponseWriter, r *http.Request, status int, v any
 	if err != nil {
 		return err
 	}
-	if !o.admits(chosen.format, v) {
-		if chosen, err = negotiate(r.Header, o.narrow(offered, v)); err != nil {
+	if !o.admits(chosen.format, v, forWriting) {
+		if chosen, err = negotiate(r.Header, o.narrow(offered, v, forWriting)); err != nil {
 			return err
 		}
 	}

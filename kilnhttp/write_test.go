@@ -100,6 +100,9 @@ func TestWriteNoContent(t *testing.T) {
 func TestWriteLongAnswers(t *testing.T) {
 	line := strings.Repeat("x", 1<<20-len(`"",`))
 	for lines, hasLength := range map[int]bool{3: true, 65: false} {
+		if testing.Short() && !hasLength {
+			continue
+		}
 		w := httptest.NewRecorder()
 		err := kilnhttp.Write(w, get(""), http.StatusOK, slices.Repeat([]string{line}, lines))
 		body := bytes.TrimSpace(w.Body.Bytes())
