@@ -133,7 +133,7 @@ func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) i
 	if left < wire.Indefinite {
 		return i
 	}
-	kept := wire.KeptElements(d, v.Type().Elem(), v.Len(), v.Len())
+	kept := wire.KeptArrayElements(d, v.Type().Elem(), v.Len())
 	for n, more := 0, true; ; n++ {
 		switch i, more = wire.Next(d, i, &left); {
 		case !more:

@@ -97,7 +97,7 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 	return i, *p
 }
 
-// KeptElements returns how many elements of a slice or an array are read over what they hold. The others
+// KeptElements returns how many elements of a slice are read over what they hold. The others
 // start from zero, or a member that the input lacks would keep the value of some earlier element.
 func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
 	switch c := d.options.Codec; {
@@ -109,6 +109,14 @@ func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
 		return length
 	}
 	return 0
+}
+
+// KeptArrayElements is KeptElements for a Go array, whose pointers are followed as those in a struct are.
+func KeptArrayElements(d *Decoder, elem reflect.Type, length int) int {
+	if d.options.Codec == nil && elem.Kind() == reflect.Pointer {
+		return length
+	}
+	return KeptElements(d, elem, length, length)
 }
 
 func (d *Decoder) endSlice(i, mark int) int {
@@ -152,7 +160,7 @@ func (d *Decoder) arrayHead(i int, length uint8) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	kept := KeptElements(d, reflect.TypeFor[E](), len(array), len(array))
+	kept := KeptArrayElements(d, reflect.TypeFor[E](), len(array))
 	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
 		i := start + size
 		d.call.Depth--
