@@ -29,7 +29,7 @@ func TestOpt(t *testing.T) {
 	onBothPaths(t, func(t *testing.T, o xml.Options) {
 		expectXML(t, o, full, want)
 		expectValue(t, unmarshal[markup.Optional](t, o, want), full)
-		expectXML(t, o, markup.Optional{Attr: kiln.Null[int](), Element: kiln.Null[string](), List: make([]kiln.Opt[uint8], 1)}, "<Optional></Optional>")
+		expectXML(t, o, markup.Optional{}, "<Optional></Optional>")
 		expectValue(t, unmarshal[markup.Optional](t, o, "<a><in/></a>"), markup.Optional{})
 		expectXML(t, o, kiln.Some(1), "<int>1</int>")
 	})

@@ -37,6 +37,9 @@ func Value(v reflect.Value) reflect.Value {
 	return reflect.Value{}
 }
 
+// StateOf returns the state of the Opt in v.
+func StateOf(v reflect.Value) State { return State(v.Field(1).Uint()) }
+
 // Fill marks the addressable Opt in v as present, and returns its value.
 func Fill(v reflect.Value) reflect.Value {
 	value, state := Open(v.Addr().Interface())

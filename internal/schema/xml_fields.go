@@ -13,6 +13,7 @@ type xmlScope struct {
 	// name is the tag of the XMLName field, and nameIndex its index in the struct that declares it.
 	name      *XMLField
 	nameIndex int
+	unknown   []Step
 }
 
 type xmlMember struct {
@@ -29,6 +30,7 @@ func (p *Plan) planXMLStruct(n *Node, x *XMLNode) {
 		x.HasXMLName, x.Space, x.Name = true, s.name.Space, s.name.Name
 		x.Holder = xmlNameHolder(n.Type, s.nameIndex)
 	}
+	x.Unknown = s.unknown
 	for _, m := range s.members {
 		f := m.Field
 		if n.Sealed {
@@ -84,7 +86,10 @@ func (p *Plan) readXMLScope(n *Node, chain []Type, defaults structOptions) (s xm
 		var tag fieldTag
 		n.report(step, readOwnTag(step.Tag, &tag, fieldOptionTable))
 		switch target := targetOf(step.Type); {
-		case tag.unknown: // for formats that have maps
+		case tag.unknown && step.Type.Kind() == reflect.Map:
+			s.unknown = []Step{step}
+		case tag.unknown:
+			n.report(step, []string{"kiln tag: unknown is for a plain map with string keys"})
 		case step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target):
 			if tag.needsMember() {
 				n.report(step, []string{"kiln tag: in XML an embedded struct is no member of its own; tag its fields"})
@@ -107,6 +112,9 @@ func (p *Plan) embedXML(n *Node, s *xmlScope, step Step, chain []Type, defaults 
 	inner, err := p.readXMLScope(n, chain, defaults)
 	if s.name == nil {
 		s.name, s.nameIndex = inner.name, inner.nameIndex
+	}
+	if s.unknown == nil && inner.unknown != nil {
+		s.unknown = append([]Step{step}, inner.unknown...)
 	}
 	for i := 0; i < len(inner.members) && err == nil; i++ {
 		m := inner.members[i]

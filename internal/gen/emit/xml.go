@@ -55,6 +55,8 @@ func (g *xmlEmitter) whyXMLEngine(n *schema.Node) string {
 		return n.Type.String() + " holds itself without an element in between"
 	case x.Invalid != nil:
 		return n.Type.String() + " has a bad xml tag"
+	case x.Unknown != nil:
+		return n.Type.String() + ` has a map tagged unknown, which XML cannot fill; the tag xml:"-" leaves it out`
 	case x.Holder != nil && x.Holder.Type.Kind() == reflect.Interface:
 		return "the XMLName of " + n.Type.String() + " is an interface"
 	case n.Kind == reflect.Pointer && (n.Elem.Kind == reflect.Pointer || n.Elem.Kind == reflect.Interface) && n.Style == schema.Style{}:

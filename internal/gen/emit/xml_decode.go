@@ -13,6 +13,9 @@ func (g *xmlEmitter) decoder(n *schema.Node) string {
 		integer := g.predeclared("int")
 		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %[5]s {", name, g.d, g.door(), g.i, integer, g.v, g.spell(n))
 		switch {
+		case g.decodesOpt(n):
+			c.line("if %s {\nreturn %s\n}", call(g.d+".Null", g.i, g.v), g.read("Skip"))
+			c.line("return %s", g.decodeCall(n.Elem, g.i, call(g.door()+".Fill", g.v)))
 		case !g.decodesFields(n):
 			c.line("return %s", g.decodeCall(n, g.i, g.v))
 		case n.XML().IsName:
@@ -29,6 +32,11 @@ func (g *xmlEmitter) decodesFields(n *schema.Node) bool {
 	return n.Kind == reflect.Struct && n.Builtin == schema.Ordinary && n.Decode == schema.NoMethod && g.whyXMLEngine(n) == ""
 }
 
+// decodesOpt reports whether a value is an Opt, which has a function of its own because it may be null.
+func (g *xmlEmitter) decodesOpt(n *schema.Node) bool {
+	return n.Builtin == schema.Opt && g.whyXMLEngine(n) == ""
+}
+
 // decodeCall returns the call that reads the element or the given text at a position into an address.
 func (g *xmlEmitter) decodeCall(n *schema.Node, position, address string) string {
 	read := func(method string, arguments ...string) string {
@@ -38,7 +46,7 @@ func (g *xmlEmitter) decodeCall(n *schema.Node, position, address string) string
 	underlying := func() string { return g.underlyingAddress(n, pointee(address)) }
 
 	switch format := strconv.Quote(n.Style.Format); {
-	case g.decodesFields(n):
+	case g.decodesFields(n), g.decodesOpt(n):
 		return call(g.decoder(n), g.d, position, address)
 	case n.Builtin == schema.Time && n.Style.Format == "":
 		return read("Time", address)
@@ -58,8 +66,6 @@ func (g *xmlEmitter) decodeCall(n *schema.Node, position, address string) string
 		return read("Unsupported", address)
 	case g.whyXMLEngine(n) != "":
 		return read("Reflect", address)
-	case n.Builtin == schema.Opt:
-		return g.decodeCall(n.Elem, position, call(g.door()+".Fill", address))
 	case n.Kind == reflect.Pointer:
 		return g.decodeCall(n.Elem, position, helper("Target", underlying()))
 	case n.Kind == reflect.Slice:

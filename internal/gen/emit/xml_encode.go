@@ -52,6 +52,14 @@ func (g *xmlEmitter) encodeValue(c *code, x encoding, notNil bool) {
 		present = append(present, target.address+" != nil")
 	}
 	when(c, present, func() { g.encodeValue(c, encoding{n.Elem, target, x.key, true}, false) })
+	if n.Builtin == schema.Opt {
+		g.encodeNullIf(c, x, "IsNull")
+	}
+}
+
+// encodeNullIf writes an Opt as null if one of its methods reports true.
+func (g *xmlEmitter) encodeNullIf(c *code, x encoding, method string) {
+	when(c, []string{x.primary() + "." + method + "()"}, func() { c.line("%s = %s", g.i, g.write("Null", x)) })
 }
 
 func (g *xmlEmitter) encodeCall(x encoding) string {
@@ -93,6 +101,9 @@ func (g *xmlEmitter) encodeItems(c *code, n *schema.Node, addressable bool) {
 	}
 	c.line("for %s := range *%s {", g.n, g.v)
 	when(c, kept, func() { g.encodeValue(c, item, false) })
+	if n.Elem.Builtin == schema.Opt {
+		g.encodeNullIf(c, item, "IsZero") // which keeps the later items in their places
+	}
 	c.line("}\nreturn %s", g.i)
 }
 
@@ -153,7 +164,7 @@ func (g *xmlEmitter) encodeContent(c *code, n *schema.Node, addressable bool) {
 func (g *xmlEmitter) isPresent(n *schema.Node, x operand) string {
 	switch {
 	case n.Builtin == schema.Opt:
-		return g.target(n, x).address + " != nil"
+		return "!" + x.primary() + ".IsZero()"
 	case n.Kind == reflect.Pointer || n.Kind == reflect.Interface:
 		return x.value + " != nil"
 	}

@@ -40,6 +40,8 @@ func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
 		return containerDecoder(c, n)
 	case n.Kind == reflect.Struct:
 		return structDecoderOf(c, n)
+	case n.Kind == reflect.Interface && core.IsUnion(n):
+		return decodeUnion
 	case n.Kind == reflect.Interface:
 		return wire.DecodeInterface
 	case n.Kind == reflect.String && n.Style.Intern:
@@ -62,12 +64,17 @@ func stringDecoder(read func(*wire.Decoder, int, *string) int) decodeFunc {
 func containerDecoder(c *compiler, n *schema.Node) decodeFunc {
 	switch elem := c.DecoderOf(n.Elem); {
 	case n.Builtin == schema.Opt:
-		return func(d *wire.Decoder, i int, v reflect.Value) int { return (*elem)(d, i, optional.Fill(v)) }
+		return func(d *wire.Decoder, i int, v reflect.Value) int {
+			if d.Null(i, v.Addr().Interface()) {
+				return d.Skip(i)
+			}
+			return (*elem)(d, i, optional.Fill(v))
+		}
 	case n.Endless:
 		return reject
 	case n.Kind == reflect.Slice:
 		return func(d *wire.Decoder, i int, v reflect.Value) int { return (*elem)(d, i, wire.ExtendValue(d, i, v)) }
-	case n.Elem.Kind == reflect.Pointer || n.Elem.Kind == reflect.Interface:
+	case n.Elem.Kind == reflect.Pointer || n.Elem.Kind == reflect.Interface && !core.IsUnion(n.Elem):
 		return func(d *wire.Decoder, i int, v reflect.Value) int {
 			return wire.DecodeIndirect(d, i, wire.TargetOf(d, i, v))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/engine"
+	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/xml/wire"
 )
@@ -19,6 +20,8 @@ type structDecoder struct {
 	anyAttr, anyElement, text, comments, inner *fieldDecoder
 	// eager has those of the last four whose embedded pointers are made whatever the input holds.
 	eager []*fieldDecoder
+	// unknown leads to the map tagged unknown, if there is one.
+	unknown []schema.Step
 }
 
 type fieldDecoder struct {
@@ -39,7 +42,7 @@ type route struct {
 }
 
 func newStructDecoder(c *compiler, n *schema.Node, tracker *core.Tracker) *structDecoder {
-	s, fields := new(structDecoder), map[*schema.Field]*fieldDecoder{}
+	s, fields := &structDecoder{unknown: n.XML().Unknown}, map[*schema.Field]*fieldDecoder{}
 	for index := range n.Fields {
 		f := &n.Fields[index]
 		decoder := &fieldDecoder{XMLField: f.XML(), embedded: f.Embedded(), declared: f.Declared(), slot: -1}
@@ -94,7 +97,7 @@ func (s *structDecoder) decode(d *wire.Decoder, i int, v reflect.Value, seen []b
 		f.owner(d, i, v)
 	}
 	body := d.Body(i, s.keep)
-	end := decodeChildren(d, i, s.keep, s.routes, s.anyElement, v, seen)
+	end := s.decodeChildren(d, i, s.keep, s.routes, s.anyElement, v, seen)
 	if s.text != nil {
 		s.text.decodeKept(d, d.CharData(body), v, seen)
 	}
@@ -119,32 +122,47 @@ func (s *structDecoder) decodeAttrs(d *wire.Decoder, i int, v reflect.Value, see
 				taken = true
 			}
 		}
-		if !taken && s.anyAttr != nil {
+		switch {
+		case taken:
+		case s.anyAttr != nil:
 			s.anyAttr.decodeAttr(d, i, n, v, seen)
-		} else if !taken {
+		case s.unknown != nil && !d.Declares(n):
+			s.refuseUnknown(d, d.Attr(i, n), "attribute", name)
+		default:
 			d.UnknownAttr(i, n)
 		}
 	}
 }
 
 // decodeChildren reads the content of the struct's element, or of a parent within it. rest takes what no route does.
-func decodeChildren(d *wire.Decoder, i int, keep wire.Keep, all routes, rest *fieldDecoder, v reflect.Value, seen []bool) int {
+func (s *structDecoder) decodeChildren(d *wire.Decoder, i int, keep wire.Keep, all routes, rest *fieldDecoder, v reflect.Value, seen []bool) int {
 	for {
 		var more bool
 		if i, more = d.Next(i, keep); !more {
 			return i
 		}
 		switch r := all.find(d); {
+		case r == nil && rest == nil && s.unknown != nil:
+			i = s.refuseUnknown(d, i, "element", d.Local())
 		case r == nil && rest == nil:
 			i = d.Unknown(i)
 		case r == nil:
 			i = rest.decodeElement(d, i, v, seen)
 		case r.field == nil:
-			i = decodeChildren(d, i, 0, r.inner, nil, v, seen)
+			i = s.decodeChildren(d, i, 0, r.inner, nil, v, seen)
 		default:
 			i = r.field.decodeElement(d, i, v, seen)
 		}
 	}
+}
+
+// refuseUnknown passes over what the map tagged unknown would keep in another format.
+func (s *structDecoder) refuseUnknown(d *wire.Decoder, i int, kind string, name []byte) int {
+	if wire.Decoding(d).Fault != nil {
+		return d.Skip(i)
+	}
+	err := errNoUnknown(s.unknown, fmt.Sprintf("the %s %s cannot be kept", kind, excerpt.Quote(name)))
+	return wire.Reject(d, i, kiln.KindUnknownField, nil, err)
 }
 
 // owner returns the struct that declares the field, and makes the embedded pointers

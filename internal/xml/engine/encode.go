@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"time"
 
+	core "github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/omit"
 	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
@@ -35,6 +36,8 @@ func compileEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 		return countingHops(n, containerEncoder(c, n, addressable))
 	case n.Kind == reflect.Struct:
 		return newStructEncoder(c, n, addressable).encode
+	case n.Kind == reflect.Interface && core.IsUnion(n):
+		return unionEncoder(n)
 	case n.Kind == reflect.Interface:
 		return encodeInterface
 	}
@@ -57,7 +60,10 @@ func containerEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc 
 	if n.Kind == reflect.Slice || n.Kind == reflect.Array {
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 			for index := range v.Len() {
-				if item := v.Index(index); !k.OmitsEmpty() || !omit.Empty(item) {
+				switch item := v.Index(index); {
+				case n.Elem.Builtin == schema.Opt && optional.StateOf(item) == optional.Absent:
+					i = e.Null(i, k) // which keeps the later items in their places
+				case !k.OmitsEmpty() || !omit.Empty(item):
 					i = (*elem)(e, i, k, item)
 				}
 			}
@@ -69,6 +75,9 @@ func containerEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc 
 		target = optional.Value
 	}
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
+		if n.Builtin == schema.Opt && optional.StateOf(v) == optional.Null {
+			return e.Null(i, k)
+		}
 		if v = target(v); !v.IsValid() {
 			return i
 		}

@@ -66,6 +66,11 @@ func (s *structEncoder) encode(e *wire.Encoder, i int, k *wire.Key, v reflect.Va
 	case s.Holder != nil:
 		k = e.Named(k, heldName(v.Field(s.Holder.Index)))
 	}
+	if s.Unknown != nil {
+		if entries := core.FieldOf(v, s.Unknown[:len(s.Unknown)-1], s.Unknown[len(s.Unknown)-1].Index); entries.IsValid() && entries.Len() > 0 {
+			return wire.Fail(e, i, k, kiln.KindUnsupported, entries.Type(), errNoUnknown(s.Unknown, "its entries cannot be written"))
+		}
+	}
 	i, ok := e.Begin(i, k)
 	if !ok {
 		return i
@@ -101,7 +106,7 @@ func (s *structEncoder) encodeFields(e *wire.Encoder, i int, fields []fieldEncod
 // isPresent reports whether a field's parents are written, which they are even around an empty value.
 func (f *fieldEncoder) isPresent(v reflect.Value) bool {
 	if f.opt {
-		return optional.Value(v).IsValid()
+		return optional.StateOf(v) != optional.Absent
 	}
 	return v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || !v.IsNil()
 }

@@ -23,7 +23,7 @@ type (
 	decodeFunc = core.Decode[wire.Decoder]
 )
 
-// XML has no null and no unions, so it compiles pointers and interfaces itself.
+// XML has no null pointers and no unions, so it compiles pointers and interfaces itself.
 var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 	Encoder:  compileEncoder,
 	Decoder:  compileDecoder,

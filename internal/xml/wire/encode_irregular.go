@@ -14,6 +14,9 @@ import (
 // EncodeIrregular writes a field of any type that is no child element, by the rules of its mode.
 func EncodeIrregular(e *Encoder, i int, k *Key, v reflect.Value, addressable bool) int {
 	if isOpt(v) {
+		if optional.StateOf(v) == optional.Null {
+			return e.Null(i, k)
+		}
 		v, addressable = optional.Value(v), true
 	}
 	switch {

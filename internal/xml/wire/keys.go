@@ -104,6 +104,9 @@ func givenKey(start xml.StartElement) Key {
 // nameless is the key of an outermost value that is an interface, whose dynamic type will name it.
 var nameless = Key{detour: longWay}
 
+// TakesTypeName reports whether the element is named after the type that an interface holds.
+func (k *Key) TakesTypeName() bool { return k == &nameless }
+
 var (
 	rootKeys   typecache.Table[Key]
 	rootKeysMu sync.Mutex

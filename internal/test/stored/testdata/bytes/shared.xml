@@ -1,0 +1,1 @@
+<Order><Lines count="2"></Lines><Sizes>0</Sizes><Sizes>1</Sizes><about><note></note></about></Order>
