@@ -25,8 +25,6 @@ type Options struct {
 
 	// MaxOutput, unless it is 0, bounds the output of one value: Binc's symbols can multiply its size.
 	MaxOutput int64
-	// MaxBignum has no effect.
-	MaxBignum int
 }
 
 var errTooLong = errors.New("the converted value is too long")
