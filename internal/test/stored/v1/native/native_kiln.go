@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/rt"
 	csvrt "github.com/kiln/kiln/rt/csv"
@@ -4818,6 +4819,9 @@ func xmlEncodeFeed_b8b320(e *xmlrt.Encoder, i int, k *xmlrt.Key, v *Feed) int {
 	if rt.ValueOf(&v.Opt) != nil {
 		i = e.Int(i, &keys[10], int64(*rt.ValueOf(&v.Opt)))
 	}
+	if v.Opt.IsNull() {
+		i = e.Null(i, &keys[10])
+	}
 	i = e.Time(i, &keys[11], &v.Time)
 	i = e.TimeAs(i, &keys[12], "date", &v.Date)
 	i = e.Duration(i, &keys[13], v.Duration)
@@ -4868,6 +4872,9 @@ func xmlEncodeValueFeed_b8b320(e *xmlrt.Encoder, i int, k *xmlrt.Key, v *Feed) i
 	i = e.String(i, &keys[9], v.Spaced)
 	if rt.ValueOf(&v.Opt) != nil {
 		i = e.Int(i, &keys[10], int64(*rt.ValueOf(&v.Opt)))
+	}
+	if v.Opt.IsNull() {
+		i = e.Null(i, &keys[10])
 	}
 	i = e.Time(i, &keys[11], &v.Time)
 	i = e.TimeAs(i, &keys[12], "date", &v.Date)
@@ -4953,7 +4960,7 @@ func xmlDecodeFeed_b8b320(d *xmlrt.Decoder, i int, v *Feed) int {
 				i = d.Unknown(i)
 			}
 		case "Opt":
-			i = xmlrt.DecodeSigned(d, i, xmlrt.Fill(&v.Opt))
+			i = xmlDecodeOptOfInt_b8b320(d, i, &v.Opt)
 		case "Time":
 			i = d.Time(i, &v.Time)
 		case "Date":
@@ -5108,6 +5115,13 @@ func xmlEncodeIntArray_b8b320(e *xmlrt.Encoder, i int, k *xmlrt.Key, v *[2]int) 
 		}
 	}
 	return i
+}
+
+func xmlDecodeOptOfInt_b8b320(d *xmlrt.Decoder, i int, v *kiln.Opt[int]) int {
+	if d.Null(i, v) {
+		return d.Skip(i)
+	}
+	return xmlrt.DecodeSigned(d, i, xmlrt.Fill(v))
 }
 
 func xmlDecodeNote_b8b320(d *xmlrt.Decoder, i int, v *Note) int {
