@@ -56,6 +56,9 @@ func (f format) options() options {
 var engineDialect = kiln.Dialect{Tags: "none,json"}
 
 func onBothPaths(t *testing.T, names []string, test func(*testing.T, format)) {
+	if testing.Short() {
+		names = names[:min(len(names), 3)]
+	}
 	for _, name := range names {
 		t.Run(name+"/generated", func(t *testing.T) { test(t, format{name: name}) })
 		t.Run(name+"/engine", func(t *testing.T) { test(t, format{name: name, dialect: engineDialect}) })

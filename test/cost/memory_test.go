@@ -2,6 +2,7 @@ package cost_test
 
 import (
 	"fmt"
+	"math/bits"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -31,7 +32,7 @@ func expectStopsNearOneMiB(t *testing.T, what string, o options, data []byte, v 
 }
 
 func TestAllThatIsAllocatedCounts(t *testing.T) {
-	const many = 60_000 // of which 16 bytes each stay within the limit
+	const many = 60_000 * 64 / bits.UintSize // of which an interface each stays within the limit
 	totals, names := map[string]int{}, map[int]string{}
 	for n := range many / 2 {
 		totals[strconv.Itoa(n)], names[n] = n, ""

@@ -1,15 +1,15 @@
 package wire
 
 import (
-	"slices"
 	"encoding/xml"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/call"
 	"github.com/kiln/kiln/internal/excerpt"
 	"github.com/kiln/kiln/internal/xml/syntax"
-	"github.com/kiln/kiln/internal/call"
 )
 
 // Keep says what a struct collects of its element's content.
