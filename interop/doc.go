@@ -1,5 +1,6 @@
 // Package interop tests Kiln's binary formats against other implementations:
-// go-codec, fxamacker/cbor, msgp, and Python's msgpack and cbor2.
+// go-codec, fxamacker/cbor, vmihailenco/msgpack, msgp, and Python's msgpack and cbor2.
+// Its folder values does the same with the value types of widely used libraries.
 //
 // The tests against Python run the interpreter that KILN_PYTHON names:
 //

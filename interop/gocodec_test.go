@@ -51,7 +51,8 @@ func TestGoCodecMessagePack(t *testing.T) {
 	current.testBothWays(t)
 
 	// The old specification has one type for text, bytes and times, which only a Go type tells apart.
-	old := pairing{name: "zero-handle", kiln: msgpack.Options{}, peer: goCodec{new(codec.MsgpackHandle)}, peerWrites: goCodecWrites, families: familiesExcept("Dynamic")}
+	// A time or an address could be either, so only compat/codec reads those.
+	old := pairing{name: "zero-handle", kiln: msgpack.Options{}, peer: goCodec{new(codec.MsgpackHandle)}, peerWrites: goCodecWrites, families: familiesExcept("Dynamic", "Times", "Addresses")}
 	old.testKilnReads(t)
 
 	wide := pairing{name: "NoFixedNum", kiln: msgpack.Options{}, peer: goCodec{&codec.MsgpackHandle{WriteExt: true, NoFixedNum: true}}, peerWrites: goCodecWrites, families: familiesExcept("Sized")}

@@ -114,10 +114,7 @@ func (p *Plan) skipsMoreThanJSON(t Type) bool {
 
 // isDeclaredIn reports whether a method of t is declared in a file whose name ends in one of some ways.
 func isDeclaredIn(t Type, m Method, suffixes ...string) bool {
-	if path := PromotionPath(t, m); len(path) > 0 {
-		t = targetOf(path[len(path)-1].Type)
-	}
-	file := t.FileOf(m)
+	file := declarerOf(t, m).FileOf(m)
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) })
 }
 
@@ -178,6 +175,8 @@ type Forms struct {
 	Flattened *Node
 	// FormerIsWhole says that the former form loses nothing, whatever the value.
 	FormerIsWhole bool
+	// FormerIsTime says that the former method is that of an embedded time, whose bytes can be told from others.
+	FormerIsTime bool
 
 	// Receivers has the way to each promoted method that passes an embedded pointer or interface, which may be nil.
 	Receivers map[Method][]Step
@@ -203,6 +202,7 @@ func (p *Plan) Forms(t Type) *Forms {
 			f.Former.Decode, f.FormerIsWhole = NoMethod, whole && !regrouped
 		} else {
 			f.FormerIsWhole = f.Methods.Has(f.Former.Encode)
+			f.FormerIsTime = isTime(declarerOf(t, f.Former.Encode), "Time")
 		}
 	}
 	_, set := t.Methods()

@@ -30,6 +30,14 @@ func PromotionPath(t Type, m Method) (path []Step) {
 	return path
 }
 
+// declarerOf returns the type that declares a method of *t: t itself, or one that it embeds.
+func declarerOf(t Type, m Method) Type {
+	if path := PromotionPath(t, m); len(path) > 0 {
+		return targetOf(path[len(path)-1].Type)
+	}
+	return t
+}
+
 // hasMemberBeside reports whether a struct has anything to write other than the field at an index.
 func (p *Plan) hasMemberBeside(t Type, index int, seen map[Type]bool) bool {
 	seen[t] = true

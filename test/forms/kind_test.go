@@ -7,8 +7,10 @@ import (
 	"math/big"
 	"net"
 	"net/netip"
+	"slices"
 	"testing"
 
+	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/internal/fixture/forms"
 )
 
@@ -97,6 +99,18 @@ func TestExactNumbersOfCBOR(t *testing.T) {
 			w.refusesToRead(members{"Decimal": rawCBOR(w, input)}, new(forms.Standard), "Decimal", want)
 		}
 	})
+}
+
+func TestNoValueIsAnEmptyCell(t *testing.T) {
+	type row struct {
+		Name string
+		ID   forms.NullID
+	}
+	var read []row
+	data, err := csv.Marshal([]row{{Name: "Ann"}})
+	if err != nil || string(data) != "Name,ID\nAnn,\n" || csv.Unmarshal(data, &read) != nil || !slices.Equal(read, []row{{Name: "Ann"}}) {
+		t.Errorf("got %q (error %v), which reads as %v", data, err, read)
+	}
 }
 
 func TestNullableWrappers(t *testing.T) {

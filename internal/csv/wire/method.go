@@ -96,6 +96,8 @@ func (w *Writer) Method(k int, pointer any) {
 		Fail(w, k, kiln.KindMarshaler, fmt.Errorf("%v failed: %w", f.Encode, excerpt.Error(err)))
 	case len(text) == 0 && f.Decode != schema.NoMethod && !w.options.Verbatim:
 		w.emptyOutput(k, pointer)
+	case string(text) == "null" && f.Decode != schema.NoMethod && omit.Zero(pointer) && !takes(f, text):
+		w.Empty() // uuid.NullUUID writes that for "no value", and refuses it
 	default:
 		w.String(k, mem.String(text))
 	}
@@ -127,7 +129,7 @@ func (w *Writer) emptyOutput(k int, pointer any) {
 		w.Empty()
 		return
 	}
-	switch back, ok := fromEmpty(f); {
+	switch back, ok := fromText(f, []byte{}); {
 	case ok && (isZero || reflect.DeepEqual(back, pointer)):
 		w.Empty()
 		w.Keep(k)
@@ -138,14 +140,16 @@ func (w *Writer) emptyOutput(k int, pointer any) {
 	}
 }
 
-// fromEmpty returns a pointer to what a field's method makes of no text, and whether it takes that.
-func fromEmpty(f *Field) (pointer any, ok bool) {
+// fromText returns a pointer to what a field's method makes of some text, and whether it takes that.
+func fromText(f *Field, text []byte) (pointer any, ok bool) {
 	v := reflect.New(f.Type)
-	return v.Interface(), f.prepare(v.Elem()) == nil && unmarshal(f.Decode, v.Interface(), []byte{}) == nil
+	return v.Interface(), f.prepare(v.Elem()) == nil && unmarshal(f.Decode, v.Interface(), text) == nil
 }
 
-func takesEmpty(f *Field) bool {
-	_, ok := fromEmpty(f)
+func takesEmpty(f *Field) bool { return takes(f, []byte{}) }
+
+func takes(f *Field, text []byte) bool {
+	_, ok := fromText(f, text)
 	return ok
 }
 

@@ -40,6 +40,10 @@ func (d *Decoder) isFormer(i int, f *forms) bool {
 	switch {
 	case flaw != format.NoFlaw:
 		return false
+	case former == schema.MarshalBinary && f.FormerIsTime:
+		// Those bytes start with a small version number. The times of Kubernetes write their text as bytes.
+		content, _ := h.Payload(d.buf)
+		return h.Kind == format.Bytes && len(content) > 0 && content[0] < ' '
 	case former == schema.MarshalBinary:
 		return h.Kind == format.Bytes
 	case former == schema.MarshalText:
