@@ -19,9 +19,9 @@ func Numeral(pointer any, text []byte) (size int, err error) {
 	if len(text) > MaxDigits && isNumeral(text[:MaxDigits+1]) && holdsBig(reflect.TypeOf(pointer), maxWrapping) {
 		return 0, fmt.Errorf("a number for %v has more than %d digits", reflect.TypeOf(pointer).Elem(), MaxDigits)
 	}
-	// Going by methods finds the types that embed a Rat or a Float too.
+	// Going by methods finds the types that embed a Rat or a Float too, and decimals, which spell an exponent out in zeros.
 	switch pointer.(type) {
-	case interface{ Denom() *big.Int }, interface{ Mode() big.RoundingMode }:
+	case interface{ Denom() *big.Int }, interface{ Mode() big.RoundingMode }, interface{ Exponent() int32 }:
 		exponent := exponentOf(text)
 		if exponent > MaxDigits {
 			return 0, fmt.Errorf("a number for %v has an exponent beyond %d", reflect.TypeOf(pointer).Elem(), MaxDigits)

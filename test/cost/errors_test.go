@@ -132,7 +132,7 @@ func TestNumbersForMathBigHaveALimit(t *testing.T) {
 		}
 		for _, v := range []members{
 			{"bigint": integer}, {"float": digits}, {"rat": "1/" + digits}, {"decimal": digits}, {"decimal": strings.Repeat("9_", 60_000) + "9"},
-			{"float": "1e100001"}, {"float": "0x1p-1_000_000"}, {"rat": "1e999999"},
+			{"float": "1e100001"}, {"float": "0x1p-1_000_000"}, {"rat": "1e999999"}, {"decimal": "1e999999999"},
 		} {
 			if err := f.options().Unmarshal(f.marshal(t, v), new(heavy.Form)); err == nil || !strings.Contains(err.Error(), "100000") {
 				t.Errorf("%.30v: got %v", v, err)
