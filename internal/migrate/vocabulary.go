@@ -21,11 +21,14 @@ import (
 
 var (
 	// generatedCalls are the functions of the standard library that output calls.
-	generatedCalls = []string{
-		"encoding/json.Marshal", "encoding/json.Unmarshal", "errors.New", "fmt.Errorf", "fmt.Sprintf", "sort.Sort",
-		"reflect.TypeOf", "runtime.Caller", "strconv.FormatInt",
+	generatedCalls = map[*tool][]string{
+		easyjson: {"encoding/json.Marshal", "fmt.Errorf"},
+		codecgen: {
+			"errors.New", "fmt.Errorf", "reflect.TypeOf", "sort.Sort", "time.NewTimer",
+			"strconv.AppendFloat", "strconv.AppendInt", "strconv.AppendUint", "strconv.ParseFloat", "strconv.ParseInt", "strconv.ParseUint",
+		},
 	}
-	generatedBuiltins = []string{"append", "cap", "copy", "len", "make", "new", "panic"}
+	generatedBuiltins = []string{"append", "cap", "complex", "copy", "len", "make", "new", "panic"}
 	// calledMethods are those that output calls on the user's types.
 	calledMethods = regexp.MustCompile(`^((M|Unm)arshal(JSON|EasyJSON|Text|Binary|Unknowns?)|Is(Defined|Zero|CodecEmpty)|Codec..codeSelf)$`)
 	// handLexing is what easyjson exports only for methods that are written by hand.
@@ -47,7 +50,7 @@ func (s *survey) checkVocabulary(o *output, p *packages.Package) {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "init" { // codecgen's checks the library's version
 			continue
 		}
-		if edit := s.findEdit(p.TypesInfo, decl); edit != nil && !shown[types.ExprString(edit)] {
+		if edit := s.findEdit(o.tool, p.TypesInfo, decl); edit != nil && !shown[types.ExprString(edit)] {
 			shown[types.ExprString(edit)] = true
 			s.doubtf(s.position(edit.Pos()), "%s does not write `%s` here, so this file was edited, and regenerating would lose that; move the edit into a hand-written method",
 				o.tool.name, types.ExprString(edit))
@@ -55,13 +58,13 @@ func (s *survey) checkVocabulary(o *output, p *packages.Package) {
 	}
 }
 
-func (s *survey) findEdit(info *types.Info, decl ast.Decl) ast.Expr {
+func (s *survey) findEdit(t *tool, info *types.Info, decl ast.Decl) ast.Expr {
 	// Zero is what output compares the user's data with.
 	isValue := func(e ast.Expr) bool { return e != nil && isNonZero(info.Types[e].Value) }
 	for node := range ast.Preorder(decl) {
 		switch node := node.(type) {
 		case *ast.Ident:
-			if !s.isGeneratedUse(info.Uses[node]) {
+			if !s.isGeneratedUse(t, info.Uses[node]) {
 				return node
 			}
 		case *ast.BinaryExpr:
@@ -122,15 +125,15 @@ func holdsData(info *types.Info, e ast.Expr) bool {
 	return false
 }
 
-// isGeneratedUse reports whether output may refer to an object.
-func (s *survey) isGeneratedUse(object types.Object) bool {
+// isGeneratedUse reports whether a tool's output may refer to an object.
+func (s *survey) isGeneratedUse(t *tool, object types.Object) bool {
 	switch object := object.(type) {
 	case nil, *types.TypeName, *types.PkgName, *types.Nil, *types.Label:
 		return true
 	case *types.Builtin:
 		return slices.Contains(generatedBuiltins, object.Name())
 	case *types.Func:
-		if slices.Contains(generatedCalls, object.FullName()) || object.Signature().Recv() != nil && calledMethods.MatchString(object.Name()) {
+		if slices.Contains(generatedCalls[t], object.FullName()) || object.Signature().Recv() != nil && calledMethods.MatchString(object.Name()) {
 			return true
 		}
 	}
