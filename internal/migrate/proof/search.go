@@ -172,7 +172,8 @@ func (s *search) mixtures(base value) (values []value) {
 }
 
 // foreignInputs show what reading does about missing and unknown keys, which a type's own bytes never have.
-var foreignInputs = []string{`{}`, `{"no such key":1}`}
+// The key is a number since go-codec's structs may take no others.
+var foreignInputs = []string{`{}`, `{"987654321":1}`}
 
 func (s *search) compareFrom(base value) error {
 	trials := []trial{{value: base}}
