@@ -47,7 +47,9 @@ type Node struct {
 	Opaque bool
 	// HasFormer says that the first release gave the type another form, which is still read. See [Forms].
 	HasFormer bool
-	Layout    Layout
+	// KilnPromotion is the way to the MarshalKiln that writes a struct, or a pointer to one, in JSON, if that is promoted.
+	KilnPromotion []PromotionStep
+	Layout        Layout
 
 	// The rest is for other libraries' layers.
 

@@ -96,6 +96,8 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 	}
 	if p.choosesForms() {
 		p.settleForm(n)
+	} else if n.Encode == MarshalKiln && !p.dialect.Layer.IsForeign() {
+		n.KilnPromotion = p.promotion(targetOf(t), MarshalKiln)
 	}
 	return n
 }

@@ -8,8 +8,8 @@ import "reflect"
 // an embedded field, and that would leave the struct's other members out.
 func (p *Plan) hidingMethods(t Type, set Method) (hiding Method) {
 	for m := range set.each() {
-		for _, step := range PromotionPath(t, m) {
-			if p.hasMemberBeside(step.Owner, step.Index, map[Type]bool{}) {
+		for _, step := range p.promotion(t, m) {
+			if step.Hidden != nil {
 				hiding |= m
 			}
 		}
@@ -38,25 +38,39 @@ func declarerOf(t Type, m Method) Type {
 	return t
 }
 
-// hasMemberBeside reports whether a struct has anything to write other than the field at an index.
-func (p *Plan) hasMemberBeside(t Type, index int, seen map[Type]bool) bool {
+// A PromotionStep is an embedded field through which a method is promoted.
+type PromotionStep struct {
+	Step
+	// Hidden are the indexes of the fields beside it that have something to write.
+	Hidden []int
+}
+
+func (p *Plan) promotion(t Type, m Method) (steps []PromotionStep) {
+	for _, step := range PromotionPath(t, m) {
+		steps = append(steps, PromotionStep{step, p.membersBeside(step.Owner, step.Index, map[Type]bool{})})
+	}
+	return steps
+}
+
+// membersBeside returns the indexes of a struct's fields that have something to write, except for one.
+func (p *Plan) membersBeside(t Type, index int, seen map[Type]bool) (members []int) {
 	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
 		target := targetOf(f.Type)
+		var writes bool
 		switch {
 		case i == index || tag.skip && !tag.unknown:
 		case !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.name != "":
-			if f.Exported {
-				return true
-			}
+			writes = f.Exported
 		case !seen[target]:
 			_, methods := target.Methods()
-			if methods.Has(writers) || p.hasMemberBeside(target, -1, seen) {
-				return true
-			}
+			writes = methods.Has(writers) || p.membersBeside(target, -1, seen) != nil
+		}
+		if writes {
+			members = append(members, i)
 		}
 	}
-	return false
+	return members
 }

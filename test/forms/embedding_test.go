@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/json"
 )
 
 var noon = time.Date(2024, 3, 9, 12, 0, 0, 0, time.UTC)
@@ -48,6 +50,38 @@ func TestANilEmbeddedPointerIsNull(t *testing.T) {
 			w.Errorf("null has left %v (error %v)", used.Int, err)
 		}
 	})
+}
+
+type (
+	// Ticket is exported so that its methods can be called where it is embedded.
+	Ticket struct{ number int64 }
+	seated struct {
+		*Ticket
+		Seat string
+	}
+)
+
+func (t Ticket) MarshalKiln(w *kiln.Writer) error {
+	w.Int(t.number)
+	return nil
+}
+
+func (t *Ticket) UnmarshalKiln(r *kiln.Reader) error {
+	t.number = r.Int()
+	return nil
+}
+
+func TestAPromotedMarshalKilnHidesNoField(t *testing.T) {
+	in(t, binary, func(w way) {
+		w.keeps(&seated{&Ticket{7}, "A1"}, members{"Ticket": int64(7), "Seat": "A1"})
+		w.reads(7, &seated{Ticket: &Ticket{7}})
+	})
+
+	if data, err := json.Marshal([]any{seated{Ticket: &Ticket{7}}, &seated{}}); err != nil || string(data) != "[7,null]" {
+		t.Errorf("got %s (error %v), want [7,null]", data, err)
+	}
+	_, err := json.Marshal(&seated{&Ticket{7}, "A1"})
+	expectError(t, err, "would lose the field Seat")
 }
 
 // Whether a generic type's method is its own is told from the file that reflection gives for it.

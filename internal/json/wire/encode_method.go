@@ -52,6 +52,13 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	case schema.MarshalEasyJSON, schema.CodecEncodeSelf:
 		return EncodeByHook(e, i, k, OwnMethod, receiver), nil
 	case schema.MarshalKiln:
+		isThere, err := e.checkPromotedKiln(receiver)
+		if err != nil {
+			return i, err
+		}
+		if !isThere {
+			return e.Null(i, k), nil
+		}
 		return e.marshalKiln(i, k, receiver.(kiln.Marshaler))
 	case schema.MarshalJSON:
 		output, err = receiver.(json.Marshaler).MarshalJSON()
