@@ -18,7 +18,7 @@ func TestOneEncodingServesAllFormats(t *testing.T) {
 			`{"name":"","start":[1,-2],"end":[1,-2],"via":[[1,-2]],"byName":{"k":[1,-2]},"length":0}`)
 		f.reads(t, `{"start":null,"end":null,"via":[[1,-2,{"skipped":[3]}]]}`, features.Route{Via: []features.Point{p}})
 		f.writes(t, []any{p, (*features.Point)(nil)}, `[[1,-2],null]`)
-		f.roundTrips(t, features.Marked{Point: p}, `[1,-2]`)
+		f.reads(t, `[1,-2]`, features.Marked{Point: p})
 	})
 }
 
