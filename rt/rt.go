@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/arena"
+	"github.com/kiln/kiln/internal/engine"
 	"github.com/kiln/kiln/internal/omit"
 	"github.com/kiln/kiln/internal/optional"
 	"github.com/kiln/kiln/internal/schema"
@@ -20,22 +21,7 @@ var Version struct {
 }
 
 // A File describes a generated file to the registry.
-type File struct {
-	// Path names the file in messages.
-	Path string
-	// Naming, OmitEmpty and Tags are the [kiln.Dialect] that the code serves.
-	Naming    kiln.Naming
-	OmitEmpty bool
-	Tags      string
-	// Flags stands in their place in the output of kiln easyjson and kiln codecgen.
-	Flags string
-	// Outlines are checksums of the structs that the file reaches. When a
-	// fingerprint fails, they tell which of them has changed.
-	Outlines []uint32
-	// Unchecked lists the fields whose types differ between platforms. They
-	// are left to the engine, and out of the fingerprints.
-	Unchecked []string
-}
+type File = engine.File
 
 // The namings, for a File.
 const (

@@ -11,7 +11,6 @@ import (
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
 	"github.com/kiln/kiln/internal/style"
-	csvrt "github.com/kiln/kiln/rt/csv"
 )
 
 // A Type is the compiled form of what a call is given: a row, or a slice of them, behind any pointers.
@@ -31,7 +30,7 @@ type Type struct {
 	// hollow are the groups whose cells can all be empty.
 	hollow []hollowGroup
 	// code is generated, or else the engine's.
-	code                 csvrt.Code[any]
+	code                 wire.Code[any]
 	generated, callsUser bool
 	encodeErr, decodeErr error
 }
@@ -47,7 +46,7 @@ func compile(view registry.View, typ reflect.Type) *Type {
 	t.describeFields()
 
 	for _, registered := range view.Code(t.row) { // two files may each hold one direction
-		code := registered.(csvrt.Code[any])
+		code := registered.(wire.Code[any])
 		t.generated = true
 		if code.Encode != nil {
 			t.code.Encode = code.Encode

@@ -3,10 +3,28 @@ package engine
 import (
 	"reflect"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/rt"
 )
+
+// A File describes a generated file to the registry.
+type File struct {
+	// Path names the file in messages.
+	Path string
+	// Naming, OmitEmpty and Tags are the [kiln.Dialect] that the code serves.
+	Naming    kiln.Naming
+	OmitEmpty bool
+	Tags      string
+	// Flags stands in their place in the output of kiln easyjson and kiln codecgen.
+	Flags string
+	// Outlines are checksums of the structs that the file reaches. When a
+	// fingerprint fails, they tell which of them has changed.
+	Outlines []uint32
+	// Unchecked lists the fields whose types differ between platforms. They
+	// are left to the engine, and out of the fingerprints.
+	Unchecked []string
+}
 
 // Untyped adapts generated functions for the pointer type P. Any of them may be nil.
 func Untyped[E, K, D, P any](encode, encodeValue func(*E, int, *K, P) int, decode func(*D, int, P) int) (code Code[E, K, D]) {
@@ -23,7 +41,7 @@ func Untyped[E, K, D, P any](encode, encodeValue func(*E, int, *K, P) int, decod
 }
 
 // Register adds the Code for the target of a pointer type to the registry.
-func Register(file *rt.File, format *schema.Format, pointer reflect.Type, fingerprint uint64, code any) {
+func Register(file *File, format *schema.Format, pointer reflect.Type, fingerprint uint64, code any) {
 	dialect := schema.Dialect{Naming: schema.Naming(file.Naming), OmitEmpty: file.OmitEmpty, Tags: file.Tags}
 	if file.Flags != "" {
 		var err error

@@ -7,7 +7,6 @@ import (
 	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // A coder is the compiled form of a part of a layout. The values that it is given are addressable.
@@ -22,7 +21,7 @@ type coder struct {
 	// tail is the padding after a struct's last field.
 	tail int
 	// code is generated, or at least needs no reflection. Any of its functions may be nil.
-	code fixedrt.Code[any]
+	code wire.Code[any]
 }
 
 type field struct {
@@ -69,7 +68,7 @@ func (k *compiler) coder(p schema.Part) *coder {
 // useGenerated merges registrations, since two files may each hold one direction.
 func (c *coder) useGenerated(registered []any) {
 	for _, one := range registered {
-		code := one.(compiled.Registered[fixedrt.Code[any]]).Untyped
+		code := one.(compiled.Registered[wire.Code[any]]).Untyped
 		if code.Put != nil {
 			c.code.Size, c.code.Put = code.Size, code.Put
 		}
@@ -98,7 +97,7 @@ func (k *compiler) field(f *schema.Field) field {
 }
 
 // numberSlices spares the commonest slices a step of reflection for each element.
-var numberSlices = map[reflect.Type]func(wire.Prefix) fixedrt.Code[any]{
+var numberSlices = map[reflect.Type]func(wire.Prefix) wire.Code[any]{
 	reflect.TypeFor[[]int16]():   integers[int16](2),
 	reflect.TypeFor[[]uint16]():  integers[uint16](2),
 	reflect.TypeFor[[]int32]():   integers[int32](4),
@@ -109,13 +108,13 @@ var numberSlices = map[reflect.Type]func(wire.Prefix) fixedrt.Code[any]{
 	reflect.TypeFor[[]float64](): numbers(8, wire.Mode.PutFloat64, wire.Mode.Float64),
 }
 
-func integers[E int16 | uint16 | int32 | uint32 | int64 | uint64](size int) func(wire.Prefix) fixedrt.Code[any] {
+func integers[E int16 | uint16 | int32 | uint32 | int64 | uint64](size int) func(wire.Prefix) wire.Code[any] {
 	put := func(m wire.Mode, b []byte, x E) { putInteger(b, m, size, uint64(x)) }
 	return numbers(size, put, func(m wire.Mode, b []byte) E { return E(getInteger(b, m, size)) })
 }
 
-func numbers[E any](size int, put func(wire.Mode, []byte, E), get func(wire.Mode, []byte) E) func(wire.Prefix) fixedrt.Code[any] {
-	return func(prefix wire.Prefix) (code fixedrt.Code[any]) {
+func numbers[E any](size int, put func(wire.Mode, []byte, E), get func(wire.Mode, []byte) E) func(wire.Prefix) wire.Code[any] {
+	return func(prefix wire.Prefix) (code wire.Code[any]) {
 		code.Put = func(b []byte, m wire.Mode, pointer any) []byte {
 			s := *pointer.(*[]E)
 			b = wire.PutCount(b, m, prefix, s)

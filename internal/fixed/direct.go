@@ -3,7 +3,6 @@ package fixed
 import (
 	"github.com/kiln/kiln/internal/compiled"
 	"github.com/kiln/kiln/internal/fixed/wire"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // A Direct is the generated code of a type of fixed size, for calls in which nothing can go wrong.
@@ -22,7 +21,7 @@ func DirectOf[T any](c Codec) *Direct[T] {
 		return d
 	}
 	for _, one := range t.registered {
-		code := one.(compiled.Registered[fixedrt.Code[any]]).Typed.(fixedrt.Code[*T])
+		code := one.(compiled.Registered[wire.Code[any]]).Typed.(wire.Code[*T])
 		if d.Size = t.least; code.Put != nil {
 			d.Put = code.Put
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/kiln/kiln/internal/fixed/wire"
 	"github.com/kiln/kiln/internal/registry"
 	"github.com/kiln/kiln/internal/schema"
-	fixedrt "github.com/kiln/kiln/rt/fixed"
 )
 
 // A Type is the compiled form of what a call's pointer points to.
@@ -17,7 +16,7 @@ type Type struct {
 	encodeErr, decodeErr error
 	registered           []any
 	// top is the coder's code, with reflection wherever it has none.
-	top fixedrt.Code[any]
+	top wire.Code[any]
 }
 
 func compile(view registry.View, pointer reflect.Type) *Type {

@@ -1,5 +1,5 @@
 // Package csvrt is the door through which generated code reads and writes the rows of CSV.
-// It is not for use by hand: see package [rt] for what is promised.
+// It is not for use by hand: see package [rt].
 //
 // k is the number of a field in its row. A field whose column the file lacks stays as it is.
 package csvrt
@@ -25,12 +25,7 @@ type (
 )
 
 // Code is the generated code for the row that P points to.
-type Code[P any] struct {
-	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
-	Fingerprint uint64
-	Encode      func(*Writer, P)
-	Decode      func(*Row, P)
-}
+type Code[P any] = wire.Code[P]
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {

@@ -1,5 +1,5 @@
 // Package fixedrt is the door through which generated code reads and writes fixed
-// binary layouts. It is not for use by hand: see package [rt] for what is promised.
+// binary layouts. It is not for use by hand: see package [rt].
 //
 // Nothing here can fail: a value is measured before it is written, and input is
 // checked against the plan before it is read. Functions that take bytes return those that are left.
@@ -23,14 +23,7 @@ type (
 )
 
 // Code is the generated code for the type that P points to.
-type Code[P any] struct {
-	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
-	Fingerprint uint64
-	// Size is nil for a type whose size is always the same.
-	Size func(Tally, P) Tally
-	Put  func([]byte, Mode, P) []byte
-	Get  func([]byte, Mode, P) []byte
-}
+type Code[P any] = wire.Code[P]
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {

@@ -1,5 +1,5 @@
 // Package jsonrt is the door through which generated code reads and writes
-// JSON. It is not for use by hand: see package [rt] for what is promised.
+// JSON. It is not for use by hand: see package [rt].
 //
 // Every function takes a position in the call's buffer and returns the next.
 // Errors are kept in the Encoder or Decoder.

@@ -1,5 +1,5 @@
 // Package packrt is the door through which generated code reads and writes
-// MessagePack, CBOR, Binc and Simple. It is not for use by hand: see package [rt] for what is promised.
+// MessagePack, CBOR, Binc and Simple. It is not for use by hand: see package [rt].
 //
 // The Encoder and the Decoder know their format, so where a type's tags say the
 // same for several formats, one set of functions serves them all.

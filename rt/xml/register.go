@@ -1,5 +1,5 @@
 // Package xmlrt is the door through which generated code reads and writes XML.
-// It is not for use by hand: see package [rt] for what is promised.
+// It is not for use by hand: see package [rt].
 //
 // Every function takes a position in the call's buffer and returns the next.
 // Errors are kept in the Encoder or Decoder.
