@@ -1,5 +1,5 @@
 # The folders that are Go modules of their own, the root first.
-MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/simd/_asm
+MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/kernel/simd/_asm
 # Those besides the root that hold Kiln's output.
 GENERATING := bench interop interop/easyjson interop/gocodec
 
@@ -14,9 +14,9 @@ NEXT_GO := go1.27.3
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 # What runs in users' programs: the library less the parts of the command.
-RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/(bench|gen|measure|migrate|present|profile|roundtrip))(/|$$)')
+RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/tool)(/|$$)')
 # All but the tests' large bodies of generated code.
-PRODUCT = $(shell go list ./... | grep -v /internal/fixture)
+PRODUCT = $(shell go list ./... | grep -v /internal/test/)
 # The packages with files that only purego builds.
 TWINNED = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata '^//go:build (.* )?purego' .)))
 
@@ -42,7 +42,7 @@ test-race:
 
 # The race detector has checkptr too, but its build leaves out the unchecked loads and stores.
 test-checkptr:
-	GODEBUG=clobberfree=1 $(GO_TEST) -short -gcflags='./...=-d=checkptr -dwarf=false' $(addprefix ./internal/,arena num simd stress)
+	GODEBUG=clobberfree=1 $(GO_TEST) -short -gcflags='./...=-d=checkptr -dwarf=false' $(addprefix ./internal/kernel/,arena num simd) ./test/stress
 
 test-purego:
 	$(GO_TEST) -tags purego $(LIBRARY)
@@ -59,7 +59,7 @@ test-s390x:
 # The fixture for json/v2's methods exists only under this toolchain.
 test-next-go:
 	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short ./...
-	GOTOOLCHAIN=$(NEXT_GO) go run ./cmd/kiln gen -check ./internal/fixture/streaming
+	GOTOOLCHAIN=$(NEXT_GO) go run ./cmd/kiln gen -check ./internal/test/fixture/streaming
 
 test-bench:
 	cd bench && $(GO_TEST) ./...
@@ -93,15 +93,15 @@ cross:
 
 generate:
 	go generate ./...
-	GOTOOLCHAIN=$(NEXT_GO) go generate ./internal/fixture/streaming
+	GOTOOLCHAIN=$(NEXT_GO) go generate ./internal/test/fixture/streaming
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen ./...) || exit 1; done
 
 # Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
 check-generated:
 	go run ./cmd/kiln gen -check ./...
 	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
-	go generate ./internal/simd ./internal/num ./internal/pack
-	git diff --exit-code -- internal/simd internal/num "*/api.go"
+	go generate ./internal/kernel/simd ./internal/kernel/num ./internal/format/pack
+	git diff --exit-code -- internal/kernel/simd internal/kernel/num "*/api.go"
 
 # Fails if the users' API has an incompatible change that is not listed. See docs/compatibility.md.
 check-api: $(APIDIFF)

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/kiln/kiln/internal/excerpt"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
 // An Error says what went wrong and where. [errors.As] finds one in every

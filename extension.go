@@ -3,7 +3,7 @@ package kiln
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/extension"
+	"github.com/kiln/kiln/internal/model/extension"
 )
 
 // An Extension is an entry of a binary format's Options.Extensions. Make one with [Ext].

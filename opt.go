@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/kiln/kiln/internal/optional"
+	"github.com/kiln/kiln/internal/model/optional"
 )
 
 // An Opt is absent, null or a value, without a pointer or an allocation. The zero Opt is absent.

@@ -1,6 +1,6 @@
 package kiln
 
-import "github.com/kiln/kiln/internal/tokens"
+import "github.com/kiln/kiln/internal/model/tokens"
 
 // An Unmarshaler reads what its type's [Marshaler] wrote.
 type Unmarshaler interface {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/registry"
+	"github.com/kiln/kiln/internal/model/registry"
 )
 
 // Union declares the variants of the interface type I, for JSON, MessagePack, CBOR,

@@ -1,6 +1,6 @@
 package kiln
 
-import "github.com/kiln/kiln/internal/registry"
+import "github.com/kiln/kiln/internal/model/registry"
 
 // Verify reports the generated code in this program that no longer matches
 // its types. Stale code is never run, so results stay right but are slower.

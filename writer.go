@@ -3,8 +3,8 @@ package kiln
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/internal/tokens"
+	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/model/tokens"
 )
 
 // A Marshaler writes itself once for JSON, MessagePack, CBOR, Binc and Simple.

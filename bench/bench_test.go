@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/bench/harness"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 func TestContestantsAreRight(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/fixture/packed"
+	"github.com/kiln/kiln/internal/test/fixture/packed"
 )
 
 // This runs before any test, as a user's variable would.

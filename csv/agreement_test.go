@@ -14,10 +14,10 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
-	"github.com/kiln/kiln/internal/fuzzing"
-	"github.com/kiln/kiln/internal/randval"
-	"github.com/kiln/kiln/internal/rounds"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
+	"github.com/kiln/kiln/internal/test/fuzzing"
+	"github.com/kiln/kiln/internal/test/rounds"
+	"github.com/kiln/kiln/internal/tool/randval"
 )
 
 var pieces = []string{

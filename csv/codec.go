@@ -5,7 +5,7 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/csv"
+	"github.com/kiln/kiln/internal/format/csv"
 )
 
 // A Codec writes and reads one type with fixed options. T is a row, as Values

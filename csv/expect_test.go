@@ -12,7 +12,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
 )
 
 // onEngine gives the same plans under a dialect that has no generated code.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
 )
 
 func TestOptionalFields(t *testing.T) {

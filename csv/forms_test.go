@@ -13,7 +13,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
 )
 
 // expectUnwritable expects a value to be refused by generated code and by the engine.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
 )
 
 type (

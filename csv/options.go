@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/csv"
-	"github.com/kiln/kiln/internal/csv/cell"
+	"github.com/kiln/kiln/internal/format/csv"
+	"github.com/kiln/kiln/internal/format/csv/cell"
 )
 
 // Options change how tables are written and read, in generated code and in

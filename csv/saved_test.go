@@ -12,8 +12,8 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
+	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 const (

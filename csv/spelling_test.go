@@ -9,8 +9,8 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
-	"github.com/kiln/kiln/internal/rounds"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
+	"github.com/kiln/kiln/internal/test/rounds"
 )
 
 type column[T any] struct{ V T }

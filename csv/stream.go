@@ -4,7 +4,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/kiln/kiln/internal/csv"
+	"github.com/kiln/kiln/internal/format/csv"
 )
 
 // An Encoder writes one table to a stream, row by row. It buffers, so it must be flushed at the end.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/rows"
-	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/test/fixture/rows"
 )
 
 func TestBadInputLosesNothing(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/layouts"
-	"github.com/kiln/kiln/internal/fuzzing"
-	"github.com/kiln/kiln/internal/randval"
-	"github.com/kiln/kiln/internal/rounds"
+	"github.com/kiln/kiln/internal/test/fixture/layouts"
+	"github.com/kiln/kiln/internal/test/fuzzing"
+	"github.com/kiln/kiln/internal/test/rounds"
+	"github.com/kiln/kiln/internal/tool/randval"
 )
 
 // onEngine gives the same plans under a dialect that has no generated code.

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
-	"github.com/kiln/kiln/internal/fixed"
+	"github.com/kiln/kiln/internal/format/fixed"
 )
 
 // A Codec writes and reads one type with fixed options, without the look-ups

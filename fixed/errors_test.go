@@ -11,7 +11,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/layouts"
+	"github.com/kiln/kiln/internal/test/fixture/layouts"
 )
 
 func expectError(t *testing.T, err error, kind kiln.Kind, text string) {

@@ -20,7 +20,7 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixed"
+	"github.com/kiln/kiln/internal/format/fixed"
 )
 
 var defaults = new(Options).config()

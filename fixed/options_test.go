@@ -7,7 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/journal"
+	"github.com/kiln/kiln/internal/test/fixture/journal"
 )
 
 func TestOtherFormatsOptionsLoseNothing(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/kiln/kiln/internal/fixed"
+	"github.com/kiln/kiln/internal/format/fixed"
 )
 
 // An Encoder writes values to a stream, one after another.

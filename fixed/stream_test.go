@@ -12,7 +12,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/layouts"
+	"github.com/kiln/kiln/internal/test/fixture/layouts"
 )
 
 // A recorder counts calls of Write, and fails once it has an error.

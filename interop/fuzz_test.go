@@ -17,7 +17,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/fixture/tagged"
+	"github.com/kiln/kiln/internal/test/fixture/tagged"
 	"github.com/kiln/kiln/msgpack"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/interop/shape"
 )
 

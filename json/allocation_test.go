@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/json"
 )
 

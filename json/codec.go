@@ -6,8 +6,8 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/engine"
 )
 
 // A Codec writes and reads one type with fixed options, without the look-ups

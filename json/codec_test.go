@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/fixture/startup"
-	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/fixture/startup"
 	"github.com/kiln/kiln/json"
 )
 

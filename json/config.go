@@ -6,12 +6,12 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/call"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
 // A config is Options, checked and in the form that the layers below take.

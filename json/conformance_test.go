@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/shareddata"
 	"github.com/kiln/kiln/json"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/json"
 )
 

@@ -7,10 +7,10 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/stream"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // A Decoder reads values from a stream, and holds one at a time. It may read

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/json"
 )
 

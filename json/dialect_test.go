@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/dialects"
+	"github.com/kiln/kiln/internal/test/fixture/dialects"
 	"github.com/kiln/kiln/json"
 )
 

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/json"
 )
 

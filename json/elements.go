@@ -6,8 +6,8 @@ import (
 	"iter"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // Elements is [Values] for the elements of one array in the document that r holds.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/json"
 )
 

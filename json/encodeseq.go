@@ -5,10 +5,10 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
 // EncodeSeq writes items as one array and a newline, in pieces as it goes. After an

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/place"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
 // detail is what each error type here has beyond the standard library's:

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/json"
 )
 

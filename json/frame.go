@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // frame reads until the next value is complete, and returns it unconsumed.

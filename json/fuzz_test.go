@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 	"github.com/kiln/kiln/json"
 )
 

@@ -1,5 +1,5 @@
 package json_test
 
-import "github.com/kiln/kiln/internal/call"
+import "github.com/kiln/kiln/internal/core/call"
 
 func init() { call.KeepGatesOpen() }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 	"github.com/kiln/kiln/json"
 )
 

@@ -11,10 +11,10 @@ import (
 	"bytes"
 	stdjson "encoding/json"
 
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // These are the standard library's own types, so values pass freely between the two packages.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/fixture/streaming"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/fixture/streaming"
 	"github.com/kiln/kiln/json"
 )
 

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // readsLines reports whether the next value is a line, which it is not within brackets that Token has opened.

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // batchSize bounds a batch's input and the size of its values, beyond their first record.

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/randval"
-	"github.com/kiln/kiln/internal/rounds"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/rounds"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/json"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kiln/kiln/internal/fixture"
-	"github.com/kiln/kiln/internal/fixture/pitfalls"
+	"github.com/kiln/kiln/internal/test/fixture"
+	"github.com/kiln/kiln/internal/test/fixture/pitfalls"
 	"github.com/kiln/kiln/json"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/stdmethods"
+	"github.com/kiln/kiln/internal/test/fixture/stdmethods"
 	"github.com/kiln/kiln/json"
 )
 

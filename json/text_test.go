@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture"
+	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/json"
 )
 

@@ -2,8 +2,8 @@ package json
 
 import (
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // A tokenState is a Decoder's place among the brackets that Token has returned.

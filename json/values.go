@@ -4,7 +4,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/kiln/kiln/internal/json/engine"
+	"github.com/kiln/kiln/internal/format/json/engine"
 )
 
 // Values returns the values that follow each other in r, such as the lines of NDJSON,

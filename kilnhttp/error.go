@@ -5,7 +5,7 @@ import (
 	"maps"
 	"net/http"
 
-	"github.com/kiln/kiln/internal/excerpt"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
 // An Error is a failure together with the status that answers it. [Read] and

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/registry"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/registry"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // A guard keeps a client from choosing a binary format to get around what a type does in JSON:

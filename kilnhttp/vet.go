@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/excerpt"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
 var (

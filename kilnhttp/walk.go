@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/optional"
-	"github.com/kiln/kiln/internal/place"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/model/optional"
 )
 
 // A walker checks the parts of a value that a binary format writes or reads.

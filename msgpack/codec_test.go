@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture/packed"
+	"github.com/kiln/kiln/internal/test/fixture/packed"
 	"github.com/kiln/kiln/msgpack"
 )
 

@@ -1,6 +1,6 @@
 package rt
 
-import "github.com/kiln/kiln/internal/schema"
+import "github.com/kiln/kiln/internal/model/schema"
 
 // The methods that only the binary formats name.
 const (

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"sync/atomic"
 
-	"github.com/kiln/kiln/internal/omit"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/omit"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file serves the output of kiln easyjson and kiln codecgen.

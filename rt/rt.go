@@ -6,11 +6,11 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/arena"
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/omit"
-	"github.com/kiln/kiln/internal/optional"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/model/omit"
+	"github.com/kiln/kiln/internal/model/optional"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // Version keeps generated code from compiling against any runtime but its own. A generated file converts it to a

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/markup"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
 	"github.com/kiln/kiln/xml"
 )
 

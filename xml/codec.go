@@ -6,10 +6,10 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/stream"
-	"github.com/kiln/kiln/internal/xml/engine"
-	"github.com/kiln/kiln/internal/xml/input"
-	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/xml/engine"
+	"github.com/kiln/kiln/internal/format/xml/input"
+	"github.com/kiln/kiln/internal/format/xml/wire"
 )
 
 // A Codec writes and reads one type with fixed options, without the look-ups

@@ -12,7 +12,7 @@ import (
 	"testing/iotest"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/charset"
+	"github.com/kiln/kiln/internal/core/charset"
 	"github.com/kiln/kiln/xml"
 )
 

@@ -7,12 +7,12 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/call"
-	core "github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/xml/engine"
-	"github.com/kiln/kiln/internal/xml/input"
-	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/internal/core/call"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/xml/engine"
+	"github.com/kiln/kiln/internal/format/xml/input"
+	"github.com/kiln/kiln/internal/format/xml/wire"
 )
 
 // A config is Options, checked and in the form that the layers below take.

@@ -5,12 +5,12 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/place"
-	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/internal/xml/engine"
-	"github.com/kiln/kiln/internal/xml/input"
-	"github.com/kiln/kiln/internal/xml/wire"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/xml/engine"
+	"github.com/kiln/kiln/internal/format/xml/input"
+	"github.com/kiln/kiln/internal/format/xml/wire"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 func init() {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/markup"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
 	"github.com/kiln/kiln/xml"
 )
 

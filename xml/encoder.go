@@ -8,9 +8,9 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/call"
-	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/format/xml/wire"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 func init() {

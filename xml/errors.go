@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/xml/syntax"
+	"github.com/kiln/kiln/internal/format/xml/syntax"
 )
 
 // detail is what each error type here has beyond the standard library's:

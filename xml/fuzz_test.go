@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture/markup"
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 	"github.com/kiln/kiln/xml"
 )
 

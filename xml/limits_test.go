@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/markup"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
 	"github.com/kiln/kiln/xml"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture/markup"
-	"github.com/kiln/kiln/internal/mem"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
 	"github.com/kiln/kiln/xml"
 )
 

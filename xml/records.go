@@ -5,10 +5,10 @@ import (
 	"iter"
 
 	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/stream"
-	"github.com/kiln/kiln/internal/xml/engine"
-	"github.com/kiln/kiln/internal/xml/input"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/xml/engine"
+	"github.com/kiln/kiln/internal/format/xml/input"
 )
 
 // Values returns the outermost elements that follow each other in r, each decoded into

@@ -12,7 +12,7 @@ import (
 	"testing/iotest"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/markup"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
 	"github.com/kiln/kiln/xml"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/markup"
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/test/fixture/markup"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/xml"
 )
 

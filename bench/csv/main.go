@@ -11,8 +11,8 @@ import (
 	"runtime/metrics"
 	"time"
 
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // rowsPerTurn is the number of distinct rows, too many for a processor to learn their branches.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 func main() {

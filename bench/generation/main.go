@@ -10,8 +10,8 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // A generator is a tool of this module, called in the folder of the types.

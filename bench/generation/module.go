@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 // A module is a scratch copy of this one's requirements.

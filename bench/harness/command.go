@@ -14,7 +14,7 @@ import (
 
 	"github.com/kiln/kiln/bench/result"
 	"github.com/kiln/kiln/bench/workload"
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // A call is a command line.

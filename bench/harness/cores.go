@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // raceOnCores times each contestant with GOMAXPROCS as it is, and with 1, all in turns.

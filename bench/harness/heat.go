@@ -8,7 +8,7 @@ import (
 
 	"github.com/kiln/kiln/bench/result"
 	"github.com/kiln/kiln/bench/workload"
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // A heat is what was selected of one suite, in one direction.

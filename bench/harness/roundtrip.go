@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/roundtrip"
+	"github.com/kiln/kiln/internal/tool/roundtrip"
 )
 
 // prepareRoundTrip checks that a contestant reads back what it writes. In decoding it is timed on its own bytes.

@@ -2,7 +2,7 @@ package harness
 
 import (
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // A trial is one contestant's work on one sample, once its result has been found right.

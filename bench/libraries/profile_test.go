@@ -8,7 +8,7 @@ import (
 
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
-	"github.com/kiln/kiln/internal/profile"
+	"github.com/kiln/kiln/internal/tool/profile"
 )
 
 // TestProfileKnowsTheLibraries checks kiln profile here, where the real libraries are linked.

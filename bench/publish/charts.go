@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // speedChart shows each entrant's mean throughput.

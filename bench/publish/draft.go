@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 const chartFolder = "charts"

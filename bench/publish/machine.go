@@ -7,8 +7,8 @@ import (
 	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/sys/cpu"
 
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 func writeMachine(r *runner, d *draft) error {

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 const pageName = "benchmarks.md"

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 func TestThePageHasEverySectionAndNoOtherTable(t *testing.T) {

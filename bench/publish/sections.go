@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // A section is a marked part of the page, and how to measure and write it.

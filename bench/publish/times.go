@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // The tables here have a row for each library, and give the time of one call.

@@ -4,7 +4,7 @@ package result
 import (
 	"math"
 
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // A Direction is one kind of work.

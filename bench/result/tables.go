@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // smallSize is the size below which a time per call says more than a throughput.

@@ -3,7 +3,7 @@ package result
 import (
 	"testing"
 
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 func TestTables(t *testing.T) {

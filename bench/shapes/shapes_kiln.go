@@ -2621,7 +2621,7 @@ func packDecodeAccessLog_90e7ab(d *packrt.Decoder, i int, v *AccessLog) int {
 	return i
 }
 
-var packKeysAccessLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
+var packKeysAccessLog_90e7ab = packrt.Keys{Names: []string{"requests"}, Foreign: []string{"Requests"}}
 
 func packEncodeRequestSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]Request) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -2856,6 +2856,10 @@ var packKeysRequest_90e7ab = packrt.Keys{Names: []string{
 	"time", "request_id", "trace_id", "method", "host", "path", "query", "protocol", "status",
 	"bytes_in", "bytes_out", "seconds", "cached", "client", "referrer", "user_agent", "upstream",
 	"upstream_seconds", "retries", "tags", "spans",
+}, Foreign: []string{
+	"BytesIn", "BytesOut", "Cached", "Client", "Host", "Method", "Path", "Protocol", "Query",
+	"Referrer", "RequestID", "Retries", "Seconds", "Spans", "Status", "Tags", "Time", "TraceID",
+	"Upstream", "UpstreamSeconds", "UserAgent",
 }}
 
 func packEncodeClient_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Client) int {
@@ -2966,9 +2970,9 @@ func packDecodeSpanSlice_90e7ab(d *packrt.Decoder, i int, v *[]Span) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotSpanSlice_90e7ab, packDecodeSpan_90e7ab)
 }
 
-var packKeysClient_90e7ab = packrt.Keys{Names: []string{"ip", "port", "country", "latitude", "longitude", "tls"}}
+var packKeysClient_90e7ab = packrt.Keys{Names: []string{"ip", "port", "country", "latitude", "longitude", "tls"}, Foreign: []string{"Country", "IP", "Latitude", "Longitude", "Port", "TLS"}}
 
-var packKeysSpan_90e7ab = packrt.Keys{Names: []string{"name", "start", "micros", "failed"}}
+var packKeysSpan_90e7ab = packrt.Keys{Names: []string{"name", "start", "micros", "failed"}, Foreign: []string{"Failed", "Micros", "Name", "Start"}}
 
 func packEncodeSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Span) int {
 	if e.HasExtensions() {
@@ -3081,7 +3085,7 @@ func packDecodeShuffledLog_90e7ab(d *packrt.Decoder, i int, v *ShuffledLog) int 
 	return i
 }
 
-var packKeysShuffledLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
+var packKeysShuffledLog_90e7ab = packrt.Keys{Names: []string{"requests"}, Foreign: []string{"Requests"}}
 
 func packEncodeShuffledRequestSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]ShuffledRequest) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -3317,6 +3321,10 @@ var packKeysShuffledRequest_90e7ab = packrt.Keys{Names: []string{
 	"trace_id", "referrer", "query", "status", "upstream", "path", "cached", "method", "tags", "spans",
 	"time", "client", "request_id", "bytes_in", "bytes_out", "user_agent", "seconds", "host",
 	"upstream_seconds", "retries", "protocol",
+}, Foreign: []string{
+	"BytesIn", "BytesOut", "Cached", "Client", "Host", "Method", "Path", "Protocol", "Query",
+	"Referrer", "RequestID", "Retries", "Seconds", "Spans", "Status", "Tags", "Time", "TraceID",
+	"Upstream", "UpstreamSeconds", "UserAgent",
 }}
 
 func packEncodeShuffledSpanSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]ShuffledSpan) int {
@@ -3427,7 +3435,7 @@ func packDecodeShuffledClient_90e7ab(d *packrt.Decoder, i int, v *ShuffledClient
 	return i
 }
 
-var packKeysShuffledSpan_90e7ab = packrt.Keys{Names: []string{"start", "micros", "failed", "name"}}
+var packKeysShuffledSpan_90e7ab = packrt.Keys{Names: []string{"start", "micros", "failed", "name"}, Foreign: []string{"Failed", "Micros", "Name", "Start"}}
 
 func packEncodeShuffledSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *ShuffledSpan) int {
 	if e.HasExtensions() {
@@ -3451,7 +3459,7 @@ func packEncodeShuffledSpan_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *S
 	return e.End(i)
 }
 
-var packKeysShuffledClient_90e7ab = packrt.Keys{Names: []string{"longitude", "ip", "country", "latitude", "tls", "port"}}
+var packKeysShuffledClient_90e7ab = packrt.Keys{Names: []string{"longitude", "ip", "country", "latitude", "tls", "port"}, Foreign: []string{"Country", "IP", "Latitude", "Longitude", "Port", "TLS"}}
 
 var packSlotShuffledSpanSlice_90e7ab rt.Slot
 
@@ -3542,7 +3550,7 @@ func packDecodeLatencyLog_90e7ab(d *packrt.Decoder, i int, v *LatencyLog) int {
 	return i
 }
 
-var packKeysLatencyLog_90e7ab = packrt.Keys{Names: []string{"requests"}}
+var packKeysLatencyLog_90e7ab = packrt.Keys{Names: []string{"requests"}, Foreign: []string{"Requests"}}
 
 func packEncodeLatencySlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]Latency) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -3570,7 +3578,7 @@ func packDecodeLatencySlice_90e7ab(d *packrt.Decoder, i int, v *[]Latency) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotLatencySlice_90e7ab, packDecodeLatency_90e7ab)
 }
 
-var packKeysLatency_90e7ab = packrt.Keys{Names: []string{"path", "status", "seconds"}}
+var packKeysLatency_90e7ab = packrt.Keys{Names: []string{"path", "status", "seconds"}, Foreign: []string{"Path", "Seconds", "Status"}}
 
 func packEncodeLatency_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Latency) int {
 	if e.HasExtensions() {
@@ -3688,7 +3696,7 @@ func packDecodeIndex_90e7ab(d *packrt.Decoder, i int, v *Index) int {
 	return i
 }
 
-var packKeysIndex_90e7ab = packrt.Keys{Names: []string{"hits", "messages", "accounts"}}
+var packKeysIndex_90e7ab = packrt.Keys{Names: []string{"hits", "messages", "accounts"}, Foreign: []string{"Accounts", "Hits", "Messages"}}
 
 func packEncodeInt64ByString_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *map[string]int64) int {
 	return packrt.EncodeMap(e, i, k, *v, &packSlotInt64ByString_90e7ab, packEncodeString_90e7ab, packEncodeInt64_90e7ab)
@@ -3785,7 +3793,7 @@ func packDecodeAccount_90e7ab(d *packrt.Decoder, i int, v *Account) int {
 	return i
 }
 
-var packKeysAccount_90e7ab = packrt.Keys{Names: []string{"email", "credits", "active"}}
+var packKeysAccount_90e7ab = packrt.Keys{Names: []string{"email", "credits", "active"}, Foreign: []string{"Active", "Credits", "Email"}}
 
 func packEncodeCounters_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Counters) int {
 	if e.HasExtensions() {
@@ -3871,7 +3879,7 @@ func packDecodeCounters_90e7ab(d *packrt.Decoder, i int, v *Counters) int {
 	return i
 }
 
-var packKeysCounters_90e7ab = packrt.Keys{Names: []string{"times", "counts", "changes", "totals"}}
+var packKeysCounters_90e7ab = packrt.Keys{Names: []string{"times", "counts", "changes", "totals"}, Foreign: []string{"Changes", "Counts", "Times", "Totals"}}
 
 func packDecodeInt32Slice_90e7ab(d *packrt.Decoder, i int, v *[]int32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotInt32Slice_90e7ab, packDecodeInt32_90e7ab)
@@ -3960,7 +3968,7 @@ func packDecodeReadings_90e7ab(d *packrt.Decoder, i int, v *Readings) int {
 	return i
 }
 
-var packKeysReadings_90e7ab = packrt.Keys{Names: []string{"prices", "results", "embedding"}}
+var packKeysReadings_90e7ab = packrt.Keys{Names: []string{"prices", "results", "embedding"}, Foreign: []string{"Embedding", "Prices", "Results"}}
 
 func packDecodeFloat32Slice_90e7ab(d *packrt.Decoder, i int, v *[]float32) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFloat32Slice_90e7ab, (*packrt.Decoder).Float32)
@@ -4012,7 +4020,7 @@ func packDecodeListings_90e7ab(d *packrt.Decoder, i int, v *Listings) int {
 	return i
 }
 
-var packKeysListings_90e7ab = packrt.Keys{Names: []string{"listings"}}
+var packKeysListings_90e7ab = packrt.Keys{Names: []string{"listings"}, Foreign: []string{"Listings"}}
 
 func packEncodeListingSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]Listing) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -5591,6 +5599,19 @@ var packKeysListing_90e7ab = packrt.Keys{Names: []string{
 	"alcohol", "organic", "vegan", "frozen", "shelf_days", "room", "finish", "seats", "drawers",
 	"max_load", "assembled", "outdoor", "rating", "reviews", "warranty_months", "returnable",
 	"gift_wrap", "seller", "note",
+}, Foreign: []string{
+	"Alcohol", "Allergens", "Assembled", "Authors", "BatteryHours", "Binding", "Bluetooth", "Brand",
+	"CPU", "Calories", "Category", "Collar", "Color", "Condition", "Cores", "Currency", "DepthMM",
+	"Discontinued", "Drawers", "EAN", "Edition", "EnergyClass", "Fat", "Finish", "Fit", "Fragile",
+	"FreeShipping", "Frozen", "GPU", "Genres", "GiftWrap", "HDMIPorts", "Hazardous", "HeelMM",
+	"HeightMM", "ID", "ISBN", "Ingredients", "InseamCM", "Keywords", "Language", "LeadDays",
+	"ListPrice", "Maker", "Materials", "MaxLoad", "MaxOrder", "MemoryGB", "MinAge", "MinOrder",
+	"Minutes", "Model", "Note", "Organic", "Origin", "Outdoor", "PackSize", "Pages", "Pattern",
+	"Price", "Protein", "Publisher", "Rating", "RefreshRate", "Resolution", "Returnable", "Reviews",
+	"Room", "SKU", "SalePrice", "Salt", "ScreenInches", "Season", "Seats", "Seller", "Series",
+	"ShelfDays", "ShoeSize", "Size", "Sleeve", "Stock", "StorageGB", "Subtitle", "Sugar", "Title",
+	"Tracks", "USBPorts", "VATRate", "Vegan", "Volts", "VolumeLitres", "WaistCM", "Warehouse",
+	"WarrantyMonths", "Washable", "Waterproof", "Watts", "WeightGrams", "WidthMM", "Wireless", "Year",
 }}
 
 func packEncodeArticles_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Articles) int {
@@ -5637,7 +5658,7 @@ func packDecodeArticles_90e7ab(d *packrt.Decoder, i int, v *Articles) int {
 	return i
 }
 
-var packKeysArticles_90e7ab = packrt.Keys{Names: []string{"articles"}}
+var packKeysArticles_90e7ab = packrt.Keys{Names: []string{"articles"}, Foreign: []string{"Articles"}}
 
 func packEncodeArticleSlice_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *[]Article) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -5665,7 +5686,7 @@ func packDecodeArticleSlice_90e7ab(d *packrt.Decoder, i int, v *[]Article) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotArticleSlice_90e7ab, packDecodeArticle_90e7ab)
 }
 
-var packKeysArticle_90e7ab = packrt.Keys{Names: []string{"id", "title", "body"}}
+var packKeysArticle_90e7ab = packrt.Keys{Names: []string{"id", "title", "body"}, Foreign: []string{"Body", "ID", "Title"}}
 
 func packEncodeArticle_90e7ab(e *packrt.Encoder, i int, k *packrt.Key, v *Article) int {
 	if e.HasExtensions() {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 func main() {

@@ -284,7 +284,7 @@ func packDecodeOrder_9fe72d(d *packrt.Decoder, i int, v *order) int {
 	return i
 }
 
-var packKeysOrder_9fe72d = packrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}}
+var packKeysOrder_9fe72d = packrt.Keys{Names: []string{"id", "customer", "paid", "note", "tags", "lines"}, Foreign: []string{"Customer", "ID", "Lines", "Note", "Paid", "Tags"}}
 
 func packEncodeLineSlice_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *[]line) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -312,7 +312,7 @@ func packDecodeLineSlice_9fe72d(d *packrt.Decoder, i int, v *[]line) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotLineSlice_9fe72d, packDecodeLine_9fe72d)
 }
 
-var packKeysLine_9fe72d = packrt.Keys{Names: []string{"product", "quantity", "price"}}
+var packKeysLine_9fe72d = packrt.Keys{Names: []string{"product", "quantity", "price"}, Foreign: []string{"Price", "Product", "Quantity"}}
 
 func packEncodeLine_9fe72d(e *packrt.Encoder, i int, k *packrt.Key, v *line) int {
 	if e.HasExtensions() {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"

@@ -7892,7 +7892,7 @@ func packDecodeCanada_d3ba10(d *packrt.Decoder, i int, v *Canada) int {
 	return i
 }
 
-var packKeysCanada_d3ba10 = packrt.Keys{Names: []string{"type", "features"}}
+var packKeysCanada_d3ba10 = packrt.Keys{Names: []string{"type", "features"}, Foreign: []string{"Features", "Type"}}
 
 func packEncodeFeatureSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Feature) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -7920,7 +7920,7 @@ func packDecodeFeatureSlice_d3ba10(d *packrt.Decoder, i int, v *[]Feature) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotFeatureSlice_d3ba10, packDecodeFeature_d3ba10)
 }
 
-var packKeysFeature_d3ba10 = packrt.Keys{Names: []string{"type", "properties", "geometry"}}
+var packKeysFeature_d3ba10 = packrt.Keys{Names: []string{"type", "properties", "geometry"}, Foreign: []string{"Geometry", "Properties", "Type"}}
 
 func packEncodeFeatureProperties_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *FeatureProperties) int {
 	if e.HasExtensions() {
@@ -8024,9 +8024,9 @@ func packDecodeFeature_d3ba10(d *packrt.Decoder, i int, v *Feature) int {
 	return i
 }
 
-var packKeysFeatureProperties_d3ba10 = packrt.Keys{Names: []string{"name"}}
+var packKeysFeatureProperties_d3ba10 = packrt.Keys{Names: []string{"name"}, Foreign: []string{"Name"}}
 
-var packKeysPolygon_d3ba10 = packrt.Keys{Names: []string{"type", "coordinates"}}
+var packKeysPolygon_d3ba10 = packrt.Keys{Names: []string{"type", "coordinates"}, Foreign: []string{"Coordinates", "Type"}}
 
 func packEncodeFloat64ArraySliceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[][][2]float64) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -8245,6 +8245,9 @@ func packDecodeCatalog_d3ba10(d *packrt.Decoder, i int, v *Catalog) int {
 var packKeysCatalog_d3ba10 = packrt.Keys{Names: []string{
 	"areaNames", "audienceSubCategoryNames", "blockNames", "events", "performances",
 	"seatCategoryNames", "subTopicNames", "subjectNames", "topicNames", "topicSubTopics", "venueNames",
+}, Foreign: []string{
+	"AreaNames", "AudienceSubCategoryNames", "BlockNames", "Events", "Performances",
+	"SeatCategoryNames", "SubTopicNames", "SubjectNames", "TopicNames", "TopicSubTopics", "VenueNames",
 }}
 
 func packEncodeStringByInt64_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *map[int64]string) int {
@@ -8569,9 +8572,9 @@ func packDecodeInt64Slice_d3ba10(d *packrt.Decoder, i int, v *[]int64) int {
 	return d.Int64s(i, v)
 }
 
-var packKeysEvent_d3ba10 = packrt.Keys{Names: []string{"description", "id", "logo", "name", "subTopicIds", "subjectCode", "subtitle", "topicIds"}}
+var packKeysEvent_d3ba10 = packrt.Keys{Names: []string{"description", "id", "logo", "name", "subTopicIds", "subjectCode", "subtitle", "topicIds"}, Foreign: []string{"Description", "ID", "Logo", "Name", "SubTopicIDs", "SubjectCode", "Subtitle", "TopicIDs"}}
 
-var packKeysPerformance_d3ba10 = packrt.Keys{Names: []string{"eventId", "id", "logo", "name", "prices", "seatCategories", "seatMapImage", "start", "venueCode"}}
+var packKeysPerformance_d3ba10 = packrt.Keys{Names: []string{"eventId", "id", "logo", "name", "prices", "seatCategories", "seatMapImage", "start", "venueCode"}, Foreign: []string{"EventID", "ID", "Logo", "Name", "Prices", "SeatCategories", "SeatMapImage", "Start", "VenueCode"}}
 
 func packEncodePriceSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Price) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -8629,7 +8632,7 @@ func packDecodeSeatCategorySlice_d3ba10(d *packrt.Decoder, i int, v *[]SeatCateg
 	return packrt.DecodeSlice(d, i, v, &packSlotSeatCategorySlice_d3ba10, packDecodeSeatCategory_d3ba10)
 }
 
-var packKeysPrice_d3ba10 = packrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}}
+var packKeysPrice_d3ba10 = packrt.Keys{Names: []string{"amount", "audienceSubCategoryId", "seatCategoryId"}, Foreign: []string{"Amount", "AudienceSubCategoryID", "SeatCategoryID"}}
 
 func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) int {
 	if e.HasExtensions() {
@@ -8652,7 +8655,7 @@ func packEncodePrice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Price) i
 	return e.End(i)
 }
 
-var packKeysSeatCategory_d3ba10 = packrt.Keys{Names: []string{"areas", "seatCategoryId"}}
+var packKeysSeatCategory_d3ba10 = packrt.Keys{Names: []string{"areas", "seatCategoryId"}, Foreign: []string{"Areas", "SeatCategoryID"}}
 
 func packEncodeAreaSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Area) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -8773,7 +8776,7 @@ func packDecodeSeatCategory_d3ba10(d *packrt.Decoder, i int, v *SeatCategory) in
 	return i
 }
 
-var packKeysArea_d3ba10 = packrt.Keys{Names: []string{"areaId", "blockIds"}}
+var packKeysArea_d3ba10 = packrt.Keys{Names: []string{"areaId", "blockIds"}, Foreign: []string{"AreaID", "BlockIDs"}}
 
 func packEncodeArea_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Area) int {
 	if e.HasExtensions() {
@@ -8976,7 +8979,7 @@ func packDecodeExample_d3ba10(d *packrt.Decoder, i int, v *Example) int {
 	return i
 }
 
-var packKeysExample_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
+var packKeysExample_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}, Foreign: []string{"SearchMetadata", "Statuses"}}
 
 func packEncodeExampleStatusSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]ExampleStatus) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -9183,6 +9186,9 @@ func packEncodeExampleStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 var packKeysExampleSearchMetadata_d3ba10 = packrt.Keys{Names: []string{
 	"max_id", "since_id", "refresh_url", "next_results", "count", "completed_in", "since_id_str",
 	"query", "max_id_str",
+}, Foreign: []string{
+	"CompletedIn", "Count", "MaxID", "MaxIDStr", "NextResults", "Query", "RefreshURL", "SinceID",
+	"SinceIDStr",
 }}
 
 var packSlotExampleStatusSlice_d3ba10 rt.Slot
@@ -9354,6 +9360,11 @@ var packKeysExampleStatus_d3ba10 = packrt.Keys{Names: []string{
 	"in_reply_to_user_id_str", "contributors", "text", "metadata", "retweet_count",
 	"in_reply_to_status_id_str", "id", "geo", "retweeted", "in_reply_to_user_id", "place", "user",
 	"in_reply_to_screen_name", "source", "in_reply_to_status_id",
+}, Foreign: []string{
+	"Contributors", "Coordinates", "CreatedAt", "Entities", "Favorited", "Geo", "ID", "IDStr",
+	"InReplyToScreenName", "InReplyToStatusID", "InReplyToStatusIDStr", "InReplyToUserID",
+	"InReplyToUserIDStr", "Metadata", "Place", "RetweetCount", "Retweeted", "Source", "Text",
+	"Truncated", "User",
 }}
 
 func packEncodeExampleEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleEntities) int {
@@ -9841,7 +9852,7 @@ func packDecodeExampleUser_d3ba10(d *packrt.Decoder, i int, v *ExampleUser) int 
 	return i
 }
 
-var packKeysExampleEntities_d3ba10 = packrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}}
+var packKeysExampleEntities_d3ba10 = packrt.Keys{Names: []string{"urls", "hashtags", "user_mentions"}, Foreign: []string{"Hashtags", "URLs", "UserMentions"}}
 
 func packEncodeExampleLinkSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]ExampleLink) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -9901,7 +9912,7 @@ func packEncodeMentionSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[
 	return e.End(i)
 }
 
-var packKeysExampleStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"iso_language_code", "result_type"}}
+var packKeysExampleStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"iso_language_code", "result_type"}, Foreign: []string{"ISOLanguageCode", "ResultType"}}
 
 var packKeysExampleUser_d3ba10 = packrt.Keys{Names: []string{
 	"profile_sidebar_fill_color", "profile_sidebar_border_color", "profile_background_tile", "name",
@@ -9913,6 +9924,15 @@ var packKeysExampleUser_d3ba10 = packrt.Keys{Names: []string{
 	"verified", "geo_enabled", "time_zone", "description", "default_profile_image",
 	"profile_background_image_url", "statuses_count", "friends_count", "following",
 	"show_all_inline_media", "screen_name",
+}, Foreign: []string{
+	"ContributorsEnabled", "CreatedAt", "DefaultProfile", "DefaultProfileImage", "Description",
+	"Entities", "FavouritesCount", "FollowRequestSent", "FollowersCount", "Following", "FriendsCount",
+	"GeoEnabled", "ID", "IDStr", "IsTranslator", "Lang", "ListedCount", "Location", "Name",
+	"Notifications", "ProfileBackgroundColor", "ProfileBackgroundImageURL",
+	"ProfileBackgroundImageURLHTTPS", "ProfileBackgroundTile", "ProfileImageURL",
+	"ProfileImageURLHTTPS", "ProfileLinkColor", "ProfileSidebarBorderColor", "ProfileSidebarFillColor",
+	"ProfileTextColor", "ProfileUseBackgroundImage", "Protected", "ScreenName", "ShowAllInlineMedia",
+	"StatusesCount", "TimeZone", "URL", "UTCOffset", "Verified",
 }}
 
 func packEncodeExampleUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleUserEntities) int {
@@ -9976,7 +9996,7 @@ func packDecodeExampleUserEntities_d3ba10(d *packrt.Decoder, i int, v *ExampleUs
 	return i
 }
 
-var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}}
+var packKeysExampleLink_d3ba10 = packrt.Keys{Names: []string{"expanded_url", "url", "indices"}, Foreign: []string{"ExpandedURL", "Indices", "URL"}}
 
 func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleLink) int {
 	if e.HasExtensions() {
@@ -10003,7 +10023,7 @@ func packEncodeExampleLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ex
 	return e.End(i)
 }
 
-var packKeysHashtag_d3ba10 = packrt.Keys{Names: []string{"text", "indices"}}
+var packKeysHashtag_d3ba10 = packrt.Keys{Names: []string{"text", "indices"}, Foreign: []string{"Indices", "Text"}}
 
 func packEncodeHashtag_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Hashtag) int {
 	if e.HasExtensions() {
@@ -10048,7 +10068,7 @@ func packEncodeMention_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Mentio
 	return e.End(i)
 }
 
-var packKeysExampleUserEntities_d3ba10 = packrt.Keys{Names: []string{"url", "description"}}
+var packKeysExampleUserEntities_d3ba10 = packrt.Keys{Names: []string{"url", "description"}, Foreign: []string{"Description", "URL"}}
 
 func packEncodeExampleLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ExampleLinks) int {
 	if e.HasExtensions() {
@@ -10215,9 +10235,9 @@ func packDecodeExampleLinks_d3ba10(d *packrt.Decoder, i int, v *ExampleLinks) in
 	return i
 }
 
-var packKeysMention_d3ba10 = packrt.Keys{Names: []string{"screen_name", "name", "id", "id_str", "indices"}}
+var packKeysMention_d3ba10 = packrt.Keys{Names: []string{"screen_name", "name", "id", "id_str", "indices"}, Foreign: []string{"ID", "IDStr", "Indices", "Name", "ScreenName"}}
 
-var packKeysExampleLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}}
+var packKeysExampleLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}, Foreign: []string{"URLs"}}
 
 func packDecodeIntArray_d3ba10(d *packrt.Decoder, i int, v *[2]int) int {
 	return packrt.DecodeArray(d, i, v[:], (*packrt.Decoder).Int)
@@ -10277,7 +10297,7 @@ func packDecodeSourceTree_d3ba10(d *packrt.Decoder, i int, v *SourceTree) int {
 	return i
 }
 
-var packKeysSourceTree_d3ba10 = packrt.Keys{Names: []string{"tree", "username"}}
+var packKeysSourceTree_d3ba10 = packrt.Keys{Names: []string{"tree", "username"}, Foreign: []string{"Tree", "Username"}}
 
 func packEncodeSourceNode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *SourceNode) int {
 	if e.HasExtensions() {
@@ -10373,7 +10393,7 @@ func packDecodeSourceNode_d3ba10(d *packrt.Decoder, i int, v *SourceNode) int {
 	return i
 }
 
-var packKeysSourceNode_d3ba10 = packrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}}
+var packKeysSourceNode_d3ba10 = packrt.Keys{Names: []string{"name", "kids", "cl_weight", "touches", "min_t", "max_t", "mean_t"}, Foreign: []string{"CLWeight", "Kids", "MaxT", "MeanT", "MinT", "Name", "Touches"}}
 
 func packEncodeSourceNodeSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]SourceNode) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -10495,7 +10515,7 @@ func packReadSmallClick_d3ba10(data []byte, options *packrt.SmallOptions, pointe
 	return d.End(i)
 }
 
-var packKeysClick_d3ba10 = packrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}}
+var packKeysClick_d3ba10 = packrt.Keys{Names: []string{"id", "kind", "page", "seconds", "mobile"}, Foreign: []string{"ID", "Kind", "Mobile", "Page", "Seconds"}}
 
 func packEncodeBatch_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Batch) int {
 	if e.HasExtensions() {
@@ -10541,7 +10561,7 @@ func packDecodeBatch_d3ba10(d *packrt.Decoder, i int, v *Batch) int {
 	return i
 }
 
-var packKeysBatch_d3ba10 = packrt.Keys{Names: []string{"visits"}}
+var packKeysBatch_d3ba10 = packrt.Keys{Names: []string{"visits"}, Foreign: []string{"Visits"}}
 
 func packEncodeVisitSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Visit) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -10638,7 +10658,7 @@ func packDecodeVisit_d3ba10(d *packrt.Decoder, i int, v *Visit) int {
 	return i
 }
 
-var packKeysVisit_d3ba10 = packrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}}
+var packKeysVisit_d3ba10 = packrt.Keys{Names: []string{"id", "visitor", "pages", "seconds", "returned"}, Foreign: []string{"ID", "Pages", "Returned", "Seconds", "Visitor"}}
 
 func packEncodeDigest_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Digest) int {
 	if e.HasExtensions() {
@@ -10684,7 +10704,7 @@ func packDecodeDigest_d3ba10(d *packrt.Decoder, i int, v *Digest) int {
 	return i
 }
 
-var packKeysDigest_d3ba10 = packrt.Keys{Names: []string{"statuses"}}
+var packKeysDigest_d3ba10 = packrt.Keys{Names: []string{"statuses"}, Foreign: []string{"Statuses"}}
 
 func packEncodeHeadlineSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Headline) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -10711,7 +10731,7 @@ func packDecodeHeadlineSlice_d3ba10(d *packrt.Decoder, i int, v *[]Headline) int
 	return packrt.DecodeSlice(d, i, v, &packSlotHeadlineSlice_d3ba10, packDecodeHeadline_d3ba10)
 }
 
-var packKeysHeadline_d3ba10 = packrt.Keys{Names: []string{"id", "text"}}
+var packKeysHeadline_d3ba10 = packrt.Keys{Names: []string{"id", "text"}, Foreign: []string{"ID", "Text"}}
 
 func packEncodeHeadline_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Headline) int {
 	if e.HasExtensions() {
@@ -10825,7 +10845,7 @@ func packDecodeBundle_d3ba10(d *packrt.Decoder, i int, v *Bundle) int {
 	return i
 }
 
-var packKeysBundle_d3ba10 = packrt.Keys{Names: []string{"resourceType", "type", "entry"}}
+var packKeysBundle_d3ba10 = packrt.Keys{Names: []string{"resourceType", "type", "entry"}, Foreign: []string{"Entry", "ResourceType", "Type"}}
 
 func packEncodeEntrySlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Entry) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -10853,7 +10873,7 @@ func packDecodeEntrySlice_d3ba10(d *packrt.Decoder, i int, v *[]Entry) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotEntrySlice_d3ba10, packDecodeEntry_d3ba10)
 }
 
-var packKeysEntry_d3ba10 = packrt.Keys{Names: []string{"fullUrl", "resource", "request"}}
+var packKeysEntry_d3ba10 = packrt.Keys{Names: []string{"fullUrl", "resource", "request"}, Foreign: []string{"FullURL", "Request", "Resource"}}
 
 func packEncodeResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Resource) int {
 	if e.HasExtensions() {
@@ -11593,6 +11613,19 @@ var packKeysResource_d3ba10 = packrt.Keys{Names: []string{
 	"participant", "period", "careTeam", "diagnosis", "reasonCode", "serviceProvider",
 	"managingOrganization", "addresses", "goal", "activity", "procedure", "insurance", "item", "total",
 	"payment",
+}, Foreign: []string{
+	"AbatementDateTime", "AchievementStatus", "Active", "Activity", "Address", "Addresses",
+	"AuthoredOn", "BillablePeriod", "BirthDate", "CareTeam", "Category", "Claim", "Class",
+	"ClinicalStatus", "Code", "Communication", "Component", "Contained", "Created", "DeceasedDateTime",
+	"Description", "Diagnosis", "DosageInstruction", "EffectiveDateTime", "Encounter", "Extension",
+	"Gender", "Goal", "ID", "Identifier", "Insurance", "Insurer", "Intent", "Issued", "Item",
+	"LifecycleStatus", "ManagingOrganization", "MaritalStatus", "MedicationCodeableConcept",
+	"MultipleBirthBoolean", "Name", "NumberOfInstances", "NumberOfSeries", "OccurrenceDateTime",
+	"OnsetDateTime", "Outcome", "Participant", "Patient", "Payment", "PerformedPeriod", "Period",
+	"Prescription", "PrimarySource", "Priority", "Procedure", "Provider", "ReasonCode",
+	"ReasonReference", "RecordedDate", "Referral", "Requester", "ResourceType", "Result", "Series",
+	"ServiceProvider", "Started", "Status", "Subject", "SupportingInfo", "Telecom", "Text", "Total",
+	"Type", "Use", "VaccineCode", "ValueCodeableConcept", "ValueQuantity", "VerificationStatus",
 }}
 
 func packEncodeNarrative_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Narrative) int {
@@ -12292,7 +12325,7 @@ func packEncodePayment_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Paymen
 	return e.End(i)
 }
 
-var packKeysRequest_d3ba10 = packrt.Keys{Names: []string{"method", "url"}}
+var packKeysRequest_d3ba10 = packrt.Keys{Names: []string{"method", "url"}, Foreign: []string{"Method", "URL"}}
 
 func packDecodeResource_d3ba10(d *packrt.Decoder, i int, v *Resource) int {
 	if d.HasExtensions() {
@@ -12884,7 +12917,7 @@ func packDecodeRequest_d3ba10(d *packrt.Decoder, i int, v *Request) int {
 	return i
 }
 
-var packKeysNarrative_d3ba10 = packrt.Keys{Names: []string{"status", "div"}}
+var packKeysNarrative_d3ba10 = packrt.Keys{Names: []string{"status", "div"}, Foreign: []string{"Div", "Status"}}
 
 func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Extension) int {
 	if e.HasExtensions() {
@@ -12957,7 +12990,7 @@ func packEncodeExtension_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Exte
 	return e.End(i)
 }
 
-var packKeysConcept_d3ba10 = packrt.Keys{Names: []string{"coding", "text"}}
+var packKeysConcept_d3ba10 = packrt.Keys{Names: []string{"coding", "text"}, Foreign: []string{"Coding", "Text"}}
 
 func packEncodeCodingSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Coding) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -13069,7 +13102,7 @@ func packEncodeContainedResource_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	return e.End(i)
 }
 
-var packKeysIdentifier_d3ba10 = packrt.Keys{Names: []string{"type", "use", "system", "value"}}
+var packKeysIdentifier_d3ba10 = packrt.Keys{Names: []string{"type", "use", "system", "value"}, Foreign: []string{"System", "Type", "Use", "Value"}}
 
 func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Identifier) int {
 	if e.HasExtensions() {
@@ -13111,9 +13144,9 @@ func packEncodeIdentifier_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Ide
 	return e.End(i)
 }
 
-var packKeysCoding_d3ba10 = packrt.Keys{Names: []string{"system", "code", "display"}}
+var packKeysCoding_d3ba10 = packrt.Keys{Names: []string{"system", "code", "display"}, Foreign: []string{"Code", "Display", "System"}}
 
-var packKeysContactPoint_d3ba10 = packrt.Keys{Names: []string{"system", "value", "use"}}
+var packKeysContactPoint_d3ba10 = packrt.Keys{Names: []string{"system", "value", "use"}, Foreign: []string{"System", "Use", "Value"}}
 
 func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ContactPoint) int {
 	if e.HasExtensions() {
@@ -13143,9 +13176,9 @@ func packEncodeContactPoint_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *C
 	return e.End(i)
 }
 
-var packKeysReference_d3ba10 = packrt.Keys{Names: []string{"reference", "display"}}
+var packKeysReference_d3ba10 = packrt.Keys{Names: []string{"reference", "display"}, Foreign: []string{"Display", "Reference"}}
 
-var packKeysPeriod_d3ba10 = packrt.Keys{Names: []string{"start", "end"}}
+var packKeysPeriod_d3ba10 = packrt.Keys{Names: []string{"start", "end"}, Foreign: []string{"End", "Start"}}
 
 func packEncodeTime_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time) int {
 	if e.HasExtensions() {
@@ -13156,9 +13189,9 @@ func packEncodeTime_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *time.Time
 	return e.Time(i, k, v)
 }
 
-var packKeysQuantity_d3ba10 = packrt.Keys{Names: []string{"value", "unit", "system", "code"}}
+var packKeysQuantity_d3ba10 = packrt.Keys{Names: []string{"value", "unit", "system", "code"}, Foreign: []string{"Code", "System", "Unit", "Value"}}
 
-var packKeysDosage_d3ba10 = packrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}}
+var packKeysDosage_d3ba10 = packrt.Keys{Names: []string{"sequence", "timing", "asNeededBoolean", "doseAndRate"}, Foreign: []string{"AsNeededBoolean", "DoseAndRate", "Sequence", "Timing"}}
 
 func packEncodeTiming_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Timing) int {
 	if e.HasExtensions() {
@@ -13270,7 +13303,7 @@ func packEncodeImageSeries_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Im
 	return e.End(i)
 }
 
-var packKeysSupportingInfo_d3ba10 = packrt.Keys{Names: []string{"sequence", "category", "valueReference"}}
+var packKeysSupportingInfo_d3ba10 = packrt.Keys{Names: []string{"sequence", "category", "valueReference"}, Foreign: []string{"Category", "Sequence", "ValueReference"}}
 
 func packEncodeSupportingInfo_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *SupportingInfo) int {
 	if e.HasExtensions() {
@@ -13293,7 +13326,7 @@ func packEncodeSupportingInfo_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	return e.End(i)
 }
 
-var packKeysComponent_d3ba10 = packrt.Keys{Names: []string{"code", "valueQuantity"}}
+var packKeysComponent_d3ba10 = packrt.Keys{Names: []string{"code", "valueQuantity"}, Foreign: []string{"Code", "ValueQuantity"}}
 
 func packEncodeComponent_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Component) int {
 	if e.HasExtensions() {
@@ -13357,7 +13390,7 @@ func packEncodeAddress_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Addres
 	return e.End(i)
 }
 
-var packKeysCommunication_d3ba10 = packrt.Keys{Names: []string{"language"}}
+var packKeysCommunication_d3ba10 = packrt.Keys{Names: []string{"language"}, Foreign: []string{"Language"}}
 
 func packEncodeCommunication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Communication) int {
 	if e.HasExtensions() {
@@ -13378,7 +13411,7 @@ func packEncodeCommunication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *
 	return e.End(i)
 }
 
-var packKeysParticipant_d3ba10 = packrt.Keys{Names: []string{"individual", "role", "member"}}
+var packKeysParticipant_d3ba10 = packrt.Keys{Names: []string{"individual", "role", "member"}, Foreign: []string{"Individual", "Member", "Role"}}
 
 func packEncodeParticipant_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Participant) int {
 	if e.HasExtensions() {
@@ -13426,7 +13459,7 @@ func packEncodeParticipant_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Pa
 	return e.End(i)
 }
 
-var packKeysCareTeamMember_d3ba10 = packrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}}
+var packKeysCareTeamMember_d3ba10 = packrt.Keys{Names: []string{"sequence", "provider", "role", "reference"}, Foreign: []string{"Provider", "Reference", "Role", "Sequence"}}
 
 func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *CareTeamMember) int {
 	if e.HasExtensions() {
@@ -13481,7 +13514,7 @@ func packEncodeCareTeamMember_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v 
 	return e.End(i)
 }
 
-var packKeysDiagnosis_d3ba10 = packrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}}
+var packKeysDiagnosis_d3ba10 = packrt.Keys{Names: []string{"sequence", "diagnosisReference", "type"}, Foreign: []string{"DiagnosisReference", "Sequence", "Type"}}
 
 func packEncodeDiagnosis_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Diagnosis) int {
 	if e.HasExtensions() {
@@ -13511,7 +13544,7 @@ func packEncodeDiagnosis_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Diag
 	return e.End(i)
 }
 
-var packKeysActivity_d3ba10 = packrt.Keys{Names: []string{"detail"}}
+var packKeysActivity_d3ba10 = packrt.Keys{Names: []string{"detail"}, Foreign: []string{"Detail"}}
 
 func packEncodeActivityDetail_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *ActivityDetail) int {
 	if e.HasExtensions() {
@@ -13554,7 +13587,7 @@ func packEncodeActivity_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Activ
 	return e.End(i)
 }
 
-var packKeysProcedure_d3ba10 = packrt.Keys{Names: []string{"sequence", "procedureReference"}}
+var packKeysProcedure_d3ba10 = packrt.Keys{Names: []string{"sequence", "procedureReference"}, Foreign: []string{"ProcedureReference", "Sequence"}}
 
 func packEncodeProcedure_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Procedure) int {
 	if e.HasExtensions() {
@@ -13576,7 +13609,7 @@ func packEncodeProcedure_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Proc
 	return e.End(i)
 }
 
-var packKeysInsurance_d3ba10 = packrt.Keys{Names: []string{"sequence", "focal", "coverage"}}
+var packKeysInsurance_d3ba10 = packrt.Keys{Names: []string{"sequence", "focal", "coverage"}, Foreign: []string{"Coverage", "Focal", "Sequence"}}
 
 func packEncodeInsurance_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Insurance) int {
 	if e.HasExtensions() {
@@ -13698,7 +13731,7 @@ func packEncodeClaimItem_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Clai
 	return e.End(i)
 }
 
-var packKeysPayment_d3ba10 = packrt.Keys{Names: []string{"amount"}}
+var packKeysPayment_d3ba10 = packrt.Keys{Names: []string{"amount"}, Foreign: []string{"Amount"}}
 
 func packEncodeMoney_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Money) int {
 	if e.HasExtensions() {
@@ -14021,14 +14054,17 @@ func packDecodePayment_d3ba10(d *packrt.Decoder, i int, v *Payment) int {
 	return i
 }
 
-var packKeysExtension_d3ba10 = packrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}}
+var packKeysExtension_d3ba10 = packrt.Keys{Names: []string{"url", "extension", "valueCoding", "valueString", "valueCode", "valueAddress", "valueDecimal"}, Foreign: []string{"Extension", "URL", "ValueAddress", "ValueCode", "ValueCoding", "ValueDecimal", "ValueString"}}
 
 var packKeysContainedResource_d3ba10 = packrt.Keys{Names: []string{
 	"resourceType", "id", "status", "intent", "subject", "requester", "performer", "type",
 	"beneficiary", "payor",
+}, Foreign: []string{
+	"Beneficiary", "ID", "Intent", "Payor", "Performer", "Requester", "ResourceType", "Status",
+	"Subject", "Type",
 }}
 
-var packKeysTiming_d3ba10 = packrt.Keys{Names: []string{"repeat"}}
+var packKeysTiming_d3ba10 = packrt.Keys{Names: []string{"repeat"}, Foreign: []string{"Repeat"}}
 
 func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat) int {
 	if e.HasExtensions() {
@@ -14051,7 +14087,7 @@ func packEncodeRepeat_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Repeat)
 	return e.End(i)
 }
 
-var packKeysDose_d3ba10 = packrt.Keys{Names: []string{"type", "doseQuantity"}}
+var packKeysDose_d3ba10 = packrt.Keys{Names: []string{"type", "doseQuantity"}, Foreign: []string{"DoseQuantity", "Type"}}
 
 func packEncodeDose_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dose) int {
 	if e.HasExtensions() {
@@ -14073,7 +14109,7 @@ func packEncodeDose_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Dose) int
 	return e.End(i)
 }
 
-var packKeysImageSeries_d3ba10 = packrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}}
+var packKeysImageSeries_d3ba10 = packrt.Keys{Names: []string{"uid", "number", "modality", "numberOfInstances", "bodySite", "started", "instance"}, Foreign: []string{"BodySite", "Instance", "Modality", "Number", "NumberOfInstances", "Started", "UID"}}
 
 func packEncodeImageSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Image) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -14099,14 +14135,18 @@ func packEncodeImageSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]I
 	return e.End(i)
 }
 
-var packKeysAddress_d3ba10 = packrt.Keys{Names: []string{"extension", "line", "city", "state", "postalCode", "country"}}
+var packKeysAddress_d3ba10 = packrt.Keys{Names: []string{"extension", "line", "city", "state", "postalCode", "country"}, Foreign: []string{"City", "Country", "Extension", "Line", "PostalCode", "State"}}
 
-var packKeysActivityDetail_d3ba10 = packrt.Keys{Names: []string{"code", "status", "location"}}
+var packKeysActivityDetail_d3ba10 = packrt.Keys{Names: []string{"code", "status", "location"}, Foreign: []string{"Code", "Location", "Status"}}
 
 var packKeysClaimItem_d3ba10 = packrt.Keys{Names: []string{
 	"sequence", "diagnosisSequence", "procedureSequence", "informationSequence", "category",
 	"productOrService", "servicedPeriod", "locationCodeableConcept", "encounter", "net",
 	"adjudication",
+}, Foreign: []string{
+	"Adjudication", "Category", "DiagnosisSequence", "Encounter", "InformationSequence",
+	"LocationCodeableConcept", "Net", "ProcedureSequence", "ProductOrService", "Sequence",
+	"ServicedPeriod",
 }}
 
 func packEncodeAdjudicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Adjudication) int {
@@ -14141,7 +14181,7 @@ func packEncodeAdjudicationSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key,
 	return e.End(i)
 }
 
-var packKeysMoney_d3ba10 = packrt.Keys{Names: []string{"value", "currency"}}
+var packKeysMoney_d3ba10 = packrt.Keys{Names: []string{"value", "currency"}, Foreign: []string{"Currency", "Value"}}
 
 var packSlotExtensionSlice_d3ba10 rt.Slot
 
@@ -14985,9 +15025,9 @@ func packDecodeMoney_d3ba10(d *packrt.Decoder, i int, v *Money) int {
 	return i
 }
 
-var packKeysRepeat_d3ba10 = packrt.Keys{Names: []string{"frequency", "period", "periodUnit"}}
+var packKeysRepeat_d3ba10 = packrt.Keys{Names: []string{"frequency", "period", "periodUnit"}, Foreign: []string{"Frequency", "Period", "PeriodUnit"}}
 
-var packKeysImage_d3ba10 = packrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}}
+var packKeysImage_d3ba10 = packrt.Keys{Names: []string{"uid", "sopClass", "number", "title"}, Foreign: []string{"Number", "SOPClass", "Title", "UID"}}
 
 func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) int {
 	if e.HasExtensions() {
@@ -15012,7 +15052,7 @@ func packEncodeImage_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Image) i
 	return e.End(i)
 }
 
-var packKeysAdjudication_d3ba10 = packrt.Keys{Names: []string{"category", "amount"}}
+var packKeysAdjudication_d3ba10 = packrt.Keys{Names: []string{"category", "amount"}, Foreign: []string{"Amount", "Category"}}
 
 func packEncodeAdjudication_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Adjudication) int {
 	if e.HasExtensions() {
@@ -15312,7 +15352,7 @@ func packDecodeTwitter_d3ba10(d *packrt.Decoder, i int, v *Twitter) int {
 	return i
 }
 
-var packKeysTwitter_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}}
+var packKeysTwitter_d3ba10 = packrt.Keys{Names: []string{"statuses", "search_metadata"}, Foreign: []string{"SearchMetadata", "Statuses"}}
 
 func packEncodeStatusSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Status) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -15546,6 +15586,9 @@ func packEncodeStatus_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Status)
 var packKeysSearchMetadata_d3ba10 = packrt.Keys{Names: []string{
 	"completed_in", "max_id", "max_id_str", "next_results", "query", "refresh_url", "count",
 	"since_id", "since_id_str",
+}, Foreign: []string{
+	"CompletedIn", "Count", "MaxID", "MaxIDStr", "NextResults", "Query", "RefreshURL", "SinceID",
+	"SinceIDStr",
 }}
 
 var packSlotStatusSlice_d3ba10 rt.Slot
@@ -15746,6 +15789,11 @@ var packKeysStatus_d3ba10 = packrt.Keys{Names: []string{
 	"in_reply_to_screen_name", "user", "geo", "coordinates", "place", "contributors",
 	"retweeted_status", "retweet_count", "favorite_count", "entities", "favorited", "retweeted",
 	"possibly_sensitive", "lang",
+}, Foreign: []string{
+	"Contributors", "Coordinates", "CreatedAt", "Entities", "FavoriteCount", "Favorited", "Geo", "ID",
+	"IDStr", "InReplyToScreenName", "InReplyToStatusID", "InReplyToStatusIDStr", "InReplyToUserID",
+	"InReplyToUserIDStr", "Lang", "Metadata", "Place", "PossiblySensitive", "RetweetCount",
+	"Retweeted", "RetweetedStatus", "Source", "Text", "Truncated", "User",
 }}
 
 func packEncodeStatusMetadata_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *StatusMetadata) int {
@@ -16273,7 +16321,7 @@ func packDecodeEntities_d3ba10(d *packrt.Decoder, i int, v *Entities) int {
 	return i
 }
 
-var packKeysStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"result_type", "iso_language_code"}}
+var packKeysStatusMetadata_d3ba10 = packrt.Keys{Names: []string{"result_type", "iso_language_code"}, Foreign: []string{"ISOLanguageCode", "ResultType"}}
 
 var packKeysUser_d3ba10 = packrt.Keys{Names: []string{
 	"id", "id_str", "name", "screen_name", "location", "description", "url", "entities", "protected",
@@ -16285,6 +16333,15 @@ var packKeysUser_d3ba10 = packrt.Keys{Names: []string{
 	"profile_sidebar_border_color", "profile_sidebar_fill_color", "profile_text_color",
 	"profile_use_background_image", "default_profile", "default_profile_image", "following",
 	"follow_request_sent", "notifications",
+}, Foreign: []string{
+	"ContributorsEnabled", "CreatedAt", "DefaultProfile", "DefaultProfileImage", "Description",
+	"Entities", "FavouritesCount", "FollowRequestSent", "FollowersCount", "Following", "FriendsCount",
+	"GeoEnabled", "ID", "IDStr", "IsTranslationEnabled", "IsTranslator", "Lang", "ListedCount",
+	"Location", "Name", "Notifications", "ProfileBackgroundColor", "ProfileBackgroundImageURL",
+	"ProfileBackgroundImageURLHTTPS", "ProfileBackgroundTile", "ProfileBannerURL", "ProfileImageURL",
+	"ProfileImageURLHTTPS", "ProfileLinkColor", "ProfileSidebarBorderColor", "ProfileSidebarFillColor",
+	"ProfileTextColor", "ProfileUseBackgroundImage", "Protected", "ScreenName", "StatusesCount",
+	"TimeZone", "URL", "UTCOffset", "Verified",
 }}
 
 func packEncodeUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *UserEntities) int {
@@ -16318,7 +16375,7 @@ func packEncodeUserEntities_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *U
 	return e.End(i)
 }
 
-var packKeysEntities_d3ba10 = packrt.Keys{Names: []string{"hashtags", "symbols", "urls", "user_mentions", "media"}}
+var packKeysEntities_d3ba10 = packrt.Keys{Names: []string{"hashtags", "symbols", "urls", "user_mentions", "media"}, Foreign: []string{"Hashtags", "Media", "Symbols", "URLs", "UserMentions"}}
 
 func packEncodeLinkSlice_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *[]Link) int {
 	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
@@ -16391,7 +16448,7 @@ func packDecodeMediaSlice_d3ba10(d *packrt.Decoder, i int, v *[]Media) int {
 	return packrt.DecodeSlice(d, i, v, &packSlotMediaSlice_d3ba10, packDecodeMedia_d3ba10)
 }
 
-var packKeysUserEntities_d3ba10 = packrt.Keys{Names: []string{"url", "description"}}
+var packKeysUserEntities_d3ba10 = packrt.Keys{Names: []string{"url", "description"}, Foreign: []string{"Description", "URL"}}
 
 func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) int {
 	if e.HasExtensions() {
@@ -16416,7 +16473,7 @@ func packEncodeLinks_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Links) i
 	return e.End(i)
 }
 
-var packKeysLink_d3ba10 = packrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}}
+var packKeysLink_d3ba10 = packrt.Keys{Names: []string{"url", "expanded_url", "display_url", "indices"}, Foreign: []string{"DisplayURL", "ExpandedURL", "Indices", "URL"}}
 
 func packEncodeLink_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Link) int {
 	if e.HasExtensions() {
@@ -16651,11 +16708,14 @@ func packDecodeMedia_d3ba10(d *packrt.Decoder, i int, v *Media) int {
 	return i
 }
 
-var packKeysLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}}
+var packKeysLinks_d3ba10 = packrt.Keys{Names: []string{"urls"}, Foreign: []string{"URLs"}}
 
 var packKeysMedia_d3ba10 = packrt.Keys{Names: []string{
 	"id", "id_str", "indices", "media_url", "media_url_https", "url", "display_url", "expanded_url",
 	"type", "sizes", "source_status_id", "source_status_id_str",
+}, Foreign: []string{
+	"DisplayURL", "ExpandedURL", "ID", "IDStr", "Indices", "MediaURL", "MediaURLHTTPS", "Sizes",
+	"SourceStatusID", "SourceStatusIDStr", "Type", "URL",
 }}
 
 func packEncodeMediaSizes_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *MediaSizes) int {
@@ -16723,7 +16783,7 @@ func packDecodeMediaSizes_d3ba10(d *packrt.Decoder, i int, v *MediaSizes) int {
 	return i
 }
 
-var packKeysMediaSizes_d3ba10 = packrt.Keys{Names: []string{"medium", "small", "thumb", "large"}}
+var packKeysMediaSizes_d3ba10 = packrt.Keys{Names: []string{"medium", "small", "thumb", "large"}, Foreign: []string{"Large", "Medium", "Small", "Thumb"}}
 
 func packEncodeMediaSize_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *MediaSize) int {
 	if e.HasExtensions() {
@@ -16782,7 +16842,7 @@ func packDecodeMediaSize_d3ba10(d *packrt.Decoder, i int, v *MediaSize) int {
 	return i
 }
 
-var packKeysMediaSize_d3ba10 = packrt.Keys{Names: []string{"w", "h", "resize"}}
+var packKeysMediaSize_d3ba10 = packrt.Keys{Names: []string{"w", "h", "resize"}, Foreign: []string{"H", "Resize", "W"}}
 
 func packEncodeUnicode_d3ba10(e *packrt.Encoder, i int, k *packrt.Key, v *Unicode) int {
 	if e.HasExtensions() {
@@ -17318,4 +17378,15 @@ var packKeysUnicode_d3ba10 = packrt.Keys{Names: []string{
 	"Miscellaneous Symbols", "Mongolian", "Number Forms", "Oriya", "Phonetic Extensions",
 	"Supplemental Arrows-B", "Syriac", "Tamil", "Thaana", "Thai",
 	"Unified Canadian Aboriginal Syllabics", "Yi Radicals", "Yi Syllables",
+}, Foreign: []string{
+	"ArabicPresentationFormsA", "ArabicPresentationFormsB", "BoxDrawing", "CJKCompatibility",
+	"CJKCompatibilityForms", "CJKCompatibilityIdeographs", "CJKSymbolsAndPunctuation",
+	"CJKUnifiedIdeographs", "CJKUnifiedIdeographsExtensionA", "CJKUnifiedIdeographsExtensionB",
+	"CurrencySymbols", "CyrillicSupplementary", "EnclosedAlphanumerics", "EnclosedCJKLettersAndMonths",
+	"GeometricShapes", "GreekAndCoptic", "HangulCompatibilityJamo", "HangulJamo", "HangulSyllables",
+	"IPAExtentions", "KangxiRadicals", "KhmerSymbols", "Latin1Supplement", "LatinExtendedA",
+	"LatinExtendedAdditional", "LatinExtendedB", "LetterlikeSymbols",
+	"MathematicalAlphanumericSymbols", "MathematicalOperators", "MiscellaneousSymbols", "NumberForms",
+	"PhoneticExtensions", "SupplementalArrowsB", "UnifiedCanadianAboriginalSyllabics", "YiRadicals",
+	"YiSyllables",
 }}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 func TestTypesLoseNothing(t *testing.T) {

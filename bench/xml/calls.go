@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/measure"
+	"github.com/kiln/kiln/internal/tool/measure"
 	"github.com/kiln/kiln/xml"
 )
 

@@ -10,11 +10,11 @@ import (
 	"os/signal"
 	"slices"
 
-	"github.com/kiln/kiln/internal/bench/harness"
-	"github.com/kiln/kiln/internal/bench/sample"
-	"github.com/kiln/kiln/internal/bench/scorecard"
-	"github.com/kiln/kiln/internal/bench/trial"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/bench/harness"
+	"github.com/kiln/kiln/internal/tool/bench/sample"
+	"github.com/kiln/kiln/internal/tool/bench/scorecard"
+	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 const benchDetails = `It measures every Kiln format that fits the type, and encoding/json, gob and xml,

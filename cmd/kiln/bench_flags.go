@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kiln/kiln/internal/bench/harness"
-	"github.com/kiln/kiln/internal/bench/scorecard"
-	"github.com/kiln/kiln/internal/bench/trial"
+	"github.com/kiln/kiln/internal/tool/bench/harness"
+	"github.com/kiln/kiln/internal/tool/bench/scorecard"
+	"github.com/kiln/kiln/internal/tool/bench/trial"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kiln/kiln/internal/bench/trial"
-	"github.com/kiln/kiln/internal/present"
+	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/present"
 )
 
 // A progress shows how far kiln bench is: on a terminal in one line that

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/kiln/kiln/internal/bench/trial"
-	"github.com/kiln/kiln/internal/gen/emit"
+	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/gen/emit"
 )
 
 // TestBench runs testdata/bench, in the setting of TestScripts. The peers take long

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kiln/kiln/internal/gen"
-	"github.com/kiln/kiln/internal/gen/recipe"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 const codecgenDetails = `It takes the flags of codecgen v1.2.12, and generates the same methods, for the

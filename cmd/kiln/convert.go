@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/charset"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/pack/format"
-	"github.com/kiln/kiln/internal/transcode"
+	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/transcode"
 )
 
 const convertDetails = `It reads the file, or standard input if there is none or it is "-", and writes to

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kiln/kiln/internal/pack/format"
-	"github.com/kiln/kiln/internal/transcode"
+	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/transcode"
 )
 
 func TestConvertReadsJSONByItsByteOrderMark(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kiln/kiln/internal/gen"
-	"github.com/kiln/kiln/internal/gen/recipe"
+	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 const easyjsonDetails = `It takes the flags and directives of easyjson v0.9.2, and generates the same

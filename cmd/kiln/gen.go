@@ -6,8 +6,8 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/kiln/kiln/internal/gen"
-	"github.com/kiln/kiln/internal/gen/recipe"
+	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 const genDetails = `It generates for the types marked //kiln:generate, in the current package

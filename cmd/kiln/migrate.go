@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/kiln/kiln/internal/gen"
-	"github.com/kiln/kiln/internal/migrate"
+	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/migrate"
 )
 
 const migrateDetails = `It rewrites imports and go:generate lines, regenerates all that easyjson or

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/kiln/kiln/internal/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/report"
 )
 
 // printLog prints what the generator has found, and returns errReported if it has failed.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/kiln/kiln/internal/profile"
+	"github.com/kiln/kiln/internal/tool/profile"
 )
 
 const profileDetails = `It reads a pprof CPU or allocation profile, from standard input if the file is "-".

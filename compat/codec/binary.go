@@ -4,11 +4,11 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/extension"
-	"github.com/kiln/kiln/internal/pack/format"
-	packed "github.com/kiln/kiln/internal/pack/gocodec"
-	"github.com/kiln/kiln/internal/pack/wire"
-	"github.com/kiln/kiln/internal/schema"
+	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/pack/wire"
+	"github.com/kiln/kiln/internal/model/extension"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // binary is the backend of MessagePack, CBOR, Binc and Simple.

@@ -3,7 +3,7 @@ package codec
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/pack/format"
+	"github.com/kiln/kiln/internal/format/pack/format"
 )
 
 // A MsgpackHandle is for MessagePack. Its zero value follows the old

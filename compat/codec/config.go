@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/core/limit"
 )
 
 // settings are a comparable copy of all that a Handle says.

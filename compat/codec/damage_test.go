@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/internal/fixture/selfer"
-	"github.com/kiln/kiln/internal/fuzzing"
-	"github.com/kiln/kiln/internal/randval"
-	"github.com/kiln/kiln/internal/rounds"
+	"github.com/kiln/kiln/internal/test/fixture/selfer"
+	"github.com/kiln/kiln/internal/test/fuzzing"
+	"github.com/kiln/kiln/internal/test/rounds"
+	"github.com/kiln/kiln/internal/tool/randval"
 )
 
 // pairs has handles that use generated code, each beside one that keeps to the engine, and reads all but times alike.

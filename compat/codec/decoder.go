@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/limit"
-	"github.com/kiln/kiln/internal/pack/format"
-	packed "github.com/kiln/kiln/internal/pack/gocodec"
+	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/pack/format"
 )
 
 // A Decoder reads values from a stream or from memory.

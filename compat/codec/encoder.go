@@ -6,8 +6,8 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/call"
-	packed "github.com/kiln/kiln/internal/pack/gocodec"
+	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	"github.com/kiln/kiln/internal/core/call"
 )
 
 // An Encoder writes values to a stream or a byte slice.

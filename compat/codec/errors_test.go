@@ -12,7 +12,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/internal/fixture/selfer"
+	"github.com/kiln/kiln/internal/test/fixture/selfer"
 )
 
 func TestOptionsThatCannotBeHonoured(t *testing.T) {

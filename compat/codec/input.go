@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/call"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/limit"
 )
 
 // A measure finds the end of one value in input that arrives in pieces.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/kiln/kiln/internal/call"
-	text "github.com/kiln/kiln/internal/json/gocodec"
+	text "github.com/kiln/kiln/internal/compat/json/gocodec"
+	"github.com/kiln/kiln/internal/core/call"
 )
 
 // jsonBackend has a config for input in memory, and one for a stream's buffer.

@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kiln/kiln/internal/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // A jsonMeasure finds the end of a JSON value by its brackets and quotes. What is wrong with it is for the decoder to say.

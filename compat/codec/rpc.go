@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/core/call"
 )
 
 // An Rpc makes the codecs that package net/rpc needs for a connection.

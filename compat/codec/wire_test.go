@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/internal/fixture/selfer"
+	"github.com/kiln/kiln/internal/test/fixture/selfer"
 )
 
 func encoding(o codec.EncodeOptions) codec.BasicHandle { return codec.BasicHandle{EncodeOptions: o} }

@@ -14,9 +14,9 @@ import (
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
 	easyjsonrt "github.com/kiln/kiln/compat/easyjson/rt"
-	"github.com/kiln/kiln/internal/call"
-	"github.com/kiln/kiln/internal/json/easy"
-	"github.com/kiln/kiln/internal/stream"
+	"github.com/kiln/kiln/internal/compat/json/easy"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/stream"
 )
 
 // A Marshaler writes itself as one JSON value.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/tool/randval"
 	"github.com/kiln/kiln/interop/gocodec/shape"
 )
 

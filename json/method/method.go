@@ -9,8 +9,8 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/engine"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 )
 

@@ -8,12 +8,12 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/csv/wire"
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/mem"
-	"github.com/kiln/kiln/internal/num"
-	"github.com/kiln/kiln/internal/optional"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/csv/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/num"
+	"github.com/kiln/kiln/internal/model/optional"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 

@@ -1,6 +1,6 @@
 package fixedrt
 
-import "github.com/kiln/kiln/internal/fixed/wire"
+import "github.com/kiln/kiln/internal/format/fixed/wire"
 
 // The compiler can inline a function of an internal package into generated code
 // only if a package that the code imports has inlined it too. Nothing calls

@@ -8,10 +8,10 @@ package fixedrt
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/compiled"
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/fixed/wire"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 

@@ -1,8 +1,8 @@
 package fixedrt
 
 import (
-	"github.com/kiln/kiln/internal/fixed/wire"
-	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/kernel/num"
 )
 
 // A Prefix is how the length of a string or a slice is written.

@@ -1,6 +1,6 @@
 package jsonrt
 
-import "github.com/kiln/kiln/internal/schema"
+import "github.com/kiln/kiln/internal/model/schema"
 
 // A Casing says whether a field's key matches one that differs in case.
 type Casing = schema.Casing

@@ -1,7 +1,7 @@
 package jsonrt
 
 import (
-	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/format/json/wire"
 	"github.com/kiln/kiln/rt"
 )
 

@@ -8,10 +8,10 @@ package jsonrt
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/keyset"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/json/wire"
+	"github.com/kiln/kiln/internal/kernel/keyset"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 

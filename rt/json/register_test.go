@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/rt"
 	jsonrt "github.com/kiln/kiln/rt/json"

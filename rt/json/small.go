@@ -1,8 +1,8 @@
 package jsonrt
 
 import (
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/format/json/wire"
+	"github.com/kiln/kiln/internal/kernel/num"
 )
 
 type (

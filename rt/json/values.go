@@ -2,8 +2,8 @@ package jsonrt
 
 import (
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/json/wire"
-	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/format/json/wire"
+	"github.com/kiln/kiln/internal/kernel/num"
 	"github.com/kiln/kiln/rt"
 )
 

@@ -1,6 +1,6 @@
 package packrt
 
-import "github.com/kiln/kiln/internal/pack/wire"
+import "github.com/kiln/kiln/internal/format/pack/wire"
 
 // The compiler can inline a function of an internal package into generated code
 // only if a package that the code imports has inlined it too. Nothing calls

@@ -8,10 +8,10 @@ package packrt
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/keyset"
-	"github.com/kiln/kiln/internal/pack/wire"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/pack/wire"
+	"github.com/kiln/kiln/internal/kernel/keyset"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 

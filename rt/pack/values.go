@@ -2,8 +2,8 @@ package packrt
 
 import (
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/num"
-	"github.com/kiln/kiln/internal/pack/wire"
+	"github.com/kiln/kiln/internal/format/pack/wire"
+	"github.com/kiln/kiln/internal/kernel/num"
 	"github.com/kiln/kiln/rt"
 )
 

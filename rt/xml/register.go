@@ -8,9 +8,9 @@ package xmlrt
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/engine"
-	"github.com/kiln/kiln/internal/schema"
-	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/xml/wire"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 

@@ -2,9 +2,9 @@ package xmlrt
 
 import (
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/num"
-	"github.com/kiln/kiln/internal/optional"
-	"github.com/kiln/kiln/internal/xml/wire"
+	"github.com/kiln/kiln/internal/format/xml/wire"
+	"github.com/kiln/kiln/internal/kernel/num"
+	"github.com/kiln/kiln/internal/model/optional"
 )
 
 // Given is the position of the text that a Decoder has last given, such as an attribute's value.

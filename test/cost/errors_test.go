@@ -10,7 +10,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
-	"github.com/kiln/kiln/internal/fixture/heavy"
+	"github.com/kiln/kiln/internal/test/fixture/heavy"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/xml"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/heavy"
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fixture/heavy"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/xml"
 )

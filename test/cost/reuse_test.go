@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/heavy"
+	"github.com/kiln/kiln/internal/test/fixture/heavy"
 )
 
 func TestElementsStartFromZeroInTheBinaryFormats(t *testing.T) {

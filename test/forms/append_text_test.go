@@ -4,7 +4,7 @@ import (
 	stdjson "encoding/json"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 	"github.com/kiln/kiln/json"
 )
 

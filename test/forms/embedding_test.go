@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 	"github.com/kiln/kiln/json"
 )
 

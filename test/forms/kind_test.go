@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 )
 
 func TestTextHasOneMeaning(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 )
 
 func TestJSONMethodsKeepWhatFieldsWouldLose(t *testing.T) {

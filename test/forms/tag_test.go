@@ -10,7 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/xml"
 )

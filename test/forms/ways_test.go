@@ -10,7 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/journal"
+	"github.com/kiln/kiln/internal/test/fixture/journal"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"

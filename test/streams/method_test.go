@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/journal"
+	"github.com/kiln/kiln/internal/test/fixture/journal"
 	"github.com/kiln/kiln/json"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/streaming"
+	"github.com/kiln/kiln/internal/test/fixture/streaming"
 	"github.com/kiln/kiln/json"
 )
 

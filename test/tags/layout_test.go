@@ -9,7 +9,7 @@ import (
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/internal/fixture/tagged"
+	"github.com/kiln/kiln/internal/test/fixture/tagged"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/fixture/tagged"
+	"github.com/kiln/kiln/internal/test/fixture/tagged"
 	"github.com/kiln/kiln/json"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/kiln/kiln/internal/call"
+	"github.com/kiln/kiln/internal/core/call"
 )
 
 // PoolConfig tunes how buffers get their memory.

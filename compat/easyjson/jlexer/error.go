@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // A LexerError says what is wrong with the input, and where.

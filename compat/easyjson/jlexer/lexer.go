@@ -5,8 +5,8 @@ package jlexer
 import (
 	"io"
 
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // A TokenKind is a class of tokens.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kiln/kiln/internal/fuzzing"
+	"github.com/kiln/kiln/internal/test/fuzzing"
 )
 
 func TestErrorsSayWhereAndWhy(t *testing.T) {

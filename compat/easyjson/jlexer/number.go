@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"github.com/kiln/kiln/internal/mem"
-	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/num"
 )
 
 // digits takes a number, or a string that should hold one, and returns its text.

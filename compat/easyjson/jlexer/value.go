@@ -3,10 +3,10 @@ package jlexer
 import (
 	"sync"
 
-	"github.com/kiln/kiln/internal/arena"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/mem"
-	"github.com/kiln/kiln/internal/style"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/style"
 )
 
 // Bool reads true or false.

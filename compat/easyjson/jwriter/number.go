@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/kiln/kiln/internal/num"
+	"github.com/kiln/kiln/internal/kernel/num"
 )
 
 func (w *Writer) signed(n int64)    { w.advance(num.PutInt(w.room(num.Room), 0, n)) }

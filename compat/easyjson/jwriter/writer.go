@@ -8,10 +8,10 @@ import (
 
 	"github.com/kiln/kiln/compat/easyjson/buffer"
 	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/mem"
-	"github.com/kiln/kiln/internal/simd"
-	"github.com/kiln/kiln/internal/style"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/simd"
+	"github.com/kiln/kiln/internal/kernel/style"
 )
 
 // Flags are options for the generated methods that are given a Writer.

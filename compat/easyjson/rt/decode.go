@@ -8,9 +8,9 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
-	"github.com/kiln/kiln/internal/json/easy"
-	"github.com/kiln/kiln/internal/json/syntax"
-	"github.com/kiln/kiln/internal/limit"
+	"github.com/kiln/kiln/internal/compat/json/easy"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // Unmarshal is the body of UnmarshalEasyJSON.

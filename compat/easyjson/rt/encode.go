@@ -9,8 +9,8 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/compat/easyjson/internal/bridge"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
-	"github.com/kiln/kiln/internal/json/easy"
-	"github.com/kiln/kiln/internal/json/wire"
+	"github.com/kiln/kiln/internal/compat/json/easy"
+	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
 // Marshal is the body of MarshalEasyJSON.

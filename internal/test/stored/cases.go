@@ -12,7 +12,7 @@ import (
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/kiln/kiln/compat/codec"
 	"github.com/kiln/kiln/compat/easyjson"
-	"github.com/kiln/kiln/internal/registry"
-	"github.com/kiln/kiln/internal/schema"
+	"github.com/kiln/kiln/internal/model/registry"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // EasyJSON declares a case for the output of kiln easyjson.

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/randval"
 	"github.com/kiln/kiln/internal/test/stored"
+	"github.com/kiln/kiln/internal/tool/randval"
 )
 
 const bytesDir = "testdata/bytes"

@@ -15,8 +15,8 @@ import (
 	"github.com/mailru/easyjson"
 
 	compat "github.com/kiln/kiln/compat/easyjson"
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
+	"github.com/kiln/kiln/internal/tool/measure"
 	"github.com/kiln/kiln/interop/easyjson/speed/migrated"
 	"github.com/kiln/kiln/interop/easyjson/speed/original"
 )

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	kiln "github.com/kiln/kiln/compat/codec"
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
+	"github.com/kiln/kiln/internal/tool/measure"
 	"github.com/kiln/kiln/interop/gocodec/speed/migrated"
 	"github.com/kiln/kiln/interop/gocodec/speed/original"
 	ugorji "github.com/ugorji/go/codec"

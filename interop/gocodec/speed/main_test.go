@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kiln/kiln/internal/measure"
-	"github.com/kiln/kiln/internal/shareddata"
+	"github.com/kiln/kiln/internal/test/shareddata"
+	"github.com/kiln/kiln/internal/tool/measure"
 )
 
 // run fails unless both write the same bytes and read the same values.

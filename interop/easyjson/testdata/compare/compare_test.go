@@ -16,7 +16,7 @@ import (
 	compat "github.com/kiln/kiln/compat/easyjson"
 	"github.com/kiln/kiln/compat/easyjson/jlexer"
 	"github.com/kiln/kiln/compat/easyjson/jwriter"
-	"github.com/kiln/kiln/internal/randval"
+	"github.com/kiln/kiln/internal/tool/randval"
 
 	migrated "trial/migrated"
 	original "trial/original"

@@ -13,7 +13,7 @@ import (
 	"github.com/kiln/kiln/compat/easyjson"
 	"github.com/kiln/kiln/csv"
 	"github.com/kiln/kiln/fixed"
-	"github.com/kiln/kiln/internal/fixture/forms"
+	"github.com/kiln/kiln/internal/test/fixture/forms"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/kilnhttp"
 	"github.com/kiln/kiln/msgpack"

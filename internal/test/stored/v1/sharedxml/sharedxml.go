@@ -7,7 +7,7 @@ import (
 	"github.com/kiln/kiln/xml"
 )
 
-//go:generate go run ../../../../../cmd/kiln gen
+//go:generate go tool kiln gen
 
 //kiln:generate xml
 type Order struct {

@@ -6,7 +6,7 @@
 package tagged
 
 import (
-	"github.com/kiln/kiln/internal/pack/value"
+	"github.com/kiln/kiln/internal/format/pack/value"
 	"github.com/kiln/kiln/rt"
 	jsonrt "github.com/kiln/kiln/rt/json"
 	packrt "github.com/kiln/kiln/rt/pack"

@@ -1,0 +1,14 @@
+package easy
+
+import (
+	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// WithoutGeneratedCode has calls run on the engine alone until restore is called.
+// It sets a switch that means nothing to easyjson, and for which nothing is generated.
+func WithoutGeneratedCode() (restore func()) {
+	before := unflagged
+	unflagged, _ = engine.ForLayer(schema.Dialect{Layer: schema.EasyJSON, Switches: schema.RecursiveEmpty})
+	return func() { unflagged = before }
+}

@@ -1,0 +1,129 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kiln/kiln/internal/kernel/excerpt"
+)
+
+// A Kind sorts fields by what their cells look like.
+type Kind uint8
+
+const (
+	Text Kind = iota
+	Number
+	Date
+	Bool
+)
+
+// A Column is what a reader knows of a field.
+type Column struct {
+	Key  string
+	Kind Kind
+}
+
+// Names are the keys of a row's fields.
+type Names struct {
+	Columns []Column
+	Keys    []string
+	// open says that the row has a map for further columns.
+	open   bool
+	exact  map[string]int
+	folded map[string][]int
+}
+
+// NewNames indexes some fields. open says that the row keeps the other columns too.
+func NewNames(columns []Column, open bool) *Names {
+	n := &Names{Columns: columns, open: open, exact: map[string]int{}, folded: map[string][]int{}}
+	for field, c := range columns {
+		n.Keys = append(n.Keys, c.Key)
+		n.exact[c.Key] = field
+		if folded := fold(c.Key); folded != "" {
+			n.folded[folded] = append(n.folded[folded], field)
+		}
+	}
+	return n
+}
+
+// AllText reports whether every field would take a column's name for its value.
+func (n *Names) AllText() bool {
+	return !slices.ContainsFunc(n.Columns, func(c Column) bool { return c.Kind != Text })
+}
+
+// areWrittenAs reports whether Kiln would write a header for these fields.
+func (n *Names) areWrittenAs(header []string) bool {
+	if n.open {
+		header = header[:min(len(header), len(n.Keys))]
+	}
+	return slices.Equal(header, n.Keys)
+}
+
+// fold makes "Unit Price", "unit_price" and "UnitPrice" the same.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == '\ufeff' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, name)
+}
+
+// NoColumn is the column of a field that has none.
+const NoColumn = -1
+
+// A Binding says which column each field has.
+type Binding struct {
+	Columns []int // by field
+	matched int
+	// Twins are the further columns that match a field, from left to right.
+	Twins []Twin
+	// Clash says why a column, the one at ClashAt, could not be given to a field without a guess.
+	Clash   error
+	ClashAt int
+}
+
+// A Twin is a column that repeats a field's.
+type Twin struct{ Field, Column int }
+
+// Bind matches a header to the fields: exactly where it can and then, unless it is strict, by folded names.
+func (n *Names) Bind(header []string, strict bool) Binding {
+	b := Binding{Columns: slices.Repeat([]int{NoColumn}, len(n.Keys))}
+	var loose []int
+	for column, name := range header {
+		if field, ok := n.exact[name]; ok {
+			b.give(column, field)
+		} else if !strict {
+			loose = append(loose, column)
+		}
+	}
+	if len(loose) == 0 {
+		return b
+	}
+	exact := slices.Clone(b.Columns)
+	for _, column := range loose {
+		fields := slices.DeleteFunc(slices.Clone(n.folded[fold(header[column])]), func(field int) bool { return exact[field] != NoColumn })
+		if len(fields) > 1 && b.Clash == nil {
+			b.Clash, b.ClashAt = fmt.Errorf("the column %s could be %q or %q", excerpt.Quote(header[column]), n.Keys[fields[0]], n.Keys[fields[1]]), column
+		}
+		if len(fields) > 0 {
+			b.give(column, fields[0])
+		}
+	}
+	slices.SortFunc(b.Twins, func(a, b Twin) int { return a.Column - b.Column })
+	return b
+}
+
+func (b *Binding) give(column, field int) {
+	if b.Columns[field] != NoColumn {
+		b.Twins = append(b.Twins, Twin{field, column})
+		return
+	}
+	b.Columns[field] = column
+	b.matched++
+}
+
+// IsEmpty reports whether no field has a column, though there are fields.
+func (b *Binding) IsEmpty() bool { return b.matched == 0 && len(b.Columns) > 0 }

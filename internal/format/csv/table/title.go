@@ -1,0 +1,116 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/kiln/kiln/internal/format/csv/cell"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
+)
+
+// This file passes the lines above the header, and refuses to drop one that could be data.
+
+// skipTitles consumes the lines above a header.
+func (r *Reader) skipTitles(names *Names, header guess) error {
+	var row Row
+	headerLine := r.line + countBreaks(r.in.data[:max(header.from, 0)])
+	for left := header.from; left > 0; {
+		length, size := r.in.line(0, mostHeader)
+		line := Row{Text: r.in.data[:length], Line: r.line, Offset: r.offset}
+		if err := r.checkText(&line); err != nil {
+			return err
+		}
+		if header.matched > 0 && !isBlankLine(line.Text) && r.try(header.separator, 0, &row) {
+			row.Line, row.Offset = r.line, r.offset
+			size = min(max(size, row.size), left)
+			named := names.Bind(r.names(&row), false).matched
+			isData := couldBeData(&row, names, header, r.hasBlankLine(left))
+			switch {
+			case isData && named == 0 && 2*header.matched < len(names.Keys):
+				// The table starts here, and what seemed to be its header is data that happens to hold a field's name.
+				return nil
+			case isData, 2*named >= len(names.Keys) && r.headsRows(&row, header.separator, left):
+				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like part of a table, but stands above the header on line %d; if all above that is a preamble, set Options.SkipLines to %d",
+					excerpt.Quote(row.Text), headerLine, headerLine-1))
+			}
+		}
+		r.skip(size)
+		left -= size
+	}
+	return nil
+}
+
+// couldBeData reports whether a row above the header would fit below it, as when a sort has moved the header down.
+// isApart says that an empty line stands between the two.
+func couldBeData(row *Row, names *Names, header guess, isApart bool) bool {
+	if len(row.Cells) < header.filled || !row.allBlank(header.width) {
+		return false
+	}
+	hasNumber := false
+	for field, column := range header.Columns {
+		kind := names.Columns[field].Kind
+		if kind != Number && kind != Date || uint(column) >= uint(len(row.Cells)) || row.IsBlank(&row.Cells[column]) {
+			continue
+		}
+		text := cell.Trim(row.Bytes(&row.Cells[column]))
+		if !hasDigit(text) {
+			return false
+		}
+		hasNumber = hasNumber || kind == Number && cell.IsNumber(text)
+	}
+	switch filled := row.filled(); {
+	case header.width == 1:
+		return !isApart
+	case filled == 1: // which is how a spreadsheet saves a title
+		return false
+	default:
+		return !isApart || hasNumber || filled >= header.filled
+	}
+}
+
+// headsRows reports whether the first unread row is followed, before end, by another of its width.
+func (r *Reader) headsRows(first *Row, separator byte, end int) bool {
+	var next Row
+	return len(first.Cells) > 1 && first.size < end && r.try(separator, first.size, &next) && len(next.Cells) == len(first.Cells) && next.filled() > 0
+}
+
+// hasBlankLine reports whether a line without text starts in the unread input before end.
+func (r *Reader) hasBlankLine(end int) bool {
+	for from := 0; from < end; {
+		length, size := r.in.line(from, mostHeader)
+		if isBlankLine(r.in.data[from : from+length]) {
+			return true
+		}
+		from += size
+	}
+	return false
+}
+
+// isBlankLine reports whether a line has only empty cells, whichever its separator is.
+func isBlankLine(line []byte) bool {
+	for text := range bytes.FieldsFuncSeq(line, func(c rune) bool { return c == ' ' || isUsualSeparator(c) }) {
+		if string(text) != `""` {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func hasDigit(text []byte) bool { return slices.ContainsFunc(text, isDigit) }
+
+// checkIgnored refuses to skip a title in place of the header, which would then be read as a row.
+// A field that is not text needs no such check, since it refuses its column's name.
+func (r *Reader) checkIgnored(names *Names) error {
+	if len(names.Keys) < 2 || !names.AllText() || r.IsBlank(&r.Cells[0]) || !r.allBlank(1) {
+		return nil
+	}
+	for row := range r.Ahead() {
+		if row.filled() > 1 {
+			return r.malformed(&r.Row, 0, fmt.Errorf("the first row %s looks like a title, but Options.IgnoreHeader skips only one row; set Options.SkipLines, or Options.AllRowsAreData if it is the header", excerpt.Quote(r.Text)))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,249 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/csv/cell"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/model/omit"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// This file has values write and read their own cells.
+
+// Methods are those of a field's type.
+type Methods struct {
+	Encode, Decode schema.Method
+	// EncodePath and DecodePath are the embedded fields through which they are promoted, if those need a check.
+	EncodePath, DecodePath []schema.Step
+	// HidesFields says that Encode knows nothing of the fields beside those.
+	HidesFields bool
+	// HasText says that the type has the text methods too, whichever are chosen, and NeedsTarget that a zero value cannot run them.
+	HasText, NeedsTarget bool
+}
+
+func marshal(m schema.Method, pointer any) ([]byte, error) {
+	switch m {
+	case schema.MarshalCSV:
+		text, err := pointer.(interface{ MarshalCSV() (string, error) }).MarshalCSV()
+		return []byte(text), err
+	case schema.MarshalCSVBytes:
+		return pointer.(interface{ MarshalCSV() ([]byte, error) }).MarshalCSV()
+	case schema.MarshalJSON:
+		return marshalJSON(pointer.(json.Marshaler))
+	}
+	return pointer.(encoding.TextMarshaler).MarshalText()
+}
+
+// marshalJSON leaves out the quotes of a string, unless its text would then pass for other JSON or for nothing.
+func marshalJSON(m json.Marshaler) ([]byte, error) {
+	data, err := m.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, data); err != nil {
+		return nil, err
+	}
+	var text string
+	if json.Unmarshal(data, &text) == nil && text != "" && !json.Valid([]byte(text)) {
+		return []byte(text), nil
+	}
+	return compact.Bytes(), nil
+}
+
+func unmarshal(m schema.Method, pointer any, text []byte) error {
+	switch m {
+	case schema.UnmarshalCSV:
+		return pointer.(interface{ UnmarshalCSV(string) error }).UnmarshalCSV(string(text))
+	case schema.UnmarshalCSVBytes:
+		return pointer.(interface{ UnmarshalCSV([]byte) error }).UnmarshalCSV(text)
+	case schema.UnmarshalJSON:
+		if !json.Valid(text) {
+			text, _ = json.Marshal(string(text)) // which cannot fail
+		}
+		return pointer.(json.Unmarshaler).UnmarshalJSON(text)
+	}
+	return pointer.(encoding.TextUnmarshaler).UnmarshalText(text)
+}
+
+// Method has the target of pointer write itself.
+func (w *Writer) Method(k int, pointer any) {
+	f := &w.fields[k]
+	if f.EncodePath != nil {
+		switch isThere, err := f.checkPromotion(reflect.ValueOf(pointer).Elem()); {
+		case err != nil:
+			Fail(w, k, kiln.KindUnsupported, err)
+			return
+		case !isThere:
+			w.Empty()
+			return
+		}
+	}
+	text, err := marshal(f.Encode, pointer)
+	switch {
+	case err != nil:
+		Fail(w, k, kiln.KindMarshaler, fmt.Errorf("%v failed: %w", f.Encode, excerpt.Error(err)))
+	case len(text) == 0 && f.Decode != schema.NoMethod && !w.options.Verbatim:
+		w.emptyOutput(k, pointer)
+	case string(text) == "null" && f.Decode != schema.NoMethod && omit.Zero(pointer) && !takes(f, text):
+		w.Empty() // uuid.NullUUID writes that for "no value", and refuses it
+	default:
+		w.String(k, mem.String(text))
+	}
+}
+
+// checkPromotion reports whether the embedded value that has the method is there, and fails if it is not all of v.
+func (f *Field) checkPromotion(v reflect.Value) (isThere bool, err error) {
+	for _, step := range f.EncodePath {
+		for i := range v.NumField() {
+			other := step.Owner.Field(i)
+			if f.HidesFields && i != step.Index && (other.Exported || other.Embedded) && !v.Field(i).IsZero() {
+				return false, fmt.Errorf(`the field %s of %v would be lost, since its %v is that of the %v which it embeds; tag it kiln:",format=fields" for columns of its own`, other.Name, f.Type, f.Encode, step.Type)
+			}
+		}
+		v = v.Field(step.Index)
+		if (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
+			return false, nil
+		}
+		v = reflect.Indirect(v)
+	}
+	return true, nil
+}
+
+// emptyOutput writes a value whose method has given no text, if it reads back.
+func (w *Writer) emptyOutput(k int, pointer any) {
+	f, v := &w.fields[k], reflect.ValueOf(pointer).Elem()
+	isZero := omit.Zero(pointer) || omit.Empty(v)
+	if isZero && !f.Wrapped {
+		w.Empty()
+		return
+	}
+	switch back, ok := fromText(f, []byte{}); {
+	case ok && (isZero || reflect.DeepEqual(back, pointer)):
+		w.Empty()
+		w.Keep(k)
+	case isZero:
+		w.Empty()
+	default:
+		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%v gives no text for a value that is not zero, and that would not read back; choose another form with format=json or format=fields", f.Encode))
+	}
+}
+
+// fromText returns a pointer to what a field's method makes of some text, and whether it takes that.
+func fromText(f *Field, text []byte) (pointer any, ok bool) {
+	v := reflect.New(f.Type)
+	return v.Interface(), f.prepare(v.Elem()) == nil && unmarshal(f.Decode, v.Interface(), text) == nil
+}
+
+func takesEmpty(f *Field) bool { return takes(f, []byte{}) }
+
+func takes(f *Field, text []byte) bool {
+	_, ok := fromText(f, text)
+	return ok
+}
+
+var errNoReceiver = errors.New("its method is that of a nil embedded field, which cannot be set")
+
+// prepare gives targets to the embedded pointers through which a zero value has its method.
+func (f *Field) prepare(v reflect.Value) error {
+	for _, step := range f.DecodePath {
+		v = v.Field(step.Index)
+		switch {
+		case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer && !v.CanSet():
+			return errNoReceiver
+		case v.Kind() == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+			v = v.Elem()
+		}
+	}
+	return nil
+}
+
+// Unmarshal has a zero value read a cell that is Filled. If it refuses one with spaces around it, it is tried without them.
+func Unmarshal(r *Row, k int, pointer any) {
+	f, text := r.columns[k].Field, slices.Clip(r.text(r.cell(k)))
+	if f.DecodePath != nil {
+		if err := f.prepare(reflect.ValueOf(pointer).Elem()); err != nil {
+			Note(r, k, kiln.KindUnsupported, fmt.Errorf("cannot be stored in %v: %w", f.Type, err))
+			return
+		}
+	}
+	size, err := limit.Numeral(pointer, cell.Trim(text))
+	if err != nil {
+		r.exceed(err)
+		return
+	}
+	if !Charge(r, size) {
+		return
+	}
+	err = unmarshal(f.Decode, pointer, text)
+	if bare := cell.Trim(text); err != nil && len(bare) < len(text) && !r.options.Strict {
+		err = unmarshal(f.Decode, pointer, bare)
+	}
+	if r.table.Native && f.Decode.Has(schema.UnmarshalCSV|schema.UnmarshalCSVBytes) {
+		err = f.checkPlainForm(pointer, text, err)
+	}
+	if err != nil {
+		r.refuse(k, fmt.Errorf("is no %v: %w", f.Type, excerpt.Error(err)))
+	}
+}
+
+// checkPlainForm follows UnmarshalCSV, which returned err. Stored files may have been written without
+// MarshalCSV, as the type's text or as a plain number, and such a cell must not take on another value.
+func (f *Field) checkPlainForm(pointer any, text []byte, err error) error {
+	v := reflect.ValueOf(pointer).Elem()
+	if f.HasText {
+		if err == nil || f.NeedsTarget {
+			return err
+		}
+		v.SetZero()
+		if unmarshal(schema.UnmarshalText, pointer, text) == nil {
+			if again, _ := marshal(schema.MarshalText, pointer); bytes.Equal(again, text) {
+				return nil
+			}
+		}
+		v.SetZero()
+		return err
+	}
+	plain, ok := plainNumber(f.Type, string(text))
+	if !ok || f.Encode == schema.NoMethod || err == nil && plain.Equal(v) {
+		return err
+	}
+	const advice = `if the file has the plain numbers, tag the field kiln:",format=fields"`
+	if err != nil {
+		return fmt.Errorf("%w; %s", err, advice)
+	}
+	if again, _ := marshal(f.Encode, pointer); !bytes.Equal(again, text) {
+		v.SetZero()
+		return fmt.Errorf("MarshalCSV spells that value %s; %s", excerpt.Quote(again), advice)
+	}
+	return nil
+}
+
+// plainNumber returns the value of type t that Kiln writes as text when no method takes over, if there is one.
+func plainNumber(t reflect.Type, text string) (v reflect.Value, ok bool) {
+	var x any
+	var err error
+	switch kind := t.Kind(); {
+	case schema.IsSigned(kind):
+		x, err = strconv.ParseInt(text, 10, t.Bits())
+	case schema.IsUnsigned(kind):
+		x, err = strconv.ParseUint(text, 10, t.Bits())
+	case schema.IsFloat(kind):
+		x, err = strconv.ParseFloat(text, t.Bits())
+	default:
+		return v, false
+	}
+	return reflect.ValueOf(x).Convert(t), err == nil
+}

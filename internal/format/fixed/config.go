@@ -1,0 +1,102 @@
+// Package fixed is the engine of fixed binary layouts, and all of package fixed but its names.
+package fixed
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// Options are those of package fixed.
+type Options struct {
+	Limits            kiln.Limits
+	Dialect           kiln.Dialect
+	Order             binary.ByteOrder
+	ZeroCopy, Recycle bool
+}
+
+// A Config is Options, checked.
+type Config struct {
+	types  *compiled.Cache[Type]
+	limits kiln.Limits
+	mode   wire.Mode
+	err    error // what is wrong with the options
+}
+
+var format = compiled.Format[Type]{Schema: schema.Fixed, Compile: compile}
+
+// NewConfig checks the options.
+func NewConfig(o Options) Config {
+	limits, limitErr := limit.Resolve(o.Limits, limit.PackedDepth)
+	types, dialectErr := format.For(o.Dialect)
+	mode, orderErr := modeOf(o.Order)
+	if err := errors.Join(limitErr, dialectErr, orderErr); err != nil {
+		c := NewConfig(Options{})
+		c.err = usage(fmt.Errorf("bad options: %w", err))
+		return c
+	}
+	if o.ZeroCopy {
+		mode |= wire.ZeroCopy
+	}
+	if o.Recycle {
+		mode |= wire.Recycle
+	}
+	return Config{types: types, limits: limits, mode: mode}
+}
+
+func usage(err error) error {
+	return &kiln.Error{Kind: kiln.KindUsage, Err: fmt.Errorf("fixed: %w", err)}
+}
+
+var orderProbe = []byte{1, 2, 3, 4, 5, 6, 7, 8}
+
+// modeOf tells an order by what it does, since there is also binary.NativeEndian, and users have their own.
+func modeOf(order binary.ByteOrder) (wire.Mode, error) {
+	if order == nil {
+		return 0, nil
+	}
+	for _, m := range []wire.Mode{0, wire.LittleEndian} {
+		if order.Uint16(orderProbe) == m.Uint16(orderProbe) && order.Uint32(orderProbe) == m.Uint32(orderProbe) && order.Uint64(orderProbe) == m.Uint64(orderProbe) {
+			return m, nil
+		}
+	}
+	return 0, fmt.Errorf("Options.Order is %v, which is neither big-endian nor little-endian", order)
+}
+
+// A Codec is a Config for the target of one pointer type. It is not generic, so that each T costs little code.
+type Codec struct {
+	*Config
+	entry *compiled.Entry[Type]
+}
+
+// Codec returns the codec of a pointer type.
+func (c *Config) Codec(pointer reflect.Type) Codec { return Codec{c, c.types.Entry(pointer)} }
+
+// Addressed returns a pointer for v, which is v itself if it is one, and the codec of that pointer.
+// A copy of a slice still leads to the same elements.
+func (c *Config) Addressed(v any) (Codec, any) {
+	t := reflect.TypeOf(v)
+	switch {
+	case t == nil:
+		v = (*struct{})(nil)
+	case t.Kind() != reflect.Pointer:
+		pointer := reflect.New(t)
+		pointer.Elem().Set(reflect.ValueOf(v))
+		v = pointer.Interface()
+	}
+	return c.Codec(reflect.TypeOf(v)), v
+}
+
+// Generated reports whether the type has current generated code.
+func (c Codec) Generated() bool { return c.err == nil && len(c.entry.Get().registered) > 0 }
+
+// Err reports a bad option, a bad tag, or a type that cannot be both written and read.
+func (c Codec) Err() error { return cmp.Or(c.err, c.entry.Get().decodeErr) }

@@ -1,0 +1,156 @@
+package wire
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/kernel/loan"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/num"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// A Prefix is how the length of a string or a slice is written.
+type Prefix = schema.Prefix
+
+// The prefixes.
+const (
+	NoPrefix Prefix = schema.NoPrefix
+	U8       Prefix = 1
+	U16      Prefix = 2
+	U32      Prefix = 4
+	U64      Prefix = 8
+	Varint   Prefix = schema.VarintPrefix
+)
+
+// PutLength writes a length.
+func PutLength(b []byte, m Mode, p Prefix, length int) []byte {
+	switch p {
+	case U8:
+		b[0] = byte(length)
+	case U16:
+		m.PutUint16(b, uint16(length))
+	case U32:
+		m.PutUint32(b, uint32(length))
+	case U64:
+		m.PutUint64(b, uint64(length))
+	case Varint:
+		return PutUvarint(b, uint64(length))
+	}
+	return b[p:]
+}
+
+// GetLength reads a length.
+func GetLength(b []byte, m Mode, p Prefix) (length uint64, rest []byte) {
+	switch p {
+	case U8:
+		return uint64(b[0]), b[1:]
+	case U16:
+		return uint64(m.Uint16(b)), b[2:]
+	case U32:
+		return uint64(m.Uint32(b)), b[4:]
+	case U64:
+		return m.Uint64(b), b[8:]
+	}
+	length, size := binary.Uvarint(b)
+	return length, b[size:]
+}
+
+// PutText writes a string or a slice of bytes, after its length.
+func PutText[T ~string | ~[]byte](b []byte, m Mode, p Prefix, text T) []byte {
+	b = PutLength(b, m, p, len(text))
+	return b[copy(b, text):]
+}
+
+// PutCount writes the length of a slice, whose elements must follow.
+func PutCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s S) []byte {
+	return PutLength(b, m, p, len(s))
+}
+
+var internTables = sync.Pool{New: func() any { return new(arena.Arena) }}
+
+// GetString reads a string.
+func GetString[S ~string](b []byte, m Mode, p Prefix, s *S) []byte {
+	length, b := GetLength(b, m, p)
+	switch text := b[:length]; {
+	case length == 0:
+		*s = ""
+	case m&Intern != 0:
+		table := internTables.Get().(*arena.Arena)
+		*s = S(table.Intern(text))
+		internTables.Put(table)
+	case m&(ZeroCopy|Transient) == ZeroCopy:
+		*s = S(mem.String(text))
+	default:
+		*s = S(text)
+	}
+	return b[length:]
+}
+
+// GetBytes reads a slice of bytes.
+func GetBytes[S ~[]byte](b []byte, m Mode, p Prefix, s *S) []byte {
+	if p == NoPrefix {
+		return b[copy(*s, b):]
+	}
+	length, b := GetLength(b, m, p)
+	switch data := b[:length:length]; {
+	case m&(ZeroCopy|Transient) == ZeroCopy && length > 0:
+		*s = loan.Lend(data)
+	case m&Recycle != 0:
+		*s = append(loan.Writable([]byte(*s))[:0], data...)
+	case length == 0:
+		*s = nil
+	default:
+		fresh := make([]byte, len(data))
+		copy(fresh, data)
+		*s = fresh
+	}
+	return b[length:]
+}
+
+// GetCount reads the length of a slice, whose elements must follow, and gives the slice that length.
+func GetCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s *S) []byte {
+	if p == NoPrefix {
+		return b
+	}
+	switch length, b := GetLength(b, m, p); {
+	case length == 0 && m&Recycle == 0:
+		*s = nil
+		return b
+	case length > uint64(cap(*s)):
+		*s = make(S, length)
+		return b
+	default:
+		had := len(*s)
+		*s = (*s)[:length]
+		if had < len(*s) && m&Recycle == 0 {
+			clear((*s)[had:]) // or a field that is left out would keep the value of an earlier element
+		}
+		return b
+	}
+}
+
+// PutUvarint writes an unsigned varint.
+func PutUvarint[T num.Unsigned](b []byte, x T) []byte { return b[binary.PutUvarint(b, uint64(x)):] }
+
+// PutVarint writes a signed varint.
+func PutVarint[T num.Signed](b []byte, x T) []byte { return b[binary.PutVarint(b, int64(x)):] }
+
+// GetUvarint reads an unsigned varint. One that does not fit, which has been reported, is skipped.
+func GetUvarint[T num.Unsigned](b []byte, p *T) []byte {
+	x, size := binary.Uvarint(b)
+	if uint64(T(x)) == x {
+		*p = T(x)
+	}
+	return b[size:]
+}
+
+// GetVarint is GetUvarint for a signed varint.
+func GetVarint[T num.Signed](b []byte, p *T) []byte {
+	x, size := binary.Varint(b)
+	if int64(T(x)) == x {
+		*p = T(x)
+	}
+	return b[size:]
+}

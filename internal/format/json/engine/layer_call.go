@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"errors"
+	"io"
+	"reflect"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/wire"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// This file holds the calls of other libraries' layers.
+
+// ForLayer returns the engine of a dialect that may be another library's.
+func ForLayer(dialect schema.Dialect) (*Engine, error) { return family.EngineFor(schema.JSON, dialect) }
+
+// AppendIn appends the JSON of v to dst, or returns dst as it came.
+func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *wire.EncodeLayer) ([]byte, error) {
+	e := wire.NewEncoder(dst, g, options)
+	*wire.EncodingLayer(e) = *layer
+	var end int
+	if v == nil {
+		end = e.Null(0, &noKey)
+	} else {
+		end = g.EncodeDynamic(e, 0, &noKey, v)
+	}
+	output, err := wire.Output(e, end)
+	if err == nil {
+		dst = call.Append(dst, output)
+	}
+	wire.EncodingLayer(e).Reset()
+	if wire.Release(e); err != nil {
+		return dst, err
+	}
+	return dst, nil
+}
+
+// DecodeIn decodes the value at or after data[start] into the target of v, and returns its end.
+// whole says that only white space may follow. The error is a user's own, or a *kiln.Error.
+func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wire.DecodeOptions, layer *wire.DecodeLayer) (end int, err error) {
+	t := g.TypeOf(v)
+	grammar := syntax.Grammar{Whole: whole, BareKeys: layer.Rules.BareKeys}
+	usable, zero := t.Destination(v)
+	if !usable {
+		return start, unusable(t, v)
+	}
+	if !zero || options.RejectInvalidUTF8 {
+		if err := checkIn(data, start, grammar, options); err != nil {
+			return start, err
+		}
+	}
+
+	d := wire.NewDecoder(data, g, options)
+	*wire.DecodingLayer(d) = *layer
+	end = t.DecodeThrough(d, syntax.SkipSpace(data, start), v)
+	wire.DecodingLayer(d).Reset()
+	stopped := wire.Decoding(d).Stopped
+	fault, complete := wire.Finish(d, end)
+	if stopped || whole && !complete {
+		if err := checkIn(data, start, grammar, options); err != nil {
+			if zero {
+				reflect.ValueOf(v).Elem().SetZero()
+			}
+			return start, err
+		}
+		end, _ = syntax.CheckValue(data, start, options.MaxDepth, grammar)
+	}
+	switch {
+	case fault != nil:
+		return end, DescribeIn(t, data, start, fault)
+	case stopped:
+		return end, errChanged()
+	}
+	return end, nil
+}
+
+// DescribeIn returns the error for a fault in the value that starts at data[start].
+func DescribeIn(t *Type, data []byte, start int, fault *call.Fault) error {
+	err := describe(t, data, start, fault)
+	if user, ok := err.(*core.UserError); ok {
+		return user.Err
+	}
+	return err
+}
+
+func checkIn(data []byte, start int, grammar syntax.Grammar, options *wire.DecodeOptions) error {
+	end, malformed := syntax.CheckValue(data, start, options.MaxDepth, grammar)
+	if malformed == nil && options.RejectInvalidUTF8 {
+		malformed = syntax.CheckText(data[:end])
+	}
+	if malformed == nil {
+		return nil
+	}
+	err := &kiln.Error{Kind: malformed.Kind, Offset: int64(malformed.At), Path: syntax.PathTo(data[start:max(start, malformed.At)]), Err: malformed}
+	if malformed.At >= len(data) {
+		err.Err = cutOff{malformed}
+	}
+	return err
+}
+
+// cutOff is a syntax error that is also io.ErrUnexpectedEOF.
+type cutOff struct{ error }
+
+func (e cutOff) Unwrap() []error { return []error{e.error, io.ErrUnexpectedEOF} }
+
+func errChanged() error {
+	return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("json: the input changed while it was being decoded")}
+}

@@ -1,0 +1,316 @@
+// Package syntax knows JSON's grammar and nothing of Go types.
+//
+// It checks input in two ways. The Skip functions are fast and say only
+// whether a value is well formed. A [Scanner] goes byte by byte, can resume,
+// and says what is wrong; it runs once something faster has given up.
+package syntax
+
+import (
+	"math/bits"
+
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/simd"
+)
+
+// Bad is the position that a function returns for malformed or cut-off input.
+const Bad = -1
+
+// Words that hold one byte eight times.
+const (
+	Ones   = 0x0101010101010101
+	Highs  = 0x80 * Ones
+	Spaces = ' ' * Ones
+)
+
+// The literals as little-endian words.
+const (
+	NullWord = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+	TrueWord = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	FalsWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24
+)
+
+// NotPlain marks, by its high bit, the first byte of w that is a quote, a
+// backslash, a control or not ASCII. Marks after the first mean nothing.
+func NotPlain(w uint64) uint64 {
+	// Flipping one bit puts the quote just above the controls.
+	return (((w ^ 2*Ones) - 0x21*Ones) | ((w ^ '\\'*Ones) - Ones) | w) & Highs
+}
+
+// NotDigit marks, by its high bit, the first byte of w that is no decimal digit.
+func NotDigit(w uint64) uint64 {
+	return ((w - '0'*Ones) | (w + (0x7f-'9')*Ones) | w) & Highs
+}
+
+// FirstMarked returns the index of the lowest byte of a word that is not zero, or 8.
+func FirstMarked(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
+
+// IsSpace reports whether c is white space.
+func IsSpace(c byte) bool { return c <= ' ' && 1<<c&uint64(1<<' '|1<<'\n'|1<<'\t'|1<<'\r') != 0 }
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' <= 9 }
+
+// At returns b[i], or 0, which is legal nowhere, where b has ended.
+func At(b []byte, i int) byte {
+	if uint(i) < uint(len(b)) {
+		return b[i]
+	}
+	return 0
+}
+
+// SkipSpace returns the position of the first byte from b[i] on that is not white space.
+func SkipSpace(b []byte, i int) int {
+	for IsSpace(At(b, i)) {
+		i++
+	}
+	return i
+}
+
+// SkipLayout is SkipSpace for where an indent may come. It is not inlined.
+func SkipLayout(b []byte, i int) int {
+	for IsSpace(At(b, i)) {
+		i = SkipBlanks(b, i+1)
+	}
+	return i
+}
+
+// SkipIndent passes over a line feed and the spaces after it, if they start at b[i].
+func SkipIndent(b []byte, i int) int {
+	if uint(i) < uint(len(b)) && b[i] == '\n' {
+		return SkipBlanks(b, i+1)
+	}
+	return i
+}
+
+// SkipBlanks passes over an indent of spaces, except in the last bytes of b.
+func SkipBlanks(b []byte, i int) int {
+	for ; i+8 <= len(b); i += 8 {
+		if w := mem.Load64(b, i) ^ Spaces; w != 0 {
+			return i + FirstMarked(w)
+		}
+	}
+	return i
+}
+
+// HasWord reports whether the four bytes from b[i] on are word.
+func HasWord(b []byte, i int, word uint32) bool { return i+4 <= len(b) && mem.Load32(b, i) == word }
+
+// SkipValue returns the end of the value that starts at b[i], or Bad. The value
+// may open depth arrays and objects within each other.
+func SkipValue(b []byte, i, depth int) int {
+	switch At(b, i) {
+	case '"':
+		return SkipString(b, i)
+	case '{', '[':
+		return skipContainer(b, i, depth)
+	}
+	return skipScalar(b, i)
+}
+
+// skipScalar is SkipValue for a literal or a number.
+func skipScalar(b []byte, i int) int {
+	switch At(b, i) {
+	case 'n':
+		if HasWord(b, i, NullWord) {
+			return i + 4
+		}
+	case 't':
+		if HasWord(b, i, TrueWord) {
+			return i + 4
+		}
+	case 'f':
+		if HasWord(b, i, FalsWord) && At(b, i+4) == 'e' {
+			return i + 5
+		}
+	default:
+		return SkipNumber(b, i)
+	}
+	return Bad
+}
+
+// skipContainer is SkipValue for an array or an object. It passes over short keys and strings without a call.
+func skipContainer(b []byte, i, depth int) int {
+	if depth <= 0 {
+		return Bad
+	}
+	closer := b[i] + 2 // ] follows [ by two, as } does {
+	if i++; At(b, i) <= ' ' {
+		i = SkipLayout(b, i)
+	}
+	if At(b, i) == closer {
+		return i + 1
+	}
+	for {
+		if closer == '}' {
+			if At(b, i) != '"' {
+				return Bad
+			}
+			if end := i + 1 + PlainLength(b, i+1); end+3 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
+				if i = end + 2; mem.Load8(b, i) <= ' ' {
+					i = SkipSpace(b, i)
+				}
+			} else if i = SkipString(b, i); i == Bad {
+				return Bad
+			} else if i = SkipColon(b, i); i == Bad {
+				return Bad
+			}
+		}
+		switch At(b, i) {
+		case '"':
+			if end := i + 1 + PlainLength(b, i+1); At(b, end) == '"' {
+				i = end + 1
+			} else {
+				i = skipRestOfString(b, end)
+			}
+		case '{', '[':
+			i = skipContainer(b, i, depth-1)
+		default:
+			i = skipScalar(b, i)
+		}
+		if At(b, i) != ',' {
+			if i == Bad {
+				return Bad
+			}
+			if At(b, i) <= ' ' {
+				i = SkipLayout(b, i)
+			}
+			if c := At(b, i); c == closer {
+				return i + 1
+			} else if c != ',' {
+				return Bad
+			}
+		}
+		if i++; At(b, i) <= ' ' {
+			if i = SkipIndent(b, i); At(b, i) <= ' ' {
+				i = SkipLayout(b, i)
+			}
+		}
+	}
+}
+
+// PlainLength returns how many bytes from b[i] on are plain, as NotPlain has it. It stops at 32, and near the end of b.
+func PlainLength(b []byte, i int) int {
+	n := 0
+	for ; n < 32 && i+n+8 <= len(b); n += 8 {
+		if marks := NotPlain(mem.Load64(b, i+n)); marks != 0 {
+			return n + bits.TrailingZeros64(marks)>>3
+		}
+	}
+	return n
+}
+
+// SkipColon goes from the end of a key to the start of its value, or returns Bad.
+func SkipColon(b []byte, i int) int {
+	if i = SkipSpace(b, i); At(b, i) != ':' {
+		return Bad
+	}
+	if At(b, i+1) == ' ' {
+		i++
+	}
+	return SkipSpace(b, i+1)
+}
+
+// SkipString returns the end of the string whose opening quote is b[i], or Bad.
+func SkipString(b []byte, i int) int {
+	if i += 1 + PlainLength(b, i+1); At(b, i) == '"' {
+		return i + 1
+	}
+	return skipRestOfString(b, i)
+}
+
+func skipRestOfString(b []byte, i int) int {
+	for {
+		i += simd.IndexSpecial(b[i:])
+		for At(b, i) == '\\' {
+			size := escapeSize(b, i)
+			if size == 0 {
+				return Bad
+			}
+			i += size
+		}
+		if c := At(b, i); c == '"' {
+			return i + 1
+		} else if c < ' ' {
+			return Bad
+		}
+	}
+}
+
+// escapeSize returns the length of the escape at b[i], or 0 if it is malformed.
+func escapeSize(b []byte, i int) int {
+	switch c := At(b, i+1); {
+	case isShortEscape(c):
+		return 2
+	case c == 'u' && isHex(At(b, i+2)) && isHex(At(b, i+3)) && isHex(At(b, i+4)) && isHex(At(b, i+5)):
+		return 6
+	}
+	return 0
+}
+
+func isShortEscape(c byte) bool {
+	switch c {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return true
+	}
+	return false
+}
+
+func isHex(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 6 }
+
+// SkipNumber returns the end of the number that starts at b[i], or Bad.
+func SkipNumber(b []byte, i int) int {
+	if At(b, i) == '-' {
+		i++
+	}
+	if At(b, i) == '0' {
+		i++
+	} else {
+		i = skipDigits(b, i)
+	}
+	if At(b, i) == '.' {
+		i = skipDigits(b, i+1)
+	}
+	if At(b, i)|0x20 == 'e' {
+		if i++; At(b, i) == '+' || At(b, i) == '-' {
+			i++
+		}
+		i = skipDigits(b, i)
+	}
+	return i
+}
+
+// skipDigits passes over one digit or more, or returns Bad.
+func skipDigits(b []byte, i int) int {
+	if !IsDigit(At(b, i)) {
+		return Bad
+	}
+	for ; i+8 <= len(b); i += 8 {
+		if m := NotDigit(mem.Load64(b, i)); m != 0 {
+			return i + FirstMarked(m)
+		}
+	}
+	for IsDigit(At(b, i)) {
+		i++
+	}
+	return i
+}
+
+// IsNumber reports whether b is one number and nothing else.
+func IsNumber(b []byte) bool { return SkipNumber(b, 0) == len(b) }
+
+// Valid reports whether b is one value, with nothing but white space around it.
+func Valid(b []byte, depth int) bool {
+	end := SkipValue(b, SkipSpace(b, 0), depth)
+	return end != Bad && SkipSpace(b, end) == len(b)
+}
+
+// ByteOrderMark is U+FEFF in UTF-8.
+const ByteOrderMark = "\xef\xbb\xbf"
+
+// SkipByteOrderMark returns the length of the byte order mark that b starts with, or 0.
+func SkipByteOrderMark(b []byte) int {
+	if len(b) >= len(ByteOrderMark) && string(b[:len(ByteOrderMark)]) == ByteOrderMark {
+		return len(ByteOrderMark)
+	}
+	return 0
+}

@@ -1,0 +1,91 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"time"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/loan"
+	"github.com/kiln/kiln/internal/kernel/num"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// Method reads a value by one of the methods that pointer has.
+func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	if p, isTime := pointer.(*time.Time); isTime && method == schema.UnmarshalJSON && IsString(d, i) {
+		if t, end, ok := num.ParseTime(d.buf, i+1); ok && syntax.At(d.buf, end) == '"' {
+			*p = t
+			return end + 1
+		}
+	}
+	if method == schema.UnmarshalKiln {
+		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
+	}
+	if method == schema.UnmarshalEasyJSON || method == schema.CodecDecodeSelf {
+		return DecodeByHook(d, i, OwnMethod, pointer)
+	}
+	if method == schema.UnmarshalText && !IsString(d, i) {
+		if text, end := d.scalarText(i); text != nil && d.layer.Rules.Coerces {
+			d.invoke(i, method, pointer, text)
+			if d.call.Stopped {
+				return d.call.End
+			}
+			return end
+		}
+		if !d.IsNull(i) {
+			return d.mismatch(i, true)
+		}
+		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+			v.SetZero()
+		}
+		return i + len("null")
+	}
+	end := d.skip(i)
+	if d.call.Stopped {
+		return end
+	}
+	argument := d.src[i:end:end]
+	if method == schema.UnmarshalText {
+		var ok bool
+		if argument, ok = d.unquote(i, argument); !ok {
+			return d.call.End
+		}
+	}
+	d.invoke(i, method, pointer, argument)
+	if d.call.Stopped {
+		return d.call.Malformed()
+	}
+	return end
+}
+
+// invoke runs a user's method on the value at i, and gives up if that fails.
+func (d *Decoder) invoke(i int, method schema.Method, pointer any, argument []byte) {
+	if !d.call.AllowMethod(i, pointer, argument) {
+		return
+	}
+	if raw, ok := pointer.(*json.RawMessage); ok { // whose method writes over what it holds
+		*raw = loan.Writable(*raw)
+	}
+	var err error
+	switch method {
+	case schema.UnmarshalJSON:
+		err = pointer.(json.Unmarshaler).UnmarshalJSON(argument)
+	case schema.UnmarshalText:
+		err = pointer.(encoding.TextUnmarshaler).UnmarshalText(argument)
+	case schema.UnmarshalJSONFrom:
+		// Only encoding/json can make the decoder, with its own options, that the method expects.
+		standard := json.NewDecoder(bytes.NewReader(argument))
+		if d.options.UseNumber {
+			standard.UseNumber()
+		}
+		if d.call.Options.DisallowUnknownFields {
+			standard.DisallowUnknownFields()
+		}
+		err = standard.Decode(pointer)
+	}
+	d.call.UserFailed(i, i, err)
+}

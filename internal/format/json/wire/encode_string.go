@@ -1,0 +1,136 @@
+package wire
+
+import (
+	"encoding/json"
+	"unicode/utf8"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/simd"
+)
+
+const (
+	closingQuote = '"' | ','<<8
+	// mostAtOnce bounds the work of one call of a kernel, which cannot be preempted.
+	mostAtOnce = 64 << 10
+)
+
+// mayEscape sets a high bit if a byte of w is not ASCII, a control, or one of
+// " & < > \. So it does for ^ | ~, whose low bits are those of the last three.
+func mayEscape(w uint64) uint64 {
+	const ones = syntax.Ones
+	controlQuoteOrAmpersand := (w&^(0x04*ones) ^ 0x02*ones) - 0x21*ones
+	angleOrBackslash := (w&(0x1d*ones) ^ 0x1c*ones) - ones
+	return controlQuoteOrAmpersand | angleOrBackslash | w
+}
+
+// String writes a string.
+func (e *Encoder) String(i int, k *Key, s string) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	return e.PutString(e.Key(i, k), s)
+}
+
+// PutString writes a string in a run. A short one is copied and checked as words that may overlap.
+func (e *Encoder) PutString(i int, s string) int {
+	b, n := e.call.Buf, len(s)
+	mem.Store8(b, i, '"')
+	i++
+	var escapes uint64
+	switch {
+	case n > 24:
+		return e.longString(i, s)
+	case n > 16:
+		middle := mem.LoadString64(s, 8)
+		mem.Store64(b, i+8, middle)
+		head, tail := mem.MoveEnds64(b, i, s)
+		escapes = mayEscape(head) | mayEscape(middle) | mayEscape(tail)
+	case n > 8:
+		head, tail := mem.MoveEnds64(b, i, s)
+		escapes = mayEscape(head) | mayEscape(tail)
+	case n >= 4:
+		head, tail := mem.MoveEnds32(b, i, s)
+		escapes = mayEscape(uint64(head) | uint64(tail)<<32)
+	case n > 0:
+		escapes = mayEscape(mem.MoveEnds8(b, i, s) | syntax.Spaces&^0xffffff)
+	}
+	if escapes&syntax.Highs != 0 {
+		return e.longString(i, s)
+	}
+	mem.Store16(b, i+n, closingQuote)
+	return i + n + 2
+}
+
+// longString writes the inside of a string and its end. It stands apart so that PutString need save no registers.
+func (e *Encoder) longString(i int, s string) int {
+	if len(s) <= mostAtOnce {
+		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
+		if written != read && e.needsNumericEscapes(s) {
+			written, read = 0, 0
+		}
+		i += written
+		if read == len(s) && i <= e.call.Limit {
+			mem.Store16(e.call.Buf, i, closingQuote)
+			return i + 2
+		}
+		s = s[read:]
+	}
+	i = e.escaped(i, s)
+	mem.Store16(e.call.Buf, i, closingQuote)
+	return i + 2
+}
+
+// escaped writes the inside of a string, and leaves room for its end.
+func (e *Encoder) escaped(i int, s string) int {
+	if e.needsNumericEscapes(s) {
+		return e.escapedNumerically(i, s)
+	}
+	for {
+		i = e.call.MakeRoom(i, min(len(s), mostAtOnce)+simd.Slack)
+		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
+		written, read := simd.Quote(room, s, e.options.EscapeHTML)
+		if i += written; read == len(s) {
+			return i
+		}
+		if s = s[read:]; len(room)-written < simd.Slack {
+			continue
+		}
+		if e.options.RejectInvalidUTF8 {
+			err := &json.UnsupportedValueError{Str: "a string holds invalid UTF-8, which Options.RejectInvalidUTF8 forbids"}
+			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
+		}
+		replacement := `\ufffd`
+		if e.layer.Rules.UpperReplacement {
+			replacement = `\uFFFD`
+		}
+		i += copy(e.call.Buf[i:], replacement)
+		s = s[1:]
+	}
+}
+
+// textBytes is String for bytes, with no key.
+func (e *Encoder) textBytes(i int, text []byte) int {
+	if mem.CanAlias {
+		return e.String(i, &noKey, mem.String(text))
+	}
+	// A conversion of up to 32 bytes needs no allocation.
+	const piece = 32
+	i = e.key(i, &noKey)
+	e.call.Buf[i] = '"'
+	i++
+	for len(text) > piece {
+		n := piece
+		for back := range utf8.UTFMax {
+			if utf8.RuneStart(text[piece-back]) {
+				n -= back
+				break
+			}
+		}
+		i, text = e.escaped(i, string(text[:n])), text[n:]
+	}
+	i = e.escaped(i, string(text))
+	mem.Store16(e.call.Buf, i, closingQuote)
+	return i + 2
+}

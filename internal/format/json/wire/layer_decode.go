@@ -1,0 +1,212 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/kernel/mem"
+)
+
+// This file holds what only other libraries' layers read containers and members with.
+
+// DecodeByHook has the layer's package read a value.
+func DecodeByHook(d *Decoder, i int, hook Hook, pointer any) int {
+	if d.call.Stopped {
+		return d.call.End
+	}
+	if d.call.Hop(1) {
+		return d.call.Cyclic(i)
+	}
+	end, err := d.layer.Call(d, i, hook, pointer)
+	if d.call.Hop(-1); d.call.Stopped {
+		return d.call.End
+	}
+	return d.call.UserFailed(i, end, err)
+}
+
+// Extra has a struct's method read the member whose key is at i.
+func (d *Decoder) Extra(i int, pointer any) int { return DecodeByHook(d, i, ExtraMembers, pointer) }
+
+// Input returns all the input of a call.
+func Input(d *Decoder) []byte { return d.src }
+
+// DecodeDynamic reads into the target of what should be a pointer.
+func DecodeDynamic(d *Decoder, i int, pointer any) int { return d.engine.DecodeDynamic(d, i, pointer) }
+
+// Colon goes from the end of a key to its value.
+func Colon(d *Decoder, i int) int { return d.colon(i) }
+
+// NumberText reads a json.Number from a number or from any string.
+func (d *Decoder) NumberText(i int, p *json.Number) int {
+	if IsString(d, i) {
+		return d.String(i, (*string)(p))
+	}
+	return d.Number(i, p)
+}
+
+// noteMismatch notes a value that does not fit.
+func (d *Decoder) noteMismatch(f call.Fault) {
+	if list := d.layer.Mismatches; list != nil {
+		*list = append(*list, f)
+	} else {
+		d.call.Note(f)
+	}
+}
+
+// RequireByKey is [call.Decoding.Require] under Rules.RequiredByKey.
+func RequireByKey(state *call.Decoding, i int, seen []bool, keys []string) {
+	for n, key := range keys {
+		if !seen[n] {
+			state.Note(call.Fault{Kind: kiln.KindMissingField, At: i, Value: i, Err: fmt.Errorf("key '%s' is required", key), Verbatim: true})
+			return
+		}
+	}
+}
+
+// skipBareKeys is skip for a value that is no standard JSON.
+func (d *Decoder) skipBareKeys(i int) int {
+	if d.layer.Rules.BareKeys && i < len(d.src) {
+		if end, err := syntax.CheckValue(d.src, i, d.call.Depth, syntax.Grammar{BareKeys: true}); err == nil {
+			return end
+		}
+	}
+	return d.call.Malformed()
+}
+
+// layerKey corrects what hashKey has found at i, for a struct whose keys are read in a layer's own way.
+func (d *Decoder) layerKey(i int, t *keyTable, name []byte, end int) (_ []byte, hash uint64, _ int) {
+	switch {
+	case end != syntax.Bad && t.options.Verbatim:
+		name = d.buf[i+1 : end-1]
+	case end == syntax.Bad && d.layer.Rules.BareKeys:
+		if end = d.skip(i); d.call.Stopped {
+			return nil, 0, syntax.Bad
+		}
+		name = d.buf[i:end]
+	}
+	if t.options.Numeric && end != syntax.Bad {
+		if f, err := strconv.ParseFloat(mem.String(name), 64); err == nil && bytes.ContainsAny(name, ".eE") {
+			name = strconv.AppendFloat(nil, f, 'f', -1, 64)
+		}
+	}
+	return name, hashFolded(name), end
+}
+
+// noteUnknown notes a member that no field takes, whatever the call's options say.
+func (d *Decoder) noteUnknown(key, value int, name []byte) {
+	before := d.call.Options.DisallowUnknownFields
+	d.call.Options.DisallowUnknownFields = true
+	d.call.NoteUnknown(key, value, name)
+	d.call.Options.DisallowUnknownFields = before
+}
+
+// isSwapped reports whether the innermost open container has some bracket, and is read as one of the other kind.
+func (d *Decoder) isSwapped(bracket byte) bool {
+	list := d.layer.swapped
+	return len(list) > 0 && list[len(list)-1] == swap{d.call.Depth, bracket}
+}
+
+// openSwapped enters such a container. Field's fast path is off within it, since it would accept a brace as its end.
+func (d *Decoder) openSwapped(i int, bracket byte) (int, Opened) {
+	i, opened := d.open(i, bracket)
+	if opened == Filled {
+		d.layer.fieldEnd = max(d.layer.fieldEnd, d.fieldEnd)
+		d.layer.swapped, d.fieldEnd = append(d.layer.swapped, swap{d.call.Depth, bracket}), 0
+	}
+	return i, opened
+}
+
+func (d *Decoder) closeSwapped() {
+	if d.layer.swapped = d.layer.swapped[:len(d.layer.swapped)-1]; len(d.layer.swapped) == 0 {
+		d.fieldEnd = d.layer.fieldEnd
+	}
+}
+
+// nextPair is next within an object that is read as an array of its keys and values, and has been checked.
+func (d *Decoder) nextPair(i int) (int, bool) {
+	switch c := syntax.At(d.buf, i); {
+	case !d.isSwapped('{'):
+	case c == ':':
+		return syntax.SkipSpace(d.buf, i+1), true
+	case c == '}':
+		d.closeSwapped()
+		d.call.Depth++
+		return i + 1, false
+	}
+	return d.call.Malformed(), false
+}
+
+// fieldByPlace is Field for an array, whose elements are the fields in their order.
+func (d *Decoder) fieldByPlace(i int, keys *Keys, last int) (next, field int) {
+	var more bool
+	if last == NoField {
+		var opened Opened
+		if i, opened = d.openSwapped(i, '['); opened != Filled {
+			return i, NoField
+		}
+		more = true
+	} else {
+		i, more = NextElement(d, i)
+	}
+	if more && last+1 < len(keys.Names) {
+		return i, last + 1
+	}
+	for ; more; i, more = NextElement(d, d.skip(i)) {
+		if d.call.Options.DisallowUnknownFields {
+			d.call.Note(call.Fault{Kind: kiln.KindUnknownField, At: i, Value: i, Err: fmt.Errorf("the array has more elements than the struct's %d fields", len(keys.Names))})
+		}
+	}
+	d.closeSwapped()
+	return i, NoField
+}
+
+// DecodeArrayOver is DecodeArray under Rules.KeepsTail.
+func DecodeArrayOver[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *E) int) int {
+	return DecodeElements(d, i, len(array), func(i, n int, fresh bool) int {
+		if fresh {
+			clear(array[n : n+1])
+		}
+		return elem(d, i, &array[n])
+	})
+}
+
+// DecodeElements is DecodeArrayOver for an array of any type. fresh says that the nth element must first be zeroed.
+func DecodeElements(d *Decoder, i, length int, elem func(i, n int, fresh bool) int) int {
+	i, opened := OpenArray(d, i)
+	for n, more := 0, opened == Filled; more; n++ {
+		if n < length {
+			i = elem(i, n, d.layer.FreshArrays)
+		} else {
+			if n == length && d.layer.RefusesSurplus {
+				d.call.Refuse(i, fmt.Errorf("cannot expand an array of length %d", length))
+			}
+			i = d.skip(i)
+		}
+		i, more = NextElement(d, i)
+	}
+	return i
+}
+
+// decodeByteElements reads an array of numbers into an array of bytes.
+func decodeByteElements(d *Decoder, i int, v reflect.Value) int {
+	return DecodeArrayOver(d, i, v.Bytes(), DecodeUnsigned[byte])
+}
+
+// DecodeMergingMap is DecodeStringMap under Rules.MergesEntries.
+func DecodeMergingMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *arena.Slot, elem func(*Decoder, int, *V) int) int {
+	if len(*p) == 0 || !d.layer.Rules.MergesEntries {
+		return DecodeStringMap(d, i, p, slot, elem)
+	}
+	i, more := openMap(d, i, p)
+	for n := 0; more; n++ {
+		i, more = NextMember(d, decodeEntry(d, i, n, *p, true, elem))
+	}
+	return i
+}

@@ -1,0 +1,190 @@
+package pack
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"strconv"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/pack/format"
+)
+
+// Elements returns the elements of the array that path leads to. c is the codec of T.
+func Elements[T any](c *Codec, r io.Reader, path []string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		stream.Records(stream.Elements(&document{records: c.records(r)}, path), yield)
+	}
+}
+
+// A document is a [stream.Document] of a binary format.
+type document struct {
+	records
+	open []container
+	tags int // those passed before the next value, each of which is a level
+}
+
+type container struct {
+	indefinite bool
+	left       uint64 // elements or entries
+	levels     int    // its own and its tags'
+}
+
+func (d *document) Trail() *stream.Trail { return &d.trail }
+
+// Peek passes the tags that are only labels.
+func (d *document) Peek() (shape stream.Shape, name string, err error) {
+	for d.err == nil {
+		switch h, err := d.head(); {
+		case err != nil:
+			return 0, "", err
+		case h.Kind == format.Array:
+			return stream.Array, h.Kind.String(), nil
+		case h.Kind == format.Map:
+			return stream.Map, h.Kind.String(), nil
+		case h.Kind == format.Null || d.config.decoding.Format.Leads[d.in.Unread()[0]].Class == format.UndefinedLead:
+			return stream.Null, format.Null.String(), nil
+		case h.Kind != format.Tag || h.Value <= format.TagNegativeBignum:
+			return stream.Scalar, h.Kind.String(), nil
+		default:
+			content, err := d.headAt(h.Next)
+			if err != nil {
+				return 0, "", err
+			}
+			isWholeNull := h.Value == format.TagSelfDescribed && content.Kind == format.Null // as Unmarshal takes it
+			if !format.IsLabel(h.Value, content.Kind) && !isWholeNull {
+				return stream.Scalar, "a value with tag " + strconv.FormatUint(h.Value, 10), nil
+			}
+			d.tags++
+			d.err = d.passHead(&h)
+		}
+	}
+	return 0, "", d.err
+}
+
+// head reads until the next head is complete, and returns it unconsumed.
+func (d *document) head() (format.Head, error) { return d.headAt(0) }
+
+// headAt is head for one that starts i bytes on.
+func (d *document) headAt(i int) (format.Head, error) {
+	for {
+		switch h, flaw := d.config.decoding.Format.Head(d.in.Unread(), i); flaw {
+		case format.NoFlaw:
+			return h, nil
+		case format.CutOff:
+		default:
+			d.resetScanner(format.NoLimit)
+			return h, d.placeError(d.scanner.Error(d.in.Unread(), flaw))
+		}
+		if err := d.in.Fill(); err != nil {
+			return format.Head{}, err
+		}
+	}
+}
+
+// passHead goes one level down.
+func (d *document) passHead(h *format.Head) error {
+	if d.config.decoding.MaxDepth == 0 {
+		return d.Error(kiln.KindLimit, limit.Depth(d.outer))
+	}
+	d.nest(1)
+	d.in.Consume(h.Next)
+	return nil
+}
+
+func (d *document) nest(levels int) {
+	d.outer += levels
+	d.config.decoding.MaxDepth -= levels
+}
+
+func (d *document) Enter() error {
+	h, err := d.head()
+	if err != nil {
+		return err
+	}
+	d.open, d.tags = append(d.open, container{h.Open, h.Value, d.tags + 1}), 0
+	return d.passHead(&h)
+}
+
+func (d *document) Next() (bool, error) {
+	c := &d.open[len(d.open)-1]
+	if c.left > 0 {
+		c.left--
+		return true, nil
+	}
+	if c.indefinite {
+		if err := d.await(); err != nil || d.in.Unread()[0] != format.Break {
+			return err == nil, err
+		}
+		d.in.Consume(1)
+	}
+	d.nest(-c.levels)
+	d.open = d.open[:len(d.open)-1]
+	return false, nil
+}
+
+func (d *document) Key(longest int) (key string, kept bool, err error) {
+	// In chunks, each byte of a key may have a head of its own.
+	encoded, err := d.skip(format.MostHead + 2*longest)
+	if kept = encoded != nil; kept {
+		key = d.config.decoding.Format.KeyText(encoded, 0, &d.symbols)
+	}
+	d.symbols.EndValue()
+	return key, kept, err
+}
+
+func (d *document) Skip() error {
+	_, err := d.skip(0)
+	d.symbols.EndValue()
+	d.nest(-d.tags)
+	d.tags = 0
+	return err
+}
+
+// skip checks and consumes a value of any length. It returns one of up to keep bytes, until the next read.
+func (d *document) skip(keep int) ([]byte, error) {
+	// A symbol's definition is kept, so it has a limit. That is never so low that one read could bring more.
+	longestSymbol := max(d.config.decoding.MaxBytes, 1<<20)
+	for d.resetScanner(format.NoLimit); ; {
+		if err := d.checkSymbols(); err != nil {
+			return nil, err
+		}
+		b := d.in.Unread()
+		switch end, flaw := d.scanner.Scan(b); {
+		case flaw == format.NoFlaw:
+			if d.in.Consume(end); end > keep {
+				return nil, nil
+			}
+			return b[:end], nil
+		case flaw != format.CutOff:
+			return nil, d.placeError(d.scanner.ErrorWithoutPath(b, flaw))
+		case len(b) > keep:
+			if n := d.scanner.Forget(b); n > 0 {
+				d.in.Consume(n)
+				keep = 0
+				continue // with the part of a payload that has already been read
+			}
+			if int64(len(b)) > longestSymbol {
+				return nil, d.Error(kiln.KindLimit, limit.Bytes(d.config.decoding.MaxBytes))
+			}
+		}
+		if err := d.in.Fill(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (d *document) End() error {
+	if err := d.await(); err == io.EOF {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return d.Error(kiln.KindSyntax, "more input follows the value; Values reads several values")
+}
+
+func (d *document) Error(kind kiln.Kind, message string) error {
+	return d.placeError(&kiln.Error{Kind: kind, Err: errors.New(d.config.decoding.Format.Name() + ": " + message)})
+}

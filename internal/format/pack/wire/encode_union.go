@@ -1,0 +1,68 @@
+package wire
+
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/pack/format"
+)
+
+// EncodeVariant writes v, by encode, as a map that starts with the member key: name.
+func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value, encode func(*Encoder, int, *Key, reflect.Value) int) int {
+	start := e.key(e.call.SendIfDue(i), k)
+	e.call.Held++
+	// The variant is written after a gap for the member, so that it need not move, nor all the variants within it again.
+	body := start + len(e.discriminator(0, key, name))
+	e.call.Reserve(start, body-start)
+	e.variant, e.layout, e.gaps = body, noLayout, append(e.gaps, gap{start: start, end: body})
+	end := encode(e, body, &noKey, v)
+	e.variant, e.layout, e.gaps = -1, e.usualLayout(), e.gaps[:len(e.gaps)-1]
+	if e.call.Held--; e.call.Err != nil {
+		return end
+	}
+	h, _ := e.format.Head(e.call.Buf[:end], body)
+	if h.Kind != format.Map || h.Open {
+		return e.refuse(start, &noKey, v.Type(), "the variant %v is not written as a map, so it cannot hold the key %q", v.Type(), key)
+	}
+	return e.replace(start, h.Next, end, e.discriminator(h.Value+1, key, name))
+}
+
+// DropMember takes the members with a key out of the value between start and end, if that is a map.
+func DropMember(e *Encoder, start, end int, key string) int {
+	if e.call.Err != nil {
+		return end
+	}
+	f, b := e.format, e.call.Buf[:end]
+	h, _ := f.Head(b, start)
+	if h.Kind != format.Map || h.Open {
+		return end
+	}
+	count := h.Value
+	for i := h.Next; i < len(b); {
+		next := f.Skip(b, i, limit.MostDepth, nil)
+		if next != format.Bad {
+			next = f.Skip(b, next, limit.MostDepth, nil)
+		}
+		if next == format.Bad {
+			break
+		}
+		name, _ := f.Head(b, i)
+		if text, _ := name.Payload(b); name.Kind == format.String && string(text) == key {
+			b, count = append(b[:i], b[next:]...), count-1
+		} else {
+			i = next
+		}
+	}
+	e.scratch[0] = f.AppendHead(e.scratch[0][:0], format.MapLead, count)
+	return e.replace(start, h.Next, len(b), e.scratch[0])
+}
+
+// discriminator returns the member key: name, after the head of a map of count members unless that is 0.
+func (e *Encoder) discriminator(count uint64, key, name string) []byte {
+	f, b := e.format, e.scratch[0][:0]
+	if count > 0 {
+		b = f.AppendHead(b, format.MapLead, count)
+	}
+	e.scratch[0] = format.AppendText(f, format.AppendText(f, b, format.StringLead, key), format.StringLead, name)
+	return e.scratch[0]
+}

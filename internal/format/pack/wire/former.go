@@ -1,0 +1,292 @@
+package wire
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/transcode"
+	"github.com/kiln/kiln/internal/model/schema"
+)
+
+// This file keeps stored data readable where the first release gave a type another form than it has now.
+//
+// Reading takes a value for the former form by its kind and its keys alone. So writing must
+// not let a method's output pass for that form, unless it means the same there.
+
+// Former reads the value at i if it is in the former form of a struct that goes by its fields.
+func (d *Decoder) Former(i int, pointer any) (end int, ok bool) {
+	f := d.formsOf(pointer)
+	if !d.isFormer(i, f) {
+		return i, false
+	}
+	return d.former(i, f, pointer), true
+}
+
+func (d *Decoder) former(i int, f *forms, pointer any) int {
+	if f.Former.Decode != schema.NoMethod {
+		return d.invoke(i, f, f.Former.Decode, pointer)
+	}
+	return (*f.DecodeFlattened)(d, i, targetOf(pointer))
+}
+
+func (d *Decoder) isFormer(i int, f *forms) bool {
+	h, flaw := d.format.Head(d.buf, i)
+	former, now := f.Former.Encode, f.Usual.Encode|f.Usual.Decode
+	switch {
+	case flaw != format.NoFlaw:
+		return false
+	case former == schema.MarshalBinary && f.FormerIsTime:
+		// Those bytes start with a small version number. The times of Kubernetes write their text as bytes.
+		content, _ := h.Payload(d.buf)
+		return h.Kind == format.Bytes && len(content) > 0 && content[0] < ' '
+	case former == schema.MarshalBinary:
+		return h.Kind == format.Bytes
+	case former == schema.MarshalText:
+		return isString(h.Kind)
+	case former == schema.NoMethod && now == schema.NoMethod && h.Kind == format.Array:
+		return d.resembles(i, f.Flattened) && d.lengthOf(&h) == len(f.Flattened.Fields)
+	case former == schema.NoMethod && now == schema.NoMethod:
+		return d.resembles(i, f.Flattened) && (f.Plain == nil || !d.resembles(i, f.Plain))
+	case former == schema.NoMethod:
+		return d.resembles(i, f.Flattened) && !d.methodWritesAlike(i, &h, f)
+	case now == schema.NoMethod: // and the former method could write any kind
+		return h.Kind != format.Null && !d.hasFieldsOf(i, &h, f.Plain)
+	case now.Has(textMethods | binaryMethods):
+		return h.Kind != format.Null && h.Kind != format.Bytes && !isString(h.Kind)
+	}
+	return former == schema.MarshalJSON && h.Kind != format.Null && broadKind(h.Kind) == d.sampled(f).kind
+}
+
+// lengthOf returns the number of elements of the well-formed array whose head is h.
+func (d *Decoder) lengthOf(h *format.Head) (n int) {
+	if !h.Open {
+		return int(h.Value)
+	}
+	for i := h.Next; d.buf[i] != format.Break; n++ {
+		i = d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+	}
+	return n
+}
+
+// hasFieldsOf reports whether the value at i is a struct as a node writes it, or did with other fields.
+func (d *Decoder) hasFieldsOf(i int, h *format.Head, n *schema.Node) bool {
+	if n == nil || d.format.Skip(d.buf, i, d.call.Depth, d.symbols) == format.Bad {
+		return false
+	}
+	return d.resembles(i, n) || h.Kind == format.Map && d.fieldOfKey(h.Next, n) >= 0
+}
+
+// broadKind makes no difference between the kinds of number, or of string.
+func broadKind(k format.Kind) format.Kind {
+	switch k {
+	case format.Negative, format.Float:
+		return format.Uint
+	case format.Symbol:
+		return format.String
+	}
+	return k
+}
+
+// methodWritesAlike reports whether the value at i, which resembles a struct's fields, is still for the struct's method.
+func (d *Decoder) methodWritesAlike(i int, h *format.Head, f *forms) bool {
+	switch {
+	case f.Flattened.Kind != reflect.Struct || f.Usual.Decode == schema.NoMethod:
+		return false
+	case h.Kind == format.Array: // which fields are written as only on request
+		kind := d.sampled(f).kind
+		return !f.Flattened.ToArray && !d.options.ToArray && (kind == format.Array || kind == format.Null)
+	case f.FormerIsWhole || !d.sampled(f).writesFields:
+		return false
+	case f.Usual.Decode.Has(jsonMethods): // so what JSON lacks, such as bytes, has not come from the method
+		options := transcode.Options{From: d.format, To: transcode.JSON, MaxOutput: max(d.call.Arena.Budget, 1)}
+		_, refusal := transcode.Append(nil, d.buf, i, d.symbols, options)
+		return refusal == nil
+	}
+	return true
+}
+
+// A finding is what a type's methods write for a sample value, which no plan can know.
+type finding struct {
+	// kind is the broad kind of the output, or Null if there is none. It is that of the type's JSON where that was its former form.
+	kind format.Kind
+	// writesFields says that a struct's method writes the fields as Kiln does. Its twin then reads the
+	// former form as well, and may restore the unexported fields from it.
+	writesFields bool
+}
+
+func (d *Decoder) sampled(f *forms) finding {
+	found, ok := f.Sampled.Load().(finding)
+	if !ok {
+		found = sampleMethods(f, d.format, d.options)
+		f.Sampled.Store(found)
+	}
+	return found
+}
+
+func sampleMethods(f *forms, in *format.Format, options OwnDecodeOptions) (found finding) {
+	t, method := schema.ReflectType(f.Usual.Type), f.Usual.Encode
+	if f.Former.Encode == schema.MarshalJSON {
+		method = schema.MarshalJSON
+	}
+	found.kind = format.Null
+	if method == schema.NoMethod {
+		return found
+	}
+	for _, sample := range []reflect.Value{filled(f.Flattened), reflect.New(t).Elem()} {
+		var encoded []byte
+		err := trying(func() (err error) {
+			encoded, err = marshalValue(f, in, method, sample.Addr().Interface(), limit.PackedDepth, false)
+			return err
+		})
+		if err != nil || in.Skip(encoded, 0, limit.PackedDepth, nil) != len(encoded) {
+			continue
+		}
+		h, _ := in.Head(encoded, 0)
+		found.kind = broadKind(h.Kind)
+		if h.Kind == format.Map && h.Value > 0 && f.Former.Encode == schema.NoMethod {
+			read := reflect.New(t).Elem()
+			found.writesFields = trial(in, options, encoded, func(d *Decoder) int {
+				if !d.resembles(0, f.Flattened) {
+					return 0
+				}
+				return (*f.DecodeFlattened)(d, 0, read)
+			}) && sameMembers(f.Flattened, read, sample)
+		}
+		break
+	}
+	return found
+}
+
+// filled returns a value whose simplest fields are not zero, so that a method shows what it makes of them.
+func filled(n *schema.Node) reflect.Value {
+	v := reflect.New(schema.ReflectType(n.Type)).Elem()
+	for _, f := range n.Fields {
+		if len(f.Path) > 1 || !isByParts(f.Node) {
+			continue
+		}
+		switch field := v.Field(f.Declared().Index); {
+		case field.CanInt():
+			field.SetInt(1)
+		case field.CanUint():
+			field.SetUint(1)
+		case field.CanFloat():
+			field.SetFloat(1.5)
+		case field.Kind() == reflect.String:
+			field.SetString("a")
+		}
+	}
+	return v
+}
+
+// trial reports whether read takes all of a value that is known to be well formed, without a fault.
+func trial(in *format.Format, options OwnDecodeOptions, encoded []byte, read func(*Decoder) int) bool {
+	limits, _ := limit.Resolve(kiln.Limits{}, limit.MostDepth)
+	d := NewDecoder(encoded, nil, &DecodeOptions{DecodeOptions: call.DecodeOptions{Limits: limits}, Format: in, OwnDecodeOptions: options})
+	var end int
+	if trying(func() error { end = read(d); return nil }) != nil {
+		return false
+	}
+	fault, complete := Finish(d, end)
+	return complete && fault == nil
+}
+
+// readingOptions are those with which e's output is meant to be read.
+func (e *Encoder) readingOptions() OwnDecodeOptions {
+	return OwnDecodeOptions{Engine: e.options.Engine.(*engine), Extensions: e.options.Extensions, ToArray: e.options.ToArray}
+}
+
+// methodBesideFormer writes a method's output, unless that would be misread.
+func (e *Encoder) methodBesideFormer(i int, f *forms, method schema.Method, pointer any) (end int, err error) {
+	if lacksReceiver(f, method, pointer) {
+		return e.Null(i, &noKey), nil
+	}
+	if slices.Contains(e.inFormer, f) { // or each level of a recursive type would double the calls of the method
+		return e.former(i, f, pointer)
+	}
+	encoded, err := e.checkedValue(f, method, pointer)
+	switch {
+	case f.IsAdapter(method):
+		return e.former(i, f, pointer)
+	case err != nil:
+		return i, err
+	}
+	h, _ := e.format.Head(encoded, 0)
+	fitsUnion := i != e.variant || h.Kind == format.Map
+	if fitsUnion && e.isReadRight(f, method, encoded, pointer) {
+		return e.raw(i, encoded), nil
+	}
+	end, err = e.formerThroughout(i, f, pointer)
+	if err != nil || e.call.Err != nil || f.FormerIsWhole {
+		return end, err
+	}
+	read := newLike(pointer)
+	if trial(e.format, e.readingOptions(), e.call.Buf[i:end], func(d *Decoder) int { return d.former(0, f, read) }) && sameData(targetOf(read), targetOf(pointer)) {
+		return end, nil
+	}
+	return i, unreadable(f, method, fitsUnion)
+}
+
+// formerThroughout writes a value in its former form, and with it the values of its type that it holds. The bytes stay in the buffer.
+func (e *Encoder) formerThroughout(i int, f *forms, pointer any) (end int, err error) {
+	outer := e.inFormer
+	e.inFormer = append(outer, f)
+	e.call.Held++
+	defer func() {
+		e.inFormer = outer
+		e.call.Held--
+	}()
+	return e.former(i, f, pointer)
+}
+
+func (e *Encoder) former(i int, f *forms, pointer any) (end int, err error) {
+	if f.Former.Encode != schema.NoMethod {
+		return e.invoke(i, f, f.Former.Encode, pointer)
+	}
+	return (*f.EncodeFlattened)(e, i, &noKey, targetOf(pointer)), nil
+}
+
+// isReadRight reports whether Kiln will read what a method has written as the method meant it.
+func (e *Encoder) isReadRight(f *forms, method schema.Method, encoded []byte, pointer any) bool {
+	options, hasTwin := e.readingOptions(), f.Usual.Decode.Has(schema.Libraries|jsonMethods)
+	if !hasTwin && method.Has(schema.Libraries) {
+		return true // the type is only written, for another program to read
+	}
+	isFormer, asFormer := !hasTwin, reflect.Value{}
+	read := trial(e.format, options, encoded, func(d *Decoder) int {
+		isFormer = isFormer || d.isFormer(0, f)
+		if !isFormer {
+			return len(encoded)
+		}
+		asFormer = targetOf(newLike(pointer))
+		return d.former(0, f, asFormer.Addr().Interface())
+	})
+	switch {
+	case !isFormer || !read:
+		return read
+	case !hasTwin:
+		return sameMembers(f.Flattened, asFormer, targetOf(pointer))
+	case sameData(asFormer, targetOf(pointer)):
+		return true
+	}
+	byTwin := newLike(pointer) // which differs from the value where the method masks or drops something on purpose
+	return trial(e.format, options, encoded, func(d *Decoder) int { return d.invoke(0, f, f.Usual.Decode, byTwin) }) && sameData(asFormer, targetOf(byTwin))
+}
+
+// unreadable explains why a value is written neither by its method nor by its fields.
+func unreadable(f *forms, method schema.Method, fitsUnion bool) error {
+	const fields = "or format=fields to write only its exported fields"
+	switch {
+	case !fitsUnion:
+		return errors.New("its output is no map, as that of a union's variant must be, and its fields would lose data")
+	case f.Usual.Decode == schema.NoMethod:
+		return errors.New("its fields would lose data, and it has no UnmarshalJSON to read that back; add one, or give the field format=json to write it all the same, " + fields)
+	case method.Has(jsonMethods):
+		return errors.New("its output would be taken for its fields, which would lose data; give the field format=json, " + fields)
+	}
+	return errors.New("its output would be taken for its fields, which would lose data; have it write another kind of value, or give the field format=text or format=json, " + fields)
+}

@@ -1,0 +1,114 @@
+package input
+
+import (
+	"encoding/xml"
+	"errors"
+
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/xml/syntax"
+	"github.com/kiln/kiln/internal/format/xml/wire"
+)
+
+// Token returns the next token. Its bytes are valid until the next call.
+func (r *Reader) Token() (xml.Token, error) {
+	if len(r.empty) > 0 {
+		end := r.endElement(r.empty)
+		r.closeEmpty()
+		return end, nil
+	}
+	p, err := r.next()
+	if err == nil {
+		p, err = r.complete(p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var token xml.Token
+	switch raw := r.buffer.Unread()[:p.End]; p.Kind {
+	case syntax.StartToken:
+		return r.startElement(p)
+	case syntax.EndToken:
+		token = r.endElement(raw[len("</"):])
+	default:
+		token = syntax.Content(p.Kind, raw, &r.text)
+	}
+	if err := r.consume(p); err != nil {
+		return nil, err
+	}
+	return token, nil
+}
+
+// complete extends a piece to the end of its token.
+func (r *Reader) complete(p syntax.Piece) (_ syntax.Piece, err error) {
+	for err == nil {
+		b := r.buffer.Unread()
+		if p.Kind == syntax.TextToken && p.End == len(b) {
+			if more, err := r.fill(); !more {
+				return p, err
+			}
+		} else if r.checker.Unfinished() || p.Kind == syntax.TextToken && b[p.End] != '<' {
+			p, err = r.step(p.End)
+		} else {
+			_, err = r.extend(p.End, r.checker.Depth()) // which only checks the length
+			break
+		}
+	}
+	return p, err
+}
+
+// declare takes in the namespaces of a start tag, and returns its name.
+func (r *Reader) declare(p syntax.Piece) (name wire.Name, err error) {
+	b, depth := r.buffer.Unread(), r.checker.Depth()
+	if p.Empty {
+		depth++
+	}
+	if !wire.ScanAttrs(b, p.NameEnd, r.limits.MaxMemory, &r.attrs) {
+		return name, r.fail(&kiln.Error{Kind: kiln.KindLimit, Err: errors.New("xml: " + limit.Memory(r.limits.MaxMemory))})
+	}
+	r.Namespaces.Declare(&r.names, b, r.attrs.List, depth)
+	return wire.Name{Start: len("<"), Local: p.Local, End: p.NameEnd}, nil
+}
+
+func (r *Reader) startElement(p syntax.Piece) (xml.Token, error) {
+	name, err := r.declare(p)
+	if err != nil {
+		return nil, err
+	}
+	b := r.buffer.Unread()
+	start := r.Namespaces.StartElement(&r.names, b, name, r.attrs.List)
+	if p.Empty {
+		r.empty = append(r.empty, b[name.Start:name.End+1]...)
+	}
+	r.buffer.Consume(p.End)
+	return start, nil
+}
+
+// endElement is given a name and the byte after it.
+func (r *Reader) endElement(b []byte) xml.EndElement {
+	local, end := syntax.Name(b, 0)
+	return xml.EndElement{Name: r.Namespaces.Resolve(&r.names, b, wire.Name{Local: local, End: end}, true)}
+}
+
+func (r *Reader) closeEmpty() {
+	r.empty = r.empty[:0]
+	r.Namespaces.Leave(r.checker.Depth())
+}
+
+// Skip passes the rest of the innermost element. Outside any, it passes the rest of the stream.
+func (r *Reader) Skip() error {
+	switch {
+	case len(r.empty) > 0:
+		r.closeEmpty()
+		return nil
+	case r.err != nil:
+		return r.err
+	case r.checker.Depth() > 0:
+		return r.discard(r.checker.Depth() - 1)
+	}
+	for {
+		if _, err := r.Token(); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/kiln/kiln/internal/format/xml/syntax"
+	"github.com/kiln/kiln/internal/kernel/mem"
+	"github.com/kiln/kiln/internal/kernel/style"
+)
+
+// Given is the position of text that is no element of its own: an attribute's value, or
+// what a struct has kept. So one function reads a value from any of them.
+const Given = -1
+
+func (d *Decoder) give(text []byte, at int, borrowed bool) int {
+	d.given, d.valueAt, d.borrowed = text, at, borrowed
+	return Given
+}
+
+// text returns the character data of the element at i without that of its
+// children, or the text that is given. It is valid until more is read.
+func (d *Decoder) text(i int) (text []byte, end int) {
+	if i == Given {
+		return d.given, i
+	}
+	d.valueAt = i
+	mark := len(d.kept)
+	if !d.empty {
+		b, name := d.src, d.innermost()
+		stop, escaped := syntax.Text(b, i)
+		if !escaped {
+			if end = syntax.EndTag(b, stop, b[name.Start:name.End]); end != syntax.Bad {
+				d.borrowed = true
+				d.pop()
+				return b[i:stop], end
+			}
+		}
+		switch {
+		case !d.makeRoom(&d.kept, i, stop):
+			return nil, d.call.End
+		case escaped:
+			d.kept = syntax.AppendText(d.kept, b[i:stop])
+		default:
+			d.kept = append(d.kept, b[i:stop]...)
+		}
+		i = stop
+	}
+	for more := true; more; {
+		if i, more = d.Next(i, KeepText); more {
+			i = d.Skip(i)
+		}
+	}
+	text, d.kept, d.borrowed = d.kept[mark:], d.kept[:mark], false
+	return text, i
+}
+
+// String reads a string.
+func (d *Decoder) String(i int, p *string) int {
+	text, end := d.text(i)
+	if d.call.Options.ZeroCopy && d.borrowed {
+		*p = mem.String(text)
+	} else if d.call.AllowText(d.valueAt, len(text)) {
+		*p = d.call.Arena.Copy(text, len(d.src)-d.valueAt)
+	}
+	return end
+}
+
+// StringView reads a string that may point into the input.
+func (d *Decoder) StringView(i int, p *string) int {
+	zeroCopy := d.call.Options.ZeroCopy
+	d.call.Options.ZeroCopy = !d.call.Options.Transient
+	i = d.String(i, p)
+	d.call.Options.ZeroCopy = zeroCopy
+	return i
+}
+
+// InternedString reads a string that shares its memory with equal ones.
+func (d *Decoder) InternedString(i int, p *string) int {
+	text, end := d.text(i)
+	if d.call.AllowText(d.valueAt, len(text)) {
+		*p = d.call.Arena.Intern(text)
+	}
+	return end
+}
+
+// Bytes reads text into a slice, which is never nil.
+func (d *Decoder) Bytes(i int, p *[]byte) int {
+	text, end := d.text(i)
+	if afford(d, Given, len(text)) {
+		*p = append([]byte{}, text...)
+	}
+	return end
+}
+
+// RawBytes is Bytes for comments and inner XML, which may be nil.
+func (d *Decoder) RawBytes(i int, p *[]byte) int {
+	if d.given == nil {
+		*p = nil
+		return i
+	}
+	return d.Bytes(i, p)
+}
+
+// BytesAs reads text in a format, or as it is if that is empty, into a slice or an array of any byte type.
+func (d *Decoder) BytesAs(i int, format string, pointer any) int {
+	return DecodeBytes(d, i, format, reflect.ValueOf(pointer).Elem())
+}
+
+// DecodeBytes is BytesAs, given the slice or array.
+func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
+	var data []byte
+	end := d.Bytes(i, &data)
+	if format != "" {
+		f := style.Bytes(format)
+		if f.Plain { // such text is often indented and wrapped
+			data = slices.DeleteFunc(data, func(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' })
+		}
+		size := f.DecodedLen(len(data))
+		if !afford(d, Given, size) {
+			return end
+		}
+		decoded := make([]byte, size)
+		n, err := f.Decode(decoded, data)
+		if data = decoded[:n]; err == nil && v.Kind() == reflect.Array && n != v.Len() {
+			err = fmt.Errorf("it has %d bytes", n)
+		}
+		if err != nil {
+			d.refuse(v.Type(), err)
+			return end
+		}
+	}
+	if v.Kind() == reflect.Array {
+		copy(v.Bytes(), data)
+	} else {
+		v.SetBytes(data)
+	}
+	return end
+}
+
+// Time reads a time as its UnmarshalText does.
+func (d *Decoder) Time(i int, t *time.Time) int {
+	text, end := d.text(i)
+	if err := t.UnmarshalText(text); err != nil {
+		d.refuse(reflect.TypeFor[time.Time](), err)
+	}
+	return end
+}
+
+// TimeAs reads a time in a format.
+func (d *Decoder) TimeAs(i int, format string, p *time.Time) int {
+	return style.ReadTime(source[time.Time]{d}, i, format, p)
+}
+
+// Duration reads what the Encoder's method of that name writes.
+func (d *Decoder) Duration(i int, p *time.Duration) int {
+	return style.ReadDuration(source[time.Duration]{d}, i, p)
+}
+
+// A source is the [style.Source] for a T. Like a number, it may have space around it.
+type source[T any] struct{ d *Decoder }
+
+func (s source[T]) Text(i int) (text []byte, end int, ok bool) {
+	text, end = s.d.text(i)
+	return bytes.TrimSpace(text), end, true
+}
+
+func (s source[T]) Integer(i int) (n int64, end int, ok bool) {
+	text, end := s.d.text(i)
+	n, err := parseSigned(text, 64)
+	if err != nil {
+		s.Refuse(i, err)
+	}
+	return n, end, err == nil && len(text) > 0
+}
+
+func (s source[T]) Refuse(_ int, err error) { s.d.refuse(reflect.TypeFor[T](), err) }

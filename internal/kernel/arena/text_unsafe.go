@@ -1,0 +1,50 @@
+//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe)
+
+package arena
+
+import "github.com/kiln/kiln/internal/kernel/mem"
+
+// Text makes strings. Their bytes are written straight into the block that will hold them.
+type Text struct {
+	// Block[Used:] is free. A caller may write there, and then call Cut.
+	Block []byte
+	Used  int
+	// Budget is how many bytes the call may still allocate. Those that are Used have yet to be taken from it.
+	Budget int64
+	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
+	Share bool
+}
+
+// Cut returns the first n free bytes, at least one, as a string.
+func (t *Text) Cut(n int) string {
+	start := t.Used
+	t.Used = start + n
+	return mem.StringAt(t.Block, start, n)
+}
+
+// Take16 is Cut, once it has copied 16 bytes from b[i] on to the first free ones.
+func (t *Text) Take16(b []byte, i int, n uint8) string {
+	block, start := t.Block, t.Used
+	t.Used = start + int(n)
+	mem.Copy128(block, start, b, i)
+	return mem.StringAt(block, start, int(n))
+}
+
+// Refill makes at least need bytes free, where ahead bytes of input are left.
+func (t *Text) Refill(need, ahead int) {
+	const leastUncleared = 1024 // below which clearing costs less than avoiding it
+	size := t.blockFor(need, ahead)
+	t.Budget -= int64(t.Used)
+	t.Used = 0
+	if size < leastUncleared {
+		t.Block = make([]byte, size)
+	} else {
+		t.Block = mem.Uncleared(size)[:size]
+	}
+}
+
+func (t *Text) endCall() {
+	if t.Block != nil {
+		t.Block, t.Used = nil, 0
+	}
+}

@@ -1,0 +1,192 @@
+package num
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+
+	"github.com/kiln/kiln/internal/kernel/mem"
+)
+
+const (
+	// maxDigits is how many decimal digits always fit a uint64.
+	maxDigits = 19
+
+	// Strconv has limits of its own on exponents and lengths. Numbers that
+	// come near them are left to it, so that the results agree there too.
+	hugeExponent = 10000
+	hugeLength   = 700
+)
+
+// ParseFloat64 reads the JSON number that starts at b[i], where i may be
+// len(b), and gives the value that [strconv.ParseFloat] gives.
+//
+// The number ends where the grammar of RFC 8259 lets it go no further, so "01"
+// ends after the zero. If it is Malformed, as "-", "1." and "1e" are, end is
+// where a digit is missing. If it is OutOfRange, f is an infinity.
+func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
+	start := i
+	var sign uint64
+	if i < len(b) && mem.Load8(b, i) == '-' {
+		sign = 1 << 63
+		i++
+	}
+
+	// The value is mantissa × 10^exp. The mantissa wraps if there are too many digits.
+	if !isDigitAt(b, i) {
+		return 0, i, Malformed
+	}
+	mantissa, exp := uint64(mem.Load8(b, i)-'0'), 0
+	digits := 0
+	i++
+	if mantissa != 0 {
+		first := i - 1
+		mantissa, i = scanDigits(b, i, mantissa)
+		digits = i - first
+	}
+
+	if i < len(b) && mem.Load8(b, i) == '.' {
+		i++
+		first := i
+		// Fractions are long and vary in length, so they are read by words.
+		for {
+			if len(b)-i < 8 {
+				mantissa, i = scanDigits(b, i, mantissa)
+				break
+			}
+			w := DigitsAt(b, i)
+			if stop := NonDigits(w); stop != 0 {
+				n := uint(bits.TrailingZeros64(stop)) / 8 % 8
+				mantissa = mantissa*pow10Ints[n] + JoinDigits(w<<8<<((56-8*n)%64))
+				i += int(n)
+				break
+			}
+			mantissa = mantissa*1e8 + JoinDigits(w)
+			i += 8
+		}
+		if i == first {
+			return 0, i, Malformed
+		}
+		exp = first - i
+		digits -= exp
+	}
+
+	if i < len(b) && mem.Load8(b, i)|0x20 == 'e' {
+		var written int
+		if written, i, s = scanExponent(b, i+1); s != OK {
+			return 0, i, s
+		}
+		if max(written, -written) >= hugeExponent {
+			return parseByStrconv(b, start, i, 64)
+		}
+		exp += written
+	}
+
+	if digits > maxDigits {
+		return parseLong(b, start, i, exp)
+	}
+	if mantissa < 1<<53 && uint(-exp) < uint(len(pow10Floats)) {
+		// Both operands are exact, so the quotient is rounded once.
+		f = float64(int64(mantissa)) / pow10Floats[-exp]
+		return math.Float64frombits(math.Float64bits(f) | sign), i, OK
+	}
+	if word, ok := nearestFloat(mantissa, exp); ok {
+		return math.Float64frombits(word | sign), i, OK
+	}
+	return parseByStrconv(b, start, i, 64)
+}
+
+// ParseFloat32 is [ParseFloat64] for a float32. The result is rounded once.
+func ParseFloat32(b []byte, i int) (f float32, end int, s Status) {
+	const (
+		droppedBits    = 1<<(fractionBits64-fractionBits32) - 1
+		halfway        = droppedBits/2 + 1
+		smallestNormal = 0x1p-126
+	)
+	wide, end, s := ParseFloat64(b, i)
+	// Rounding twice goes wrong only if the first time lands halfway between
+	// two float32 values. That shows in the dropped bits if they are normal.
+	abs := math.Abs(wide)
+	normal := smallestNormal <= abs && abs <= math.MaxFloat32
+	if math.Float64bits(wide)&droppedBits == halfway || !normal && abs != 0 {
+		wide, end, s = parseByStrconv(b, i, end, 32)
+	}
+	return float32(wide), end, s
+}
+
+func isDigitAt(b []byte, i int) bool {
+	return i < len(b) && mem.Load8(b, i)-'0' <= 9
+}
+
+// scanDigits appends the digits at b[i], if any, to those of n.
+func scanDigits(b []byte, i int, n uint64) (_ uint64, end int) {
+	for ; i < len(b); i++ {
+		digit := uint64(mem.Load8(b, i)) - '0'
+		if digit > 9 {
+			break
+		}
+		n = n*10 + digit
+	}
+	return n, i
+}
+
+// scanExponent reads the sign and digits that follow an 'e'.
+func scanExponent(b []byte, i int) (exp, end int, s Status) {
+	sign := 1
+	if i < len(b) && (b[i] == '+' || b[i] == '-') {
+		if b[i] == '-' {
+			sign = -1
+		}
+		i++
+	}
+	if !isDigitAt(b, i) {
+		return 0, i, Malformed
+	}
+	for ; isDigitAt(b, i); i++ {
+		exp = min(exp*10+int(b[i]-'0'), hugeExponent)
+	}
+	return sign * exp, i, OK
+}
+
+// parseLong converts the well-formed number b[start:end], whose digits do not
+// fit a uint64. The last of them is worth 10^exp.
+func parseLong(b []byte, start, end, exp int) (float64, int, Status) {
+	if end-start > hugeLength {
+		return parseByStrconv(b, start, end, 64)
+	}
+	var mantissa uint64
+	for _, c := range b[start:end] {
+		if c|0x20 == 'e' {
+			break
+		}
+		switch {
+		case c == '-' || c == '.':
+		case mantissa < 1e18:
+			mantissa = mantissa*10 + uint64(c-'0')
+		default:
+			exp++
+		}
+	}
+	word, ok := nearestFloat(mantissa, exp)
+	if ok && mantissa >= 1e18 {
+		// Digits may have been dropped. They do not matter if both of their extremes round alike.
+		above, aboveOK := nearestFloat(mantissa+1, exp)
+		ok = aboveOK && above == word
+	}
+	if !ok {
+		return parseByStrconv(b, start, end, 64)
+	}
+	if b[start] == '-' {
+		word |= 1 << 63
+	}
+	return math.Float64frombits(word), end, OK
+}
+
+// parseByStrconv converts the well-formed number b[start:end].
+func parseByStrconv(b []byte, start, end, bitSize int) (float64, int, Status) {
+	f, err := strconv.ParseFloat(string(b[start:end]), bitSize)
+	if err != nil {
+		return f, end, OutOfRange
+	}
+	return f, end, OK
+}

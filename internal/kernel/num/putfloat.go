@@ -1,0 +1,158 @@
+package num
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/kiln/kiln/internal/kernel/mem"
+)
+
+// IsFinite reports whether f is neither an infinity nor NaN.
+func IsFinite(f float64) bool { return f-f == 0 }
+
+// PutFloat64 writes a finite f at b[i] as encoding/json does: with the fewest
+// digits that read back as f, and with an exponent below 1e-6 and from 1e21 on.
+func PutFloat64(b []byte, i int, f float64) (end int) {
+	word := math.Float64bits(f)
+	mem.Store8(b, i, '-')
+	i += int(word >> 63)
+	word &^= 1 << 63
+
+	// The magnitude is c × 2^q, unless it is zero or subnormal.
+	c := word&(1<<fractionBits64-1) | 1<<fractionBits64
+	q := int(word>>fractionBits64) - exponentBias64 - fractionBits64
+	if isWhole(c, q) {
+		return PutUint(b, i, c>>(-q&63))
+	}
+	if word == 0 {
+		return putFirstGroup(b, i, 0)
+	}
+	if word < 1<<fractionBits64 {
+		return putByStrconv(b, i, math.Float64frombits(word), 64)
+	}
+	head, last, exp, ok := shortest(c, q)
+	if !ok {
+		return putByStrconv(b, i, math.Float64frombits(word), 64)
+	}
+	if head < 1e15 {
+		head, last, exp = head*10+last, 0, exp-1
+	}
+	return putDecimal(b, i, head, last, exp+16)
+}
+
+// PutFloat32 is [PutFloat64] for a float32.
+func PutFloat32(b []byte, i int, f float32) (end int) {
+	word := math.Float32bits(f)
+	mem.Store8(b, i, '-')
+	i += int(word >> 31)
+	word &^= 1 << 31
+
+	c := uint64(word&(1<<fractionBits32-1) | 1<<fractionBits32)
+	q := int(word>>fractionBits32) - exponentBias32 - fractionBits32
+	if isWhole(c, q) {
+		return PutUint(b, i, c>>(-q&63))
+	}
+	if word == 0 {
+		return putFirstGroup(b, i, 0)
+	}
+	if word < 1<<fractionBits32 {
+		return putByStrconv(b, i, float64(math.Float32frombits(word)), 32)
+	}
+	head, last, exp, ok := shortest(c, q)
+	if !ok {
+		return putByStrconv(b, i, float64(math.Float32frombits(word)), 32)
+	}
+	head, exp = (head*10+last)*1e7, exp-8
+	for head < 1e15 {
+		head, exp = head*10, exp-1
+	}
+	return putDecimal(b, i, head, 0, exp+16)
+}
+
+// isWhole reports whether c × 2^q is an integer whose neighbours are at most 1
+// away, so that all of its digits are needed.
+func isWhole(c uint64, q int) bool {
+	return uint(-q) < 64 && c&(1<<(-q&63)-1) == 0
+}
+
+// putDecimal writes the sixteen digits of head and then the digit last, less
+// the zeros at their end, with the decimal point after the first point of them.
+func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
+	upper := head / 1e8
+	first, second := splitDigits(upper), splitDigits(head-upper*1e8)
+	tail, count := first, 0
+	if second != 0 {
+		tail, count = second, 8
+	}
+	count += significantDigits(tail)
+	if last != 0 {
+		count = 17
+	}
+	first, second, last = first^zeros, second^zeros, last^zeros
+
+	switch {
+	case 0 < point && point < 8 && point < count: // 12.34
+		mem.Store64(b, i, first)
+		mem.Store8(b, i+point, '.')
+		mem.Store64(b, i+point+1, first>>(8*point&63))
+		mem.Store64(b, i+9, second)
+		mem.Store8(b, i+17, byte(last))
+		return i + count + 1
+
+	case -6 < point && point <= 0: // 0.001234
+		mem.Store64(b, i, zeros^('0'^'.')<<8)
+		i += 2 - point
+		mem.Store64(b, i, first)
+		mem.Store64(b, i+8, second)
+		mem.Store8(b, i+16, byte(last))
+		return i + count
+
+	case 0 < point && point < count: // 123456789.1
+		mem.Store64(b, i, first)
+		mem.Store64(b, i+8, second)
+		mem.Store8(b, i+point, '.')
+		mem.Store64(b, i+point+1, second>>(8*(point-8)&63))
+		mem.Store8(b, i+17, byte(last))
+		return i + count + 1
+
+	case 0 < point && point <= 21: // 123400
+		mem.Store64(b, i, first)
+		mem.Store64(b, i+8, second)
+		mem.Store64(b, i+16, last)
+		return i + point
+	}
+
+	// 1.234e-7
+	mem.Store64(b, i+1, first)
+	mem.Store64(b, i+9, second)
+	mem.Store8(b, i+17, byte(last))
+	mem.Store16(b, i, uint16(byte(first))|'.'<<8)
+	if count > 1 {
+		i += count
+	}
+	exp := point - 1
+	sign := uint16('+')
+	if exp < 0 {
+		sign, exp = '-', -exp
+	}
+	mem.Store16(b, i+1, 'e'|sign<<8)
+	return putFirstGroup(b, i+3, uint64(exp))
+}
+
+// putByStrconv writes f, which is positive, where [shortest] cannot.
+func putByStrconv(b []byte, i int, f float64, bitSize int) (end int) {
+	low, high := 1e-6, 1e21
+	if bitSize == 32 {
+		low, high = float64(float32(low)), float64(float32(high))
+	}
+	if low <= f && f < high {
+		return len(strconv.AppendFloat(b[:i], f, 'f', -1, bitSize))
+	}
+	b = strconv.AppendFloat(b[:i], f, 'e', -1, bitSize)
+	end = len(b)
+	if string(b[end-4:end-1]) == "e-0" {
+		b[end-2] = b[end-1]
+		end--
+	}
+	return end
+}

@@ -1,0 +1,33 @@
+package simd
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/kiln/kiln/internal/test/rounds"
+)
+
+func TestStructureFindsEveryByte(t *testing.T) {
+	const telling = `"\[{]}` + "\x00\x01#|~\xa2\xdb\xfd"
+	random := rand.New(rand.NewPCG(1, 2))
+	for range rounds.Of(2000) {
+		var src [Span]byte
+		var want, got, twin [4]uint64
+		for i := range src {
+			if src[i] = byte(random.Uint32()); random.IntN(2) == 0 {
+				src[i] = telling[random.IntN(len(telling))]
+			}
+			for n, set := range []string{`"`, `\`, "[{", "]}"} {
+				if strings.IndexByte(set, src[i]) >= 0 {
+					want[n] |= 1 << i
+				}
+			}
+		}
+		got[0], got[1], got[2], got[3] = Structure(&src)
+		twin[0], twin[1], twin[2], twin[3] = structureGeneric(src[:])
+		if got != want || twin != want {
+			t.Fatalf("%q: got %x, and %x from the twin, want %x", src, got, twin, want)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+// Package typecache maps Go types to what has been compiled for them, with no lock for readers.
+package typecache
+
+import (
+	"reflect"
+	"sync/atomic"
+
+	"github.com/kiln/kiln/internal/kernel/mem"
+)
+
+// A Table is an open-addressed hash table. The zero value is empty. Get may be
+// called at any time, but calls of Put must not overlap each other.
+type Table[V any] struct {
+	slots atomic.Pointer[[]atomic.Pointer[entry[V]]]
+	count int
+}
+
+type entry[V any] struct {
+	id    uintptr
+	typ   reflect.Type // keeps the type, and so its id, alive
+	value *V
+}
+
+func home(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
+
+// Get returns the value of t, or nil.
+func (c *Table[V]) Get(t reflect.Type) *V {
+	p := c.slots.Load()
+	if p == nil {
+		return nil
+	}
+	slots, id := *p, mem.TypeID(t)
+	for n := home(id, len(slots)); ; n = (n + 1) & (len(slots) - 1) {
+		if e := slots[n].Load(); e == nil {
+			return nil
+		} else if e.id == id {
+			return e.value
+		}
+	}
+}
+
+// Put adds a type that the table does not hold yet.
+func (c *Table[V]) Put(t reflect.Type, value *V) {
+	var slots []atomic.Pointer[entry[V]]
+	if p := c.slots.Load(); p != nil {
+		slots = *p
+	}
+	if c.count++; 3*c.count > len(slots) {
+		larger := make([]atomic.Pointer[entry[V]], max(32, 2*len(slots)))
+		for n := range slots {
+			if e := slots[n].Load(); e != nil {
+				insert(larger, e)
+			}
+		}
+		c.slots.Store(&larger)
+		slots = larger
+	}
+	insert(slots, &entry[V]{mem.TypeID(t), t, value})
+}
+
+func insert[V any](slots []atomic.Pointer[entry[V]], e *entry[V]) {
+	n := home(e.id, len(slots))
+	for slots[n].Load() != nil {
+		n = (n + 1) & (len(slots) - 1)
+	}
+	slots[n].Store(e)
+}

@@ -1,0 +1,144 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/kiln/kiln/internal/kernel/style"
+)
+
+// A Style is the options of a field that are about its times, durations, bytes
+// or strings. It reaches them through pointers, Opts, slices, arrays and map values.
+type Style struct {
+	// Format is the value of format=, unless that is one of the words which As and Percent stand for.
+	Format         string
+	As             Representation
+	Percent        bool // a float is a percentage. Only CSV spells one; elsewhere it is the plain number.
+	Intern, NoCopy bool
+	// Quoted puts numbers in strings, and EmptyIsNil reads {} into a map as nil. Only easyjson's tags set them.
+	Quoted, EmptyIsNil bool
+}
+
+// ElemStyle returns the style of the elements of a slice or an array, or of the values of a map.
+func (n *Node) ElemStyle() Style {
+	s := n.Style
+	if s.As != AsUsual && s.As.isFor(n.Type) {
+		s.As = AsUsual
+	}
+	return s
+}
+
+// narrowed leaves out the options that mean nothing within t, so that t has as few nodes as may be.
+func (s Style) narrowed(t Type) Style {
+	leaf := leafOf(t).Kind()
+	s.Quoted = s.Quoted && IsScalar(leaf) && leaf != reflect.Bool && leaf != reflect.String
+	s.EmptyIsNil = s.EmptyIsNil && reachesMap(t)
+	return s
+}
+
+func reachesMap(t Type) bool {
+	for seen := map[Type]bool{}; !seen[t]; t = t.Elem() {
+		if seen[t] = true; t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
+			break
+		}
+	}
+	return t.Kind() == reflect.Map
+}
+
+// leafOf returns the type in t that a style would be for.
+func leafOf(t Type) Type {
+	for seen := map[Type]bool{}; !seen[t]; {
+		seen[t] = true
+		switch kind := t.Kind(); {
+		case IsOpt(t):
+			t = t.Field(0).Type
+		case isBytes(t), kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map:
+			return t
+		default:
+			t = t.Elem()
+		}
+	}
+	return t
+}
+
+func isTime(t Type, name string) bool { return t.PkgPath() == "time" && t.Name() == name }
+
+// checkStyle returns the part of a field's style that holds in the plan's format.
+func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
+	if p.format.Name == "csv" {
+		t = styledInCSV(s, t)
+	}
+	var err error
+	switch leaf := leafOf(t); {
+	case s.Intern && s.NoCopy:
+		err = errors.New("intern and nocopy exclude each other")
+	case (s.Intern || s.NoCopy) && leaf.Kind() != reflect.String:
+		err = fmt.Errorf("intern and nocopy are for strings, not for %v", t)
+	case s.Format == "":
+	case representations[s.Format] != AsUsual:
+		s.As = representations[s.Format]
+		err = p.checkRepresentation(s.As, s.Format, t)
+		s.Format = ""
+	case s.Format == "percent":
+		if !IsFloat(leaf.Kind()) {
+			err = fmt.Errorf("format=percent is for floats, not for %v", t)
+		}
+		s.Format, s.Percent = "", p.format.Name == "csv"
+	case isTime(leaf, "Time"):
+		err = style.CheckTime(s.Format)
+	case isTime(leaf, "Duration"):
+		err = style.CheckDuration(s.Format)
+	case !isBytes(leaf):
+		err = fmt.Errorf("format is for times, durations and bytes, not for %v, which takes only text, json or fields", t)
+	default:
+		if err = style.CheckBytes(s.Format); p.format.Packed {
+			s.Format = "" // the format has bytes of its own
+		}
+	}
+	if err != nil {
+		return Style{}, err
+	}
+	return s, nil
+}
+
+// parseDefault returns the value of default=text, for a scalar or a pointer to one.
+func parseDefault(text string, t Type) (value any, err error) {
+	t = targetOf(t)
+	switch kind := t.Kind(); {
+	case isTime(t, "Duration"):
+		var d time.Duration
+		d, err = time.ParseDuration(text)
+		value = int64(d)
+	case kind == reflect.String:
+		value = text
+	case kind == reflect.Bool:
+		value, err = strconv.ParseBool(text)
+	case IsSigned(kind):
+		value, err = strconv.ParseInt(text, 10, bitsOf[kind])
+	case IsUnsigned(kind):
+		value, err = strconv.ParseUint(text, 10, bitsOf[kind])
+	case IsFloat(kind):
+		var f float64
+		if f, err = strconv.ParseFloat(text, bitsOf[kind]); math.IsNaN(f) || math.IsInf(f, 0) {
+			err = strconv.ErrRange
+		}
+		value = f + 0 // a constant cannot be -0
+	default:
+		return nil, fmt.Errorf("default is for booleans, numbers, strings and pointers to them, not for %v", t)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("default=%s is no value of type %v", text, t)
+	}
+	return value, nil
+}
+
+// bitsOf gives int and uint their least size, so that a tag means the same on every platform.
+var bitsOf = map[reflect.Kind]int{
+	reflect.Int: 32, reflect.Int8: 8, reflect.Int16: 16, reflect.Int32: 32, reflect.Int64: 64,
+	reflect.Uint: 32, reflect.Uint8: 8, reflect.Uint16: 16, reflect.Uint32: 32, reflect.Uint64: 64, reflect.Uintptr: 32,
+	reflect.Float32: 32, reflect.Float64: 64,
+}

@@ -1,0 +1,115 @@
+// Package scorecard writes the report of kiln bench in each of its forms.
+package scorecard
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/measure"
+	"github.com/kiln/kiln/internal/tool/present"
+)
+
+// JSON writes the report for programs.
+func JSON(w io.Writer, r *trial.Report) error {
+	e := json.NewEncoder(w)
+	e.SetIndent("", "  ")
+	return e.Encode(r)
+}
+
+// legend explains the tables, a line at a time.
+var legend = []string{
+	"Figures are for one value. A time is the median of the rounds, ± half the range of their middle half.",
+	"MB/s counts each contestant's own bytes, so compare formats by time.",
+	fmt.Sprintf("Speed is against %s. Contestants tie (=) if they are within %.0f%%, or each won some rounds.", trial.Baseline, 100*measure.TieMargin),
+}
+
+// samplesPhrase says what was measured on, as in "12 samples from orders.ndjson".
+func samplesPhrase(s trial.Samples) string {
+	switch {
+	case s.Seed != nil:
+		return fmt.Sprintf("%d made-up values (seed %d)", s.Used, *s.Seed)
+	case s.Used < s.Found:
+		return fmt.Sprintf("%d of the %d samples from %s", s.Used, s.Found, s.Source)
+	case s.Used == 1:
+		return "1 sample from " + s.Source
+	}
+	return fmt.Sprintf("%d samples from %s", s.Used, s.Source)
+}
+
+func heading(race trial.Race) string {
+	title := strings.Replace(race.Title(), string(trial.ReadDecode), "read the file and decode", 1)
+	return strings.ToUpper(title[:1]) + title[1:]
+}
+
+// raceTable has a row for each score. Its second column holds the names.
+func raceTable(r *trial.Report, race trial.Race) present.Table {
+	t := present.Table{Labels: 2, Header: []string{"#", "contestant", "time", "spread", "MB/s", "allocs", "allocated", "size", "gzipped", "speed"}}
+	for _, s := range race.Scores {
+		c := r.Contestant(s.Name)
+		place := strconv.Itoa(s.Place)
+		if len(placed(race, s.Place)) > 1 {
+			place += "="
+		}
+		row := present.Cells(place, s.Name, present.Time(s.Time), present.Spread(s.Spread), present.Number(s.Throughput),
+			present.Count(s.Allocs), present.Bytes(s.Bytes), present.Bytes(c.Size), present.Bytes(c.GzippedSize), speed(s))
+		row[1].Strong = c.Kiln
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func speed(s trial.Score) string {
+	if s.Speedup == 0 {
+		return present.None
+	}
+	return present.Ratio(s.Speedup, s.Tie)
+}
+
+// placed returns the names of those who share a place.
+func placed(race trial.Race, place int) (names []string) {
+	for _, s := range race.Scores {
+		if s.Place == place {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+// notTimed returns the contestants that have no scores to be trusted.
+func notTimed(r *trial.Report) []trial.Contestant {
+	return slices.DeleteFunc(slices.Clone(r.Contestants), func(c trial.Contestant) bool { return c.Status == trial.Timed })
+}
+
+// changeNotes has a sentence for each harmless change, with all who make it.
+func changeNotes(r *trial.Report) (notes []string) {
+	var changes []string
+	makers := map[string][]string{}
+	for _, c := range r.Contestants {
+		for _, change := range c.Changes {
+			if makers[change] = append(makers[change], c.Name); len(makers[change]) == 1 {
+				changes = append(changes, change)
+			}
+		}
+	}
+	for _, change := range changes {
+		subject := list(makers[change])
+		if len(makers[change]) > 1 {
+			subject = "Each of " + subject
+		}
+		notes = append(notes, subject+" "+change+".")
+	}
+	return notes
+}
+
+// list joins names as in a sentence.
+func list(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}

@@ -1,0 +1,110 @@
+package gen
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
+	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/source"
+)
+
+// claim sets f.outputs to one of the wanted outputs for each file name.
+func (r *run) claim(f *folder, wanted []*output) {
+	for len(wanted) > 0 {
+		name := wanted[0].name
+		// Names that differ only in case are one file on some systems, and go refuses them on all.
+		sameName := func(o *output) bool { return strings.EqualFold(o.name, name) }
+		rivals := slices.DeleteFunc(slices.Clone(wanted), func(o *output) bool { return !sameName(o) })
+		wanted = slices.DeleteFunc(wanted, sameName)
+
+		old := f.Output(name)
+		winner := slices.MaxFunc(rivals, func(a, b *output) int { return likeness(a.job, old) - likeness(b.job, old) })
+		for _, rival := range rivals {
+			if rival != winner && (rival.job == winner.job || f.mustCoexist(winner.job.Recipe, rival.job.Recipe)) {
+				r.reportContest(f, name, winner.job.Recipe, rival.job.Recipe)
+			}
+		}
+		if r.mayWrite(f, winner, old) {
+			f.outputs = append(f.outputs, winner)
+		}
+	}
+}
+
+// likeness scores how nearly j is the job that made old, which may be nil.
+func likeness(j *job, old *source.Output) int {
+	switch {
+	case old == nil || !j.Recipe.Equal(old.Record.Recipe):
+		return 0
+	case j.Tags != old.Record.Tags:
+		return 1
+	}
+	return 2
+}
+
+// mayWrite reports whether o may take the place of whatever has its name.
+func (r *run) mayWrite(f *folder, o *output, old *source.Output) bool {
+	path := filepath.Join(f.Path, o.name)
+	if old == nil {
+		if other, taken := f.occupant(o.name); taken && !o.replacesOriginal(f.Source(other)) {
+			r.log.Errorf(report.Top(filepath.Join(f.Path, other)),
+				"this file is in the way of the output %s, and kiln replaces only its own; rename it, or name another output with -o", o.name)
+			return false
+		}
+		return true
+	}
+	before, now := old.Record.Recipe, o.job.Recipe
+	switch {
+	case old.Err != nil || before.Equal(now) || f.superseded(old) && o.job.FromLine:
+	case isTool(now) && now.Dialect.Layer == before.Dialect.Layer: // the tools overwrite their output without a word
+	case f.mustCoexist(now, before):
+		r.reportContest(f, o.name, before, now)
+		return false
+	case r.Check:
+	case f.Line(before) != nil:
+		r.log.Add(report.Warning, f.Line(before).Pos, "go generate will undo this run: this line writes %s with other flags", o.name)
+		f.replaced = append(f.replaced, before)
+	default:
+		r.log.Add(report.Warning, report.Top(path), "replacing the output of `%s`; to keep both, name another file with -o", before)
+		f.replaced = append(f.replaced, before)
+	}
+	return true
+}
+
+// occupant returns the entry of f that has the given name, in any case.
+func (f *folder) occupant(name string) (entry string, found bool) {
+	entries, _ := os.ReadDir(f.Path) // it has just been read
+	for _, e := range entries {
+		if strings.EqualFold(e.Name(), name) {
+			return e.Name(), true
+		}
+	}
+	return "", false
+}
+
+// mustCoexist reports whether something would be lost if winner took a file that loser also writes.
+func (f *folder) mustCoexist(winner, loser recipe.Recipe) bool {
+	switch {
+	case winner.Equal(loser):
+		return false
+	case f.Line(winner) != nil && f.Line(loser) != nil:
+		return true
+	case sameFiles(winner, loser):
+		return false
+	}
+	kept := f.selected(winner)
+	return slices.ContainsFunc(f.selected(loser), func(t *source.Type) bool { return !slices.Contains(kept, t) })
+}
+
+func (r *run) reportContest(f *folder, name string, holder, challenger recipe.Recipe) {
+	pos, remedy := report.Top(filepath.Join(f.Path, name)), "give one of them a file of its own with -o"
+	if line := f.Line(challenger); line != nil {
+		pos = line.Pos
+	}
+	if f.Line(holder) == nil {
+		remedy += ", or delete the file"
+	}
+	r.log.Errorf(pos, "`%s` and `%s` both write %s; %s", holder, challenger, name, remedy)
+}

@@ -1,0 +1,153 @@
+// Package gen runs kiln gen: it decides which files each package should have,
+// has package emit write their source, and brings the disk into line.
+//
+// A run has four steps, and only the last one writes:
+//
+//   - jobs: the recipes to follow in each folder, from flags, go:generate lines and old output;
+//   - plan: each job's types, loaded and sorted into named output files;
+//   - render: the source of those files, type-checked with their packages;
+//   - commit: the changes, made or (under -check) reported.
+package gen
+
+import (
+	"go/build"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/load"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
+	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/source"
+)
+
+// A Request is one call of kiln gen, made in the current directory.
+type Request struct {
+	recipe.Call
+	Trigger Trigger
+}
+
+// Run carries out a request. Unless the log has Failed, all output is current afterwards.
+func Run(req Request) *report.Log {
+	r := &run{Request: req, parser: source.NewParser(), log: new(report.Log)}
+	if err := r.do(); err != nil {
+		r.log.Errorf(token.Position{}, "%v", err)
+	}
+	return r.log
+}
+
+type run struct {
+	Request
+	parser *source.Parser
+	log    *report.Log
+}
+
+// A folder is one directory and the work to do in it.
+type folder struct {
+	*source.Folder
+	files      []string // the base names that the call gave, if any
+	jobs       []*job
+	bystanders []*job
+	outputs    []*output
+	// replaced holds other recipes that have lost a file to the jobs.
+	replaced []recipe.Recipe
+}
+
+func (r *run) do() error {
+	folders, err := r.folders()
+	if err != nil {
+		return err
+	}
+	for _, f := range folders {
+		r.addJobs(f)
+	}
+	return r.generate(folders, r.explainIdle)
+}
+
+// generate takes the last three steps.
+func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, changed bool)) error {
+	for _, f := range folders {
+		f.findBystanders()
+	}
+	if err := r.load(folders); err != nil {
+		return err
+	}
+	var changes []change
+	for _, f := range folders {
+		if err := r.plan(f); err != nil {
+			return err
+		}
+		obsolete := f.obsolete()
+		r.render(f)
+		r.checkNames(f, obsolete)
+		changes = append(changes, r.changes(f, obsolete)...)
+	}
+	if err := r.checkHeirs(folders); err != nil {
+		return err
+	}
+	explainIdle(folders, len(changes) > 0)
+	if r.log.Failed() {
+		return nil
+	}
+	return r.commit(changes)
+}
+
+// load gives each job that has types its build. Jobs with the same tags and layer share one.
+func (r *run) load(folders []*folder) error {
+	var waiting []*job
+	for _, f := range folders {
+		waiting = slices.Concat(waiting, f.jobs, f.bystanders)
+	}
+	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return len(j.types) == 0 })
+	for len(waiting) > 0 {
+		tags, layer := waiting[0].Tags, waiting[0].Recipe.Dialect.Layer
+		shares := func(j *job) bool { return j.Tags == tags && j.Recipe.Dialect.Layer == layer }
+		if err := r.loadFor(slices.DeleteFunc(slices.Clone(waiting), func(j *job) bool { return !shares(j) })); err != nil {
+			return err
+		}
+		waiting = slices.DeleteFunc(waiting, shares)
+	}
+	return nil
+}
+
+func (r *run) loadFor(jobs []*job) error {
+	var dirs, imports []string
+	for _, j := range jobs {
+		dirs = append(dirs, j.folder.Path)
+		for _, t := range j.types {
+			imports = append(imports, j.imports(j.formats(t))...)
+		}
+	}
+	slices.Sort(imports)
+	listed, err := load.List(r.parser, jobs[0].Tags, slices.Compact(dirs), slices.Compact(imports))
+	if err != nil {
+		return err
+	}
+	listed.Layer = jobs[0].Recipe.Dialect.Layer
+	var targets []load.Target
+	for _, j := range jobs {
+		j.build = listed
+		targets = append(targets, j.targets()...)
+	}
+	return listed.Prepare(targets)
+}
+
+// imports returns the Kiln packages that j's output for some formats may import.
+func (j *job) imports(formats []string) []string {
+	paths := emit.Imports(formats)
+	if slices.Contains(j.parts(), methodsPart) {
+		paths = append(paths, emit.MethodImports(j.Recipe.Dialect.Layer)...)
+	}
+	return paths
+}
+
+func (r *run) position(pos token.Pos) token.Position {
+	position := r.parser.Fset.Position(pos)
+	// Export data abbreviates the standard library's files, which an editor could not then open.
+	if rest, ok := strings.CutPrefix(position.Filename, "$GOROOT"); ok && build.Default.GOROOT != "" {
+		position.Filename = filepath.Join(build.Default.GOROOT, rest)
+	}
+	return position
+}

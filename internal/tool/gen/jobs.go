@@ -1,0 +1,115 @@
+package gen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/load"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
+	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/source"
+)
+
+// A job is one recipe, followed in one folder under one set of build tags.
+type job struct {
+	recipe.Record
+	folder *folder
+	types  []*source.Type // on any platform
+	build  *load.Build    // nil if there are no types
+}
+
+// addJobs decides what to do in f. Where two jobs would start the same file, the earlier one has it.
+func (r *run) addJobs(f *folder) {
+	if len(r.Files) > 0 && len(f.files) == 0 {
+		return
+	}
+	asked := r.Recipe
+	asked.Files = f.files
+	// A go:generate line without flags asks for the defaults, or removing its last flag would change nothing.
+	if r.HasRecipe || !r.Trigger.isZero() && f.Line(asked) != nil {
+		f.addJob(asked, r.Tags)
+	} else {
+		r.addRecordedJobs(f)
+		if len(f.files) > 0 && len(f.jobs) == 0 || len(f.files) == 0 && f.hasUncoveredMark() {
+			f.addJob(asked, r.Tags)
+		}
+	}
+	for _, j := range f.jobs {
+		r.reportSyntaxErrors(j)
+	}
+}
+
+// addRecordedJobs adds what f's go:generate lines and the headers of its output ask for.
+func (r *run) addRecordedJobs(f *folder) {
+	add := func(rec recipe.Recipe, tags string) {
+		if len(f.files) == 0 || slices.Equal(f.files, rec.Files) {
+			f.addJob(rec, cmp.Or(r.Tags, tags))
+		}
+	}
+	for _, line := range f.Lines {
+		add(line.Record.Recipe, line.Record.Tags)
+	}
+	for _, old := range f.Outputs {
+		switch {
+		case old.IsPlaceholder():
+		case old.Err != nil:
+			r.log.Errorf(report.Top(old.Path), "cannot read the recorded command (%v); delete this file and generate it again", old.Err)
+		case f.superseded(old), f.orphaned(old):
+		case old.Record.FromLine && len(f.Lines) > 0:
+			add(old.Record.Recipe, old.Record.Tags)
+		case isTool(old.Record.Recipe):
+			add(old.Record.Recipe, old.Record.Tags)
+		default:
+			add(old.Record.Recipe, "") // for marked types that its tags exclude
+			add(old.Record.Recipe, old.Record.Tags)
+		}
+	}
+}
+
+func (f *folder) addJob(rec recipe.Recipe, tags string) {
+	if slices.ContainsFunc(f.jobs, func(j *job) bool { return j.Tags == tags && j.Recipe.Equal(rec) }) {
+		return
+	}
+	f.jobs = append(f.jobs, f.newJob(rec, tags))
+}
+
+func (f *folder) newJob(rec recipe.Recipe, tags string) *job {
+	record := recipe.Record{Recipe: rec, Tags: tags, FromLine: f.Line(rec) != nil}
+	return &job{Record: record, folder: f, types: f.selected(rec)}
+}
+
+// superseded reports whether the go:generate line that made old has been changed or dropped in favour of others.
+func (f *folder) superseded(old *source.Output) bool {
+	return old.Record.FromLine && len(f.Lines) > 0 && f.Line(old.Record.Recipe) == nil
+}
+
+// orphaned reports whether old is the code of a tool's run whose methods have been deleted. Those are in the one file
+// that the original tool would have written, so deleting it means that the run is no longer wanted.
+func (f *folder) orphaned(old *source.Output) bool {
+	return isTool(old.Record.Recipe) && !slices.ContainsFunc(f.Outputs, func(other *source.Output) bool {
+		return other.Record.Recipe.Equal(old.Record.Recipe) && !strings.Contains(other.Constraint.String(), emit.SkipTagPrefix)
+	})
+}
+
+// hasUncoveredMark reports whether there is a marked type that no job takes or deliberately leaves out.
+func (f *folder) hasUncoveredMark() bool {
+	return slices.ContainsFunc(f.selected(recipe.Recipe{}), func(t *source.Type) bool {
+		return !slices.ContainsFunc(f.jobs, func(j *job) bool { return !isTool(j.Recipe) && considers(j.Recipe, t) })
+	})
+}
+
+// reportSyntaxErrors reports those that may hide or distort the types of j.
+func (r *run) reportSyntaxErrors(j *job) {
+	for _, file := range j.folder.Sources {
+		if file.Err == nil || !covers(j.Recipe, file) || isTool(j.Recipe) && file.WrittenBy() == j.Recipe.Dialect.Layer {
+			continue
+		}
+		searched := j.Recipe.All || isTool(j.Recipe) || !j.Recipe.Type.IsZero() && len(j.types) == 0
+		holdsType := slices.ContainsFunc(j.types, func(t *source.Type) bool { return t.File == file })
+		if (searched || holdsType || file.HasDirective) && !file.Ignored() {
+			r.log.Errorf(file.Err.Pos, "%s", file.Err.Msg)
+		}
+	}
+}

@@ -1,0 +1,5 @@
+package packtest
+
+import "github.com/kiln/kiln/internal/core/call"
+
+func init() { call.KeepGatesOpen() }
