@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -27,24 +28,32 @@ type traits uint8
 
 const (
 	needsJSON traits = 1 << iota
-	// readsWithoutJSON marks a type whose UnmarshalJSON is called, except for the form that the first release wrote.
+	// readsWithoutJSON marks a type that is also read from a form on which JSON's unmarshal method has no say.
 	readsWithoutJSON
+	// These two leave it to each value: see survivesText.
+	writesPastText
+	readsPastText
 	hasInterface
 	hasFragile // a type with values that JSON cannot write
 )
 
-// The traits that rule a binary format out, in each direction.
+// The traits that can rule a binary format out, in each direction.
 const (
-	forWriting = needsJSON
+	forWriting = needsJSON | writesPastText
 	forReading = needsJSON | readsWithoutJSON
 )
 
 // A survey is what a guard knows of one type.
 type survey struct {
 	traits
+	// own are the traits of the type itself, without those of its parts.
+	own traits
 	// fields are those of a struct that the binary format may write or read.
 	fields []field
-	isOpt  bool
+	// unknown leads to a struct's map of unknown members, and jsonKeys are those of its fields in JSON.
+	unknown  []int
+	jsonKeys []string
+	isOpt    bool
 	// sealed says that a method stands in for all that the type holds.
 	sealed bool
 	// generation is the registry's, since a union that is declared later changes the traits.
@@ -68,8 +77,11 @@ var errNeedsJSON = errors.New("the value needs JSON")
 // admits reports whether v reaches none of the barred traits. Interfaces are judged by what they hold now.
 func (g guard) admits(v any, barred traits) bool {
 	root := reflect.ValueOf(&v).Elem()
-	w := walker{guard: g, wanted: hasInterface, check: func(w *walker, v reflect.Value) error {
-		if v.Kind() == reflect.Interface && !v.IsNil() && w.surveyOf(v.Elem().Type()).traits&barred != 0 {
+	w := walker{guard: g, wanted: hasInterface | barred&writesPastText, check: func(w *walker, v reflect.Value, s *survey) error {
+		if v.Kind() == reflect.Interface && !v.IsNil() && w.surveyOf(v.Elem().Type()).traits&barred&^writesPastText != 0 {
+			return errNeedsJSON
+		}
+		if s.own&barred&writesPastText != 0 && !survivesText(v) {
 			return errNeedsJSON
 		}
 		return nil
@@ -83,8 +95,11 @@ func (g guard) survey(t reflect.Type) *survey {
 		return known.(*survey)
 	}
 	root := g.binary.Root(t)
-	s := &survey{isOpt: root.Builtin == schema.Opt, sealed: isSealed(root), generation: generation}
+	s := &survey{own: g.ownTraits(root), isOpt: root.Builtin == schema.Opt, sealed: isSealed(root), generation: generation}
 	s.fields, _ = g.parts(root)
+	if root.Unknown != nil {
+		s.unknown, s.jsonKeys = indexPath(root.Unknown), g.json.Root(t).Keys()
+	}
 	queue, seen := []*schema.Node{root}, map[*schema.Node]bool{root: true}
 	for i := 0; i < len(queue); i++ {
 		s.traits |= g.ownTraits(queue[i])
@@ -105,9 +120,11 @@ func writesItself(n *schema.Node) bool {
 	return (n.Encode | n.Decode).Has(schema.MarshalKiln | schema.UnmarshalKiln)
 }
 
+func isTag(n *schema.Node) bool { return schema.ReflectType(n.Type) == reflect.TypeFor[cbor.Tag]() }
+
 func isSealed(n *schema.Node) bool {
 	if n.Builtin != schema.Ordinary {
-		return n.Builtin != schema.Opt
+		return n.Builtin != schema.Opt && !isTag(n)
 	}
 	return n.Encode != schema.NoMethod && n.Decode != schema.NoMethod && !writesItself(n)
 }
@@ -123,7 +140,7 @@ func (g guard) parts(n *schema.Node) (fields []field, parts []*schema.Node) {
 				parts = append(parts, g.binary.Root(variant))
 			}
 		}
-	case writesItself(n):
+	case writesItself(n) || isTag(n):
 		return g.declaredParts(t)
 	default:
 		for f := range n.Members() {
@@ -159,16 +176,18 @@ func indexPath(f *schema.Field) []int {
 
 func (g guard) ownTraits(n *schema.Node) traits {
 	switch t := schema.ReflectType(n.Type); {
+	case n.Builtin == schema.Error: // whose message JSON does not show
+		return needsJSON
 	case t.Kind() == reflect.Interface:
 		return hasInterface
 	case n.Builtin == schema.Ordinary && t.Kind() != reflect.Pointer && t != numberType && g.passesOverJSON(n):
-		return needsJSON
+		return needsJSON | g.textTraits(n) // which holds where a field has format=text
 	case n.HasFormer && n.Decode.Has(schema.UnmarshalJSON|schema.UnmarshalJSONFrom):
 		return readsWithoutJSON
-	case isFragile(t):
+	case isFragile(t) || n.Unknown != nil:
 		return hasFragile
 	}
-	return 0
+	return g.textTraits(n)
 }
 
 // passesOverJSON reports whether the binary format would leave out a step that JSON takes for the node's own type.
@@ -199,20 +218,21 @@ func (g guard) passesOverJSON(n *schema.Node) bool {
 	return false
 }
 
-// restricts reports whether JSON hides a field by a tag or calls a JSON method anywhere within a node, or may do so in an interface.
+// restricts reports whether JSON hides a field or calls a method anywhere within a node, or may do so in an interface.
 func restricts(inJSON *schema.Node) bool {
-	const jsonMethods = schema.MarshalJSON | schema.UnmarshalJSON | schema.MarshalJSONTo | schema.UnmarshalJSONFrom
 	for n := range inJSON.Reachable() {
 		t := schema.ReflectType(n.Type)
 		switch {
 		case t.Kind() == reflect.Pointer || t == timeType || t == bigIntType:
-		case t.Kind() == reflect.Interface, (n.Encode | n.Decode).Has(jsonMethods):
+		case t.Kind() == reflect.Interface, n.Encode|n.Decode != schema.NoMethod:
 			return true
-		case t.Kind() == reflect.Struct && n.Encode == schema.NoMethod:
-			if slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Tag.Get("json") == "-" }) {
-				return true
-			}
+		case t.Kind() == reflect.Struct && n.Builtin != schema.Opt && slices.ContainsFunc(reflect.VisibleFields(t), isHidden):
+			return true
 		}
 	}
 	return false
+}
+
+func isHidden(f reflect.StructField) bool {
+	return f.Tag.Get("json") == "-" || !f.IsExported() && !f.Anonymous && f.Name != "_" && !schema.IsInert(schema.Reflect(f.Type))
 }

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
@@ -59,6 +62,32 @@ func (d *dumped) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
+// A card is masked and checked as text, and neither as bytes.
+type card string
+
+func (card) MarshalText() ([]byte, error)     { return []byte("***"), nil }
+func (*card) UnmarshalText([]byte) error      { return errors.New("no such card") }
+func (c card) MarshalBinary() ([]byte, error) { return []byte(c), nil }
+func (c *card) UnmarshalBinary(b []byte) error {
+	*c = card(b)
+	return nil
+}
+
+type wallet struct{ Card masked }
+
+func (w wallet) MarshalBinary() ([]byte, error) { return []byte(w.Card), nil }
+
+// A plan is only ever read, and by its name.
+type plan int
+
+func (*plan) UnmarshalText([]byte) error { return errors.New("no such plan") }
+
+// A rank has one name for all that it does not know.
+type rank int
+
+func (rank) MarshalText() ([]byte, error) { return []byte("guest"), nil }
+func (*rank) UnmarshalText([]byte) error  { return nil }
+
 type event interface{ isEvent() }
 
 type signup struct{ User validated }
@@ -84,6 +113,11 @@ func TestAcceptCannotUncoverASecret(t *testing.T) {
 		"an Opt":             struct{ V kiln.Opt[any] }{kiln.Some[any](redacted{secret})},
 		"within MarshalKiln": wrapping{redacted{secret}},
 		"a binary method":    dumped{secret},
+		"a masking text":     []kiln.Opt[card]{kiln.Some[card](secret)},
+		"text within":        wallet{secret},
+		"unexported data":    &url.URL{User: url.UserPassword("ann", secret)},
+		"an error":           struct{ Err error }{errors.New(secret)},
+		"a tag's content":    cbor.Tag{Number: 99, Content: redacted{secret}},
 	} {
 		for accept := range binaryFormats {
 			w := httptest.NewRecorder()
@@ -137,11 +171,14 @@ type ordinary struct {
 	Price   float64
 	Note    kiln.Opt[string]
 	Extra   any
+	Addr    netip.Addr
+	IP      net.IP
 	Skipped string `json:"-"`
 }
 
 func TestOrdinaryTypesHaveEveryFormat(t *testing.T) {
 	want := ordinary{Role: kiln.Some[role](1), At: time.Unix(1e9, 0).UTC(), Count: big.NewInt(7), Price: 1.5, Note: kiln.Some("a"), Extra: map[string]any{"k": []any{"v"}}}
+	want.Addr, want.IP = netip.MustParseAddr("192.0.2.1"), net.ParseIP("192.0.2.2")
 	for mediaType := range binaryFormats {
 		w := httptest.NewRecorder()
 		if err := allFormats.Write(w, get(mediaType), http.StatusOK, &want); err != nil || w.Header().Get("Content-Type") != mediaType {
@@ -215,6 +252,8 @@ func TestContentTypeCannotSkipValidation(t *testing.T) {
 		"a method":       new(validated),
 		"an element":     new([]validated),
 		"a hidden field": new(hashed),
+		"a text method":  new(map[plan]int),
+		"an error":       new(struct{ Err error }),
 		"a held pointer": &struct{ Data any }{new(validated)},
 		"a variant":      new(struct{ Event event }),
 	} {
@@ -255,5 +294,36 @@ func TestBinaryBodiesHoldOnlyWhatJSONCan(t *testing.T) {
 	body, _ := cbor.Marshal(members{"Count": new(big.Int).Lsh(big.NewInt(1), 400_000)})
 	if err := allFormats.Read(post("application/cbor", string(body)), new(ordinary)); kilnhttp.Status(err) != 413 {
 		t.Errorf("a huge bignum: got %v", err)
+	}
+}
+
+func TestBinaryBodiesStoreOnlyWhatJSONBodiesCan(t *testing.T) {
+	type members = map[string]any
+	type form struct {
+		Card  card
+		Text  card `kiln:",format=text"`
+		Rank  rank
+		IP    net.IP
+		Admin bool `json:"admin" cbor:"-"`
+		Any   any
+		Rest  members `kiln:",unknown"`
+	}
+	for message, body := range map[string]members{
+		"own text, so it is accepted only in JSON (at Card)": {"Card": []byte("1")},
+		"(at Text)":           {"Text": []byte("1")},
+		"(at Rank)":           {"Rank": 99},
+		`the key "admin"`:     {"admin": true},
+		"NaN is not accepted": {"Any": cbor.Tag{Number: 99, Content: math.NaN()}},
+	} {
+		data, _ := cbor.Marshal(body)
+		err := allFormats.Read(post("application/cbor", string(data)), new(form))
+		if kilnhttp.Status(err) != 400 || !strings.Contains(err.Error(), message) {
+			t.Errorf("%v: got %v", body, err)
+		}
+	}
+	data, _ := cbor.Marshal(members{"IP": []byte{192, 0, 2, 1}, "other": true})
+	var got form
+	if err := allFormats.Read(post("application/cbor", string(data)), &got); err != nil || got.IP.String() != "192.0.2.1" || got.Rest["other"] != true {
+		t.Errorf("got %v, %v", got, err)
 	}
 }

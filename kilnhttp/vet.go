@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -31,10 +32,10 @@ func isFragile(t reflect.Type) bool {
 
 var errTooManyDigits = fmt.Errorf("an integer has more than %d digits", limit.MaxDigits)
 
-// vet refuses what a binary body has put into v and JSON could not write back.
-// Once it was stored, every JSON answer that held it would fail.
+// vet refuses what a binary body has put into v and a JSON body could not have.
+// Once it was stored, most of that would make every JSON answer fail that held it.
 func (g guard) vet(v any) error {
-	w := walker{guard: g, wanted: hasInterface | hasFragile, check: checkWritable}
+	w := walker{guard: g, wanted: hasInterface | hasFragile | readsPastText, check: checkWritable}
 	cause := w.walk(reflect.ValueOf(v))
 	if cause == nil || cause == errCycle { // which no body can have made
 		return nil
@@ -47,8 +48,12 @@ func (g guard) vet(v any) error {
 	return err
 }
 
-func checkWritable(_ *walker, v reflect.Value) error {
+func checkWritable(_ *walker, v reflect.Value, s *survey) error {
 	switch {
+	case s.own&readsPastText != 0 && !survivesText(v):
+		return fmt.Errorf("this %v does not read back from its own text, so it is accepted only in JSON", v.Type())
+	case s.unknown != nil:
+		return checkUnknown(v, s)
 	case v.CanFloat():
 		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
 			return fmt.Errorf("the number %v is not accepted, since JSON cannot hold it", f)
@@ -71,6 +76,20 @@ func checkWritable(_ *walker, v reflect.Value) error {
 		const maxBits = limit.MaxDigits * 3322 / 1000 // log2(10) bits make a digit
 		if n, _ := reflect.TypeAssert[big.Int](v); n.BitLen() > maxBits {
 			return errTooManyDigits
+		}
+	}
+	return nil
+}
+
+// checkUnknown refuses a member that the binary format has no field for, but JSON has.
+func checkUnknown(v reflect.Value, s *survey) error {
+	members, err := v.FieldByIndexErr(s.unknown)
+	if err != nil { // behind a nil embedded pointer
+		return nil
+	}
+	for key := range members.Seq() {
+		if slices.ContainsFunc(s.jsonKeys, func(field string) bool { return strings.EqualFold(field, key.String()) }) {
+			return fmt.Errorf("the key %s is accepted only in JSON", excerpt.Quote(key.String()))
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ type walker struct {
 	guard
 	// wanted are the traits of the types that are worth entering.
 	wanted traits
-	check  func(*walker, reflect.Value) error
+	check  func(*walker, reflect.Value, *survey) error
 
 	// known stands in front of the surveys that all requests share, which are slower to look up.
 	known map[reflect.Type]*survey
@@ -47,7 +47,7 @@ func (w *walker) walk(v reflect.Value) error {
 	if s.traits&w.wanted == 0 {
 		return nil
 	}
-	if err := w.check(w, v); err != nil || s.sealed {
+	if err := w.check(w, v, s); err != nil || s.sealed {
 		return err
 	}
 	if w.depth == limit.MostDepth {
