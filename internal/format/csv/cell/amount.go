@@ -21,7 +21,7 @@ type Amount struct {
 // IsPercent reports whether the amount has a percent sign.
 func (a *Amount) IsPercent() bool { return string(a.Unit) == "%" }
 
-// ReadAmount takes from trimmed text one unit and one sign, on either side: -£2.50, £-2.50, (£2.50), 2,50- EUR.
+// ReadAmount takes from trimmed text one unit and one sign, on either side: -£2.50, £-2.50, (£2.50), £(2.50), 2,50- EUR.
 // Text that has anything else around its digits is left whole.
 func ReadAmount(text []byte) Amount {
 	first := bytes.IndexFunc(text, isDigit)
@@ -31,12 +31,17 @@ func ReadAmount(text []byte) Amount {
 	var a Amount
 	end := bytes.LastIndexFunc(text, isDigit) + 1
 	before, after, signs := text[:first], text[end:], 0
-	if len(before) > 0 && len(after) > 0 && before[0] == '(' && after[len(after)-1] == ')' {
-		before, after = before[1:], after[:len(after)-1]
-		a.Negative, signs = true, 1
+	if inner, closes := bytes.CutSuffix(after, []byte(")")); closes {
+		rest, opens := bytes.CutPrefix(before, []byte("("))
+		if !opens {
+			rest, opens = bytes.CutSuffix(before, []byte("("))
+		}
+		if opens {
+			before, after, a.Negative, signs = rest, inner, true, 1
+		}
 	}
 	// A decimal mark at either end belongs to the digits, unless it ends an abbreviation such as Rs.
-	if n := len(before); n > 0 && isMark(before[n-1]) && !currencyWords[string(bytes.TrimLeft(before, "+-−"))] {
+	if n := len(before); n > 0 && isMark(text[first-1]) && !currencyWords[string(bytes.TrimLeft(before, "+-−"))] {
 		before, first = before[:n-1], first-1
 	}
 	// 5,- is five with no cents, not minus five.

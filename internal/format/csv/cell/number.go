@@ -20,16 +20,16 @@ func AppendNumber(dst, text []byte, mark Convention) (_ []byte, ok bool) {
 	case '+':
 		text = text[size:]
 	}
-	start := len(dst)
+	start, first := len(dst), countDigits(text)
 	if dst, text, ok = appendGroups(dst, text, grouping); !ok {
 		return dst, false
 	}
-	hasDigits := len(dst) > start
+	hasDigits, isGrouped := len(dst) > start, len(dst) > start+first
 	if len(text) > 0 && text[0] == decimal {
 		end := 1 + countDigits(text[1:])
 		dst, text, hasDigits = append(append(dst, '.'), text[1:end]...), text[end:], hasDigits || end > 1
 	}
-	return append(dst, text...), hasDigits && (len(text) == 0 || isExponent(text))
+	return append(dst, text...), hasDigits && (len(text) == 0 || isExponent(text) && !isGrouped) // so 1.234e+21 has one meaning
 }
 
 // appendGroups appends the digits that text starts with. They may stand in groups of three or, as in India, of two before the last.
