@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,6 +105,8 @@ func TestTotals(t *testing.T) {
 	total := rows.Line{Item: "Total", Total: 5}
 	expectRows(t, none, bill+"Jam,5\n", tea, milk, rows.Line{Item: "Jam", Total: 5})
 	expectRows(t, none, bill+"Total,7\n", tea, milk, rows.Line{Item: "Total", Total: 7})
+	expectRows(t, none, "item,note,total\nTea,x,2\nTotal Wine,,17\nMilk,x,3\n", tea, rows.Line{Item: "Total Wine", Total: 17}, milk)
+	expectRows(t, none, "item,total\n"+strings.Repeat("Tea,2\n", 20_000)+"Total,5\n", append(slices.Repeat([]rows.Line{tea}, 20_000), total)...)
 	expectRows(t, none, bill+"Summer hat,5\n", tea, milk, rows.Line{Item: "Summer hat", Total: 5})
 	expectRows(t, csv.Options{AllRowsAreData: true}, bill+"Total,5\n", tea, milk, total)
 	expectTable(t, none, bill+"\"Total\",5\n", tea, milk, total)

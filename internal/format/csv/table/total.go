@@ -71,11 +71,14 @@ func (r *Reader) isTotal(label []byte) bool {
 type sums struct {
 	end  int64
 	rows int
-	// Each column has its sums by either decimal mark: of all rows, and of those since the last total.
-	all, recent [][cell.Both]float64
+	// Each column has a sum by either decimal mark.
+	columns [][cell.Both]sum
 	// quotesText says that the file's writer quotes first cells that do not need it.
 	quotesText bool
 }
+
+// A sum is that of all rows, that of the rows since the last total, and that of the magnitudes.
+type sum struct{ all, recent, gross float64 }
 
 // label returns the index of a row's first cell that has text.
 func (r *Row) label() int {
@@ -98,11 +101,11 @@ func (r *Reader) checkForTotal() error {
 	if r.Native && label.Quoted && !r.watch.sums.quotesText { // Kiln's mark of a record
 		return nil
 	}
-	column := r.summedColumn(known, labelled)
+	column, isSum := r.summedColumn(known, labelled)
 	if column == NoColumn {
 		return nil
 	}
-	if !labelled || !known || r.Native && !startsWithAny(r.Bytes(&label), subtotalWords) {
+	if !labelled || !isSum || r.Native && !startsWithAny(r.Bytes(&label), subtotalWords) {
 		// With so little to go by, it must also be the last of its kind.
 		for next := range r.Ahead() {
 			if column < len(next.Cells) && cell.IsNumber(cell.Trim(next.Bytes(&next.Cells[column]))) {
@@ -114,26 +117,32 @@ func (r *Reader) checkForTotal() error {
 	return r.malformed(&r.Row, 0, fmt.Errorf("the row %s looks like a total; set Options.SkipFooter to leave out the last rows, or Options.AllRowsAreData if it is data", excerpt.Quote(r.Text)))
 }
 
-// summedColumn returns a column in which the row holds a sum, or NoColumn. known says that the sums are.
-func (r *Reader) summedColumn(known, labelled bool) int {
+// summedColumn returns a column in which the row holds a sum or else may hold one, or NoColumn. known says that the sums are.
+func (r *Reader) summedColumn(known, labelled bool) (found int, isSum bool) {
 	s := &r.watch.sums
 	// A balance or a count need not be the sum of anything, but unlike a record it comes with empty cells.
 	anyNumber := labelled && (!known || !r.Native && r.filled() < r.least) && r.holdsOnlyNumbers(r.label()+1)
-	for column := range r.Cells {
+	found = NoColumn
+	for column := range min(len(r.Cells), len(s.columns)) {
 		text := cell.Trim(r.Bytes(&r.Cells[column]))
 		for _, mark := range []cell.Convention{cell.Point, cell.Comma} {
 			x, ok := cell.Value(text, mark)
-			switch {
-			case !ok:
-			case anyNumber:
-				return column
-			case !known || column >= len(s.all) || !labelled && s.rows < 2:
-			case isAbout(s.all[column][mark], x), isAbout(s.recent[column][mark], x):
-				return column
+			if !ok {
+				continue
+			}
+			sum := s.columns[column][mark]
+			if known && (labelled || s.rows > 1) && (isAbout(sum.all, x) || isAbout(sum.recent, x)) {
+				return column, true
+			}
+			if r.Native && !known && sum.gross == math.Abs(sum.all) && math.Abs(x) <= math.Abs(sum.recent) {
+				break // numbers of one sign have passed it already
+			}
+			if anyNumber {
+				found = column
 			}
 		}
 	}
-	return NoColumn
+	return found, false
 }
 
 // isAbout allows for rows that were rounded after they had been added up.
@@ -162,7 +171,9 @@ func (r *Reader) addUp() bool {
 		}
 		label := &row.Cells[row.label()]
 		if r.isTotal(row.Bytes(label)) {
-			clear(s.recent)
+			for i := range s.columns {
+				s.columns[i][cell.Point].recent, s.columns[i][cell.Comma].recent = 0, 0
+			}
 			continue
 		}
 		s.quotesText = s.quotesText || r.isQuotedByHabit(&row, label)
@@ -180,13 +191,13 @@ func (r *Reader) isQuotedByHabit(row *Row, c *Cell) bool {
 func (s *sums) add(row *Row) {
 	s.rows++
 	for column := range row.Cells {
-		if column == len(s.all) {
-			s.all, s.recent = append(s.all, [cell.Both]float64{}), append(s.recent, [cell.Both]float64{})
+		if column == len(s.columns) {
+			s.columns = append(s.columns, [cell.Both]sum{})
 		}
 		for _, mark := range []cell.Convention{cell.Point, cell.Comma} {
 			x, _ := cell.Value(cell.Trim(row.Bytes(&row.Cells[column])), mark)
-			s.all[column][mark] += x
-			s.recent[column][mark] += x
+			c := &s.columns[column][mark]
+			c.all, c.recent, c.gross = c.all+x, c.recent+x, c.gross+math.Abs(x)
 		}
 	}
 }
