@@ -3,11 +3,13 @@ package csv_test
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -121,6 +123,42 @@ func TestMethods(t *testing.T) {
 		}
 		expectError(t, errs[1], kiln.KindTypeMismatch, "(record 2, line 3, column 1, at Price)")
 	})
+}
+
+// A weight is in grams as text, and in kilograms in a cell.
+type weight struct{ grams int }
+
+func (w weight) MarshalText() ([]byte, error) { return strconv.AppendInt(nil, int64(w.grams), 10), nil }
+func (w weight) MarshalCSV() (string, error)  { return fmt.Sprintf("%.3f", float64(w.grams)/1000), nil }
+
+func (w *weight) UnmarshalText(text []byte) (err error) {
+	w.grams, err = strconv.Atoi(string(text))
+	return err
+}
+
+func (w *weight) UnmarshalCSV(text string) error {
+	kilograms, err := strconv.ParseFloat(text, 64)
+	w.grams = int(math.Round(kilograms * 1000))
+	return err
+}
+
+// A tick is an X in a cell.
+type tick bool
+
+func (t tick) MarshalCSV() (string, error) { return map[tick]string{true: "X"}[t], nil }
+
+func (t *tick) UnmarshalCSV(text string) error {
+	*t = text == "X"
+	return nil
+}
+
+func TestACellWrittenWithoutMarshalCSVKeepsItsValue(t *testing.T) {
+	var none csv.Options
+	expectTable(t, none, "V\n0.250\n", column[weight]{weight{250}})
+	expectRows(t, none, "V\n0.25\n0\n", column[weight]{weight{250}}, column[weight]{})
+	expectRefusal[column[weight]](t, none, "V\n250\n", kiln.KindTypeMismatch, "format=text")
+	expectRows(t, none, "V\nX\nfalse\n", column[tick]{true}, column[tick]{false})
+	expectRefusal[column[tick]](t, none, "V\ntrue\n", kiln.KindTypeMismatch, "format=fields")
 }
 
 func TestPromotedMethodsHideNothing(t *testing.T) {

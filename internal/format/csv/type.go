@@ -78,7 +78,8 @@ func (t *Type) describeFields() {
 		if field.Class == wire.Date && leaf.Style.Format != "" {
 			field.Layout = style.Layout(leaf.Style.Format)
 		}
-		t.fields, columns = append(t.fields, field), append(columns, table.Column{Key: f.Key, Kind: kindOf(leaf)})
+		field.Numeral = leaf.Style.As != schema.AsText && wire.IsNumeral(&field)
+		t.fields, columns = append(t.fields, field), append(columns, table.Column{Key: f.Key, Kind: kindOf(&field)})
 		t.callsUser = t.callsUser || leaf.Decode != schema.NoMethod
 		if f.Required {
 			t.required = append(t.required, k)
@@ -112,14 +113,16 @@ func methodsOf(leaf *schema.Node) wire.Methods {
 	return m
 }
 
-// kindOf says what a leaf's cells look like when Kiln writes them.
-func kindOf(leaf *schema.Node) table.Kind {
-	switch class := classOf(leaf); {
-	case class == wire.String || class == wire.Text || leaf.Encode != schema.NoMethod:
-		return table.Text
-	case class == wire.Integer || class == wire.Float:
+// kindOf says what a field's cells look like when Kiln writes them.
+func kindOf(f *wire.Field) table.Kind {
+	switch {
+	case f.Numeral:
 		return table.Number
-	case leaf.Kind == reflect.Bool:
+	case f.Class == wire.String || f.Class == wire.Text || f.Encode != schema.NoMethod:
+		return table.Text
+	case f.Class == wire.Integer || f.Class == wire.Float:
+		return table.Number
+	case f.Type.Kind() == reflect.Bool:
 		return table.Bool
 	}
 	return table.Date // or a duration, which has digits too

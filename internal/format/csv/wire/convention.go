@@ -33,10 +33,12 @@ var (
 	}
 )
 
+var errStoredPoint = errors.New(`is ambiguous: its column shows no decimal comma, and may hold the type's own text; if so, tag the field kiln:",format=text", and if the point separates thousands, use an integer`)
+
 // topic returns nil for a column that has none.
 func (c *column) topic() *topic {
 	switch {
-	case c.Class == Integer || c.Class == Float:
+	case c.Class == Integer || c.Class == Float || c.Numeral:
 		return &numbers
 	case c.Class == Date:
 		return &dates
@@ -64,7 +66,10 @@ func (r *Row) conventionFor(k int) (cell.Convention, error) {
 	case fits.IsSingle():
 		c.shown |= fits
 	default:
-		if fits = r.settle(k); !fits.IsSingle() {
+		fits = r.settle(k)
+		if !fits.IsSingle() && c.Numeral && r.options.Decimal == cell.Comma {
+			return 0, errStoredPoint
+		} else if !fits.IsSingle() {
 			return 0, errors.New("is ambiguous: " + t.doubt)
 		}
 	}
@@ -87,7 +92,10 @@ func (r *Row) settle(k int) cell.Convention {
 // isProgramsFloat reports whether a cell such as 1.234 is a float as Kiln and other programs write one: bare, in a file
 // of commas. Any decimal comma in the file raises the doubt again, since a spreadsheet leaves 1.234 bare next to "0,5".
 func (r *Row) isProgramsFloat(k int) bool {
-	if r.columns[k].Class != Float || bytes.ContainsFunc(r.trimmed(k), func(c rune) bool { return !strings.ContainsRune("0123456789.+-%", c) }) {
+	if c := &r.columns[k]; c.Class != Float && !c.Numeral || r.options.Decimal == cell.Comma {
+		return false
+	}
+	if bytes.ContainsFunc(r.trimmed(k), func(c rune) bool { return !strings.ContainsRune("0123456789.+-%", c) }) {
 		return false
 	}
 	if r.options.Verbatim {

@@ -30,6 +30,8 @@ type Methods struct {
 	HidesFields bool
 	// HasText says that the type has the text methods too, whichever are chosen, and NeedsTarget that a zero value cannot run them.
 	HasText, NeedsTarget bool
+	// Numeral says that the text is a number, which files spell as they do a float.
+	Numeral bool
 }
 
 func marshal(m schema.Method, pointer any) ([]byte, error) {
@@ -98,6 +100,8 @@ func (w *Writer) Method(k int, pointer any) {
 		w.emptyOutput(k, pointer)
 	case string(text) == "null" && f.Decode != schema.NoMethod && omit.Zero(pointer) && !takes(f, text):
 		w.Empty() // uuid.NullUUID writes that for "no value", and refuses it
+	case f.Numeral:
+		w.String(k, mem.String(w.localizeNumeral(text)))
 	default:
 		w.String(k, mem.String(text))
 	}
@@ -180,6 +184,13 @@ func Unmarshal(r *Row, k int, pointer any) {
 		}
 	}
 	size, err := limit.Numeral(pointer, cell.Trim(text))
+	if err == nil && f.Numeral && !r.columns[k].exact {
+		if text, err = r.numeral(k, text); err != nil {
+			r.refuse(k, err)
+			return
+		}
+		size, err = limit.Numeral(pointer, text) // for the digits that stood in groups
+	}
 	if err != nil {
 		r.exceed(err)
 		return
@@ -200,50 +211,65 @@ func Unmarshal(r *Row, k int, pointer any) {
 }
 
 // checkPlainForm follows UnmarshalCSV, which returned err. Stored files may have been written without
-// MarshalCSV, as the type's text or as a plain number, and such a cell must not take on another value.
+// MarshalCSV, as the type's text or as a plain number or bool, and such a cell must not take on another value.
 func (f *Field) checkPlainForm(pointer any, text []byte, err error) error {
+	var own []byte
+	if err == nil && f.Encode != schema.NoMethod {
+		own, _ = marshal(f.Encode, pointer)
+	}
+	if err == nil && (f.Encode == schema.NoMethod || bytes.Equal(own, text)) {
+		return nil
+	}
 	v := reflect.ValueOf(pointer).Elem()
-	if f.HasText {
-		if err == nil || f.NeedsTarget {
-			return err
-		}
-		v.SetZero()
-		if unmarshal(schema.UnmarshalText, pointer, text) == nil {
-			if again, _ := marshal(schema.MarshalText, pointer); bytes.Equal(again, text) {
-				return nil
-			}
-		}
-		v.SetZero()
+	plain, tag := f.plainForm(text)
+	switch {
+	case !plain.IsValid(), err == nil && f.isSame(plain, v, text):
 		return err
+	case err != nil && f.HasText:
+		v.Set(plain)
+		return nil
+	case err == nil:
+		err = fmt.Errorf("MarshalCSV spells that value %s", excerpt.Quote(own))
 	}
-	plain, ok := plainNumber(f.Type, string(text))
-	if !ok || f.Encode == schema.NoMethod || err == nil && plain.Equal(v) {
-		return err
-	}
-	const advice = `if the file has the plain numbers, tag the field kiln:",format=fields"`
-	if err != nil {
-		return fmt.Errorf("%w; %s", err, advice)
-	}
-	if again, _ := marshal(f.Encode, pointer); !bytes.Equal(again, text) {
-		v.SetZero()
-		return fmt.Errorf("MarshalCSV spells that value %s; %s", excerpt.Quote(again), advice)
-	}
-	return nil
+	v.SetZero()
+	return fmt.Errorf(`%w; if the file was written without MarshalCSV, tag the field kiln:",format=%s"`, err, tag)
 }
 
-// plainNumber returns the value of type t that Kiln writes as text when no method takes over, if there is one.
-func plainNumber(t reflect.Type, text string) (v reflect.Value, ok bool) {
+// plainForm returns the value that is written as text when MarshalCSV does not count, if there is one, and the format that chooses that form.
+func (f *Field) plainForm(text []byte) (v reflect.Value, format string) {
 	var x any
 	var err error
-	switch kind := t.Kind(); {
+	switch kind := f.Type.Kind(); {
+	case f.HasText:
+		v = reflect.New(f.Type)
+		if f.NeedsTarget || unmarshal(schema.UnmarshalText, v.Interface(), text) != nil || !hasText(v.Elem(), text) {
+			return reflect.Value{}, ""
+		}
+		return v.Elem(), "text"
+	case kind == reflect.Bool && (string(text) == "true" || string(text) == "false"):
+		x = string(text) == "true"
 	case schema.IsSigned(kind):
-		x, err = strconv.ParseInt(text, 10, t.Bits())
+		x, err = strconv.ParseInt(string(text), 10, f.Type.Bits())
 	case schema.IsUnsigned(kind):
-		x, err = strconv.ParseUint(text, 10, t.Bits())
+		x, err = strconv.ParseUint(string(text), 10, f.Type.Bits())
 	case schema.IsFloat(kind):
-		x, err = strconv.ParseFloat(text, t.Bits())
-	default:
-		return v, false
+		x, err = strconv.ParseFloat(string(text), f.Type.Bits())
 	}
-	return reflect.ValueOf(x).Convert(t), err == nil
+	if x == nil || err != nil {
+		return reflect.Value{}, ""
+	}
+	return reflect.ValueOf(x).Convert(f.Type), "fields"
+}
+
+// isSame reports whether v is the value whose plain form is text.
+func (f *Field) isSame(plain, v reflect.Value, text []byte) bool {
+	if f.HasText {
+		return hasText(v, text)
+	}
+	return plain.Equal(v)
+}
+
+func hasText(v reflect.Value, text []byte) bool {
+	own, err := marshal(schema.MarshalText, v.Addr().Interface())
+	return err == nil && bytes.Equal(own, text)
 }

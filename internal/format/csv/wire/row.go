@@ -130,6 +130,13 @@ func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions)
 			}
 		}
 		c.exact = o.Strict && c.convention == cell.Neither
+		if c.Numeral {
+			c.exact = o.Strict && o.Decimal == cell.Neither
+			// Stored files have a point in such a column, whatever the option was, so there the cells must show which it is.
+			if o.Decimal != cell.Comma || !t.Native {
+				c.convention = o.Decimal
+			}
+		}
 		if c.Layout != "" {
 			order := cell.LayoutOrder(c.Layout)
 			c.exact = c.exact || order == cell.Neither
@@ -250,7 +257,7 @@ func (r *Row) refuse(k int, cause error) {
 	switch c := &r.columns[k]; {
 	case r.table.MayBeFooter(c.index):
 		cause = fmt.Errorf("%w; if the row is a footer, set Options.SkipFooter", cause)
-	case c.Class != Text && r.options.Null == "" && !bytes.ContainsAny(r.trimmed(k), "0123456789"):
+	case (c.Class != Text || c.Numeral) && r.options.Null == "" && !bytes.ContainsAny(r.trimmed(k), "0123456789"):
 		cause = fmt.Errorf("%w; if it stands for no value, set Options.Null", cause)
 	}
 	Note(r, k, kiln.KindTypeMismatch, cause)

@@ -18,12 +18,17 @@ var _ = struct {
 var kilnFile_23ffea = rt.File{
 	Path: "github.com/kiln/kiln/internal/test/stored/v1/tables/tables_csv_kiln.go",
 	Outlines: []uint32{
-		0x609f3987, 0x65365b09, 0x6bfe44c4, 0x980da445, 0xb4b5fa52, 0xd7b3ac2e, 0xe02c0bac, 0xe1872772,
-		0xe22a775f,
+		0x609f3987, 0x65365b09, 0x6be87d91, 0x6bfe44c4, 0x980da445, 0xb4b5fa52, 0xd7b3ac2e, 0xe02c0bac,
+		0xe1872772, 0xe22a775f,
 	},
 }
 
 func init() {
+	csvrt.Register(&kilnFile_23ffea, csvrt.Code[*Price]{
+		Fingerprint: 0x0291ac8340e5b330,
+		Encode:      csvEncodePrice_23ffea,
+		Decode:      csvDecodePrice_23ffea,
+	})
 	csvrt.Register(&kilnFile_23ffea, csvrt.Code[*Line]{
 		Fingerprint: 0x19e1c1805104ef78,
 		Encode:      csvEncodeLine_23ffea,
@@ -59,6 +64,16 @@ func init() {
 		Encode:      csvEncodeMethods_23ffea,
 		Decode:      csvDecodeMethods_23ffea,
 	})
+}
+
+func csvEncodePrice_23ffea(w *csvrt.Writer, v *Price) {
+	w.String(0, v.Item)
+	w.Method(1, &v.Price)
+}
+
+func csvDecodePrice_23ffea(r *csvrt.Row, v *Price) {
+	r.String(0, &v.Item)
+	csvrt.Method(r, 1, &v.Price)
 }
 
 func csvEncodeLine_23ffea(w *csvrt.Writer, v *Line) {
