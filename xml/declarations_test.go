@@ -23,7 +23,7 @@ func TestANullOptComesBack(t *testing.T) {
 		expectXML(t, o, v, want)
 		expectValue(t, unmarshal[markup.Optional](t, o, want), v)
 
-		expectError(t, marshalError(o, markup.Optional{Attr: kiln.Null[int]()}), kiln.KindUnsupported, "only an element can be null; leave this Opt absent, or give it a value (at @attr)")
+		expectError(t, marshalError(o, markup.Optional{Attr: kiln.Null[int]()}), kiln.KindUnsupported, "give it a value, or make an Opt absent (at @attr)")
 		expectError(t, marshalError(o, markup.Optional{Flag: kiln.Null[markup.Flag]()}), kiln.KindUnsupported, "at @flag")
 
 		for children, want := range map[string]markup.Optional{
@@ -34,6 +34,20 @@ func TestANullOptComesBack(t *testing.T) {
 		} {
 			expectValue(t, unmarshal[markup.Optional](t, o, `<a xmlns:i`+space+`>`+children+`</a>`), want)
 		}
+	})
+}
+
+func TestNothingIsNotAbsent(t *testing.T) {
+	const null = ` xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"`
+	const want = `<Hollow unit="g"><in><limit` + null + `></limit></in><pointer` + null + `></pointer><list` + null + `></list></Hollow>`
+	onBothPaths(t, func(t *testing.T, o xml.Options) {
+		unit := new("g")
+		expectXML(t, o, markup.Hollow{Unit: unit, Pointer: kiln.Some[*int](nil), List: kiln.Some[[]int](nil)}, want)
+		expectValue(t, unmarshal[markup.Hollow](t, o, want), markup.Hollow{Unit: unit, Pointer: kiln.Null[*int](), List: kiln.Null[[]int]()})
+		expectValue(t, unmarshal[markup.Hollow](t, o, "<a/>"), markup.Hollow{Limit: new(3), Unit: new("kg")})
+
+		expectError(t, marshalError(o, markup.Hollow{}), kiln.KindUnsupported, "as its default; give it a value, or make an Opt absent (at @unit)")
+		expectError(t, marshalError(o, markup.Hollow{Unit: unit, List: kiln.Some([]int{})}), kiln.KindUnsupported, "an Opt of an empty slice")
 	})
 }
 

@@ -122,6 +122,15 @@ func (n *Node) HasXMLFormat() bool {
 	return n.Style.Format != "" && (n.Builtin == Time || n.Builtin == Duration || isBytes(n.Type))
 }
 
+// MayHaveNoXML reports whether a value can be written as nothing at all: a nil one, or a slice without items.
+func (n *Node) MayHaveNoXML() bool {
+	isList := n.Kind == reflect.Slice && !isBytes(n.Type) && n.XML().ElementWriter(true) == NoMethod
+	return isList || n.Kind == reflect.Pointer || n.Kind == reflect.Interface
+}
+
+// IsNullInXML reports whether the field is a pointer that is written as null when it is nil, since left out it would get its default.
+func (f *Field) IsNullInXML() bool { return f.Default != nil && f.Node.Kind == reflect.Pointer }
+
 func isXMLType(t Type, name string) bool { return t.Name() == name && t.PkgPath() == "encoding/xml" }
 
 // leadsToItself reports whether t holds itself with no element in between, as type L []L does.

@@ -30,6 +30,8 @@ type fieldDecoder struct {
 	declared schema.Step
 	decode   *decodeFunc // nil unless the field is regular
 	slot     int         // among the tracked fields, or -1
+	// nullIsNil says that it is a pointer with a default.
+	nullIsNil bool
 }
 
 // routes has, by name, the ways that a child can take.
@@ -45,7 +47,7 @@ func newStructDecoder(c *compiler, n *schema.Node, tracker *core.Tracker) *struc
 	s, fields := &structDecoder{unknown: n.XML().Unknown}, map[*schema.Field]*fieldDecoder{}
 	for index := range n.Fields {
 		f := &n.Fields[index]
-		decoder := &fieldDecoder{XMLField: f.XML(), embedded: f.Embedded(), declared: f.Declared(), slot: -1}
+		decoder := &fieldDecoder{XMLField: f.XML(), embedded: f.Embedded(), declared: f.Declared(), slot: -1, nullIsNil: f.IsNullInXML()}
 		if fields[f] = decoder; decoder.Regular {
 			decoder.decode = c.DecoderOf(f.Node)
 		}
@@ -201,6 +203,9 @@ func (f *fieldDecoder) decodeElement(d *wire.Decoder, i int, v reflect.Value, se
 	field, end, ok := f.reach(d, i, v)
 	if !ok {
 		return end
+	}
+	if f.nullIsNil && d.Null(i, field.Addr().Interface()) {
+		return d.Skip(i)
 	}
 	return (*f.decode)(d, i, field)
 }

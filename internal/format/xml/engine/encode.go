@@ -70,7 +70,7 @@ func containerEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc 
 			return i
 		}
 	}
-	target := reflect.Value.Elem
+	target, mayBeHollow := reflect.Value.Elem, n.Builtin == schema.Opt && n.Elem.MayHaveNoXML()
 	if n.Builtin == schema.Opt {
 		target = optional.Value
 	}
@@ -81,7 +81,11 @@ func containerEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc 
 		if v = target(v); !v.IsValid() {
 			return i
 		}
-		return (*elem)(e, i, k, v)
+		i = (*elem)(e, i, k, v)
+		if mayBeHollow {
+			i = e.Hollow(i, k, v.Addr().Interface())
+		}
+		return i
 	}
 }
 

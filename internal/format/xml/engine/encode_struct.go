@@ -23,6 +23,8 @@ type fieldEncoder struct {
 	key  wire.Key
 	mode schema.XMLMode
 	opt  bool
+	// nilIsNull says that it is a pointer with a default.
+	nilIsNull bool
 }
 
 func newStructEncoder(c *compiler, n *schema.Node, addressable bool) *structEncoder {
@@ -38,6 +40,7 @@ func newStructEncoder(c *compiler, n *schema.Node, addressable bool) *structEnco
 			key:          wire.NewKey(wire.Field{Mode: x.Mode, Space: x.Space, Name: x.Name, Parents: x.Parents, OmitEmpty: x.OmitEmpty}),
 			mode:         x.Mode,
 			opt:          f.Node.Builtin == schema.Opt,
+			nilIsNull:    f.IsNullInXML(),
 		}
 		if s.hasParents = s.hasParents || len(x.Parents) > 0; x.Mode.IsAttr() {
 			s.attrs = append(s.attrs, encoder)
@@ -96,7 +99,9 @@ func (s *structEncoder) encodeFields(e *wire.Encoder, i int, fields []fieldEncod
 		if s.hasParents && parents != nil && f.mode != schema.XMLInner {
 			i = e.Enter(i, parents, &f.key, f.isPresent(field))
 		}
-		if f.Omit == nil || !f.Omit(field) {
+		if f.nilIsNull && field.IsNil() {
+			i = e.Null(i, &f.key)
+		} else if f.Omit == nil || !f.Omit(field) {
 			i = (*f.Encode)(e, i, &f.key, field)
 		}
 	}
@@ -108,7 +113,7 @@ func (f *fieldEncoder) isPresent(v reflect.Value) bool {
 	if f.opt {
 		return optional.StateOf(v) != optional.Absent
 	}
-	return v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || !v.IsNil()
+	return f.nilIsNull || v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || !v.IsNil()
 }
 
 // heldName returns the name in an XMLName field, or the zero one.

@@ -81,6 +81,9 @@ func (g *xmlEmitter) whyXMLField(f *schema.Field) string {
 	if _, unchecked := g.unchecked[f.Declared().ID()]; unchecked && len(f.XML().Parents) > 0 {
 		return "the parents of " + describeField(f) + " depend on a type that differs between platforms"
 	}
+	if _, unchecked := g.unchecked[f.Declared().ID()]; unchecked && f.IsNullInXML() {
+		return "the default of " + describeField(f) + " is for a type that differs between platforms"
+	}
 	if f.Node.Style != (schema.Style{}) { // which the engine could not tell from the field's type
 		for n := range elemChain(f.Node) {
 			if n.Endless || n.Kind == reflect.Map || n.Kind == reflect.Pointer && n.Elem.Kind == reflect.Pointer {

@@ -234,7 +234,11 @@ func (r *xmlStructReader) choose(routes []schema.XMLRoute, other func()) {
 
 func (r *xmlStructReader) element(f *schema.Field) {
 	r.embed(f, r.i, map[string]bool{})
-	if a := r.reach(f); a.unchecked {
+	a := r.reach(f)
+	if f.IsNullInXML() {
+		r.line("if %s {\n%s = %s\ncontinue\n}", r.read("Null", a.address), r.i, r.read("Skip"))
+	}
+	if a.unchecked {
 		r.line("%s = %s", r.i, r.read("Reflect", a.address))
 	} else {
 		r.line("%s = %s", r.i, r.decodeCall(f.Node, r.i, a.address))

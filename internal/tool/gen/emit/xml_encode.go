@@ -53,6 +53,9 @@ func (g *xmlEmitter) encodeValue(c *code, x encoding, notNil bool) {
 	}
 	when(c, present, func() { g.encodeValue(c, encoding{n.Elem, target, x.key, true}, false) })
 	if n.Builtin == schema.Opt {
+		if n.Elem.MayHaveNoXML() {
+			c.line("%s = %s", g.i, g.write("Hollow", x, target.address))
+		}
 		g.encodeNullIf(c, x, "IsNull")
 	}
 }
@@ -146,7 +149,7 @@ func (g *xmlEmitter) encodeContent(c *code, n *schema.Node, addressable bool) {
 		}
 		a := g.fieldAccess(n, f)
 		if len(f.XML().Parents) > 0 {
-			enter := call(g.e+".Enter", g.i, "&"+g.parents, g.keyOf(index), g.isPresent(f.Node, a.operand))
+			enter := call(g.e+".Enter", g.i, "&"+g.parents, g.keyOf(index), g.isPresent(f, a.operand))
 			when(c, a.reachable(), func() { c.line("%s = %s", g.i, enter) })
 			mayBeOpen = true
 		} else if mayBeOpen && f.XML().Mode != schema.XMLInner {
@@ -161,8 +164,9 @@ func (g *xmlEmitter) encodeContent(c *code, n *schema.Node, addressable bool) {
 }
 
 // isPresent returns what must hold for a field's parents to be written.
-func (g *xmlEmitter) isPresent(n *schema.Node, x operand) string {
-	switch {
+func (g *xmlEmitter) isPresent(f *schema.Field, x operand) string {
+	switch n := f.Node; {
+	case f.IsNullInXML():
 	case n.Builtin == schema.Opt:
 		return "!" + x.primary() + ".IsZero()"
 	case n.Kind == reflect.Pointer || n.Kind == reflect.Interface:
@@ -182,6 +186,9 @@ func (g *xmlEmitter) encodeField(c *code, f *schema.Field, a fieldAccess, index 
 			c.line("%s = %s", g.i, g.encodeByEngine(x))
 		} else {
 			g.encodeValue(c, x, f.OmitEmpty)
+		}
+		if f.IsNullInXML() {
+			when(c, []string{x.value + " == nil"}, func() { c.line("%s = %s", g.i, g.write("Null", x)) })
 		}
 	})
 }
