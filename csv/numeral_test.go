@@ -22,7 +22,7 @@ func priced(prices ...rows.Decimal) (list []rows.Priced) {
 func TestDecimalsReadAsFloatsDo(t *testing.T) {
 	var none csv.Options
 	for text, want := range map[string]rows.Decimal{
-		"12,50": "12.50", "£1,234.50": "1234.50", "-1.234,50 €": "-1234.50", "(007)": "-7", "0,10": "0.10", "1.234e+21": "1.234e+21", "NaN": "NaN",
+		"12,50": "12.50", "£1,234.50": "1234.50", "-1.234,50 €": "-1234.50", "(007)": "-7", "0,10": "0.10", "1.234e+21": "1.234e+21", "NaN": "NaN", `"  "`: "",
 		"12 345 678 901 234 567 890,123": "12345678901234567890.123",
 	} {
 		expectRows(t, none, "item;price\nx;"+text+"\n", priced(want)...)

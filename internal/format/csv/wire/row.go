@@ -190,7 +190,7 @@ func (r *Row) Filled(k int) bool {
 		return r.columns[k].emptiness == emptyValue && r.columns[k].KeepsEmpty
 	case r.columns[k].Class == String:
 		return true
-	case r.columns[k].Class == Text || !c.Quoted:
+	case r.columns[k].Class == Text && !r.columns[k].Numeral || !c.Quoted:
 		return !r.table.IsBlank(c)
 	}
 	return len(cell.Trim(r.table.Bytes(c))) > 0
