@@ -169,7 +169,7 @@ func (p *Plan) lostEmbedded(t Type, path []Step, seen map[Type]bool) (lost []Fie
 // isOpaqueValue reports whether a struct, like a time, has a form by its methods alone.
 func isOpaqueValue(t Type) bool {
 	_, methods := t.Methods()
-	return methods.Has(writers|readers) && hidesAll(t, map[Type]bool{})
+	return methods.Has(writers|readers) && hidesAll(t)
 }
 
 // nullableValue returns the field for the value in a type such as sql.NullString, or in a struct that

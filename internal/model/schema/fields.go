@@ -93,7 +93,7 @@ func (p *Plan) planFields(n *Node) {
 	if p.plansPackedStructs() {
 		n.finishPacked(&notes.packed, winners)
 	}
-	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type, map[Type]bool{})
+	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type)
 }
 
 // plansPackedStructs reports whether the format is a binary one, under Kiln's own rules.
@@ -106,21 +106,29 @@ func embedsStruct(f StructField) bool {
 }
 
 // hidesAll reports whether a struct has unexported data, and no exported field.
-func hidesAll(t Type, seen map[Type]bool) (hides bool) {
+func hidesAll(t Type) bool {
+	hides, shows := visibility(t, map[Type]bool{})
+	return hides && !shows
+}
+
+// visibility reports whether a struct has unexported fields, and whether it has exported ones, its own or promoted.
+func visibility(t Type, seen map[Type]bool) (hides, shows bool) {
 	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
 		target := targetOf(f.Type)
-		switch {
-		case f.Embedded && target.Kind() == reflect.Struct && f.Tag == "":
-			hides = hides || !seen[target] && hidesAll(target, seen)
+		switch promotes := f.Embedded && target.Kind() == reflect.Struct && (f.Tag == "" || !f.Exported); {
+		case promotes && seen[target]:
+		case promotes:
+			hidden, shown := visibility(target, seen)
+			hides, shows = hides || hidden, shows || shown
 		case f.Exported:
-			return false
+			shows = true
 		case !isOptionsField(f):
 			hides = true
 		}
 	}
-	return hides
+	return hides, shows
 }
 
 // isOptionsField reports whether a field is there for its tag, which is about the whole struct.

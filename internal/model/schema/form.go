@@ -35,7 +35,7 @@ func (p *Plan) usableMethods(t Type) Method {
 	own := set &^ promoted
 	switch hasPair := p.format.choose(own).isWhole(); {
 	case promoted == NoMethod:
-	case (hasPair || jsonPair(own).isWhole()) && declaresUnexportedData(t):
+	case (hasPair || jsonPair(own).isWhole()) && p.declaresHiddenData(t):
 		return own
 	case hasPair: // which says more of t than another library's method of one of its parts does
 		return set &^ (promoted & Libraries)
@@ -43,14 +43,21 @@ func (p *Plan) usableMethods(t Type) Method {
 	return set
 }
 
-func declaresUnexportedData(t Type) bool {
+// declaresHiddenData reports whether t has a field of its own that only its own methods can write.
+func (p *Plan) declaresHiddenData(t Type) bool {
 	for i := range t.NumField() {
-		if f := t.Field(i); !f.Exported && !f.Embedded && !isOptionsField(f) && !IsInert(f.Type) {
+		f := t.Field(i)
+		tag, _ := p.readFieldTags(f.Tag)
+		hidden := !f.Exported && !f.Embedded || tag.skip && !tag.unknown && IsSkippedInJSON(f.Tag)
+		if hidden && !isOptionsField(f) && !IsInert(f.Type) {
 			return true
 		}
 	}
 	return false
 }
+
+// IsSkippedInJSON reports whether a tag keeps its field out of JSON.
+func IsSkippedInJSON(tag reflect.StructTag) bool { return tag.Get("json") == "-" }
 
 // chooseForm returns the methods that write and read t. Without them it goes by its fields or its kind.
 func (p *Plan) chooseForm(t Type) MethodPair {
@@ -64,12 +71,16 @@ func (p *Plan) chooseForm(t Type) MethodPair {
 	}
 	json := jsonPair(set)
 	switch {
-	case chosen.isWhole() || set.Has(MarshalKiln|UnmarshalKiln) || json.Encode == NoMethod:
-	case !json.isWhole():
-		if chosen == (MethodPair{}) && p.jsonKeepsMore(t, json.Encode, unexportedData) {
-			return json
+	case chosen.isWhole() || set.Has(MarshalKiln|UnmarshalKiln):
+	case json.Encode == NoMethod:
+		if chosen == (MethodPair{MarshalText, NoMethod}) && !readsText(t) { // which is how JSON reads that text
+			chosen.Decode = json.Decode
 		}
-	case p.jsonKeepsMore(t, json.Encode, unexportedData|skippedField|dynamicType):
+	case !json.isWhole():
+		if chosen.Encode == NoMethod && !chosen.Decode.Has(^UnmarshalText) && p.jsonKeepsMore(t, json.Encode, unexportedData) {
+			chosen.Encode = json.Encode
+		}
+	case p.jsonKeepsMore(t, json.Encode, unexportedData|skippedField|dynamicType|unwritableKind):
 		return json
 	case chosen.Encode != NoMethod && !chosen.Encode.Has(Libraries) && !readsText(t):
 		return json // since nothing would read what the other method writes
@@ -90,22 +101,26 @@ func (p *Plan) msgpAddsNothing(t Type, set Method) bool {
 // jsonKeepsMore reports whether t's fields lose something, for one of some reasons, that its JSON method may keep.
 func (p *Plan) jsonKeepsMore(t Type, method Method, reasons loss) bool {
 	switch {
-	case t.Kind() == reflect.Struct && hidesAll(t, map[Type]bool{}):
+	case t.Kind() == reflect.Struct && hidesAll(t):
 		return true
 	case isDeclaredIn(t, method, "_easyjson.go", "_ffjson.go"): // which is generated from the same fields
 		return false
 	}
-	return p.lossOf(t)&reasons != 0 && !p.skipsMoreThanJSON(t)
+	return p.lossOf(t)&reasons != 0 && !p.skipsOtherFieldsThanJSON(t, map[Type]bool{})
 }
 
-// skipsMoreThanJSON reports whether the format's own tag leaves out a field that t's JSON would let through.
-func (p *Plan) skipsMoreThanJSON(t Type) bool {
+// skipsOtherFieldsThanJSON reports whether the format's own tag leaves out a field that t's JSON would show, or keeps one that it would drop.
+func (p *Plan) skipsOtherFieldsThanJSON(t Type, seen map[Type]bool) bool {
 	if t.Kind() != reflect.Struct {
 		return false
 	}
+	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
-		if tag, _ := p.readFieldTags(f.Tag); f.Exported && tag.skip && f.Tag.Get("json") != "-" {
+		tag, _ := p.readFieldTags(f.Tag)
+		target := targetOf(f.Type)
+		isPromoted := f.Embedded && target.Kind() == reflect.Struct && f.Tag == "" && !seen[target]
+		if f.Exported && tag.skip != IsSkippedInJSON(f.Tag) || isPromoted && p.skipsOtherFieldsThanJSON(target, seen) {
 			return true
 		}
 	}
@@ -122,7 +137,7 @@ func isDeclaredIn(t Type, m Method, suffixes ...string) bool {
 func formerMethods(t Type) MethodPair {
 	_, set := t.Methods()
 	former := Binc.choose(set)
-	if former == (MethodPair{}) && t.Kind() == reflect.Struct && hidesAll(t, map[Type]bool{}) && set.Has(MarshalJSON) && set.Has(UnmarshalJSON) {
+	if former == (MethodPair{}) && t.Kind() == reflect.Struct && hidesAll(t) && set.Has(MarshalJSON) && set.Has(UnmarshalJSON) {
 		return jsonMethods
 	}
 	return former
@@ -148,7 +163,7 @@ func (p *Plan) settleForm(n *Node) {
 	case former.Encode != NoMethod:
 		n.HasFormer = former.Decode != NoMethod || readsText(n.Type)
 	default:
-		n.HasFormer = n.Kind != reflect.Struct || !hidesAll(n.Type, map[Type]bool{})
+		n.HasFormer = n.Kind != reflect.Struct || !hidesAll(n.Type)
 		if n.HasFormer && regrouped && len(p.flattened(n.Type).Fields) == len(n.Fields) {
 			n.ToArray, n.NeverArray = false, true // since only its length tells an array from the former one
 		}

@@ -11,6 +11,7 @@ const (
 	unexportedData loss = 1 << iota // in the type itself, or in a field that has no form of its own
 	skippedField                    // one of its own fields is tagged "-"
 	dynamicType                     // an interface with methods, whose value does not say which type to read it into
+	unwritableKind                  // a complex number, or a function or channel that no tag leaves out
 )
 
 // lossOf returns what is lost by writing t by its fields or its kind.
@@ -36,6 +37,8 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 		return part(t.Key()) | part(t.Elem())
 	case kind == reflect.Interface && t.NumMethod() > 0:
 		return dynamicType
+	case kind == reflect.Complex64 || kind == reflect.Complex128:
+		return unwritableKind
 	case kind != reflect.Struct:
 		return 0
 	}
@@ -44,6 +47,8 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 		tag, _ := p.readFieldTags(f.Tag)
 		embedded := f.Embedded && targetOf(f.Type).Kind() == reflect.Struct
 		switch {
+		case f.Exported && !tag.skip && (f.Type.Kind() == reflect.Func || f.Type.Kind() == reflect.Chan):
+			lost |= unwritableKind
 		case isOptionsField(f) || IsInert(f.Type):
 		case !f.Exported && !embedded:
 			lost |= unexportedData

@@ -64,7 +64,7 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 	switch pair := r.methods(); {
 	case p.dialect.Layer.IsForeign():
 		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.name)
-	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject, map[Type]bool{}):
+	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject):
 		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
 	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && subject.Kind() == reflect.Struct && embedsOpaque(subject):
 		return fmt.Errorf("format=fields would lose a struct that %v embeds, which has no exported field; give that a name", subject)
@@ -86,7 +86,7 @@ func embedsOpaque(t Type) bool {
 		f := t.Field(i)
 		target := targetOf(f.Type)
 		_, methods := target.Methods()
-		if f.Embedded && f.Tag == "" && target.Kind() == reflect.Struct && !IsOpt(target) && methods.Has(writers) && hidesAll(target, map[Type]bool{}) {
+		if f.Embedded && f.Tag == "" && target.Kind() == reflect.Struct && !IsOpt(target) && methods.Has(writers) && hidesAll(target) {
 			return true
 		}
 	}

@@ -106,9 +106,26 @@ func Describe(t *Type, data []byte, fault *call.Fault, symbols *format.Symbols, 
 		return core.NewUserError(d.Error)
 	}
 	if fault.Found != "" {
-		d.Err = fmt.Errorf("%s: cannot decode %s into %v", f.Name(), fault.Found, d.Type)
+		d.Err = fmt.Errorf("%s: cannot decode %s into %v%s", f.Name(), fault.Found, d.Type, missingTwin(d.Type))
 	}
 	return d.Error
+}
+
+// missingTwin returns the remedy for a type that cannot read what its own method writes.
+func missingTwin(t reflect.Type) string {
+	if t == nil {
+		return ""
+	}
+	_, has := schema.Reflect(t).Methods()
+	switch {
+	case has.Has(schema.UnmarshalBinary | schema.UnmarshalText):
+		return ""
+	case has.Has(schema.MarshalBinary):
+		return ", which has MarshalBinary but no UnmarshalBinary; add that, or write the field with format=fields"
+	case has.Has(schema.MarshalText) && !has.Has(schema.UnmarshalJSON):
+		return ", which has MarshalText but no UnmarshalText; add that, or write the field with format=fields"
+	}
+	return ""
 }
 
 // TooLong returns the error for a value that passes MaxBytes.

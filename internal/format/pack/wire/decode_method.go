@@ -137,7 +137,7 @@ func (d *Decoder) byKind(i int, f *forms, pointer any) int {
 		return d.invoke(i, f, f.Usual.Decode, pointer)
 	case isExactNumber(&h) && hasText:
 		return d.respelt(i, f, schema.UnmarshalText, pointer, d.exactNumber)
-	case f.PlainIsWhole && d.resembles(i, f.Plain):
+	case (f.PlainIsWhole || f.Plain != nil && f.Usual.Encode == schema.NoMethod) && d.resembles(i, f.Plain):
 		return d.withoutMethods(i, f, pointer)
 	case f.Methods.Has(schema.UnmarshalJSON) && hasJSONForm(&h):
 		return d.respelt(i, f, schema.UnmarshalJSON, pointer, d.asJSON)

@@ -63,7 +63,10 @@ type Decoder struct {
 	symbols    *format.Symbols
 	ownSymbols format.Symbols
 	// plain points to a value that no extension may take over, since one is reading it.
-	plain   any
+	plain any
+	// restoring lists the types whose inner values go by their fields alone, since an outer one's method will read them.
+	restoring []*forms
+
 	scratch []byte
 	padded  [shortInput + reach]byte
 }

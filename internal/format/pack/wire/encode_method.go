@@ -122,10 +122,30 @@ func (e *Encoder) payloadMethod(i int, f *forms, method schema.Method, pointer a
 		return e.payload(i, &noKey, class, output), nil
 	case targetOf(pointer).IsZero():
 		return e.Null(i, &noKey), nil
-	case f.PlainIsWhole && f.Usual.Decode.Has(textMethods|binaryMethods):
+	case f.PlainIsWhole && f.Usual.Decode.Has(textMethods|binaryMethods) && (f.Nullable || isBlank(targetOf(pointer))):
 		return (*f.EncodePlain)(e, i, &noKey, targetOf(pointer)), nil
 	}
-	return i, fmt.Errorf("its output %q does not read back as the same value; give the field format=json, or the type MarshalKiln", output)
+	return i, fmt.Errorf("its output %q does not read back as the same value; give the field format=json or format=fields, or the type MarshalKiln", output)
+}
+
+// isBlank reports whether a value says no more than that it is present. Of any other, empty output may be a mask.
+func isBlank(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Bool:
+		return true
+	case reflect.Slice, reflect.Map:
+		return v.Len() == 0
+	case reflect.Pointer:
+		return v.IsNil() || v.Elem().IsZero()
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if !isBlank(field) {
+				return false
+			}
+		}
+		return true
+	}
+	return v.IsZero()
 }
 
 // readsBack reports whether a method makes a payload into the value that pointer points to.

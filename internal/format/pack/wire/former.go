@@ -9,7 +9,6 @@ import (
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/pack/format"
-	"github.com/kiln/kiln/internal/format/transcode"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -28,8 +27,11 @@ func (d *Decoder) Former(i int, pointer any) (end int, ok bool) {
 }
 
 func (d *Decoder) former(i int, f *forms, pointer any) int {
-	if f.Former.Decode != schema.NoMethod {
+	switch {
+	case f.Former.Decode != schema.NoMethod:
 		return d.invoke(i, f, f.Former.Decode, pointer)
+	case d.mayRestore(i, f):
+		return d.restore(i, f, pointer)
 	}
 	return (*f.DecodeFlattened)(d, i, targetOf(pointer))
 }
@@ -51,9 +53,12 @@ func (d *Decoder) isFormer(i int, f *forms) bool {
 	case former == schema.NoMethod && now == schema.NoMethod && h.Kind == format.Array:
 		return d.resembles(i, f.Flattened) && d.lengthOf(&h) == len(f.Flattened.Fields)
 	case former == schema.NoMethod && now == schema.NoMethod:
+		if isFormer, known := d.formByKeys(i, &h, f); known {
+			return isFormer
+		}
 		return d.resembles(i, f.Flattened) && (f.Plain == nil || !d.resembles(i, f.Plain))
 	case former == schema.NoMethod:
-		return d.resembles(i, f.Flattened) && !d.methodWritesAlike(i, &h, f)
+		return d.resembles(i, f.Flattened) && !d.isArrayOfMethod(&h, f)
 	case now == schema.NoMethod: // and the former method could write any kind
 		return h.Kind != format.Null && !d.hasFieldsOf(i, &h, f.Plain)
 	case now.Has(textMethods | binaryMethods):
@@ -62,20 +67,43 @@ func (d *Decoder) isFormer(i int, f *forms) bool {
 	return former == schema.MarshalJSON && h.Kind != format.Null && broadKind(h.Kind) == d.sampled(f).kind
 }
 
+// formByKeys looks for a key that only one form of a regrouped struct has. Unlike
+// resembles, it is not put off by the members of fields that have since been removed.
+func (d *Decoder) formByKeys(i int, h *format.Head, f *forms) (isFormer, known bool) {
+	if h.Kind != format.Map || d.endOf(i) == format.Bad {
+		return false, false
+	}
+	i = h.Next
+	for n := uint64(0); i != format.Bad && (n < h.Value || h.Open && d.buf[i] != format.Break); n++ {
+		formerly, now := d.fieldOfKey(i, f.Flattened) >= 0, d.fieldOfKey(i, f.Usual) >= 0
+		switch {
+		case now && !formerly:
+			return false, true
+		case formerly && !now:
+			isFormer = true
+		}
+		if i = d.endOf(i); i != format.Bad {
+			i = d.endOf(i)
+		}
+	}
+	// Where the struct keeps unknown members, such a key may be one of those.
+	return isFormer, isFormer && f.Usual.Unknown == nil
+}
+
 // lengthOf returns the number of elements of the well-formed array whose head is h.
 func (d *Decoder) lengthOf(h *format.Head) (n int) {
 	if !h.Open {
 		return int(h.Value)
 	}
-	for i := h.Next; d.buf[i] != format.Break; n++ {
-		i = d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+	for i := h.Next; i != format.Bad && d.buf[i] != format.Break; n++ {
+		i = d.endOf(i)
 	}
 	return n
 }
 
 // hasFieldsOf reports whether the value at i is a struct as a node writes it, or did with other fields.
 func (d *Decoder) hasFieldsOf(i int, h *format.Head, n *schema.Node) bool {
-	if n == nil || d.format.Skip(d.buf, i, d.call.Depth, d.symbols) == format.Bad {
+	if n == nil || d.endOf(i) == format.Bad {
 		return false
 	}
 	return d.resembles(i, n) || h.Kind == format.Map && d.fieldOfKey(h.Next, n) >= 0
@@ -92,101 +120,22 @@ func broadKind(k format.Kind) format.Kind {
 	return k
 }
 
-// methodWritesAlike reports whether the value at i, which resembles a struct's fields, is still for the struct's method.
-func (d *Decoder) methodWritesAlike(i int, h *format.Head, f *forms) bool {
-	switch {
-	case f.Flattened.Kind != reflect.Struct || f.Usual.Decode == schema.NoMethod:
-		return false
-	case h.Kind == format.Array: // which fields are written as only on request
-		kind := d.sampled(f).kind
-		return !f.Flattened.ToArray && !d.options.ToArray && (kind == format.Array || kind == format.Null)
-	case f.FormerIsWhole || !d.sampled(f).writesFields:
-		return false
-	case f.Usual.Decode.Has(jsonMethods): // so what JSON lacks, such as bytes, has not come from the method
-		options := transcode.Options{From: d.format, To: transcode.JSON, MaxOutput: max(d.call.Arena.Budget, 1)}
-		_, refusal := transcode.Append(nil, d.buf, i, d.symbols, options)
-		return refusal == nil
-	}
-	return true
-}
-
-// A finding is what a type's methods write for a sample value, which no plan can know.
-type finding struct {
-	// kind is the broad kind of the output, or Null if there is none. It is that of the type's JSON where that was its former form.
-	kind format.Kind
-	// writesFields says that a struct's method writes the fields as Kiln does. Its twin then reads the
-	// former form as well, and may restore the unexported fields from it.
-	writesFields bool
-}
-
-func (d *Decoder) sampled(f *forms) finding {
-	found, ok := f.Sampled.Load().(finding)
-	if !ok {
-		found = sampleMethods(f, d.format, d.options)
-		f.Sampled.Store(found)
-	}
-	return found
-}
-
-func sampleMethods(f *forms, in *format.Format, options OwnDecodeOptions) (found finding) {
-	t, method := schema.ReflectType(f.Usual.Type), f.Usual.Encode
-	if f.Former.Encode == schema.MarshalJSON {
-		method = schema.MarshalJSON
-	}
-	found.kind = format.Null
-	if method == schema.NoMethod {
-		return found
-	}
-	for _, sample := range []reflect.Value{filled(f.Flattened), reflect.New(t).Elem()} {
-		var encoded []byte
-		err := trying(func() (err error) {
-			encoded, err = marshalValue(f, in, method, sample.Addr().Interface(), limit.PackedDepth, false)
-			return err
-		})
-		if err != nil || in.Skip(encoded, 0, limit.PackedDepth, nil) != len(encoded) {
-			continue
-		}
-		h, _ := in.Head(encoded, 0)
-		found.kind = broadKind(h.Kind)
-		if h.Kind == format.Map && h.Value > 0 && f.Former.Encode == schema.NoMethod {
-			read := reflect.New(t).Elem()
-			found.writesFields = trial(in, options, encoded, func(d *Decoder) int {
-				if !d.resembles(0, f.Flattened) {
-					return 0
-				}
-				return (*f.DecodeFlattened)(d, 0, read)
-			}) && sameMembers(f.Flattened, read, sample)
-		}
-		break
-	}
-	return found
-}
-
-// filled returns a value whose simplest fields are not zero, so that a method shows what it makes of them.
-func filled(n *schema.Node) reflect.Value {
-	v := reflect.New(schema.ReflectType(n.Type)).Elem()
-	for _, f := range n.Fields {
-		if len(f.Path) > 1 || !isByParts(f.Node) {
-			continue
-		}
-		switch field := v.Field(f.Declared().Index); {
-		case field.CanInt():
-			field.SetInt(1)
-		case field.CanUint():
-			field.SetUint(1)
-		case field.CanFloat():
-			field.SetFloat(1.5)
-		case field.Kind() == reflect.String:
-			field.SetString("a")
-		}
-	}
-	return v
+// isArrayOfMethod reports whether a value that resembles a struct's fields is still for the struct's method,
+// because that writes such arrays, and fields are written as one only on request.
+func (d *Decoder) isArrayOfMethod(h *format.Head, f *forms) bool {
+	return h.Kind == format.Array && f.Flattened.Kind == reflect.Struct && f.Usual.Decode != schema.NoMethod &&
+		!f.Flattened.ToArray && !d.options.ToArray && d.sampled(f).isArrayOfFields
 }
 
 // trial reports whether read takes all of a value that is known to be well formed, without a fault.
 func trial(in *format.Format, options OwnDecodeOptions, encoded []byte, read func(*Decoder) int) bool {
 	limits, _ := limit.Resolve(kiln.Limits{}, limit.MostDepth)
 	d := NewDecoder(encoded, nil, &DecodeOptions{DecodeOptions: call.DecodeOptions{Limits: limits}, Format: in, OwnDecodeOptions: options})
+	return succeeds(d, read)
+}
+
+// succeeds reports whether read takes all of d's input without a fault. It finishes d.
+func succeeds(d *Decoder, read func(*Decoder) int) bool {
 	var end int
 	if trying(func() error { end = read(d); return nil }) != nil {
 		return false
@@ -225,10 +174,27 @@ func (e *Encoder) methodBesideFormer(i int, f *forms, method schema.Method, poin
 		return end, err
 	}
 	read := newLike(pointer)
-	if trial(e.format, e.readingOptions(), e.call.Buf[i:end], func(d *Decoder) int { return d.former(0, f, read) }) && sameData(targetOf(read), targetOf(pointer)) {
+	isRead := trial(e.format, e.readingOptions(), e.call.Buf[i:end], func(d *Decoder) int { return d.former(0, f, read) })
+	if isRead && (sameData(targetOf(read), targetOf(pointer)) || e.keepsAllThatTwinDoes(f, encoded, read, pointer)) {
 		return end, nil
 	}
 	return i, unreadable(f, method, fitsUnion)
+}
+
+// keepsAllThatTwinDoes reports whether a value that was read from the former form has the members of the one
+// that pointer points to, and lacks only what the type's methods drop too. encoded is their output.
+func (e *Encoder) keepsAllThatTwinDoes(f *forms, encoded []byte, read, pointer any) bool {
+	if !f.Usual.Decode.Has(schema.Libraries|jsonMethods) || f.Former.Encode != schema.NoMethod || !sameMembers(f.Flattened, targetOf(read), targetOf(pointer)) {
+		return false
+	}
+	return e.twinGives(f, encoded, targetOf(read))
+}
+
+// twinGives reports whether a type's unmarshal method reads a value from the output of its twin.
+func (e *Encoder) twinGives(f *forms, encoded []byte, want reflect.Value) bool {
+	byTwin := reflect.New(want.Type()).Interface()
+	isRead := trial(e.format, e.readingOptions(), encoded, func(d *Decoder) int { return d.invoke(0, f, f.Usual.Decode, byTwin) })
+	return isRead && sameData(want, targetOf(byTwin))
 }
 
 // formerThroughout writes a value in its former form, and with it the values of its type that it holds. The bytes stay in the buffer.
@@ -252,12 +218,13 @@ func (e *Encoder) former(i int, f *forms, pointer any) (end int, err error) {
 
 // isReadRight reports whether Kiln will read what a method has written as the method meant it.
 func (e *Encoder) isReadRight(f *forms, method schema.Method, encoded []byte, pointer any) bool {
-	options, hasTwin := e.readingOptions(), f.Usual.Decode.Has(schema.Libraries|jsonMethods)
+	h, _ := e.format.Head(encoded, 0)
+	hasTwin := f.Usual.Decode.Has(schema.Libraries|jsonMethods) || f.Usual.Decode == schema.UnmarshalText && h.Kind == format.String
 	if !hasTwin && method.Has(schema.Libraries) {
 		return true // the type is only written, for another program to read
 	}
 	isFormer, asFormer := !hasTwin, reflect.Value{}
-	read := trial(e.format, options, encoded, func(d *Decoder) int {
+	read := trial(e.format, e.readingOptions(), encoded, func(d *Decoder) int {
 		isFormer = isFormer || d.isFormer(0, f)
 		if !isFormer {
 			return len(encoded)
@@ -270,11 +237,9 @@ func (e *Encoder) isReadRight(f *forms, method schema.Method, encoded []byte, po
 		return read
 	case !hasTwin:
 		return sameMembers(f.Flattened, asFormer, targetOf(pointer))
-	case sameData(asFormer, targetOf(pointer)):
-		return true
 	}
-	byTwin := newLike(pointer) // which differs from the value where the method masks or drops something on purpose
-	return trial(e.format, options, encoded, func(d *Decoder) int { return d.invoke(0, f, f.Usual.Decode, byTwin) }) && sameData(asFormer, targetOf(byTwin))
+	// The twin's result differs from the value where the method masks or drops something on purpose.
+	return sameData(asFormer, targetOf(pointer)) || e.twinGives(f, encoded, asFormer)
 }
 
 // unreadable explains why a value is written neither by its method nor by its fields.
@@ -283,7 +248,7 @@ func unreadable(f *forms, method schema.Method, fitsUnion bool) error {
 	switch {
 	case !fitsUnion:
 		return errors.New("its output is no map, as that of a union's variant must be, and its fields would lose data")
-	case f.Usual.Decode == schema.NoMethod:
+	case !f.Usual.Decode.Has(schema.Libraries | jsonMethods):
 		return errors.New("its fields would lose data, and it has no UnmarshalJSON to read that back; add one, or give the field format=json to write it all the same, " + fields)
 	case method.Has(jsonMethods):
 		return errors.New("its output would be taken for its fields, which would lose data; give the field format=json, " + fields)

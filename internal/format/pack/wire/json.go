@@ -161,12 +161,16 @@ const asMarshalled = transcode.BytesAsText | transcode.TimeAsText | transcode.Ke
 
 // asJSON returns the value at i as JSON. The text is new memory, since methods keep their argument more often than they should.
 func (d *Decoder) asJSON(i int) (text []byte, end int, ok bool) {
-	if h, _ := d.head(i); isExactNumber(&h) && h.Value != tagRational {
+	h, content := d.head(i)
+	if isExactNumber(&h) && h.Value != tagRational {
 		return d.exactNumber(i)
 	}
 	end = d.skip(i)
 	if d.call.Stopped {
 		return nil, end, false
+	}
+	if h.Kind == format.Array || h.Kind == format.Map { // without its label, such as that of a set
+		i = content
 	}
 	options := transcode.Options{From: d.format, To: transcode.JSON, Allowed: asMarshalled, MaxOutput: max(d.call.Arena.Budget, 1)}
 	text, refusal := transcode.Append(nil, d.buf, i, d.symbols, options)

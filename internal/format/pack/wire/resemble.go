@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -20,7 +21,21 @@ func (d *Decoder) resembles(i int, n *schema.Node) bool {
 	if h.Kind != format.Array && h.Kind != format.Map {
 		return true
 	}
-	return d.format.Skip(d.buf, i, d.call.Depth, d.symbols) != format.Bad && d.endIfResembles(i, n) != format.Bad
+	return d.endOf(i) != format.Bad && d.endIfResembles(i, n) != format.Bad
+}
+
+// endOf returns the end of the value at i, or Bad. Each level of a recursive type
+// looks ahead, so far down the ends are remembered, which keeps that linear.
+func (d *Decoder) endOf(i int) int {
+	const shallow = 16
+	if d.call.Options.MaxDepth-d.call.Depth < shallow {
+		return d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+	}
+	end := d.skipRemembering(i)
+	if d.call.Stopped {
+		return format.Bad
+	}
+	return end
 }
 
 // endIfResembles returns the end of the well-formed value at i, or Bad.
@@ -33,7 +48,7 @@ func (d *Decoder) endIfResembles(i int, n *schema.Node) int {
 	case !extended && !hasKind(n, &h):
 		return format.Bad
 	case h.Kind != format.Array && h.Kind != format.Map || !isByParts(n):
-		return d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+		return d.endOf(i)
 	}
 	i = h.Next
 	count := 0
@@ -62,9 +77,12 @@ func (d *Decoder) endIfPartResembles(i int, n *schema.Node, container format.Kin
 	case container == format.Map:
 		index = d.fieldOfKey(i, n)
 		takesAny := i == d.call.Discriminator || index < 0 && n.Unknown != nil
-		i = d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+		i = d.endOf(i)
+		if i == format.Bad {
+			return i
+		}
 		if takesAny {
-			return d.format.Skip(d.buf, i, d.call.Depth, d.symbols)
+			return d.endOf(i)
 		}
 	}
 	switch {
@@ -99,6 +117,8 @@ func hasKind(n *schema.Node, h *format.Head) bool {
 			return true
 		}
 		return isString(h.Kind) == n.Encode.Has(textMethods) && (isString(h.Kind) || h.Kind == format.Bytes)
+	case kind == reflect.Interface && n.Builtin == schema.Ordinary && n.Type.NumMethod() > 0 && !core.IsUnion(n):
+		return h.Kind == format.Null || h.Kind == format.Ext || h.Kind == format.Tag // no other value says which type to read
 	case !isByParts(n):
 		return true
 	case n.Opaque:

@@ -9,10 +9,20 @@ import (
 
 // sameData is reflect.DeepEqual for what a format is meant to keep. A nil collection is the same as an
 // empty one, a time is its instant, NaN is NaN, and locks and functions do not count.
-func sameData(a, b reflect.Value) bool { return comparison{}.same(a, b) }
+func sameData(a, b reflect.Value) bool {
+	return comparison{followed: map[[2]uintptr]bool{}}.same(a, b)
+}
 
-// A comparison remembers the pairs of pointers that it has followed, so that it ends on cycles.
-type comparison map[[2]uintptr]bool
+// onlyAddsTo is sameData, except that b may have values in the hidden fields that are zero in a.
+func onlyAddsTo(a, b reflect.Value) bool {
+	return comparison{followed: map[[2]uintptr]bool{}, allowsAdding: true}.same(a, b)
+}
+
+type comparison struct {
+	// followed has the pairs of pointers that have been met, so that a cycle ends.
+	followed     map[[2]uintptr]bool
+	allowsAdding bool
+}
 
 func (c comparison) same(a, b reflect.Value) bool {
 	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
@@ -21,10 +31,10 @@ func (c comparison) same(a, b reflect.Value) bool {
 	switch a.Kind() {
 	case reflect.Pointer:
 		pair := [2]uintptr{a.Pointer(), b.Pointer()}
-		if pair[0] == pair[1] || c[pair] {
+		if pair[0] == pair[1] || c.followed[pair] {
 			return true
 		}
-		c[pair] = true
+		c.followed[pair] = true
 		return c.same(a.Elem(), b.Elem())
 	case reflect.Interface:
 		return c.same(a.Elem(), b.Elem())
@@ -53,11 +63,17 @@ func (c comparison) sameStruct(a, b reflect.Value) bool {
 		return a.Interface().(time.Time).Equal(b.Interface().(time.Time))
 	}
 	for n := range a.NumField() {
-		if !schema.IsInert(schema.Reflect(a.Field(n).Type())) && !c.same(a.Field(n), b.Field(n)) {
+		x, y := a.Field(n), b.Field(n)
+		isAdded := c.allowsAdding && x.IsZero() && isHidden(a.Type().Field(n))
+		if !isAdded && !schema.IsInert(schema.Reflect(x.Type())) && !c.same(x, y) {
 			return false
 		}
 	}
 	return true
+}
+
+func isHidden(f reflect.StructField) bool {
+	return !f.IsExported() && !f.Anonymous || schema.IsSkippedInJSON(f.Tag)
 }
 
 // sameMembers is sameData for the fields of a struct that its node has. For any other node it is sameData.
