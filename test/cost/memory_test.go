@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/binc"
@@ -95,6 +96,18 @@ func TestWhatOnlyOneFormatHasCountsToo(t *testing.T) {
 	} {
 		expectStopsNearOneMiB(t, c.what, c.options, []byte(c.data), c.into)
 	}
+}
+
+func TestTimesShareTheirZones(t *testing.T) {
+	const count = 20_000
+	want := time.Date(2024, 3, 9, 10, 11, 12, 0, time.FixedZone("", 5*3600+1800))
+	onBothPaths(t, []string{"json", "cbor"}, func(t *testing.T, f format) {
+		var got []time.Time
+		allocated, err := cost(f.options(), f.marshal(t, slices.Repeat([]string{want.Format(time.RFC3339)}, count)), &got)
+		if err != nil || len(got) != count || got[count-1].String() != want.String() || allocated > 150*count {
+			t.Errorf("allocated %d bytes for each of %d times, %v", allocated/count, len(got), err)
+		}
+	})
 }
 
 // Past the working space that is kept, slices and maps are gathered in chunks.

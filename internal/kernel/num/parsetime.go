@@ -47,7 +47,7 @@ func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	}
 	t = time.Unix(seconds-int64(offset), int64(nanoseconds)).Local() // or it would not equal time.Parse's where Local is UTC itself
 	if _, local := t.Zone(); local != offset {
-		t = t.In(time.FixedZone("", offset))
+		t = t.In(Zone(offset))
 	}
 	return t, end + len("+00:00"), true
 }

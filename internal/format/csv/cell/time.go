@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/kiln/kiln/internal/kernel/num"
 )
 
 // The reasons why text is no time.
@@ -255,5 +257,5 @@ func (s *scanner) zone() (*time.Location, error) {
 	} else if west {
 		offset = -offset
 	}
-	return time.FixedZone("", offset), nil
+	return num.Zone(offset), nil
 }

@@ -260,7 +260,7 @@ func withoutLocal(t time.Time) time.Time {
 	if _, offset := t.Zone(); offset == 0 {
 		return t.UTC()
 	} else if t.Location() == time.Local {
-		return t.In(time.FixedZone("", offset))
+		return t.In(num.Zone(offset))
 	}
 	return t
 }
@@ -289,7 +289,7 @@ func bincTime(p []byte) (time.Time, error) {
 	extend := func(n uint64, bits uint8) int64 { return int64(n<<(64-bits)) >> (64 - bits) }
 	t, err := unixTime(extend(parts[0], 8*widths[0]), parts[1])
 	if minutes := extend(parts[2], zoneBits); minutes != 0 && err == nil {
-		t = t.In(time.FixedZone("", int(minutes)*60))
+		t = t.In(num.Zone(int(minutes) * 60))
 	}
 	return t, err
 }
