@@ -82,6 +82,7 @@ func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, ch
 		obsolete := f.obsolete()
 		r.render(f)
 		r.checkNames(f, obsolete)
+		r.reportOutdated(f, obsolete)
 		changes = append(changes, r.changes(f, obsolete)...)
 	}
 	if err := r.checkHeirs(folders); err != nil {

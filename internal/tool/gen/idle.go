@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/kiln/kiln/internal/tool/gen/emit"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 )
@@ -45,6 +46,16 @@ func (r *run) reportSkipped(f *folder, level report.Level) (found bool) {
 		r.log.Add(level, r.position(t.Spec.Pos()), "%s is skipped: its file is built only for %q; set GOOS, GOARCH, CGO_ENABLED or -tags to generate it", t.Name(), t.File.Constraint)
 	}
 	return len(skipped) > 0
+}
+
+// reportOutdated warns of output that is left in place for another build, and that is for another version of the runtime.
+func (r *run) reportOutdated(f *folder, obsolete []*source.Output) {
+	for _, old := range f.Outputs {
+		if old.Err == nil && !f.rewrites(old) && !slices.Contains(obsolete, old) && emit.IsForAnotherRuntime(old.Content) {
+			r.log.Add(report.Warning, report.Top(old.Path), "this is for another version of Kiln, and will not compile; "+
+				"it is built only for %q, so run kiln gen again with GOOS, GOARCH or CGO_ENABLED set for that", old.Constraint)
+		}
+	}
 }
 
 const noMatch = "-type %q matches no type; it must match a whole name that is neither marked //kiln:skip nor excluded"

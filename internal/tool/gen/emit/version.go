@@ -1,9 +1,11 @@
 package emit
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/rt"
 )
 
@@ -15,6 +17,11 @@ const SkipTagPrefix = "kiln_skip_"
 
 // SkipTag is the build tag that leaves out all code generated for this version of the runtime.
 var SkipTag = SkipTagPrefix + strings.ToLower(versionField)
+
+// IsForAnotherRuntime reports whether a generated file uses the runtime, and was written for another version of it.
+func IsForAnotherRuntime(content []byte) bool {
+	return bytes.Contains(content, []byte(`"`+schema.Module+`/rt"`)) && !bytes.Contains(content, []byte(SkipTag))
+}
 
 // guardVersion writes the declaration that fails to compile against another runtime: see [rt.Version].
 func (o *output) guardVersion(c *code) {
