@@ -206,12 +206,14 @@ func (g guard) passesOverJSON(n *schema.Node) bool {
 	case isSealed(n) || writesItself(n):
 		return false
 	}
-	var shown [][]int
-	for f := range inJSON.Members() {
-		shown = append(shown, indexPath(f))
-	}
+	shown := slices.Collect(inJSON.Members())
 	for f := range n.Members() {
-		if !slices.ContainsFunc(shown, func(path []int) bool { return slices.Equal(path, indexPath(f)) }) {
+		i := slices.IndexFunc(shown, func(twin *schema.Field) bool { return slices.Equal(indexPath(twin), indexPath(f)) })
+		if i < 0 {
+			return true
+		}
+		// A type's own IsZero can hide a value that is not zero.
+		if shown[i].OmitZero && shown[i].HasIsZero && !f.OmitZero && f.Node.Target().Builtin == schema.Ordinary {
 			return true
 		}
 	}

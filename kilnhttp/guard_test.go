@@ -73,6 +73,15 @@ func (c *card) UnmarshalBinary(b []byte) error {
 	return nil
 }
 
+// A private text leaves itself out under omitzero.
+type private string
+
+func (private) IsZero() bool { return true }
+
+type diary struct {
+	Entry private `json:",omitzero" codec:"entry"`
+}
+
 type wallet struct{ Card masked }
 
 func (w wallet) MarshalBinary() ([]byte, error) { return []byte(w.Card), nil }
@@ -116,6 +125,7 @@ func TestAcceptCannotUncoverASecret(t *testing.T) {
 		"a masking text":     []kiln.Opt[card]{kiln.Some[card](secret)},
 		"text within":        wallet{secret},
 		"unexported data":    &url.URL{User: url.UserPassword("ann", secret)},
+		"an IsZero method":   diary{secret},
 		"an error":           struct{ Err error }{errors.New(secret)},
 		"a tag's content":    cbor.Tag{Number: 99, Content: redacted{secret}},
 	} {
