@@ -12,7 +12,7 @@ import (
 var (
 	ErrNoDate = errors.New("is no date or time that Kiln knows; the tag option format= takes a layout")
 	ErrZone   = errors.New("names its time zone, and such names are ambiguous; it needs an offset")
-	ErrNumber = errors.New("is a number, not a date; format the spreadsheet's column as dates, or use the tag option format=unix")
+	ErrNumber = errors.New("is a number, not a date; format the spreadsheet's column as dates, or name its form in the tag, as format=02012006 or format=unix")
 )
 
 // Time reads a date and perhaps a time of day, from trimmed text. order counts only where
