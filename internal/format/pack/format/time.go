@@ -226,7 +226,10 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 		}
 		return withoutLocal(t), err
 	case h.Kind == String && len(p) >= len(time.DateTime) && len(p) <= style.MaxText:
-		err = t.UnmarshalText(p)
+		t, end, ok := num.ParseTime(p, 0) // which allocates no zone
+		if !ok || end != len(p) {
+			err = t.UnmarshalText(p)
+		}
 		return withoutLocal(t), err
 	case f.HasTimestampSize(p):
 		return t, fmt.Errorf("%q is no time in RFC 3339; if go-codec wrote it without WriteExt, read it with compat/codec", p)
