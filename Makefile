@@ -20,8 +20,8 @@ PRODUCT = $(shell go list ./... | grep -v /internal/test/)
 # The packages with files that only purego builds.
 TWINNED = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata '^//go:build (.* )?purego' .)))
 
-# Vetting is left to lint.
-GO_TEST := go test -vet=off
+# Vetting is left to lint. The scripts compile programs, which on a cold cache can outlast the default timeout.
+GO_TEST := go test -vet=off -timeout 30m
 # For builds that share nothing with the usual one, and so lose nothing in the cache by other flags.
 NO_DEBUG := -gcflags=all=-dwarf=false
 # For code that is only compiled, where optimising would be most of the time.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kiln/kiln/internal/tool/gen"
 	"github.com/kiln/kiln/internal/tool/migrate"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 const migrateDetails = `It rewrites imports and go:generate lines, regenerates all that easyjson or
@@ -64,9 +65,10 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 	case *dryRun:
 		err = printDiff(stdout, changes)
 	default:
-		if err := migrate.Apply(changes); err != nil {
+		if err := rewrite.Apply(changes); err != nil {
 			return fmt.Errorf("%w; nothing was changed", err)
 		}
+		rewrite.Prune(changes) // such as those of a vendored package
 		printChanges(stdout, changes)
 	}
 	for _, m := range log.Messages() {
@@ -86,7 +88,7 @@ func jobsOf(command string, args []string, goFile string) ([]gen.Job, error) {
 	return call.jobs(goFile)
 }
 
-func printChanges(w io.Writer, changes []*migrate.Change) {
+func printChanges(w io.Writer, changes []*rewrite.Change) {
 	vendored := 0
 	for _, c := range changes {
 		if c.Summary == migrate.Vendored {
@@ -101,7 +103,7 @@ func printChanges(w io.Writer, changes []*migrate.Change) {
 }
 
 // printDiff prints a patch that git apply takes in the current directory.
-func printDiff(w io.Writer, changes []*migrate.Change) error {
+func printDiff(w io.Writer, changes []*rewrite.Change) error {
 	dir, err := os.Getwd()
 	if err != nil {
 		return err

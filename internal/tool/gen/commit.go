@@ -2,13 +2,11 @@ package gen
 
 import (
 	"bytes"
-	"crypto/rand"
-	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 // A change is something to do to one file.
@@ -73,33 +71,19 @@ func (r *run) commit(changes []change) error {
 		}
 		return nil
 	}
-	// All is staged first, so that a full disk or a read-only folder changes nothing.
-	staged := make([]string, len(changes))
-	for i, c := range changes {
-		if c.action == removeFile {
-			continue
-		}
-		// The go command ignores a name that starts with a dot.
-		staged[i] = filepath.Join(filepath.Dir(c.path), ".kiln-"+rand.Text())
-		defer os.Remove(staged[i])
-		if err := os.WriteFile(staged[i], c.content, 0o666); err != nil {
+	var rewrites []*rewrite.Change
+	for _, c := range changes {
+		old, err := rewrite.ReadIfPresent(c.path)
+		if err != nil {
 			return err
 		}
+		rewrites = append(rewrites, &rewrite.Change{Path: c.path, Old: old, New: c.content})
 	}
-	var errs []error
-	for i, c := range changes {
-		err := c.apply(staged[i])
-		if err == nil {
-			r.log.Add(wording[c.action].level, report.Top(c.path), "%s", wording[c.action].done)
-		}
-		errs = append(errs, err)
+	if err := rewrite.Apply(rewrites); err != nil {
+		return err
 	}
-	return errors.Join(errs...)
-}
-
-func (c change) apply(staged string) error {
-	if c.action == removeFile {
-		return os.Remove(c.path)
+	for _, c := range changes {
+		r.log.Add(wording[c.action].level, report.Top(c.path), "%s", wording[c.action].done)
 	}
-	return os.Rename(staged, c.path)
+	return nil
 }

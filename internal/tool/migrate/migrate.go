@@ -7,7 +7,7 @@
 //   - stage: make the changes in a scratch copy, generate there, and compile the result;
 //   - prove: run the old and the new code on the same values, by packages proof and probe.
 //
-// Apply then makes the changes, all or none.
+// Package rewrite then makes the changes, all or none.
 package migrate
 
 import (
@@ -20,6 +20,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/migrate/probe"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 // A Request is one call of kiln migrate, made in the current directory.
@@ -38,10 +39,10 @@ type run struct {
 	parser *source.Parser
 
 	module  *module
-	dirs    []string                  // of the packages to migrate
-	sources map[string][]*source.File // their files, but for the tools' output, by folder
-	outputs map[string]*output        // by path
-	changes map[string]*Change        // by path
+	dirs    []string                   // of the packages to migrate
+	sources map[string][]*source.File  // their files, but for the tools' output, by folder
+	outputs map[string]*output         // by path
+	changes map[string]*rewrite.Change // by path
 	// builds holds the folders to load under each build that some affected file needs.
 	builds map[build][]string
 	// known holds the errors that the module had before, as compileError.key spells them.
@@ -63,10 +64,10 @@ type run struct {
 
 // Plan returns the changes that a request calls for, sorted by path. There are none if the log has Failed.
 // It runs the module's code, and changes the directory and environment of the process while it runs.
-func Plan(ctx context.Context, req Request) ([]*Change, *report.Log) {
+func Plan(ctx context.Context, req Request) ([]*rewrite.Change, *report.Log) {
 	r := &run{
 		Request: req, ctx: ctx, log: new(report.Log), parser: source.NewParser(),
-		sources: map[string][]*source.File{}, outputs: map[string]*output{}, changes: map[string]*Change{}, builds: map[build][]string{}, known: map[string]bool{},
+		sources: map[string][]*source.File{}, outputs: map[string]*output{}, changes: map[string]*rewrite.Change{}, builds: map[build][]string{}, known: map[string]bool{},
 		embedded: map[string]bool{}, versions: map[*tool]string{}, chosen: map[string]bool{}, handles: handleOptions{},
 		hints: probe.Hints{Constants: map[string][]string{}, Generated: map[string]bool{}},
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 // scan reads the Go files of the packages, whatever their build constraints.
@@ -71,7 +72,7 @@ func (r *run) scanFile(file *source.File, content []byte, forked []*tool) []call
 		done = append(done, "go:generate")
 	}
 	if len(done) > 0 {
-		r.changes[file.Path] = &Change{file.Path, content, rewritten, "rewrote " + strings.Join(done, " and ")}
+		r.changes[file.Path] = &rewrite.Change{Path: file.Path, Old: content, New: rewritten, Summary: "rewrote " + strings.Join(done, " and ")}
 	}
 	_, calls := rewriteLines(file, content, forked...) // with their positions in the file as it is
 	return calls

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/kiln/kiln/internal/tool/gotool"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 // A scratch is a copy of the module, in which the migration is tried.
@@ -100,7 +101,7 @@ func (s *scratch) isModuleFile(path string) bool {
 // copyModuleFiles gives the copy the go.mod that is in use, with its replacements still in reach.
 func (s *scratch) copyModuleFiles() error {
 	for _, path := range []string{s.module.goMod, s.module.goSum()} {
-		content, err := readIfPresent(path)
+		content, err := rewrite.ReadIfPresent(path)
 		if err == nil && content != nil {
 			err = os.WriteFile(s.staged(path), content, 0o666)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gotool"
+	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
 // stage carries out the migration in a copy, and adds what it generates there to the changes.
@@ -92,12 +93,12 @@ func (s *scratch) collectOutput() error {
 				err = errors.Join(err, s.collect([]string{path}, "generated"))
 			}
 		}
-		content, errRead := readIfPresent(s.staged(o.path))
+		content, errRead := rewrite.ReadIfPresent(s.staged(o.path))
 		if err = errors.Join(err, errRead); err != nil {
 			return err
 		}
 		if content != nil || o.content != nil {
-			s.changes[o.path] = &Change{o.path, o.content, content, o.summary(content)}
+			s.changes[o.path] = &rewrite.Change{Path: o.path, Old: o.content, New: content, Summary: o.summary(content)}
 		}
 	}
 	return nil
@@ -207,8 +208,8 @@ func (s *scratch) collectModuleFiles() error {
 // collect adds a change for each of the module's paths at which the copy differs in more than its line ends.
 func (s *scratch) collect(paths []string, summary string) error {
 	for _, path := range paths {
-		old, errOld := readIfPresent(path)
-		now, errNow := readIfPresent(s.staged(path))
+		old, errOld := rewrite.ReadIfPresent(path)
+		now, errNow := rewrite.ReadIfPresent(s.staged(path))
 		if err := errors.Join(errOld, errNow); err != nil {
 			return err
 		}
@@ -216,7 +217,7 @@ func (s *scratch) collect(paths []string, summary string) error {
 			now = bytes.ReplaceAll(now, []byte("\n"), []byte("\r\n"))
 		}
 		if !bytes.Equal(old, now) || (old == nil) != (now == nil) {
-			s.changes[path] = &Change{path, old, now, summary}
+			s.changes[path] = &rewrite.Change{Path: path, Old: old, New: now, Summary: summary}
 		}
 	}
 	return nil

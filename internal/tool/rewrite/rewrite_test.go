@@ -1,4 +1,4 @@
-package migrate
+package rewrite
 
 import (
 	"errors"
@@ -48,6 +48,7 @@ func TestApply(t *testing.T) {
 	if err := Apply(changes); err != nil {
 		t.Fatal(err)
 	}
+	Prune(changes)
 	want := map[string]string{".": "folder", "a": "A", "new": "folder", "new/c": "", "z": "Z"}
 	if got := tree(t, dir); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -88,7 +89,7 @@ func TestApplyKeepsEveryFileWhole(t *testing.T) {
 	_, changes := someChanges(t)
 	check := func() {
 		for _, c := range changes {
-			now, err := readIfPresent(c.Path)
+			now, err := ReadIfPresent(c.Path)
 			if err != nil || !reflect.DeepEqual(now, c.Old) && !reflect.DeepEqual(now, c.New) {
 				t.Errorf("%s holds %q, %v", c.Path, now, err)
 			}

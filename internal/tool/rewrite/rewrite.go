@@ -1,4 +1,5 @@
-package migrate
+// Package rewrite changes users' files so that none is ever left half written.
+package rewrite
 
 import (
 	"bytes"
@@ -62,12 +63,16 @@ func apply(changes []*Change, rename func(from, to string) error) (err error) {
 		}
 		done++
 	}
-	for _, r := range t.replacements {
-		if r.New == nil {
-			removeIfEmpty(filepath.Dir(r.target))
+	return nil
+}
+
+// Prune removes the folders that applied changes have left empty.
+func Prune(changes []*Change) {
+	for _, c := range changes {
+		if c.New == nil {
+			removeIfEmpty(filepath.Dir(followLinks(c.Path)))
 		}
 	}
-	return nil
 }
 
 func (t *transaction) prepare(c *Change) error {
@@ -75,13 +80,13 @@ func (t *transaction) prepare(c *Change) error {
 		return err
 	}
 	r := replacement{Change: c, target: followLinks(c.Path)}
-	now, err := readIfPresent(r.target)
+	now, err := ReadIfPresent(r.target)
 	switch {
 	case err != nil:
 		return err
 	case t.targets[r.target]:
 		return nil // two paths lead to the file
-	case !bytes.Equal(now, c.Old):
+	case !bytes.Equal(now, c.Old) && (c.New == nil || !bytes.Equal(now, c.New)): // a run beside this one may have made the same change
 		return fmt.Errorf("%s was edited meanwhile", c.Path)
 	}
 	if info, err := os.Stat(r.target); err == nil {
@@ -90,7 +95,8 @@ func (t *transaction) prepare(c *Change) error {
 	if c.New != nil {
 		r.ready, err = writeBeside(r.target, c.New, r.mode)
 	}
-	t.targets[r.target], t.replacements = true, append(t.replacements, r)
+	t.targets[r.target] = true
+	t.replacements = append(t.replacements, r)
 	return err
 }
 
@@ -137,7 +143,7 @@ func (t *transaction) undo(done int) (err error) {
 }
 
 func (t *transaction) makeDir(dir string) error {
-	if exists(dir) {
+	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
 	if err := t.makeDir(filepath.Dir(dir)); err != nil {
@@ -150,15 +156,14 @@ func (t *transaction) makeDir(dir string) error {
 	return nil
 }
 
-// removeIfEmpty removes the folders that a vendored package leaves behind.
 func removeIfEmpty(dir string) {
 	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 && os.Remove(dir) == nil {
 		removeIfEmpty(filepath.Dir(dir))
 	}
 }
 
-// readIfPresent returns nil only for a file that does not exist.
-func readIfPresent(path string) ([]byte, error) {
+// ReadIfPresent returns nil only for a file that does not exist.
+func ReadIfPresent(path string) ([]byte, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
