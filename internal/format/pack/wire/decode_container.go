@@ -100,11 +100,13 @@ func (d *Decoder) advance(i int, left *int) (next int, more bool) {
 // trust; a large one is checked against the input until the rest of it is small. Unless it reports
 // false, Unreserve must follow with the mark once the container has been read.
 func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
-	if mark = d.unproven; d.trust(count, size) {
+	mark = d.unproven
+	// Nothing is checked for no elements, since generated code reads an empty array without asking.
+	if count == 0 || d.trust(count, size) {
 		return mark, true
 	}
 	if i >= d.proven {
-		if size > 0 && count > 0 { // some trust is left over for what the elements claim
+		if size > 0 { // some trust is left over for what the elements claim
 			trusted := min(count, (d.unproven-d.unproven/8)/size)
 			items, d.unproven = items-trusted*(items/count), d.unproven-trusted*size
 		}
