@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/internal/test/fixture/forms"
 )
 
@@ -70,6 +71,25 @@ func TestAnUnknownKeyDoesNotHidePromotedFields(t *testing.T) {
 func TestAJSONMethodReadsALabelledSet(t *testing.T) {
 	in(t, []string{"cbor"}, func(w way) {
 		w.reads(members{"Prices": rawCBOR(w, "d90102 82 01 02")}, &forms.Own{Prices: forms.NewPrices(1, 2)})
+	})
+}
+
+// A link is written as the last one of its list.
+type link struct{ Next *link }
+
+func (l *link) MarshalCBOR() ([]byte, error) {
+	if l.Next == nil {
+		return cbor.Marshal("end")
+	}
+	return cbor.Marshal(l.Next)
+}
+
+func TestACyclicValueDoesNotChangeHowItsTypeIsWritten(t *testing.T) {
+	in(t, []string{"cbor"}, func(w way) {
+		cycle := new(link)
+		cycle.Next = cycle
+		w.refusesToWrite(cycle, "without end")
+		w.reads(new(link), new("end"))
 	})
 }
 

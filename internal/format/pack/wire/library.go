@@ -18,7 +18,18 @@ var errEndlessCalls = errors.New("a marshal or unmarshal method calls Kiln on it
 	"have it convert the value to a type without that method")
 
 func marshalByLibrary(f *forms, method schema.Method, pointer any, maxDepth int, isRoot bool) (encoded []byte, err error) {
-	err = callLibrary(f, method, maxDepth, isRoot, func() (err error) {
+	// A cyclic value or a very long list nests these calls too. Only an adapter goes on for the zero value.
+	isAdapter := func(calls int) bool {
+		if !isRoot || calls > 2*mostCalls(maxDepth) {
+			return isRoot
+		}
+		_ = trying(func() error {
+			_, err := marshalByLibrary(f, method, newLike(pointer), maxDepth, isRoot)
+			return err
+		})
+		return f.IsAdapter(method)
+	}
+	err = callLibrary(f, method, maxDepth, isAdapter, func() (err error) {
 		switch method {
 		case schema.MarshalCBOR:
 			encoded, err = pointer.(interface{ MarshalCBOR() ([]byte, error) }).MarshalCBOR()
@@ -45,7 +56,8 @@ func (d *Decoder) libraryMethod(i int, f *forms, method schema.Method, pointer a
 	if method == schema.UnmarshalMsgpack { // whose library gives it memory that it may keep
 		encoded = bytes.Clone(encoded)
 	}
-	err := callLibrary(f, method, d.call.Options.MaxDepth, len(encoded) == len(d.buf), func() error {
+	isRoot := func(int) bool { return len(encoded) == len(d.buf) }
+	err := callLibrary(f, method, d.call.Options.MaxDepth, isRoot, func() error {
 		switch method {
 		case schema.UnmarshalCBOR:
 			return pointer.(interface{ UnmarshalCBOR([]byte) error }).UnmarshalCBOR(encoded)
@@ -71,19 +83,21 @@ func (d *Decoder) libraryMethod(i int, f *forms, method schema.Method, pointer a
 //
 // A method may be a mere adapter, which serves another library by handing its receiver to Kiln. Each
 // such call is a new one to Kiln, so only the stack can show the cycle. It is looked at when more of
-// the type's methods are running than one value could nest. isRoot says that the call is for the whole value.
+// the type's methods are running than one value could nest. isAdapter then judges, given how many are nested.
 //
 //go:noinline
-func callLibrary(f *forms, method schema.Method, maxDepth int, isRoot bool, run func() error) error {
+func callLibrary(f *forms, method schema.Method, maxDepth int, isAdapter func(calls int) bool, run func() error) error {
 	const checkEvery = 64
-	most := max(maxDepth, limit.PackedDepth) + 1
+	most := mostCalls(maxDepth)
 	running := int(f.Running.Add(1))
 	defer f.Running.Add(-1)
-	if running > most && running%checkEvery == 0 && nestedLibraryCalls() > most {
-		if isRoot {
-			f.NoteAdapter(method)
+	if running > most && running%checkEvery == 0 {
+		if calls := nestedLibraryCalls(); calls > most {
+			if isAdapter(calls) {
+				f.NoteAdapter(method)
+			}
+			return errEndlessCalls
 		}
-		return errEndlessCalls
 	}
 	if f.IsAdapter(method) {
 		return errEndlessCalls
@@ -94,6 +108,9 @@ func callLibrary(f *forms, method schema.Method, maxDepth int, isRoot bool, run 
 	}
 	return err
 }
+
+// mostCalls returns how many of a type's methods one value can nest.
+func mostCalls(maxDepth int) int { return max(maxDepth, limit.PackedDepth) + 1 }
 
 // nestedLibraryCalls returns how many frames of its caller the goroutine has.
 func nestedLibraryCalls() (count int) {
