@@ -189,7 +189,7 @@ var binaryShapes = []shape{
 	only[any](inCBOR, "indefinite wide", wide, "\xbf«\x66#\x9f\x01\xff»\xff"),
 	only[fixture.Record](inCBOR, "indefinite text", long, "\xa1\x61S\x7f«\x62ab»\xff"),
 	only[cbor.RawMessage](inCBOR, "indefinite deep", deep, "«\x9f\x78\x66"+load+"»«\xff»"),
-	only[features.Drawing](inCBOR, "deep tagged unions", deep, "\xa1\x64main«\xd8\x63\xa3\x61x\x78\x66"+load+"\x66shapes\xd8\x63\x81»\xf6«\x64type\x65group»"),
+	only[features.Drawing](inCBOR, "deep tagged unions", deep, "\xa1\x64main«\xd8\x63\xa3\x61x\x78\x66"+load+"\x66shapes\xd8\x1c\x81»\xf6«\x64type\x65group»"),
 	only[any](inCBOR, "deep tags", deep, "«\xd8\x63»\x01"),
 	only[fixture.Record](inBinc, "symbols defined again", wide, "«\x75\xb4\x01\x06#\x90»").streamed(),
 	bincSymbols[any]("symbols defined again in one value", func(b []byte, _, _ int) []byte { return append(b, "\x76\xb4\x01\x02ab\x90\xb0\x01\x90"...) }),

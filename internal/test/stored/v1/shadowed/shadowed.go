@@ -1,4 +1,4 @@
-// Package shadowed has generated methods, in a package that hides the predeclared names.
+// Package shadowed has generated code, in a package that hides the predeclared names.
 package shadowed
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/kiln/kiln/json"
 )
 
-//go:generate go tool kiln gen -std-marshalers
+//go:generate go tool kiln gen
 
 const bool, string, error, len, byte, true, false = 0, 0, 0, 0, 0, 0, 0
 const int, int8, int16, int32, int64, uint, uint8, uint16, uint32, uint64, uintptr = 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
@@ -17,5 +17,6 @@ const float32, float64, complex64, complex128 = 0, 0, 0, 0
 type Record plain.Record
 
 func init() {
-	stored.Methods("std_marshalers", stored.JSON("shadowed", &Record{Names: plain.Names("<a>")}, json.Options{}))
+	stored.JSON("shadowed", &Record{Names: plain.Names("<a>")}, json.Options{})
+	stored.Methods("std_marshalers", stored.JSON("shadowed", &plain.Record{Names: plain.Names("<a>")}, json.Options{}))
 }
