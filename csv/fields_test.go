@@ -164,7 +164,8 @@ func TestValuesThatCannotBeWritten(t *testing.T) {
 	} {
 		bothWays(t, csv.Options{}, func(t *testing.T, o csv.Options) {
 			got, err := o.Append([]byte("kept"), c.value)
-			if expectError(t, err, c.kind, c.text); string(got) != "kept" {
+			expectError(t, err, c.kind, c.text)
+			if string(got) != "kept" {
 				t.Errorf("dst became %q", got)
 			}
 		})

@@ -214,7 +214,8 @@ func TestStreamHoldsLittle(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	read := 0
 	for _, err := range csv.Values[rows.Sale](io.MultiReader(strings.NewReader(header), &repeater{text: strings.Repeat(row, 100)})) {
-		if read++; err != nil || read == count {
+		read++
+		if err != nil || read == count {
 			runtime.GC()
 			runtime.ReadMemStats(&during)
 			break

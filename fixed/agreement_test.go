@@ -191,7 +191,8 @@ func FuzzUnmarshal(f *testing.F) {
 				t.Fatalf("%x\n got %s, %v\nwant %s, %v", data, dump(v), err, dump(want), wantErr)
 			}
 		}
-		if fuzzing.Record(t, dump(v), err); err != nil {
+		fuzzing.Record(t, dump(v), err)
+		if err != nil {
 			return
 		}
 		clean, err := o.Marshal(v)

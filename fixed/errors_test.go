@@ -104,7 +104,8 @@ func TestValuesThatCannotBeWritten(t *testing.T) {
 	} {
 		bothWays(t, fixed.Options{}, func(t *testing.T, o fixed.Options) {
 			got, err := o.Append([]byte("kept"), c.value)
-			if expectError(t, err, c.kind, c.text); string(got) != "kept" {
+			expectError(t, err, c.kind, c.text)
+			if string(got) != "kept" {
 				t.Errorf("dst became %q", got)
 			}
 			_, err = o.Size(c.value)

@@ -99,15 +99,18 @@ func TestStorage(t *testing.T) {
 	bothWays(t, fixed.Options{}, func(t *testing.T, o fixed.Options) {
 		old := []byte{1, 2}
 		f := layouts.Frame{Payload: old}
-		if decode(t, o, &f); f.Topic != "a" || f.Payload[0] != 7 || old[0] != 1 {
+		decode(t, o, &f)
+		if f.Topic != "a" || f.Payload[0] != 7 || old[0] != 1 {
 			t.Errorf("by default, %+v shares memory with the input or with %v", f, old)
 		}
 		o.Recycle, f.Payload = true, old
-		if decode(t, o, &f); old[0] != 7 {
+		decode(t, o, &f)
+		if old[0] != 7 {
 			t.Error("Recycle did not use the slice again")
 		}
 		o.ZeroCopy = true
-		if decode(t, o, &f); f.Payload[0] != 0 || cap(f.Payload) != 1 {
+		decode(t, o, &f)
+		if f.Payload[0] != 0 || cap(f.Payload) != 1 {
 			t.Errorf("ZeroCopy gave %v with capacity %d", f.Payload, cap(f.Payload))
 		}
 

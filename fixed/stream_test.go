@@ -52,7 +52,8 @@ func TestEncodeSeqAndValues(t *testing.T) {
 	}
 	var back []layouts.Frame
 	for frame, err := range fixed.For[layouts.Frame](fixed.Options{ZeroCopy: true}).Values(iotest.HalfReader(bytes.NewReader(out.data))) {
-		if back = append(back, frame); err != nil {
+		back = append(back, frame)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

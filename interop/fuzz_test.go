@@ -81,7 +81,8 @@ func FuzzAgainstReference(f *testing.F) {
 		r.compareUntyped(t, data)
 		v := reflect.New(typ).Interface()
 		err := r.kiln.Unmarshal(data, v)
-		if fuzzing.Record(t, err); kindOf(err) != kiln.KindSyntax && isCommon(v) {
+		fuzzing.Record(t, err)
+		if kindOf(err) != kiln.KindSyntax && isCommon(v) {
 			fuzzing.Record(t, r.detail.describe(v))
 			r.exchange(t, adjusted([]any{v}, append([]adjustment{dropUnencoded}, r.peerWrites...)...)[0])
 		}

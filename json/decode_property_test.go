@@ -101,7 +101,8 @@ func TestOddValuesInEveryField(t *testing.T) {
 					if key != "" {
 						value = "{" + key + ":" + value + "}"
 					}
-					if checkDecodeAsStandard(t, []byte(value), zeroOf(typ)); t.Failed() {
+					checkDecodeAsStandard(t, []byte(value), zeroOf(typ))
+					if t.Failed() {
 						return
 					}
 				}

@@ -67,7 +67,8 @@ func TestMessagesCarryACauseAndAPlace(t *testing.T) {
 func TestBase64ErrorsAreWrapped(t *testing.T) {
 	input := []byte(`"AA!A"`)
 	err := json.Unmarshal(input, new([]byte))
-	if expectError(t, err, kiln.KindTypeMismatch, "illegal base64"); !errors.Is(err, base64.CorruptInputError(2)) {
+	expectError(t, err, kiln.KindTypeMismatch, "illegal base64")
+	if !errors.Is(err, base64.CorruptInputError(2)) {
 		t.Errorf("errors.Is does not find the cause in %v", err)
 	}
 	standardDoes(t, "returns it bare", func() bool { return stdjson.Unmarshal(input, new([]byte)) == base64.CorruptInputError(2) })

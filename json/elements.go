@@ -115,7 +115,8 @@ func (d *document) skip(keep int) ([]byte, error) {
 		case malformed != nil:
 			return nil, d.placeError(&kiln.Error{Kind: malformed.Kind, Offset: int64(malformed.At), Err: malformed}, b)
 		case end != syntax.Bad:
-			if d.in.Consume(end); end > keep {
+			d.in.Consume(end)
+			if end > keep {
 				return nil, nil
 			}
 			return b[:end], nil

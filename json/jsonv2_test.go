@@ -26,7 +26,8 @@ func TestStreamingMethodsAreCalled(t *testing.T) {
 		})
 
 		err := marshalError(o, streaming.Holder{Value: streaming.Value{Text: "fail"}})
-		if expectError(t, err, kiln.KindMarshaler, "MarshalJSONTo"); !errors.Is(err, fixture.ErrRefused) {
+		expectError(t, err, kiln.KindMarshaler, "MarshalJSONTo")
+		if !errors.Is(err, fixture.ErrRefused) {
 			t.Errorf("errors.Is does not find the cause in %v", err)
 		}
 		if err := o.Unmarshal([]byte(`{"Value":false}`), new(streaming.Holder)); err != fixture.ErrRefused {

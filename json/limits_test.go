@@ -92,7 +92,8 @@ func TestCyclesAreErrors(t *testing.T) {
 	onBothPaths(t, json.Options{}, func(t *testing.T, o json.Options) {
 		for _, v := range []any{linked, holder, loop, list, table, anys, self} {
 			err := marshalError(o, v)
-			if expectError(t, err, kiln.KindLimit, "cycle"); !isType[*json.UnsupportedValueError](err) {
+			expectError(t, err, kiln.KindLimit, "cycle")
+			if !isType[*json.UnsupportedValueError](err) {
 				t.Errorf("%T: got a %T", v, err)
 			}
 			expectJSON(t, o, fixture.List{1}, "[1]")
@@ -134,7 +135,8 @@ func TestMaxBytesBoundsEachValueOfAStream(t *testing.T) {
 type letters struct{ given int }
 
 func (l *letters) Read(p []byte) (int, error) {
-	if l.given += len(p); l.given > 10<<20 {
+	l.given += len(p)
+	if l.given > 10<<20 {
 		return 0, errors.New("read too far")
 	}
 	return copy(p, bytes.Repeat([]byte{'a'}, len(p))), nil
@@ -143,7 +145,8 @@ func (l *letters) Read(p []byte) (int, error) {
 func TestMaxBytesStopsReading(t *testing.T) {
 	var endless letters
 	d := json.Options{Limits: kiln.Limits{MaxBytes: 100_000}}.NewDecoder(io.MultiReader(strings.NewReader(`"`), &endless))
-	if expectError(t, d.Decode(new(string)), kiln.KindLimit, "Limits.MaxBytes"); endless.given > 300_000 {
+	expectError(t, d.Decode(new(string)), kiln.KindLimit, "Limits.MaxBytes")
+	if endless.given > 300_000 {
 		t.Errorf("read %d bytes", endless.given)
 	}
 }

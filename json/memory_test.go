@@ -71,10 +71,12 @@ func TestDecodedValuesAreIndependent(t *testing.T) {
 			}
 			first := decode()
 			want := dump(first)
-			if scribble(reflect.ValueOf(first), false); dump(first) != want {
+			scribble(reflect.ValueOf(first), false)
+			if dump(first) != want {
 				t.Errorf("appending to a slice changes another %s", difference(dump(first), want))
 			}
-			if scribble(reflect.ValueOf(decode()), true); dump(first) != want {
+			scribble(reflect.ValueOf(decode()), true)
+			if dump(first) != want {
 				t.Errorf("a later call changes the value %s", difference(dump(first), want))
 			}
 		})
@@ -108,7 +110,8 @@ func TestCallsShareNoBlock(t *testing.T) {
 	onBothPaths(t, json.Options{}, func(t *testing.T, o json.Options) {
 		first := weak.Make(&unmarshal[fixture.Slices](t, o, input).Nested[20][0])
 		second := unmarshal[fixture.Slices](t, o, input)
-		if runtime.GC(); first.Value() != nil {
+		runtime.GC()
+		if first.Value() != nil {
 			t.Error("a later result, or the pool, keeps a slice alive")
 		}
 		runtime.KeepAlive(second)
@@ -156,7 +159,8 @@ func TestPoolsKeepNoValues(t *testing.T) {
 			t.Fatal(err)
 		}
 		weakWritten, weakRead, weakInput := weak.Make(written), weak.Make(read.Pointers["a"]), weak.Make(&input[0])
-		if runtime.GC(); weakWritten.Value() != nil || weakRead.Value() != nil || weakInput.Value() != nil {
+		runtime.GC()
+		if weakWritten.Value() != nil || weakRead.Value() != nil || weakInput.Value() != nil {
 			t.Errorf("still alive: the encoded value %p, the decoded value %p, the input %p", weakWritten.Value(), weakRead.Value(), weakInput.Value())
 		}
 	})

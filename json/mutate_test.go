@@ -73,7 +73,8 @@ func (n *node) render(b []byte, space func() string) []byte {
 		if i > 0 {
 			b = append(append(b, space()...), ',')
 		}
-		if b = append(b, space()...); n.text == "{" {
+		b = append(b, space()...)
+		if n.text == "{" {
 			b = append(b, child.key+space()+":"+space()...)
 		}
 		b = child.render(b, space)

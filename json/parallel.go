@@ -67,7 +67,8 @@ func (c *crew[T]) yieldBuffered(yield func(T, error) bool) bool {
 		b := c.busy[0]
 		b.done.Wait()
 		c.busy = append(c.busy[:0], c.busy[1:]...)
-		if rest = c.dispatch(rest); !c.yieldBatch(b, yield) {
+		rest = c.dispatch(rest)
+		if !c.yieldBatch(b, yield) {
 			return false
 		}
 		c.recycle(b)
@@ -79,7 +80,8 @@ func (c *crew[T]) yieldBuffered(yield func(T, error) bool) bool {
 func (c *crew[T]) dispatch(rest []byte) []byte {
 	for len(c.busy) < c.source.config.workers && rest != nil {
 		b := c.newBatch()
-		if rest = c.fill(b, rest); len(b.records) == 0 {
+		rest = c.fill(b, rest)
+		if len(b.records) == 0 {
 			c.recycle(b)
 			break
 		}

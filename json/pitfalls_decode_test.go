@@ -104,7 +104,8 @@ func TestDecodingPitfalls(t *testing.T) {
 			if (err == nil) != (c.err == "") || err != nil && !strings.HasPrefix(err.Error(), c.err) {
 				t.Errorf("%s: got %v, want %q", c.name, err, c.err)
 			}
-			if clear(input); dump(c.into) != dump(c.want) {
+			clear(input)
+			if dump(c.into) != dump(c.want) {
 				t.Errorf("%s: got %s, want %s", c.name, dump(c.into), dump(c.want))
 			}
 		}

@@ -76,7 +76,8 @@ func TestWorkersLeaveNoGoroutineBehind(t *testing.T) {
 				if v.N != 1 || err != nil {
 					t.Fatalf("got %v, %v", v, err)
 				}
-				if count++; count == wanted {
+				count++
+				if count == wanted {
 					break
 				}
 			}
@@ -153,11 +154,13 @@ func TestPartOfANumberIsNeverYielded(t *testing.T) {
 		var got []int
 		var last error
 		for n, err := range json.Elements[int](strings.NewReader(input)) {
-			if last = err; err == nil {
+			last = err
+			if err == nil {
 				got = append(got, n)
 			}
 		}
-		if expectValue(t, got, want); last == nil || input == "[1,]" && !strings.Contains(last.Error(), "trailing comma") {
+		expectValue(t, got, want)
+		if last == nil || input == "[1,]" && !strings.Contains(last.Error(), "trailing comma") {
 			t.Errorf("%s: got %v", input, last)
 		}
 	}

@@ -164,7 +164,8 @@ func (d *Decoder) passSeparator() error {
 			d.in.Consume(1)
 			return nil
 		}
-		if message = "expected comma after array element"; expect == colon {
+		message = "expected comma after array element"
+		if expect == colon {
 			message = "expected colon after object key"
 		}
 	}

@@ -63,7 +63,8 @@ func TestWriteSendsNothingOnFailure(t *testing.T) {
 		if len(w.Header()) > 0 || w.Body.Len() > 0 {
 			t.Errorf("Accept %s: sent %v %q", accept, w.Header(), w.Body)
 		}
-		if kilnhttp.WriteError(w, err); w.Code != status {
+		kilnhttp.WriteError(w, err)
+		if w.Code != status {
 			t.Errorf("Accept %s: got %d, %v; want %d", accept, w.Code, err, status)
 		}
 	}
@@ -145,7 +146,8 @@ func (w *closedWriter) Write([]byte) (int, error) {
 func TestNoSecondAnswerAfterBrokenConnection(t *testing.T) {
 	w := &closedWriter{ResponseWriter: httptest.NewRecorder()}
 	err := kilnhttp.Write(w, get(""), http.StatusOK, 1)
-	if kilnhttp.WriteError(w, err); !errors.Is(err, io.ErrClosedPipe) || w.writes != 1 {
+	kilnhttp.WriteError(w, err)
+	if !errors.Is(err, io.ErrClosedPipe) || w.writes != 1 {
 		t.Errorf("got %v after %d writes", err, w.writes)
 	}
 }

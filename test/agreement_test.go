@@ -140,7 +140,8 @@ func reshape(t *testing.T, f format, data []byte, r *rand.Rand) []byte {
 			for in.BeginMap(); in.More(); {
 				var key any
 				in.Value(&key)
-				if keys = append(keys, key); r.IntN(8) == 0 {
+				keys = append(keys, key)
+				if r.IntN(8) == 0 {
 					in.Skip()
 					continue
 				} else if r.IntN(8) == 0 {

@@ -49,7 +49,8 @@ func TestDefaultsLeaveWhatTheDestinationHolds(t *testing.T) {
 func TestDefaultPointersAreNotShared(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		var got [2]features.Defaults
-		if f.unmarshal(t, f.input(t, `[{},{}]`), &got); got[0].Retries == got[1].Retries {
+		f.unmarshal(t, f.input(t, `[{},{}]`), &got)
+		if got[0].Retries == got[1].Retries {
 			t.Error("two values point to one default")
 		}
 	})

@@ -64,7 +64,8 @@ func (f format) roundTrips(t *testing.T, v any, text string) {
 func (f format) refusesToWrite(t *testing.T, v any, kind kiln.Kind, path, words string) {
 	t.Helper()
 	data, err := f.options().Marshal(v)
-	if expectError(t, err, kind, path, words); len(data) != 0 {
+	expectError(t, err, kind, path, words)
+	if len(data) != 0 {
 		t.Errorf("%T is written as %q", v, data)
 	}
 }

@@ -54,7 +54,8 @@ func FuzzFeatures(f *testing.F) {
 				t.Fatalf("%+v: %q is malformed, but changed %s into %s", in, data, before, dump(v))
 			}
 			output, outputErr := in.options().Marshal(v)
-			if outcomes[path] = dump(v) + ", " + dumpError(err); outputErr == nil {
+			outcomes[path] = dump(v) + ", " + dumpError(err)
+			if outputErr == nil {
 				outcomes[path] += ", written as " + string(output)
 			}
 		}

@@ -184,7 +184,8 @@ func TestMarshalerErrors(t *testing.T) {
 		f.refusesToWrite(t, writing(func(w *kiln.Writer) {
 			w.BeginMap()
 			w.String("k")
-			if w.Value([]any{1, func() {}}); w.Err() == nil {
+			w.Value([]any{1, func() {}})
+			if w.Err() == nil {
 				t.Error("Err is nil")
 			}
 			w.EndMap()
@@ -219,7 +220,8 @@ func TestWriterOutsideItsMethod(t *testing.T) {
 		f.marshal(t, writing(func(w *kiln.Writer) { kept = w; w.Null() }))
 		for _, w := range []*kiln.Writer{kept, new(kiln.Writer)} {
 			for _, call := range writerCalls {
-				if call(w); w.Err() == nil {
+				call(w)
+				if w.Err() == nil {
 					t.Error("Err is nil")
 				}
 			}

@@ -116,7 +116,8 @@ func TestRecycleKeepsTheCapacityOfAnEmptiedSlice(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		for _, f.recycle = range []bool{false, true} {
 			got := features.Reading{Tags: []string{"a", "b"}}
-			if f.unmarshal(t, f.input(t, `{"Tags":[]}`), &got); len(got.Tags) != 0 || f.recycle && cap(got.Tags) != 2 {
+			f.unmarshal(t, f.input(t, `{"Tags":[]}`), &got)
+			if len(got.Tags) != 0 || f.recycle && cap(got.Tags) != 2 {
 				t.Errorf("Recycle %t: got %q with room for %d", f.recycle, got.Tags, cap(got.Tags))
 			}
 		}

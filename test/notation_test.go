@@ -97,7 +97,8 @@ func spellValue(r *kiln.Reader) string {
 		return fmt.Sprint(r.Uint())
 	}
 	var v any
-	if r.Value(&v); v == nil {
+	r.Value(&v)
+	if v == nil {
 		return "null"
 	}
 	return fmt.Sprint(v)

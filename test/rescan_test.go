@@ -20,13 +20,15 @@ func TestNestedMethodsAreSkippedOnce(t *testing.T) {
 		var read func(*kiln.Reader) error
 		read = func(r *kiln.Reader) error {
 			r.BeginArray()
-			if level++; level == depth {
+			level++
+			if level == depth {
 				r.Int()
 				return nil
 			}
 			isOutermost := level == 1
 			r.Value(&features.Script{Read: read})
-			if data[at] = malformed; isOutermost {
+			data[at] = malformed
+			if isOutermost {
 				data[at] = sound
 			}
 			return nil

@@ -37,7 +37,8 @@ func checkFlatReading(t *testing.T, f format, typ reflect.Type, data []byte) {
 	got, want := reflect.New(typ).Interface(), reflect.New(typ).Interface()
 	input := bytes.Clone(data)
 	gotErr, wantErr := f.options().Unmarshal(input, got), f.reflecting().options().Unmarshal(data, want)
-	if clear(input); dump(got) != dump(want) || dumpError(gotErr) != dumpError(wantErr) {
+	clear(input)
+	if dump(got) != dump(want) || dumpError(gotErr) != dumpError(wantErr) {
 		t.Fatalf("%+v: %q\ngenerated %s, %s\n   engine %s, %s", f, data, dump(got), dumpError(gotErr), dump(want), dumpError(wantErr))
 	}
 }

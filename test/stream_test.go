@@ -68,7 +68,8 @@ func TestLargeValuesWrittenInPieces(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got document
-		if f.unmarshal(t, output.Bytes(), &got); !reflect.DeepEqual(got, want) {
+		f.unmarshal(t, output.Bytes(), &got)
+		if !reflect.DeepEqual(got, want) {
 			t.Error("the value has changed")
 		}
 	})

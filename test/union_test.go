@@ -156,7 +156,8 @@ func TestUnionErrors(t *testing.T) {
 			{`{"shapes":[null,{"radius":[],"type":"circle"}],"type":"group"}`, kiln.KindTypeMismatch, "main.shapes[1].radius", "int"},
 		} {
 			var got features.Drawing
-			if expectError(t, f.decode(t, `{"main":`+c.main+`,"title":"t"}`, &got), c.kind, c.path, c.words); got.Title != "t" {
+			expectError(t, f.decode(t, `{"main":`+c.main+`,"title":"t"}`, &got), c.kind, c.path, c.words)
+			if got.Title != "t" {
 				t.Errorf("after %s the title is not decoded", c.main)
 			}
 		}
@@ -305,13 +306,15 @@ func TestNestedUnionsAreScannedOnce(t *testing.T) {
 		data, item := f.input(t, text), f.input(t, `"`+padding+`"`)
 		at, calls := strings.Index(string(data), string(item)), 0
 		spoil = func() {
-			if calls++; calls <= depth {
+			calls++
+			if calls <= depth {
 				data[at] = map[string]byte{"json": '?', "msgpack": 0xc1, "cbor": 0x1c, "binc": 0xd0, "simple": 0x07}[f.name]
 			} else {
 				data[at] = item[0]
 			}
 		}
-		if f.unmarshal(t, data, new(link)); calls != depth+1 {
+		f.unmarshal(t, data, new(link))
+		if calls != depth+1 {
 			t.Errorf("%d levels were decoded", calls)
 		}
 	})

@@ -87,7 +87,8 @@ func TestUnknownMembersJoinThoseAlreadyKept(t *testing.T) {
 func TestUnknownMemberErrorsHaveTheirPath(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		var got features.OpenCounts
-		if expectError(t, f.decode(t, `{"a":"x","b":2}`, &got), kiln.KindTypeMismatch, "a", "int"); got.Rest["b"] != 2 {
+		expectError(t, f.decode(t, `{"a":"x","b":2}`, &got), kiln.KindTypeMismatch, "a", "int")
+		if got.Rest["b"] != 2 {
 			t.Errorf("got %v", got)
 		}
 		f.refusesToWrite(t, features.Open{Rest: map[string]any{"x": func() {}}}, kiln.KindUnsupported, "x", "func()")

@@ -95,7 +95,8 @@ func TestReaderMismatchesHaveAPathAndSpareOtherFields(t *testing.T) {
 			`"start":[1]`: "start",
 		} {
 			var got features.Route
-			if expectError(t, f.decode(t, `{`+members+`,"length":3}`, &got), kiln.KindTypeMismatch, path, ""); got.Length != 3 {
+			expectError(t, f.decode(t, `{`+members+`,"length":3}`, &got), kiln.KindTypeMismatch, path, "")
+			if got.Length != 3 {
 				t.Errorf("after %s the length is not decoded", members)
 			}
 		}
@@ -201,7 +202,8 @@ func TestReaderOutsideItsMethod(t *testing.T) {
 		f.unmarshal(t, f.input(t, `{"script":1}`), reading(func(r *kiln.Reader) { kept = r; r.Skip() }))
 		for _, r := range []*kiln.Reader{kept, new(kiln.Reader)} {
 			for _, call := range readerCalls {
-				if call(r); r.Err() == nil || r.More() {
+				call(r)
+				if r.Err() == nil || r.More() {
 					t.Error("the Reader can still be used")
 				}
 			}

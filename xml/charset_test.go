@@ -110,7 +110,8 @@ func TestCharsetReader(t *testing.T) {
 
 	var got string
 	d := xml.NewDecoder(bytes.NewBufferString(declared("cp437") + "<a>\xe0</a>"))
-	if d.CharsetReader = o.CharsetReader; d.Decode(&got) != nil || got != "α" {
+	d.CharsetReader = o.CharsetReader
+	if d.Decode(&got) != nil || got != "α" {
 		t.Errorf("got %q", got)
 	}
 }

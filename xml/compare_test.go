@@ -44,7 +44,8 @@ func compareMarshal(t *testing.T, v any, prefix, indent string) {
 	for name, o := range paths {
 		o.Prefix, o.Indent = prefix, indent
 		got, err := o.Marshal(v)
-		switch messages = append(messages, fmt.Sprint(string(got), err)); {
+		messages = append(messages, fmt.Sprint(string(got), err))
+		switch {
 		case wantErr == errPanicked:
 		case !saysTheSame(err, wantErr):
 			t.Fatalf("%s, %T: got the error %v, want %v\n%.1000s", name, v, err, wantErr, dump(v))

@@ -66,7 +66,8 @@ func (d *Decoder) DecodeElement(v any, start *StartElement) error {
 	if err != nil {
 		return err
 	}
-	if d.applyFields(); start == nil {
+	d.applyFields()
+	if start == nil {
 		err = d.reader.Next(&d.element)
 	} else {
 		err = d.reader.Rest(&d.element, start)

@@ -40,7 +40,8 @@ func TestErrorsSayWhere(t *testing.T) {
 	} {
 		for name, o := range paths {
 			got := *expectError(t, o.Unmarshal([]byte(c.input), new(markup.Feed)), c.want.Kind, c.message)
-			if got.Err = nil; got != c.want {
+			got.Err = nil
+			if got != c.want {
 				t.Errorf("%s, %q:\n got %#v\nwant %#v", name, c.input, got, c.want)
 			}
 		}

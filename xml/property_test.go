@@ -144,7 +144,8 @@ func randomStruct(r *rand.Rand, depth int) reflect.Type {
 		} else if r.IntN(40) == 0 {
 			tag = pick("v,chardata", ",cdata,omitempty", ",attr,comment", "p>", "urn:a ", "-,")
 		}
-		switch f.Tag = reflect.StructTag(`xml:"` + tag + `"`); {
+		f.Tag = reflect.StructTag(`xml:"` + tag + `"`)
+		switch {
 		case r.IntN(3) == 0:
 			continue
 		case name == "XMLName":

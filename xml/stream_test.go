@@ -143,7 +143,8 @@ func TestElementsHoldLittle(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			runtime.ReadMemStats(&after)
 		}
 	}

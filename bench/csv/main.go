@@ -111,7 +111,8 @@ type source struct {
 }
 
 func (s *source) Read(p []byte) (int, error) {
-	if s.tick(); len(s.pending) == 0 {
+	s.tick()
+	if len(s.pending) == 0 {
 		if s.times == 0 {
 			return 0, io.EOF
 		}

@@ -38,7 +38,8 @@ func (r *referee) Read(p []byte) (int, error) {
 func (r *referee) catchUp() error {
 	for ; r.owed > 0; r.owed-- {
 		elapsed, err := unmarshalAll(r.codec, r.records)
-		if r.spent += elapsed; err != nil {
+		r.spent += elapsed
+		if err != nil {
 			return err
 		}
 	}
@@ -55,7 +56,8 @@ func race(c codec, records [][]byte, rounds int, way reader) (r result, err erro
 		if err != nil {
 			return r, err
 		}
-		if count++; count%len(records) == 0 {
+		count++
+		if count%len(records) == 0 {
 			turns.owed++
 			r.peakHeap = max(r.peakHeap, heapInUse())
 		}

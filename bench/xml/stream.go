@@ -72,7 +72,8 @@ func measureStream(megabytes int) error {
 			standard, turns, start = standard+time.Since(start), turns+1, time.Now()
 		}
 	}
-	if own += time.Since(start); count != megabytes*len(entries) || stock != megabytes*stockPerRound {
+	own += time.Since(start)
+	if count != megabytes*len(entries) || stock != megabytes*stockPerRound {
 		return fmt.Errorf("the stream gave %d entries with a stock of %d, which is wrong", count, stock)
 	}
 

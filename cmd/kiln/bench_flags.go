@@ -47,7 +47,8 @@ func parseBench(args []string) (call benchCall, err error) {
 	if err != nil {
 		return call, err
 	}
-	if job.Package = "."; len(packages) > 0 {
+	job.Package = "."
+	if len(packages) > 0 {
 		job.Package = packageArgument(packages[0])
 	}
 	given := map[string]bool{}

@@ -49,7 +49,8 @@ func newConfig(h Handle, s settings) *config {
 	if c.err = c.check(); c.err == nil {
 		c.backend, c.err = h.newBackend(&c.settings)
 	}
-	if c.forTimes = c.backend; c.err == nil && s.timeNotBuiltin {
+	c.forTimes = c.backend
+	if c.err == nil && s.timeNotBuiltin {
 		s.timeNotBuiltin = false
 		c.forTimes, c.err = h.newBackend(&s)
 	}

@@ -50,7 +50,8 @@ func readAlike(t *testing.T, generated, engine codec.Handle, typ reflect.Type, d
 			continue
 		}
 		again, _ := encode(engine, v)
-		if slices.Sort(again); generated.Name() == "binc" { // maps come in any order, and with that the ids of symbols
+		slices.Sort(again)
+		if generated.Name() == "binc" { // maps come in any order, and with that the ids of symbols
 			again = fmt.Append(nil, len(again))
 		}
 		results[n] = fmt.Sprintf("ok after %d bytes: %q", d.NumBytesRead(), again)

@@ -179,7 +179,8 @@ func (d *Decoder) decodeThrough(pointer any) (err error) {
 	if own, ok := err.(*kiln.Error); ok && own.Kind != kiln.KindUsage {
 		err = d.reword(*own)
 	}
-	if d.consumed += end; d.stream != nil {
+	d.consumed += end
+	if d.stream != nil {
 		d.stream.consume(end)
 	} else {
 		d.rest = d.rest[end:]

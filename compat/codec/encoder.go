@@ -57,7 +57,8 @@ func (e *Encoder) Reset(w io.Writer) {
 
 // ResetBytes makes e like the result of NewEncoderBytes, with the same Handle.
 func (e *Encoder) ResetBytes(out *[]byte) {
-	if *e = (Encoder{handle: e.handle, out: out}); out != nil {
+	*e = (Encoder{handle: e.handle, out: out})
+	if out != nil {
 		e.buffer = (*out)[:0]
 	}
 }

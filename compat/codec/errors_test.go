@@ -58,7 +58,8 @@ func TestErrorsLastUntilReset(t *testing.T) {
 		wantError(t, e.Encode(1), "no output")
 		e.Reset(&out)
 		wantError(t, e.Encode([]any{1, codec.Raw{1}}), "option Raw", "[1]")
-		if wantError(t, e.Encode(1), "option Raw"); out.Len() > 0 {
+		wantError(t, e.Encode(1), "option Raw")
+		if out.Len() > 0 {
 			t.Errorf("%x was written", out.Bytes())
 		}
 		e.Reset(&out)
@@ -108,7 +109,8 @@ func TestClaimedLengths(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	err := codec.NewDecoder(io.MultiReader(strings.NewReader("\xdd\x30\x00\x00\x00")), oldSpec).Decode(new(any))
-	if runtime.ReadMemStats(&after); err != io.ErrUnexpectedEOF || after.TotalAlloc-before.TotalAlloc > 1<<20 {
+	runtime.ReadMemStats(&after)
+	if err != io.ErrUnexpectedEOF || after.TotalAlloc-before.TotalAlloc > 1<<20 {
 		t.Errorf("five bytes took %d, and gave %v", after.TotalAlloc-before.TotalAlloc, err)
 	}
 }

@@ -129,7 +129,8 @@ func (in *input) fill(sure int, ahead bool) error {
 	in.data = slices.Grow(in.data, max(size, leastAhead))
 	for range mostEmptyReads {
 		n, err := in.r.Read(in.data[had : had+size])
-		if in.data = in.data[:had+n]; n > 0 {
+		in.data = in.data[:had+n]
+		if n > 0 {
 			in.pending = err
 			return nil
 		} else if err != nil {

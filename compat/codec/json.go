@@ -125,7 +125,8 @@ func (h jsonDecoder) Decode(r text.Reader, why text.Reason, pointer any) error {
 	case why == text.Selfer:
 		return h.d.decodeSelf(r, pointer)
 	case isRaw:
-		if *raw = r.Raw(); !h.d.config.ZeroCopy || h.d.stream != nil {
+		*raw = r.Raw()
+		if !h.d.config.ZeroCopy || h.d.stream != nil {
 			*raw = bytes.Clone(*raw)
 		}
 		return nil

@@ -65,7 +65,8 @@ func (m *jsonMeasure) measure(b []byte, ahead bool) (end int, more int64) {
 // enclosed knows that each open bracket and quote has a byte still to come.
 func (m *jsonMeasure) enclosed(b []byte) (end int, more int64) {
 	for _, c := range b[m.pos:] {
-		switch m.pos++; {
+		m.pos++
+		switch {
 		case m.escaped:
 			m.escaped = false
 		case c == '"' && m.inString:

@@ -47,7 +47,8 @@ func (n *nesting) callSelfer(method func()) (err error) {
 			err = errorOf(cause)
 		}
 	}()
-	if method(); n.entered != entered {
+	method()
+	if n.entered != entered {
 		panic(errors.New("a Selfer went on after a panic in a value that it had handed back"))
 	}
 	return n.err

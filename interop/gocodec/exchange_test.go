@@ -99,7 +99,8 @@ func (t trial) exchange(typ reflect.Type, seed uint64) (problem string) {
 	}
 	if holdsInterfaces(typ) {
 		// go-codec cuts input off at the length of a slice that an interface holds, and ignores SliceElementReset for []any.
-		if delete(destinations, "prefilled"); t.setting.has("SliceElementReset") {
+		delete(destinations, "prefilled")
+		if t.setting.has("SliceElementReset") {
 			delete(destinations, "itself")
 		}
 	}

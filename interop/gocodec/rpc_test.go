@@ -20,7 +20,8 @@ func (Geometry) Flip(p shape.Point, flipped *shape.Point) error {
 }
 
 func (Geometry) Halve(n int, half *int) error {
-	if *half = n / 2; n%2 != 0 {
+	*half = n / 2
+	if n%2 != 0 {
 		return errors.New("odd")
 	}
 	return nil

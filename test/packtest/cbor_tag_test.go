@@ -81,7 +81,8 @@ func TestElementsDropOnlyLabels(t *testing.T) {
 		var got []int
 		var failure error
 		for n, err := range cbor.Elements[int](bytes.NewReader(inCBOR.ext(tag, []int{-2, 27315}))) {
-			if failure = err; err == nil {
+			failure = err
+			if err == nil {
 				got = append(got, n)
 			}
 		}

@@ -139,7 +139,8 @@ func TestFailingExtensions(t *testing.T) {
 
 		var got packed.Weather
 		err := s.extended(tenths).cannotRead(t, s.object("Now", s.ext(100, "text"), "Slice", []int{1}), &got, kiln.KindTypeMismatch)
-		if wantSame(t, got, packed.Weather{Slice: []packed.Celsius{1}}); err.Path != "Now" {
+		wantSame(t, got, packed.Weather{Slice: []packed.Celsius{1}})
+		if err.Path != "Now" {
 			t.Errorf("a Wire of the wrong kind gives %s", dumpError(err))
 		}
 		if s.ID != format.CBORID {

@@ -65,7 +65,8 @@ func (s subject) checkTyped(t *testing.T, data []byte, typ reflect.Type) {
 	s.agreesOn(t, data, func() any { return reflect.New(typ).Interface() })
 	v, streamed := reflect.New(typ).Interface(), reflect.New(typ).Interface()
 	err := s.codec().Unmarshal(data, v)
-	if fuzzing.Record(t, dump(v), dumpError(err)); err != nil {
+	fuzzing.Record(t, dump(v), dumpError(err))
+	if err != nil {
 		return
 	}
 	if err := s.decodeFrom(iotest.OneByteReader(bytes.NewReader(data)), streamed); err != nil {
@@ -81,7 +82,8 @@ func (s subject) checkTyped(t *testing.T, data []byte, typ reflect.Type) {
 func (s subject) checkUntyped(t *testing.T, data []byte) {
 	var v any
 	err, flaw := s.codec().Unmarshal(data, &v), s.Check(data, 1024, new(format.Symbols))
-	switch fuzzing.Record(t, dump(v), dumpError(err)); {
+	fuzzing.Record(t, dump(v), dumpError(err))
+	switch {
 	case flaw != nil:
 		if dumpError(err) != dumpError(flaw) || v != nil {
 			t.Fatalf("%x gives %v, %v; want %v", data, v, err, flaw)

@@ -23,7 +23,8 @@ func forSeeds(t *testing.T, types []reflect.Type, seeds uint64, property func(t 
 		t.Run(typ.String(), func(t *testing.T) {
 			for seed := uint64(0); seed < rounds.Of(seeds) && !t.Failed(); seed++ {
 				for _, s := range subjects {
-					if property(t, s, typ, uint64(n)<<32|seed<<2|uint64(s.ID)); t.Failed() {
+					property(t, s, typ, uint64(n)<<32|seed<<2|uint64(s.ID))
+					if t.Failed() {
 						t.Fatalf("in %s, with seed %d", s.Name(), seed)
 					}
 				}
@@ -79,7 +80,8 @@ func (s subject) mutate(r *rand.Rand, data []byte) []byte {
 		if flaw != format.NoFlaw || h.HasPayload() && h.Value > uint64(len(data)) {
 			break
 		}
-		if starts, i = append(starts, i), h.Next; h.HasPayload() {
+		starts, i = append(starts, i), h.Next
+		if h.HasPayload() {
 			i += int(h.Value)
 		}
 	}

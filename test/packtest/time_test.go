@@ -108,7 +108,8 @@ func TestTimeKeepsItsInstant(t *testing.T) {
 			for _, nanosecond := range []int64{0, 1, 128, 1 << 23, 999_999_999} {
 				for _, offset := range offsets {
 					want := time.Unix(second, nanosecond).In(time.FixedZone("odd", offset))
-					if s.readsAny(t, s.marshal(t, &want), want); t.Failed() {
+					s.readsAny(t, s.marshal(t, &want), want)
+					if t.Failed() {
 						t.Fatalf("at offset %d", offset)
 					}
 				}

@@ -114,7 +114,8 @@ func TestCBORAppendixA(t *testing.T) {
 		Roundtrip       bool
 		Decoded         json.RawMessage
 	}
-	if loadVectors(t, shareddata.Path(t, "cbor/appendix_a.json"), json.Unmarshal, &vectors); len(vectors) != 82 {
+	loadVectors(t, shareddata.Path(t, "cbor/appendix_a.json"), json.Unmarshal, &vectors)
+	if len(vectors) != 82 {
 		t.Fatalf("%d vectors", len(vectors))
 	}
 	for _, v := range vectors {
@@ -126,7 +127,8 @@ func TestCBORAppendixA(t *testing.T) {
 		if v.Decoded != nil {
 			want = fromJSON(t, v.Decoded)
 		}
-		if inCBOR.passesVector(t, data, want); v.Roundtrip {
+		inCBOR.passesVector(t, data, want)
+		if v.Roundtrip {
 			passesCanonically(t, data, want)
 		}
 	}
@@ -147,7 +149,8 @@ func refusesCBOR(t *testing.T, data encoded) {
 
 func TestCBORAppendixF(t *testing.T) {
 	var vectors []struct{ Hex string }
-	if loadVectors(t, shareddata.Path(t, "cbor/appendix_f.json"), json.Unmarshal, &vectors); len(vectors) != 94 {
+	loadVectors(t, shareddata.Path(t, "cbor/appendix_f.json"), json.Unmarshal, &vectors)
+	if len(vectors) != 94 {
 		t.Fatalf("%d vectors", len(vectors))
 	}
 	for _, v := range vectors {
@@ -168,7 +171,8 @@ func TestCBORWorkingGroupVectors(t *testing.T) {
 		}
 		loadVectors(t, path, cbor.Unmarshal, &file)
 		for _, v := range file.Tests {
-			if count++; filepath.Base(path) == "bad.cbor" {
+			count++
+			if filepath.Base(path) == "bad.cbor" {
 				refusesCBOR(t, v.Encoded)
 			} else if inCBOR.passesVector(t, v.Encoded, v.Decoded); v.Roundtrip == nil || *v.Roundtrip {
 				passesCanonically(t, v.Encoded, v.Decoded)

@@ -82,7 +82,8 @@ func TestValuesOutliveABusyCollector(t *testing.T) {
 			work = append(work, func() result {
 				input, r := bytes.Clone(data), reading{pointer: reflect.New(typ).Interface()}
 				_ = f.Unmarshal(input[:len(input)/2], reflect.New(typ).Interface()) // a failed call must leave nothing behind
-				if r.err = f.Unmarshal(input, r.pointer); mode["ZeroCopy"] == nil && !mayBorrow(typ) {
+				r.err = f.Unmarshal(input, r.pointer)
+				if mode["ZeroCopy"] == nil && !mayBorrow(typ) {
 					clear(input)
 				}
 				_, _ = f.Marshal(r.pointer) // which the checks below repeat, but here beside other calls

@@ -34,7 +34,8 @@ func FuzzAppend(f *testing.F) {
 			for _, in := range onBothPaths(in) {
 				in.checkAppend(t, area.Last(len(kept)+room), kept, v, want)
 			}
-			if fuzzing.Record(t, want.counts, want.err == nil); !want.unordered {
+			fuzzing.Record(t, want.counts, want.err == nil)
+			if !want.unordered {
 				fuzzing.Record(t, want.data)
 			}
 		}

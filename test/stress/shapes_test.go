@@ -109,7 +109,8 @@ type chain struct {
 
 func (c *chain) MarshalKiln(w *kiln.Writer) error {
 	w.BeginArray()
-	if w.String(c.text); c.next != nil {
+	w.String(c.text)
+	if c.next != nil {
 		w.Value(c.next)
 	}
 	w.EndArray()
@@ -118,7 +119,8 @@ func (c *chain) MarshalKiln(w *kiln.Writer) error {
 
 func (c *chain) UnmarshalKiln(r *kiln.Reader) error {
 	r.BeginArray()
-	if c.text = r.Text(); r.More() {
+	c.text = r.Text()
+	if r.More() {
 		r.Value(&c.next)
 	}
 	r.EndArray()

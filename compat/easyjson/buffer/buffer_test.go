@@ -29,7 +29,8 @@ func TestEveryWayInAndOut(t *testing.T) {
 			}
 			model = append(model, piece...)
 		}
-		if b.EnsureSpace(round); cap(b.Buf)-len(b.Buf) < round || b.Size() != len(model) {
+		b.EnsureSpace(round)
+		if cap(b.Buf)-len(b.Buf) < round || b.Size() != len(model) {
 			t.Fatalf("size %d and capacity %d, for %d bytes and %d more", b.Size(), cap(b.Buf), len(model), round)
 		}
 		var out bytes.Buffer

@@ -52,7 +52,8 @@ func (r *Lexer) FetchToken() {
 	kind, end := TokenDelim, i+1
 	switch c := r.Data[i]; c {
 	case '{', '[':
-		if r.depth++; r.depth > maxDepth {
+		r.depth++
+		if r.depth > maxDepth {
 			r.tooDeep(i)
 			return
 		}
@@ -186,7 +187,8 @@ func (r *Lexer) SkipRecursive() {
 
 // Raw consumes one value, and returns its text as a part of Data.
 func (r *Lexer) Raw() []byte {
-	if r.SkipRecursive(); !r.Ok() {
+	r.SkipRecursive()
+	if !r.Ok() {
 		return nil
 	}
 	return r.Data[r.start:r.pos:r.pos]

@@ -24,7 +24,8 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 	} {
 		l := Lexer{Data: []byte(input)}
 		l.Interface()
-		if l.Consumed(); l.Ok() || !strings.Contains(l.Error().Error(), want) {
+		l.Consumed()
+		if l.Ok() || !strings.Contains(l.Error().Error(), want) {
 			t.Errorf("%.20s: error %v, want %s", input, l.Error(), want)
 		}
 	}
@@ -77,12 +78,14 @@ func FuzzAgainstStandard(f *testing.F) {
 		err := json.Unmarshal(plain, &want)
 		l := Lexer{Data: []byte(input)}
 		got := l.Interface()
-		if l.Consumed(); l.Ok() != (err == nil) || l.Ok() && !reflect.DeepEqual(got, want) {
+		l.Consumed()
+		if l.Ok() != (err == nil) || l.Ok() && !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, %v; want %v, %v", got, l.Error(), want, err)
 		}
 		l = Lexer{Data: []byte(input)}
 		l.SkipRecursive()
-		if l.Consumed(); l.Ok() != json.Valid(plain) {
+		l.Consumed()
+		if l.Ok() != json.Valid(plain) {
 			t.Errorf("skipping gives the error %v", l.Error())
 		}
 	})

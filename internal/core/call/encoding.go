@@ -189,7 +189,8 @@ func (e *Encoding) grow(i, n int) {
 	if &e.own[0] != &e.Buf[0] {
 		copy(e.own, e.Buf[:i])
 	}
-	if e.inPlace = false; e.pieces == nil {
+	e.inPlace = false
+	if e.pieces == nil {
 		e.resize(e.own)
 	} else {
 		e.resize(e.own[:need]) // so that the next value finds the buffer full

@@ -54,7 +54,8 @@ func (e *Encoding) Result(v any, room []byte, i int) ([]byte, *kiln.Error) {
 		return nil, e.Err
 	}
 	output := e.Output(i)
-	if e.NoteSize(v, len(output)); e.forecast.alike > 0 && &output[0] == &room[:1][0] {
+	e.NoteSize(v, len(output))
+	if e.forecast.alike > 0 && &output[0] == &room[:1][0] {
 		return output[:len(output):len(output)], nil
 	}
 	return AppendCopy(nil, output), nil

@@ -25,7 +25,8 @@ func (r *reusable[T]) take() *T {
 
 func (r *reusable[T]) giveBack() {
 	const mostKept = 64
-	if r.inUse--; r.inUse == 0 && len(r.levels) > mostKept {
+	r.inUse--
+	if r.inUse == 0 && len(r.levels) > mostKept {
 		r.levels = nil
 	}
 }

@@ -43,7 +43,8 @@ func (t *Type[E, K, D]) Describe(fault *call.Fault, steps []place.Step) Descript
 	w := walker{root: t.Engine.view.Root, decodedAs: t.Engine.decodedAs, format: t.Engine.format, node: t.Node, held: fault.Held}
 	for n := range steps {
 		unknown := fault.Kind == kiln.KindUnknownField && n == len(steps)-1
-		if w.settle(steps[n].Container); unknown || !w.enter(&steps[n]) {
+		w.settle(steps[n].Container)
+		if unknown || !w.enter(&steps[n]) {
 			break
 		}
 	}

@@ -62,7 +62,8 @@ func (c *Compiler[E, K, D]) embeddedDecoder(step schema.Step, inner FieldDecoder
 				state.NoteUnsettable(i, target)
 				return c.Skip(d, i)
 			}
-			if v.Set(reflect.New(target)); !state.Charge(int(target.Size())) {
+			v.Set(reflect.New(target))
+			if !state.Charge(int(target.Size())) {
 				i = state.OutOfMemory(i)
 			}
 		}

@@ -78,7 +78,8 @@ func (c *Compiler[E, K, D]) PointerEncoder(elem *Encode[E, K]) Encode[E, K] {
 func (c *Compiler[E, K, D]) encodeEndless(e *E, i int, k *K, v reflect.Value) int {
 	state, hops := c.Encoding(e), 0
 	for ; !v.IsNil(); v = v.Elem() {
-		if hops++; state.Hop(1) {
+		hops++
+		if state.Hop(1) {
 			return c.TooDeep(e, i, k)
 		}
 	}

@@ -101,7 +101,8 @@ func (c *Compiler[E, K, D]) keepingDecoder(n *schema.Node, fresh Decode[D]) Deco
 		}
 		held := v.Elem()
 		if options.Reset || v.IsNil() {
-			if held = (reflect.Value{}); options.Implementation != nil {
+			held = (reflect.Value{})
+			if options.Implementation != nil {
 				held = options.Implementation(t)
 			}
 		}

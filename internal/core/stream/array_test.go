@@ -19,7 +19,8 @@ type sink struct {
 }
 
 func (s *sink) Write(p []byte) (int, error) {
-	if s.writes++; s.failsAt > 0 && s.writes >= s.failsAt {
+	s.writes++
+	if s.failsAt > 0 && s.writes >= s.failsAt {
 		return 0, errBroken
 	}
 	s.data, s.largest = append(s.data, p...), max(s.largest, len(p))

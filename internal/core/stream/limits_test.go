@@ -100,7 +100,8 @@ func TestWorkersKeepLittleAheadOfTheLoop(t *testing.T) {
 	input := strings.Repeat("[{},{},{},{},{},{},{},{}]\n", 2000) // 128 MB when decoded
 	before, count := liveHeap(), 0
 	for pages, err := range json.For[[]*page](json.Options{Workers: 4}).Values(strings.NewReader(input)) {
-		if count++; len(pages) != 8 || err != nil {
+		count++
+		if len(pages) != 8 || err != nil {
 			t.Fatalf("got %d pages, %v", len(pages), err)
 		}
 		if count%500 == 0 && liveHeap()-before > 16<<20 {
@@ -140,7 +141,8 @@ func TestWhatIsSkippedIsNotKept(t *testing.T) {
 		runtime.GC()
 		runtime.ReadMemStats(&before)
 		expectRecords(t, apiOf[int](f).Elements(bytes.NewReader(data), "list"), []int{1})
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 1<<20 {
+		runtime.ReadMemStats(&after)
+		if after.TotalAlloc-before.TotalAlloc > 1<<20 {
 			t.Errorf("%d bytes were allocated", after.TotalAlloc-before.TotalAlloc)
 		}
 	})

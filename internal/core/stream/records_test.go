@@ -47,7 +47,8 @@ var pickyCalls = make(chan struct{}, 1000)
 
 func (p *picky) UnmarshalText(text []byte) error {
 	pickyCalls <- struct{}{}
-	if p.self = p; string(text) == "bad" {
+	p.self = p
+	if string(text) == "bad" {
 		return io.EOF
 	}
 	return nil

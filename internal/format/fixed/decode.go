@@ -19,7 +19,8 @@ func (c *coder) get(b []byte, m wire.Mode, v reflect.Value) []byte {
 	case reflect.Struct:
 		for i := range c.fields {
 			f := &c.fields[i]
-			if b = b[f.padding:]; f.isInteger {
+			b = b[f.padding:]
+			if f.isInteger {
 				b = f.getInteger(b, f.mode(m), v.Field(f.index))
 			} else {
 				b = f.get(b, f.mode(m), v.Field(f.index))

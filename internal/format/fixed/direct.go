@@ -22,7 +22,8 @@ func DirectOf[T any](c Codec) *Direct[T] {
 	}
 	for _, one := range t.registered {
 		code := one.(compiled.Registered[wire.Code[any]]).Typed.(wire.Code[*T])
-		if d.Size = t.least; code.Put != nil {
+		d.Size = t.least
+		if code.Put != nil {
 			d.Put = code.Put
 		}
 		if code.Get != nil {

@@ -17,7 +17,8 @@ func (c *coder) put(b []byte, m wire.Mode, v reflect.Value) []byte {
 	case reflect.Struct:
 		for i := range c.fields {
 			f := &c.fields[i]
-			if b = pad(b, f.padding); f.isInteger {
+			b = pad(b, f.padding)
+			if f.isInteger {
 				b = f.putInteger(b, f.mode(m), v.Field(f.index))
 			} else {
 				b = f.put(b, f.mode(m), v.Field(f.index))

@@ -76,7 +76,8 @@ func (c *coder) blame(v reflect.Value, depth int) (*kiln.Error, []place.Step) {
 		}
 	}
 	if c.Kind == reflect.Slice {
-		if depth--; depth < 0 {
+		depth--
+		if depth < 0 {
 			return &kiln.Error{Kind: kiln.KindLimit, Type: c.typ}, nil
 		}
 	}

@@ -154,7 +154,8 @@ func (d *document) skip(keep int) ([]byte, error) {
 		b := d.in.Unread()
 		switch end, flaw := d.scanner.Scan(b); {
 		case flaw == format.NoFlaw:
-			if d.in.Consume(end); end > keep {
+			d.in.Consume(end)
+			if end > keep {
 				return nil, nil
 			}
 			return b[:end], nil

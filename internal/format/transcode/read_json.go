@@ -25,7 +25,8 @@ func (c *conversion) jsonText(i int) {
 // jsonValue converts the first value from src[i] on, and returns its end.
 func (c *conversion) jsonValue(i int) (end int) {
 	i = syntax.SkipSpace(c.src, i)
-	switch c.at = i; c.src[i] {
+	c.at = i
+	switch c.src[i] {
 	case '[':
 		return c.jsonContainer(i, c.openArray(unknown))
 	case '{':

@@ -12,7 +12,8 @@ import (
 func (c *conversion) packValue(i int) (end int) {
 	c.at = i
 	h, _ := c.From.Head(c.src, i)
-	switch end = h.Next; h.Kind {
+	end = h.Next
+	switch h.Kind {
 	case format.Null:
 		c.writer.null()
 	case format.Bool:

@@ -130,7 +130,8 @@ func FuzzStream(f *testing.F) {
 				return transcode.Stream(io.Discard, bytes.NewReader(data), transcode.Options{From: from, To: to, Allowed: transcode.AnyLoss})
 			})
 			out, err := convert(from, to, transcode.AnyLoss, input)
-			if fuzzing.Record(t, out, err); err != nil {
+			fuzzing.Record(t, out, err)
+			if err != nil {
 				continue
 			}
 			if _, err := convert(to, to, transcode.AnyLoss, out); err != nil {

@@ -90,7 +90,8 @@ func (s *streamer) value(depth int) error {
 	if err != nil {
 		return err
 	}
-	if s.convert(src, 0); s.err != nil {
+	s.convert(src, 0)
+	if s.err != nil {
 		return s.locate(s.err)
 	}
 	if s.symbols != nil {
@@ -115,13 +116,15 @@ func (s *streamer) array(claimed int) error {
 		if err := s.value(maxDepth - 1); err != nil {
 			return err
 		}
-		if s.element = noElement; len(s.out) >= pieceSize && s.settleHead(&array) {
+		s.element = noElement
+		if len(s.out) >= pieceSize && s.settleHead(&array) {
 			if err := s.send(); err != nil {
 				return err
 			}
 		}
 	}
-	if s.writer.close(&array); s.err != nil {
+	s.writer.close(&array)
+	if s.err != nil {
 		return s.locate(s.err)
 	}
 	return nil
@@ -165,7 +168,8 @@ func (s *streamer) fill() (bool, error) {
 func (s *streamer) locate(err *kiln.Error) *kiln.Error {
 	before := s.in.Unread()[:err.Offset]
 	at := s.in.Position().After(before)
-	if err.Offset = at.Offset; s.From == JSON {
+	err.Offset = at.Offset
+	if s.From == JSON {
 		err.Line, err.Column, err.Path = at.Lines+1, at.Columns+1, syntax.PathTo(before)
 	} else {
 		err.Path = place.Path(s.From.Locate(before, s.symbols))

@@ -44,7 +44,8 @@ func (w jsonWriter) float(v float64, _ bool) {
 	}
 	var room [num.Room]byte
 	digits := room[:num.PutFloat64(room[:], 0, v)]
-	if w.out = append(w.out, digits...); !bytes.ContainsAny(digits, ".e") {
+	w.out = append(w.out, digits...)
+	if !bytes.ContainsAny(digits, ".e") {
 		w.out = append(w.out, ".0"...)
 	}
 }
@@ -90,7 +91,8 @@ func (w jsonWriter) time(t time.Time) {
 func (w jsonWriter) open(c *container) { w.out = append(w.out, c.brackets()[0]) }
 
 func (w jsonWriter) next(c *container) int {
-	if c.count++; c.count > 1 {
+	c.count++
+	if c.count > 1 {
 		w.out = append(w.out, ',')
 	}
 	return len(w.out)

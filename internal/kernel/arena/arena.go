@@ -67,7 +67,8 @@ func (a *Arena) enter(slot *Slot) *stack {
 		if s.opened == 0 {
 			a.used = append(a.used, slot.number.Load())
 		}
-		if s.opened++; s.opened > len(s.levels) {
+		s.opened++
+		if s.opened > len(s.levels) {
 			s.levels, a.kept = append(s.levels, nil), a.kept+levelSize
 		}
 	}

@@ -15,12 +15,14 @@ func TestStringsSurviveLaterOnesAndLaterCalls(t *testing.T) {
 		text := strings.Repeat(string(rune('a'+n%26)), n*n%(2*arena.BlockSize)>>(n%10))
 		source := []byte(text)
 		got, want = append(got, a.Copy(source, n%3*5000)), append(want, text)
-		if clear(source); len(a.Block) > arena.BlockSize {
+		clear(source)
+		if len(a.Block) > arena.BlockSize {
 			t.Fatalf("a block of %d bytes", len(a.Block))
 		}
 		copy(a.Block[a.Used:], bytes.Repeat([]byte{'#'}, a.Free())) // callers may write ahead
 		if n%100 == 0 {
-			if a.EndCall(); a.Free() != 0 {
+			a.EndCall()
+			if a.Free() != 0 {
 				t.Fatalf("the next call would share %d bytes", a.Free())
 			}
 		}

@@ -15,7 +15,8 @@ func Uncleared(n int) []byte {
 	b.Grow(n)
 	b.WriteByte(0)
 	start := unsafe.StringData(b.String())
-	if b.WriteByte(0); unsafe.StringData(b.String()) != start {
+	b.WriteByte(0)
+	if unsafe.StringData(b.String()) != start {
 		return make([]byte, 0, n)
 	}
 	return unsafe.Slice(start, b.Cap())[:0]

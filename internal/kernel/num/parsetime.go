@@ -60,7 +60,8 @@ func parseOffset(b []byte) (seconds int, ok bool) {
 		return 0, false
 	}
 	hours, minutes := int(b[1]-'0')*10+int(b[2]-'0'), int(b[4]-'0')*10+int(b[5]-'0')
-	if seconds = hours*3600 + minutes*60; b[0] == '-' {
+	seconds = hours*3600 + minutes*60
+	if b[0] == '-' {
 		seconds = -seconds
 	}
 	return seconds, hours < 24 && minutes < 60
@@ -69,7 +70,8 @@ func parseOffset(b []byte) (seconds int, ok bool) {
 // unixDay is the inverse of civil, but counts from 1970.
 func unixDay(year, month, day uint32) int64 {
 	const daysIn400Years, marchOfYear0 = 146097, -719468
-	if year += 400; month <= 2 { // so that no year is negative
+	year += 400
+	if month <= 2 { // so that no year is negative
 		year, month = year-1, month+12
 	}
 	days := 365*year + year/4 - year/100 + year/400 + (153*month-457)/5 + day - 1

@@ -52,12 +52,14 @@ func check(t *testing.T, dst, src []byte) {
 		if got, want := impl.validUTF8(text), utf8.Valid(src); got != want {
 			t.Fatalf("%s validUTF8(%q) = %t, want %t", impl.name, src, got, want)
 		}
-		if clear(dst); len(dst) >= len(src) {
+		clear(dst)
+		if len(dst) >= len(src) {
 			if got, want := impl.copyUTF8(dst, text), utf8.Valid(src); got != want || got && !bytes.HasPrefix(dst, src) {
 				t.Fatalf("%s copyUTF8(%q) = %t, want %t; it wrote %q", impl.name, src, got, want, dst[:len(src)])
 			}
 			clear(dst)
-			if impl.copyText(dst, text); !bytes.Equal(bytes.TrimRight(dst, "\x00"), bytes.TrimRight(src, "\x00")) {
+			impl.copyText(dst, text)
+			if !bytes.Equal(bytes.TrimRight(dst, "\x00"), bytes.TrimRight(src, "\x00")) {
 				t.Fatalf("%s copyText(%q) wrote %q", impl.name, src, dst)
 			}
 		}

@@ -15,7 +15,8 @@ func TestStructureFindsEveryByte(t *testing.T) {
 		var src [Span]byte
 		var want, got, twin [4]uint64
 		for i := range src {
-			if src[i] = byte(random.Uint32()); random.IntN(2) == 0 {
+			src[i] = byte(random.Uint32())
+			if random.IntN(2) == 0 {
 				src[i] = telling[random.IntN(len(telling))]
 			}
 			for n, set := range []string{`"`, `\`, "[{", "]}"} {

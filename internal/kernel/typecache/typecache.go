@@ -45,7 +45,8 @@ func (c *Table[V]) Put(t reflect.Type, value *V) {
 	if p := c.slots.Load(); p != nil {
 		slots = *p
 	}
-	if c.count++; 3*c.count > len(slots) {
+	c.count++
+	if 3*c.count > len(slots) {
 		larger := make([]atomic.Pointer[entry[V]], max(32, 2*len(slots)))
 		for n := range slots {
 			if e := slots[n].Load(); e != nil {

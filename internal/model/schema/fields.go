@@ -209,7 +209,8 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			if _, tooLarge := strconv.ParseUint(c.Key, 10, 64); err != nil && tooLarge == nil && n.KeyKind == reflect.Uint64 {
 				break
 			}
-			if c.Key = strconv.FormatInt(number, 10); err != nil {
+			c.Key = strconv.FormatInt(number, 10)
+			if err != nil {
 				n.report(step, []string{"with keyasint, its tag must name an integer key"})
 			}
 		case !c.tagged:

@@ -97,7 +97,8 @@ func (*fixedNode) Unsupported() bool { return false }
 
 func (p *Plan) completeFixed(n *Node) {
 	layout := new(fixedNode)
-	if n.Layout = layout; n.Builtin == Number {
+	n.Layout = layout
+	if n.Builtin == Number {
 		n.Builtin = Ordinary
 	}
 	switch {
@@ -182,7 +183,8 @@ func plainSize(t Type) (size int, ok bool) {
 	case reflect.Struct:
 		for i := range t.NumField() {
 			field, ok := plainSize(t.Field(i).Type)
-			if size += field; !ok {
+			size += field
+			if !ok {
 				return 0, false
 			}
 		}

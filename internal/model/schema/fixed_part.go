@@ -72,7 +72,8 @@ func (p Part) Parts() iter.Seq2[Part, *Field] {
 			if seen[p] {
 				return true
 			}
-			if seen[p] = true; !yield(p, via) || p.Elem != nil && !visit(p.Element(), via) {
+			seen[p] = true
+			if !yield(p, via) || p.Elem != nil && !visit(p.Element(), via) {
 				return false
 			}
 			for f := range p.Members() {

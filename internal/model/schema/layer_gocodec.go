@@ -62,7 +62,8 @@ func promotedTag(t Type, name string) reflect.StructTag {
 				}
 			}
 		}
-		if level = next; len(tags) == 1 {
+		level = next
+		if len(tags) == 1 {
 			return tags[0]
 		} else if len(tags) > 1 {
 			break

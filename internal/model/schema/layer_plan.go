@@ -122,7 +122,8 @@ func (p *Plan) skippedNames(steps []Step, hidden []string) []string {
 // withLenientStyle adds to a field's style what fits of the options in another library's tag.
 func withLenientStyle(tag fieldTag, t Type) Style {
 	style, lenient := tag.style, tag.lenientStyle
-	if style.Quoted, style.EmptyIsNil = lenient.Quoted, lenient.EmptyIsNil; leafOf(t).Kind() == reflect.String {
+	style.Quoted, style.EmptyIsNil = lenient.Quoted, lenient.EmptyIsNil
+	if leafOf(t).Kind() == reflect.String {
 		style.Intern, style.NoCopy = style.Intern || lenient.Intern, style.NoCopy || lenient.NoCopy
 	}
 	return style

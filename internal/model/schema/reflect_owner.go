@@ -22,7 +22,8 @@ func ownerOf(t reflect.Type, method string, hidden func(reflect.Type) bool) refl
 				next = appendEmbedded(next, t, seen)
 			}
 		}
-		if level = next; len(owners) == 1 {
+		level = next
+		if len(owners) == 1 {
 			return owners[0]
 		} else if len(owners) > 1 {
 			break

@@ -42,7 +42,8 @@ func (s Style) narrowed(t Type) Style {
 
 func reachesMap(t Type) bool {
 	for seen := map[Type]bool{}; !seen[t]; t = t.Elem() {
-		if seen[t] = true; t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
+		seen[t] = true
+		if t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
 			break
 		}
 	}
@@ -95,7 +96,8 @@ func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
 	case !isBytes(leaf):
 		err = fmt.Errorf("format is for times, durations and bytes, not for %v, which takes only text, json or fields", t)
 	default:
-		if err = style.CheckBytes(s.Format); p.format.Packed {
+		err = style.CheckBytes(s.Format)
+		if p.format.Packed {
 			s.Format = "" // the format has bytes of its own
 		}
 	}

@@ -76,7 +76,8 @@ var fieldOptionTable = map[string]option[fieldTag]{
 		return nil
 	}},
 	"format": {takesValue: true, apply: func(t *fieldTag, value string) error {
-		if t.style.Format = value; value == "" {
+		t.style.Format = value
+		if value == "" {
 			return errors.New("option \"format\" needs a value")
 		}
 		return nil
@@ -194,7 +195,8 @@ func splitOptions(text string) (words []string, closed bool) {
 			}
 			word, rest, more = name+"="+value, strings.TrimSuffix(rest, ","), rest != ""
 		}
-		if words, text = append(words, word), rest; !more {
+		words, text = append(words, word), rest
+		if !more {
 			return words, true
 		}
 	}

@@ -70,7 +70,8 @@ func (x *XMLNode) ReadsItself() bool { return x.Pointer.Has(xmlReaders) }
 
 func completeXML(p *Plan, n *Node) {
 	x, t := &XMLNode{IsName: isXMLType(n.Type, "Name")}, n.Type
-	if n.Layout = x; n.Builtin == Number || n.Sealed {
+	n.Layout = x
+	if n.Builtin == Number || n.Sealed {
 		n.Builtin = Ordinary
 	}
 	leads := n.Kind == reflect.Pointer || n.Kind == reflect.Interface || n.Builtin == Opt
@@ -136,7 +137,8 @@ func isXMLType(t Type, name string) bool { return t.Name() == name && t.PkgPath(
 // leadsToItself reports whether t holds itself with no element in between, as type L []L does.
 func leadsToItself(start Type) bool {
 	for t, seen := start, map[Type]bool{}; !seen[t]; {
-		switch seen[t] = true; {
+		seen[t] = true
+		switch {
 		case IsOpt(t):
 			t = t.Field(0).Type
 		case t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array:

@@ -23,7 +23,8 @@ type xmlMember struct {
 
 func (p *Plan) planXMLStruct(n *Node, x *XMLNode) {
 	s, err := p.readXMLScope(n, []Type{n.Type}, structOptions{naming: p.dialect.Naming, omitEmpty: p.dialect.OmitEmpty})
-	if x.Invalid = err; err != nil {
+	x.Invalid = err
+	if err != nil {
 		return
 	}
 	if s.name != nil {

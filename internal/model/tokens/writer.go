@@ -89,7 +89,8 @@ func (w *Writer) ready() bool {
 // wrote counts a value that has ended.
 func (w *Writer) wrote(start, end int) {
 	inner := &w.open[len(w.open)-1]
-	if inner.count++; inner.isMap && inner.count%2 == 1 && w.sink.Err() == nil {
+	inner.count++
+	if inner.isMap && inner.count%2 == 1 && w.sink.Err() == nil {
 		end = w.sink.Key(start, end)
 	}
 	w.at = end

@@ -54,7 +54,8 @@ func largestPart(typ reflect.Type, seen map[reflect.Type]bool) (largest uint64) 
 	if seen[typ] {
 		return 0
 	}
-	switch seen[typ] = true; typ.Kind() {
+	seen[typ] = true
+	switch typ.Kind() {
 	case reflect.Struct:
 		for field := range typ.Fields() {
 			largest = max(largest, largestPart(field.Type, seen))

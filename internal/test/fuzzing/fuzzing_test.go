@@ -34,7 +34,8 @@ func TestWatcherCatchesEachFault(t *testing.T) {
 				return nil
 			})
 		}()
-		if <-done; !strings.Contains(w.failure, want) || want == "" && w.failure != "" {
+		<-done
+		if !strings.Contains(w.failure, want) || want == "" && w.failure != "" {
 			t.Errorf("got the failure %q, want %q", w.failure, want)
 		}
 	}

@@ -81,7 +81,8 @@ func TestRaceDropsAContestantThatFails(t *testing.T) {
 		m := newFakeMachine()
 		work, calls := m.worker(turnLength, 0), 0
 		results := race(m, []Contestant{work, func() error {
-			if calls++; calls == failAt {
+			calls++
+			if calls == failAt {
 				return broken
 			}
 			return work()

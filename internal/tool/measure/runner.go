@@ -42,7 +42,8 @@ func (r *runner) calibrate(turn time.Duration) {
 // one's. Forcing a collection instead would have the runtime return memory to
 // the system, and the turn would then time page faults.
 func (r *runner) takeTurn() {
-	if r.run(r.leadIn); r.err != nil {
+	r.run(r.leadIn)
+	if r.err != nil {
 		return
 	}
 	before := r.machine.heap()

@@ -68,7 +68,8 @@ func rewriteLines(file *source.File, content []byte, except ...*tool) (rewritten
 			if n > 0 {
 				line = slices.Concat(line[:words[0].start], []byte("go tool kiln "+c.tool.name), line[words[n-1].end:])
 			}
-			if c.file, c.at = file, at; alias != "" {
+			c.file, c.at = file, at
+			if alias != "" {
 				aliases[alias] = c
 			} else {
 				calls = append(calls, c)

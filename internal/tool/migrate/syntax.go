@@ -78,7 +78,8 @@ func selections(root ast.Node, variable string) iter.Seq[[]string] {
 				names, e = slices.Insert(names, 0, s.Sel.Name), s.X
 			}
 			if name, ok := e.(*ast.Ident); ok && name.Name == variable && selector.Pos() >= within {
-				if within = selector.End(); !yield(names) {
+				within = selector.End()
+				if !yield(names) {
 					return
 				}
 			}

@@ -124,7 +124,8 @@ func TestMentions(t *testing.T) {
 		{"a.go", "exec.Command(\"codecgen\")\nb.Run(\"easyjson\")\nconst p = \"github.com/mailru/easyjson/jlexer\"\neasyjson.Marshal(v)", 2},
 	} {
 		r := newRun()
-		if r.reportMentionsIn(c.name, []byte(c.content)); len(r.log.Messages()) != c.want {
+		r.reportMentionsIn(c.name, []byte(c.content))
+		if len(r.log.Messages()) != c.want {
 			t.Errorf("%q: got %v, want %d messages", c.content, r.log.Messages(), c.want)
 		}
 	}

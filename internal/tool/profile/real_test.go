@@ -76,7 +76,8 @@ func checkAgainstLabels(t *testing.T, data []byte) {
 	for _, sample := range p.Sample {
 		for _, job := range sample.Label["job"] {
 			got := describe(chargeOf(all.appendStack(nil, sample)))
-			if labelled += sample.Value[0]; got == allowed[job][0] {
+			labelled += sample.Value[0]
+			if got == allowed[job][0] {
 				main += sample.Value[0]
 			} else if got != "other work" && got != "collector" && !slices.Contains(allowed[job], got) {
 				t.Errorf("a sample of the job %s is charged to %s", job, got)

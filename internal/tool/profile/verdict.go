@@ -28,7 +28,8 @@ func (r *Report) classShare(classes ...Class) (share float64, costliest string) 
 // hostedShare returns the share of the total that dependencies spend in reflective libraries, and the costliest dependency.
 func (r *Report) hostedShare() (share float64, costliest string) {
 	for _, host := range slices.Sorted(maps.Keys(r.hosted)) {
-		if share += r.share(r.hosted[host]); r.hosted[host] > r.hosted[costliest] {
+		share += r.share(r.hosted[host])
+		if r.hosted[host] > r.hosted[costliest] {
 			costliest = host
 		}
 	}

@@ -48,7 +48,8 @@ func (f *Filler) fill(v reflect.Value) {
 	}
 	const attempts = 20
 	for range attempts {
-		if f.fillUnjudged(v); f.Valid(v.Addr().Interface()) {
+		f.fillUnjudged(v)
+		if f.Valid(v.Addr().Interface()) {
 			return
 		}
 	}
@@ -78,7 +79,8 @@ func (f *Filler) fillUnjudged(v reflect.Value) {
 	case reflect.Map:
 		f.fillMap(v)
 	case reflect.Pointer:
-		if v.SetZero(); !f.edge(4) && f.take(1) == 1 {
+		v.SetZero()
+		if !f.edge(4) && f.take(1) == 1 {
 			v.Set(f.make(v.Type().Elem()).Addr())
 		}
 	case reflect.Interface:
@@ -128,7 +130,8 @@ func (f *Filler) fillElements(v reflect.Value) {
 }
 
 func (f *Filler) fillSlice(v reflect.Value) {
-	if v.SetZero(); f.edge(6) {
+	v.SetZero()
+	if f.edge(6) {
 		return
 	}
 	n := f.length()
@@ -141,7 +144,8 @@ func (f *Filler) fillSlice(v reflect.Value) {
 }
 
 func (f *Filler) fillMap(v reflect.Value) {
-	if v.SetZero(); f.edge(6) {
+	v.SetZero()
+	if f.edge(6) {
 		return
 	}
 	v.Set(reflect.MakeMap(v.Type()))

@@ -61,7 +61,8 @@ func (f *Filler) float(bits int) float64 {
 	case 4:
 		x = f.rand.Float64() * 180
 	default:
-		if x = math.Float64frombits(f.rand.Uint64()); bits == 32 {
+		x = math.Float64frombits(f.rand.Uint64())
+		if bits == 32 {
 			x = float64(math.Float32frombits(f.rand.Uint32()))
 		}
 	}

@@ -64,7 +64,8 @@ func TestApplyUndoesAll(t *testing.T) {
 		dir, changes := someChanges(t)
 		before, left := tree(t, dir), successes
 		err := apply(changes, func(from, to string) error {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				return failure
 			}
 			return os.Rename(from, to)

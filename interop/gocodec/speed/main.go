@@ -126,7 +126,8 @@ func prepare[T any](source []byte, e encoder, d decoder) (*entrant, error) {
 		return d.Decode(result)
 	}
 	err := n.work[0]()
-	if n.encoded = bytes.Clone(output); err == nil {
+	n.encoded = bytes.Clone(output)
+	if err == nil {
 		err = n.work[1]()
 	}
 	if err == nil {

@@ -134,7 +134,8 @@ func decodeByHook(d *wire.Decoder, i int, hook wire.Hook, pointer any) (end int,
 		i = wire.StringKey(d, i, &key)
 	}
 	hooks := wire.DecodingLayer(d).Hooks.(DecodeHooks)
-	switch end = wire.Skip(d, i); {
+	end = wire.Skip(d, i)
+	switch {
 	case wire.Decoding(d).Stopped:
 		return end, nil
 	case hook == wire.ExtraMembers:

@@ -112,7 +112,8 @@ func (o *Options) switches() (all schema.Switches) {
 // Append appends the JSON of v to dst. On an error, which is a *kiln.Error, it returns dst as it came.
 func (c *Config) Append(dst []byte, v any, h EncodeHooks) ([]byte, error) {
 	layer := c.encodeLayer
-	if layer.Hooks = h; c.extensions {
+	layer.Hooks = h
+	if c.extensions {
 		layer.Extends = h.Extends
 	}
 	output, err := engine.AppendIn(c.writing, dst, v, &c.encoding, &layer)
@@ -136,7 +137,8 @@ func (c *Config) Decode(data []byte, pointer any, h DecodeHooks) (end int, err e
 		return len(data), io.EOF
 	}
 	layer := c.decodeLayer
-	if layer.Hooks = h; c.extensions {
+	layer.Hooks = h
+	if c.extensions {
 		layer.Extends = h.Extends
 	}
 	return engine.DecodeIn(c.reading, data, start, pointer, false, &c.decoding, &layer)

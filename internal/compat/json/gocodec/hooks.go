@@ -66,7 +66,8 @@ func (w Writer) Value(v any) error {
 	if w.used {
 		return errNotOneValue
 	}
-	if w.used = true; v == nil {
+	w.used = true
+	if v == nil {
 		w.at = w.e.Null(w.at, &noKey)
 	} else {
 		w.at = wire.EncodeDynamic(w.e, w.at, &noKey, v)
@@ -132,10 +133,12 @@ func (r Reader) Value(pointer any) error {
 	}
 	state := wire.Decoding(r.d)
 	faults := state.Faults()
-	if r.used = true; state.Stopped {
+	r.used = true
+	if state.Stopped {
 		return errUnreadable
 	}
-	if r.at = wire.DecodeDynamic(r.d, r.at, pointer); state.Stopped || state.Faults() > faults {
+	r.at = wire.DecodeDynamic(r.d, r.at, pointer)
+	if state.Stopped || state.Faults() > faults {
 		return errUnreadable
 	}
 	return nil
@@ -155,7 +158,8 @@ func (r Reader) Raw() []byte {
 	if r.used {
 		return nil
 	}
-	if r.at, r.used = wire.Skip(r.d, start), true; wire.Decoding(r.d).Stopped {
+	r.at, r.used = wire.Skip(r.d, start), true
+	if wire.Decoding(r.d).Stopped {
 		return nil
 	}
 	return wire.Input(r.d)[start:r.at:r.at]

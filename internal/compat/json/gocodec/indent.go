@@ -21,7 +21,8 @@ func indented(src []byte, width int) []byte {
 		c, end := src[i], i+1
 		switch {
 		case c == '}' || c == ']':
-			if depth--; last != '{' {
+			depth--
+			if last != '{' {
 				newline()
 			}
 		case last == '{' || last == '[' || last == ',':

@@ -123,7 +123,8 @@ func (c *Config) Decode(state *Decoder, data []byte, transient bool, pointer any
 		}
 	}
 	options := c.decoding
-	if options.Codec, state.CodecDecodeOptions = &state.CodecReader, &c.options.Decoding; transient {
+	options.Codec, state.CodecDecodeOptions = &state.CodecReader, &c.options.Decoding
+	if transient {
 		options.MakeTransient()
 	}
 	d := wire.NewDecoder(data, &state.Symbols, &options)

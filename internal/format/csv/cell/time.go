@@ -203,7 +203,8 @@ func (s *scanner) clock() (time.Duration, error) {
 		minutes = s.digits()
 	}
 	if s.char(':') {
-		if seconds = s.digits(); s.char('.') || s.char(',') {
+		seconds = s.digits()
+		if s.char('.') || s.char(',') {
 			fraction = s.digits()
 		}
 	}
@@ -216,7 +217,8 @@ func (s *scanner) clock() (time.Duration, error) {
 		if hour < 1 || hour > 12 {
 			return 0, ErrNoDate
 		}
-		if hour %= 12; afternoon {
+		hour %= 12
+		if afternoon {
 			hour += 12
 		}
 	}

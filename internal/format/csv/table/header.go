@@ -34,7 +34,8 @@ func (r *Reader) findHeader(names *Names) error {
 	for from, lines := 0, 0; from < Window && lines < mostTitleLines && r.in.has(from); {
 		length, size := r.in.line(from, mostHeader)
 		if line := r.in.data[from : from+length]; !isBlankLine(line) || len(names.Keys) == 0 && isLoneEmptyName(line) {
-			if lines++; best.from < 0 {
+			lines++
+			if best.from < 0 {
 				best.from = from
 			}
 			for _, separator := range r.candidates() {

@@ -33,7 +33,8 @@ func (s syntax) splitQuickly(text []byte, row *Row) bool {
 					count, start = count+1, end+1
 				}
 			}
-			if separators &^= before; specials == 0 {
+			separators &^= before
+			if specials == 0 {
 				break
 			}
 			i := base + bits.TrailingZeros64(specials)
@@ -51,7 +52,8 @@ func (s syntax) splitQuickly(text []byte, row *Row) bool {
 			case c != '"':
 				row.breaks = true
 			case inQuotes:
-				if inQuotes = false; next == '"' {
+				inQuotes = false
+				if next == '"' {
 					row.quotings[len(row.quotings)-1].doubled = true
 				} else if next != s.separator && next != '\n' && next != '\r' {
 					return false

@@ -29,7 +29,8 @@ func (t Tally) Length(p Prefix, length int) Tally {
 
 // Flat counts a slice whose elements each take the same size.
 func (t Tally) Flat(p Prefix, length, size int) Tally {
-	if t.Bytes += int64(length) * int64(size); t.Depth == 0 {
+	t.Bytes += int64(length) * int64(size)
+	if t.Depth == 0 {
 		t.Depth = -1
 	}
 	return t.Length(p, length)

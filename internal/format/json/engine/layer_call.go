@@ -33,7 +33,8 @@ func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *
 		dst = call.Append(dst, output)
 	}
 	wire.EncodingLayer(e).Reset()
-	if wire.Release(e); err != nil {
+	wire.Release(e)
+	if err != nil {
 		return dst, err
 	}
 	return dst, nil

@@ -66,7 +66,8 @@ func foreignDecoder(c *compiler, n *schema.Node) decodeFunc {
 func replacing(decode decodeFunc, emptyIsNil bool) decodeFunc {
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
 		v.SetZero()
-		if i = decode(d, i, v); emptyIsNil && v.Len() == 0 {
+		i = decode(d, i, v)
+		if emptyIsNil && v.Len() == 0 {
 			v.SetZero()
 		}
 		return i
@@ -79,7 +80,8 @@ func renewing(decode decodeFunc, pointers []schema.Step) decodeFunc {
 		for _, step := range pointers {
 			if field := v.Field(step.Index); field.CanSet() && !d.IsNull(i) {
 				target := field.Type().Elem()
-				if field.Set(reflect.New(target)); !wire.Decoding(d).Charge(int(target.Size())) {
+				field.Set(reflect.New(target))
+				if !wire.Decoding(d).Charge(int(target.Size())) {
 					i = wire.Decoding(d).OutOfMemory(i)
 				}
 			}
@@ -90,7 +92,8 @@ func renewing(decode decodeFunc, pointers []schema.Step) decodeFunc {
 
 func decodeExtendedBytes(d *wire.Decoder, i int, v reflect.Value) int {
 	b := v.Bytes()
-	if i = wire.DecodeByHook(d, i, wire.BytesExtension, &b); v.Kind() == reflect.Array {
+	i = wire.DecodeByHook(d, i, wire.BytesExtension, &b)
+	if v.Kind() == reflect.Array {
 		copy(v.Bytes(), b)
 	} else {
 		v.SetBytes(b)
@@ -181,7 +184,8 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeFunc) decodeFun
 					value.Set(old)
 				}
 			}
-			if i = (*elem)(d, i, value); fits && !state.Stopped {
+			i = (*elem)(d, i, value)
+			if fits && !state.Stopped {
 				v.SetMapIndex(key, value)
 			}
 		}
@@ -195,7 +199,8 @@ func decodeChan(d *wire.Decoder, i int, v reflect.Value) int {
 		return d.Mismatch(i)
 	}
 	items := reflect.New(reflect.SliceOf(v.Type().Elem()))
-	if i = wire.DecodeDynamic(d, i, items.Interface()); wire.Decoding(d).Stopped {
+	i = wire.DecodeDynamic(d, i, items.Interface())
+	if wire.Decoding(d).Stopped {
 		return i
 	}
 	core.Send(v, items.Elem())

@@ -42,7 +42,8 @@ func encodePairs(e *wire.Encoder, i int, k *wire.Key, pairs []pair, key encodeFu
 		slices.SortStableFunc(pairs, compare)
 	}
 	for _, p := range pairs {
-		if i = wire.PutKey(e, i, p.text); p.value.IsValid() {
+		i = wire.PutKey(e, i, p.text)
+		if p.value.IsValid() {
 			i = (*p.encode)(e, i, &noKey, p.value)
 		} else {
 			i = e.Null(i, &noKey)

@@ -36,7 +36,8 @@ func (f *Framer) Find(b []byte) int {
 
 		depth := f.depth
 		for ; closes != 0; closes &= closes - 1 {
-			if depth--; depth+bits.OnesCount64(opens&(closes^(closes-1))) == 0 {
+			depth--
+			if depth+bits.OnesCount64(opens&(closes^(closes-1))) == 0 {
 				return f.pos + bits.TrailingZeros64(closes) + 1
 			}
 		}

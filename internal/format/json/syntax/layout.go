@@ -78,7 +78,8 @@ func AppendIndent(dst, src []byte, prefix, indent string) []byte {
 			end = SkipValue(src, i, 0)
 			dst = append(dst, src[i:end]...)
 		}
-		if i = end; depth == 0 {
+		i = end
+		if depth == 0 {
 			return append(dst, src[i:]...)
 		}
 	}

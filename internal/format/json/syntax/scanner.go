@@ -58,7 +58,8 @@ func (s *Scanner) Scan(b []byte) (end int, err *Error) {
 		case s.pos >= len(b):
 			return Bad, nil
 		case s.state == inString:
-			if s.pos += simd.IndexSpecial(b[s.pos:]); s.pos == len(b) {
+			s.pos += simd.IndexSpecial(b[s.pos:])
+			if s.pos == len(b) {
 				continue
 			}
 		case s.state <= wantValueOrClose && failed < mostFailedLeaps && b[s.pos] != ']' && !IsSpace(b[s.pos]):
@@ -149,7 +150,8 @@ func (s *Scanner) beginValue(c byte) bool {
 			return false
 		}
 		s.open = append(s.open, c)
-		if s.state = wantKeyOrClose; c == '[' {
+		s.state = wantKeyOrClose
+		if c == '[' {
 			s.state = wantValueOrClose
 		}
 	case '"':
@@ -200,11 +202,13 @@ func (s *Scanner) stepToken(c byte) bool {
 	case s.state == inEscape && isShortEscape(c):
 		s.state = inString
 	case s.state == inHex && isHex(c):
-		if s.seen++; s.seen == 4 {
+		s.seen++
+		if s.seen == 4 {
 			s.state = inString
 		}
 	case s.state == inLiteral && c == s.literal[s.seen]:
-		if s.seen++; s.seen == len(s.literal) {
+		s.seen++
+		if s.seen == len(s.literal) {
 			s.endValue()
 		}
 	default:

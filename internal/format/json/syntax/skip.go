@@ -134,7 +134,8 @@ func skipContainer(b []byte, i, depth int) int {
 		return Bad
 	}
 	closer := b[i] + 2 // ] follows [ by two, as } does {
-	if i++; At(b, i) <= ' ' {
+	i++
+	if At(b, i) <= ' ' {
 		i = SkipLayout(b, i)
 	}
 	if At(b, i) == closer {
@@ -180,7 +181,8 @@ func skipContainer(b []byte, i, depth int) int {
 				return Bad
 			}
 		}
-		if i++; At(b, i) <= ' ' {
+		i++
+		if At(b, i) <= ' ' {
 			if i = SkipIndent(b, i); At(b, i) <= ' ' {
 				i = SkipLayout(b, i)
 			}
@@ -212,7 +214,8 @@ func SkipColon(b []byte, i int) int {
 
 // SkipString returns the end of the string whose opening quote is b[i], or Bad.
 func SkipString(b []byte, i int) int {
-	if i += 1 + PlainLength(b, i+1); At(b, i) == '"' {
+	i += 1 + PlainLength(b, i+1)
+	if At(b, i) == '"' {
 		return i + 1
 	}
 	return skipRestOfString(b, i)
@@ -271,7 +274,8 @@ func SkipNumber(b []byte, i int) int {
 		i = skipDigits(b, i+1)
 	}
 	if At(b, i)|0x20 == 'e' {
-		if i++; At(b, i) == '+' || At(b, i) == '-' {
+		i++
+		if At(b, i) == '+' || At(b, i) == '-' {
 			i++
 		}
 		i = skipDigits(b, i)

@@ -52,7 +52,8 @@ func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
 	case syntax.At(d.buf, i) == bracket: // too deep
 		return d.call.Malformed(), Other
 	case syntax.At(d.buf, i) == '{' && d.layer.Rules.PositionalInput:
-		if d.skip(i); d.call.Stopped {
+		d.skip(i)
+		if d.call.Stopped {
 			return d.call.End, Other
 		}
 		return d.openSwapped(i, '{')

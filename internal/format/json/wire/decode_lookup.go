@@ -73,7 +73,8 @@ func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 			w = mem.Load64(b, end)
 		}
 		n := syntax.FirstMarked(marks)
-		if end += n; marks == 0 || mem.Load16(b, end) != '"'|':'<<8 || t.options != (KeyOptions{}) {
+		end += n
+		if marks == 0 || mem.Load16(b, end) != '"'|':'<<8 || t.options != (KeyOptions{}) {
 			break
 		}
 		hash = mixWord(hash, lowBytes(w, n))

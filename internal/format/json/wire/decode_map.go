@@ -56,7 +56,8 @@ func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method
 		}
 	}
 	if method != schema.NoMethod {
-		if d.invoke(value, method, key.Addr().Interface(), text); d.call.Stopped {
+		d.invoke(value, method, key.Addr().Interface(), text)
+		if d.call.Stopped {
 			return d.call.Malformed(), false
 		}
 	} else if !setNumber(key, text) {
@@ -215,7 +216,8 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 		} else {
 			call.Zero(e)
 		}
-		if i = elem(d, i, &e.value); d.call.Stopped {
+		i = elem(d, i, &e.value)
+		if d.call.Stopped {
 			break
 		}
 		var ok bool

@@ -36,7 +36,8 @@ func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
 		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err})
 		return end
 	}
-	if q.store(); d.call.Stopped {
+	q.store()
+	if d.call.Stopped {
 		return d.call.Malformed()
 	}
 	return end
@@ -134,7 +135,8 @@ func (q *quoted) innerText() (text []byte, ok bool) {
 	strict := make([]byte, 0, len(q.inner))
 	for n := 0; n < len(q.inner); n++ {
 		if q.inner[n] == '\\' && n+1 < len(q.inner) {
-			if n++; q.inner[n] != '\'' {
+			n++
+			if q.inner[n] != '\'' {
 				strict = append(strict, '\\')
 			}
 		}

@@ -110,7 +110,8 @@ func (d *Decoder) view(i int, p *string) (end int, ok bool) {
 	if !mem.CanAlias || syntax.At(rest, n) != '"' || !simd.ValidUTF8(mem.String(rest[:n])) {
 		return 0, false
 	}
-	if *p = ""; n > 0 {
+	*p = ""
+	if n > 0 {
 		*p = mem.String(rest[:n])
 	}
 	return i + n + 2, true
@@ -145,7 +146,8 @@ func (d *Decoder) stringText(i int) (text []byte, end int, ok bool) {
 	if syntax.At(d.buf, i) != '"' {
 		return nil, d.Mismatch(i), false
 	}
-	if end = d.skip(i); d.call.Stopped {
+	end = d.skip(i)
+	if d.call.Stopped {
 		return nil, end, false
 	}
 	if text, ok = d.unquote(i, d.src[i:end]); !ok {

@@ -50,7 +50,8 @@ func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok 
 			next++
 		}
 		w := mem.Load64(b, next+1) ^ syntax.Spaces
-		if next++; byte(w) == '\t'^' ' {
+		next++
+		if byte(w) == '\t'^' ' {
 			const tabs = '\t' * syntax.Ones
 			for w ^= syntax.Spaces ^ tabs; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ tabs {
 				next += 8
@@ -59,14 +60,16 @@ func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok 
 		for ; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ syntax.Spaces {
 			next += 8
 		}
-		if next += syntax.FirstMarked(w); next >= d.fieldEnd {
+		next += syntax.FirstMarked(w)
+		if next >= d.fieldEnd {
 			return i, false
 		}
 	}
 	if !key.MatchesHead(b, next) || key.Size > 16 && !key.MatchesTail(b, next) {
 		return i, false
 	}
-	if next += key.Size; mem.Load8(b, next) > ' ' {
+	next += key.Size
+	if mem.Load8(b, next) > ' ' {
 		return next, true
 	}
 	if mem.Load8(b, next) != ' ' || mem.Load8(b, next+1) <= ' ' {

@@ -81,7 +81,8 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 		d.engine, d.options = engine, options.OwnDecodeOptions
 		d.call.Configure(&options.DecodeOptions)
 	}
-	if d.src = src; len(src) <= shortInput {
+	d.src = src
+	if len(src) <= shortInput {
 		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
 		*(*[padding]byte)(d.buf[len(src):]) = [padding]byte{}
@@ -89,7 +90,8 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 		d.buf = src
 	}
 	d.call.Start(len(src), len(d.buf))
-	if d.fieldEnd = len(d.buf) - keyset.Span - 4; options.RejectDuplicateKeys {
+	d.fieldEnd = len(d.buf) - keyset.Span - 4
+	if options.RejectDuplicateKeys {
 		d.fieldEnd = 0
 	}
 	d.setZeroCopy(options.ZeroCopy)
@@ -97,7 +99,8 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 }
 
 func (d *Decoder) setZeroCopy(on bool) {
-	if d.call.Options.ZeroCopy, d.stringEnd = on, len(d.buf)-len(`"`)-16; on {
+	d.call.Options.ZeroCopy, d.stringEnd = on, len(d.buf)-len(`"`)-16
+	if on {
 		d.stringEnd = 0
 	}
 }
@@ -110,7 +113,8 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	if len(d.src) > shortInput {
 		d.buf = d.padded[:]
 	}
-	if d.src = nil; cap(d.text) <= call.MostKept && !d.call.Disordered {
+	d.src = nil
+	if cap(d.text) <= call.MostKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

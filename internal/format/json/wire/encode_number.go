@@ -28,7 +28,8 @@ func (e *Encoder) Int(i int, k *Key, v int64) int {
 	if e.cramped(i, k) {
 		i, k = e.makeRoom(i, k)
 	}
-	if i = e.Key(i, k); v < 10 {
+	i = e.Key(i, k)
+	if v < 10 {
 		return e.PutInt(i, v)
 	}
 	i = num.PutUint(e.call.Buf, i, uint64(v))
@@ -113,7 +114,8 @@ func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
 	default:
 		i = e.String(start, &noKey, v.String())
 	}
-	if e.call.Held--; e.call.Err != nil {
+	e.call.Held--
+	if e.call.Err != nil {
 		return i
 	}
 	e.text = append(e.text[:0], e.call.Buf[start:i-1]...)

@@ -91,10 +91,12 @@ func (e *Encoder) escaped(i int, s string) int {
 		i = e.call.MakeRoom(i, min(len(s), mostAtOnce)+simd.Slack)
 		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
 		written, read := simd.Quote(room, s, e.options.EscapeHTML)
-		if i += written; read == len(s) {
+		i += written
+		if read == len(s) {
 			return i
 		}
-		if s = s[read:]; len(room)-written < simd.Slack {
+		s = s[read:]
+		if len(room)-written < simd.Slack {
 			continue
 		}
 		if e.options.RejectInvalidUTF8 {

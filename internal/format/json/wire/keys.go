@@ -48,7 +48,8 @@ func (keys *Keys) list() []Key {
 	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
-		if list[n] = (Key{keyset.Awkward, name}); !strings.ContainsFunc(name, mayNeedEscape) {
+		list[n] = (Key{keyset.Awkward, name})
+		if !strings.ContainsFunc(name, mayNeedEscape) {
 			list[n].text = keyset.NewText([]byte(`"` + name + `":`))
 		}
 	}
@@ -122,7 +123,8 @@ func hashFolded(name []byte) uint64 {
 		name = name[size:]
 		for _, c := range utf8.AppendRune(encoded[:0], leastFold(r)) {
 			word |= uint64(c) << (count % 8 * 8)
-			if count++; count%8 == 0 {
+			count++
+			if count%8 == 0 {
 				hash, word = mixWord(hash, word), 0
 			}
 		}

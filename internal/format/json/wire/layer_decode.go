@@ -25,7 +25,8 @@ func DecodeByHook(d *Decoder, i int, hook Hook, pointer any) int {
 		return d.call.Cyclic(i)
 	}
 	end, err := d.layer.Call(d, i, hook, pointer)
-	if d.call.Hop(-1); d.call.Stopped {
+	d.call.Hop(-1)
+	if d.call.Stopped {
 		return d.call.End
 	}
 	return d.call.UserFailed(i, end, err)
@@ -86,7 +87,8 @@ func (d *Decoder) layerKey(i int, t *keyTable, name []byte, end int) (_ []byte, 
 	case end != syntax.Bad && t.options.Verbatim:
 		name = d.buf[i+1 : end-1]
 	case end == syntax.Bad && d.layer.Rules.BareKeys:
-		if end = d.skip(i); d.call.Stopped {
+		end = d.skip(i)
+		if d.call.Stopped {
 			return nil, 0, syntax.Bad
 		}
 		name = d.buf[i:end]

@@ -276,7 +276,8 @@ func (e *Encoder) checkVerbatim(text []byte) error {
 func AppendKey(dst []byte, e *Encoder, i int, write func(i int) (end int)) []byte {
 	e.call.Held++
 	end := write(i)
-	if e.call.Held--; e.call.Err != nil {
+	e.call.Held--
+	if e.call.Err != nil {
 		return dst
 	}
 	key, bare := e.call.Buf[i:end-1], e.layer.Rules.BareKeys

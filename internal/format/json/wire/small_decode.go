@@ -22,7 +22,8 @@ type SmallReader struct {
 // Begin enters an object. It returns a pattern for each field's key,
 // or nil, as it does until the usual function has built those.
 func (r *SmallReader) Begin(data []byte, _ *SmallOptions, keys *Keys) (next int, expected []keyset.Pattern) {
-	if r.size = copy(r.buf[:call.MostSmall], data); r.buf[0] != '{' {
+	r.size = copy(r.buf[:call.MostSmall], data)
+	if r.buf[0] != '{' {
 		return 0, nil
 	}
 	r.buf[0] = ',' // so that the first member starts as the others do
@@ -171,8 +172,10 @@ func (r *SmallReader) string(i int) (s string, end int) {
 	for ; marks == 0; marks = syntax.NotPlain(mem.Load64(b, end)) { // the padding stops it
 		end += 8
 	}
-	if end += syntax.FirstMarked(marks); mem.Load8(b, end) != '"' {
-		if end += simd.IndexSpecial(b[end:]); b[end] != '"' || !simd.ValidUTF8(mem.String(b[i+1:end])) {
+	end += syntax.FirstMarked(marks)
+	if mem.Load8(b, end) != '"' {
+		end += simd.IndexSpecial(b[end:])
+		if b[end] != '"' || !simd.ValidUTF8(mem.String(b[i+1:end])) {
 			return "", syntax.Bad
 		}
 	}

@@ -128,7 +128,8 @@ func (w *SmallWriter) Strings(i int, k *Key, list []string) int {
 	if i >= declined {
 		return i
 	}
-	if i = k.text.PutShort(w.buf[:], i); len(list) == 0 {
+	i = k.text.PutShort(w.buf[:], i)
+	if len(list) == 0 {
 		return putEmpty(w.buf[:], i, list == nil && !w.options.nilAsEmpty)
 	}
 	mem.Store8(w.buf[:], i, '[')
@@ -170,7 +171,8 @@ func (w *SmallWriter) putString(i int, s string) int {
 // quote writes the inside of any string, and its end.
 func (w *SmallWriter) quote(i int, s string) int {
 	written, read := simd.Quote(w.buf[i:], s, w.options.escapeHTML)
-	if i += written; read < len(s) || i >= declined {
+	i += written
+	if read < len(s) || i >= declined {
 		return declined
 	}
 	mem.Store16(w.buf[:], i, closingQuote)

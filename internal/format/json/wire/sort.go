@@ -39,7 +39,8 @@ func (s *memberSorter) sort(list []member, offset int) {
 	}
 	differing := differingBits(list)
 	for ; differing == 0; differing = differingBits(list) {
-		if offset += 8; !s.loadPrefixes(list, offset) {
+		offset += 8
+		if !s.loadPrefixes(list, offset) {
 			slices.SortFunc(list, s.compare)
 			return
 		}

@@ -19,7 +19,8 @@ func (e *Encoder) marshalKiln(i int, k *Key, m kiln.Marshaler) (int, error) {
 	i = e.call.SendIfDue(i)
 	e.call.Held++ // so that on an error the position is still that of the key
 	end, err := e.call.MarshalKiln(sink{e}, e.key(i, k), m)
-	if e.call.Held--; err != nil {
+	e.call.Held--
+	if err != nil {
 		return i, err
 	}
 	return end, nil
@@ -156,7 +157,8 @@ func (s source) Begin(i int, isMap bool) (next, left int, ok bool) {
 }
 
 func (s source) Next(i int, isMap bool, _ *int, first bool) (next int, more bool) {
-	switch more = true; {
+	more = true
+	switch {
 	case first:
 	case isMap:
 		i, more = NextMember(s.d, i)

@@ -80,7 +80,8 @@ func FindMember(d *Decoder, i int, key string) (at, value int, isObject bool) {
 	defer func() { d.call.Depth = depth }()
 	at, opened := openObject(d, i)
 	for more := opened == Filled; more; at, more = NextMember(d, d.skipRemembering(value)) {
-		if value = SkipKey(d, at); d.call.Stopped {
+		value = SkipKey(d, at)
+		if d.call.Stopped {
 			break
 		}
 		if name, _ := Name(d, at); string(name) == key {

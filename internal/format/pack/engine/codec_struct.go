@@ -104,7 +104,8 @@ func (s *memberEncoder) encode(e *wire.Encoder, i int, k *wire.Key, pointer any)
 		return i
 	}
 	for _, m := range members {
-		if i = s.key(e, i, m.key); m.encode != nil {
+		i = s.key(e, i, m.key)
+		if m.encode != nil {
 			i = (*m.encode)(e, i, &noKey, m.field)
 		} else {
 			i = wire.EncodeDirect(e, i, &noKey, m.extra)

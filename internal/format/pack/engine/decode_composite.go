@@ -212,7 +212,8 @@ func (m *mapDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 				value.Set(held)
 			}
 		}
-		if i = (*m.elem)(d, i, value); fits && !state.Stopped {
+		i = (*m.elem)(d, i, value)
+		if fits && !state.Stopped {
 			v.SetMapIndex(key, value)
 		}
 	}
@@ -232,7 +233,8 @@ func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, v reflect.Value) int 
 		return i
 	}
 	value := reflect.New(m.typ.Elem()).Elem()
-	if i = (*m.elem)(d, i, value); !wire.Decoding(d).Stopped {
+	i = (*m.elem)(d, i, value)
+	if !wire.Decoding(d).Stopped {
 		v.SetMapIndex(reflect.ValueOf(key).Convert(m.typ.Key()), value)
 	}
 	return i

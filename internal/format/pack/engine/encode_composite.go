@@ -29,7 +29,8 @@ func newStructEncoder(c *compiler, n *schema.Node) *structEncoder {
 	s := &structEncoder{node: n, keys: keysOf(n)}
 	for i := range n.Fields {
 		f := &n.Fields[i]
-		if s.fields = append(s.fields, core.NewFieldEncoder(f, c.EncoderOf(f.Node, true))); f.MayBeAbsent() {
+		s.fields = append(s.fields, core.NewFieldEncoder(f, c.EncoderOf(f.Node, true)))
+		if f.MayBeAbsent() {
 			s.optional = append(s.optional, i)
 		}
 	}
@@ -72,7 +73,8 @@ func (s *structEncoder) encodeWith(e *wire.Encoder, i int, k *wire.Key, v reflec
 	next := 0
 	for n := range s.fields {
 		if next < len(s.optional) && s.optional[next] == n {
-			if next++; !present[next-1] {
+			next++
+			if !present[next-1] {
 				continue
 			}
 		}

@@ -35,7 +35,8 @@ func (s *Scanner) stepPayload(b []byte) Flaw {
 		return BadText
 	}
 	s.pos += len(piece)
-	if p.left -= uint64(len(piece)); p.left > 0 {
+	p.left -= uint64(len(piece))
+	if p.left > 0 {
 		return CutOff
 	}
 	s.endValue()

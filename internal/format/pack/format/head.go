@@ -127,7 +127,8 @@ func (f *Format) Head(b []byte, i int) (h Head, flaw Flaw) {
 	case SignedLead:
 		h.setSigned(int64(n<<lead.Shift) >> lead.Shift)
 	case MagnitudeLead:
-		if h.Kind = Uint; n > 0 {
+		h.Kind = Uint
+		if n > 0 {
 			h.Kind, h.Value = Negative, n-1
 		}
 	case FloatLead:
@@ -145,7 +146,8 @@ func (f *Format) Head(b []byte, i int) (h Head, flaw Flaw) {
 		h.Kind, h.Open, h.Value = Kind(lead.Value), true, 0
 	case ExtLead:
 		n, h.Next, flaw = number(b, next, 1)
-		if h.Tag = int(n); f.ID == MessagePackID {
+		h.Tag = int(n)
+		if f.ID == MessagePackID {
 			h.Tag = int(int8(n))
 		}
 	case TagLead:
@@ -162,13 +164,15 @@ func (f *Format) Head(b []byte, i int) (h Head, flaw Flaw) {
 }
 
 func (h *Head) setSigned(n int64) {
-	if h.Kind, h.Value = Uint, uint64(n); n < 0 {
+	h.Kind, h.Value = Uint, uint64(n)
+	if n < 0 {
 		h.Kind, h.Value = Negative, uint64(^n)
 	}
 }
 
 func (h *Head) setFloat(raw uint64, width uint8) {
-	switch h.Value, h.Narrow = raw, width < 8; width {
+	h.Value, h.Narrow = raw, width < 8
+	switch width {
 	case 2:
 		h.Value = math.Float64bits(halfToFloat(uint16(raw)))
 	case 4:

@@ -65,7 +65,8 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 		end = i + 1 + int(lead.Value)
 		return r.text(dst, String, b[i+1:end], isKey), end
 	case lead.Class == NullLead, lead.Class >= BoolLead && lead.Class <= MagnitudeLead && !r.style.Canonical && !r.style.ZeroAsNull:
-		if end = i + 1 + int(lead.Width); lead.Width == 0 {
+		end = i + 1 + int(lead.Width)
+		if lead.Width == 0 {
 			return append(dst, b[i]), end
 		}
 		return append(dst, b[i:end]...), end
@@ -77,7 +78,8 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 	case r.style.ShortFloats && h.narrows():
 		return f.appendShortestFloat(dst, h.Float()), h.Next
 	case h.Kind == Array || h.Kind == Map:
-		if r.depth++; r.depth >= shallow && r.style.Canonical && !r.style.Indefinite {
+		r.depth++
+		if r.depth >= shallow && r.style.Canonical && !r.style.Indefinite {
 			dst, end = r.deepContainer(dst, b, i, &h)
 		} else {
 			dst, end = r.container(dst, b, &h)
@@ -168,7 +170,8 @@ func (r *Rewriter) container(dst, b []byte, h *Head) (_ []byte, end int) {
 		}
 		m.value = len(dst)
 		dst, i = r.value(dst, b, i, false)
-		if m.end = len(dst); h.Kind == Map && r.style.Canonical {
+		m.end = len(dst)
+		if h.Kind == Map && r.style.Canonical {
 			r.members = append(r.members, m)
 		}
 	}

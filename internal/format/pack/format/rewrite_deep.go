@@ -23,7 +23,8 @@ func (r *Rewriter) measure(b []byte, i int) (end int) {
 	own, count := len(r.spans), 0
 	r.spans = append(r.spans, span{})
 	for end = h.Next; h.Open && b[end] != Break || uint64(count) < h.Value; count++ {
-		if end = r.measure(b, end); h.Kind == Map {
+		end = r.measure(b, end)
+		if h.Kind == Map {
 			end = r.measure(b, end)
 		}
 	}

@@ -123,7 +123,8 @@ func (s *Scanner) step(b []byte, top *frame) Flaw {
 		if !ok {
 			return CutOff
 		}
-		if end += len(payload); h.Kind == String && !s.format.ValidText(payload) {
+		end += len(payload)
+		if h.Kind == String && !s.format.ValidText(payload) {
 			return BadText
 		}
 	case h.Kind == Array || h.Kind == Map || h.Kind == Tag || h.Open:
@@ -152,10 +153,12 @@ func (s *Scanner) step(b []byte, top *frame) Flaw {
 func (s *Scanner) endValue() {
 	for ; len(s.open) > 0; s.open = s.open[:len(s.open)-1] {
 		top := &s.open[len(s.open)-1]
-		if top.count++; top.indefinite {
+		top.count++
+		if top.indefinite {
 			return
 		}
-		if top.left--; top.left > 0 {
+		top.left--
+		if top.left > 0 {
 			return
 		}
 	}

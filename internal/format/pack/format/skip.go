@@ -163,7 +163,8 @@ func (f *Format) skipContent(b []byte, h *Head, depth int, symbols *Symbols) int
 		if i < len(b) && b[i] == Break {
 			return i + 1
 		}
-		if i = f.Skip(b, i, depth, symbols); h.Kind == Map {
+		i = f.Skip(b, i, depth, symbols)
+		if h.Kind == Map {
 			i = f.Skip(b, i, depth, symbols)
 		}
 	}
@@ -180,7 +181,8 @@ func (f *Format) chunks(dst, b []byte, h *Head, keep bool) (_ []byte, end int) {
 		if i < len(b) && h.Kind == String && !f.ChecksText { // go-codec writes most strings in short pieces
 			if lead := &f.Leads[b[i]]; lead.Class == StringLead && lead.Width == 0 && int(lead.Value) < len(b)-i {
 				start := i + 1
-				if i = start + int(lead.Value); keep {
+				i = start + int(lead.Value)
+				if keep {
 					dst = append(dst, b[start:i]...)
 				}
 				continue
@@ -197,7 +199,8 @@ func (f *Format) chunks(dst, b []byte, h *Head, keep bool) (_ []byte, end int) {
 		if !ok || h.Kind == String && !f.ValidText(payload) {
 			return dst, Bad
 		}
-		if i = chunk.Next + len(payload); keep {
+		i = chunk.Next + len(payload)
+		if keep {
 			dst = append(dst, payload...)
 		}
 	}

@@ -84,7 +84,8 @@ func (s *Symbols) EndValue() {
 	for id, known := range s.current {
 		text := known[len(known)-1].text
 		s.size += int64(len(text) - len(s.earlier[id]))
-		if s.earlier[id] = text; id < len(s.latest) {
+		s.earlier[id] = text
+		if id < len(s.latest) {
 			s.latest[id].at = -1
 		}
 	}
@@ -123,7 +124,8 @@ func (w *SymbolWriter) appendKey(dst, key []byte) []byte {
 		lead |= bincWideID
 	}
 	form := Binc.Leads[lead]
-	if dst = appendNumber(append(dst, lead), uint64(id), form.Width); known {
+	dst = appendNumber(append(dst, lead), uint64(id), form.Width)
+	if known {
 		return dst
 	}
 	return append(appendNumber(dst, uint64(len(key)), form.Value), key...)
@@ -187,7 +189,8 @@ func (f *Format) SpeltSize(b []byte, i, end int, symbols *Symbols) int {
 			text, _, _ := symbols.Text(b, i, &h)
 			size += int64(len(text) + MostHead)
 		}
-		if i = h.Next; h.HasPayload() {
+		i = h.Next
+		if h.HasPayload() {
 			i += int(h.Value)
 		}
 	}

@@ -168,7 +168,8 @@ func TimeOfNumber(h *Head) (time.Time, error) {
 
 // Int64 returns the value of an integer that fits.
 func (h *Head) Int64() (n int64, ok bool) {
-	if n = int64(h.Value); h.Kind == Negative {
+	n = int64(h.Value)
+	if h.Kind == Negative {
 		return ^n, n >= 0
 	}
 	return n, h.Kind == Uint && n >= 0

@@ -91,7 +91,8 @@ var errUnreadable = errors.New("the input does not fit what was read from it")
 // counted by the container around it, and so was framed with it only if a break ends that.
 func (r *CodecReader) read(primitive func(d *Decoder, i int) int) error {
 	d := r.d
-	if r.values++; r.values > 1 && r.payloads == 0 && !d.call.Stopped && d.leads[d.buf[0]].Class() != format.OpenLead {
+	r.values++
+	if r.values > 1 && r.payloads == 0 && !d.call.Stopped && d.leads[d.buf[0]].Class() != format.OpenLead {
 		longer, err := r.Hooks.More(d.buf)
 		if err != nil {
 			return err
@@ -101,7 +102,8 @@ func (r *CodecReader) read(primitive func(d *Decoder, i int) int) error {
 		d.copyEnd = min(d.copyEnd, d.fastEnd)
 	}
 	faults := d.call.Faults()
-	if r.at = primitive(d, r.at); d.call.Stopped || d.call.Faults() > faults {
+	r.at = primitive(d, r.at)
+	if d.call.Stopped || d.call.Faults() > faults {
 		return errUnreadable
 	}
 	return nil
@@ -157,7 +159,8 @@ func (d *Decoder) withReader(i int, hook func(*CodecReader) error) int {
 	err := hook(r)
 	end, values := r.at, r.values
 	r.d, r.values = outerDecoder, outerValues
-	switch d.call.Hop(-1); {
+	d.call.Hop(-1)
+	switch {
 	case d.call.Stopped:
 		return d.call.End
 	case d.call.Faults() > faults: // which is the likely cause of err
@@ -263,7 +266,8 @@ func (d *Decoder) codecTagged(i int, h *format.Head, rule *extension.Rule, point
 		return d.call.UserFailed(i, i, err)
 	}
 	faults := d.call.Faults()
-	if end = d.tagContent(h, content); d.call.Stopped || d.call.Faults() > faults {
+	end = d.tagContent(h, content)
+	if d.call.Stopped || d.call.Faults() > faults {
 		return end
 	}
 	return d.call.UserFailed(i, end, rule.From(content, pointer))

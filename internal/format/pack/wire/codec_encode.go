@@ -217,7 +217,8 @@ func (e *Encoder) selfPayload(i int, k *Key, tag int64, pointer any) int {
 	e.plain = pointer
 	end := e.Any(start, &noKey, pointer)
 	e.plain = nil
-	if e.call.Held--; e.call.Err != nil {
+	e.call.Held--
+	if e.call.Err != nil {
 		return end
 	}
 	style := CodecOf(e).Style
@@ -225,7 +226,8 @@ func (e *Encoder) selfPayload(i int, k *Key, tag int64, pointer any) int {
 		style.Symbols = new(format.SymbolWriter)
 	}
 	payload := append(e.scratch[1][:0], e.call.Buf[start:end]...)
-	if e.scratch[1] = payload; CodecOf(e).StyledBy != "" {
+	e.scratch[1] = payload
+	if CodecOf(e).StyledBy != "" {
 		payload = e.rewrite(0, payload, style, nil)
 	}
 	return e.codecPayload(start, &noKey, tag, payload)

@@ -144,7 +144,8 @@ func (d *Decoder) freshMap(start int, p *any) int {
 		at, faults := i, d.call.Faults()
 		i = DecodeFresh(d, i, key)
 		fits := d.call.Faults() == faults && SettleKey(d, at, reflect.ValueOf(key).Elem())
-		if i = DecodeFresh(d, i, elem); fits {
+		i = DecodeFresh(d, i, elem)
+		if fits {
 			byAny[*key] = *elem
 		}
 	}
@@ -186,12 +187,14 @@ func (d *Decoder) freshSpecial(i int, h format.Head, p *any) int {
 		h.Kind == format.Ext && d.format.ID == format.MessagePackID && h.Tag == format.ExtTimestamp:
 		var t time.Time
 		faults := d.call.Faults()
-		if i = d.Time(i, &t); d.call.Faults() == faults {
+		i = d.Time(i, &t)
+		if d.call.Faults() == faults {
 			*p = t
 		}
 	case isTag(format.TagBignum, format.TagNegativeBignum):
 		n := new(big.Int)
-		if i, *p = d.bigInt(i, n), n; n.IsInt64() {
+		i, *p = d.bigInt(i, n), n
+		if n.IsInt64() {
 			*p = n.Int64()
 		} else if n.IsUint64() {
 			*p = n.Uint64()

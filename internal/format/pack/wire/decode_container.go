@@ -53,7 +53,8 @@ func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
 	case !ok || d.call.Depth == 0 || !d.tagsFit(i, at):
 		return d.call.Malformed(), WasOther
 	}
-	if d.call.Depth--; h.Open {
+	d.call.Depth--
+	if h.Open {
 		return h.Next, Indefinite
 	}
 	if kind == format.Array {

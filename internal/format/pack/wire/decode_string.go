@@ -208,7 +208,8 @@ func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
 	t.isBytes = h.Kind == format.Bytes
 	switch {
 	case h.Kind == format.Symbol:
-		if t.symbol, t.end = d.symbol(at, &h); d.call.Stopped {
+		t.symbol, t.end = d.symbol(at, &h)
+		if d.call.Stopped {
 			return text{end: t.end}, false
 		}
 		ok = true

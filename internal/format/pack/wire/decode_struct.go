@@ -214,7 +214,8 @@ func (d *Decoder) skipRemembering(start int) int {
 	i, left := Open(d, start, h.Kind)
 	for more := left >= Indefinite; more; {
 		if i, more = Next(d, i, &left); more {
-			if i = d.skipRemembering(i); h.Kind == format.Map {
+			i = d.skipRemembering(i)
+			if h.Kind == format.Map {
 				i = d.skipRemembering(i)
 			}
 		}

@@ -99,7 +99,8 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 	if symbols != nil {
 		d.symbols = symbols
 	}
-	if d.buf = src; len(src) <= shortInput {
+	d.buf = src
+	if len(src) <= shortInput {
 		copy(d.padded[:], src)
 		*(*[reach]byte)(d.padded[len(src):]) = [reach]byte{}
 		d.fastEnd = len(src)
@@ -139,7 +140,8 @@ func (d *Decoder) length(i int, lead format.Lead) (n uint64, next int) {
 }
 
 func (d *Decoder) setZeroCopy(on bool) {
-	if d.call.Options.ZeroCopy, d.copyEnd = on, d.fastEnd; on {
+	d.call.Options.ZeroCopy, d.copyEnd = on, d.fastEnd
+	if on {
 		d.copyEnd = 0
 	}
 }
@@ -163,7 +165,8 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 	if len(d.buf) > shortInput || len(d.words) != len(d.padded) {
 		d.words = d.padded[:]
 	}
-	if d.buf = nil; cap(d.scratch) <= call.MostKept && !d.call.Disordered {
+	d.buf = nil
+	if cap(d.scratch) <= call.MostKept && !d.call.Disordered {
 		poolFor(d.format, d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

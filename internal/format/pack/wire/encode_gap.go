@@ -26,7 +26,8 @@ func (e *Encoder) outputWithoutGaps(i int) []byte {
 		if g.end > i { // left open by a method that has failed
 			break
 		}
-		if closed, from = append(closed, output[from:shift+g.start]...), shift+g.end; g.isHead {
+		closed, from = append(closed, output[from:shift+g.start]...), shift+g.end
+		if g.isHead {
 			closed = e.format.AppendHead(closed, g.class, math.MaxInt32)
 		}
 	}

@@ -74,7 +74,8 @@ func (e *Encoder) Raw(i int, k *Key, encoded []byte) int {
 func (e *Encoder) Special(i int, k *Key, pointer any) int {
 	if e.options.Codec != nil {
 		end, ok := e.codecSpecial(i, k, pointer)
-		if i, k = end, &noKey; ok {
+		i, k = end, &noKey
+		if ok {
 			return end
 		}
 	}
@@ -123,7 +124,8 @@ func (e *Encoder) tagged(i int, k *Key, tag uint64, content any) int {
 	e.call.Limit--
 	e.call.Held++
 	i = e.End(e.Any(i, &noKey, content))
-	if e.call.Held--; e.call.Err != nil {
+	e.call.Held--
+	if e.call.Err != nil {
 		return i
 	}
 	if _, flaw := e.format.Head(e.call.Buf[:i], start); flaw != format.NoFlaw {

@@ -41,7 +41,8 @@ func (e *Encoder) PutString(i int, s string) int {
 		all = head | tail
 	case n <= 32:
 		mem.CopyString128(b, j, s, 0)
-		if mem.CopyString128(b, j+n-16, s, n-16); e.unchecked == 0 {
+		mem.CopyString128(b, j+n-16, s, n-16)
+		if e.unchecked == 0 {
 			return j + n
 		}
 		all = mem.LoadString64(s, 0) | mem.LoadString64(s, 8) | mem.LoadString64(s, n-16) | mem.LoadString64(s, n-8)
@@ -49,7 +50,8 @@ func (e *Encoder) PutString(i int, s string) int {
 		mem.CopyString128(b, j, s, 0)
 		mem.CopyString128(b, j+16, s, 16)
 		mem.CopyString128(b, j+n-32, s, n-32)
-		if mem.CopyString128(b, j+n-16, s, n-16); e.unchecked == 0 {
+		mem.CopyString128(b, j+n-16, s, n-16)
+		if e.unchecked == 0 {
 			return j + n
 		}
 		all = mem.OrString256(s, 0) | mem.OrString256(s, n-32)

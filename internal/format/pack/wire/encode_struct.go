@@ -41,7 +41,8 @@ func (e *Encoder) OpenSparse(i, count int) int {
 // struct is written as an array, all of them are set. unknown counts further members.
 func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown int) (next int, fields []Key) {
 	if fields = e.Ready(i, k, keys); fields != nil && unknown == 0 {
-		if i = e.Key(i, k); len(present) == 0 {
+		i = e.Key(i, k)
+		if len(present) == 0 {
 			return e.Open(i, &fields[len(fields)-1]), fields
 		}
 		return e.OpenSparse(i, len(fields)-1-countAbsent(present)), fields

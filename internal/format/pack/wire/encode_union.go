@@ -17,7 +17,8 @@ func EncodeVariant(e *Encoder, i int, k *Key, key, name string, v reflect.Value,
 	e.variant, e.layout, e.gaps = body, noLayout, append(e.gaps, gap{start: start, end: body})
 	end := encode(e, body, &noKey, v)
 	e.variant, e.layout, e.gaps = -1, e.usualLayout(), e.gaps[:len(e.gaps)-1]
-	if e.call.Held--; e.call.Err != nil {
+	e.call.Held--
+	if e.call.Err != nil {
 		return end
 	}
 	h, _ := e.format.Head(e.call.Buf[:end], body)

@@ -79,7 +79,8 @@ func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 func configured(e *Encoder, options *EncodeOptions) *Encoder {
 	if e == nil {
 		e = &Encoder{format: options.Format, tables: options.Format.Writing, variant: -1}
-		if e.call.Init(); e.format.ChecksText {
+		e.call.Init()
+		if e.format.ChecksText {
 			e.unchecked = highBits
 		}
 	}
@@ -112,7 +113,8 @@ func (e *Encoder) rewrite(space int, value []byte, style format.Style, symbols *
 
 // Release ends a call.
 func Release(e *Encoder) {
-	if e.gaps = e.gaps[:0]; e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
+	e.gaps = e.gaps[:0]
+	if e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
 		encoders[e.format.Index].Put(e)
 	}
 }
@@ -144,7 +146,8 @@ func Append(dst []byte, options *EncodeOptions, encode func(*Encoder, int, *Key,
 func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) ([]byte, error) {
 	room := e.call.StartForeseen(e.options.MaxDepth)
 	result, err := e.call.Result(v, room, encode(e, 0, &noKey, v))
-	if Release(e); err != nil {
+	Release(e)
+	if err != nil {
 		return nil, err
 	}
 	return result, nil

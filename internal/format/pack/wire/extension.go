@@ -162,7 +162,8 @@ func (d *Decoder) extension(i int, h *format.Head, rule *extension.Rule, pointer
 		end = d.extPayload(i, h, wire)
 	}
 	d.plain = nil
-	if d.call.Hop(-1); d.call.Stopped || d.call.Faults() > faults {
+	d.call.Hop(-1)
+	if d.call.Stopped || d.call.Faults() > faults {
 		return end
 	}
 	return d.call.UserFailed(i, end, rule.From(wire, pointer))
@@ -199,7 +200,8 @@ func (d *Decoder) extPayload(i int, h *format.Head, wire any) int {
 	buf, symbols := d.buf, d.symbols
 	d.buf, d.symbols = buf[:end], new(format.Symbols)
 	d.options.Engine.DecodeDynamic(d, h.Next, wire)
-	if d.buf, d.symbols = buf, symbols; d.call.Stopped {
+	d.buf, d.symbols = buf, symbols
+	if d.call.Stopped {
 		return d.call.End
 	}
 	return end

@@ -141,7 +141,8 @@ func (r *SmallReader) String(i int, key *keyset.Pattern, p *string) int {
 	if !r.isString(lead, start, n) || r.format.ChecksText && !r.isASCII(start, n) && !r.format.ValidText(r.message[start:start+n]) {
 		return i
 	}
-	if r.left--; n > 0 {
+	r.left--
+	if n > 0 {
 		*p = r.text.From(r.message, start)[:n]
 	}
 	return start + n

@@ -84,7 +84,8 @@ func (w *SmallWriter) Int(i int, k *Key, v int64) int {
 	if i >= declined {
 		return i
 	}
-	if i = k.text.PutShort(w.buf[:], i); uint64(v) < 256 {
+	i = k.text.PutShort(w.buf[:], i)
+	if uint64(v) < 256 {
 		return putShort(w.buf[:], i, w.format.Smalls[uint8(v)])
 	} else if v > 0 {
 		return putNatural(w.buf[:], i, &w.format.Writing, uint64(v))
@@ -105,7 +106,8 @@ func (w *SmallWriter) Float64(i int, k *Key, v float64) int {
 	if i >= declined {
 		return i
 	}
-	if i = k.text.PutShort(w.buf[:], i); w.format.HasShortFloats {
+	i = k.text.PutShort(w.buf[:], i)
+	if w.format.HasShortFloats {
 		return len(w.format.AppendFloat64(w.buf[:i], v))
 	}
 	return putFloat64(w.buf[:], i, w.format.Float64, v)
@@ -133,7 +135,8 @@ func (w *SmallWriter) Strings(i int, k *Key, list []string) int {
 	if i >= declined || len(list) >= len(w.format.Arrays) {
 		return declined
 	}
-	if i = k.text.PutShort(w.buf[:], i); list == nil {
+	i = k.text.PutShort(w.buf[:], i)
+	if list == nil {
 		mem.Store8(w.buf[:], i, w.format.Null)
 		return i + 1
 	}
@@ -149,7 +152,8 @@ func (w *SmallWriter) putStrings(i int, list ...string) int {
 		if uint(i)+uint(n) >= call.MostSmall {
 			return declined
 		}
-		switch i = putShort(b, i, f.Strings[uint8(n)]); {
+		i = putShort(b, i, f.Strings[uint8(n)])
+		switch {
 		case n < 4:
 			if n > 0 {
 				all |= mem.MoveEnds8(b, i, s)

@@ -39,7 +39,8 @@ func (s sink) Begin(i int, isMap bool) (int, bool) {
 
 func (s sink) End(start, i int, isMap bool, count int) int {
 	e := s.e
-	if e.gaps = e.gaps[:len(e.gaps)-1]; isMap {
+	e.gaps = e.gaps[:len(e.gaps)-1]
+	if isMap {
 		count /= 2
 	}
 	if !e.format.Holds(count) {

@@ -48,7 +48,8 @@ func newStructDecoder(c *compiler, n *schema.Node, tracker *core.Tracker) *struc
 	for index := range n.Fields {
 		f := &n.Fields[index]
 		decoder := &fieldDecoder{XMLField: f.XML(), embedded: f.Embedded(), declared: f.Declared(), slot: -1, nullIsNil: f.IsNullInXML()}
-		if fields[f] = decoder; decoder.Regular {
+		fields[f] = decoder
+		if decoder.Regular {
 			decoder.decode = c.DecoderOf(f.Node)
 		}
 		if tracker != nil {

@@ -42,7 +42,8 @@ func newStructEncoder(c *compiler, n *schema.Node, addressable bool) *structEnco
 			opt:          f.Node.Builtin == schema.Opt,
 			nilIsNull:    f.IsNullInXML(),
 		}
-		if s.hasParents = s.hasParents || len(x.Parents) > 0; x.Mode.IsAttr() {
+		s.hasParents = s.hasParents || len(x.Parents) > 0
+		if x.Mode.IsAttr() {
 			s.attrs = append(s.attrs, encoder)
 		} else {
 			s.content = append(s.content, encoder)

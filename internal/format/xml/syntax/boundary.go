@@ -103,7 +103,8 @@ func (s *Boundary) directive(b []byte) bool {
 		case rest[0] == '>':
 			s.depth--
 		}
-		if s.at++; s.depth < 0 {
+		s.at++
+		if s.depth < 0 {
 			return true
 		}
 	}

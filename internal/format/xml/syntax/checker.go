@@ -97,7 +97,8 @@ func (c *Checker) Pass(b []byte, i, depth int) (end int, ok bool) {
 		if next == Bad {
 			return i, false
 		}
-		if i = next; c.Depth() <= depth {
+		i = next
+		if c.Depth() <= depth {
 			return i, true
 		}
 	}

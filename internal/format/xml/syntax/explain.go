@@ -46,7 +46,8 @@ func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 	if c.section == CommentToken {
 		before += CommentOpen
 	} else if c.section == CDATAToken {
-		if before += CDATAOpen; !ended {
+		before += CDATAOpen
+		if !ended {
 			after = CDATAClose
 		}
 	}

@@ -82,7 +82,8 @@ func instruction(b []byte, i int, inElement bool) (kind Kind, end int) {
 	if !closed {
 		return InstructionToken, Bad
 	}
-	if end = targetEnd + len(content) + len("?>"); string(b[i:targetEnd]) != "<?xml" {
+	end = targetEnd + len(content) + len("?>")
+	if string(b[i:targetEnd]) != "<?xml" {
 		return InstructionToken, end
 	}
 	if version := parameter(content, "version="); len(version) > 0 && string(version) != "1.0" {
@@ -119,7 +120,8 @@ func parameter(text []byte, key string) []byte {
 		if len(rest) == 0 {
 			return nil
 		}
-		if text = rest[1:]; rest[0] != '"' && rest[0] != '\'' {
+		text = rest[1:]
+		if rest[0] != '"' && rest[0] != '\'' {
 			continue
 		}
 		if value, _, closed := bytes.Cut(text, rest[:1]); closed {

@@ -102,7 +102,8 @@ func runeClass(r rune) uint8 {
 	word, shift := &runeClasses[r/16], r%16*2
 	class := word.Load() >> shift & 3
 	if class == 0 {
-		if class = unusual; isStandardName(string(r)) {
+		class = unusual
+		if isStandardName(string(r)) {
 			class = letter
 		} else if isStandardName("a" + string(r)) {
 			class = follower

@@ -158,7 +158,8 @@ func AppendCDATA(dst, text []byte) []byte {
 func appendLines(dst, text []byte, add func(dst, line []byte) []byte) []byte {
 	for {
 		line, rest, more := bytes.Cut(text, []byte{'\r'})
-		if dst = add(dst, line); !more {
+		dst = add(dst, line)
+		if !more {
 			return dst
 		}
 		dst, text = append(dst, '\n'), bytes.TrimPrefix(rest, []byte{'\n'})

@@ -124,11 +124,13 @@ func (c *Cursor) Decode(pointer any, start *xml.StartElement, finish func(*kiln.
 	d.call.Fault, d.start, c.busy = nil, start, true
 	c.i = d.engine.DecodeDynamic(d, c.i, pointer)
 	c.busy = false
-	if d.call.Hop(-1); d.call.Stopped {
+	d.call.Hop(-1)
+	if d.call.Stopped {
 		return c.check()
 	}
 	fault := d.call.Fault
-	switch d.call.Fault, d.start = outer, nil; {
+	d.call.Fault, d.start = outer, nil
+	switch {
 	case fault == nil:
 		return nil
 	case fault.FromUser:

@@ -229,7 +229,8 @@ func (d *Decoder) CharData(b Body) int {
 // Comments is CharData for its comments.
 func (d *Decoder) Comments(b Body) int {
 	text := d.comments[b.comments:]
-	if d.comments = d.comments[:b.comments]; len(text) == 0 {
+	d.comments = d.comments[:b.comments]
+	if len(text) == 0 {
 		text = nil
 	}
 	return d.give(text, b.start, false)
@@ -237,7 +238,8 @@ func (d *Decoder) Comments(b Body) int {
 
 // Inner is CharData for its XML, as it stands in the input.
 func (d *Decoder) Inner(b Body) int {
-	if d.inners--; d.call.Stopped || d.inners == 0 && d.closedAt == b.start && d.src[b.start-2] == '/' {
+	d.inners--
+	if d.call.Stopped || d.inners == 0 && d.closedAt == b.start && d.src[b.start-2] == '/' {
 		return d.give(nil, b.start, false) // as encoding/xml does for <a/>
 	}
 	// What lies within another such element is copied once more, so a small input could ask for much.

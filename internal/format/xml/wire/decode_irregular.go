@@ -141,7 +141,8 @@ func DecodeInterface(d *Decoder, i int, v reflect.Value) int {
 func DecodeIndirect(d *Decoder, i int, v reflect.Value) int {
 	receiver := v
 	if v.Kind() == reflect.Interface {
-		if receiver = v.Elem(); v.IsNil() || holdsNil(v) {
+		receiver = v.Elem()
+		if v.IsNil() || holdsNil(v) {
 			return d.Skip(i)
 		}
 	}

@@ -69,7 +69,8 @@ func (d *Decoder) standardMethod(i int, u xml.Unmarshaler) int {
 	}
 	start, name := d.startElement(), d.innermost()
 	s.head.WriteByte('<')
-	if s.head.Write(d.src[name.Start:name.End]); d.empty {
+	s.head.Write(d.src[name.Start:name.End])
+	if d.empty {
 		s.head.WriteByte('/')
 	}
 	s.head.WriteByte('>')
@@ -82,7 +83,8 @@ func (d *Decoder) standardMethod(i int, u xml.Unmarshaler) int {
 	if _, err = s.Token(); err == nil {
 		err = s.DecodeElement(&u, &start)
 	}
-	if s.body.Reset(nil); err != nil {
+	s.body.Reset(nil)
+	if err != nil {
 		d.ns.standard = nil
 		d.noteUser(i, err)
 	}
@@ -115,7 +117,8 @@ func (f *feed) ReadByte() (byte, error) {
 func (f *feed) Read(p []byte) (int, error) { return io.MultiReader(&f.head, &f.body).Read(p) }
 
 func (f *feed) declare(b binding) {
-	if f.head.WriteString(" " + declaration); b.prefix != "" {
+	f.head.WriteString(" " + declaration)
+	if b.prefix != "" {
 		f.head.WriteString(":" + b.prefix)
 	}
 	f.head.WriteString(`="`)

@@ -16,7 +16,8 @@ func trimmed(text []byte) string { return mem.String(bytes.TrimSpace(text)) }
 // digits returns the value of text that is only digits, and too short to overflow.
 func digits(text []byte) (n uint64, ok bool) {
 	for _, c := range text {
-		if c -= '0'; c > 9 {
+		c -= '0'
+		if c > 9 {
 			return 0, false
 		}
 		n = n*10 + uint64(c)

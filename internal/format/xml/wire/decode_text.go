@@ -125,7 +125,8 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 		}
 		decoded := make([]byte, size)
 		n, err := f.Decode(decoded, data)
-		if data = decoded[:n]; err == nil && v.Kind() == reflect.Array && n != v.Len() {
+		data = decoded[:n]
+		if err == nil && v.Kind() == reflect.Array && n != v.Len() {
 			err = fmt.Errorf("it has %d bytes", n)
 		}
 		if err != nil {

@@ -37,7 +37,8 @@ func (e *Encoder) Begin(i int, k *Key) (next int, ok bool) {
 		}
 		return i, e.call.Err == nil
 	}
-	if e.depth++; e.depth >= e.call.MaxDepth {
+	e.depth++
+	if e.depth >= e.call.MaxDepth {
 		e.limit = -1
 	}
 	return k.open.Put(e.call.Buf, i) - len(">"), true
@@ -103,7 +104,8 @@ func (e *Encoder) startTag(i int, k *Key) int {
 	} else if e.depth >= e.call.MaxDepth {
 		TooDeep(e, i, k)
 	}
-	if e.depth++; e.layout.on() && e.call.Err == nil {
+	e.depth++
+	if e.layout.on() && e.call.Err == nil {
 		i = e.newLine(i)
 		e.layout.level, e.layout.inLeaf = e.layout.level+1, true
 	}
@@ -122,12 +124,14 @@ func (e *Encoder) startTag(i int, k *Key) int {
 // endTag is the long way of End.
 func (e *Encoder) endTag(i int, name string) int {
 	if e.layout.on() && e.call.Err == nil {
-		if e.layout.level--; !e.layout.inLeaf {
+		e.layout.level--
+		if !e.layout.inLeaf {
 			i = e.newLine(i)
 		}
 		e.layout.inLeaf = false
 	}
-	if e.depth--; e.depth < e.scope.deepest {
+	e.depth--
+	if e.depth < e.scope.deepest {
 		e.scope.leave(e.depth)
 	}
 	i = e.Content(e.put(e.put(i, "</"), name))
@@ -166,7 +170,8 @@ func (e *Encoder) attr(i int, attr xml.Attr) int {
 }
 
 func (e *Encoder) openAttr(i int, name xml.Name) int {
-	if i = e.put(i, " "); name.Space != "" {
+	i = e.put(i, " ")
+	if name.Space != "" {
 		prefix, isNew := e.scope.prefixFor(name.Space, e.depth)
 		if isNew {
 			i = e.put(e.put(e.put(i, "xmlns:"), prefix), `="`)
@@ -193,7 +198,8 @@ func (e *Encoder) closeLeaf(i int, k *Key) int {
 }
 
 func (e *Encoder) openLongLeaf(i int, k *Key) int {
-	switch e.longLeaf = true; {
+	e.longLeaf = true
+	switch {
 	case k.mode.IsElement():
 		return e.Content(e.startTag(i, k))
 	case k.mode.IsAttr():
@@ -205,7 +211,8 @@ func (e *Encoder) openLongLeaf(i int, k *Key) int {
 }
 
 func (e *Encoder) closeLongLeaf(i int, k *Key) int {
-	switch e.longLeaf = false; {
+	e.longLeaf = false
+	switch {
 	case k.mode.IsElement():
 		return e.endTag(i, k.name.Local)
 	case k.mode.IsAttr():

@@ -31,7 +31,8 @@ func EncodeIrregular(e *Encoder, i int, k *Key, v reflect.Value, addressable boo
 	}
 
 	for hops := 0; leadsOn(v) && !v.IsNil(); v, addressable = v.Elem(), v.Kind() == reflect.Pointer {
-		if hops++; hops > e.call.MaxDepth {
+		hops++
+		if hops > e.call.MaxDepth {
 			return TooDeep(e, i, k)
 		}
 	}

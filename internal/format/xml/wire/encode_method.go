@@ -113,7 +113,8 @@ func (e *Encoder) standardMethod(i int, pointer any, start xml.StartElement) int
 		}
 	}
 	nested := l.on() && l.level > 0
-	if s.Indent(l.prefix, l.indent); nested {
+	s.Indent(l.prefix, l.indent)
+	if nested {
 		s.Indent(l.prefix+strings.Repeat(l.indent, l.level-1), l.indent)
 	} else if l.on() && l.started {
 		s.EncodeElement("", around) // so that it has begun a line too

@@ -30,7 +30,8 @@ func (e *Encoder) Uint(i int, k *Key, v uint64) int {
 
 // Float64 writes a float in strconv's shortest 'g' form.
 func (e *Encoder) Float64(i int, k *Key, v float64) int {
-	if i = e.openLeaf(i, k); hasNoExponent(v) {
+	i = e.openLeaf(i, k)
+	if hasNoExponent(v) {
 		return e.closeLeaf(num.PutFloat64(e.call.Buf, i, v), k)
 	}
 	return e.closeLeaf(len(strconv.AppendFloat(e.call.Buf[:i], v, 'g', -1, 64)), k)
@@ -38,7 +39,8 @@ func (e *Encoder) Float64(i int, k *Key, v float64) int {
 
 // Float32 is Float64 for a float32.
 func (e *Encoder) Float32(i int, k *Key, v float32) int {
-	if i = e.openLeaf(i, k); hasNoExponent(float64(v)) {
+	i = e.openLeaf(i, k)
+	if hasNoExponent(float64(v)) {
 		return e.closeLeaf(num.PutFloat32(e.call.Buf, i, v), k)
 	}
 	return e.closeLeaf(len(strconv.AppendFloat(e.call.Buf[:i], float64(v), 'g', -1, 32)), k)

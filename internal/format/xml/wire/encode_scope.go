@@ -98,7 +98,8 @@ func (s *scope) leave(depth int) {
 func (s *scope) reset() {
 	const mostKept = 64
 	s.leave(0)
-	if s.used, s.clashes = false, 0; cap(s.prefixes) > mostKept {
+	s.used, s.clashes = false, 0
+	if cap(s.prefixes) > mostKept {
 		*s = scope{}
 	}
 }

@@ -148,7 +148,8 @@ func (e *Encoder) comment(i int, k *Key, s string) int {
 	case e.layout.on():
 		i = e.newLine(i)
 	}
-	if i = e.put(e.put(i, syntax.CommentOpen), s); strings.HasSuffix(s, "-") {
+	i = e.put(e.put(i, syntax.CommentOpen), s)
+	if strings.HasSuffix(s, "-") {
 		i = e.put(i, " ")
 	}
 	return e.put(i, syntax.CommentClose)

@@ -72,7 +72,8 @@ func Output(e *Encoder, i int) ([]byte, *kiln.Error) {
 
 // Release ends a call.
 func Release(e *Encoder) {
-	if e.depth = 0; e.standard != nil || len(e.named) > 0 || e.scope.used {
+	e.depth = 0
+	if e.standard != nil || len(e.named) > 0 || e.scope.used {
 		for _, k := range e.named {
 			k.name = xml.Name{}
 		}
@@ -80,7 +81,8 @@ func Release(e *Encoder) {
 		e.standard = nil // a user's method has seen it
 	}
 	const mostNamed = 64
-	if e.origin = 0; e.call.Finish() && cap(e.text) <= call.MostKept && len(e.named) <= mostNamed {
+	e.origin = 0
+	if e.call.Finish() && cap(e.text) <= call.MostKept && len(e.named) <= mostNamed {
 		encoders.Put(e)
 	}
 }
@@ -89,7 +91,8 @@ func Release(e *Encoder) {
 func Encoding(e *Encoder) *call.Encoding { return &e.call }
 
 func (e *Encoder) setLimit() {
-	if e.limit = e.call.Limit; e.layout.on() || e.depth >= e.call.MaxDepth || e.call.Err != nil {
+	e.limit = e.call.Limit
+	if e.layout.on() || e.depth >= e.call.MaxDepth || e.call.Err != nil {
 		e.limit = -1
 	}
 }

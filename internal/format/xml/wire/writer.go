@@ -52,7 +52,8 @@ func (w *Writer) Pending() []byte {
 
 // Sent forgets the pending output.
 func (w *Writer) Sent() {
-	if w.i = 0; w.e != nil && len(w.open) == 0 {
+	w.i = 0
+	if w.e != nil && len(w.open) == 0 {
 		w.started, w.clashes = w.e.layout.started, w.e.scope.clashes
 		Release(w.e)
 		w.e = nil
@@ -69,7 +70,8 @@ func (w *Writer) Unclosed() string {
 
 // Indent sets the layout of what follows.
 func (w *Writer) Indent(prefix, indent string) {
-	if w.options.Prefix, w.options.Indent = prefix, indent; w.e != nil {
+	w.options.Prefix, w.options.Indent = prefix, indent
+	if w.e != nil {
 		w.e.layout.prefix, w.e.layout.indent = prefix, indent
 		w.e.setLimit()
 	}
@@ -100,7 +102,8 @@ func (w *Writer) attempt(write func(*Encoder) int) *kiln.Error {
 	e := w.e
 	depth, layout, clashes, hidden, origin, returned := e.depth, e.layout, e.scope.clashes, e.scope.hidden, e.origin, false
 	defer func() { // since w's user may recover from a panic, and go on
-		if e.origin = origin; returned && e.call.Err == nil {
+		e.origin = origin
+		if returned && e.call.Err == nil {
 			return
 		}
 		e.call.Err, e.call.Disordered = nil, e.call.Disordered || !returned
@@ -109,7 +112,8 @@ func (w *Writer) attempt(write func(*Encoder) int) *kiln.Error {
 		e.setLimit()
 	}()
 	end := write(e)
-	if returned = true; e.call.Err == nil {
+	returned = true
+	if e.call.Err == nil {
 		w.i = end
 	}
 	return e.call.Err

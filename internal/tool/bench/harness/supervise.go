@@ -18,7 +18,8 @@ func supervise(ctx context.Context, p program, req trial.Request, tell func(tria
 		tell(trial.Event{Stage: "starting the package"})
 		var last trial.Event
 		output, end := p.run(ctx, req, func(e trial.Event) {
-			if last = e; e.Interim != nil {
+			last = e
+			if e.Interim != nil {
 				req.Interim = e.Interim
 			}
 			if e.Stage != "" || e.Warning != "" && !warned[e.Warning] {

@@ -123,7 +123,8 @@ func TestPageStandsAlone(t *testing.T) {
 		}
 	}
 	r := example()
-	if r.Races = nil; !strings.Contains(render(t, HTML, r), "encoding/gob loses data") {
+	r.Races = nil
+	if !strings.Contains(render(t, HTML, r), "encoding/gob loses data") {
 		t.Error("a page without races does not say why")
 	}
 }

@@ -161,7 +161,8 @@ func TestSeededValues(t *testing.T) {
 	}
 	values := func(seed uint64) (all []leveled) {
 		tr := newTrial[leveled]()
-		if tr.Seed = seed; tr.loadItems() != nil || *tr.report.Samples.Seed != seed {
+		tr.Seed = seed
+		if tr.loadItems() != nil || *tr.report.Samples.Seed != seed {
 			t.Fatal(tr.loadItems(), tr.report.Samples)
 		}
 		for _, it := range tr.items {

@@ -71,7 +71,8 @@ func (t *trial) warnOfNoise() {
 	var all, noisy int
 	for _, r := range t.report.Races {
 		for _, s := range r.Scores {
-			if all++; s.Spread > measure.TieMargin {
+			all++
+			if s.Spread > measure.TieMargin {
 				noisy++
 			}
 		}

@@ -77,7 +77,8 @@ func TestRun(t *testing.T) {
 			names = append(names, s.Name)
 		}
 		want := []string{Baseline, "kiln/binc", "kiln/cbor", KilnJSON, "kiln/msgpack", "kiln/simple"}
-		if slices.Sort(names); !slices.Equal(names, want) {
+		slices.Sort(names)
+		if !slices.Equal(names, want) {
 			t.Errorf("%s timed %q", race.Title(), names)
 		}
 		races = append(races, Race{race.Direction, race.Parallel, race.Cores, nil})

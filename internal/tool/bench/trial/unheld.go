@@ -42,7 +42,8 @@ type member struct {
 }
 
 func (c *census) add(path string, value sample.Sample) {
-	if c.counts[path]++; c.counts[path] == 1 {
+	c.counts[path]++
+	if c.counts[path] == 1 {
 		c.unheld = append(c.unheld, member{path, value})
 	}
 }

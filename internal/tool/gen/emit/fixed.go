@@ -33,7 +33,8 @@ func (g *fixedEmitter) refuses(r *root) bool {
 	}
 	why := ""
 	if flaw := top.Unsettable(); flaw != nil {
-		if why = describeField(flaw.Field) + " is not exported"; g.Only != EncodeOnly {
+		why = describeField(flaw.Field) + " is not exported"
+		if g.Only != EncodeOnly {
 			g.noteFlaw(r, flaw, "cannot be read from")
 		}
 	}

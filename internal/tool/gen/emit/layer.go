@@ -84,7 +84,8 @@ func (g *emitter) renewEmbedded(c *code, n *schema.Node) {
 
 // replaceMap writes the body of a function that reads a map under Rules.ReplacesMaps.
 func (g *emitter) replaceMap(c *code, n *schema.Node, self operand) {
-	if c.line("%s = nil", self.value); !n.Style.EmptyIsNil {
+	c.line("%s = nil", self.value)
+	if !n.Style.EmptyIsNil {
 		c.line("return %s", g.decodeMap(n, self))
 		return
 	}

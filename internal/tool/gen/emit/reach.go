@@ -175,7 +175,8 @@ func mentioned(t types.Type, deep bool) iter.Seq[types.Type] {
 			if seen[queue[0]] {
 				continue
 			}
-			if seen[queue[0]] = true; !yield(queue[0]) {
+			seen[queue[0]] = true
+			if !yield(queue[0]) {
 				return
 			}
 			switch t := queue[0].(type) {

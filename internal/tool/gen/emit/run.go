@@ -82,8 +82,11 @@ func (g *emitter) encodeStringInRun(c *code, r *run, f *schema.Field, value stri
 	}
 	if r.left >= members {
 		r.left -= members
-	} else if c.line("%s = %s", g.i, call(g.e+".Room", g.i)); always {
-		*r = newRun()
+	} else {
+		c.line("%s = %s", g.i, call(g.e+".Room", g.i))
+		if always {
+			*r = newRun()
+		}
 	}
 	c.line("%s = %s", g.i, call(g.e+".PutString", g.keyInRun(f, index), value))
 }

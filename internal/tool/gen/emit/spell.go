@@ -51,7 +51,8 @@ func (s *speller) typ(t types.Type) string {
 		return s.unaliased(view.Go)
 	}
 	dry := speller{output: s.output}
-	if dry.unaliased(view.Go); dry.obstacle != "" || isLiteral {
+	dry.unaliased(view.Go)
+	if dry.obstacle != "" || isLiteral {
 		for _, alias := range view.Aliases {
 			if alias.TypeArgs().Len() == 0 && s.whyHidden(alias.Obj()) == "" && s.Portable(alias.Obj()) {
 				return s.named(alias.Obj(), nil)

@@ -114,7 +114,8 @@ func (r *xmlStructReader) namedAttr(fields []*schema.Field) {
 			inSpace = append(inSpace, call(r.d+".AttrIn", r.n, strconv.Quote(space)))
 		}
 		when(r.code, inSpace, func() {
-			if r.attr(f); !always {
+			r.attr(f)
+			if !always {
 				r.line("continue")
 			}
 		})

@@ -98,7 +98,8 @@ func easyJSONArgs(r Recipe, tags string) []string {
 	}
 	args.toggle("-omit_empty", r.Dialect.OmitEmpty)
 	args.toggle("-no_std_marshalers", !r.StdMarshalers)
-	if args.value("-build_tags", r.BuildTags); tags != positiveTags(r.BuildTags) {
+	args.value("-build_tags", r.BuildTags)
+	if tags != positiveTags(r.BuildTags) {
 		args.value("-tags", tags)
 	}
 	args.value("-output_filename", r.Output)
@@ -158,7 +159,8 @@ func boolSetter(set func(on bool)) func(string) error {
 }
 
 func (r *Recipe) setSwitch(bit schema.Switches, on bool) {
-	if r.Dialect.Switches &^= bit; on {
+	r.Dialect.Switches &^= bit
+	if on {
 		r.Dialect.Switches |= bit
 	}
 }
