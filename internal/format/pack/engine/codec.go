@@ -175,7 +175,7 @@ func chanEncoder(c *compiler, n *schema.Node) encodeFunc {
 func chanDecoder(c *compiler, n *schema.Node) decodeFunc {
 	t := schema.ReflectType(n.Type)
 	sliceType := reflect.SliceOf(t.Elem())
-	elements := &sliceDecoder{c.DecoderOf(n.Elem), int(t.Elem().Size()), reflect.MakeSlice(sliceType, 0, 0)}
+	elements := &sliceDecoder{c.DecoderOf(n.Elem), t.Elem(), int(t.Elem().Size()), reflect.MakeSlice(sliceType, 0, 0)}
 	return func(d *wire.Decoder, start int, v reflect.Value) (end int) {
 		state, s := wire.Decoding(d), reflect.New(sliceType).Elem()
 		faults := state.Faults()

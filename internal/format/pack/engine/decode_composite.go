@@ -51,9 +51,9 @@ func elementsDecoder(c *compiler, n *schema.Node) decodeFunc {
 	elem, t := c.DecoderOf(n.Elem), schema.ReflectType(n.Type)
 	var decode decodeFunc
 	if n.Kind == reflect.Slice {
-		decode = (&sliceDecoder{elem, int(t.Elem().Size()), reflect.MakeSlice(t, 0, 0)}).decode
+		decode = (&sliceDecoder{elem, t.Elem(), int(t.Elem().Size()), reflect.MakeSlice(t, 0, 0)}).decode
 	} else {
-		decode = func(d *wire.Decoder, i int, v reflect.Value) int { return decodeArray(d, i, v, *elem) }
+		decode = (&arrayDecoder{elem, t.Elem(), t.Len()}).decode
 	}
 	if !n.ReadsBytes() {
 		return decode
@@ -72,6 +72,7 @@ func elementsDecoder(c *compiler, n *schema.Node) decodeFunc {
 // A sliceDecoder does for any slice type what wire.DecodeSlice does for a known one.
 type sliceDecoder struct {
 	elem     *decodeFunc
+	elemType reflect.Type
 	elemSize int
 	empty    reflect.Value
 }
@@ -90,10 +91,10 @@ func (s *sliceDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	if !ok {
 		return state.End
 	}
-	if v.IsNil() || left == 0 && !wire.KeepsCapacity(d) || count > v.Cap() && wire.ForgetsElements(d, v.Type().Elem()) {
+	if v.IsNil() || left == 0 && !wire.KeepsCapacity(d) || count > v.Cap() && wire.ForgetsElements(d, s.elemType) {
 		v.Set(s.empty)
 	}
-	kept, used := wire.KeptElements(d, v.Type().Elem(), v.Len(), v.Cap()), v.Cap()
+	kept, used := wire.KeptElements(d, s.elemType, v.Len(), v.Cap()), v.Cap()
 	if end := min(used, count); kept < end {
 		v.SetLen(end)
 		clearFrom(v, kept)
@@ -128,26 +129,34 @@ func clearFrom(v reflect.Value, n int) {
 	}
 }
 
-func decodeArray(d *wire.Decoder, start int, v reflect.Value, elem decodeFunc) int {
+// An arrayDecoder does for any array type what wire.DecodeArray does for a known one.
+type arrayDecoder struct {
+	elem     *decodeFunc
+	elemType reflect.Type
+	length   int
+}
+
+func (a *arrayDecoder) decode(d *wire.Decoder, start int, v reflect.Value) int {
 	i, left := wire.Open(d, start, format.Array)
 	if left < wire.Indefinite {
 		return i
 	}
-	kept := wire.KeptArrayElements(d, v.Type().Elem(), v.Len())
+	kept := wire.KeptArrayElements(d, a.elemType, a.length)
 	for n, more := 0, true; ; n++ {
 		switch i, more = wire.Next(d, i, &left); {
 		case !more:
-			for ; n < v.Len() && !wire.Decoding(d).Stopped && !wire.KeepsArrayTail(d); n++ {
+			for ; n < a.length && !wire.Decoding(d).Stopped && !wire.KeepsArrayTail(d); n++ {
 				v.Index(n).SetZero()
 			}
 			return i
-		case n < v.Len():
+		case n < a.length:
+			element := v.Index(n)
 			if n >= kept {
-				v.Index(n).SetZero()
+				element.SetZero()
 			}
-			i = elem(d, i, v.Index(n))
+			i = (*a.elem)(d, i, element)
 		default:
-			i = wire.SkipExtra(d, start, i, v.Len())
+			i = wire.SkipExtra(d, start, i, a.length)
 		}
 	}
 }

@@ -166,7 +166,7 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 		d.call.Depth--
 		for n := 0; n < len(array) && !d.call.Stopped; n++ {
 			if n >= kept {
-				clear(array[n : n+1])
+				array[n] = *new(E)
 			}
 			i = elem(d, i, &array[n])
 		}
@@ -186,7 +186,7 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 			return i
 		case n < len(array):
 			if n >= kept {
-				clear(array[n : n+1])
+				array[n] = *new(E)
 			}
 			i = elem(d, i, &array[n])
 		default:
