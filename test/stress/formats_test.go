@@ -53,7 +53,7 @@ var (
 	inCBOR        = format{cbor.Options{}, "cbor", packedTypes, commonDynamic, "cbor,codec,json", packformat.CBOR}
 	inBinc        = format{binc.Options{}, "binc", packedTypes, commonDynamic, "binc,codec,json", packformat.Binc}
 	inSimple      = format{simple.Options{}, "simple", packedTypes, commonDynamic, "simple,codec,json", packformat.Simple}
-	inCSV         = format{csv.Options{}, "csv", tablesOf(slices.Concat(rows.Lossless, rows.Others)), nil, "csv,json", nil}
+	inCSV         = format{csv.Options{AllowMissingColumns: true}, "csv", tablesOf(slices.Concat(rows.Lossless, rows.Others)), nil, "csv,json", nil}
 	inXML         = format{xml.Options{}, "xml", markup.Types, markup.Held, "none,xml", nil}
 	inFixed       = format{fixed.Options{}, "fixed", slices.Concat(layouts.Plain, layouts.Tagged), nil, "fixed", nil}
 

@@ -65,9 +65,9 @@ var csvShapes = []shape{
 	only[[]rows.Sale](inCSV, "wide titles", wide, "«title,»\n«a;»\nID,Name,Paid\n1,n,true\n"),
 	only[[]rows.Words](inCSV, "escaped cell", long, "A,B,C\n\"«\"\"\r\n,»\",\"«'»=\",c\n"),
 	only[[]rows.Words](inCSV, "escaped rows", wide, "A,B,C\n«\"\"\"#\n\",'=1,\"\"\n»"),
-	only[[]rows.Words](inCSV, "escaped by a character set", wide, "A,B,C\n«#,b,c\n»«\xe9,\xe9,\xe9\n»"),
-	only[[]rows.Sale](inCSV, "duplicate columns", wide, "«ID,»Name\n«1,»n\n").failing(),
-	only[[]rows.Open](inCSV, "duplicate unknown columns", wide, "«k,»ID\n«v,»1\n").failing(),
+	only[[]rows.Words](inCSV, "not UTF-8 in the end", wide, "A,B,C\n«#,b,c\n»«\xe9,\xe9,\xe9\n»").failing(),
+	only[[]rows.Sale](inCSV, "duplicate columns", wide, "«ID,»Name\n«1,»n\n"),
+	only[[]rows.Open](inCSV, "duplicate unknown columns", wide, "«k,»ID\n«v,»1\n"),
 	only[rows.Sale](inCSV, "stream", wide, "ID,Name\n«#,n\n»").streamed(),
 	only[rows.Sale](inCSV, "stream of mismatches", wide, "ID,Name\n«x#,n\n»").streamed(),
 }

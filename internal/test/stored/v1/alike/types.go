@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+//lint:file-ignore U1000 An unexported field decides the form of its struct, used or not.
+
 // A Job's methods write its fields. They differ from Kiln only for some values.
 type Job struct {
 	Name    string

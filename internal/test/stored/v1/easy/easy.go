@@ -12,6 +12,8 @@ import (
 	"github.com/kiln/kiln/internal/test/stored"
 )
 
+//lint:file-ignore SA5008 The options are easyjson's.
+
 //go:generate go tool kiln easyjson easy.go
 
 //easyjson:json

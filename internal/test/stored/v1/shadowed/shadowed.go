@@ -7,6 +7,8 @@ import (
 	"github.com/kiln/kiln/json"
 )
 
+//lint:file-ignore U1000 The constants are here to hide names.
+
 //go:generate go tool kiln gen
 
 const bool, string, error, len, byte, true, false = 0, 0, 0, 0, 0, 0, 0

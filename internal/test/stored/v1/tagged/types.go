@@ -6,6 +6,8 @@ import (
 	"github.com/kiln/kiln/cbor"
 )
 
+//lint:file-ignore SA5008 Kiln takes the option string for an Opt too.
+
 //go:generate go tool kiln gen -formats msgpack
 
 type Base struct{ ID int }
