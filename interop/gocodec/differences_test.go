@@ -72,7 +72,7 @@ func TestDifferences(t *testing.T) {
 			"nanoseconds", "cbor", nil, reads("c0781e"+hex.EncodeToString([]byte("2023-11-14T22:13:20.123456789Z")), into[time.Time]),
 			"&2023-11-14T22:13:20.123457Z", "&2023-11-14T22:13:20.123456789Z",
 		},
-		{"an unexpected tag", "cbor", nil, reads("d86401", into[int]), "error", "&1"},
+		{"a tag that only labels", "cbor", nil, reads("d81c01", into[int]), "error", "&1"},
 		{"a tag's depth", "cbor", setting{"MaxDepth": 2}, reads("81c100", into[[]time.Time]), "&{1970-01-01T00:00:00Z}", "error"},
 		{"an old time", "msgpack", nil, reads("af010000000edce5e80000000000ffff", into[time.Time]), "error", "&2023-11-14T22:13:20Z"},
 		{"overflow", "msgpack", nil, reads("cfffffffffffffffff", into[int64]), "&-1", "error"},
