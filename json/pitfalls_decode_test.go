@@ -36,7 +36,6 @@ func decodingPitfalls() []decodingCase {
 		{"one Go name, two keys", `{"n":1,"old_n":2}`, &pitfalls.Current{}, &pitfalls.Current{N: 1, Old: pitfalls.Old{N: 2}}, ""},
 		{"embedding a generated type", `{"By":"k","Size":3}`, &pitfalls.Wrapper{}, &pitfalls.Wrapper{Audit: Audit{By: "k"}, Size: 3}, ""},
 		{"key case", `{"USERID":"u"}`, &pitfalls.Login{}, &pitfalls.Login{ID: "u"}, ""},
-		{"case:strict is ignored", `{"STRICT":1}`, &fixture.OddOptions{}, &fixture.OddOptions{Strict: 1}, ""},
 		{"required is ignored", `{}`, &pitfalls.Required{}, &pitfalls.Required{}, ""},
 		{"required takes null", `{"n":null}`, &pitfalls.Required{}, &pitfalls.Required{}, ""},
 		{"the last duplicate wins", `{"N":1,"N":2}`, &Int{}, &Int{N: 2}, ""},

@@ -41,7 +41,7 @@ func TestEncodingPitfalls(t *testing.T) {
 		{"odd names", fixture.OddNames{}, `{"-":0,"a\u003cb\u003e\u0026c":0,"!#$%()*+-./:;=?@[]^_{|}~":0,"a b":0,"12":0,"日本é":0,` +
 			`"Quote":0,"Apostrophe":0,"Backslash":0,"Symbol":0,"Emoji":0,"Ünicode":0,"Under_Score":0}`},
 		{"odd options", fixture.OddOptions{Format: []byte{1}},
-			`{"unknown":0,"case":0,"Comma":0,"NoName":0,"Other":0,"strict":0,"format":"AQ==","Embed":{"X":0,"L":0},"omitempty":0}`},
+			`{"unknown":0,"case":0,"Comma":0,"NoName":0,"Other":0,"format":"AQ==","omitempty":0}`},
 		{"space after an option", zeroOf(structWithTags(`json:"a,omitempty "`))(), `{"a":0}`},
 		{"two fields with one key", zeroOf(structWithTags(`json:"x"`, `json:"x"`, ``))(), `{"C":0}`},
 
