@@ -1,7 +1,9 @@
 # The folders that are Go modules of their own, the root first.
 MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/kernel/simd/_asm
-# Those besides the root that hold Kiln's output.
-GENERATING := bench interop interop/easyjson interop/gocodec
+# Other generators' output that is too large to commit. Each file comes from a directive in its folder.
+BENCH_PEERS := bench/workload/workload_msgp.go bench/workload/workload_easyjson.go bench/shapes/shapes_msgp.go
+INTEROP_PEERS := interop/shape/common_msgp.go interop/easyjson/speed/original/twitter_easyjson.go \
+	interop/gocodec/speed/original/twitter_codec.go
 
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
@@ -29,10 +31,31 @@ UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
 
 .PHONY: demo test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
 .PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
+.PHONY: fixtures bench-fixtures interop-fixtures
 
 demo:
 	go generate ./examples/...
 	go run ./examples/orders examples/orders/order.json
+
+# Large generated files are not committed. Kiln rewrites only those that are out of date.
+# The fixtures have types that no format can hold, so the warnings are shown only with an error.
+fixtures:
+	@output=$$(go tool kiln gen ./internal/test/... 2>&1) || { echo "$$output"; exit 1; }
+
+bench-fixtures: $(BENCH_PEERS)
+	cd bench && go tool kiln gen ./...
+
+interop-fixtures: $(INTEROP_PEERS)
+	for module in interop interop/easyjson interop/gocodec; do (cd $$module && go tool kiln gen ./...) || exit 1; done
+
+.SECONDEXPANSION:
+$(BENCH_PEERS) $(INTEROP_PEERS): $$(shell git ls-files '$$(@D)/*.go')
+	cd $(@D) && go generate -skip 'tool kiln' .
+
+test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go cross: fixtures
+test-bench bench bench-quick: bench-fixtures
+test-interop: fixtures interop-fixtures
+fuzz lint generate: fixtures bench-fixtures interop-fixtures
 
 test:
 	$(GO_TEST) ./...
@@ -94,14 +117,12 @@ cross:
 generate:
 	go generate ./...
 	GOTOOLCHAIN=$(NEXT_GO) go generate ./internal/test/fixture/streaming
-	for module in $(GENERATING); do (cd $$module && go tool kiln gen ./...) || exit 1; done
 
-# Fails if Kiln's output, the assembly, a table or a format's API is not what its source gives.
-check-generated:
-	go run ./cmd/kiln gen -check ./...
-	for module in $(GENERATING); do (cd $$module && go tool kiln gen -check ./...) || exit 1; done
+# Fails if a committed file that is generated, be it Kiln's output, assembly, a table or a format's API, is out of date.
+check-generated: bench-fixtures interop-fixtures
+	go tool kiln gen ./...
 	go generate ./internal/kernel/simd ./internal/kernel/num ./internal/format/pack
-	git diff --exit-code -- internal/kernel/simd internal/kernel/num "*/api.go"
+	git diff --exit-code -- $$(git grep -l '^// Code generated' -- '*.go' '*.s')
 
 # Fails if the users' API has an incompatible change that is not listed. See docs/compatibility.md.
 check-api: $(APIDIFF)
