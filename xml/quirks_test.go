@@ -123,3 +123,22 @@ func TestTheShortCalls(t *testing.T) {
 	typed, typedErr := xml.For[int](xml.Options{}).Marshal(new(2))
 	expectValue(t, fmt.Sprintf("%s %s %s %s %v %v %v", &escaped, copied, plain, typed, err, plainErr, typedErr), "&lt;&#xA; a <int>1</int> <int>2</int> <nil> <nil> <nil>")
 }
+
+// The encoder searches its first few prefixes in turn, and indexes the rest.
+func TestPrefixesOfManyNamespaces(t *testing.T) {
+	type node struct {
+		Attrs    []xml.Attr `xml:",any,attr"`
+		Link     string     `xml:"http://example.com/0/p3 link,attr"`
+		Children []node     `xml:"http://example.com/?a&b child"`
+	}
+	attrs := func(from, to int) (list []xml.Attr) {
+		for n := from; n < to; n++ { // whose last parts, and so their prefixes, clash
+			list = append(list, xml.Attr{Name: xml.Name{Space: fmt.Sprintf("http://example.com/%d/p%d", n/11, n%11), Local: "a"}})
+		}
+		return list
+	}
+	for outer := range 14 {
+		child := node{Attrs: attrs(outer/2, 25), Children: []node{{Attrs: attrs(20, 30)}}}
+		compareMarshal(t, node{Attrs: attrs(0, outer), Children: []node{child, {}, child}}, "", "")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 
 	"github.com/kiln/kiln/internal/format/xml/syntax"
+	"github.com/kiln/kiln/internal/kernel/keyset"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -22,16 +23,19 @@ func (e *Encoder) Named(k *Key, name xml.Name) *Key {
 		return k
 	}
 	for len(e.named) <= e.depth {
-		e.named = append(e.named, &Key{detour: longWay})
+		e.named = append(e.named, new(slowKey(name)))
 	}
 	k = e.named[e.depth]
 	k.name = name
 	return k
 }
 
+// fits reports whether a key's text, a short value and the key's end may be put at i without further checks.
+func (e *Encoder) fits(i int, text *keyset.Text) bool { return int64(i)+text.Detour <= int64(e.limit) }
+
 // Begin writes a start tag as far as its attributes. If it reports false, the call has failed.
 func (e *Encoder) Begin(i int, k *Key) (next int, ok bool) {
-	if int64(i)+k.detour > int64(e.limit) {
+	if !e.fits(i, &k.open) {
 		if e.call.Err == nil {
 			i = e.startTag(i, k)
 		}
@@ -39,6 +43,7 @@ func (e *Encoder) Begin(i int, k *Key) (next int, ok bool) {
 	}
 	e.depth++
 	if e.depth >= e.call.MaxDepth {
+		// The slow path refuses any child.
 		e.limit = -1
 	}
 	return k.open.Put(e.call.Buf, i) - len(">"), true
@@ -46,12 +51,13 @@ func (e *Encoder) Begin(i int, k *Key) (next int, ok bool) {
 
 // Content ends the start tag.
 func (e *Encoder) Content(i int) int {
+	// Whatever wrote the tag so far has left slack after it.
 	mem.Store8(e.call.Buf, i, '>')
 	return i + 1
 }
 
-// UnqualifiedContent is Content for a struct whose XMLName has no name in its tag.
-// Unless it has a namespace of its own, it leaves that of its parent.
+// UnqualifiedContent is Content for a struct whose XMLName has no name in its tag. Unless it has a
+// namespace of its own, it undeclares that of its parent (Namespaces in XML 1.0, section 6.2).
 func (e *Encoder) UnqualifiedContent(i int, k *Key) int {
 	if k.name.Space == "" && e.scope.hasSpace(e.depth-1) {
 		i = e.put(i, ` xmlns=""`)
@@ -61,11 +67,19 @@ func (e *Encoder) UnqualifiedContent(i int, k *Key) int {
 
 // End writes an end tag.
 func (e *Encoder) End(i int, k *Key) int {
-	if int64(i)+k.detour > int64(e.limit) || e.depth <= e.scope.deepest {
+	if !e.fits(i, &k.close) {
 		return e.endTag(i, k.name.Local)
 	}
-	e.depth--
+	e.ascend()
 	return k.close.Put(e.call.Buf, i)
+}
+
+// ascend leaves the innermost element.
+func (e *Encoder) ascend() {
+	e.depth--
+	if e.depth < e.scope.deepest {
+		e.scope.leave(e.depth)
+	}
 }
 
 // Parents are the elements of a path such as "a>b>c" that are open around a struct's fields.
@@ -97,7 +111,7 @@ func (e *Encoder) leave(i int, p *Parents, keep int) int {
 	return i
 }
 
-// startTag is the long way of Begin.
+// startTag is the slow path of Begin.
 func (e *Encoder) startTag(i int, k *Key) int {
 	if k.unnamed != nil {
 		FailUnsupported(e, i, k, k.unnamed)
@@ -109,10 +123,18 @@ func (e *Encoder) startTag(i int, k *Key) int {
 		i = e.newLine(i)
 		e.layout.level, e.layout.inLeaf = e.layout.level+1, true
 	}
-	i = e.put(e.put(i, "<"), k.name.Local)
 	if k.name.Space != "" {
 		e.scope.noteSpace(e.depth)
-		i = e.put(e.escape(e.put(i, ` xmlns="`), k.name.Space), `"`)
+	}
+	if k.start != "" {
+		i = e.put(i, k.start) - len(">")
+	} else {
+		i = e.putAll(i, "<", k.name.Local)
+		if k.name.Space != "" {
+			i = e.put(i, ` xmlns="`)
+			i = e.escape(i, k.name.Space)
+			i = e.put(i, `"`)
+		}
 	}
 	for _, attr := range k.attrs {
 		i = e.attr(i, attr)
@@ -121,7 +143,7 @@ func (e *Encoder) startTag(i int, k *Key) int {
 	return i
 }
 
-// endTag is the long way of End.
+// endTag is the slow path of End.
 func (e *Encoder) endTag(i int, name string) int {
 	if e.layout.on() && e.call.Err == nil {
 		e.layout.level--
@@ -130,11 +152,8 @@ func (e *Encoder) endTag(i int, name string) int {
 		}
 		e.layout.inLeaf = false
 	}
-	e.depth--
-	if e.depth < e.scope.deepest {
-		e.scope.leave(e.depth)
-	}
-	i = e.Content(e.put(e.put(i, "</"), name))
+	e.ascend()
+	i = e.putAll(i, "</", name, ">")
 	e.setLimit()
 	return i
 }
@@ -161,57 +180,67 @@ func (e *Encoder) newLine(i int) int {
 	return i
 }
 
-// attr writes an attribute, unless it has no name.
+// attr writes an attribute that a value has made, unless it has no name.
 func (e *Encoder) attr(i int, attr xml.Attr) int {
 	if attr.Name.Local == "" {
 		return i
 	}
-	return e.put(e.escape(e.openAttr(i, attr.Name), attr.Value), `"`)
+	i = e.openAttr(i, attr.Name, "", "")
+	i = e.escape(i, attr.Value)
+	return e.put(i, `"`)
 }
 
-func (e *Encoder) openAttr(i int, name xml.Name) int {
-	i = e.put(i, " ")
+// openAttr writes an attribute as far as its value. stem and start are a [Key]'s prefix and start, or empty.
+func (e *Encoder) openAttr(i int, name xml.Name, stem, start string) int {
 	if name.Space != "" {
-		prefix, isNew := e.scope.prefixFor(name.Space, e.depth)
-		if isNew {
-			i = e.put(e.put(e.put(i, "xmlns:"), prefix), `="`)
-			i = e.put(e.escape(i, name.Space), `" `)
+		prefix, isNew := e.scope.prefixFor(name.Space, stem, e.depth)
+		if isNew && prefix == stem {
+			return e.put(i, start)
 		}
-		i = e.put(e.put(i, prefix), ":")
+		if isNew {
+			i = e.putAll(i, " xmlns:", prefix, `="`)
+			i = e.escape(i, name.Space)
+			i = e.put(i, `"`)
+		}
+		return e.putAll(i, " ", prefix, ":", name.Local, `="`)
 	}
-	return e.put(e.put(i, name.Local), `="`)
+	return e.putAll(i, " ", name.Local, `="`)
 }
 
 // openLeaf writes what precedes a value that is only text, and leaves room for a number and for closeLeaf.
 func (e *Encoder) openLeaf(i int, k *Key) int {
-	if int64(i)+k.detour > int64(e.limit) {
-		return e.openLongLeaf(i, k)
+	if !e.fits(i, &k.open) {
+		return e.openSlowLeaf(i, k)
 	}
 	return k.open.Put(e.call.Buf, i)
 }
 
 func (e *Encoder) closeLeaf(i int, k *Key) int {
-	if e.longLeaf {
-		return e.closeLongLeaf(i, k)
+	if e.slowLeaf {
+		return e.closeSlowLeaf(i, k)
 	}
 	return k.close.Put(e.call.Buf, i)
 }
 
-func (e *Encoder) openLongLeaf(i int, k *Key) int {
-	e.longLeaf = true
+func (e *Encoder) openSlowLeaf(i int, k *Key) int {
 	switch {
-	case k.mode.IsElement():
-		return e.Content(e.startTag(i, k))
 	case k.mode.IsAttr():
-		return e.openAttr(i, k.name)
+		i = e.openAttr(i, k.name, k.prefix, k.start)
 	case k.mode == schema.XMLCDATA:
-		return e.put(i, syntax.CDATAOpen)
+		i = e.put(i, syntax.CDATAOpen)
+	case !k.mode.IsElement():
+		i = e.put(i, "")
+	case e.fits(i, &k.close): // a leaf has no child to which its namespace could matter
+		return e.put(i, k.start)
+	default:
+		i = e.Content(e.startTag(i, k))
 	}
-	return e.put(i, "")
+	e.slowLeaf = true
+	return i
 }
 
-func (e *Encoder) closeLongLeaf(i int, k *Key) int {
-	e.longLeaf = false
+func (e *Encoder) closeSlowLeaf(i int, k *Key) int {
+	e.slowLeaf = false
 	switch {
 	case k.mode.IsElement():
 		return e.endTag(i, k.name.Local)

@@ -20,11 +20,14 @@ type scope struct {
 	// hidden is the depth at which the innermost MarshalXML began. To it, no parent has a namespace.
 	hidden int
 
+	// prefixes are those of attributes. The first maxScanned are searched in turn, and the maps index the rest.
 	prefixes []declaredPrefix
 	bySpace  map[string]string
 	taken    map[string]bool
 	clashes  int // the last number given to a prefix whose name was taken
 }
+
+const maxScanned = 8
 
 type declaredPrefix struct {
 	name, space string
@@ -33,7 +36,8 @@ type declaredPrefix struct {
 }
 
 func (s *scope) noteSpace(depth int) {
-	s.spaces, s.deepest, s.used = append(s.spaces, depth), depth, true
+	s.spaces = append(s.spaces, depth)
+	s.deepest, s.used = depth, true
 }
 
 func (s *scope) hasSpace(depth int) bool {
@@ -41,23 +45,53 @@ func (s *scope) hasSpace(depth int) bool {
 }
 
 // prefixFor returns the prefix of an attribute's namespace. A new one is declared on the element at depth.
-func (s *scope) prefixFor(space string, depth int) (prefix string, isNew bool) {
+// stem is prefixStem(space), or empty if that is not at hand.
+func (s *scope) prefixFor(space, stem string, depth int) (prefix string, isNew bool) {
 	if space == xmlSpace {
 		return "xml", false
 	}
-	if prefix, ok := s.bySpace[space]; ok {
+	if prefix = s.lookUp(space); prefix != "" {
 		return prefix, false
 	}
-	if s.bySpace == nil {
-		s.bySpace, s.taken = map[string]string{}, map[string]bool{}
+	if stem == "" {
+		stem = prefixStem(space)
 	}
-	stem := prefixStem(space)
-	for prefix = stem; s.taken[prefix]; prefix = stem + "_" + strconv.Itoa(s.clashes) {
+	for prefix = stem; s.isTaken(prefix); prefix = stem + "_" + strconv.Itoa(s.clashes) {
 		s.clashes++
 	}
-	s.bySpace[space], s.taken[prefix] = prefix, true
-	s.prefixes, s.deepest, s.used = append(s.prefixes, declaredPrefix{prefix, space, depth, prefix != stem}), depth, true
+	if len(s.prefixes) >= maxScanned {
+		if s.bySpace == nil {
+			s.bySpace, s.taken = map[string]string{}, map[string]bool{}
+		}
+		s.bySpace[space], s.taken[prefix] = prefix, true
+	}
+	s.prefixes = append(s.prefixes, declaredPrefix{prefix, space, depth, prefix != stem})
+	s.deepest, s.used = depth, true
 	return prefix, true
+}
+
+func (s *scope) lookUp(space string) (prefix string) {
+	for n := range s.prefixes {
+		if n == maxScanned {
+			return s.bySpace[space]
+		}
+		if s.prefixes[n].space == space {
+			return s.prefixes[n].name
+		}
+	}
+	return ""
+}
+
+func (s *scope) isTaken(prefix string) bool {
+	for n := range s.prefixes {
+		if n == maxScanned {
+			return s.taken[prefix]
+		}
+		if s.prefixes[n].name == prefix {
+			return true
+		}
+	}
+	return false
 }
 
 // prefixStem is the last part of a namespace's path, if that can be a prefix.
@@ -66,7 +100,7 @@ func prefixStem(space string) string {
 	switch last := path[strings.LastIndexByte(path, '/')+1:]; {
 	case !syntax.IsName(last):
 		return "_"
-	case strings.EqualFold(last[:min(len(last), 3)], "xml"): // which is reserved
+	case strings.EqualFold(last[:min(len(last), 3)], "xml"): // which is reserved (Namespaces in XML 1.0, section 3)
 		return "_" + last
 	default:
 		return last
@@ -89,8 +123,10 @@ func (s *scope) leave(depth int) {
 			s.deepest = max(s.deepest, last.depth)
 			return
 		}
-		delete(s.bySpace, last.space)
-		delete(s.taken, last.name)
+		if n >= maxScanned {
+			delete(s.bySpace, last.space)
+			delete(s.taken, last.name)
+		}
 		*last, s.prefixes = declaredPrefix{}, s.prefixes[:n]
 	}
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/bits"
 	"strings"
@@ -13,6 +14,7 @@ import (
 )
 
 // needsCare sets the high bit of the first byte of w that is not ASCII, a control, or one of " & ' < >.
+// A borrow may mark later bytes too. Each pair of those characters differs in one bit, and so takes one test.
 func needsCare(w uint64) uint64 {
 	const ones = syntax.Ones
 	quoteOrControl := (w ^ 0x02*ones) - 0x21*ones
@@ -21,23 +23,24 @@ func needsCare(w uint64) uint64 {
 	return (w | quoteOrControl | ampersandOrApostrophe | angle) & syntax.Highs
 }
 
-// escapes has the replacement of each ASCII character that needs one.
-var escapes = func() (table [utf8.RuneSelf]string) {
-	for c := range ' ' {
-		table[c] = "\uFFFD"
+// escapes has the replacement of each ASCII character that needs one, as a word whose top byte is its length.
+var escapes = func() (table [utf8.RuneSelf]uint64) {
+	for c := range table {
+		var word [8]byte
+		word[7] = byte(copy(word[:], escaped(string(rune(c)))))
+		table[c] = binary.LittleEndian.Uint64(word[:])
 	}
-	table['\t'], table['\n'], table['\r'] = "&#x9;", "&#xA;", "&#xD;"
-	table['"'], table['\''], table['&'], table['<'], table['>'] = "&#34;", "&#39;", "&amp;", "&lt;", "&gt;"
 	return table
 }()
 
 // String writes a string, in any mode. A short one is copied and checked as words that may overlap.
 func (e *Encoder) String(i int, k *Key, s string) int {
-	if int64(i)+k.detour > int64(e.limit) {
-		return e.stringTheLongWay(i, k, s)
+	if !e.fits(i, &k.open) {
+		return e.slowString(i, k, s)
 	}
 	b, n := e.call.Buf, len(s)
 	i = k.open.Put(b, i)
+	// fits has made room for 16 bytes, and each load lies within s. A longer s always needs care.
 	care := uint64(n)
 	switch {
 	case n > 16:
@@ -54,7 +57,7 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 	case n > 0:
 		w := uint64(s[0]) | uint64(s[n>>1])<<8 | uint64(s[n-1])<<16
 		mem.Store32(b, i, uint32(w))
-		care = needsCare(w | ' '*syntax.Ones&^0xffffff)
+		care = needsCare(w | ' '*syntax.Ones&^0xffffff) // padded with spaces
 	}
 	if care != 0 {
 		i = e.escape(i, s)
@@ -66,7 +69,7 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 // Bytes is String for bytes.
 func (e *Encoder) Bytes(i int, k *Key, text []byte) int { return e.String(i, k, mem.String(text)) }
 
-func (e *Encoder) stringTheLongWay(i int, k *Key, s string) int {
+func (e *Encoder) slowString(i int, k *Key, s string) int {
 	switch k.mode {
 	case schema.XMLInner:
 		return e.put(i, s)
@@ -75,46 +78,57 @@ func (e *Encoder) stringTheLongWay(i int, k *Key, s string) int {
 	case schema.XMLCDATA:
 		return e.cdata(i, s)
 	}
-	return e.closeLongLeaf(e.escape(e.openLongLeaf(i, k), s), k)
+	i = e.openSlowLeaf(i, k)
+	i = e.escape(i, s)
+	return e.closeLeaf(i, k)
 }
 
 // escape writes text with references for its special characters, and U+FFFD for those that XML lacks.
 func (e *Encoder) escape(i int, s string) int {
-	e.call.Reserve(i, len(s))
-	for b, at := e.call.Buf, 0; at < len(s); {
-		if at+8 <= len(s) {
-			w := mem.LoadString64(s, at)
-			mem.Store64(b, i, w)
-			care := needsCare(w)
-			if care == 0 {
-				i, at = i+8, at+8
-				continue
-			}
-			plain := bits.TrailingZeros64(care) / 8
-			i, at = i+plain, at+plain
-		} else if last := len(s) - 8; last >= 0 && needsCare(mem.LoadString64(s, last)) == 0 {
-			i += len(s) - at
-			mem.Store64(b, i-8, mem.LoadString64(s, last))
+	for {
+		e.call.Reserve(i, len(s))
+		b := e.call.Buf
+		plain := copyPlain(b, i, s)
+		i, s = i+plain, s[plain:]
+		if s == "" {
 			return i
 		}
-
-		replacement, size := "\uFFFD", 1
-		if c := s[at]; c < utf8.RuneSelf {
-			if replacement = escapes[c]; replacement == "" {
-				b[i], i, at = c, i+1, at+1
-				continue
-			}
-		} else if size = allowedRun(s[at:]); size > 0 {
-			i, at = i+copy(b[i:], s[at:at+size]), at+size
-			continue
+		// The slack that Reserve has left takes a replacement.
+		size := 1
+		if s[0] < utf8.RuneSelf {
+			mem.Store64(b, i, escapes[s[0]])
+			i += int(escapes[s[0]] >> 56)
+		} else if size = allowedRun(s); size > 0 {
+			i += copy(b[i:], s[:size])
 		} else {
-			_, size = utf8.DecodeRuneInString(s[at:])
+			_, size = utf8.DecodeRuneInString(s)
+			i += copy(b[i:], "\uFFFD")
 		}
-		i, at = i+copy(b[i:], replacement), at+size
-		e.call.Reserve(i, len(s)-at)
-		b = e.call.Buf
+		s = s[size:]
 	}
-	return i
+}
+
+// copyPlain copies s to b[i:], which has room for it and a word more, and returns how much of it needs no care.
+func copyPlain(b []byte, i int, s string) int {
+	n := len(s)
+	if n < 8 {
+		// Parts that overlap make up the word. The zeros after its end need care, and so stop the count.
+		var w uint64
+		if n >= 4 {
+			w = uint64(mem.LoadString32(s, 0)) | uint64(mem.LoadString32(s, n-4))<<(8*(n-4)&63)
+		} else if n > 0 {
+			w = uint64(s[0]) | uint64(s[n>>1])<<(8*(n>>1)&63) | uint64(s[n-1])<<(8*(n-1)&63)
+		}
+		mem.Store64(b, i, w)
+		return bits.TrailingZeros64(needsCare(w)) / 8
+	}
+	for at := 0; ; at = min(at+8, n-8) { // so the last word may overlap the one before
+		w := mem.LoadString64(s, at)
+		mem.Store64(b, i+at, w)
+		if care := needsCare(w); care != 0 || at == n-8 {
+			return at + bits.TrailingZeros64(care)/8
+		}
+	}
 }
 
 // allowedRun returns the length of the characters beyond ASCII that s starts with and that XML allows.
@@ -127,18 +141,23 @@ func allowedRun(s string) int {
 	return len(s)
 }
 
-// cdata splits the text into sections in the middle of each closing mark that it has.
+// cdata writes CDATA sections. None can hold its closing mark (XML 1.0, section 2.7), so a new one starts within each.
 func (e *Encoder) cdata(i int, s string) int {
 	for s != "" {
 		end := len(s)
 		if at := strings.Index(s, syntax.CDATAClose); at >= 0 {
 			end = at + len("]]")
 		}
-		i, s = e.put(e.put(e.put(i, syntax.CDATAOpen), s[:end]), syntax.CDATAClose), s[end:]
+		e.call.Reserve(i, len(syntax.CDATAOpen)+end+len(syntax.CDATAClose))
+		out := append(e.call.Buf[:i], syntax.CDATAOpen...)
+		out = append(out, s[:end]...)
+		out = append(out, syntax.CDATAClose...)
+		i, s = len(out), s[end:]
 	}
 	return i
 }
 
+// comment writes a comment, which can neither hold "--" nor end with "-" (XML 1.0, section 2.5).
 func (e *Encoder) comment(i int, k *Key, s string) int {
 	switch {
 	case s == "":
@@ -148,7 +167,7 @@ func (e *Encoder) comment(i int, k *Key, s string) int {
 	case e.layout.on():
 		i = e.newLine(i)
 	}
-	i = e.put(e.put(i, syntax.CommentOpen), s)
+	i = e.putAll(i, syntax.CommentOpen, s)
 	if strings.HasSuffix(s, "-") {
 		i = e.put(i, " ")
 	}

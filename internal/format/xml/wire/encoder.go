@@ -27,12 +27,12 @@ type EncodeEngine interface {
 // An Encoder holds the state of one call.
 type Encoder struct {
 	// limit is the last position from which a key's text and a number can be put
-	// without a check. It is -1 while every value must go the long way.
+	// without a check. It is -1 while every value must take the slow path.
 	limit int
 	call  call.Encoding
 	depth int
-	// longLeaf says that the open leaf was started the long way, and so must be ended.
-	longLeaf bool
+	// slowLeaf says that the open leaf was started by the slow path, which must end it too.
+	slowLeaf bool
 
 	engine EncodeEngine
 	layout layout
@@ -101,6 +101,14 @@ func (e *Encoder) setLimit() {
 func (e *Encoder) put(i int, text string) int {
 	e.call.Reserve(i, len(text))
 	return i + copy(e.call.Buf[i:], text)
+}
+
+// putAll is put for several texts in a row.
+func (e *Encoder) putAll(i int, texts ...string) int {
+	for _, text := range texts {
+		i = e.put(i, text)
+	}
+	return i
 }
 
 // Fail records the first error of a call, about the value that k names. Its path is read back from the output.

@@ -46,10 +46,13 @@ func (k *Keys) build() []Key {
 
 // A Key is what stands around a value: the tags of an element, or an attribute's name and quotes.
 type Key struct {
+	// open and close are put as whole words. open is [keyset.Awkward] where that does not do:
+	// for long names, for a namespace, and in the modes that check or split their text.
 	open, close keyset.Text
-	// detour is huge for a key that must be written the long way. Added to
-	// the position, it fails the check for room, which is there anyway.
-	detour int64
+	// start is open at any length, with the declaration of its namespace. It is empty for a name that only a value has.
+	start string
+	// prefix is the one that start gives an attribute's namespace.
+	prefix string
 
 	mode      schema.XMLMode
 	omitEmpty bool
@@ -64,23 +67,32 @@ type Key struct {
 	unnamed reflect.Type
 }
 
-var longWay = keyset.Awkward.Detour
+// slowKey returns a key that has no markup ready.
+func slowKey(name xml.Name) Key { return Key{open: keyset.Awkward, close: keyset.Awkward, name: name} }
 
 // NewKey returns the key of a field.
 func NewKey(f Field) Key {
-	k := Key{mode: f.Mode, omitEmpty: f.OmitEmpty && f.Mode.IsElement(), name: xml.Name{Space: f.Space, Local: f.Name}, detour: longWay}
+	k := slowKey(xml.Name{Space: f.Space, Local: f.Name})
+	k.mode, k.omitEmpty = f.Mode, f.OmitEmpty && f.Mode.IsElement()
 	switch {
 	case f.Mode == schema.XMLCharData:
-		k.detour = 0
+		k.setMarkup("", "")
 	case f.Mode == schema.XMLInner:
 		k.element = new(NewKey(Field{Space: f.Space, Name: f.Name}))
 	case f.Mode.IsAttr() && f.Space == xmlSpace:
-		k.setText(" xml:"+f.Name+`="`, `"`)
-	case f.Space != "" || f.Name == "":
+		k.setMarkup(" xml:"+f.Name+`="`, `"`)
+	case f.Name == "":
+	case f.Mode.IsElement() && f.Space == "":
+		k.setMarkup("<"+f.Name+">", "</"+f.Name+">")
 	case f.Mode.IsElement():
-		k.setText("<"+f.Name+">", "</"+f.Name+">")
+		k.setMarkup("<"+f.Name+` xmlns="`+escaped(f.Space)+`">`, "</"+f.Name+">")
+		k.open = keyset.Awkward // since the scope must hear of it
+	case f.Mode.IsAttr() && f.Space == "":
+		k.setMarkup(" "+f.Name+`="`, `"`)
 	case f.Mode.IsAttr():
-		k.setText(" "+f.Name+`="`, `"`)
+		k.prefix = prefixStem(f.Space)
+		k.setMarkup(" xmlns:"+k.prefix+`="`+escaped(f.Space)+`" `+k.prefix+":"+f.Name+`="`, `"`)
+		k.open = keyset.Awkward // since the scope may have a prefix already
 	}
 	for _, parent := range f.Parents {
 		k.parents = append(k.parents, NewKey(Field{Name: parent}))
@@ -88,9 +100,17 @@ func NewKey(f Field) Key {
 	return k
 }
 
-func (k *Key) setText(open, end string) {
-	k.open, k.close = keyset.NewText([]byte(open)), keyset.NewText([]byte(end))
-	k.detour = max(k.open.Detour, k.close.Detour)
+func (k *Key) setMarkup(start, end string) {
+	k.start, k.close = start, keyset.NewText([]byte(end))
+	if k.close.Detour == 0 { // a fast path that puts open goes on to put close
+		k.open = keyset.NewText([]byte(start))
+	}
+}
+
+func escaped(text string) string {
+	var b strings.Builder
+	xml.Escape(&b, []byte(text))
+	return b.String()
 }
 
 // OmitsEmpty reports whether the empty items of a slice are left out.
@@ -98,11 +118,13 @@ func (k *Key) OmitsEmpty() bool { return k.omitEmpty }
 
 // givenKey returns the key of an element that is to start as the user says.
 func givenKey(start xml.StartElement) Key {
-	return Key{detour: longWay, name: start.Name, attrs: start.Attr, given: true}
+	k := slowKey(start.Name)
+	k.given, k.attrs = true, start.Attr
+	return k
 }
 
 // nameless is the key of an outermost value that is an interface, whose dynamic type will name it.
-var nameless = Key{detour: longWay}
+var nameless = slowKey(xml.Name{})
 
 // TakesTypeName reports whether the element is named after the type that an interface holds.
 func (k *Key) TakesTypeName() bool { return k == &nameless }
