@@ -149,7 +149,7 @@ func (d *Decoder) peekRecord() error {
 
 func (d *Decoder) peekPastSpace() (byte, error) {
 	// Trailing white space stays in Buffered, as in encoding/json, unless there is much of it.
-	const mostKept = 4 << 10
+	const maxKept = 4 << 10
 	for i := 0; ; {
 		if !d.started {
 			d.passByteOrderMark()
@@ -159,7 +159,7 @@ func (d *Decoder) peekPastSpace() (byte, error) {
 			d.in.Consume(i)
 			return b[i], nil
 		}
-		if i > mostKept {
+		if i > maxKept {
 			d.in.Consume(i)
 			i = 0
 		}

@@ -50,7 +50,7 @@ func (w *walker) walk(v reflect.Value) error {
 	if err := w.check(w, v, s); err != nil || s.sealed {
 		return err
 	}
-	if w.depth == limit.MostDepth {
+	if w.depth == limit.MaxDepth {
 		return errCycle
 	}
 	w.depth++

@@ -49,6 +49,8 @@ const (
 	UnmarshalBinary   = schema.UnmarshalBinary
 	MarshalKiln       = schema.MarshalKiln
 	UnmarshalKiln     = schema.UnmarshalKiln
+	MarshalHook       = schema.MarshalHook
+	UnmarshalHook     = schema.UnmarshalHook
 )
 
 // IsEmpty reports whether omitempty leaves out the field that pointer points to.
@@ -85,5 +87,13 @@ func Default[T comparable](field *T, value T) {
 func DefaultPointer[T any](field **T, value T) {
 	if *field == nil {
 		*field = new(value)
+	}
+}
+
+// Clear sets a value to zero, unless p is nil.
+func Clear[T any](p *T) {
+	if p != nil {
+		var zero T
+		*p = zero
 	}
 }

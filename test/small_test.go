@@ -76,7 +76,7 @@ func TestSmallFunctionsAgreeWithTheEngine(t *testing.T) {
 
 func TestSmallFunctionsAtEveryLength(t *testing.T) {
 	for _, name := range formatNames {
-		for n := range call.MostSmall + 40 {
+		for n := range call.MaxSmall + 40 {
 			for _, tail := range []string{"", "é", "\"", "\xff"} {
 				text, f := string(bytes.Repeat([]byte{'x'}, n))+tail, format{name: name}
 				checkFlatReading(t, f, flatTypes[2], checkFlatWriting(t, f, &features.FlatRow{S: text}))

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/tool/gen"
 	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
@@ -47,8 +47,8 @@ func (c *codecgenCall) flagSet() *flag.FlagSet {
 	c.BindCodecgen(flags)
 	flags.BoolVar(&c.version, "version", false, "print the version")
 	flags.Func("c", "the import `path` of the codec package: go-codec's own, or Kiln's", func(path string) error {
-		if path != goCodecPath && path != schema.CodecPath {
-			return errors.New("the output can only work with " + schema.CodecPath + ", not with a fork")
+		if path != goCodecPath && path != compat.CodecPath {
+			return errors.New("the output can only work with " + compat.CodecPath + ", not with a fork")
 		}
 		return nil
 	})

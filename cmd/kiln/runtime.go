@@ -11,6 +11,7 @@ import (
 	_ "github.com/kiln/kiln/compat/easyjson"
 	_ "github.com/kiln/kiln/compat/easyjson/opt"
 	_ "github.com/kiln/kiln/compat/easyjson/rt"
+	_ "github.com/kiln/kiln/compat/rt"
 	_ "github.com/kiln/kiln/csv"
 	_ "github.com/kiln/kiln/fixed"
 	_ "github.com/kiln/kiln/json"

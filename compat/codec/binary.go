@@ -4,6 +4,7 @@ import (
 	"io"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/compat"
 	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
@@ -19,7 +20,7 @@ func newBinary(f *format.Format, s *settings) (backend, error) {
 	o := packed.Options{
 		Format: f,
 		Tags:   s.tags(),
-		Switches: flagIf(s.timeNotBuiltin, schema.TimeNotBuiltin) | flagIf(s.RecursiveEmptyCheck, schema.RecursiveEmpty) |
+		Switches: flagIf(s.timeNotBuiltin, schema.TimeNotBuiltin) | flagIf(s.RecursiveEmptyCheck, compat.RecursiveEmpty) |
 			flagIf(s.Canonical, schema.Sorted),
 		EncodeDepth: s.encodeDepth(), DecodeDepth: s.decodeDepth(),
 		StructToArray: s.StructToArray, ErrorIfNoField: s.ErrorIfNoField, ZeroCopy: s.ZeroCopy,

@@ -78,7 +78,7 @@ func (in *input) read(m measure, start int) ([]byte, error) {
 // consume passes over a value that has been decoded.
 func (in *input) consume(n int) {
 	switch rest := in.data[n:]; {
-	case cap(in.data) > call.MostKept:
+	case cap(in.data) > call.MaxKept:
 		in.data, in.pooled = append([]byte(nil), rest...), nil
 	case in.pooled != nil && len(rest) == 0:
 		*in.pooled = in.data[:0]
@@ -99,8 +99,8 @@ func (in *input) looksAhead() bool {
 
 // fill adds at least one byte. sure is how many are known to belong to the value, but may be a lie.
 func (in *input) fill(sure int, ahead bool) error {
-	const leastAhead, mostOnTrust, mostEmptyReads = 256, 64 << 10, 100
-	size := min(sure, max(len(in.data), mostOnTrust))
+	const leastAhead, maxOnTrust, maxEmptyReads = 256, 64 << 10, 100
+	size := min(sure, max(len(in.data), maxOnTrust))
 	if ahead {
 		size = max(size, 3*len(in.data), leastAhead)
 	}
@@ -127,7 +127,7 @@ func (in *input) fill(sure int, ahead bool) error {
 	}
 	had := len(in.data)
 	in.data = slices.Grow(in.data, max(size, leastAhead))
-	for range mostEmptyReads {
+	for range maxEmptyReads {
 		n, err := in.r.Read(in.data[had : had+size])
 		in.data = in.data[:had+n]
 		if n > 0 {

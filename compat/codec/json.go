@@ -50,7 +50,7 @@ func (b jsonBackend) encode(e *Encoder, v any) error {
 	if err != nil {
 		return err
 	}
-	if cap(output) <= call.MostKept {
+	if cap(output) <= call.MaxKept {
 		e.buffer = output
 	}
 	return e.emit(output)

@@ -80,7 +80,7 @@ func write(v Marshaler, spare *[]byte) *jwriter.Writer {
 var spares = sync.Pool{New: func() any { return new([]byte) }}
 
 func keep(spare *[]byte) {
-	if cap(*spare) <= call.MostKept {
+	if cap(*spare) <= call.MaxKept {
 		spares.Put(spare)
 	}
 }

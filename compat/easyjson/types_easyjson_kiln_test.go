@@ -7,6 +7,7 @@ package easyjson_test
 
 import (
 	"github.com/kiln/kiln/compat/easyjson"
+	compatrt "github.com/kiln/kiln/compat/rt"
 	"github.com/kiln/kiln/rt"
 	jsonrt "github.com/kiln/kiln/rt/json"
 )
@@ -19,7 +20,7 @@ var _ = struct {
 var kilnFile_734bc8 = rt.File{
 	Path:     "github.com/kiln/kiln/compat/easyjson_test/types_easyjson_kiln_test.go",
 	Flags:    "easyjson snake_case",
-	Outlines: []uint32{0x46c4c868, 0x6a3f3569, 0x7148af38, 0xa9eb220a, 0xb699261a},
+	Outlines: []uint32{0x46c4c868, 0x7148af38, 0xa9eb220a, 0xb699261a, 0xb95d9c67},
 }
 
 func init() {
@@ -29,7 +30,7 @@ func init() {
 		Decode:      jsonDecodePoint_734bc8,
 	})
 	jsonrt.Register(&kilnFile_734bc8, jsonrt.Code[*Open]{
-		Fingerprint: 0x24cac71766779424,
+		Fingerprint: 0x73e92e1560e188bb,
 		Encode:      jsonEncodeOpen_734bc8,
 		Decode:      jsonDecodeOpen_734bc8,
 	})
@@ -128,23 +129,23 @@ func jsonDecodeOpen_734bc8(d *jsonrt.Decoder, i int, v *Open) int {
 var jsonKeysOpen_734bc8 = jsonrt.Keys{Names: []string{"a", "raw"}, KeepUnknown: true}
 
 func jsonEncodeRawMessage_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *easyjson.RawMessage) int {
-	if jsonGuestRawMessage_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	return e.Method(i, k, rt.MarshalEasyJSON, v)
+	return e.Method(i, k, rt.MarshalHook, v)
 }
 
 func jsonDecodeRawMessage_734bc8(d *jsonrt.Decoder, i int, v *easyjson.RawMessage) int {
-	if jsonGuestRawMessage_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	if d.IsNull(i) {
 		return d.Mismatch(i)
 	}
-	return d.Method(i, rt.UnmarshalEasyJSON, v)
+	return d.Method(i, rt.UnmarshalHook, v)
 }
 
-var jsonGuestRawMessage_734bc8 rt.Guest
+var jsonCheckRawMessage_734bc8 compatrt.DialectCheck
 
 func jsonEncodeMixed_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) int {
 	keys := e.Ready(i, k, &jsonKeysMixed_734bc8)
@@ -272,7 +273,7 @@ func jsonDecodeMixed_734bc8(d *jsonrt.Decoder, i int, v *Mixed) int {
 var jsonKeysMixed_734bc8 = jsonrt.Keys{Names: []string{"list", "n", "<", "float", "map", "bytes", "any", "heir", "hand", "old_n"}}
 
 func jsonEncodeList_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *List) int {
-	if jsonGuestList_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return e.Reflect(i, k, v, true)
 	}
 	return e.Ints(i, k, *v)
@@ -283,7 +284,7 @@ func jsonEncodeIntByString_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *ma
 }
 
 func jsonEncodeHeir_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Heir) int {
-	if jsonGuestHeir_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return e.Reflect(i, k, v, true)
 	}
 	keys := e.Ready(i, k, &jsonKeysHeir_734bc8)
@@ -306,14 +307,14 @@ func jsonEncodeHeir_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Heir) int
 }
 
 func jsonEncodeHand_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hand) int {
-	if jsonGuestHand_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return e.Reflect(i, k, v, true)
 	}
-	return e.Method(i, k, rt.MarshalEasyJSON, v)
+	return e.Method(i, k, rt.MarshalHook, v)
 }
 
 func jsonDecodeList_734bc8(d *jsonrt.Decoder, i int, v *List) int {
-	if jsonGuestList_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	return jsonrt.DecodeSlice(d, i, (*[]int)(v), &jsonSlotList_734bc8, (*jsonrt.Decoder).Int)
@@ -335,7 +336,7 @@ func jsonDecodeByteSlice_734bc8(d *jsonrt.Decoder, i int, v *[]byte) int {
 }
 
 func jsonDecodeHeir_734bc8(d *jsonrt.Decoder, i int, v *Heir) int {
-	if jsonGuestHeir_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	i, field, keys := d.BeginObject(i, &jsonKeysHeir_734bc8)
@@ -366,16 +367,16 @@ func jsonDecodeHeir_734bc8(d *jsonrt.Decoder, i int, v *Heir) int {
 }
 
 func jsonDecodeHand_734bc8(d *jsonrt.Decoder, i int, v *Hand) int {
-	if jsonGuestHand_734bc8.HasHome(&kilnFile_734bc8, v) {
+	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	if d.IsNull(i) {
 		return d.Mismatch(i)
 	}
-	return d.Method(i, rt.UnmarshalEasyJSON, v)
+	return d.Method(i, rt.UnmarshalHook, v)
 }
 
-var jsonGuestList_734bc8 rt.Guest
+var jsonCheckList_734bc8 compatrt.DialectCheck
 
 var jsonSlotIntByString_734bc8 rt.Slot
 
@@ -383,11 +384,11 @@ func jsonEncodeInt_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *int) int {
 	return e.Int(i, k, int64(*v))
 }
 
-var jsonGuestHeir_734bc8 rt.Guest
+var jsonCheckHeir_734bc8 compatrt.DialectCheck
 
 var jsonKeysHeir_734bc8 = jsonrt.Keys{Names: []string{"size", "x", "y"}}
 
-var jsonGuestHand_734bc8 rt.Guest
+var jsonCheckHand_734bc8 compatrt.DialectCheck
 
 var jsonSlotList_734bc8 rt.Slot
 

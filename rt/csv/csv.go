@@ -1,4 +1,4 @@
-// Package csvrt is the door through which generated code reads and writes the rows of CSV.
+// Package csvrt is the runtime through which generated code reads and writes the rows of CSV.
 // It is not for use by hand: see package [rt].
 //
 // k is the number of a field in its row. A field whose column the file lacks stays as it is.

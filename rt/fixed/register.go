@@ -1,4 +1,4 @@
-// Package fixedrt is the door through which generated code reads and writes fixed
+// Package fixedrt is the runtime through which generated code reads and writes fixed
 // binary layouts. It is not for use by hand: see package [rt].
 //
 // Nothing here can fail: a value is measured before it is written, and input is

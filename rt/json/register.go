@@ -1,4 +1,4 @@
-// Package jsonrt is the door through which generated code reads and writes
+// Package jsonrt is the runtime through which generated code reads and writes
 // JSON. It is not for use by hand: see package [rt].
 //
 // Every function takes a position in the call's buffer and returns the next.

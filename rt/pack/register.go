@@ -1,4 +1,4 @@
-// Package packrt is the door through which generated code reads and writes
+// Package packrt is the runtime through which generated code reads and writes
 // MessagePack, CBOR, Binc and Simple. It is not for use by hand: see package [rt].
 //
 // The Encoder and the Decoder know their format, so where a type's tags say the

@@ -1,4 +1,4 @@
-// Package xmlrt is the door through which generated code reads and writes XML.
+// Package xmlrt is the runtime through which generated code reads and writes XML.
 // It is not for use by hand: see package [rt].
 //
 // Every function takes a position in the call's buffer and returns the next.

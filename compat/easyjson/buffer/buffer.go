@@ -113,7 +113,7 @@ func (b *Buffer) ReadCloser() io.ReadCloser {
 }
 
 func (b *Buffer) reset() {
-	if b.borrowed != nil && cap(*b.borrowed) <= call.MostKept {
+	if b.borrowed != nil && cap(*b.borrowed) <= call.MaxKept {
 		pool.Put(b.borrowed)
 	}
 	*b = Buffer{}

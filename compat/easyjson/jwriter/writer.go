@@ -127,10 +127,10 @@ func (w *Writer) String(s string) {
 
 func (w *Writer) escaped(s string) {
 	// The kernel cannot be preempted, so it gets a bounded piece of work.
-	const mostAtOnce = 64 << 10
+	const maxAtOnce = 64 << 10
 	for s != "" {
-		room := w.room(min(len(s), mostAtOnce) + simd.Slack)
-		room = room[:min(len(room), 2*mostAtOnce)]
+		room := w.room(min(len(s), maxAtOnce) + simd.Slack)
+		room = room[:min(len(room), 2*maxAtOnce)]
 		written, read := simd.Quote(room, s, !w.NoEscapeHTML)
 		w.advance(written)
 		if s = s[read:]; s != "" && len(room)-written >= simd.Slack {

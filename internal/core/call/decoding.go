@@ -104,7 +104,7 @@ func (d *Decoding) Start(input, end int) {
 // Finish ends a call, and returns its fault.
 func (d *Decoding) Finish() *Fault {
 	fault := d.Fault
-	if d.Arena.Overdrawn() && !d.Stopped { // by text or boxes that no Charge has followed
+	if d.Arena.OverBudget() && !d.Stopped { // by text or boxes that no Charge has followed
 		fault = new(d.memoryFault(0))
 	}
 	d.Arena.EndText()

@@ -23,8 +23,8 @@ const (
 	Slack = ValueRoom + RunLength*MemberRoom + 48
 	// NumberBatch is how many elements of a long slice of numbers share one check for room.
 	NumberBatch = 128
-	// MostKept bounds each buffer that a pooled encoder or decoder keeps.
-	MostKept = 8 << 20
+	// MaxKept bounds each buffer that a pooled encoder or decoder keeps.
+	MaxKept = 8 << 20
 
 	firstBuffer = 2048
 	// leastInPlace is the spare capacity from which Append writes straight into its argument.
@@ -122,12 +122,12 @@ func (e *Encoding) Finish() (keep bool) {
 		e.Buf, e.borrowed, e.Err, e.hops = e.own, false, nil, 0
 		e.Held, e.Sent, e.pieces, e.WriteErr, e.inPlace, e.before = 0, false, nil, nil, false, nil
 	}
-	return len(e.own) <= MostKept && !e.Disordered
+	return len(e.own) <= MaxKept && !e.Disordered
 }
 
 // EndsSimply reports whether FinishAppending may take the place of Output, Append and Finish.
 func (e *Encoding) EndsSimply() bool {
-	return e.Err == nil && e.inPlace == e.borrowed && len(e.own) <= MostKept && !e.Arena.Touched()
+	return e.Err == nil && e.inPlace == e.borrowed && len(e.own) <= MaxKept && !e.Arena.Touched()
 }
 
 // FinishAppending ends a call, and returns dst followed by the output up to i.
@@ -253,7 +253,7 @@ func (e *Encoding) send(i int) int {
 }
 
 // Fail records the call's error. From then on no container can be opened.
-func (e *Encoding) Fail(err *kiln.Error) { e.Err, e.Floor = err, e.Limit+2*limit.MostDepth }
+func (e *Encoding) Fail(err *kiln.Error) { e.Err, e.Floor = err, e.Limit+2*limit.MaxDepth }
 
 // Hop is [Decoding.Hop] for an encoder.
 func (e *Encoding) Hop(steps int) (cyclic bool) {

@@ -19,7 +19,7 @@ import (
 // Charge counts size bytes, and reports whether they are allowed.
 func (d *Decoding) Charge(size int) bool {
 	d.Arena.Budget -= int64(size)
-	return !d.Arena.Overdrawn()
+	return !d.Arena.OverBudget()
 }
 
 // Allow is Charge, except that it gives up at the value at i where it reports false.
@@ -49,7 +49,7 @@ func (d *Decoding) ChargeEach(count, size int) bool {
 		return false
 	}
 	d.Arena.Budget -= int64(count) * int64(size)
-	return !d.Arena.Overdrawn()
+	return !d.Arena.OverBudget()
 }
 
 // ChargeGathered is Charge for element n of a slice that an arena gathers.
@@ -64,7 +64,7 @@ func (d *Decoding) ChargeGathered(n, size int) bool {
 // Abandons reports whether a slice of count gathered elements is not worth its copy out
 // of working space, since it is long and the call has passed MaxMemory.
 func (d *Decoding) Abandons(count, size int) bool {
-	return d.Stopped && d.Arena.Overdrawn() && int64(count)*int64(size) > 1<<20
+	return d.Stopped && d.Arena.OverBudget() && int64(count)*int64(size) > 1<<20
 }
 
 // ChargeAppended is Charge for element n of a slice that grows by [Growth] whenever it is full.
@@ -72,7 +72,7 @@ func (d *Decoding) ChargeAppended(n, size int) bool {
 	if isFull := n&(n+1) == 0; isFull { // as it is at 0, 1, 3, 7 and so on
 		return d.ChargeEach(n+Growth(n), size)
 	}
-	return !d.Arena.Overdrawn()
+	return !d.Arena.OverBudget()
 }
 
 // Growth returns the room to add to a full slice of n elements.

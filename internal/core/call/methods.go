@@ -24,9 +24,9 @@ func (r *reusable[T]) take() *T {
 }
 
 func (r *reusable[T]) giveBack() {
-	const mostKept = 64
+	const maxKept = 64
 	r.inUse--
-	if r.inUse == 0 && len(r.levels) > mostKept {
+	if r.inUse == 0 && len(r.levels) > maxKept {
 		r.levels = nil
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// MostSmall is the size of the longest message that a type's small functions take.
-const MostSmall = 160
+// MaxSmall is the size of the longest message that a type's small functions take.
+const MaxSmall = 160
 
 // Small holds the functions that are generated for a flat struct besides the usual ones. For a
 // message of a few dozen bytes, fetching and resetting a call's state costs as much as the work, so
@@ -62,14 +62,14 @@ var gatesKeptOpen bool
 func KeepGatesOpen() { gatesKeptOpen = true }
 
 // smallDepth and smallMemory are the most that a small message can take of those limits.
-const smallDepth, smallMemory = 2, 32 * MostSmall
+const smallDepth, smallMemory = 2, 32 * MaxSmall
 
 // AllowsSmall reports whether a small function may write under a MaxDepth.
 func AllowsSmall(maxDepth int) bool { return maxDepth >= smallDepth }
 
 // AllowsSmall reports whether a small function may read an input of some length.
 func (o *DecodeOptions) AllowsSmall(length int) bool {
-	return length <= MostSmall && o.MaxDepth >= smallDepth && o.MaxMemory >= smallMemory && !o.ZeroCopy && !o.ShareBlocks
+	return length <= MaxSmall && o.MaxDepth >= smallDepth && o.MaxMemory >= smallMemory && !o.ZeroCopy && !o.ShareBlocks
 }
 
 // SmallText holds the strings of a small message, which are all cut from one copy of its end.

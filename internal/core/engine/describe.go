@@ -129,7 +129,7 @@ func (w *walker) fieldFor(step *place.Step) *schema.Field {
 	for i := range fields {
 		if f := &fields[i]; f.Key == step.Key {
 			return f
-		} else if folded == nil && !w.format.Packed && !w.node.Rules().CaseSensitive && strings.EqualFold(f.Key, step.Key) {
+		} else if folded == nil && !w.format.Packed && !w.node.Rules.CaseSensitive && strings.EqualFold(f.Key, step.Key) {
 			folded = f
 		}
 	}

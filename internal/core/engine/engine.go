@@ -193,7 +193,7 @@ func (c *Compiler[E, K, D]) DecoderOf(n *schema.Node) *Decode[D] {
 
 // code returns the generated code for a node. Two files may each hold one direction.
 func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
-	if n.Style == (schema.Style{}) && !n.Layer.IsForeign() {
+	if n.Style == (schema.Style{}) && !n.Rules.IsForeign() {
 		merged = c.Common[schema.ReflectType(n.Type)]
 	}
 	for _, registered := range c.engine.view.Code(n) {
@@ -208,8 +208,8 @@ func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
 			merged.Small = code.Small
 		}
 	}
-	if n.MayHaveHome() {
-		c.sendHome(n, &merged)
+	if n.MayHaveOwnDialect() {
+		c.delegate(n, &merged)
 	}
 	return merged
 }

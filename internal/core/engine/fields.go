@@ -41,7 +41,7 @@ type FieldDecoder[D any] struct {
 func (c *Compiler[E, K, D]) FieldDecoder(f *schema.Field, decode *Decode[D]) FieldDecoder[D] {
 	inner := FieldDecoder[D]{f.Declared().Index, decode}
 	for _, step := range slices.Backward(f.Embedded()) {
-		decode := c.embeddedDecoder(step, inner, f.Node.Rules().NullBehindNil)
+		decode := c.embeddedDecoder(step, inner, f.Node.Rules.NullBehindNil)
 		inner = FieldDecoder[D]{step.Index, &decode}
 	}
 	return inner

@@ -99,9 +99,9 @@ func (c *Compiler[E, K, D]) IndirectDecoder(n *schema.Node) Decode[D] {
 		return c.unionDecoder(u)
 	}
 	switch decode := c.interfaceDecoder(n); {
-	case n.Rules().KeepsHeldTypes:
+	case n.Rules.KeepsHeldTypes:
 		return c.keepingDecoder(n, decode)
-	case n.Layer.IsForeign():
+	case n.Rules.IsForeign():
 		return c.unmarshalerDecoder(decode)
 	default:
 		return decode

@@ -83,7 +83,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.engine.format.TagError(n), id: mem.TypeID(t), generation: c.generation, encode: c.EncoderOf(n, false)}
 	compiled.byReflection = compiled.encodeByReflection
 	compiled.methods, _ = n.Type.Methods()
-	if n.Layer.IsForeign() {
+	if n.Rules.IsForeign() {
 		compiled.noteMarshalers()
 	}
 	if n.Kind == reflect.Pointer {
@@ -104,7 +104,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 func callsUser(pointer *schema.Node) bool {
 	for n := range pointer.Elem.Reachable() {
 		mayBeUnion := n.Kind == reflect.Interface && schema.ReflectType(n.Type) != reflect.TypeFor[any]()
-		if mayBeUnion || n.MayHaveHome() || n.KeyDecoder != schema.NoMethod || n.Decode != schema.NoMethod && n.Builtin != schema.Time {
+		if mayBeUnion || n.MayHaveOwnDialect() || n.KeyDecoder != schema.NoMethod || n.Decode != schema.NoMethod && n.Builtin != schema.Time {
 			return true
 		}
 	}

@@ -13,8 +13,8 @@ const (
 	TextDepth = 10_000
 	// PackedDepth is that of the binary formats.
 	PackedDepth = 1024
-	// MostDepth keeps recursion well inside the 250 MB stack of a 32-bit program.
-	MostDepth = 100_000
+	// MaxDepth keeps recursion well inside the 250 MB stack of a 32-bit program.
+	MaxDepth = 100_000
 
 	DefaultBytes = 1 << 30
 	// DefaultMemory is 4 GiB, or 512 MiB in a 32-bit program, which must meet it before its addresses run out.
@@ -24,8 +24,8 @@ const (
 // Resolve replaces zero limits by their defaults.
 func Resolve(l kiln.Limits, defaultDepth int) (kiln.Limits, error) {
 	switch {
-	case l.MaxDepth < 0 || l.MaxDepth > MostDepth:
-		return l, fmt.Errorf("Limits.MaxDepth is %d, but must be from 0 to %d", l.MaxDepth, MostDepth)
+	case l.MaxDepth < 0 || l.MaxDepth > MaxDepth:
+		return l, fmt.Errorf("Limits.MaxDepth is %d, but must be from 0 to %d", l.MaxDepth, MaxDepth)
 	case l.MaxBytes < 0:
 		return l, fmt.Errorf("Limits.MaxBytes is %d, but must not be negative", l.MaxBytes)
 	case l.MaxMemory < 0:

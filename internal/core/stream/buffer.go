@@ -44,7 +44,7 @@ func NewTextBuffer(r io.Reader) Buffer {
 }
 
 // Widen lets the buffer read several times as far ahead, within a bound.
-func (b *Buffer) Widen(times int) { b.most = usualSize * min(times, mostPooled/usualSize) }
+func (b *Buffer) Widen(times int) { b.most = usualSize * min(times, maxPooled/usualSize) }
 
 // KeepPrivate must be called before a user's code sees the input. A method that
 // wrongly holds on to its argument then never finds another stream's bytes there.
@@ -117,7 +117,7 @@ func (b *Buffer) makeRoom() {
 // Trim follows a value, after which the decoder may never be called again. It
 // gives up storage that holds next to nothing, or that is very large.
 func (b *Buffer) Trim() {
-	if len(b.data)-b.next <= len(b.spare) && !b.private || b.storage.size() > mostPooled {
+	if len(b.data)-b.next <= len(b.spare) && !b.private || b.storage.size() > maxPooled {
 		b.trim()
 	}
 }

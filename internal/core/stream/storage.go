@@ -6,22 +6,22 @@ import (
 )
 
 const (
-	mostPooledBits = 22
-	// mostPooled is the size of the largest storage that is used again.
-	mostPooled = 1 << mostPooledBits
+	maxPooledBits = 22
+	// maxPooled is the size of the largest storage that is used again.
+	maxPooled = 1 << maxPooledBits
 )
 
 // A storage is the memory of a Buffer. It is pooled, since many decoders read only one value.
 type storage struct{ bytes []byte }
 
 // Each power of two has its own pool, so that a small value never holds large storage.
-var storages [mostPooledBits + 1]sync.Pool
+var storages [maxPooledBits + 1]sync.Pool
 
 func sizeClass(size int) int { return bits.Len(uint(size - 1)) }
 
 // newStorage returns storage of at least some size.
 func newStorage(size int) *storage {
-	if size > mostPooled {
+	if size > maxPooled {
 		return &storage{make([]byte, size)}
 	}
 	class := sizeClass(size)
@@ -39,7 +39,7 @@ func (s *storage) size() int {
 }
 
 func (s *storage) release() {
-	if s != nil && s.size() <= mostPooled {
+	if s != nil && s.size() <= maxPooled {
 		storages[sizeClass(s.size())].Put(s)
 	}
 }

@@ -51,7 +51,7 @@ func (c *Config) whole(v any, use func(output []byte) error) error {
 	if err == nil {
 		err = use(wire.Output(&e.out))
 	}
-	if wire.Capacity(&e.out) <= call.MostKept {
+	if wire.Capacity(&e.out) <= call.MaxKept {
 		encoders.Put(e)
 	}
 	return err
@@ -86,7 +86,7 @@ func (e *Encoder) Encode(v any) error {
 func (e *Encoder) Flush() error {
 	if output := wire.Output(&e.out); e.err == nil && len(output) > 0 {
 		e.err = call.Write(e.w, output)
-		wire.Drain(&e.out, call.MostKept)
+		wire.Drain(&e.out, call.MaxKept)
 	}
 	return e.err
 }

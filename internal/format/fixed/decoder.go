@@ -61,7 +61,7 @@ func (d *Decoder) decode(c Codec, pointer any) error {
 	s := scanner{data: d.buffer[:0], source: d.r, limits: c.limits}
 	decoded := c.decode(&s, t, pointer, First)
 	d.buffer = s.data
-	if cap(s.data) > call.MostKept {
+	if cap(s.data) > call.MaxKept {
 		d.buffer = nil
 	}
 	if fault := s.error(); fault != nil {

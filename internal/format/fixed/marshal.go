@@ -94,7 +94,7 @@ func (c Codec) Write(w io.Writer, pointer any) (encodeErr, writeErr error) {
 	}
 	t.top.Put((*buffer)[:size], c.mode, pointer)
 	err = call.Write(w, (*buffer)[:size])
-	if cap(*buffer) <= call.MostKept {
+	if cap(*buffer) <= call.MaxKept {
 		buffers.Put(buffer)
 	}
 	return nil, err

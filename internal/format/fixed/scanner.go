@@ -45,14 +45,14 @@ func (s *scanner) has(size uint64) bool {
 
 // read believes a claimed length only as far as real data bears it out.
 func (s *scanner) read(size uint64) bool {
-	const mostAhead = 1 << 20
+	const maxAhead = 1 << 20
 	for s.source != nil && s.readErr == nil {
 		had := len(s.data)
 		missing := size - uint64(had-s.at)
 		if missing == 0 {
 			return true
 		}
-		more := int(min(missing, mostAhead))
+		more := int(min(missing, maxAhead))
 		s.data = slices.Grow(s.data, more)
 		n, err := stream.ReadFull(s.source, s.data[had:had+more])
 		s.data, s.readErr = s.data[:had+n], err

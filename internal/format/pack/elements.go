@@ -127,7 +127,7 @@ func (d *document) Next() (bool, error) {
 
 func (d *document) Key(longest int) (key string, kept bool, err error) {
 	// In chunks, each byte of a key may have a head of its own.
-	encoded, err := d.skip(format.MostHead + 2*longest)
+	encoded, err := d.skip(format.MaxHeadSize + 2*longest)
 	if kept = encoded != nil; kept {
 		key = d.config.decoding.Format.KeyText(encoded, 0, &d.symbols)
 	}

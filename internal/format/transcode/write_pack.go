@@ -65,7 +65,7 @@ func (w packWriter) close(c *container) {
 	case c.indefinite:
 		w.out = append(w.out, format.Break)
 	case c.claimed == unknown && w.holds(c.count):
-		var room [format.MostHead]byte
+		var room [format.MaxHeadSize]byte
 		head := w.To.AppendHead(room[:0], c.class(), uint64(c.count))
 		w.out = slices.Replace(w.out, c.start, c.start+1, head...)
 	}

@@ -8,8 +8,8 @@ import "sync/atomic"
 // BlockSize is the size of the largest block.
 const BlockSize = 4096
 
-// mostKept bounds the working space, in bytes, that an arena keeps between calls.
-const mostKept = 8 << 20
+// maxKept bounds the working space, in bytes, that an arena keeps between calls.
+const maxKept = 8 << 20
 
 // An Arena serves one call at a time. The zero value is ready.
 //
@@ -108,7 +108,7 @@ func (a *Arena) EndCall() {
 		s.opened = 0
 	}
 	a.used = a.used[:0]
-	if a.kept > mostKept {
+	if a.kept > maxKept {
 		a.stacks, a.used, a.kept = nil, nil, 0
 	}
 }

@@ -19,8 +19,8 @@ func (a *Arena) Begin(budget int64) {
 	a.fullBudget = a.Budget + spent
 }
 
-// Overdrawn reports whether the call has allocated more than it may.
-func (a *Arena) Overdrawn() bool { return a.Budget < int64(a.Used) }
+// OverBudget reports whether the call has allocated more than it may.
+func (a *Arena) OverBudget() bool { return a.Budget < int64(a.Used) }
 
 // An Epoch numbers the stretches of a call.
 type Epoch int64

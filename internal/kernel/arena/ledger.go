@@ -100,9 +100,9 @@ func (g *ledger) nextScratch(a *Arena, had, n int) int {
 // of a size so far. It returns 0 while the arena can keep twice that space, which is then
 // best. Otherwise it returns the length of a further chunk, so that none is copied or left behind.
 func (a *Arena) nextChunk(full, elements, size int) int {
-	if full*size <= mostKept-a.kept {
+	if full*size <= maxKept-a.kept {
 		return 0
 	}
-	a.kept = mostKept + 1 // so that the next call starts afresh
+	a.kept = maxKept + 1 // so that the next call starts afresh
 	return max(elements/4, leastScratch/max(size, 1), 1)
 }

@@ -1,7 +1,7 @@
 package arena
 
-// LongestShared is the longest string worth starting a new block for.
-const LongestShared = BlockSize / 4
+// MaxShared is the longest string worth starting a new block for.
+const MaxShared = BlockSize / 4
 
 // Free returns the number of bytes that can be written at Block[Used:].
 func (t *Text) Free() int { return len(t.Block) - t.Used }
@@ -12,7 +12,7 @@ func (t *Text) Copy(b []byte, ahead int) string {
 		return ""
 	}
 	if len(b) > t.Free() {
-		if len(b) > LongestShared {
+		if len(b) > MaxShared {
 			t.Budget -= int64(len(b))
 			return string(b)
 		}

@@ -21,7 +21,7 @@ type entry[V any] struct {
 	value *V
 }
 
-func home(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
+func firstSlot(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
 
 // Get returns the value of t, or nil.
 func (c *Table[V]) Get(t reflect.Type) *V {
@@ -30,7 +30,7 @@ func (c *Table[V]) Get(t reflect.Type) *V {
 		return nil
 	}
 	slots, id := *p, mem.TypeID(t)
-	for n := home(id, len(slots)); ; n = (n + 1) & (len(slots) - 1) {
+	for n := firstSlot(id, len(slots)); ; n = (n + 1) & (len(slots) - 1) {
 		if e := slots[n].Load(); e == nil {
 			return nil
 		} else if e.id == id {
@@ -60,7 +60,7 @@ func (c *Table[V]) Put(t reflect.Type, value *V) {
 }
 
 func insert[V any](slots []atomic.Pointer[entry[V]], e *entry[V]) {
-	n := home(e.id, len(slots))
+	n := firstSlot(e.id, len(slots))
 	for slots[n].Load() != nil {
 		n = (n + 1) & (len(slots) - 1)
 	}

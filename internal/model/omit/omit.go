@@ -9,16 +9,15 @@ import (
 
 // Test returns the function that says whether to leave a field out, or nil if it never is.
 func Test(f *schema.Field) func(reflect.Value) bool {
+	if own := f.Node.Rules.OmitTest; own != nil {
+		if test := own(f); test != nil {
+			return test
+		}
+	}
 	var zero func(reflect.Value) bool
 	switch {
-	case f.HasIsDefined:
-		return func(v reflect.Value) bool { return Undefined(AddressOf(v), f.HasIsZero) }
-	case byCodecgen(f):
-		return codecgenTest(schema.ReflectType(f.Node.Type), f.Path[0].Owner.PkgPath())
-	case f.OmitHollow:
-		return hollow
 	case f.HasIsZero || f.Node.Builtin == schema.Opt:
-		zero = zeroByMethod
+		zero = ZeroByMethod
 	case f.OmitZero:
 		zero = reflect.Value.IsZero
 	}
@@ -60,15 +59,16 @@ func Zero(pointer any) bool {
 	}
 	v := reflect.ValueOf(pointer).Elem()
 	if k := v.Kind(); (k == reflect.Pointer || k == reflect.Interface) && v.Type().Implements(reflect.TypeFor[zeroer]()) {
-		return zeroByMethod(v)
+		return ZeroByMethod(v)
 	}
 	return v.IsZero()
 }
 
-func zeroByMethod(v reflect.Value) bool {
+// ZeroByMethod asks the IsZero method that v, or a pointer to it, has. A nil pointer or interface is zero.
+func ZeroByMethod(v reflect.Value) bool {
 	switch {
 	case v.Kind() == reflect.Interface:
-		return v.IsNil() || zeroByMethod(v.Elem())
+		return v.IsNil() || ZeroByMethod(v.Elem())
 	case v.Kind() == reflect.Pointer:
 		return v.IsNil() || v.Interface().(zeroer).IsZero()
 	case v.CanAddr():
@@ -88,34 +88,4 @@ func AddressOf(v reflect.Value) any {
 	boxed := reflect.New(v.Type())
 	boxed.Elem().Set(v)
 	return boxed.Interface()
-}
-
-// Undefined is the test of [schema.Field.HasIsDefined].
-func Undefined(pointer any, hasIsZero bool) bool {
-	return !pointer.(interface{ IsDefined() bool }).IsDefined() && (!hasIsZero || pointer.(zeroer).IsZero())
-}
-
-// hollow is the test of [schema.Field.OmitHollow].
-func hollow(v reflect.Value) bool {
-	const mostHops = 100 // more are a cycle, which is the encoder's to report
-	for range mostHops {
-		switch v.Kind() {
-		case reflect.Pointer, reflect.Interface:
-			if v.IsNil() {
-				return true
-			}
-			v = v.Elem()
-		case reflect.Slice, reflect.Map, reflect.Chan:
-			return v.Len() == 0
-		default:
-			return v.IsZero()
-		}
-	}
-	return false
-}
-
-// Extra reports whether a struct leaves out a member that its method supplies.
-func Extra(n *schema.Node, value any) bool {
-	v := reflect.ValueOf(value)
-	return n.OmitsEmptyExtra && (!v.IsValid() || v.IsZero() || n.Switches.Has(schema.RecursiveEmpty) && hollow(v))
 }

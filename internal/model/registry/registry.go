@@ -38,7 +38,7 @@ type planKey struct {
 
 // keyOf gives both spellings of the default dialect one key, so that they find the same code.
 func keyOf(format *schema.Format, dialect schema.Dialect) planKey {
-	if !dialect.Layer.IsForeign() && dialect.Tags == strings.Join(format.TagKeys, ",") {
+	if !dialect.Rules.IsForeign() && dialect.Tags == strings.Join(format.TagKeys, ",") {
 		dialect.Tags = ""
 	}
 	return planKey{format, dialect}

@@ -33,9 +33,9 @@ func (e *Entry) whyStale() string {
 	if len(changed) == 0 {
 		changed = []string{"a type that it holds"}
 	}
-	const mostNamed = 5
-	if len(changed) > mostNamed {
-		changed = append(changed[:mostNamed], "others")
+	const maxNamed = 5
+	if len(changed) > maxNamed {
+		changed = append(changed[:maxNamed], "others")
 	}
 	return "the fields, tags or marshal methods of " + strings.Join(changed, ", ") + " have changed"
 }

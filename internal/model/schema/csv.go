@@ -104,7 +104,7 @@ func (p *Plan) fitsColumns(t Type, open map[Type]bool) bool {
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		if IsOpt(target) {
 			target = target.Field(0).Type
 		}
@@ -131,7 +131,7 @@ func (p *Plan) privateData(t Type, path []Step, kept bool, seen map[Type]bool) (
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
 		way := append(slices.Clip(path), Step{t, i, f})
-		switch target := targetOf(f.Type); {
+		switch target := TargetOf(f.Type); {
 		case tag.skip || isOptionsField(f):
 		case f.Embedded && target.Kind() == reflect.Struct && tag.name == "" && !IsOpt(target):
 			if !seen[target] && !isOpaqueValue(target) { // which is a cell, or an error
@@ -148,7 +148,7 @@ func (p *Plan) lostEmbedded(t Type, path []Step, seen map[Type]bool) (lost []Fie
 	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		if tag, _ := p.readFieldTags(f.Tag); !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.skip || tag.name != "" || seen[target] {
 			continue
 		}

@@ -78,7 +78,7 @@ func (t *Table) add(n *Node, outer Column, open []*Node) *Flaw {
 	})
 	switch {
 	case n.csv().lost != nil && outer.Node == nil:
-		lost := targetOf(n.csv().lost[0].Node.Type)
+		lost := TargetOf(n.csv().lost[0].Node.Type)
 		return &Flaw{nil, lost, fmt.Sprintf("%v embeds %v, which has no fields to be columns; give it a name with a csv tag", n.Type, lost)}
 	case len(n.contested) > 0:
 		return contestedColumn(n, slices.Min(n.contested))

@@ -16,40 +16,28 @@ type Dialect struct {
 	// Empty means the format's own.
 	Tags string
 
-	// Layer and Switches are not public.
-	Layer    Layer
+	// Rules, which are nil for Kiln's own, and Switches are not public.
+	Rules    *Rules
 	Switches Switches
 }
 
-// Switches are the options of a layer that reshape a plan.
+// Switches are the options of another library that reshape a plan. Those among [Rules.Flags] hold for the
+// types that a generator wrote and those that they reach. The others hold for a whole call, and only the engine serves them.
 type Switches uint32
 
-// These come from a generator's flags, and hold for the types that it wrote and those that they reach.
 const (
-	EasySnake Switches = 1 << iota
-	EasyCamel
-	OmitZero
-	DisallowUnknown
-	VerbatimKeys // keys are matched without unescaping them
-	BytesAsText
-	AlwaysArray
-	NeverArray
-	NeverOmit
+	DisallowUnknown Switches = 1 << iota // a key that no field has is an error
+	VerbatimKeys                         // keys are matched without unescaping them
+	BytesAsText                          // bytes are a plain string in JSON
+	TimeNotBuiltin                       // a time goes by its methods
+	Sorted                               // a struct's members are in the order of their keys
+	StringsAsBytes                       // a string is written as bytes are
+	BytesExtension                       // a hook reads and writes bytes
+	Extensions                           // a hook may take over any named type
 
-	// These come from a go-codec Handle, and hold for a whole call. Only the engine serves them.
-	TimeNotBuiltin
-	RecursiveEmpty
-	StructToArray
-	Sorted
-	StringsAsBytes
-	BytesExtension
-	Extensions
-
-	ofGenerator = TimeNotBuiltin - 1
+	// FirstOwnSwitch and those after it are for the functions of a set of Rules to define and read.
+	FirstOwnSwitch
 )
-
-// switchNames are in generated files, so none may change.
-var switchNames = []string{"snake_case", "lower_camel_case", "omit_zero", "disallow_unknown_fields", "disable_members_unescape", "byte", "toarray", "!toarray", "!omit_empty"}
 
 // Has reports whether any of the given switches is on.
 func (s Switches) Has(switches Switches) bool { return s&switches != 0 }
@@ -57,18 +45,23 @@ func (s Switches) Has(switches Switches) bool { return s&switches != 0 }
 // Has reports whether any of the given switches is on.
 func (d Dialect) Has(switches Switches) bool { return d.Switches.Has(switches) }
 
-// At returns the dialect for a type that was generated in home, and is met by a call in d.
-func (d Dialect) At(home Dialect) Dialect {
-	home.Switches |= d.Switches &^ ofGenerator
-	return home
+// At returns the dialect for a type that was generated in own, and is met by a call in d.
+func (d Dialect) At(own Dialect) Dialect {
+	ofCall := d.Switches
+	for _, flag := range own.Rules.Flags {
+		ofCall &^= flag.Switch
+	}
+	own.Switches |= ofCall
+	return own
 }
 
-// Flags spells the dialect of a layer's generated file.
+// Flags spells the dialect of a file that was generated under another library's rules.
 func (d Dialect) Flags() string {
-	words := []string{d.Layer.Rules().name}
-	for n, name := range switchNames {
-		if d.Has(1 << n) {
-			words = append(words, name)
+	rules := d.Rules.OrStandard()
+	words := []string{rules.Name}
+	for _, flag := range rules.Flags {
+		if d.Has(flag.Switch) {
+			words = append(words, flag.Name)
 		}
 	}
 	if d.OmitEmpty {
@@ -80,15 +73,19 @@ func (d Dialect) Flags() string {
 	return strings.Join(words, " ")
 }
 
-// ParseFlags undoes [Dialect.Flags].
-func ParseFlags(flags string) (d Dialect, err error) {
-	for word := range strings.FieldsSeq(flags) {
+// ParseFlags undoes [Dialect.Flags], for rules that have been given to [Define].
+func ParseFlags(flags string) (Dialect, error) {
+	name, rest, _ := strings.Cut(flags, " ")
+	known := slices.IndexFunc(defined, func(r *Rules) bool { return r.Name == name })
+	if known < 0 {
+		return Dialect{}, fmt.Errorf("unknown flag %q", name)
+	}
+	d := Dialect{Rules: defined[known]}
+	for word := range strings.FieldsSeq(rest) {
 		if tags, ok := strings.CutPrefix(word, "tags="); ok {
 			d.Tags = tags
-		} else if n := slices.Index(switchNames, word); n >= 0 {
-			d.Switches |= 1 << n
-		} else if n := slices.IndexFunc(layers[:], func(r Rules) bool { return r.name == word }); n >= 0 {
-			d.Layer = Layer(n)
+		} else if n := slices.IndexFunc(d.Rules.Flags, func(f Flag) bool { return f.Name == word }); n >= 0 {
+			d.Switches |= d.Rules.Flags[n].Switch
 		} else if word == "omit_empty" {
 			d.OmitEmpty = true
 		} else {
@@ -98,9 +95,9 @@ func ParseFlags(flags string) (d Dialect, err error) {
 	return d, nil
 }
 
-// Plain returns d without tag keys that are only its layer's default, so that both spellings find the same code.
+// Plain returns d without tag keys that are only the default of its rules, so that both spellings find the same code.
 func (d Dialect) Plain() Dialect {
-	if d.Layer.IsForeign() && d.Tags == strings.Join(d.Layer.Rules().tagKeys, ",") {
+	if d.Rules.IsForeign() && d.Tags == strings.Join(d.Rules.TagKeys, ",") {
 		d.Tags = ""
 	}
 	return d
@@ -128,12 +125,8 @@ func notInTagKey(r rune) bool {
 
 // Key returns the key of a field whose tag names none.
 func (d Dialect) Key(goName string) string {
-	switch {
-	case d.Naming != GoName:
-	case d.Has(EasyCamel):
-		return easyCamel(goName)
-	case d.Has(EasySnake):
-		return easySnake(goName)
+	if d.Naming == GoName && d.Rules != nil && d.Rules.Key != nil {
+		return d.Rules.Key(d.Switches, goName)
 	}
 	return d.Naming.Apply(goName)
 }

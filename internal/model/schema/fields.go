@@ -9,8 +9,7 @@ import (
 // A candidate is a field that may yet lose its key to another.
 type candidate struct {
 	Field
-	tag    fieldTag
-	tagged bool
+	tag fieldTag
 	// ambiguous says that the field's struct is embedded twice at one depth.
 	ambiguous bool
 }
@@ -21,7 +20,7 @@ type scope struct {
 	path      []Step
 	defaults  structOptions
 	ambiguous bool
-	hidden    []string // Go names; see Rules.skipHides
+	hidden    []string // Go names; see Rules.SkipHides
 }
 
 // structNotes are what reading a struct's tags turns up beside its members.
@@ -35,7 +34,7 @@ type structNotes struct {
 // by encoding/json: at one depth, a tagged field beats untagged ones.
 func (p *Plan) planFields(n *Node) {
 	level := []scope{{typ: n.Type, defaults: structOptions{naming: p.dialect.Naming, omitEmpty: p.dialect.OmitEmpty}}}
-	if p.dialect.Layer.IsForeign() {
+	if p.rules.Foreign {
 		level[0].defaults = p.beginForeignStruct(n)
 	}
 	visited := map[Type]bool{n.Type: true}
@@ -64,8 +63,8 @@ func (p *Plan) planFields(n *Node) {
 	}
 
 	slices.SortFunc(winners, func(a, b candidate) int {
-		if p.rules.embeddedLast {
-			return compareEmbeddedLast(&a, &b)
+		if p.rules.CompareFields != nil {
+			return p.rules.CompareFields(&a.Field, &b.Field)
 		}
 		return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
 	})
@@ -93,15 +92,15 @@ func (p *Plan) planFields(n *Node) {
 	if p.plansPackedStructs() {
 		n.finishPacked(&notes.packed, winners)
 	}
-	n.Opaque = p.format.Packed && !p.rules.allKinds && len(winners) == 0 && hidesAll(n.Type)
+	n.Opaque = p.format.Packed && !p.rules.AllKinds && len(winners) == 0 && hidesAll(n.Type)
 }
 
 // plansPackedStructs reports whether the format is a binary one, under Kiln's own rules.
-func (p *Plan) plansPackedStructs() bool { return p.format.Packed && !p.dialect.Layer.IsForeign() }
+func (p *Plan) plansPackedStructs() bool { return p.format.Packed && !p.rules.Foreign }
 
 // embedsStruct reports whether f is an embedded struct, or a pointer to one, that has fields to promote.
 func embedsStruct(f StructField) bool {
-	target := targetOf(f.Type)
+	target := TargetOf(f.Type)
 	return f.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
 }
 
@@ -116,7 +115,7 @@ func visibility(t Type, seen map[Type]bool) (hides, shows bool) {
 	seen[t] = true
 	for i := range t.NumField() {
 		f := t.Field(i)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		switch promotes := f.Embedded && target.Kind() == reflect.Struct && (f.Tag == "" || !f.Exported); {
 		case promotes && seen[target]:
 		case promotes:
@@ -151,7 +150,7 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 	}
 	hidden := p.skippedNames(steps, s.hidden)
 	for _, step := range steps {
-		target := targetOf(step.Type)
+		target := TargetOf(step.Type)
 		promotes := embedsStruct(step.StructField)
 		if !step.Exported && !promotes {
 			if _, tagged := step.Tag.Lookup(ownTag); tagged && !isOptionsField(step.StructField) {
@@ -160,8 +159,8 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			continue
 		}
 		tag, problems := p.readFieldTags(step.Tag)
-		if p.rules.skips != nil {
-			tag.skip = p.rules.skips(step.StructField, tag) || slices.Contains(s.hidden, step.Name)
+		if p.rules.Skips != nil {
+			tag.skip = p.rules.Skips(step.StructField, tag.name, tag.skip) || slices.Contains(s.hidden, step.Name)
 		}
 		if p.plansPackedStructs() {
 			p.applyMessagePackTag(step.StructField, &tag)
@@ -175,7 +174,7 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 
 		path := append(slices.Clip(s.path), step)
 		if promotes && tag.name == "" && !p.keepsEmbeddedWhole(n, step.StructField) || tag.embed {
-			if tag.needsMember() && !p.dialect.Layer.IsForeign() {
+			if tag.needsMember() && !p.rules.Foreign {
 				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
 			}
 			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults, hidden: hidden})
@@ -185,7 +184,8 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			}
 			continue
 		}
-		c := candidate{tag: tag, tagged: tag.name != "", ambiguous: s.ambiguous, Field: Field{
+		c := candidate{tag: tag, ambiguous: s.ambiguous, Field: Field{
+			Tagged:     tag.name != "",
 			Key:        tag.name,
 			Path:       path,
 			OmitEmpty:  tag.omitEmpty || s.defaults.omitEmpty,
@@ -213,8 +213,8 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			if err != nil {
 				n.report(step, []string{"with keyasint, its tag must name an integer key"})
 			}
-		case !c.tagged:
-			c.Key = Dialect{Naming: s.defaults.naming, Switches: p.dialect.Switches}.Key(step.Name)
+		case !c.Tagged:
+			c.Key = Dialect{Naming: s.defaults.naming, Rules: p.rules, Switches: p.dialect.Switches}.Key(step.Name)
 		}
 		found = append(found, c)
 	}
@@ -235,12 +235,12 @@ func (p *Plan) dominant(found []candidate, claimed map[string]bool) []candidate 
 	var winners []candidate
 	for key, group := range rivals {
 		claimed[key] = true
-		if p.rules.firstRivalWins {
+		if p.rules.FirstRivalWins {
 			winners = append(winners, group[0])
 			continue
 		}
-		if slices.ContainsFunc(group, func(c candidate) bool { return c.tagged }) {
-			group = slices.DeleteFunc(group, func(c candidate) bool { return !c.tagged })
+		if slices.ContainsFunc(group, func(c candidate) bool { return c.Tagged }) {
+			group = slices.DeleteFunc(group, func(c candidate) bool { return !c.Tagged })
 		}
 		if len(group) == 1 && !group[0].ambiguous {
 			winners = append(winners, group[0])
@@ -278,8 +278,8 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 	f.Quoted = (f.Quoted || tag.quoted && p.quotesOpt(f.Node)) && style.Format == ""
 	value, pointer := declared.Type.Methods()
 	f.HasIsZero = f.OmitZero && (value | pointer).Has(IsZero)
-	if p.rules.planOmission != nil {
-		p.rules.planOmission(p, f)
+	if p.rules.PlanOmission != nil {
+		p.rules.PlanOmission(p.dialect, f)
 	}
 	f.OptLacksOmitZero = f.Node.Builtin == Opt && !tag.sharedOmitZero
 	return problems

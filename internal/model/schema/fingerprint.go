@@ -118,8 +118,8 @@ func (d *describer) node(n *Node) {
 	d.methods('X', n.Extra.Encode|n.Extra.Decode)
 	d.number('K', int(n.KeyKind))
 	d.flag('M', n.MapBySlice)
-	d.flag('H', n.MayHaveHome())
-	d.flag('B', n.Layer.IsForeign() && n.WritesBytes())
+	d.flag('H', n.MayHaveOwnDialect())
+	d.flag('B', n.Rules.Foreign && n.WritesBytes())
 	for _, step := range n.Renewed {
 		d.word("*" + step.Name)
 	}

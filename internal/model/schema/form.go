@@ -12,7 +12,7 @@ import (
 const Libraries = MarshalCBOR | UnmarshalCBOR | MarshalMsgpack | UnmarshalMsgpack | MarshalMsg | UnmarshalMsg
 
 // choosesForms reports whether the plan is that of a binary format, under Kiln's own rules.
-func (p *Plan) choosesForms() bool { return p.format.Packed && !p.dialect.Layer.IsForeign() }
+func (p *Plan) choosesForms() bool { return p.format.Packed && !p.rules.Foreign }
 
 func (m MethodPair) isWhole() bool { return m.Encode != NoMethod && m.Decode != NoMethod }
 
@@ -118,7 +118,7 @@ func (p *Plan) skipsOtherFieldsThanJSON(t Type, seen map[Type]bool) bool {
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		isPromoted := f.Embedded && target.Kind() == reflect.Struct && f.Tag == "" && !seen[target]
 		if f.Exported && tag.skip != IsSkippedInJSON(f.Tag) || isPromoted && p.skipsOtherFieldsThanJSON(target, seen) {
 			return true

@@ -45,7 +45,7 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
-		embedded := f.Embedded && targetOf(f.Type).Kind() == reflect.Struct
+		embedded := f.Embedded && TargetOf(f.Type).Kind() == reflect.Struct
 		switch {
 		case f.Exported && !tag.skip && (f.Type.Kind() == reflect.Func || f.Type.Kind() == reflect.Chan):
 			lost |= unwritableKind
@@ -55,7 +55,7 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 		case tag.skip && !tag.unknown:
 			lost |= skippedField
 		case embedded && !f.Exported: // whose methods cannot be called
-			lost |= p.lossWithin(targetOf(f.Type), seen)
+			lost |= p.lossWithin(TargetOf(f.Type), seen)
 		case embedded:
 			lost |= part(f.Type)
 		default:
@@ -67,7 +67,7 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 
 // IsInert reports whether a field of type t is no part of a value's data: a lock, a function, a marker.
 func IsInert(t Type) bool {
-	switch t = targetOf(t); {
+	switch t = TargetOf(t); {
 	case t.Kind() == reflect.Func || t.Kind() == reflect.Chan:
 		return true
 	case t.Kind() == reflect.Array:
@@ -95,7 +95,7 @@ func (p *Plan) hasOwnForm(t Type) bool {
 // keepsEmbeddedWhole reports whether an embedded struct of n is one member, named
 // by its type, since its own form holds what promoting its fields would lose.
 func (p *Plan) keepsEmbeddedWhole(n *Node, f StructField) bool {
-	return p.choosesForms() && n.Style.As != asFlattened && f.Exported && p.needsOwnForm(targetOf(f.Type))
+	return p.choosesForms() && n.Style.As != asFlattened && f.Exported && p.needsOwnForm(TargetOf(f.Type))
 }
 
 func (p *Plan) needsOwnForm(t Type) bool { return p.hasOwnForm(t) && p.lossOf(t) != 0 }
@@ -107,7 +107,7 @@ func (p *Plan) embeddedForms(t Type, seen map[Type]bool) (found, unreachable boo
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		switch {
 		case !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.skip || tag.name != "" || seen[target]:
 		case f.Exported && p.needsOwnForm(target):

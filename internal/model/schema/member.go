@@ -10,6 +10,8 @@ import (
 // A Field is one member of a struct's encoding.
 type Field struct {
 	Key string
+	// Tagged says that a tag has given the key.
+	Tagged bool
 	// Path leads from the struct through embedded ones to the field itself.
 	Path []Step
 	Node *Node
@@ -21,9 +23,7 @@ type Field struct {
 	// HasIsDefined says that the field is left out unless its IsDefined method, or
 	// under HasIsZero its IsZero method, finds a value. The two options are then unset.
 	HasIsDefined bool
-	// OmitHollow widens OmitZero to what has no length, and to pointers and interfaces that lead to either.
-	OmitHollow bool
-	Quoted     bool
+	Quoted       bool
 	// OptLacksOmitZero says that encoding/json would write the field as null when it is absent.
 	OptLacksOmitZero bool
 	Casing           Casing
@@ -67,7 +67,7 @@ func (f *Field) Tracked() bool { return f.Required || f.Default != nil }
 // MayBeAbsent reports whether encoding can leave the field out.
 func (f *Field) MayBeAbsent() bool {
 	return f.ReadOnly || f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
-		f.BehindPointer() && !f.Node.Rules().NullBehindNil
+		f.BehindPointer() && !f.Node.Rules.NullBehindNil
 }
 
 // Members yields the fields, and then the map of unknown members if there is one.

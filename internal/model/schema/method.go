@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
@@ -8,7 +9,7 @@ import (
 // A Method is one of the methods that change how a type is treated, or a set of them.
 type Method uint64
 
-// Fingerprints hold these values, so new methods go at the end.
+// Fingerprints hold these values, so a change of them makes generated code stale.
 const (
 	MarshalJSON Method = 1 << iota
 	UnmarshalJSON
@@ -27,16 +28,16 @@ const (
 	UnmarshalXMLAttr
 	MarshalKilnXML   // MarshalXML, with the Encoder of Kiln's own package
 	UnmarshalKilnXML // UnmarshalXML, with its Decoder
-	MarshalEasyJSON
-	UnmarshalEasyJSON
-	IsDefined
-	MarshalUnknowns
-	UnmarshalUnknown
-	CodecEncodeSelf
-	CodecDecodeSelf
-	CodecMissingFields
-	CodecMissingField
-	MapBySlice
+
+	// These are roles, which [Rules.Signatures] give to the methods of another library.
+	MarshalHook    // writes the value through that library's own encoder
+	UnmarshalHook  // reads it through its decoder
+	IsDefined      // reports whether there is a value to write
+	MarshalExtra   // writes the members of a struct that no field has
+	ExtraMap       // returns those members
+	UnmarshalExtra // takes one of them
+	MapBySlice     // marks a slice of alternating keys and values
+
 	MarshalCSV        // with a string, as gocarina/gocsv has it
 	UnmarshalCSV      // likewise
 	MarshalCSVBytes   // MarshalCSV with bytes, as jszwec/csvutil has it
@@ -50,9 +51,6 @@ const (
 	AppendText
 
 	NoMethod Method = 0
-
-	// foreign are the methods that count only in the layers of other libraries.
-	foreign = MapBySlice<<1 - MarshalEasyJSON
 
 	// writers and readers are the methods that give a type a form of its own in some format.
 	writers = MarshalJSON | MarshalJSONTo | MarshalText | AppendText | MarshalBinary | MarshalKiln | xmlWriters |
@@ -69,7 +67,7 @@ type Signature struct {
 	Func string
 }
 
-// Signatures lists every Method.
+// Signatures lists every Method that is no role.
 var Signatures = []Signature{
 	{MarshalJSON, "MarshalJSON", "func() ([]uint8, error)"},
 	{UnmarshalJSON, "UnmarshalJSON", "func([]uint8) (error)"},
@@ -88,16 +86,6 @@ var Signatures = []Signature{
 	{UnmarshalXMLAttr, "UnmarshalXMLAttr", "func(encoding/xml.Attr) (error)"},
 	{MarshalKilnXML, "MarshalXML", "func(*" + Module + "/xml.Encoder, encoding/xml.StartElement) (error)"},
 	{UnmarshalKilnXML, "UnmarshalXML", "func(*" + Module + "/xml.Decoder, encoding/xml.StartElement) (error)"},
-	{MarshalEasyJSON, "MarshalEasyJSON", "func(*" + WriterPath + ".Writer) ()"},
-	{UnmarshalEasyJSON, "UnmarshalEasyJSON", "func(*" + LexerPath + ".Lexer) ()"},
-	{IsDefined, "IsDefined", "func() (bool)"},
-	{MarshalUnknowns, "MarshalUnknowns", "func(*" + WriterPath + ".Writer, bool) ()"},
-	{UnmarshalUnknown, "UnmarshalUnknown", "func(*" + LexerPath + ".Lexer, string) ()"},
-	{CodecEncodeSelf, "CodecEncodeSelf", "func(*" + CodecPath + ".Encoder) ()"},
-	{CodecDecodeSelf, "CodecDecodeSelf", "func(*" + CodecPath + ".Decoder) ()"},
-	{CodecMissingFields, "CodecMissingFields", "func() (map[string]interface {})"},
-	{CodecMissingField, "CodecMissingField", "func([]uint8, interface {}) (bool)"},
-	{MapBySlice, "MapBySlice", "func() ()"},
 	{MarshalCSV, "MarshalCSV", "func() (string, error)"},
 	{UnmarshalCSV, "UnmarshalCSV", "func(string) (error)"},
 	{MarshalCSVBytes, "MarshalCSV", "func() ([]uint8, error)"},
@@ -111,15 +99,17 @@ var Signatures = []Signature{
 	{AppendText, "AppendText", "func([]uint8) ([]uint8, error)"},
 }
 
-// String returns the name of a single method.
+// String returns the name of a single method. See [Rules.MethodName] for one that has a role.
 func (m Method) String() string {
 	for _, s := range Signatures {
 		if s.Method == m {
 			return s.Name
 		}
 	}
-	return "NoMethod"
+	return cmp.Or(roleNames[m], "NoMethod")
 }
+
+var roleNames = map[Method]string{MarshalHook: "MarshalHook", UnmarshalHook: "UnmarshalHook"}
 
 // Has reports whether the set holds any of the given methods.
 func (m Method) Has(methods Method) bool { return m&methods != 0 }

@@ -12,8 +12,8 @@ type Node struct {
 	Kind    reflect.Kind
 	Builtin Builtin
 	Style   Style
-	// Layer and Switches are those of the plan's dialect.
-	Layer    Layer
+	// Rules, which are never nil, and Switches are those of the plan's dialect.
+	Rules    *Rules
 	Switches Switches
 	OnNull   OnNull
 
@@ -51,7 +51,7 @@ type Node struct {
 	KilnPromotion []PromotionStep
 	Layout        Layout
 
-	// The rest is for other libraries' layers.
+	// The rest is for other libraries' rules.
 
 	// Extra are the methods that write and read the members of a struct which no field has.
 	Extra MethodPair
@@ -162,7 +162,7 @@ func (n *Node) HoldsUnmarshaler() bool {
 
 // WritesBytes reports whether a slice or array is written as a byte string, not element by element.
 func (n *Node) WritesBytes() bool {
-	return n.ReadsBytes() && n.Elem.Encode == NoMethod && (!n.Rules().onlyPlainBytes || n.Elem.Type.PkgPath() == "" || n.Style.Format != "")
+	return n.ReadsBytes() && n.Elem.Encode == NoMethod && (!n.Rules.OnlyPlainBytes || n.Elem.Type.PkgPath() == "" || n.Style.Format != "")
 }
 
 // ReadsBytes reports whether a slice or array accepts a byte string as well as an array.
@@ -184,7 +184,7 @@ func (n *Node) Unsupported() bool {
 	case reflect.Slice, reflect.Array, reflect.Pointer, reflect.Interface:
 		return false
 	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128:
-		return !n.Rules().allKinds
+		return !n.Rules.AllKinds
 	}
 	return !IsScalar(n.Kind)
 }

@@ -36,7 +36,7 @@ func (n *Node) Packed() PackedStruct {
 
 // ForeignKeys returns the keys under which msgp or vmihailenco/msgpack write parts of a struct, and which none of its fields has.
 func (n *Node) ForeignKeys() []string {
-	if n.Layer.IsForeign() {
+	if n.Rules.Foreign {
 		return nil
 	}
 	own, aliases := n.Keys(), n.Packed().Aliases

@@ -16,11 +16,11 @@ type Plan struct {
 
 // NewPlan returns an empty plan.
 func NewPlan(format *Format, dialect Dialect) *Plan {
-	p := &Plan{format: format, dialect: dialect, rules: dialect.Layer.Rules(), tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
+	p := &Plan{format: format, dialect: dialect, rules: dialect.Rules.OrStandard(), tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
 	if dialect.Tags != "" {
 		p.tagKeys = strings.Split(dialect.Tags, ",")
-	} else if p.rules.tagKeys != nil {
-		p.tagKeys = p.rules.tagKeys
+	} else if p.rules.TagKeys != nil {
+		p.tagKeys = p.rules.TagKeys
 	}
 	return p
 }
@@ -34,7 +34,7 @@ const (
 	behindPointer                  // *T has all of T's methods
 	behindNamedPointer             // type P *T has none
 	asSealed                       // see Node.Sealed
-	atHome                         // see Plan.Generated
+	asGenerated                    // see Plan.Generated
 )
 
 type nodeKey struct {
@@ -51,19 +51,19 @@ func (p *Plan) Root(t Type) *Node { return p.node(t, behindPointer, Style{}) }
 func (p *Plan) Member(t Type) *Node { return p.node(t, asMember, Style{}) }
 
 // Generated returns the node for which a type's code is generated. That is its Root, except
-// in another library's layer: there the generated methods win over those that they would outrank.
+// under another library's rules: there the generated methods win over those that they would outrank.
 func (p *Plan) Generated(t Type) *Node {
-	if !p.dialect.Layer.IsForeign() {
+	if !p.rules.Foreign {
 		return p.Root(t)
 	}
-	return p.node(t, atHome, Style{EmptyIsNil: p.rules.ReplacesMaps && p.dialect.OmitEmpty})
+	return p.node(t, asGenerated, Style{EmptyIsNil: p.rules.ReplacesMaps && p.dialect.OmitEmpty})
 }
 
 func (p *Plan) node(t Type, at site, style Style) *Node {
 	if t.Kind() == reflect.Uint8 {
 		style = Style{Quoted: style.Quoted} // the rest was for the slice or array
 	}
-	if p.dialect.Layer.IsForeign() {
+	if p.rules.Foreign {
 		style = style.narrowed(t)
 	}
 	builtin := p.builtinOf(t, style)
@@ -77,7 +77,7 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Kind:        t.Kind(),
 		Builtin:     builtin,
 		Style:       style,
-		Layer:       p.dialect.Layer,
+		Rules:       p.rules,
 		Switches:    p.dialect.Switches,
 		Encode:      key.methods.Encode,
 		EncodeValue: encodeValue,
@@ -86,8 +86,8 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 		Extensible:  (p.format.Packed || p.dialect.Has(Extensions)) && t.PkgPath() != "" && builtin != Opt && t.Kind() != reflect.Interface && !key.sealed && style == (Style{}),
 	}
 	p.nodes[key] = n
-	if p.rules.onNull != nil {
-		n.OnNull = p.rules.onNull(n)
+	if p.rules.OnNull != nil {
+		n.OnNull = p.rules.OnNull(n)
 	}
 	if p.format.complete != nil {
 		p.format.complete(p, n)
@@ -96,8 +96,8 @@ func (p *Plan) node(t Type, at site, style Style) *Node {
 	}
 	if p.choosesForms() {
 		p.settleForm(n)
-	} else if n.Encode == MarshalKiln && !p.dialect.Layer.IsForeign() {
-		n.KilnPromotion = p.promotion(targetOf(t), MarshalKiln)
+	} else if n.Encode == MarshalKiln && !p.rules.Foreign {
+		n.KilnPromotion = p.promotion(TargetOf(t), MarshalKiln)
 	}
 	return n
 }
@@ -115,7 +115,7 @@ func (p *Plan) chooseMethods(t Type, builtin Builtin, at site, style Style) (met
 		return methods, methods.Encode
 	}
 	methods.Encode = p.choose(value | pointer).Encode
-	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.alwaysAddressable {
+	if at == behindPointer || at == asMember && t.Name() != "" || p.format.Packed || p.rules.AlwaysAddressable {
 		methods.Decode = p.choose(pointer).Decode
 	}
 	return methods, p.choose(value).Encode
@@ -133,18 +133,18 @@ func (p *Plan) complete(n *Node) {
 // methodsOf returns the methods that can be called on a value and on its address.
 func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, pointer Method) {
 	// Number has methods from Go 1.27 on, which must not change how it is treated.
-	toNumber := isNumber(targetOf(t)) && !p.format.Packed
+	toNumber := isNumber(TargetOf(t)) && !p.format.Packed
 	jsonTime := builtin == Time && !p.format.Packed
-	if at == asSealed || style.As != AsUsual || style.Format != "" && leafOf(t) == targetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
+	if at == asSealed || style.As != AsUsual || style.Format != "" && leafOf(t) == TargetOf(t) || builtin != Ordinary && !jsonTime || toNumber {
 		return NoMethod, NoMethod
 	}
-	if p.rules.pointersDefer && t.Kind() == reflect.Pointer {
+	if p.rules.PointersDefer && t.Kind() == reflect.Pointer {
 		return NoMethod, NoMethod
 	}
-	if p.rules.alwaysAddressable {
-		pointer = t.WrittenMethods(p.dialect.Layer)
-		if at == atHome {
-			pointer &= p.keptAtHome(t)
+	if p.rules.AlwaysAddressable {
+		pointer = t.WrittenMethods(p.rules)
+		if at == asGenerated {
+			pointer &= p.keptBesideGenerated(t)
 		}
 		return pointer, pointer
 	}
@@ -160,7 +160,7 @@ func (p *Plan) methodsOf(t Type, builtin Builtin, at site, style Style) (value, 
 
 // withAppendText lets AppendText stand in for MarshalText, where encoding/json does so.
 func (p *Plan) withAppendText(set Method) Method {
-	if marshalerTo != nil && p.format.Name == "json" && p.dialect.Layer == Standard && set.Has(AppendText) {
+	if marshalerTo != nil && p.format.Name == "json" && p.rules == Standard && set.Has(AppendText) {
 		return set | MarshalText
 	}
 	return set
@@ -184,19 +184,19 @@ func (p *Plan) expand(n *Node) {
 			n.Len = t.Len()
 		}
 		style := n.ElemStyle()
-		if p.dialect.Layer.IsForeign() {
+		if p.rules.Foreign {
 			p.planForeignElements(n)
 		}
 		n.bytes = t.Elem().Kind() == reflect.Uint8 && (n.Kind == reflect.Slice || p.format.Packed || n.Style.Format != "") && !n.MapBySlice
 		n.Elem = p.node(t.Elem(), asMember, style)
 	case reflect.Chan:
-		if p.rules.allKinds {
+		if p.rules.AllKinds {
 			n.Elem = p.node(t.Elem(), asMember, Style{})
 		}
 	case reflect.Map:
 		if p.format.Packed {
 			n.Key = p.node(t.Key(), asMember, Style{})
-		} else if p.dialect.Layer.IsForeign() {
+		} else if p.rules.Foreign {
 			p.planForeignKey(n, t.Key())
 		} else {
 			p.planKey(n, t.Key())
@@ -240,7 +240,7 @@ func (p *Plan) builtinOf(t Type, style Style) Builtin {
 		return Ordinary
 	case pkg == "time" && name == "Time" && !p.dialect.Has(TimeNotBuiltin):
 		return Time
-	case pkg == CodecPath && (name == "Raw" || name == "RawExt") && p.dialect.Layer == GoCodec:
+	case p.rules.IsSpecial != nil && p.rules.IsSpecial(t):
 		return Special
 	case pkg == "time" && name == "Duration" && style.Format != "":
 		return Duration

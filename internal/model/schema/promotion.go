@@ -25,7 +25,7 @@ func PromotionPath(t Type, m Method) (path []Step) {
 	}
 	for _, index := range t.Promotion(m) {
 		step := Step{t, index, t.Field(index)}
-		path, t = append(path, step), targetOf(step.Type)
+		path, t = append(path, step), TargetOf(step.Type)
 	}
 	return path
 }
@@ -33,7 +33,7 @@ func PromotionPath(t Type, m Method) (path []Step) {
 // declarerOf returns the type that declares a method of *t: t itself, or one that it embeds.
 func declarerOf(t Type, m Method) Type {
 	if path := PromotionPath(t, m); len(path) > 0 {
-		return targetOf(path[len(path)-1].Type)
+		return TargetOf(path[len(path)-1].Type)
 	}
 	return t
 }
@@ -58,7 +58,7 @@ func (p *Plan) membersBeside(t Type, index int, seen map[Type]bool) (members []i
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag, _ := p.readFieldTags(f.Tag)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		var writes bool
 		switch {
 		case i == index || tag.skip && !tag.unknown:

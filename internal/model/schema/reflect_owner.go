@@ -167,30 +167,11 @@ func methodNamed(t reflect.Type, name string) (reflect.Method, bool) {
 		return t.MethodByName("UnmarshalMsg")
 	case "IsZero":
 		return t.MethodByName("IsZero")
-	case "MarshalEasyJSON":
-		return t.MethodByName("MarshalEasyJSON")
-	case "UnmarshalEasyJSON":
-		return t.MethodByName("UnmarshalEasyJSON")
-	case "IsDefined":
-		return t.MethodByName("IsDefined")
-	case "MarshalUnknowns":
-		return t.MethodByName("MarshalUnknowns")
-	case "UnmarshalUnknown":
-		return t.MethodByName("UnmarshalUnknown")
-	case "KilnEasyJSON":
-		return t.MethodByName("KilnEasyJSON")
-	case "CodecEncodeSelf":
-		return t.MethodByName("CodecEncodeSelf")
-	case "CodecDecodeSelf":
-		return t.MethodByName("CodecDecodeSelf")
-	case "CodecMissingFields":
-		return t.MethodByName("CodecMissingFields")
-	case "CodecMissingField":
-		return t.MethodByName("CodecMissingField")
-	case "MapBySlice":
-		return t.MethodByName("MapBySlice")
-	case "KilnCodec":
-		return t.MethodByName("KilnCodec")
+	}
+	for _, rules := range defined {
+		if method, ok := rules.MethodByName(t, name); ok {
+			return method, true
+		}
 	}
 	return reflect.Method{}, false
 }

@@ -62,8 +62,8 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 	subject := r.subject(t)
 	_, has := subject.Methods()
 	switch pair := r.methods(); {
-	case p.dialect.Layer.IsForeign():
-		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.name)
+	case p.rules.Foreign:
+		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.Name)
 	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject):
 		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
 	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && subject.Kind() == reflect.Struct && embedsOpaque(subject):
@@ -84,7 +84,7 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 func embedsOpaque(t Type) bool {
 	for i := range t.NumField() {
 		f := t.Field(i)
-		target := targetOf(f.Type)
+		target := TargetOf(f.Type)
 		_, methods := target.Methods()
 		if f.Embedded && f.Tag == "" && target.Kind() == reflect.Struct && !IsOpt(target) && methods.Has(writers) && hidesAll(target) {
 			return true

@@ -109,7 +109,7 @@ func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
 
 // parseDefault returns the value of default=text, for a scalar or a pointer to one.
 func parseDefault(text string, t Type) (value any, err error) {
-	t = targetOf(t)
+	t = TargetOf(t)
 	switch kind := t.Kind(); {
 	case isTime(t, "Duration"):
 		var d time.Duration

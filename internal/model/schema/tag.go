@@ -114,7 +114,7 @@ func (p *Plan) formatTag(tag reflect.StructTag) (key, name string, has func(opti
 
 // readStructTags applies the tags of a blank field.
 func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems []string) {
-	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" && !p.dialect.Layer.IsForeign() {
+	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" && !p.rules.Foreign {
 		o.toArray = o.toArray || has("toarray", "toindefarray", "as_array", "asArray")
 		o.omitEmpty = o.omitEmpty || has("omitempty")
 		o.integerKeys = o.integerKeys || has("keyasint", "int", "uint")
@@ -123,8 +123,10 @@ func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems
 }
 
 func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []string) {
-	if p.rules.readTag != nil {
-		t = p.rules.readTag(p, tag)
+	if p.rules.ReadTag != nil {
+		f := p.rules.ReadTag(p.dialect, tag)
+		t = fieldTag{name: f.Name, skip: f.Skip, required: f.Required, lenientStyle: f.Style}
+		t.omitEmpty, t.omitZero, t.sharedOmitZero = f.OmitEmpty, f.OmitZero, f.OmitsAbsent
 		problems = readOwnTag(tag, &t, fieldOptionTable)
 		return t, problems
 	}

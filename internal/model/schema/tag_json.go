@@ -30,7 +30,7 @@ func (n *Node) Casings() []Casing {
 
 // applyJSONv2Tag adds to t the options that encoding/json has where json/v2 is beneath it.
 func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string) {
-	if !hasJSONv2 || p.format != JSON || p.dialect.Layer.IsForeign() {
+	if !hasJSONv2 || p.format != JSON || p.rules.Foreign {
 		return nil
 	}
 	_, _, has := p.formatTag(field.Tag)
@@ -43,7 +43,7 @@ func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string
 	if !has("embed") || t.name != "" || t.unknown || embedsStruct(field) {
 		return nil // a name outranks embed, as it does embedding
 	}
-	target := targetOf(field.Type)
+	target := TargetOf(field.Type)
 	_, methods := target.Methods()
 	switch kind := target.Kind(); {
 	case kind == reflect.Map && target.Key().Kind() == reflect.String, target.PkgPath() == "encoding/json/jsontext":

@@ -107,7 +107,7 @@ func (s *messagePackSurvey) add(t Type, seen map[Type]bool) {
 			s.keys = append(s.keys, f.Name)
 		}
 		// Otherwise that library inlines it, even if it has a name.
-		if target := targetOf(f.Type); embedded && !tag.has("noinline") && !seen[target] {
+		if target := TargetOf(f.Type); embedded && !tag.has("noinline") && !seen[target] {
 			s.add(target, seen)
 		}
 	}

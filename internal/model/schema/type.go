@@ -28,11 +28,11 @@ type Type interface {
 	Promotion(Method) []int
 	// FileOf returns the name of the file in which the type itself declares a method, or "".
 	FileOf(Method) string
-	// WrittenMethods returns the method set of a pointer to the type, other libraries'
-	// methods included, as it would be without the files generated for a layer.
-	WrittenMethods(Layer) Method
-	// Declares reports whether one of a layer's own methods is written by hand for the type itself, and not promoted.
-	Declares(Layer, Method) bool
+	// WrittenMethods returns the method set of a pointer to the type, with those of another
+	// library, as it would be without the files that were generated under that library's rules.
+	WrittenMethods(*Rules) Method
+	// Declares reports whether one of a library's own methods is written by hand for the type itself, and not promoted.
+	Declares(*Rules, Method) bool
 }
 
 // A StructField is a field as it is declared.
@@ -75,8 +75,8 @@ func isEndless(t Type) bool {
 	return false
 }
 
-// targetOf returns what an unnamed pointer points to, and any other type itself.
-func targetOf(t Type) Type {
+// TargetOf returns what an unnamed pointer points to, and any other type itself.
+func TargetOf(t Type) Type {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
 		return t.Elem()
 	}

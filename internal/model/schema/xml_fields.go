@@ -86,7 +86,7 @@ func (p *Plan) readXMLScope(n *Node, chain []Type, defaults structOptions) (s xm
 		}
 		var tag fieldTag
 		n.report(step, readOwnTag(step.Tag, &tag, fieldOptionTable))
-		switch target := targetOf(step.Type); {
+		switch target := TargetOf(step.Type); {
 		case tag.unknown && step.Type.Kind() == reflect.Map:
 			s.unknown = []Step{step}
 		case tag.unknown:

@@ -58,7 +58,7 @@ func (r *run) mayWrite(f *folder, o *output, old *source.Output) bool {
 	before, now := old.Record.Recipe, o.job.Recipe
 	switch {
 	case old.Err != nil || before.Equal(now) || f.superseded(old) && o.job.FromLine:
-	case isTool(now) && now.Dialect.Layer == before.Dialect.Layer: // the tools overwrite their output without a word
+	case isTool(now) && now.Dialect.Rules == before.Dialect.Rules: // the tools overwrite their output without a word
 	case f.mustCoexist(now, before):
 		r.reportContest(f, o.name, before, now)
 		return false

@@ -130,7 +130,7 @@ func digest(text string) string {
 // names of their output alone, so that one is a revision of the other.
 func sameFiles(a, b recipe.Recipe) bool {
 	switch {
-	case a.Dialect.Layer != b.Dialect.Layer:
+	case a.Dialect.Rules != b.Dialect.Rules:
 		return false
 	case a.Output != "" || b.Output != "":
 		return a.Output == b.Output

@@ -103,8 +103,8 @@ func (r *run) load(folders []*folder) error {
 	}
 	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return len(j.types) == 0 })
 	for len(waiting) > 0 {
-		tags, layer := waiting[0].Tags, waiting[0].Recipe.Dialect.Layer
-		shares := func(j *job) bool { return j.Tags == tags && j.Recipe.Dialect.Layer == layer }
+		tags, rules := waiting[0].Tags, waiting[0].Recipe.Dialect.Rules
+		shares := func(j *job) bool { return j.Tags == tags && j.Recipe.Dialect.Rules == rules }
 		if err := r.loadFor(slices.DeleteFunc(slices.Clone(waiting), func(j *job) bool { return !shares(j) })); err != nil {
 			return err
 		}
@@ -126,7 +126,7 @@ func (r *run) loadFor(jobs []*job) error {
 	if err != nil {
 		return err
 	}
-	listed.Layer = jobs[0].Recipe.Dialect.Layer
+	listed.Rules = jobs[0].Recipe.Dialect.Rules
 	var targets []load.Target
 	for _, j := range jobs {
 		j.build = listed
@@ -139,7 +139,7 @@ func (r *run) loadFor(jobs []*job) error {
 func (j *job) imports(formats []string) []string {
 	paths := emit.Imports(formats)
 	if slices.Contains(j.parts(), methodsPart) {
-		paths = append(paths, emit.MethodImports(j.Recipe.Dialect.Layer)...)
+		paths = append(paths, emit.MethodImports(j.Recipe.Dialect.Rules)...)
 	}
 	return paths
 }

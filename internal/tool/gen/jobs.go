@@ -103,7 +103,7 @@ func (f *folder) hasUncoveredMark() bool {
 // reportSyntaxErrors reports those that may hide or distort the types of j.
 func (r *run) reportSyntaxErrors(j *job) {
 	for _, file := range j.folder.Sources {
-		if file.Err == nil || !covers(j.Recipe, file) || isTool(j.Recipe) && file.WrittenBy() == j.Recipe.Dialect.Layer {
+		if file.Err == nil || !covers(j.Recipe, file) || isTool(j.Recipe) && file.WrittenBy() == j.Recipe.Dialect.Rules {
 			continue
 		}
 		searched := j.Recipe.All || isTool(j.Recipe) || !j.Recipe.Type.IsZero() && len(j.types) == 0

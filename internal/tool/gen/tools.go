@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/tool/gen/load"
 	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/report"
@@ -84,7 +84,7 @@ func (r *run) withKnownFiles(f *folder, rec recipe.Recipe) recipe.Recipe {
 		if file == nil && f.Output(name) == nil {
 			r.log.Errorf(token.Position{}, "%s: no such Go file", filepath.Join(f.Path, name))
 		}
-		return file == nil || file.WrittenBy() == rec.Dialect.Layer
+		return file == nil || file.WrittenBy() == rec.Dialect.Rules
 	})
 	if len(kept) > 0 { // none would mean the whole package
 		rec.Files = kept
@@ -120,12 +120,12 @@ func Selection(dir string, rec recipe.Recipe) (output string, types []string, er
 	return j.toolFileName(j.toolHome(), j.types[0].File.Package()), types, nil
 }
 
-func isTool(rec recipe.Recipe) bool { return rec.Dialect.Layer.IsForeign() }
+func isTool(rec recipe.Recipe) bool { return rec.Dialect.Rules.IsForeign() }
 
 // toolTakes reports whether a tool's recipe takes a type of the files that it covers.
 func toolTakes(rec recipe.Recipe, t *source.Type) bool {
 	switch name := t.Name(); {
-	case t.Spec.Assign.IsValid(), t.File.WrittenBy() != schema.Standard, t.File.Ignored():
+	case t.Spec.Assign.IsValid(), t.File.WrittenBy() != nil, t.File.Ignored():
 		return false
 	case len(rec.Files) == 0 && strings.HasSuffix(t.File.Name(), testEnding):
 		return false
@@ -133,7 +133,7 @@ func toolTakes(rec recipe.Recipe, t *source.Type) bool {
 		return false
 	case !rec.Type.IsZero():
 		return rec.Type.Match(name)
-	case rec.Dialect.Layer == schema.EasyJSON:
+	case rec.Dialect.Rules == compat.EasyJSON:
 		_, isStruct := t.Spec.Type.(*ast.StructType)
 		return t.EasyVerb == source.Generate || t.EasyVerb != source.Skip && rec.All && isStruct
 	}
@@ -150,15 +150,15 @@ func (p *planner) toolSuits(t *source.Type, underlying types.Type) bool {
 	case *types.Struct, *types.Slice, *types.Array, *types.Map:
 		return true
 	case *types.Basic:
-		if underlying.Kind() == types.Invalid || p.job.Recipe.Dialect.Layer == schema.GoCodec {
+		if underlying.Kind() == types.Invalid || p.job.Recipe.Dialect.Rules == compat.GoCodec {
 			return true
 		}
 	case *types.Chan:
-		if p.job.Recipe.Dialect.Layer == schema.GoCodec {
+		if p.job.Recipe.Dialect.Rules == compat.GoCodec {
 			return true
 		}
 	}
-	if p.job.Recipe.Dialect.Layer == schema.EasyJSON {
+	if p.job.Recipe.Dialect.Rules == compat.EasyJSON {
 		p.log.Add(report.Warning, p.position(t.Spec.Pos()), "type %s gets no methods: it is no struct, slice, array or map", t.Name())
 	}
 	return false
@@ -200,5 +200,5 @@ func (j *job) toolFileName(at place, pkg string) string {
 
 // replacesOriginal reports whether file is what the original tool wrote in the place of o.
 func (o *output) replacesOriginal(file *source.File) bool {
-	return file != nil && isTool(o.job.Recipe) && file.Name() == o.name && file.WrittenBy() == o.job.Recipe.Dialect.Layer
+	return file != nil && isTool(o.job.Recipe) && file.Name() == o.name && file.WrittenBy() == o.job.Recipe.Dialect.Rules
 }

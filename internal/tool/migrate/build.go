@@ -36,8 +36,8 @@ func compareBuilds(a, b build) int {
 
 var tagShape = regexp.MustCompile(`[\w.]+`)
 
-// mostTags bounds the search among sets of tags.
-const mostTags = 10
+// maxTags bounds the search among sets of tags.
+const maxTags = 10
 
 // buildFor returns a build that meets a constraint, as near to the default as it finds one.
 func (m *module) buildFor(c buildtag.Constraint) (build, bool) {
@@ -48,7 +48,7 @@ func (m *module) buildFor(c buildtag.Constraint) (build, bool) {
 			systems = append(systems, tag)
 		case buildtag.IsArch(tag):
 			arches = append(arches, tag)
-		case !slices.Contains(custom, tag) && len(custom) < mostTags && !isSetByGo(tag):
+		case !slices.Contains(custom, tag) && len(custom) < maxTags && !isSetByGo(tag):
 			custom = append(custom, tag)
 		}
 	}

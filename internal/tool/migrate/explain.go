@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/source"
@@ -29,7 +30,7 @@ var wholeFileFlags = []struct {
 }{
 	{schema.BytesAsText, "-byte"},
 	{schema.DisallowUnknown, "-disallow_unknown_fields"},
-	{schema.AlwaysArray | schema.NeverArray, "-ta"},
+	{compat.AlwaysArray | compat.NeverArray, "-ta"},
 }
 
 // contradiction returns such a flag in which a style differs from old output, or "".
@@ -43,7 +44,7 @@ func (r *run) contradiction(s style, file *source.File, content []byte, layouts 
 		unshown |= schema.BytesAsText &^ shown.Switches
 	}
 	if len(layouts) == 0 {
-		unshown |= schema.DisallowUnknown | schema.AlwaysArray | schema.NeverArray
+		unshown |= schema.DisallowUnknown | compat.AlwaysArray | compat.NeverArray
 	}
 	for _, flag := range wholeFileFlags {
 		if (s.Switches^shown.Switches)&^unshown&flag.switches != 0 {
@@ -104,9 +105,9 @@ func (s style) explainsGuard(l layout, m member) bool {
 		case *types.Struct, *types.Array:
 			return true
 		}
-		return (m.guard != "") == (!s.Has(schema.NeverOmit) && tag.has("omitempty", s.OmitEmpty || s.structOmits(l, m)))
+		return (m.guard != "") == (!s.Has(compat.NeverOmit) && tag.has("omitempty", s.OmitEmpty || s.structOmits(l, m)))
 	}
-	empty, zero := tag.has("omitempty", s.OmitEmpty), tag.has("omitzero", s.Has(schema.OmitZero))
+	empty, zero := tag.has("omitempty", s.OmitEmpty), tag.has("omitzero", s.Has(compat.OmitZero))
 	says := func(text string) bool { return strings.Contains(m.guard, text) }
 	needsEmpty := says("len(") || says(".IsDefined(")
 	needsZero := says(".IsZero(") || says("{}") || isCollection(m.field.Type()) && says("!= nil")

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -35,7 +36,7 @@ var (
 		name:      "easyjson",
 		program:   "github.com/mailru/easyjson/easyjson",
 		library:   "github.com/mailru/easyjson",
-		compat:    schema.EasyJSONPath,
+		compat:    compat.EasyJSONPath,
 		version:   "v0.9.2",
 		ways:      "EasyJSON",
 		folders:   []string{"", "/buffer", "/jlexer", "/jwriter", "/opt"},
@@ -49,7 +50,7 @@ var (
 		name:      "codecgen",
 		program:   "github.com/ugorji/go/codec/codecgen",
 		library:   "github.com/ugorji/go/codec",
-		compat:    schema.CodecPath,
+		compat:    compat.CodecPath,
 		version:   "v1.2.12",
 		ways:      "Codec",
 		folders:   []string{""},

@@ -9,6 +9,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/json/engine"
@@ -17,7 +18,7 @@ import (
 )
 
 // unflagged is the engine of easyjson without flags, which has nothing to be wrong with it.
-var unflagged, _ = engine.ForLayer(schema.Dialect{Layer: schema.EasyJSON})
+var unflagged, _ = engine.ForDialect(schema.Dialect{Rules: compat.EasyJSON})
 
 // Generated reports whether the methods of v are generated ones, its own or promoted.
 func Generated(v any) (marshal, unmarshal bool) {
@@ -51,7 +52,7 @@ func Append(dst []byte, v any, o EncodeOptions) ([]byte, error) {
 		MaxDepth: limit.TextDepth - o.Depth, EscapeHTML: !o.NoEscapeHTML, CaseSensitive: true,
 		NilSliceAsEmpty: o.NilSliceAsEmpty, NilMapAsEmpty: o.NilMapAsEmpty,
 	}
-	return engine.AppendIn(unflagged, dst, v, &options, &wire.EncodeLayer{Rules: schema.EasyJSON.Rules(), Call: encodeByHook, Hooks: o.Hooks})
+	return engine.AppendIn(unflagged, dst, v, &options, &wire.EncodeMode{Rules: compat.EasyJSON, Call: encodeByHook, Hooks: o.Hooks})
 }
 
 var noKey wire.Key
@@ -61,7 +62,7 @@ func encodeByHook(e *wire.Encoder, i int, hook wire.Hook, pointer any) (end int,
 	o := EncodeOptions{
 		NilMapAsEmpty: options.NilMapAsEmpty, NilSliceAsEmpty: options.NilSliceAsEmpty, NoEscapeHTML: !options.EscapeHTML,
 		Depth: limit.TextDepth - state.MaxDepth + max(state.Depth(), 1),
-		Hooks: wire.EncodingLayer(e).Hooks.(EncodeHooks),
+		Hooks: wire.EncodingMode(e).Hooks.(EncodeHooks),
 	}
 	if hook == wire.OwnMethod {
 		if *text, err = o.Hooks.Marshal(*text, pointer, o); err != nil {
@@ -102,23 +103,23 @@ var decodeOptions = func() wire.DecodeOptions {
 // Decode reads the value at or after data[start] into the target of pointer, and returns its end.
 // The error is that of a hook or a user's method, or else a *kiln.Error.
 func Decode(data []byte, start int, pointer any, o DecodeOptions) (end int, err error) {
-	layer := wire.DecodeLayer{Rules: schema.EasyJSON.Rules(), Call: decodeByHook, Hooks: o.Hooks}
+	mode := wire.DecodeMode{Rules: compat.EasyJSON, Call: decodeByHook, Hooks: o.Hooks}
 	if o.Mismatches != nil {
-		layer.Mismatches = new([]call.Fault)
+		mode.Mismatches = new([]call.Fault)
 	}
-	end, err = engine.DecodeIn(unflagged, data, start, pointer, o.Whole, &decodeOptions, &layer)
+	end, err = engine.DecodeIn(unflagged, data, start, pointer, o.Whole, &decodeOptions, &mode)
 	if o.Mismatches != nil {
-		*o.Mismatches = appendMismatches(*o.Mismatches, *layer.Mismatches, data, start, pointer)
+		*o.Mismatches = appendMismatches(*o.Mismatches, *mode.Mismatches, data, start, pointer)
 	}
 	return end, err
 }
 
 // appendMismatches finds the path and the type for the first ones only, since each takes a pass over the input.
 func appendMismatches(list []*kiln.Error, faults []call.Fault, data []byte, start int, pointer any) []*kiln.Error {
-	const mostDescribed = 100
+	const maxDescribed = 100
 	for n, f := range faults {
 		var err *kiln.Error
-		if n < mostDescribed {
+		if n < maxDescribed {
 			errors.As(engine.DescribeIn(unflagged.TypeOf(pointer), data, start, &f), &err)
 		} else {
 			err = &kiln.Error{Kind: f.Kind, Offset: int64(f.At), Type: reflect.TypeFor[any](), Err: errors.New("json: unexpected " + f.Found)}
@@ -133,7 +134,7 @@ func decodeByHook(d *wire.Decoder, i int, hook wire.Hook, pointer any) (end int,
 	if hook == wire.ExtraMembers {
 		i = wire.StringKey(d, i, &key)
 	}
-	hooks := wire.DecodingLayer(d).Hooks.(DecodeHooks)
+	hooks := wire.DecodingMode(d).Hooks.(DecodeHooks)
 	end = wire.Skip(d, i)
 	switch {
 	case wire.Decoding(d).Stopped:

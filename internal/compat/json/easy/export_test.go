@@ -1,6 +1,7 @@
 package easy
 
 import (
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -9,6 +10,6 @@ import (
 // It sets a switch that means nothing to easyjson, and for which nothing is generated.
 func WithoutGeneratedCode() (restore func()) {
 	before := unflagged
-	unflagged, _ = engine.ForLayer(schema.Dialect{Layer: schema.EasyJSON, Switches: schema.RecursiveEmpty})
+	unflagged, _ = engine.ForDialect(schema.Dialect{Rules: compat.EasyJSON, Switches: compat.RecursiveEmpty})
 	return func() { unflagged = before }
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/core/call"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
@@ -49,8 +50,8 @@ type Config struct {
 	writing, reading *engine.Engine
 	encoding         wire.EncodeOptions
 	decoding         wire.DecodeOptions
-	encodeLayer      wire.EncodeLayer
-	decodeLayer      wire.DecodeLayer
+	encodeMode       wire.EncodeMode
+	decodeMode       wire.DecodeMode
 	rules            schema.Rules
 	dynamic          wire.DynamicOptions
 	indent           int8
@@ -58,7 +59,7 @@ type Config struct {
 	endsInSpace      bool
 }
 
-// quoteFrom gives wire.EncodeLayer.QuoteFrom by IntegerAsString.
+// quoteFrom gives wire.EncodeMode.QuoteFrom by IntegerAsString.
 var quoteFrom = map[byte]uint64{'A': 1, 'L': 1<<53 + 2}
 
 // New checks options.
@@ -67,15 +68,15 @@ func New(o Options) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("MaxDepth: %w", err)
 	}
-	dialect := schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.switches()}
-	writing, err := engine.ForLayer(dialect)
+	dialect := schema.Dialect{Rules: compat.GoCodec, Tags: o.Tags, Switches: o.switches()}
+	writing, err := engine.ForDialect(dialect)
 	if err != nil {
 		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}
 	// Without the switches that only shape output, reading may still have generated code.
-	dialect.Switches &^= schema.RecursiveEmpty | schema.StructToArray | schema.Sorted | schema.StringsAsBytes
-	reading, _ := engine.ForLayer(dialect) // its tags have passed
-	c := &Config{writing: writing, reading: reading, rules: *schema.GoCodec.Rules(), indent: o.Indent, extensions: o.Extensions, endsInSpace: o.TermWhitespace}
+	dialect.Switches &^= compat.RecursiveEmpty | compat.StructToArray | schema.Sorted | schema.StringsAsBytes
+	reading, _ := engine.ForDialect(dialect) // its tags have passed
+	c := &Config{writing: writing, reading: reading, rules: *compat.GoCodec, indent: o.Indent, extensions: o.Extensions, endsInSpace: o.TermWhitespace}
 	c.rules.FreshElements, c.rules.MergesEntries = o.SliceElementReset, !o.MapValueReset
 	c.dynamic = wire.DynamicOptions{
 		MapType: o.MapType, SliceType: o.SliceType, SignedIntegers: o.SignedInteger,
@@ -88,8 +89,8 @@ func New(o Options) (*Config, error) {
 		DecodeOptions:    call.DecodeOptions{Limits: limits, DisallowUnknownFields: o.ErrorIfNoField, ZeroCopy: o.ZeroCopy && !o.Transient, Transient: o.Transient},
 		OwnDecodeOptions: wire.OwnDecodeOptions{CaseSensitive: true, RejectInvalidUTF8: o.ValidateUnicode},
 	}
-	c.encodeLayer = wire.EncodeLayer{Rules: &c.rules, Call: encodeByHook, QuoteFrom: quoteFrom[o.IntegerAsString], QuoteKeys: o.MapKeyAsString, ChanTimeout: o.ChanRecvTimeout}
-	c.decodeLayer = wire.DecodeLayer{Rules: &c.rules, Call: decodeByHook, Dynamic: &c.dynamic, FreshArrays: o.SliceElementReset, RefusesSurplus: o.ErrorIfNoArrayExpand}
+	c.encodeMode = wire.EncodeMode{Rules: &c.rules, Call: encodeByHook, QuoteFrom: quoteFrom[o.IntegerAsString], QuoteKeys: o.MapKeyAsString, ChanTimeout: o.ChanRecvTimeout}
+	c.decodeMode = wire.DecodeMode{Rules: &c.rules, Call: decodeByHook, Dynamic: &c.dynamic, FreshArrays: o.SliceElementReset, RefusesSurplus: o.ErrorIfNoArrayExpand}
 	return c, nil
 }
 
@@ -100,8 +101,8 @@ func (o *Options) switches() (all schema.Switches) {
 		}
 	}
 	set(schema.TimeNotBuiltin, o.TimeNotBuiltin)
-	set(schema.RecursiveEmpty, o.RecursiveEmptyCheck)
-	set(schema.StructToArray, o.StructToArray)
+	set(compat.RecursiveEmpty, o.RecursiveEmptyCheck)
+	set(compat.StructToArray, o.StructToArray)
 	set(schema.Sorted, o.Canonical)
 	set(schema.StringsAsBytes, o.StringToRaw)
 	set(schema.BytesExtension, o.BytesExtension)
@@ -111,12 +112,12 @@ func (o *Options) switches() (all schema.Switches) {
 
 // Append appends the JSON of v to dst. On an error, which is a *kiln.Error, it returns dst as it came.
 func (c *Config) Append(dst []byte, v any, h EncodeHooks) ([]byte, error) {
-	layer := c.encodeLayer
-	layer.Hooks = h
+	mode := c.encodeMode
+	mode.Hooks = h
 	if c.extensions {
-		layer.Extends = h.Extends
+		mode.Extends = h.Extends
 	}
-	output, err := engine.AppendIn(c.writing, dst, v, &c.encoding, &layer)
+	output, err := engine.AppendIn(c.writing, dst, v, &c.encoding, &mode)
 	if err != nil {
 		return dst, err
 	}
@@ -136,10 +137,10 @@ func (c *Config) Decode(data []byte, pointer any, h DecodeHooks) (end int, err e
 	if syntax.SkipSpace(data, start) == len(data) {
 		return len(data), io.EOF
 	}
-	layer := c.decodeLayer
-	layer.Hooks = h
+	mode := c.decodeMode
+	mode.Hooks = h
 	if c.extensions {
-		layer.Extends = h.Extends
+		mode.Extends = h.Extends
 	}
-	return engine.DecodeIn(c.reading, data, start, pointer, false, &c.decoding, &layer)
+	return engine.DecodeIn(c.reading, data, start, pointer, false, &c.decoding, &mode)
 }

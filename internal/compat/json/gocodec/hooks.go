@@ -55,7 +55,7 @@ var noKey wire.Key
 
 func encodeByHook(e *wire.Encoder, i int, hook wire.Hook, pointer any) (end int, err error) {
 	w := Writer{e, &cursor{at: i}}
-	if err = wire.EncodingLayer(e).Hooks.(EncodeHooks).Encode(w, hook, pointer); err == nil && !w.used {
+	if err = wire.EncodingMode(e).Hooks.(EncodeHooks).Encode(w, hook, pointer); err == nil && !w.used {
 		err = errNotOneValue
 	}
 	return w.at, err
@@ -77,9 +77,9 @@ func (w Writer) Value(v any) error {
 
 // Plain writes the target of pointer without its extension.
 func (w Writer) Plain(pointer any) error {
-	layer := wire.EncodingLayer(w.e)
-	defer func() { layer.Plain = false }()
-	layer.Plain = true
+	mode := wire.EncodingMode(w.e)
+	defer func() { mode.Plain = false }()
+	mode.Plain = true
 	return w.Value(pointer)
 }
 
@@ -104,7 +104,7 @@ func decodeByHook(d *wire.Decoder, i int, hook wire.Hook, pointer any) (end int,
 		return decodeMissingField(d, i, pointer), nil
 	}
 	r := Reader{d, &cursor{at: i}}
-	err = wire.DecodingLayer(d).Hooks.(DecodeHooks).Decode(r, hook, pointer)
+	err = wire.DecodingMode(d).Hooks.(DecodeHooks).Decode(r, hook, pointer)
 	if !r.used {
 		r.at = wire.Skip(d, i)
 	}
@@ -146,9 +146,9 @@ func (r Reader) Value(pointer any) error {
 
 // Plain is Value without the target's extension.
 func (r Reader) Plain(pointer any) error {
-	layer := wire.DecodingLayer(r.d)
-	defer func() { layer.Plain = false }()
-	layer.Plain = true
+	mode := wire.DecodingMode(r.d)
+	defer func() { mode.Plain = false }()
+	mode.Plain = true
 	return r.Value(pointer)
 }
 

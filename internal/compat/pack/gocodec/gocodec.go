@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/core/call"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
@@ -43,9 +44,9 @@ type Config struct {
 
 // New checks the options.
 func New(o Options) (*Config, error) {
-	dialect := schema.Dialect{Layer: schema.GoCodec, Tags: o.Tags, Switches: o.Switches}
+	dialect := schema.Dialect{Rules: compat.GoCodec, Tags: o.Tags, Switches: o.Switches}
 	writing, _ := engine.ForDialect(o.Format, dialect)
-	dialect.Switches &^= schema.Sorted | schema.RecursiveEmpty // which would keep reading from generated code for nothing
+	dialect.Switches &^= schema.Sorted | compat.RecursiveEmpty // which would keep reading from generated code for nothing
 	reading, err := engine.ForDialect(o.Format, dialect)
 	if err != nil {
 		return nil, fmt.Errorf("TypeInfos: %w", err)

@@ -16,8 +16,8 @@ import (
 
 // This file finds the header among any titles, and reads it.
 
-// mostTitleLines is how many lines are tried as the header.
-const mostTitleLines = 50
+// maxTitleLines is how many lines are tried as the header.
+const maxTitleLines = 50
 
 // A guess is a line that may be the header.
 type guess struct {
@@ -31,8 +31,8 @@ type guess struct {
 func (r *Reader) findHeader(names *Names) error {
 	var row Row
 	best, invalid := guess{from: -1}, -1
-	for from, lines := 0, 0; from < Window && lines < mostTitleLines && r.in.has(from); {
-		length, size := r.in.line(from, mostHeader)
+	for from, lines := 0, 0; from < Window && lines < maxTitleLines && r.in.has(from); {
+		length, size := r.in.line(from, maxHeader)
 		if line := r.in.data[from : from+length]; !isBlankLine(line) || len(names.Keys) == 0 && isLoneEmptyName(line) {
 			lines++
 			if best.from < 0 {

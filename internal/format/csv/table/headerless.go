@@ -20,7 +20,7 @@ func (r *Reader) findSeparator(fields int) error {
 	var row Row
 	left, widest, most := r.candidates(), byte(','), 0
 	for from := 0; len(left) > 1 && from < Window && r.in.has(from); {
-		length, size := r.in.line(from, mostHeader)
+		length, size := r.in.line(from, maxHeader)
 		if len(cell.Trim(r.in.data[from:from+length])) > 0 {
 			fitting := slices.DeleteFunc(slices.Clone(left), func(separator byte) bool {
 				ok := r.try(separator, from, &row)

@@ -130,7 +130,7 @@ func (r *Reader) Next() (goOn bool, err error) {
 func (r *Reader) read() error {
 	row, text := &r.Row, r.in.data[r.passed:]
 	row.Line, row.Offset = r.line, r.offset
-	if !r.syntax.splitQuickly(text[:min(len(text), r.most, mostCells)], row) {
+	if !r.syntax.splitQuickly(text[:min(len(text), r.most, maxCells)], row) {
 		r.catchUp()
 		if !r.in.has(0) && r.in.err == io.EOF {
 			r.in.release()
@@ -208,7 +208,7 @@ func (r *Reader) describe(problem flaw) error {
 	case tooLong:
 		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: errors.New("csv: " + limit.Bytes(r.options.MaxBytes) + ", or a quote is never closed")}, 0)
 	case tooWide:
-		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("csv: the row has more than %d cells", mostCells)}, 0)
+		return row.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("csv: the row has more than %d cells", maxCells)}, 0)
 	}
 	switch bad, ok := r.in.err.(*charset.Error); {
 	case !ok:

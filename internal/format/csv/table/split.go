@@ -26,13 +26,13 @@ const (
 	unreadable // the input has an error
 )
 
-// mostCells bounds the memory that a row of nothing but separators takes.
-const mostCells = 1 << 18
+// maxCells bounds the memory that a row of nothing but separators takes.
+const maxCells = 1 << 18
 
 // split cuts the row at in.data[from], which may take most bytes before its line break.
 func (s syntax) split(in *input, from, most int, row *Row) flaw {
 	text := in.data[from:]
-	if s.splitQuickly(text[:min(len(text), most, mostCells)], row) {
+	if s.splitQuickly(text[:min(len(text), most, maxCells)], row) {
 		return noFlaw
 	}
 	w := walker{syntax: s, in: in, from: from, most: most}
@@ -101,7 +101,7 @@ func (w *walker) skipPadding() {
 
 // row returns where the row's text ends, or the place of its flaw.
 func (w *walker) row(row *Row) (end int, problem flaw) {
-	for ; len(row.Cells) < mostCells; w.at++ {
+	for ; len(row.Cells) < maxCells; w.at++ {
 		c := Cell{Start: w.at}
 		w.skipSpaces()
 		if w.peek(0) == '"' {

@@ -10,8 +10,8 @@ import (
 // Separators are those that can be found, the likeliest first.
 const Separators = ",;\t|"
 
-// mostHeader bounds what is read for a line that opens a quote and may be no header.
-const mostHeader = 1 << 20
+// maxHeader bounds what is read for a line that opens a quote and may be no header.
+const maxHeader = 1 << 20
 
 // Start reads up to the first row of data, for a type with the given names. It returns io.EOF if there is not even a header.
 func (r *Reader) Start(names *Names) (err error) {
@@ -22,7 +22,7 @@ func (r *Reader) Start(names *Names) (err error) {
 		r.readSeparatorLine()
 	}
 	for r.line <= r.options.SkipLines && r.in.has(0) {
-		_, size := r.in.line(0, mostHeader)
+		_, size := r.in.line(0, maxHeader)
 		r.skip(size)
 	}
 	switch {
@@ -95,7 +95,7 @@ func (r *Reader) candidates() []byte {
 func (r *Reader) try(separator byte, from int, row *Row) bool {
 	before := r.syntax
 	r.syntax.separator = separator
-	ok := r.syntax.split(&r.in, from, min(r.most, mostHeader), row) == noFlaw
+	ok := r.syntax.split(&r.in, from, min(r.most, maxHeader), row) == noFlaw
 	r.syntax = before
 	return ok
 }

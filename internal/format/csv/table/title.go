@@ -16,7 +16,7 @@ func (r *Reader) skipTitles(names *Names, header guess) error {
 	var row Row
 	headerLine := r.line + countBreaks(r.in.data[:max(header.from, 0)])
 	for left := header.from; left > 0; {
-		length, size := r.in.line(0, mostHeader)
+		length, size := r.in.line(0, maxHeader)
 		line := Row{Text: r.in.data[:length], Line: r.line, Offset: r.offset}
 		if err := r.checkText(&line); err != nil {
 			return err
@@ -78,7 +78,7 @@ func (r *Reader) headsRows(first *Row, separator byte, end int) bool {
 // hasBlankLine reports whether a line without text starts in the unread input before end.
 func (r *Reader) hasBlankLine(end int) bool {
 	for from := 0; from < end; {
-		length, size := r.in.line(from, mostHeader)
+		length, size := r.in.line(from, maxHeader)
 		if isBlankLine(r.in.data[from : from+length]) {
 			return true
 		}

@@ -56,9 +56,9 @@ func Reset(w *Writer, o WriteOptions) {
 func Use(w *Writer, fields []Field) { w.fields = fields }
 
 // Drain empties the writer within a table. It lets go of memory beyond some size.
-func Drain(w *Writer, mostKept int) {
+func Drain(w *Writer, maxKept int) {
 	Truncate(w, 0)
-	if Capacity(w) > mostKept {
+	if Capacity(w) > maxKept {
 		w.buf, w.scratch = nil, nil
 	}
 }

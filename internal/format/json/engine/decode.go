@@ -12,7 +12,7 @@ import (
 )
 
 func compileDecoder(c *compiler, n *schema.Node) decodeFunc {
-	if n.Layer.IsForeign() {
+	if n.Rules.IsForeign() {
 		return compileForeignDecoder(c, n)
 	}
 	return standardDecoder(c, n)

@@ -36,7 +36,7 @@ func structDecoder(c *compiler, n *schema.Node) decodeFunc {
 		}
 		return i
 	}
-	if tracker != nil && n.Rules().RequiredByKey {
+	if tracker != nil && n.Rules.RequiredByKey {
 		tracker.Require = wire.RequireByKey
 	}
 	decode := core.Tracking(tracker, members, (*wire.Decoder).WasStruct, wire.Decoding)
@@ -132,7 +132,7 @@ func (s *sliceDecoder) refill(d *wire.Decoder, i int, v reflect.Value) int {
 		if n == v.Len() {
 			call.ExtendValue(v)
 		}
-		if wire.DecodingLayer(d).Rules.FreshElements {
+		if wire.DecodingMode(d).Rules.FreshElements {
 			v.Index(n).SetZero()
 		}
 		i = (*s.elem)(d, i, v.Index(n))

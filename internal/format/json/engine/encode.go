@@ -13,7 +13,7 @@ import (
 var noKey wire.Key
 
 func compileEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
-	if n.Layer.IsForeign() {
+	if n.Rules.IsForeign() {
 		return compileForeignEncoder(c, n)
 	}
 	return standardEncoder(c, n, addressable)

@@ -25,7 +25,7 @@ func structEncoder(c *compiler, n *schema.Node, addressable bool) encodeFunc {
 			fields[i].Omit = func(reflect.Value) bool { return true }
 		}
 	}
-	nullBehindNil, hasExtra := n.Rules().NullBehindNil, n.Extra.Encode != schema.NoMethod
+	nullBehindNil, hasExtra := n.Rules.NullBehindNil, n.Extra.Encode != schema.NoMethod
 	var unknown *entriesEncoder
 	if n.Unknown != nil {
 		unknown = newEntriesEncoder(c, n.Unknown.Node)

@@ -46,7 +46,7 @@ var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
 	UseEncoding: useEncoding,
 	UseDecoding: func(d *wire.Decoder, g *Engine) *Engine { return wire.UseDecodeEngine(d, g).(*Engine) },
 	Method:      (*wire.Decoder).Method,
-	Interfaces:  func(d *wire.Decoder) core.InterfaceOptions { return wire.DecodingLayer(d).Dynamic.Interfaces },
+	Interfaces:  func(d *wire.Decoder) core.InterfaceOptions { return wire.DecodingMode(d).Dynamic.Interfaces },
 }
 
 // Default is the engine of the zero dialect, which has nothing to be wrong with it.

@@ -15,13 +15,15 @@ import (
 
 // This file holds the calls of other libraries' layers.
 
-// ForLayer returns the engine of a dialect that may be another library's.
-func ForLayer(dialect schema.Dialect) (*Engine, error) { return family.EngineFor(schema.JSON, dialect) }
+// ForDialect returns the engine of a dialect that may be another library's.
+func ForDialect(dialect schema.Dialect) (*Engine, error) {
+	return family.EngineFor(schema.JSON, dialect)
+}
 
 // AppendIn appends the JSON of v to dst, or returns dst as it came.
-func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *wire.EncodeLayer) ([]byte, error) {
+func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, mode *wire.EncodeMode) ([]byte, error) {
 	e := wire.NewEncoder(dst, g, options)
-	*wire.EncodingLayer(e) = *layer
+	*wire.EncodingMode(e) = *mode
 	var end int
 	if v == nil {
 		end = e.Null(0, &noKey)
@@ -32,7 +34,7 @@ func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *
 	if err == nil {
 		dst = call.Append(dst, output)
 	}
-	wire.EncodingLayer(e).Reset()
+	wire.EncodingMode(e).Reset()
 	wire.Release(e)
 	if err != nil {
 		return dst, err
@@ -42,9 +44,9 @@ func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, layer *
 
 // DecodeIn decodes the value at or after data[start] into the target of v, and returns its end.
 // whole says that only white space may follow. The error is a user's own, or a *kiln.Error.
-func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wire.DecodeOptions, layer *wire.DecodeLayer) (end int, err error) {
+func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wire.DecodeOptions, mode *wire.DecodeMode) (end int, err error) {
 	t := g.TypeOf(v)
-	grammar := syntax.Grammar{Whole: whole, BareKeys: layer.Rules.BareKeys}
+	grammar := syntax.Grammar{Whole: whole, BareKeys: mode.Rules.BareKeys}
 	usable, zero := t.Destination(v)
 	if !usable {
 		return start, unusable(t, v)
@@ -56,9 +58,9 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 	}
 
 	d := wire.NewDecoder(data, g, options)
-	*wire.DecodingLayer(d) = *layer
+	*wire.DecodingMode(d) = *mode
 	end = t.DecodeThrough(d, syntax.SkipSpace(data, start), v)
-	wire.DecodingLayer(d).Reset()
+	wire.DecodingMode(d).Reset()
 	stopped := wire.Decoding(d).Stopped
 	fault, complete := wire.Finish(d, end)
 	if stopped || whole && !complete {

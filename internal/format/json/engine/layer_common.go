@@ -22,7 +22,7 @@ var codecTypes = map[reflect.Type]Code{
 
 // codecCode returns the entry of codecTypes that serves a node, or the zero Code.
 func codecCode(n *schema.Node) Code {
-	if n.Layer != schema.GoCodec || n.Style != (schema.Style{}) || n.Switches.Has(schema.StringsAsBytes) {
+	if n.Rules.Floats != schema.PointedFloats || n.Style != (schema.Style{}) || n.Switches.Has(schema.StringsAsBytes) {
 		return Code{}
 	}
 	return codecTypes[schema.ReflectType(n.Type)]

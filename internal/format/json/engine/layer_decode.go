@@ -16,14 +16,14 @@ func compileForeignDecoder(c *compiler, n *schema.Node) decodeFunc {
 	if plain == nil {
 		plain = standardDecoder(c, n)
 	}
-	if n.Kind == reflect.Map && n.Decode == schema.NoMethod && n.Rules().ReplacesMaps {
+	if n.Kind == reflect.Map && n.Decode == schema.NoMethod && n.Rules.ReplacesMaps {
 		plain = replacing(plain, n.Style.EmptyIsNil)
 	}
 	if !n.Extensible || n.Builtin != schema.Ordinary {
 		return plain
 	}
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
-		if wire.DecodingLayer(d).Takes(v.Type()) {
+		if wire.DecodingMode(d).Takes(v.Type()) {
 			return wire.DecodeByHook(d, i, wire.Extension, v.Addr().Interface())
 		}
 		return plain(d, i, v)
@@ -48,7 +48,7 @@ func foreignDecoder(c *compiler, n *schema.Node) decodeFunc {
 		return arrayOverDecoder(c.DecoderOf(n.Elem))
 	case n.Kind == reflect.Map && n.Key != nil:
 		return entriesDecoder(c, n, keyDecoder(c, n.Key))
-	case n.Kind == reflect.Map && n.Rules().MergesEntries:
+	case n.Kind == reflect.Map && n.Rules.MergesEntries:
 		return mergingDecoder(c, n)
 	case n.Kind == reflect.Chan && n.Elem != nil:
 		return decodeChan
@@ -125,7 +125,7 @@ func keyDecoder(c *compiler, n *schema.Node) decodeFunc {
 			v.SetBool(value)
 			return end
 		}
-		if !wire.IsString(d, i) && !n.Rules().BareKeys {
+		if !wire.IsString(d, i) && !n.Rules.BareKeys {
 			return wire.Decoding(d).Malformed()
 		}
 		return (*plain)(d, i, v)
@@ -160,7 +160,7 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeFunc) decodeFun
 	t, elem := schema.ReflectType(n.Type), c.DecoderOf(n.Elem)
 	reusable := !n.Elem.HoldsUnmarshaler() && (n.Key == nil || !n.Key.HoldsUnmarshaler())
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
-		state, merges := wire.Decoding(d), v.Len() > 0 && wire.DecodingLayer(d).Rules.MergesEntries
+		state, merges := wire.Decoding(d), v.Len() > 0 && wire.DecodingMode(d).Rules.MergesEntries
 		i, opened := wire.OpenMap(d, i, v.IsNil(), int(t.Key().Size()+t.Elem().Size()))
 		if opened != wire.Other && v.IsNil() {
 			v.Set(reflect.MakeMap(t))

@@ -22,7 +22,7 @@ func compileForeignEncoder(c *compiler, n *schema.Node) encodeFunc {
 	}
 	extended := hookEncoder(c, n, wire.Extension)
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if wire.EncodingLayer(e).Takes(v.Type()) {
+		if wire.EncodingMode(e).Takes(v.Type()) {
 			return extended(e, i, k, v)
 		}
 		return plain(e, i, k, v)
@@ -31,7 +31,7 @@ func compileForeignEncoder(c *compiler, n *schema.Node) encodeFunc {
 
 // foreignEncoder returns nil for a node that is written as in the standard layer.
 func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
-	switch rules := n.Rules(); {
+	switch rules := n.Rules; {
 	case n.Builtin == schema.Special:
 		return hookEncoder(c, n, wire.SpecialType)
 	case n.Builtin == schema.Time && rules.ZeroTimeIsNull && n.Style.Format == "":
@@ -44,7 +44,7 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 		return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int { return e.Untyped(i, k, v.Interface()) }
 	case n.Kind == reflect.Interface && !core.IsUnion(n):
 		return heldEncoder(c, n)
-	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.CodecMissingFields):
+	case n.Kind == reflect.Struct && (n.ToArray || n.KeyKind != reflect.Invalid || n.Extra.Encode == schema.ExtraMap):
 		return newCodecStructEncoder(c, n).encode
 	case n.Kind == reflect.Struct && n.Switches.Has(schema.Sorted):
 		return structEncoder(c, n.SortedByKey(), true)
@@ -67,7 +67,7 @@ func foreignEncoder(c *compiler, n *schema.Node) encodeFunc {
 // isUntyped reports whether a node is one of go-codec's for values that have no Go type of their own.
 func isUntyped(n *schema.Node) bool {
 	t := schema.ReflectType(n.Type)
-	return n.Layer == schema.GoCodec && (t == reflect.TypeFor[any]() || t == reflect.TypeFor[map[string]any]())
+	return n.Rules.KeepsHeldTypes && (t == reflect.TypeFor[any]() || t == reflect.TypeFor[map[string]any]())
 }
 
 func hookEncoder(c *compiler, n *schema.Node, hook wire.Hook) encodeFunc {
@@ -87,7 +87,7 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 	signed, unsigned, float := (*wire.Encoder).QuotableInt, (*wire.Encoder).QuotableUint, (*wire.Encoder).PointedFloat
 	if n.Style.Quoted {
 		signed, unsigned, float = (*wire.Encoder).QuotedInt, (*wire.Encoder).QuotedUint, (*wire.Encoder).QuotedFloat
-	} else if n.Rules().Floats == schema.ShortFloats {
+	} else if n.Rules.Floats == schema.ShortFloats {
 		float = (*wire.Encoder).ShortFloat
 	}
 	switch kind, t := n.Kind, schema.ReflectType(n.Type); {
@@ -120,12 +120,12 @@ func foreignScalarEncoder(n *schema.Node) encodeFunc {
 
 // heldEncoder writes what an interface holds. easyjson leaves to encoding/json all that lacks its own method.
 func heldEncoder(c *compiler, n *schema.Node) encodeFunc {
-	standard, _ := c.EngineFor(schema.JSON, schema.Dialect{Layer: schema.EasyJSONHeld}) // which has nothing to be wrong with it
+	standard, _ := c.EngineFor(schema.JSON, schema.Dialect{Rules: n.Rules.Held}) // which has nothing to be wrong with it
 	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
 		switch held := v.Interface(); {
 		case held == nil:
 			return e.Null(i, k)
-		case n.Layer != schema.EasyJSON || c.TypeOf(held).Marshals:
+		case n.Rules.Held == nil || c.TypeOf(held).Marshals:
 			return wire.EncodeDynamic(e, i, k, held)
 		default:
 			return encodeWithoutOptions(e, i, k, held, standard)
@@ -158,6 +158,6 @@ func chanEncoder(n *schema.Node) encodeFunc {
 		case t.ChanDir()&reflect.RecvDir == 0:
 			return wire.FailUnsupported(e, i, k, t)
 		}
-		return wire.EncodeDynamic(e, i, k, core.Drain(v, wire.EncodingLayer(e).ChanTimeout).Interface())
+		return wire.EncodeDynamic(e, i, k, core.Drain(v, wire.EncodingMode(e).ChanTimeout).Interface())
 	}
 }

@@ -154,7 +154,7 @@ var encodeDynamic encodeFunc = func(e *wire.Encoder, i int, k *wire.Key, v refle
 func (s *codecStructEncoder) appendMissing(pairs []pair, v reflect.Value) []pair {
 	missing := omit.AddressOf(v).(interface{ CodecMissingFields() map[string]any }).CodecMissingFields()
 	for _, key := range slices.Sorted(maps.Keys(missing)) {
-		if value := missing[key]; key != "" && !omit.Extra(s.node, value) {
+		if value := missing[key]; key != "" && !s.node.Rules.OmitsExtra(s.node, value) {
 			pairs = append(pairs, pair{key: reflect.ValueOf(key), value: reflect.ValueOf(value), encode: &encodeDynamic})
 		}
 	}

@@ -52,7 +52,7 @@ func (s *Scanner) Nest(outer int) { s.outer = outer }
 // It returns the end of the value, or Bad if that needs more input.
 func (s *Scanner) Scan(b []byte) (end int, err *Error) {
 	// A leap that fails may have read all of b, so only a few may.
-	const mostFailedLeaps = 8
+	const maxFailedLeaps = 8
 	for failed := 0; s.state != finished; {
 		switch {
 		case s.pos >= len(b):
@@ -62,7 +62,7 @@ func (s *Scanner) Scan(b []byte) (end int, err *Error) {
 			if s.pos == len(b) {
 				continue
 			}
-		case s.state <= wantValueOrClose && failed < mostFailedLeaps && b[s.pos] != ']' && !IsSpace(b[s.pos]):
+		case s.state <= wantValueOrClose && failed < maxFailedLeaps && b[s.pos] != ']' && !IsSpace(b[s.pos]):
 			if s.leap(b) {
 				continue
 			}

@@ -25,11 +25,11 @@ func AppendUnquoted(dst, b []byte, i int) ([]byte, int) {
 // an invalid byte or a lone surrogate, whose size it returns.
 func appendSound(dst, b []byte, i int) (_ []byte, end, flaw int) {
 	// The kernel cannot be preempted, so it gets a bounded piece of work.
-	const mostAtOnce = 64 << 10
+	const maxAtOnce = 64 << 10
 	for {
 		dst = slices.Grow(dst, 2*simd.Slack)
 		room := dst[len(dst):cap(dst)]
-		room = room[:min(len(room), mostAtOnce)]
+		room = room[:min(len(room), maxAtOnce)]
 		written, read := simd.Unquote(room, b[i:])
 		dst, i = dst[:len(dst)+written], i+read
 		switch c := At(b, i); {

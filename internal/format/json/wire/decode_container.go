@@ -51,7 +51,7 @@ func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
 		return i + len("null"), Null
 	case syntax.At(d.buf, i) == bracket: // too deep
 		return d.call.Malformed(), Other
-	case syntax.At(d.buf, i) == '{' && d.layer.Rules.PositionalInput:
+	case syntax.At(d.buf, i) == '{' && d.mode.Rules.PositionalInput:
 		d.skip(i)
 		if d.call.Stopped {
 			return d.call.End, Other
@@ -103,5 +103,5 @@ func (d *Decoder) tightComma(i int) bool {
 // Skip checks the value at i and returns its end.
 func Skip(d *Decoder, i int) int { return d.skip(i) }
 
-// mostAhead bounds the number of elements in the input after position i.
-func mostAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }
+// maxAhead bounds the number of elements in the input after position i.
+func maxAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }

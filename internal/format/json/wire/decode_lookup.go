@@ -29,7 +29,7 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		key := i
 		name, hash, end := d.hashKey(key)
 		if end == syntax.Bad || t.options.Verbatim || t.options.Numeric {
-			if name, hash, end = d.layerKey(key, t, name, end); end == syntax.Bad {
+			if name, hash, end = d.foreignKey(key, t, name, end); end == syntax.Bad {
 				return d.call.Malformed(), NoField
 			}
 		}

@@ -23,7 +23,7 @@ func StringKey(d *Decoder, i int, key *string) int {
 
 // KeyText reads the key at i, and returns its end.
 func KeyText(d *Decoder, i int, key *string) int {
-	if !IsString(d, i) && !d.layer.Rules.BareKeys {
+	if !IsString(d, i) && !d.mode.Rules.BareKeys {
 		return d.call.Malformed()
 	}
 	return d.String(i, key)

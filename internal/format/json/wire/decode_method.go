@@ -25,11 +25,11 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 	if method == schema.UnmarshalKiln {
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
 	}
-	if method == schema.UnmarshalEasyJSON || method == schema.CodecDecodeSelf {
+	if method == schema.UnmarshalHook {
 		return DecodeByHook(d, i, OwnMethod, pointer)
 	}
 	if method == schema.UnmarshalText && !IsString(d, i) {
-		if text, end := d.scalarText(i); text != nil && d.layer.Rules.Coerces {
+		if text, end := d.scalarText(i); text != nil && d.mode.Rules.Coerces {
 			d.invoke(i, method, pointer, text)
 			if d.call.Stopped {
 				return d.call.End

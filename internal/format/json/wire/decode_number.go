@@ -83,7 +83,7 @@ func (d *Decoder) Int64(i int, p *int64) int {
 
 // signed is Int64 for all that its fast path declines.
 func (d *Decoder) signed(i int, p *int64) int {
-	if d.layer.Rules.Coerces {
+	if d.mode.Rules.Coerces {
 		return d.coerceSigned(i, p)
 	}
 	end := syntax.SkipNumber(d.buf, i)
@@ -107,7 +107,7 @@ func (d *Decoder) Uint64(i int, p *uint64) int {
 		*p = uint64(n)
 		return i
 	}
-	if d.layer.Rules.Coerces {
+	if d.mode.Rules.Coerces {
 		return d.coerceUnsigned(i, p)
 	}
 	end := syntax.SkipNumber(d.buf, i)
@@ -176,7 +176,7 @@ func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p 
 	if status == num.OutOfRange {
 		return d.badNumber(i, end)
 	}
-	if d.layer.Rules.Coerces {
+	if d.mode.Rules.Coerces {
 		return coerceFloat(d, i, p)
 	}
 	return d.Mismatch(i)

@@ -62,7 +62,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		list.Discard(n)
 		return i
 	}
-	*p = list.Close(&d.call.Arena, n, mostAhead(d, i))
+	*p = list.Close(&d.call.Arena, n, maxAhead(d, i))
 	return i
 }
 
@@ -75,7 +75,7 @@ func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) 
 			break
 		}
 		s = call.Extend(s)
-		if d.layer.Rules.FreshElements {
+		if d.mode.Rules.FreshElements {
 			clear(s[len(s)-1:])
 		}
 		i = elem(d, i, &s[len(s)-1])

@@ -104,7 +104,7 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 
 // anyField is Field without its shortcuts. Given NoField, it enters the object.
 func (d *Decoder) anyField(i int, keys *Keys, last int) (next, field int) {
-	if d.layer.Rules.PositionalInput && (last == NoField && syntax.At(d.buf, i) == '[' || last != NoField && d.isSwapped('[')) {
+	if d.mode.Rules.PositionalInput && (last == NoField && syntax.At(d.buf, i) == '[' || last != NoField && d.isSwapped('[')) {
 		return d.fieldByPlace(i, keys, last)
 	}
 	if last != NoField {
@@ -136,7 +136,7 @@ func (d *Decoder) WasStruct(start int) bool { return syntax.At(d.buf, start) == 
 
 // Require notes the required keys of the struct at start that have not been seen.
 func (d *Decoder) Require(start int, seen []bool, keys ...string) {
-	if d.layer.Rules.RequiredByKey {
+	if d.mode.Rules.RequiredByKey {
 		RequireByKey(&d.call, start, seen, keys)
 	} else {
 		d.call.Require(start, seen, keys)

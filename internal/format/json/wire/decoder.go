@@ -47,7 +47,7 @@ type Decoder struct {
 	text   []byte   // working space for unquoting
 	seen   [][]bool // by depth, the fields met so far; only under RejectDuplicateKeys
 
-	layer DecodeLayer
+	mode DecodeMode
 }
 
 const (
@@ -62,7 +62,7 @@ func decoderPool(share bool) *sync.Pool {
 	return &sync.Pool{New: func() any {
 		d := new(Decoder)
 		d.buf, d.call.Arena.Share = d.padded[:], share
-		d.layer.Reset()
+		d.mode.Reset()
 		return d
 	}}
 }
@@ -114,7 +114,7 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 		d.buf = d.padded[:]
 	}
 	d.src = nil
-	if cap(d.text) <= call.MostKept && !d.call.Disordered {
+	if cap(d.text) <= call.MaxKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

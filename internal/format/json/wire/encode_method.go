@@ -45,11 +45,11 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 		if output, err = call.MarshalText(receiver); err != nil {
 			return i, err
 		}
-		if output == nil && e.layer.Rules.NilTextIsNull {
+		if output == nil && e.mode.Rules.NilTextIsNull {
 			return e.Null(i, k), nil
 		}
 		return e.textBytes(e.key(i, k), output), nil
-	case schema.MarshalEasyJSON, schema.CodecEncodeSelf:
+	case schema.MarshalHook:
 		return EncodeByHook(e, i, k, OwnMethod, receiver), nil
 	case schema.MarshalKiln:
 		isThere, err := e.checkPromotedKiln(receiver)
@@ -68,7 +68,7 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	if err != nil {
 		return i, err
 	}
-	if e.layer.Rules.VerbatimOutput {
+	if e.mode.Rules.VerbatimOutput {
 		return Verbatim(e, i, k, output)
 	}
 	if malformed := syntax.Check(output, 0, e.call.Limit-e.call.Floor); malformed != nil {
@@ -104,10 +104,11 @@ type MarshalerError struct {
 	Method schema.Method
 	Type   reflect.Type
 	Err    error
+	name   string // of the method
 }
 
 func (e *MarshalerError) Error() string {
-	return "json: error calling " + e.Method.String() + " for type " + e.Type.String() + ": " + e.Err.Error()
+	return "json: error calling " + e.name + " for type " + e.Type.String() + ": " + e.Err.Error()
 }
 
 // Unwrap returns the standard library's own MarshalerError. The method's name
@@ -128,5 +129,5 @@ func (failingText) MarshalText() ([]byte, error) { return nil, errors.New("fails
 
 // FailMarshaler fails with the error of a method of t.
 func FailMarshaler(e *Encoder, i int, k *Key, method schema.Method, t reflect.Type, err error) int {
-	return Fail(e, i, k, kiln.KindMarshaler, t, &MarshalerError{method, t, err})
+	return Fail(e, i, k, kiln.KindMarshaler, t, &MarshalerError{method, t, err, e.mode.Rules.MethodName(method)})
 }

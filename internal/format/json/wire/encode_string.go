@@ -12,8 +12,8 @@ import (
 
 const (
 	closingQuote = '"' | ','<<8
-	// mostAtOnce bounds the work of one call of a kernel, which cannot be preempted.
-	mostAtOnce = 64 << 10
+	// maxAtOnce bounds the work of one call of a kernel, which cannot be preempted.
+	maxAtOnce = 64 << 10
 )
 
 // mayEscape sets a high bit if a byte of w is not ASCII, a control, or one of
@@ -65,7 +65,7 @@ func (e *Encoder) PutString(i int, s string) int {
 
 // longString writes the inside of a string and its end. It stands apart so that PutString need save no registers.
 func (e *Encoder) longString(i int, s string) int {
-	if len(s) <= mostAtOnce {
+	if len(s) <= maxAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
 		if written != read && e.needsNumericEscapes(s) {
 			written, read = 0, 0
@@ -88,8 +88,8 @@ func (e *Encoder) escaped(i int, s string) int {
 		return e.escapedNumerically(i, s)
 	}
 	for {
-		i = e.call.MakeRoom(i, min(len(s), mostAtOnce)+simd.Slack)
-		room := e.call.Buf[i:min(e.call.Limit, i+2*mostAtOnce)]
+		i = e.call.MakeRoom(i, min(len(s), maxAtOnce)+simd.Slack)
+		room := e.call.Buf[i:min(e.call.Limit, i+2*maxAtOnce)]
 		written, read := simd.Quote(room, s, e.options.EscapeHTML)
 		i += written
 		if read == len(s) {
@@ -104,7 +104,7 @@ func (e *Encoder) escaped(i int, s string) int {
 			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
 		}
 		replacement := `\ufffd`
-		if e.layer.Rules.UpperReplacement {
+		if e.mode.Rules.UpperReplacement {
 			replacement = `\uFFFD`
 		}
 		i += copy(e.call.Buf[i:], replacement)

@@ -42,7 +42,7 @@ type Encoder struct {
 	names   []byte   // their keys' text
 	text    []byte   // working space
 
-	layer EncodeLayer
+	mode EncodeMode
 }
 
 // valueRoom is what a primitive may write after its key without another check.
@@ -51,7 +51,7 @@ const valueRoom = call.ValueRoom - keyset.Span
 var encoders = sync.Pool{New: func() any {
 	e := new(Encoder)
 	e.call.Init()
-	e.layer.Reset()
+	e.mode.Reset()
 	return e
 }}
 
@@ -128,7 +128,7 @@ func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v an
 }
 
 func (e *Encoder) isSmall() bool {
-	return cap(e.text)+cap(e.names)+cap(e.members)*memberSize <= call.MostKept
+	return cap(e.text)+cap(e.names)+cap(e.members)*memberSize <= call.MaxKept
 }
 
 // Encoding returns the state that e has in common with other formats.

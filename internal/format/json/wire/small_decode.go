@@ -16,13 +16,13 @@ import (
 type SmallReader struct {
 	size int // of the message
 	text call.SmallText
-	buf  [call.MostSmall + padding]byte
+	buf  [call.MaxSmall + padding]byte
 }
 
 // Begin enters an object. It returns a pattern for each field's key,
 // or nil, as it does until the usual function has built those.
 func (r *SmallReader) Begin(data []byte, _ *SmallOptions, keys *Keys) (next int, expected []keyset.Pattern) {
-	r.size = copy(r.buf[:call.MostSmall], data)
+	r.size = copy(r.buf[:call.MaxSmall], data)
 	if r.buf[0] != '{' {
 		return 0, nil
 	}
@@ -64,7 +64,7 @@ func (r *SmallReader) integer(i int, key *keyset.Pattern) (n int64, end int) {
 	if !r.has(i, key) {
 		return 0, i
 	}
-	const mostDigits = 18
+	const maxDigits = 18
 	b, first := r.buf[:], i+1+key.Size
 	negative := mem.Load8(b, first) == '-'
 	if negative {
@@ -74,7 +74,7 @@ func (r *SmallReader) integer(i int, key *keyset.Pattern) (n int64, end int) {
 		n = 10*n + int64(mem.Load8(b, end)-'0')
 	}
 	switch digits := end - first; {
-	case digits == 0 || digits > mostDigits || mem.Load8(b, first) == '0' && (digits > 1 || negative):
+	case digits == 0 || digits > maxDigits || mem.Load8(b, first) == '0' && (digits > 1 || negative):
 		return 0, i
 	case negative:
 		return -n, end

@@ -38,11 +38,11 @@ func (o *EncodeOptions) Small() *SmallOptions {
 // has declined, it returns a position at which all that follow decline too.
 type SmallWriter struct {
 	options SmallOptions
-	buf     [call.MostSmall + smallRoom]byte
+	buf     [call.MaxSmall + smallRoom]byte
 }
 
 const (
-	declined = call.MostSmall + 1
+	declined = call.MaxSmall + 1
 	// smallRoom holds a key and any value but a long string.
 	smallRoom = 16 + num.Room + 8
 )

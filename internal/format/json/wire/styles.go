@@ -28,7 +28,7 @@ func (e *Encoder) BytesAs(i int, k *Key, format string, pointer any) int {
 
 // EncodeBytes is BytesAs, given the bytes.
 func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
-	if v == nil && !e.options.NilBytesAsEmpty && !(e.layer.Rules.NilTextIsEmpty && format == "string") {
+	if v == nil && !e.options.NilBytesAsEmpty && !(e.mode.Rules.NilTextIsEmpty && format == "string") {
 		return e.Null(i, k)
 	}
 	f := style.Bytes(format)
@@ -64,7 +64,7 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 	if d.IsNull(i) && v.Kind() == reflect.Slice {
 		v.SetZero()
 	}
-	if v.Kind() == reflect.Array && d.layer.Rules.KeepsTail && syntax.At(d.buf, i) == '[' {
+	if v.Kind() == reflect.Array && d.mode.Rules.KeepsTail && syntax.At(d.buf, i) == '[' {
 		return decodeByteElements(d, i, v)
 	}
 	text, end, ok := d.stringText(i)
@@ -102,7 +102,7 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 		}
 	case v.Kind() == reflect.Slice:
 		v.SetBytes(decoded[:n])
-	case n != v.Len() && !d.layer.Rules.KeepsTail:
+	case n != v.Len() && !d.mode.Rules.KeepsTail:
 		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", n, v.Type()))
 	default:
 		copy(v.Bytes(), decoded[:n])

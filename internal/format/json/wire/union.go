@@ -55,7 +55,7 @@ func DropMember(e *Encoder, start, end int, key string) int {
 		if colon == syntax.Bad {
 			break
 		}
-		mark := syntax.SkipValue(b, colon+1, limit.MostDepth) // the comma or the brace
+		mark := syntax.SkipValue(b, colon+1, limit.MaxDepth) // the comma or the brace
 		switch {
 		case mark == syntax.Bad:
 			return len(b)

@@ -30,7 +30,7 @@ func interfaceOptions(d *wire.Decoder) core.InterfaceOptions {
 // codecEncoder returns nil for a node that is written as in any other dialect.
 func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
 	switch {
-	case n.Layer != schema.GoCodec || n.Builtin != schema.Ordinary:
+	case !n.Rules.Foreign || n.Builtin != schema.Ordinary:
 		return nil
 	case n.MapBySlice:
 		return pairsEncoder(c.EncoderOf(n.Elem, true))
@@ -73,7 +73,7 @@ func holdsAnyDirectly(n *schema.Node) bool {
 // codecDecoder is codecEncoder for reading.
 func codecDecoder(c *compiler, n *schema.Node) decodeFunc {
 	switch {
-	case n.Layer != schema.GoCodec || n.Builtin != schema.Ordinary || n.Decode != schema.NoMethod:
+	case !n.Rules.Foreign || n.Builtin != schema.Ordinary || n.Decode != schema.NoMethod:
 		return nil
 	case commonCode(n).Decode != nil:
 		return commonDecoder(c, n)

@@ -9,7 +9,6 @@ import (
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
-	"github.com/kiln/kiln/internal/model/omit"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -86,7 +85,7 @@ func (s *memberEncoder) members(pointer any) []member {
 	}
 	if s.node.Extra.Encode != schema.NoMethod {
 		for key, extra := range pointer.(missingFielder).CodecMissingFields() {
-			if key != "" && !omit.Extra(s.node, extra) {
+			if key != "" && !s.node.Rules.OmitsExtra(s.node, extra) {
 				members = append(members, member{key: key, extra: extra})
 			}
 		}

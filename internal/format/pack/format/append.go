@@ -7,8 +7,8 @@ import (
 	"math/bits"
 )
 
-// MostHead is the size of the longest head that is written.
-const MostHead = 10
+// MaxHeadSize is the size of the longest head that is written.
+const MaxHeadSize = 10
 
 func appendNumber(dst []byte, n uint64, width uint8) []byte {
 	for shift := 8*int(width) - 8; shift >= 0; shift -= 8 {
@@ -65,7 +65,7 @@ func (f *Format) AppendInt(dst []byte, n int64) []byte {
 	switch {
 	case n >= 0:
 		return f.appendPositive(dst, uint64(n))
-	case n >= -f.MostSmallNegative:
+	case n >= -f.MaxSmallNegative:
 		return append(dst, f.SmallNegatives[-n])
 	}
 	u := uint64(^n) + f.NegativeBias

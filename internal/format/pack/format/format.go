@@ -106,11 +106,11 @@ type Writing struct {
 	// LongString is the lead byte of a string with a length of two bytes.
 	LongString byte
 	// Uints has the form of an integer from 256 on by its length in bits.
-	// Negatives has that of n below -MostSmallNegative by the length of ^n + NegativeBias.
+	// Negatives has that of n below -MaxSmallNegative by the length of ^n + NegativeBias.
 	Uints, Negatives [65]Form
 	// NegativeFlip turns that number into the one that is written.
 	NegativeBias, NegativeFlip uint64
-	MostSmallNegative          int64
+	MaxSmallNegative           int64
 	SmallNegatives             [64]byte // the lead byte of -n
 
 	Null, False, True byte
@@ -188,7 +188,7 @@ func (f *Format) derive() *Format {
 		if n := int64(int8(small.value)); n >= 0 {
 			f.Smalls[n] = shortEntry([]byte{small.Lead})
 		} else {
-			f.SmallNegatives[-n], f.MostSmallNegative = small.Lead, max(f.MostSmallNegative, -n)
+			f.SmallNegatives[-n], f.MaxSmallNegative = small.Lead, max(f.MaxSmallNegative, -n)
 		}
 	}
 

@@ -18,8 +18,8 @@ func (n *Need) Reset(f *Format, start int) {
 	*n = Need{format: f, pos: start, pending: 1, outer: n.outer[:0]}
 }
 
-// mostClaimed is more than any limit on a value's size, and far from overflow.
-const mostClaimed = math.MaxInt64 >> 4
+// maxClaimed is more than any limit on a value's size, and far from overflow.
+const maxClaimed = math.MaxInt64 >> 4
 
 // Scan goes on through b, which must begin with all that earlier calls were given. It returns
 // the least number of bytes still to come. If that is 0, end is that of the value or of its first flaw.
@@ -50,7 +50,7 @@ func (n *Need) Scan(b []byte, maxDepth int) (end int, more int64) {
 				n.pos, n.pending, n.outer = h.Next, 0, append(n.outer, max(n.pending-1, 0))
 				continue
 			}
-			size, items = int64(h.Next-n.pos), int64(min(h.Value, mostClaimed))
+			size, items = int64(h.Next-n.pos), int64(min(h.Value, maxClaimed))
 			switch {
 			case h.HasPayload():
 				size, items = size+items, 0
@@ -62,7 +62,7 @@ func (n *Need) Scan(b []byte, maxDepth int) (end int, more int64) {
 				items = 0
 			}
 		}
-		after := min(max(n.pending-1, 0)+items, mostClaimed)
+		after := min(max(n.pending-1, 0)+items, maxClaimed)
 		if lacking := size - int64(len(b)-n.pos); lacking > 0 {
 			return 0, lacking + after
 		}

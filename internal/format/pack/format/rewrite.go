@@ -184,7 +184,7 @@ func (r *Rewriter) container(dst, b []byte, h *Head) (_ []byte, end int) {
 	if r.style.Indefinite {
 		dst = append(dst, Break)
 	} else if h.Open {
-		var head [MostHead]byte
+		var head [MaxHeadSize]byte
 		dst = slices.Insert(dst, start, r.format.AppendHead(head[:0], class, count)...)
 	}
 	return dst, i

@@ -52,7 +52,7 @@ func (s *Scanner) Limit(outer int, maxBytes int64) { s.outer, s.maxBytes = outer
 // given. It returns the end of the value, or else where the flaw is. CutOff means that more input is needed.
 func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
 	// A leap that fails may have read all of b, so only a few may.
-	const mostFailedLeaps = 8
+	const maxFailedLeaps = 8
 	if s.payload.left > 0 {
 		flaw = s.stepPayload(b)
 	}
@@ -61,7 +61,7 @@ func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
 		if top != nil && top.kind == Map && top.count%2 == 0 {
 			top.key = s.pos
 		}
-		if failed < mostFailedLeaps && s.atValue(b, top) {
+		if failed < maxFailedLeaps && s.atValue(b, top) {
 			if end := s.format.Skip(b, s.pos, s.depthLeft(), s.symbols); end != Bad {
 				s.pos = end
 				s.endValue()

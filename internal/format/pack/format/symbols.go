@@ -103,12 +103,12 @@ type SymbolWriter struct{ ids map[string]uint16 }
 
 // appendKey writes a plain string where a symbol would be no shorter, or the ids have run out.
 func (w *SymbolWriter) appendKey(dst, key []byte) []byte {
-	const mostIDs = 1<<16 - 1
+	const maxIDs = 1<<16 - 1
 	id, known := w.ids[string(key)]
 	lead := byte(bincSymbol)
 	switch {
 	case known:
-	case len(key) < 2 || len(w.ids) == mostIDs:
+	case len(key) < 2 || len(w.ids) == maxIDs:
 		return AppendText(Binc, dst, StringLead, key)
 	default:
 		if w.ids == nil {
@@ -180,14 +180,14 @@ func (p *symbolPass) head(i int) (class Class, n, next int) {
 // Any reports whether a symbol has been defined.
 func (s *Symbols) Any() bool { return s.current != nil || s.earlier != nil }
 
-// SpeltSize bounds the size of the well-formed b[i:end] with its symbols spelt out.
-func (f *Format) SpeltSize(b []byte, i, end int, symbols *Symbols) int {
+// ExpandedSize bounds the size of the well-formed b[i:end] with its symbols spelt out.
+func (f *Format) ExpandedSize(b []byte, i, end int, symbols *Symbols) int {
 	size := int64(end - i)
 	for i < end {
 		h, _ := f.Head(b, i)
 		if h.Kind == Symbol {
 			text, _, _ := symbols.Text(b, i, &h)
-			size += int64(len(text) + MostHead)
+			size += int64(len(text) + MaxHeadSize)
 		}
 		i = h.Next
 		if h.HasPayload() {

@@ -19,8 +19,8 @@ const (
 	ExtMsgpTime  = 5 // tinylib/msgp's own
 )
 
-// MostTime is room enough for AppendTime.
-const MostTime = 3 + num.Room
+// MaxTimeSize is room enough for AppendTime.
+const MaxTimeSize = 3 + num.Room
 
 // AppendTime appends a time, to the nanosecond, in the format's standard form.
 // The instant is kept whatever becomes of an offset that the form cannot hold exactly.
@@ -175,8 +175,8 @@ func (h *Head) Int64() (n int64, ok bool) {
 	return n, h.Kind == Uint && n >= 0
 }
 
-// UsualTime reads the time at b[i], if it is right and in a form that AppendTime writes for most times.
-func (f *Format) UsualTime(b []byte, i int) (t time.Time, end int, ok bool) {
+// CommonTime reads the time at b[i], if it is right and in a form that AppendTime writes for most times.
+func (f *Format) CommonTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if i+3 > len(b) {
 		return t, 0, false
 	}

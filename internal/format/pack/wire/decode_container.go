@@ -127,7 +127,7 @@ func Unreserve(d *Decoder, mark int) { d.unproven = mark }
 // trust is Reserve for a small claim, and does nothing where it reports false.
 func (d *Decoder) trust(count, size int) bool {
 	total := int64(count) * int64(size)
-	if count > mostUnproven || total > int64(d.unproven) || !d.call.Affords(total) {
+	if count > maxUnproven || total > int64(d.unproven) || !d.call.Affords(total) {
 		return false
 	}
 	d.unproven -= int(total)

@@ -16,10 +16,10 @@ const (
 	tagBigfloat = 5  // the same to the base 2
 	tagRational = 30 // [numerator, denominator]
 
-	// mostExponent is beyond that of any decimal128. A few bytes must not stand for endless digits.
-	mostExponent = 10_000
-	// mostBignum is about 100,000 digits. Printing more would take too long.
-	mostBignum = 41 << 10
+	// maxExponent is beyond that of any decimal128. A few bytes must not stand for endless digits.
+	maxExponent = 10_000
+	// maxBignum is about 100,000 digits. Printing more would take too long.
+	maxBignum = 41 << 10
 )
 
 func isExactNumber(h *format.Head) bool {
@@ -57,8 +57,8 @@ func (d *Decoder) spellExactNumber(tag *format.Head) (string, error) {
 		return "", errors.New("the denominator of a rational number must be above zero")
 	case tag.Value == tagRational:
 		return new(big.Rat).SetFrac(first, second).RatString(), nil
-	case first.CmpAbs(big.NewInt(mostExponent)) > 0:
-		return "", fmt.Errorf("the exponent of a number is beyond %d", mostExponent)
+	case first.CmpAbs(big.NewInt(maxExponent)) > 0:
+		return "", fmt.Errorf("the exponent of a number is beyond %d", maxExponent)
 	}
 	exponent, mantissa := int(first.Int64()), second
 	if tag.Value == tagBigfloat && exponent >= 0 {
@@ -121,8 +121,8 @@ func (d *Decoder) wholeNumber(h format.Head) (n *big.Int, end int, err error) {
 		return negative(h.Value), h.Next, nil
 	}
 	n, end = d.bignum(&h)
-	if n.BitLen() > 8*mostBignum {
-		return nil, end, fmt.Errorf("a bignum has more than %d bytes", mostBignum)
+	if n.BitLen() > 8*maxBignum {
+		return nil, end, fmt.Errorf("a bignum has more than %d bytes", maxBignum)
 	}
 	return n, end, nil
 }

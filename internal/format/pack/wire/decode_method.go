@@ -40,7 +40,7 @@ func (d *Decoder) codecMethod(i int, method schema.Method, pointer any) int {
 	switch {
 	case method == schema.UnmarshalKiln:
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
-	case method == schema.CodecDecodeSelf:
+	case method == schema.UnmarshalHook:
 		return d.decodeSelf(i, pointer)
 	case d.IsNull(i):
 		clearCollection(targetOf(pointer))

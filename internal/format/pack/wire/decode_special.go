@@ -18,7 +18,7 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 	switch {
 	case d.symbols.Any():
 		// Its size is charged first, since a symbol can stand for much more than its own length.
-		size := d.format.SpeltSize(d.buf, i, end, d.symbols)
+		size := d.format.ExpandedSize(d.buf, i, end, d.symbols)
 		if !d.call.Charge(size) {
 			return d.call.OutOfMemory(i)
 		}
@@ -95,12 +95,12 @@ func (d *Decoder) bigInt(i int, p *big.Int) int {
 		return t.end
 	}
 	// Parsing takes quadratic time, so a length that no real number has is refused.
-	mostDigits := 100_000
+	maxDigits := 100_000
 	if t.symbol != "" { // which is cheap to repeat
-		mostDigits = 100
+		maxDigits = 100
 	}
-	if text := t.bytes(); len(text) > mostDigits {
-		d.call.Refuse(i, fmt.Errorf("an integer has more than %d digits", mostDigits))
+	if text := t.bytes(); len(text) > maxDigits {
+		d.call.Refuse(i, fmt.Errorf("an integer has more than %d digits", maxDigits))
 	} else if n, ok := new(big.Int).SetString(string(text), 10); ok {
 		p.Set(n)
 	} else {

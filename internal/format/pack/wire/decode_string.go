@@ -60,7 +60,7 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 		if !d.call.AllowText(i, n) {
 			return d.call.End
 		}
-		if n <= arena.LongestShared {
+		if n <= arena.MaxShared {
 			t.Refill(n, len(b)-end)
 		}
 	}

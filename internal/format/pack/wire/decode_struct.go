@@ -116,7 +116,7 @@ func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int
 		}
 		// Whatever stands here, the field that it hashes to is taken only if its whole key matches.
 		n := int(length)
-		for slot := t.home(b, i, start+n-i); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+		for slot := t.firstSlot(b, i, start+n-i); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 			field = int(t.slots[slot] - 1)
 			if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
 				return i + p.Size, field, left.Next()

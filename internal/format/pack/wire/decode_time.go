@@ -15,7 +15,7 @@ var (
 
 // Time reads a time in any form that says what it is. Null is the zero time.
 func (d *Decoder) Time(i int, p *time.Time) int {
-	if t, end, ok := d.format.UsualTime(d.buf, i); ok && d.call.Depth > 0 {
+	if t, end, ok := d.format.CommonTime(d.buf, i); ok && d.call.Depth > 0 {
 		*p = d.codecTime(t, format.Time)
 		return end
 	}

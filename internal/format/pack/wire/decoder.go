@@ -76,8 +76,8 @@ const (
 	reach      = 48
 )
 
-// mostUnproven is what a call may reserve ahead of real data.
-const mostUnproven = 1 << 20
+// maxUnproven is what a call may reserve ahead of real data.
+const maxUnproven = 1 << 20
 
 // Decoders are pooled by their format, and by whether their blocks serve many calls.
 var decoders [format.Indexes][2]sync.Pool
@@ -108,7 +108,7 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 		d.words, d.fastEnd = src, len(src)-reach
 	}
 	d.call.Start(len(src), len(src)+1)
-	d.unproven, d.proven, d.checked = mostUnproven, 0, 0
+	d.unproven, d.proven, d.checked = maxUnproven, 0, 0
 	d.setZeroCopy(d.call.Options.ZeroCopy)
 	return d
 }
@@ -166,7 +166,7 @@ func Finish(d *Decoder, i int) (fault *call.Fault, complete bool) {
 		d.words = d.padded[:]
 	}
 	d.buf = nil
-	if cap(d.scratch) <= call.MostKept && !d.call.Disordered {
+	if cap(d.scratch) <= call.MaxKept && !d.call.Disordered {
 		poolFor(d.format, d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

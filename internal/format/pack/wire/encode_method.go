@@ -36,8 +36,11 @@ func (e *Encoder) methodFailed(i int, method schema.Method, pointer any, err err
 	if err == errTooDeep {
 		return TooDeep(e, i, &noKey)
 	}
-	t := reflect.TypeOf(pointer).Elem()
-	return Fail(e, i, &noKey, kiln.KindMarshaler, t, fmt.Errorf("%s: error calling %v for type %v: %w", e.format.Name(), method, t, err))
+	t, name := reflect.TypeOf(pointer).Elem(), method.String()
+	if method == schema.MarshalHook {
+		name = "CodecEncodeSelf"
+	}
+	return Fail(e, i, &noKey, kiln.KindMarshaler, t, fmt.Errorf("%s: error calling %s for type %v: %w", e.format.Name(), name, t, err))
 }
 
 // codecMethod follows go-codec, for which nil output is null.
@@ -45,7 +48,7 @@ func (e *Encoder) codecMethod(i int, method schema.Method, pointer any) (end int
 	switch {
 	case pointsToNil(pointer):
 		return e.Null(i, &noKey), nil
-	case method == schema.CodecEncodeSelf:
+	case method == schema.MarshalHook:
 		return e.encodeSelf(i, pointer)
 	case method == schema.MarshalKiln:
 		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))

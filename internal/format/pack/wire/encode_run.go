@@ -72,7 +72,7 @@ func (e *Encoder) PutInt(i int, v int64) int {
 		return putShort(b, i, f.Smalls[uint8(v)])
 	case v > 0:
 		return putForm(b, i, &f.Uints[bits.Len64(uint64(v))], uint64(v))
-	case v >= -f.MostSmallNegative:
+	case v >= -f.MaxSmallNegative:
 		mem.Store8(b, i, f.SmallNegatives[-v&63])
 		return i + 1
 	}

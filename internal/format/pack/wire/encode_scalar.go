@@ -83,7 +83,7 @@ func (e *Encoder) HeldTime(i int, k *Key, t *time.Time) int {
 }
 
 // A time fits the room that any value has.
-const _ = uint(call.ValueRoom - keyset.Span - format.MostTime)
+const _ = uint(call.ValueRoom - keyset.Span - format.MaxTimeSize)
 
 // TimeAs writes a time in a format of the kiln tag.
 func (e *Encoder) TimeAs(i int, k *Key, as string, t *time.Time) int {

@@ -40,9 +40,9 @@ func DropMember(e *Encoder, start, end int, key string) int {
 	}
 	count := h.Value
 	for i := h.Next; i < len(b); {
-		next := f.Skip(b, i, limit.MostDepth, nil)
+		next := f.Skip(b, i, limit.MaxDepth, nil)
 		if next != format.Bad {
-			next = f.Skip(b, next, limit.MostDepth, nil)
+			next = f.Skip(b, next, limit.MaxDepth, nil)
 		}
 		if next == format.Bad {
 			break

@@ -114,7 +114,7 @@ func (e *Encoder) rewrite(space int, value []byte, style format.Style, symbols *
 // Release ends a call.
 func Release(e *Encoder) {
 	e.gaps = e.gaps[:0]
-	if e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MostKept {
+	if e.call.Finish() && max(cap(e.scratch[0]), cap(e.scratch[1]), e.rewriter.Size()) <= call.MaxKept {
 		encoders[e.format.Index].Put(e)
 	}
 }
@@ -135,7 +135,7 @@ func Append(dst []byte, options *EncodeOptions, encode func(*Encoder, int, *Key,
 	if dst == nil && end >= call.LeastForeseen {
 		e.call.NoteSize(v, end)
 	}
-	if e.restyles || !e.call.EndsSimply() || cap(e.scratch[0]) > call.MostKept { // which has held all that the rewriter has
+	if e.restyles || !e.call.EndsSimply() || cap(e.scratch[0]) > call.MaxKept { // which has held all that the rewriter has
 		return e.finishAppending(dst, end)
 	}
 	dst = e.call.FinishAppending(dst, end)

@@ -99,7 +99,7 @@ func (e *Encoder) nested(i int, k *Key, tag int64, wire any) int {
 	if !e.format.Holds(end - start) {
 		return e.tooLong(start, &noKey, end-start)
 	}
-	var head [format.MostHead]byte
+	var head [format.MaxHeadSize]byte
 	return e.replace(start, start, end, e.format.AppendExtHead(head[:0], tag, end-start))
 }
 

@@ -129,7 +129,7 @@ func (d *Decoder) isArrayOfMethod(h *format.Head, f *forms) bool {
 
 // trial reports whether read takes all of a value that is known to be well formed, without a fault.
 func trial(in *format.Format, options OwnDecodeOptions, encoded []byte, read func(*Decoder) int) bool {
-	limits, _ := limit.Resolve(kiln.Limits{}, limit.MostDepth)
+	limits, _ := limit.Resolve(kiln.Limits{}, limit.MaxDepth)
 	d := NewDecoder(encoded, nil, &DecodeOptions{DecodeOptions: call.DecodeOptions{Limits: limits}, Format: in, OwnDecodeOptions: options})
 	return succeeds(d, read)
 }

@@ -89,7 +89,7 @@ func convertedJSON(f *format.Format, method schema.Method, pointer any) ([]byte,
 }
 
 func fromJSON(f *format.Format, text []byte) ([]byte, error) {
-	if malformed := syntax.Check(text, 0, limit.MostDepth); malformed != nil {
+	if malformed := syntax.Check(text, 0, limit.MaxDepth); malformed != nil {
 		return nil, malformed
 	}
 	converted, refusal := transcode.Append(nil, text, 0, nil, transcode.Options{From: transcode.JSON, To: f})

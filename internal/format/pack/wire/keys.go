@@ -123,7 +123,7 @@ func (keys *Keys) newTable(f *format.Format) *keyTable {
 		t.keys[n], t.byName[name] = Key{keyset.NewText(encoded), encoded, name}, n
 		t.varies = t.varies || !t.allText || len(name) > longestFixedString
 		t.expected = append(t.expected, keyset.NewPattern(encoded))
-		slot := t.homeOf(encoded)
+		slot := t.firstSlotOf(encoded)
 		for t.slots[slot] != 0 {
 			slot = (slot + 1) & (len(t.slots) - 1)
 		}
@@ -164,8 +164,8 @@ func (t *keyTable) mayBeOther(initial byte) bool { return t.initials&(1<<(initia
 
 func (t *keyTable) fields() int { return len(t.keys) - 1 }
 
-// home hashes the two ends of the encoded key of n bytes at b[i], whose first byte tells its length. Eight must be there to read.
-func (t *keyTable) home(b []byte, i, n int) int {
+// firstSlot hashes the two ends of the encoded key of n bytes at b[i], whose first byte tells its length. Eight must be there to read.
+func (t *keyTable) firstSlot(b []byte, i, n int) int {
 	hash := mem.Load64(b, i)
 	if n < 8 {
 		hash &= 1<<(8*n&63) - 1
@@ -175,13 +175,13 @@ func (t *keyTable) home(b []byte, i, n int) int {
 	return int(hash * 0x9e3779b97f4a7c15 >> (t.shift & 63))
 }
 
-// homeOf is home for a key that may be all there is to read.
-func (t *keyTable) homeOf(encoded []byte) int {
+// firstSlotOf is firstSlot for a key that may be all there is to read.
+func (t *keyTable) firstSlotOf(encoded []byte) int {
 	if len(encoded) >= 8 {
-		return t.home(encoded, 0, len(encoded))
+		return t.firstSlot(encoded, 0, len(encoded))
 	}
 	var word [8]byte
-	return t.home(word[:], 0, copy(word[:], encoded))
+	return t.firstSlot(word[:], 0, copy(word[:], encoded))
 }
 
 // What stands for the field of a key that names none.
@@ -192,7 +192,7 @@ const (
 )
 
 func (t *keyTable) find(encoded []byte) int {
-	for slot := t.homeOf(encoded); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+	for slot := t.firstSlotOf(encoded); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 		if field := int(t.slots[slot] - 1); string(encoded) == string(t.keys[field].encoded) {
 			return field
 		}

@@ -20,7 +20,7 @@ var errEndlessCalls = errors.New("a marshal or unmarshal method calls Kiln on it
 func marshalByLibrary(f *forms, method schema.Method, pointer any, maxDepth int, isRoot bool) (encoded []byte, err error) {
 	// A cyclic value or a very long list nests these calls too. Only an adapter goes on for the zero value.
 	isAdapter := func(calls int) bool {
-		if !isRoot || calls > 2*mostCalls(maxDepth) {
+		if !isRoot || calls > 2*maxCalls(maxDepth) {
 			return isRoot
 		}
 		_ = trying(func() error {
@@ -88,7 +88,7 @@ func (d *Decoder) libraryMethod(i int, f *forms, method schema.Method, pointer a
 //go:noinline
 func callLibrary(f *forms, method schema.Method, maxDepth int, isAdapter func(calls int) bool, run func() error) error {
 	const checkEvery = 64
-	most := mostCalls(maxDepth)
+	most := maxCalls(maxDepth)
 	running := int(f.Running.Add(1))
 	defer f.Running.Add(-1)
 	if running > most && running%checkEvery == 0 {
@@ -109,8 +109,8 @@ func callLibrary(f *forms, method schema.Method, maxDepth int, isAdapter func(ca
 	return err
 }
 
-// mostCalls returns how many of a type's methods one value can nest.
-func mostCalls(maxDepth int) int { return max(maxDepth, limit.PackedDepth) + 1 }
+// maxCalls returns how many of a type's methods one value can nest.
+func maxCalls(maxDepth int) int { return max(maxDepth, limit.PackedDepth) + 1 }
 
 // nestedLibraryCalls returns how many frames of its caller the goroutine has.
 func nestedLibraryCalls() (count int) {

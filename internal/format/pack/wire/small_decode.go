@@ -18,14 +18,14 @@ type SmallReader struct {
 	message []byte
 	left    int // members
 	text    call.SmallText
-	buf     [call.MostSmall + reach]byte // the message, and zeros
+	buf     [call.MaxSmall + reach]byte // the message, and zeros
 }
 
 // Begin enters a map, or an array that has all the fields. It returns a pattern for each field's key,
 // or nil, as it does until the usual function has built those.
 func (r *SmallReader) Begin(data []byte, options *SmallOptions, keys *Keys) (next int, expected []keyset.Pattern) {
 	r.format, r.message = options.format, data
-	copy(r.buf[:call.MostSmall], data)
+	copy(r.buf[:call.MaxSmall], data)
 	t, lead := keys.tables[r.format.ID%format.Count].Load(), r.lead(0)
 	switch r.left, next = r.length(0, lead); {
 	case t == nil:
@@ -123,7 +123,7 @@ func (r *SmallReader) Time(i int, key *keyset.Pattern, p *time.Time) int {
 	if !r.has(i, key) {
 		return i
 	}
-	t, end, ok := r.format.UsualTime(r.message, i+key.Size)
+	t, end, ok := r.format.CommonTime(r.message, i+key.Size)
 	if !ok {
 		return i
 	}

@@ -37,13 +37,13 @@ func SmallOptionsFor(f *format.Format, toArray bool) *SmallOptions {
 // has declined, it returns a position at which all that follow decline too.
 type SmallWriter struct {
 	format *format.Format
-	buf    [call.MostSmall + smallRoom]byte
+	buf    [call.MaxSmall + smallRoom]byte
 }
 
 const (
-	declined = call.MostSmall + 1
+	declined = call.MaxSmall + 1
 	// smallRoom holds a key and any value but a string.
-	smallRoom = 16 + format.MostTime
+	smallRoom = 16 + format.MaxTimeSize
 )
 
 // Begin returns what [Encoder.Ready] does, or nil until the usual function has built that.
@@ -149,7 +149,7 @@ func (w *SmallWriter) putStrings(i int, list ...string) int {
 	var all uint64
 	for _, s := range list {
 		n := len(s)
-		if uint(i)+uint(n) >= call.MostSmall {
+		if uint(i)+uint(n) >= call.MaxSmall {
 			return declined
 		}
 		i = putShort(b, i, f.Strings[uint8(n)])

@@ -47,7 +47,7 @@ func (s sink) End(start, i int, isMap bool, count int) int {
 		return e.tooLong(start, &noKey, count)
 	}
 	claimed, _ := e.format.Head(e.call.Buf, start)
-	var head [format.MostHead]byte
+	var head [format.MaxHeadSize]byte
 	return e.End(e.replace(start, claimed.Next, i, e.format.AppendHead(head[:0], classOf(isMap), uint64(count))))
 }
 

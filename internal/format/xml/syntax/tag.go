@@ -10,8 +10,8 @@ type Attr struct {
 // Attrs collects the attributes of one tag.
 type Attrs struct {
 	List []Attr
-	// Most bounds the list. A tag with more is Bad, and sets Full.
-	Most int64
+	// Max bounds the list. A tag with more is Bad, and sets Full.
+	Max  int64
 	Full bool
 }
 
@@ -40,7 +40,7 @@ func TagEnd(b []byte, i int, attrs *Attrs) (end int, empty bool) {
 			return Bad, false
 		}
 		if attrs != nil {
-			if attrs.Full = int64(len(attrs.List)) >= attrs.Most; attrs.Full {
+			if attrs.Full = int64(len(attrs.List)) >= attrs.Max; attrs.Full {
 				return Bad, false
 			}
 			attrs.List = append(attrs.List, Attr{i, local, nameEnd, quote + 1, valueEnd, escaped})

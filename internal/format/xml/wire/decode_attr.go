@@ -90,7 +90,7 @@ func (d *Decoder) startElement() xml.StartElement {
 
 // ScanAttrs collects the attributes of a well-formed start tag, for a stream.
 func ScanAttrs(src []byte, nameEnd int, maxMemory int64, attrs *syntax.Attrs) (fits bool) {
-	attrs.List, attrs.Most = attrs.List[:0], max(maxMemory/attrSize, leastAttrs)
+	attrs.List, attrs.Max = attrs.List[:0], max(maxMemory/attrSize, leastAttrs)
 	end, _ := syntax.TagEnd(src, nameEnd, attrs)
 	return end != syntax.Bad
 }

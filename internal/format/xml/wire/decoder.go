@@ -91,7 +91,7 @@ func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, option
 	d = poolFor(options.ShareBlocks).Get().(*Decoder)
 	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
 	d.origin, d.counted = context.Origin, context.Origin
-	d.most, d.attrs.Most = options.MaxDepth-d.outer, max(options.MaxMemory/attrSize, leastAttrs)
+	d.most, d.attrs.Max = options.MaxDepth-d.outer, max(options.MaxMemory/attrSize, leastAttrs)
 	d.call.Configure(options)
 	d.call.Start(len(src), len(src))
 	next, ok = d.openTag(i)
@@ -114,7 +114,7 @@ func Finish(d *Decoder) (fault *call.Fault, complete bool) {
 	d.open, d.kept, d.comments = d.open[:0], d.kept[:0], d.comments[:0]
 	d.src, d.given, d.start, d.ns, d.own.standard = nil, nil, nil, nil, nil
 	d.empty, d.attrs.Full, d.inners = false, false, 0
-	if cap(d.kept)+cap(d.comments)+cap(d.own.text)+(cap(d.attrs.List)+cap(d.own.bindings))*attrSize <= call.MostKept && !d.call.Disordered {
+	if cap(d.kept)+cap(d.comments)+cap(d.own.text)+(cap(d.attrs.List)+cap(d.own.bindings))*attrSize <= call.MaxKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)
 	}
 	return fault, complete

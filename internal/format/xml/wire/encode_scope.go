@@ -132,10 +132,10 @@ func (s *scope) leave(depth int) {
 }
 
 func (s *scope) reset() {
-	const mostKept = 64
+	const maxKept = 64
 	s.leave(0)
 	s.used, s.clashes = false, 0
-	if cap(s.prefixes) > mostKept {
+	if cap(s.prefixes) > maxKept {
 		*s = scope{}
 	}
 }

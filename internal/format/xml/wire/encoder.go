@@ -80,9 +80,9 @@ func Release(e *Encoder) {
 		e.scope.reset()
 		e.standard = nil // a user's method has seen it
 	}
-	const mostNamed = 64
+	const maxNamed = 64
 	e.origin = 0
-	if e.call.Finish() && cap(e.text) <= call.MostKept && len(e.named) <= mostNamed {
+	if e.call.Finish() && cap(e.text) <= call.MaxKept && len(e.named) <= maxNamed {
 		encoders.Put(e)
 	}
 }

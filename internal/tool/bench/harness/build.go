@@ -23,19 +23,19 @@ const (
 
 const subjectSource = `package %s
 
-import kilnbenchdoor %q
+import kilnbenchbridge %q
 
-func init() { kilnbenchdoor.Subject = (*%s)(nil) }
+func init() { kilnbenchbridge.Subject = (*%s)(nil) }
 `
 
 const runSource = `package %s_test
 
 import (
-	kilnbenchdoor %q
+	kilnbenchbridge %q
 	_ %q
 )
 
-func init() { kilnbenchdoor.Run() }
+func init() { kilnbenchbridge.Run() }
 `
 
 // build returns the path of the program that measures the subject.
@@ -79,8 +79,8 @@ func writeOverlay(scratch string, s *subject) (path string, err error) {
 	}
 	for name, content := range map[string][]byte{
 		generatedFile: generated,
-		subjectFile:   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), doorPath, s.expression),
-		runFile:       fmt.Appendf(nil, runSource, tested, doorPath, testedPath),
+		subjectFile:   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), bridgePath, s.expression),
+		runFile:       fmt.Appendf(nil, runSource, tested, bridgePath, testedPath),
 	} {
 		stored := filepath.Join(scratch, name)
 		replace[filepath.Join(s.folder.Path, name)] = stored

@@ -50,13 +50,13 @@ func (p program) run(ctx context.Context, req trial.Request, tell func(trial.Eve
 		w.Close()
 	}()
 
-	const mostKept = 20
+	const maxKept = 20
 	var kept []string
 	for lines := bufio.NewReader(r); ; {
 		line, err := lines.ReadString('\n')
 		text, event, marked := strings.Cut(line, trial.EventMark)
 		if text = strings.TrimSpace(text); text != "" {
-			kept = append(kept[max(0, len(kept)+1-mostKept):], present.Plain(text))
+			kept = append(kept[max(0, len(kept)+1-maxKept):], present.Plain(text))
 		}
 		if e := new(trial.Event); marked && json.Unmarshal([]byte(event), e) == nil {
 			tell(*e)

@@ -33,7 +33,7 @@ type replacement struct{ Old, New module }
 
 type module struct{ Path, Version string }
 
-// enterWorkspace has the go command see the user's modules with the door beside them, until leave is called.
+// enterWorkspace has the go command see the user's modules with the bridge beside them, until leave is called.
 func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave func(), err error) {
 	var env struct{ GOMOD, GOWORK, GOFLAGS string }
 	if err := gotool.Ask(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
@@ -54,7 +54,7 @@ func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave fu
 		return nil, err
 	}
 
-	d := door{dir: filepath.Join(scratch, "door"), peers: peers}
+	d := bridge{dir: filepath.Join(scratch, "bridge"), peers: peers}
 	if !w.hasKiln(ctx) {
 		if err := w.lendKiln(&d); err != nil {
 			return nil, err
@@ -105,8 +105,8 @@ func (w *workspace) hasKiln(ctx context.Context) bool {
 	return false
 }
 
-// lendKiln serves those who are trying Kiln out: the door requires the Kiln that this tool was built from.
-func (w *workspace) lendKiln(d *door) error {
+// lendKiln serves those who are trying Kiln out: the bridge requires the Kiln that this tool was built from.
+func (w *workspace) lendKiln(d *bridge) error {
 	_, file, _, _ := runtime.Caller(0)
 	source := filepath.Join(file, "..", "..", "..", "..", "..")
 	if _, err := os.Stat(filepath.Join(source, "go.mod")); err == nil && filepath.IsAbs(source) {

@@ -15,8 +15,8 @@ import (
 
 // The rotation is bounded, so that the slowest contestant gets through it many times.
 const (
-	mostItems = 1000
-	mostBytes = 2 << 20
+	maxItems = 1000
+	maxBytes = 2 << 20
 )
 
 // An item is a sample, and the value that it holds.
@@ -117,7 +117,7 @@ func spreadOver(samples []sample.Sample) []sample.Sample {
 	for _, s := range samples {
 		size += len(s.JSON)
 	}
-	count := min(len(samples), mostItems, max(1, int(int64(len(samples))*mostBytes/int64(size))))
+	count := min(len(samples), maxItems, max(1, int(int64(len(samples))*maxBytes/int64(size))))
 	if count == len(samples) {
 		return samples
 	}

@@ -129,11 +129,11 @@ func TestAnArrayIsManySamplesUnlessTheTypeTakesIt(t *testing.T) {
 }
 
 func TestTheRotationIsBoundedAndEven(t *testing.T) {
-	many := spreadOver(lines(slices.Repeat([]string{"1"}, 3*mostItems)...))
-	if last := many[len(many)-1]; len(many) != mostItems || last.Start.Lines < 3*mostItems-3 {
+	many := spreadOver(lines(slices.Repeat([]string{"1"}, 3*maxItems)...))
+	if last := many[len(many)-1]; len(many) != maxItems || last.Start.Lines < 3*maxItems-3 {
 		t.Errorf("got %d samples, the last from %s", len(many), last.Where(0))
 	}
-	for size, want := range map[int]int{mostBytes / 2: 2, 2 * mostBytes: 1} {
+	for size, want := range map[int]int{maxBytes / 2: 2, 2 * maxBytes: 1} {
 		if got := spreadOver(lines(slices.Repeat([]string{strings.Repeat("1", size)}, 4)...)); len(got) != want {
 			t.Errorf("got %d samples of %d bytes, want %d", len(got), size, want)
 		}
@@ -183,12 +183,12 @@ func TestSeededValues(t *testing.T) {
 }
 
 func TestSamplesThatTakeTurnsAreAllDrawn(t *testing.T) {
-	samples := slices.Repeat([]sample.Sample{{JSON: []byte("1")}, {JSON: []byte("22")}}, mostItems)
+	samples := slices.Repeat([]sample.Sample{{JSON: []byte("1")}, {JSON: []byte("22")}}, maxItems)
 	long := 0
 	for _, s := range spreadOver(samples) {
 		long += len(s.JSON) - 1
 	}
-	if long < mostItems*4/10 || long > mostItems*6/10 {
-		t.Errorf("%d of %d are of the second kind", long, mostItems)
+	if long < maxItems*4/10 || long > maxItems*6/10 {
+		t.Errorf("%d of %d are of the second kind", long, maxItems)
 	}
 }

@@ -13,19 +13,19 @@ import (
 
 // warnOfUnheld names the members of the samples that decoding drops.
 func (t *trial) warnOfUnheld(samples []sample.Sample) {
-	const mostNamed = 20
+	const maxNamed = 20
 	c := census{counts: map[string]int{}}
 	for _, s := range samples {
 		walker{c.add, c.walkByEcho}.walk(jsonPlans.Root(t.typ), s, "")
 	}
-	for _, m := range c.unheld[:min(len(c.unheld), mostNamed)] {
+	for _, m := range c.unheld[:min(len(c.unheld), maxNamed)] {
 		often := ""
 		if n := c.counts[m.path]; n > 1 {
 			often = fmt.Sprintf(" (%d times)", n)
 		}
 		t.warn("%s: %s does not hold %s%s, so it is not measured", m.first.Where(0), t.Type, m.path, often)
 	}
-	if more := len(c.unheld) - mostNamed; more > 0 {
+	if more := len(c.unheld) - maxNamed; more > 0 {
 		t.warn("%s does not hold %d more members of the samples", t.Type, more)
 	}
 }

@@ -72,14 +72,14 @@ func (g *csvEmitter) generates(reading bool) bool {
 func (g *csvEmitter) root(n *schema.Node) (fields []string) {
 	if g.generates(false) {
 		fields = append(fields, "Encode: "+g.once("Encode", n, func(c *code, name string) {
-			c.line("func %s(%s *%s.Writer, %s *%s) {", name, g.w, g.door(), g.v, g.spell(n))
+			c.line("func %s(%s *%s.Writer, %s *%s) {", name, g.w, g.runtime(), g.v, g.spell(n))
 			g.encodeRow(c, n)
 			c.line("}")
 		}))
 	}
 	if g.generates(true) {
 		fields = append(fields, "Decode: "+g.once("Decode", n, func(c *code, name string) {
-			c.line("func %s(%s *%s.Row, %s *%s) {", name, g.r, g.door(), g.v, g.spell(n))
+			c.line("func %s(%s *%s.Row, %s *%s) {", name, g.r, g.runtime(), g.v, g.spell(n))
 			g.decodeRow(c, n)
 			c.line("}")
 		}))
@@ -175,7 +175,7 @@ func (g *csvEmitter) decodeRow(c *code, row *schema.Node) {
 		if pointers := g.access(row, &columns[k].Field).pointers; len(pointers) > 0 {
 			c.line("if %s.Holds(%d) {", g.r, k)
 			for _, p := range pointers {
-				c.line("%s", call(g.door()+".Embed", g.r, "&"+p.selector))
+				c.line("%s", call(g.runtime()+".Embed", g.r, "&"+p.selector))
 			}
 			c.line("}")
 		}
@@ -206,18 +206,18 @@ func (g *csvEmitter) decodeCell(c *code, n *schema.Node, k string, x operand) {
 		if n.Builtin == schema.Opt {
 			function = ".Opt"
 		}
-		c.line("if %s := %s; %[1]s != nil {", g.p, call(g.door()+function, g.r, k, x.address))
+		c.line("if %s := %s; %[1]s != nil {", g.p, call(g.runtime()+function, g.r, k, x.address))
 		g.decodeCell(c, n.Elem, k, pointee(g.p))
 		read = "}"
 	case kind == schema.NullableCell:
 		value, valid := nullableParts(n, x)
-		c.line("if %s {\n%s = %s", call(g.door()+".Renew", g.r, k, x.address), valid, g.boolean(true))
+		c.line("if %s {\n%s = %s", call(g.runtime()+".Renew", g.r, k, x.address), valid, g.boolean(true))
 		g.decodeCell(c, n.Elem, k, value)
 		read = "}"
 	case kind == schema.MethodCell:
-		read = call(g.door()+".Method", g.r, k, x.address)
+		read = call(g.runtime()+".Method", g.r, k, x.address)
 	case n.Style.Percent:
-		read = call(g.door()+".Percent", g.r, k, x.address)
+		read = call(g.runtime()+".Percent", g.r, k, x.address)
 	case kind == schema.TimeCell:
 		read = call(g.r+".Time", k, format, x.address)
 	case kind == schema.DurationCell:
@@ -227,9 +227,9 @@ func (g *csvEmitter) decodeCell(c *code, n *schema.Node, k string, x operand) {
 	case kind == schema.BytesCell:
 		read = call(g.r+".Bytes", k, format, g.underlyingAddress(n, x))
 	case schema.IsSigned(n.Kind):
-		read = call(g.door()+".Signed", g.r, k, x.address)
+		read = call(g.runtime()+".Signed", g.r, k, x.address)
 	case schema.IsUnsigned(n.Kind):
-		read = call(g.door()+".Unsigned", g.r, k, x.address)
+		read = call(g.runtime()+".Unsigned", g.r, k, x.address)
 	default:
 		read = call(g.r+"."+exported(n.Kind.String()), k, g.underlyingAddress(n, x))
 	}

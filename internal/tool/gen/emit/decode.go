@@ -13,12 +13,12 @@ import (
 // decoder returns the function that reads a node.
 func (g *emitter) decoder(n *schema.Node) string {
 	if method := scalarReader(n); method != "" && !hasNullRule(n) && (n.Type.PkgPath() == "" || n.Builtin == schema.Number && !n.Extensible) {
-		return "(*" + g.door() + ".Decoder)." + method
+		return "(*" + g.runtime() + ".Decoder)." + method
 	}
 	return g.once("Decode", n, func(c *code, name string) {
 		integer := g.predeclared("int")
-		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %s {", name, g.d, g.door(), g.i, integer, g.v, g.spell(n), integer)
-		g.checkHome(c, n, g.read("Reflect", g.v))
+		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %s {", name, g.d, g.runtime(), g.i, integer, g.v, g.spell(n), integer)
+		g.checkDialect(c, n, g.read("Reflect", g.v))
 		if hasNullRule(n) {
 			g.onNull(c, "return ", n, pointee(g.v))
 			c.line("}")
@@ -34,7 +34,7 @@ func (g *emitter) decoder(n *schema.Node) string {
 			g.decodeStruct(c, n)
 		case n.Kind == reflect.Map && n.Key == nil && n.DecodeKey == schema.UnsupportedKey:
 			c.line("if %s {\n%s = nil\n}\nreturn %s", g.read("IsNull"), self.value, g.read("Mismatch"))
-		case n.Kind == reflect.Map && n.Rules().ReplacesMaps:
+		case n.Kind == reflect.Map && n.Rules.ReplacesMaps:
 			g.replaceMap(c, n, self)
 		case n.Kind == reflect.Map:
 			c.line("return %s", g.decodeMap(n, self))
@@ -84,7 +84,7 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 		return g.helper("DecodeByteArray", x.address, x.address+"[:]", g.decoder(n.Elem))
 	case g.wholeElements(n, x) != "":
 		return g.wholeElements(n, x)
-	case n.Kind == reflect.Array && n.Rules().KeepsTail && !g.packed:
+	case n.Kind == reflect.Array && n.Rules.KeepsTail && !g.packed:
 		return g.helper("DecodeArrayOver", x.address+"[:]", g.decoder(n.Elem))
 	case n.Kind == reflect.Array:
 		return g.helper("DecodeArray", x.address+"[:]", g.decoder(n.Elem))
@@ -98,7 +98,7 @@ func (g *emitter) decodeElements(n *schema.Node, x operand) string {
 
 // wholeElements returns the call that reads a slice or an array of a common element type at once, or "".
 func (g *emitter) wholeElements(n *schema.Node, x operand) string {
-	if n.Layer.IsForeign() || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
+	if n.Rules.IsForeign() || !g.decodesParts(n) || n.Kind != reflect.Slice && n.Kind != reflect.Array || n.Elem.Type.PkgPath() != "" {
 		return ""
 	}
 	switch reader := scalarReader(n.Elem); {
@@ -114,7 +114,7 @@ func (g *emitter) decodeMap(n *schema.Node, x operand) string {
 	switch address, slot := g.underlyingAddress(n, x), g.reusableSlot(n); {
 	case g.packed:
 		return g.helper("DecodeMap", address, slot, g.decoder(n.Key), g.decoder(n.Elem))
-	case n.DecodeKey == schema.StringKey && n.Rules().MergesEntries:
+	case n.DecodeKey == schema.StringKey && n.Rules.MergesEntries:
 		return g.helper("DecodeMergingMap", address, slot, g.decoder(n.Elem))
 	case n.DecodeKey == schema.StringKey:
 		return g.helper("DecodeStringMap", address, slot, g.decoder(n.Elem))
@@ -128,9 +128,9 @@ func (g *emitter) read(method string, arguments ...string) string {
 	return call(g.d+"."+method, append([]string{g.i}, arguments...)...)
 }
 
-// helper returns the call of one of the door's generic functions.
+// helper returns the call of one of the runtime's generic functions.
 func (g *emitter) helper(function string, arguments ...string) string {
-	return call(g.door()+"."+function, append([]string{g.d, g.i}, arguments...)...)
+	return call(g.runtime()+"."+function, append([]string{g.d, g.i}, arguments...)...)
 }
 
 // decodeCall returns the call that reads one value.
@@ -153,7 +153,7 @@ func (g *emitter) decodeInPlace(n *schema.Node, x operand) string {
 		return g.read("JSON", x.address)
 	case n.Decode != schema.NoMethod:
 		return g.read("Method", g.method(n.Decode), x.address)
-	case isPlainAny(n) && isEmptyInterface(n) && n.Rules().KeepsHeldTypes && !g.packed:
+	case isPlainAny(n) && isEmptyInterface(n) && n.Rules.KeepsHeldTypes && !g.packed:
 		return g.read("Held", x.address)
 	case isPlainAny(n) && isEmptyInterface(n):
 		return g.read("Any", x.address)

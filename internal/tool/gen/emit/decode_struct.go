@@ -41,7 +41,7 @@ func (g *emitter) decodeMembers(c *code, n *schema.Node) {
 	if keys != "_" && !g.packed {
 		c.line("var %s %s", g.ok, g.predeclared("bool"))
 	}
-	c.line("for %s != %s.NoField {", g.field, g.door())
+	c.line("for %s != %s.NoField {", g.field, g.runtime())
 	if len(n.Fields) > 0 || n.KeepsUnknown() {
 		c.line("switch %s {", g.field)
 		g.decodeCases(c, n)
@@ -94,7 +94,7 @@ func (g *emitter) decodeCases(c *code, n *schema.Node) {
 }
 
 func (g *emitter) decodeField(c *code, f *schema.Field, a fieldAccess, unknown bool) {
-	if f.Node.Rules().NullBehindNil && len(a.pointers) > 0 && !unknown {
+	if f.Node.Rules.NullBehindNil && len(a.pointers) > 0 && !unknown {
 		c.line("if %s && !(%s) {\n%s = %s\nbreak\n}", g.read("IsNull"), strings.Join(a.reachable(), " && "), g.i, g.read("Mismatch"))
 	} else if g.packed && len(a.pointers) > 0 && !unknown {
 		c.line("if %s && !(%s) {\n%s++\nbreak\n}", g.read("IsGap", g.left), strings.Join(a.reachable(), " && "), g.i)

@@ -9,7 +9,7 @@ import (
 )
 
 // An emitter writes one format's function for each type and direction, on first
-// demand. The doors of JSON and of the packed formats have the same shape, so it serves them all.
+// demand. The runtimes of JSON and of the packed formats have the same shape, so it serves them all.
 type emitter struct {
 	*unit
 	packed bool

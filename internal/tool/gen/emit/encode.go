@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
@@ -27,8 +28,8 @@ func (g *emitter) encoder(n *schema.Node, addressable bool) string {
 	return g.once(role, n, func(c *code, name string) {
 		integer := g.predeclared("int")
 		c.line("func %s(%s *%s.Encoder, %s %s, %s *%s.Key, %s *%s) %s {",
-			name, g.e, g.door(), g.i, integer, g.k, g.door(), g.v, g.spell(n), integer)
-		g.checkHome(c, n, call(g.e+".Reflect", g.i, g.k, g.v, g.boolean(true)))
+			name, g.e, g.runtime(), g.i, integer, g.k, g.runtime(), g.v, g.spell(n), integer)
+		g.checkDialect(c, n, call(g.e+".Reflect", g.i, g.k, g.v, g.boolean(true)))
 		g.checkExtension(c, n, g.e, g.i, g.k, g.v)
 		switch self := (encoding{n, pointee(g.v), g.k, addressable}); {
 		case g.wholeSlice(self) != "":
@@ -71,7 +72,7 @@ func (g *emitter) wholeSlice(x encoding) string {
 			return g.write("Float32s", x, elements)
 		}
 	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Uint, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		return call(g.door()+".EncodeIntegers", g.e, g.i, x.key, elements)
+		return call(g.runtime()+".EncodeIntegers", g.e, g.i, x.key, elements)
 	}
 	return ""
 }
@@ -90,7 +91,7 @@ func (g *emitter) encodeElements(c *code, n *schema.Node, addressable bool) {
 	}
 	c.line("%s, %s := %s", g.i, g.ok, call(g.e+".BeginArray", g.i, g.k, g.length("*"+g.v), isNil))
 	c.line("if !%s {\nreturn %s\n}", g.ok, g.i)
-	element := encoding{n.Elem, variable(operand{value: elements}.primary() + "[" + g.n + "]"), "&" + g.door() + ".NoKey", addressable}
+	element := encoding{n.Elem, variable(operand{value: elements}.primary() + "[" + g.n + "]"), "&" + g.runtime() + ".NoKey", addressable}
 	end = call(g.e+"."+end, g.i)
 	g.encodeStructsInLoop(c, element, elements, end)
 	c.line("for %s := range %s {", g.n, elements)
@@ -109,7 +110,7 @@ func (g *emitter) encodeMap(x encoding) string {
 	case n.EncodeKey == schema.TextKey:
 		function = "EncodeTextMap"
 	}
-	return call(g.door()+"."+function, append(arguments, g.encoder(n.Elem, false))...)
+	return call(g.runtime()+"."+function, append(arguments, g.encoder(n.Elem, false))...)
 }
 
 // encodeValue writes the statements for one value. Each path through them ends in lead and a call.
@@ -183,10 +184,10 @@ func (g *emitter) encodeCall(x encoding) string {
 	n := x.node
 	format := strconv.Quote(n.Style.Format)
 	switch method := n.Encoder(x.addressable); {
-	case isPlainAny(n) && n.Layer.IsForeign() && !g.packed:
+	case isPlainAny(n) && n.Rules.IsForeign() && !g.packed:
 		if !isEmptyInterface(n) {
 			return g.encodeByEngine(x)
-		} else if n.Layer == schema.GoCodec {
+		} else if n.Rules == compat.GoCodec {
 			return g.write("Untyped", x, x.value)
 		}
 		return g.write("Held", x, x.address)
@@ -196,7 +197,7 @@ func (g *emitter) encodeCall(x encoding) string {
 		return g.encodeByEngine(x)
 	case n.Builtin == schema.Time && n.Style.Format != "":
 		return g.write("TimeAs", x, format, x.address)
-	case n.Builtin == schema.Time && n.Rules().ZeroTimeIsNull && !g.packed:
+	case n.Builtin == schema.Time && n.Rules.ZeroTimeIsNull && !g.packed:
 		return g.write("TimeOrNull", x, x.address)
 	case n.Builtin == schema.Time && !n.Sealed:
 		return g.write("Time", x, x.address)

@@ -35,14 +35,14 @@ func (g *emitter) encodeStruct(c *code, n *schema.Node, addressable bool) {
 	c.line("return %s", g.encodeMembers(c, n, census, addressable))
 }
 
-// mostInLoop is the most fields that a struct may have to be written without a call for each element of an array.
-const mostInLoop = 4
+// maxInLoop is the most fields that a struct may have to be written without a call for each element of an array.
+const maxInLoop = 4
 
 // encodeStructsInLoop writes the elements of an array at once, if those are
 // small structs that need nothing unusual. The general loop must follow.
 func (g *emitter) encodeStructsInLoop(c *code, element encoding, elements, end string) {
 	n := element.node
-	if n.Kind != reflect.Struct || !g.encodesParts(element) || n.Layer.IsForeign() || n.Unknown != nil || len(n.Fields) == 0 || len(n.Fields) > mostInLoop {
+	if n.Kind != reflect.Struct || !g.encodesParts(element) || n.Rules.IsForeign() || n.Unknown != nil || len(n.Fields) == 0 || len(n.Fields) > maxInLoop {
 		return
 	}
 	usual := fmt.Sprintf("%s >= %d", g.length(g.keys), g.keysOfUsual(n))
@@ -214,7 +214,7 @@ func (g *emitter) encodeUnknown(c *code, n *schema.Node) {
 		arguments = append(arguments, g.unknown)
 	}
 	arguments = append(arguments, g.slotOf(m), g.encoder(m.Elem, false))
-	when(c, a.reachable(), func() { c.line("%s = %s", g.i, call(g.door()+".EncodeUnknown", arguments...)) })
+	when(c, a.reachable(), func() { c.line("%s = %s", g.i, call(g.runtime()+".EncodeUnknown", arguments...)) })
 }
 
 // when puts what write writes under some conditions, if there are any.

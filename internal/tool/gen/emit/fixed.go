@@ -74,9 +74,9 @@ func (g *fixedEmitter) function(role string, p schema.Part, write func(c *code, 
 
 func (g *fixedEmitter) prefix(p schema.Part) string {
 	if p.Prefix == schema.NoPrefix {
-		return g.door() + ".NoPrefix"
+		return g.runtime() + ".NoPrefix"
 	}
-	return g.door() + "." + exported(p.Prefix.String())
+	return g.runtime() + "." + exported(p.Prefix.String())
 }
 
 func varintName(p schema.Part) string {

@@ -19,7 +19,7 @@ const (
 // mover returns the function that puts or gets a part, and returns the bytes after it.
 func (g *fixedEmitter) mover(way motion, p schema.Part) string {
 	return g.function(string(way), p, func(c *code, name string) {
-		c.line("func %s(%s []%s, %s %s.Mode, %s *%s) []%[3]s {", name, g.b, g.predeclared("byte"), g.m, g.door(), g.v, g.spell(p.Node))
+		c.line("func %s(%s []%s, %s %s.Mode, %s *%s) []%[3]s {", name, g.b, g.predeclared("byte"), g.m, g.runtime(), g.v, g.spell(p.Node))
 		self := member{p, pointee(g.v), g.m, 0}
 		switch {
 		case p.Kind == reflect.Struct:
@@ -28,7 +28,7 @@ func (g *fixedEmitter) mover(way motion, p schema.Part) string {
 			g.moveAll(c, way, []member{self}, 0)
 		case takesBytes(p.Element()):
 			if p.Prefix != schema.NoPrefix && p.Kind == reflect.Slice {
-				c.line("%s = %s", g.b, call(g.door()+"."+string(way)+"Count", g.b, g.m, g.prefix(p), way.argument(self.operand)))
+				c.line("%s = %s", g.b, call(g.runtime()+"."+string(way)+"Count", g.b, g.m, g.prefix(p), way.argument(self.operand)))
 			}
 			c.line("for %s := range *%s {", g.i, g.v)
 			g.moveAll(c, way, []member{{p.Element(), g.element(), g.m, 0}}, 0)
@@ -78,7 +78,7 @@ func (g *fixedEmitter) moveAll(c *code, way motion, members []member, tail int) 
 	offset := 0
 	skip := func(size int) {
 		if size > 0 && way == putting {
-			run = append(run, call(g.door()+".Pad", g.span(offset, size)))
+			run = append(run, call(g.runtime()+".Pad", g.span(offset, size)))
 		}
 		offset += size
 	}
@@ -116,32 +116,32 @@ func (g *fixedEmitter) moveVarying(way motion, x member) string {
 	case x.Kind == reflect.String:
 		helper = "GetString"
 	case schema.IsScalar(x.Kind):
-		return call(g.door()+"."+string(way)+varintName(x.Part), g.b, way.argument(x.operand))
+		return call(g.runtime()+"."+string(way)+varintName(x.Part), g.b, way.argument(x.operand))
 	case !x.IsBytes():
 		return call(g.mover(way, x.Part), g.b, x.mode, x.address)
 	}
 	if way == putting {
 		helper = "PutText"
 	}
-	return call(g.door()+"."+helper, g.b, x.mode, g.prefix(x.Part), way.argument(x.operand))
+	return call(g.runtime()+"."+helper, g.b, x.mode, g.prefix(x.Part), way.argument(x.operand))
 }
 
 // moveExact returns the statement that moves a value at an offset.
 func (g *fixedEmitter) moveExact(way motion, x member, offset, size int) string {
 	bytes, first := g.span(offset, size), fmt.Sprintf("%s[%d]", g.b, offset)
-	wire := x.Kind.String() // the type that the door takes
+	wire := x.Kind.String() // the type that the runtime takes
 	if schema.IsSigned(x.Kind) {
 		wire = "u" + wire
 	}
 	switch put := way == putting; {
 	case x.IsBytes() && put:
-		return call(g.door()+".Copy", bytes, x.primary()+"[:]")
+		return call(g.runtime()+".Copy", bytes, x.primary()+"[:]")
 	case x.IsBytes():
-		return call(g.door()+".Copy", x.primary()+"[:]", bytes)
+		return call(g.runtime()+".Copy", x.primary()+"[:]", bytes)
 	case x.Kind == reflect.Struct || x.Kind == reflect.Array:
 		return call(g.mover(way, x.Part), bytes, x.mode, x.address)
 	case x.Kind == reflect.Bool && put:
-		return first + " = " + call(g.door()+".Byte", g.valueAs(wire, x.Node, x.operand))
+		return first + " = " + call(g.runtime()+".Byte", g.valueAs(wire, x.Node, x.operand))
 	case x.Kind == reflect.Bool:
 		return x.value + " = " + first + " != 0"
 	case size == 1 && put:

@@ -10,7 +10,7 @@ import (
 // sizer returns the function that measures a part whose size varies.
 func (g *fixedEmitter) sizer(p schema.Part) string {
 	return g.function("Size", p, func(c *code, name string) {
-		c.line("func %s(%s %s.Tally, %s *%s) %[3]s.Tally {", name, g.t, g.door(), g.v, g.spell(p.Node))
+		c.line("func %s(%s %s.Tally, %s *%s) %[3]s.Tally {", name, g.t, g.runtime(), g.v, g.spell(p.Node))
 		self := pointee(g.v)
 		switch {
 		case p.Kind == reflect.Struct:
@@ -66,12 +66,12 @@ func (g *fixedEmitter) element() operand { return variable("(*" + g.v + ")[" + g
 func (g *fixedEmitter) size(p schema.Part, x operand) string {
 	switch {
 	case p.Kind == reflect.String:
-		return call(g.door()+".TallyString", g.t, g.prefix(p), x.value)
+		return call(g.runtime()+".TallyString", g.t, g.prefix(p), x.value)
 	case isFlat(p):
 		each, _ := p.Element().Size()
 		return call(g.t+".Flat", g.prefix(p), g.length(x.value), fmt.Sprint(each))
 	case schema.IsScalar(p.Kind):
-		return call(g.door()+".Tally"+varintName(p), g.t, x.value)
+		return call(g.runtime()+".Tally"+varintName(p), g.t, x.value)
 	}
 	return call(g.sizer(p), g.t, x.address)
 }

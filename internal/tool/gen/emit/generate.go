@@ -20,9 +20,9 @@ const (
 // A backend is a format that can be generated.
 type backend struct {
 	format *schema.Format
-	// family names its door below rt, and begins the names of its functions.
+	// family names its runtime below rt, and begins the names of its functions.
 	family string
-	// constant is the format's name in a door that serves several.
+	// constant is the format's name in a runtime that serves several.
 	constant string
 	// newWriter starts the format's part of a file.
 	newWriter func(*unit) rootWriter
@@ -45,7 +45,7 @@ var backends = []backend{
 	{schema.Fixed, "fixed", "", newFixedEmitter},
 }
 
-func (b backend) doorPath() string { return rtPath + "/" + b.family }
+func (b backend) runtimePath() string { return rtPath + "/" + b.family }
 
 // Formats returns the names of the formats that can be generated.
 func Formats() []string {
@@ -60,8 +60,8 @@ func Formats() []string {
 func Imports(formats []string) []string {
 	paths := []string{rtPath, builtinPath}
 	for _, b := range backends {
-		if slices.Contains(formats, b.format.Name) && !slices.Contains(paths, b.doorPath()) {
-			paths = append(paths, b.doorPath())
+		if slices.Contains(formats, b.format.Name) && !slices.Contains(paths, b.runtimePath()) {
+			paths = append(paths, b.runtimePath())
 		}
 	}
 	return paths
@@ -75,8 +75,8 @@ type unit struct {
 	isRoot map[*schema.Node]bool
 }
 
-// door returns the name under which the file imports the format's runtime.
-func (u *unit) door() string { return u.importPath(u.doorPath(), u.family+"rt") }
+// runtime returns the name under which the file imports the format's runtime.
+func (u *unit) runtime() string { return u.importPath(u.runtimePath(), u.family+"rt") }
 
 // A root is a type to register in one format.
 type root struct {
@@ -87,7 +87,7 @@ type root struct {
 // Code returns the source of a file's encoders and decoders, or nil if one of the notes is an Error.
 func Code(f File) ([]byte, []Note) {
 	o := newOutput(f)
-	if f.Dialect.Layer.IsForeign() {
+	if f.Dialect.Rules.IsForeign() {
 		o.dropRootsWithOwnMethods()
 	}
 	var units []*unit
@@ -182,12 +182,12 @@ func describeField(f *schema.Field) string {
 	return "field " + f.Declared().Name
 }
 
-// A registration is one call of a door's Register.
+// A registration is one call of a runtime's Register.
 type registration struct {
 	family      string
 	typ         schema.Type
 	fingerprint uint64
-	formats     []string // constants, in a door that serves several
+	formats     []string // constants, in a runtime that serves several
 	code        string   // the type of its argument
 	fields      []string // those that name functions
 }
@@ -209,12 +209,12 @@ func (u *unit) emit() {
 		})
 		if at < 0 {
 			at = len(u.registrations)
-			code := u.door() + ".Code[*" + u.spell(r.node) + "]"
+			code := u.runtime() + ".Code[*" + u.spell(r.node) + "]"
 			u.registrations = append(u.registrations, &registration{u.family, r.node.Type, fingerprint, nil, code, g.root(r.node)})
 			u.drain()
 		}
 		if shared := u.registrations[at]; u.constant != "" {
-			shared.formats = append(shared.formats, u.door()+"."+u.constant)
+			shared.formats = append(shared.formats, u.runtime()+"."+u.constant)
 		}
 		for n := range r.node.ReachableExcept(unchecked) {
 			if n.HasOutline() && !outlined[n] {
@@ -225,8 +225,8 @@ func (u *unit) emit() {
 }
 
 func (o *output) register(c *code, r *registration) {
-	door, _, _ := strings.Cut(r.code, ".")
-	c.line("%s.Register(&%s, %s{", door, o.fileVar, r.code)
+	runtime, _, _ := strings.Cut(r.code, ".")
+	c.line("%s.Register(&%s, %s{", runtime, o.fileVar, r.code)
 	if r.formats != nil {
 		c.line("Formats: %s,", strings.Join(r.formats, " | "))
 	}
@@ -253,7 +253,7 @@ var namingConstants = map[schema.Naming]string{schema.Snake: "SnakeCase", schema
 func (o *output) describeFile(c *code) {
 	c.line("var %s = %s.File{", o.fileVar, o.rt())
 	c.line("Path: %q,", o.Package.Path()+"/"+o.Name)
-	if o.Dialect.Layer.IsForeign() {
+	if o.Dialect.Rules.IsForeign() {
 		c.line("Flags: %q,", o.Dialect.Flags())
 	} else {
 		for _, field := range o.dialectFields(o.rt) {

@@ -29,15 +29,15 @@ func (g *emitter) keysOf(n *schema.Node) string {
 		if casings := n.Casings(); casings != nil {
 			var names []string
 			for _, casing := range casings {
-				names = append(names, g.door()+"."+casingNames[casing])
+				names = append(names, g.runtime()+"."+casingNames[casing])
 			}
-			fields = append(fields, "Casings: []"+g.door()+".Casing"+list("%s", names))
+			fields = append(fields, "Casings: []"+g.runtime()+".Casing"+list("%s", names))
 		}
 		if g.packed {
 			fields = append(fields, g.packedKeyFields(n)...)
 		}
-		fields = append(fields, g.layerKeyFields(n)...)
-		c.line("var %s = %s.Keys{%s}", name, g.door(), strings.Join(fields, ", "))
+		fields = append(fields, g.foreignKeyFields(n)...)
+		c.line("var %s = %s.Keys{%s}", name, g.runtime(), strings.Join(fields, ", "))
 	})
 }
 

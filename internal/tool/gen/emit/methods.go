@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -14,8 +15,8 @@ const stdMethodPath = schema.Module + "/json/method"
 // of the runtime, so that it still compiles when the code is left out by [SkipTag].
 func Methods(f File) ([]byte, []Note) {
 	o := newOutput(f)
-	if f.Dialect.Layer.IsForeign() {
-		o.addLayerMethods()
+	if f.Dialect.Rules.IsForeign() {
+		o.addForeignMethods()
 	} else {
 		o.addStdMethods()
 	}
@@ -23,12 +24,12 @@ func Methods(f File) ([]byte, []Note) {
 }
 
 // MethodImports returns the Kiln packages that the methods of a layer may import.
-func MethodImports(layer schema.Layer) []string {
-	switch layer {
-	case schema.EasyJSON:
-		return []string{easyDoorPath, schema.LexerPath, schema.WriterPath}
-	case schema.GoCodec:
-		return []string{schema.CodecPath}
+func MethodImports(rules *schema.Rules) []string {
+	switch rules {
+	case compat.EasyJSON:
+		return []string{compatRuntimePath, easyRuntimePath, compat.LexerPath, compat.WriterPath}
+	case compat.GoCodec:
+		return []string{compatRuntimePath, compat.CodecPath}
 	}
 	return []string{schema.Module, stdMethodPath}
 }

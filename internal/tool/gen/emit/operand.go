@@ -62,7 +62,7 @@ func (a fieldAccess) reachable() (all []string) {
 
 // conditions returns what must hold for a field to be written.
 func (o *output) conditions(f *schema.Field, a fieldAccess) []string {
-	if !f.MayBeAbsent() && f.Node.Rules().NullBehindNil {
+	if !f.MayBeAbsent() && f.Node.Rules.NullBehindNil {
 		return nil
 	}
 	all := a.reachable()
@@ -92,10 +92,10 @@ func (o *output) notEmpty(n *schema.Node, a fieldAccess) string {
 func (o *output) notZero(f *schema.Field, a fieldAccess) string {
 	switch kind := f.Node.Kind; {
 	case o.omitsAsCodecgen(f) && (a.unchecked || kind == reflect.Struct):
-		return "!" + call(o.rt()+".IsCodecEmpty", o.v, a.address)
+		return "!" + call(o.compatRT()+".IsCodecEmpty", o.v, a.address)
 	case o.omitsAsCodecgen(f) && (kind == reflect.Slice || kind == reflect.Map):
 		return o.notEmpty(f.Node, a)
-	case a.unchecked && f.Node.Layer.IsForeign() && !f.HasIsZero:
+	case a.unchecked && f.Node.Rules.IsForeign() && !f.HasIsZero:
 		return "!" + o.rt() + ".IsZeroValue(" + a.address + ")"
 	case a.unchecked:
 	case f.Node.Builtin == schema.Opt:

@@ -30,7 +30,7 @@ func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
 	if slices.Contains(outer, n) {
 		return ""
 	}
-	if why := o.whyLayerEngine(n); why != "" {
+	if why := o.whyForeignEngine(n); why != "" {
 		return why
 	}
 	t := typeinfo.Go(n.Type)
@@ -112,7 +112,7 @@ func (o *output) access(n *schema.Node, f *schema.Field) fieldAccess {
 	a := fieldAccess{operand: variable(o.v + selectors[len(selectors)-1])}
 	for i, step := range f.Embedded() {
 		if step.Type.Kind() == reflect.Pointer {
-			a.pointers = append(a.pointers, embeddedPointer{o.v + selectors[i], step.Exported || n.Rules().RenewsEmbedded})
+			a.pointers = append(a.pointers, embeddedPointer{o.v + selectors[i], step.Exported || n.Rules.RenewsEmbedded})
 		}
 	}
 

@@ -9,8 +9,8 @@ import (
 
 // This file writes the small functions of a flat struct: see Small in package call.
 
-// mostSmallFields is about as many as fit a small message.
-const mostSmallFields = 11
+// maxSmallFields is about as many as fit a small message.
+const maxSmallFields = 11
 
 // small returns the fields of a root's registration that name its small functions, if it is flat.
 func (g *emitter) small(n *schema.Node) (fields []string) {
@@ -27,8 +27,8 @@ func (g *emitter) small(n *schema.Node) (fields []string) {
 }
 
 func (g *emitter) isFlat(n *schema.Node) bool {
-	if n.Kind != reflect.Struct || n.Layer.IsForeign() || n.Encode != schema.NoMethod || !g.decodesParts(n) ||
-		n.Unknown != nil || len(n.Fields) == 0 || len(n.Fields) > mostSmallFields {
+	if n.Kind != reflect.Struct || n.Rules.IsForeign() || n.Encode != schema.NoMethod || !g.decodesParts(n) ||
+		n.Unknown != nil || len(n.Fields) == 0 || len(n.Fields) > maxSmallFields {
 		return false
 	}
 	for index := range n.Fields {
@@ -62,13 +62,13 @@ func (g *emitter) smallMethod(n *schema.Node) string {
 
 func (g *emitter) smallParameters() string {
 	return "(" + strings.Join([]string{
-		g.data + " []" + g.predeclared("byte"), g.options + " *" + g.door() + ".SmallOptions", g.pointer + " " + g.predeclared("any"),
+		g.data + " []" + g.predeclared("byte"), g.options + " *" + g.runtime() + ".SmallOptions", g.pointer + " " + g.predeclared("any"),
 	}, ", ") + ")"
 }
 
 func (g *emitter) appendSmall(c *code, name string, n *schema.Node) {
 	c.line("func %s%s ([]%s, %s) {", name, g.smallParameters(), g.predeclared("byte"), g.predeclared("bool"))
-	c.line("var %s %s.SmallWriter", g.e, g.door())
+	c.line("var %s %s.SmallWriter", g.e, g.runtime())
 	c.line("%s, %s := %s.(*%s), %s", g.v, g.keys, g.pointer, g.spell(n), call(g.e+".Begin", g.options, g.keysOf(n)))
 	c.line("if %s == nil || %s < %d {\nreturn %s, %s\n}", g.v, g.length(g.keys), g.keysOfUsual(n), g.data, g.boolean(false))
 	open, census := call(g.e+".Open"), census{}
@@ -101,14 +101,14 @@ func (g *emitter) appendSmall(c *code, name string, n *schema.Node) {
 
 func (g *emitter) readSmall(c *code, name string, n *schema.Node) {
 	c.line("func %s%s %s {", name, g.smallParameters(), g.predeclared("bool"))
-	c.line("var %s %s.SmallReader\n%s := %s.(*%s)", g.d, g.door(), g.v, g.pointer, g.spell(n))
+	c.line("var %s %s.SmallReader\n%s := %s.(*%s)", g.d, g.runtime(), g.v, g.pointer, g.spell(n))
 	c.line("%s, %s := %s", g.i, g.keys, call(g.d+".Begin", g.data, g.options, g.keysOf(n)))
 	c.line("if %s < %d {\nreturn %s\n}", g.length(g.keys), len(n.Fields), g.boolean(false))
 	for index := range n.Fields {
 		f := &n.Fields[index]
 		switch a, key, method := g.access(n, f), g.keyOf(index), g.smallMethod(f.Node); method {
 		case "Int", "Uint":
-			c.line("%s = %s", g.i, call(g.door()+".ReadSmallInteger", "&"+g.d, g.i, key, a.address))
+			c.line("%s = %s", g.i, call(g.runtime()+".ReadSmallInteger", "&"+g.d, g.i, key, a.address))
 		case "Time":
 			c.line("%s = %s", g.i, g.read(method, key, a.address))
 		default:

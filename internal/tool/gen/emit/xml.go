@@ -11,7 +11,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// An xmlEmitter writes the functions of XML, whose door has a shape of its own.
+// An xmlEmitter writes the functions of XML, whose runtime has a shape of its own.
 type xmlEmitter struct {
 	*emitter
 	// These name variables, as the locals do.
@@ -113,12 +113,12 @@ var xmlModeNames = [...]string{
 	schema.XMLComment: "Comment", schema.XMLAny: "Any", schema.XMLAnyAttr: "AnyAttr",
 }
 
-func (g *xmlEmitter) mode(m schema.XMLMode) string { return g.door() + "." + xmlModeNames[m] }
+func (g *xmlEmitter) mode(m schema.XMLMode) string { return g.runtime() + "." + xmlModeNames[m] }
 
 // keysOf returns the variable that has a struct's keys.
 func (g *xmlEmitter) keysOf(n *schema.Node) string {
 	return g.once("Keys", n, func(c *code, name string) {
-		c.line("var %s = %s.Keys{Fields: []%[2]s.Field{", name, g.door())
+		c.line("var %s = %s.Keys{Fields: []%[2]s.Field{", name, g.runtime())
 		for _, x := range n.XMLFields() {
 			var parts []string
 			add := func(wanted bool, format string, value any) {

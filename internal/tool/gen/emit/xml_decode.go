@@ -11,11 +11,11 @@ import (
 func (g *xmlEmitter) decoder(n *schema.Node) string {
 	return g.once("Decode", n, func(c *code, name string) {
 		integer := g.predeclared("int")
-		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %[5]s {", name, g.d, g.door(), g.i, integer, g.v, g.spell(n))
+		c.line("func %s(%s *%s.Decoder, %s %s, %s *%s) %[5]s {", name, g.d, g.runtime(), g.i, integer, g.v, g.spell(n))
 		switch {
 		case g.decodesOpt(n):
 			c.line("if %s {\nreturn %s\n}", call(g.d+".Null", g.i, g.v), g.read("Skip"))
-			c.line("return %s", g.decodeCall(n.Elem, g.i, call(g.door()+".Fill", g.v)))
+			c.line("return %s", g.decodeCall(n.Elem, g.i, call(g.runtime()+".Fill", g.v)))
 		case !g.decodesFields(n):
 			c.line("return %s", g.decodeCall(n, g.i, g.v))
 		case n.XML().IsName:
@@ -42,7 +42,7 @@ func (g *xmlEmitter) decodeCall(n *schema.Node, position, address string) string
 	read := func(method string, arguments ...string) string {
 		return call(g.d+"."+method, append([]string{position}, arguments...)...)
 	}
-	helper := func(function, address string) string { return call(g.door()+"."+function, g.d, position, address) }
+	helper := func(function, address string) string { return call(g.runtime()+"."+function, g.d, position, address) }
 	underlying := func() string { return g.underlyingAddress(n, pointee(address)) }
 
 	switch format := strconv.Quote(n.Style.Format); {

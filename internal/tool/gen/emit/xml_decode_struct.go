@@ -48,7 +48,7 @@ func (r *xmlStructReader) embed(f *schema.Field, position string, made map[strin
 	for _, p := range r.fieldAccess(r.node, f).pointers {
 		if !made[p.selector] && !r.made[p.selector] {
 			made[p.selector] = true
-			r.line("%s", call(r.door()+".Target", r.d, position, "&"+p.selector))
+			r.line("%s", call(r.runtime()+".Target", r.d, position, "&"+p.selector))
 		}
 	}
 }
@@ -135,7 +135,7 @@ func (r *xmlStructReader) attr(f *schema.Field) {
 
 // text reads the text that a call gives. Where the position is needed more than once, the call stands by itself.
 func (r *xmlStructReader) text(n *schema.Node, given, address string) {
-	if constant := r.door() + ".Given"; given != constant && n.Elem != nil && !n.ReadsBytes() {
+	if constant := r.runtime() + ".Given"; given != constant && n.Elem != nil && !n.ReadsBytes() {
 		r.line("%s", given)
 		given = constant
 	}
@@ -165,7 +165,7 @@ func (r *xmlStructReader) content() {
 	var flags []string
 	for _, k := range kept {
 		r.embed(k.field, r.i, r.made)
-		flags = append(flags, r.door()+"."+k.keep)
+		flags = append(flags, r.runtime()+"."+k.keep)
 	}
 	keep := cmp.Or(strings.Join(flags, "|"), "0")
 	if len(kept) > 0 {
@@ -251,7 +251,7 @@ func (r *xmlStructReader) kept(k xmlKept) {
 	if f.Tracked() { // which counts as absent where there is no text
 		r.line("if %s; %s.HasText() {", given, r.d)
 		defer r.line("}")
-		given = r.door() + ".Given"
+		given = r.runtime() + ".Given"
 	}
 	switch a, x := r.reach(f), f.XML(); {
 	case a.unchecked || !x.Regular || !r.isGenerated(f.Node):

@@ -17,7 +17,7 @@ func (g *xmlEmitter) encoder(n *schema.Node, addressable bool) string {
 	}
 	return g.once(role, n, func(c *code, name string) {
 		integer := g.predeclared("int")
-		c.line("func %s(%s *%s.Encoder, %s %s, %s *%[3]s.Key, %[7]s *%s) %[5]s {", name, g.e, g.door(), g.i, integer, g.k, g.v, g.spell(n))
+		c.line("func %s(%s *%s.Encoder, %s %s, %s *%[3]s.Key, %[7]s *%s) %[5]s {", name, g.e, g.runtime(), g.i, integer, g.k, g.v, g.spell(n))
 		switch self := (encoding{n, pointee(g.v), g.k, addressable}); {
 		case !g.encodesParts(self):
 			g.encodeValue(c, self, false)
@@ -138,7 +138,7 @@ func (g *xmlEmitter) encodeStruct(c *code, n *schema.Node, addressable bool) {
 // encodeContent writes the fields that are no attributes, and the parents that their paths give them.
 func (g *xmlEmitter) encodeContent(c *code, n *schema.Node, addressable bool) {
 	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return len(f.XML().Parents) > 0 }) {
-		c.line("var %s %s.Parents", g.parents, g.door())
+		c.line("var %s %s.Parents", g.parents, g.runtime())
 	}
 	mayBeOpen := false
 	leave := func() { c.line("%s = %s", g.i, call(g.e+".Leave", g.i, "&"+g.parents)) }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 )
@@ -20,7 +21,7 @@ import (
 // A Build is a graph of packages under one set of build tags, on the platform of GOOS and GOARCH.
 type Build struct {
 	// Layer is that of the output to be written. It may be set before Prepare.
-	Layer schema.Layer
+	Rules *schema.Rules
 
 	parser  *source.Parser
 	tags    string
@@ -167,22 +168,22 @@ func (b *Build) hides(n *node, path string) bool {
 	if source.ReadOutput(path) != nil {
 		return true
 	}
-	if !b.Layer.IsForeign() || !n.inMainModule() {
+	if !b.Rules.IsForeign() || !n.inMainModule() {
 		return false
 	}
 	file, err := b.parser.File(path)
-	return err == nil && file.WrittenBy() == b.Layer
+	return err == nil && file.WrittenBy() == b.Rules
 }
 
 // easyJSONMethods returns the MarshalJSON and UnmarshalJSON methods that kiln easyjson has written for n.
 // They decide their types' JSON for all but that command, as the original tool's do, so they are not hidden from others.
 func (b *Build) easyJSONMethods(n *node) (files []*ast.File) {
-	if b.Layer == schema.EasyJSON || n.Standard {
+	if b.Rules == compat.EasyJSON || n.Standard {
 		return nil
 	}
 	for _, name := range n.GoFiles {
 		old := source.ReadOutput(filepath.Join(n.Dir, name))
-		if old == nil || old.Record.Recipe.Dialect.Layer != schema.EasyJSON {
+		if old == nil || old.Record.Recipe.Dialect.Rules != compat.EasyJSON {
 			continue
 		}
 		if file := b.parser.Parse(old.Path, old.Content); file.Package() != "" {

@@ -32,7 +32,7 @@ type Recipe struct {
 	Output     string // a base name
 	Constraint buildtag.Constraint
 
-	// The rest is for the commands that stand in for other tools, which Dialect.Layer tells.
+	// The rest is for the commands that stand in for other tools, which Dialect.Rules tells.
 	Containing, NotContaining Pattern // for any part of a name
 	BuildTags                 string  // Constraint, as it was given
 }
@@ -59,7 +59,7 @@ func (r Recipe) String() string { return r.Command("") }
 
 // args spells r in the one way that headers use.
 func (r Recipe) args(tags string) []string {
-	if t, ok := tools[r.Dialect.Layer]; ok {
+	if t, ok := tools[r.Dialect.Rules]; ok {
 		return t.args(r, tags)
 	}
 	var args argList

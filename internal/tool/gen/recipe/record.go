@@ -49,7 +49,7 @@ func IsOutput(name string, content []byte) bool {
 		return found
 	}
 	record, err := ParseHeader(content) // the commands that stand in for other tools write files of any name
-	return errors.Is(err, ErrPlaceholder) || err == nil && record.Recipe.Dialect.Layer.IsForeign()
+	return errors.Is(err, ErrPlaceholder) || err == nil && record.Recipe.Dialect.Rules.IsForeign()
 }
 
 // afterBanner returns what follows the banner's line. It looks past comments,

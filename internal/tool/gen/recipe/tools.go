@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/buildtag"
 )
@@ -23,14 +24,14 @@ type tool struct {
 	args    func(r Recipe, tags string) []string
 }
 
-var tools = map[schema.Layer]tool{
-	schema.EasyJSON: {"easyjson", (*Call).BindEasyJSON, easyJSONArgs},
-	schema.GoCodec:  {"codecgen", (*Call).BindCodecgen, codecgenArgs},
+var tools = map[*schema.Rules]tool{
+	compat.EasyJSON: {"easyjson", (*Call).BindEasyJSON, easyJSONArgs},
+	compat.GoCodec:  {"codecgen", (*Call).BindCodecgen, codecgenArgs},
 }
 
 // Tool returns the name of the kiln command that follows r.
 func (r Recipe) Tool() string {
-	if t, ok := tools[r.Dialect.Layer]; ok {
+	if t, ok := tools[r.Dialect.Rules]; ok {
 		return t.command
 	}
 	return "gen"
@@ -60,9 +61,9 @@ var easySwitches = []struct {
 	bit   schema.Switches
 	usage string
 }{
-	{"snake_case", schema.EasySnake, "name untagged fields in snake_case"},
-	{"lower_camel_case", schema.EasyCamel, "name untagged fields in lowerCamelCase"},
-	{"omit_zero", schema.OmitZero, "treat every field as omitzero"},
+	{"snake_case", compat.SnakeCase, "name untagged fields in snake_case"},
+	{"lower_camel_case", compat.LowerCamelCase, "name untagged fields in lowerCamelCase"},
+	{"omit_zero", compat.OmitZero, "treat every field as omitzero"},
 	{"disallow_unknown_fields", schema.DisallowUnknown, "make a key that matches no field an error"},
 	{"disable_members_unescape", schema.VerbatimKeys, "match keys to fields without unescaping them"},
 	{"byte", schema.BytesAsText, "write bytes as a plain string, not as base64"},
@@ -73,7 +74,7 @@ const typeUsage = "take the types whose whole name matches `regexp`, and no othe
 // BindEasyJSON makes c a call of kiln easyjson, and defines its flags.
 func (c *Call) BindEasyJSON(flags *flag.FlagSet) {
 	r := &c.Recipe
-	r.Dialect.Layer, r.StdMarshalers = schema.EasyJSON, true
+	r.Dialect.Rules, r.StdMarshalers = compat.EasyJSON, true
 	flags.BoolVar(&r.All, "all", false, "take every struct type, marked or not")
 	flags.Var(&r.Type, "type", typeUsage)
 	for _, s := range easySwitches {
@@ -109,7 +110,7 @@ func easyJSONArgs(r Recipe, tags string) []string {
 // BindCodecgen makes c a call of kiln codecgen, and defines its flags.
 func (c *Call) BindCodecgen(flags *flag.FlagSet) {
 	r := &c.Recipe
-	r.Dialect.Layer, r.All, r.Formats = schema.GoCodec, true, []string{"binc", "cbor", "json", "msgpack", "simple"}
+	r.Dialect.Rules, r.All, r.Formats = compat.GoCodec, true, []string{"binc", "cbor", "json", "msgpack", "simple"}
 	flags.Func("o", "write to `file`", c.setToolOutput)
 	flags.Var(&r.Type, "type", typeUsage)
 	flags.Var(&r.Containing, "r", "take only the types in whose name `regexp` is found")
@@ -122,12 +123,12 @@ func (c *Call) BindCodecgen(flags *flag.FlagSet) {
 	flags.Func("t", "constrain the output by `tags`, as in a +build line", r.setBuildTags)
 	flags.Func("rt", "read the package with the build tags in `list`", c.setTags)
 	flags.Func("ta", "write structs as arrays always (`true`) or never (false)", boolSetter(func(on bool) {
-		r.setSwitch(schema.AlwaysArray, on)
-		r.setSwitch(schema.NeverArray, !on)
+		r.setSwitch(compat.AlwaysArray, on)
+		r.setSwitch(compat.NeverArray, !on)
 	}))
 	flags.Func("oe", "leave empty fields out always (`true`) or never (false)", boolSetter(func(on bool) {
 		r.Dialect.OmitEmpty = on
-		r.setSwitch(schema.NeverOmit, !on)
+		r.setSwitch(compat.NeverOmit, !on)
 	}))
 }
 
@@ -137,10 +138,10 @@ func codecgenArgs(r Recipe, tags string) []string {
 	args.value("-r", r.Containing.String())
 	args.value("-nr", r.NotContaining.String())
 	args.value("-st", r.Dialect.Tags)
-	args.choice("-ta", "true", r.Dialect.Has(schema.AlwaysArray))
-	args.choice("-ta", "false", r.Dialect.Has(schema.NeverArray))
+	args.choice("-ta", "true", r.Dialect.Has(compat.AlwaysArray))
+	args.choice("-ta", "false", r.Dialect.Has(compat.NeverArray))
 	args.choice("-oe", "true", r.Dialect.OmitEmpty)
-	args.choice("-oe", "false", r.Dialect.Has(schema.NeverOmit))
+	args.choice("-oe", "false", r.Dialect.Has(compat.NeverOmit))
 	args.value("-t", r.BuildTags)
 	args.value("-rt", tags)
 	args.value("-o", r.Output)

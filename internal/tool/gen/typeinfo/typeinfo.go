@@ -128,7 +128,7 @@ func (t *Type) Field(i int) schema.StructField {
 func (t *Type) Methods() (value, pointer schema.Method) {
 	if !t.methodsKnown {
 		t.methodsKnown = true
-		t.value, t.pointer = t.universe.methodSet(t.Go), t.universe.methodSet(types.NewPointer(t.Go))
+		t.value, t.pointer = t.universe.methodSet(t.Go, schema.Signatures), t.universe.methodSet(types.NewPointer(t.Go), schema.Signatures)
 	}
 	return t.value, t.pointer
 }
@@ -149,19 +149,19 @@ func (t *Type) FileOf(m schema.Method) string {
 	return t.universe.fset.Position(found.Pos()).Filename
 }
 
-// WrittenMethods has nothing to leave out, since a layer's output is hidden from the type checker.
-func (t *Type) WrittenMethods(schema.Layer) schema.Method {
+// WrittenMethods has nothing to leave out, since the output under those rules is hidden from the type checker.
+func (t *Type) WrittenMethods(rules *schema.Rules) schema.Method {
 	_, pointer := t.Methods()
-	return pointer
+	return pointer | t.universe.methodSet(types.NewPointer(t.Go), rules.Signatures)
 }
 
-func (t *Type) Declares(_ schema.Layer, m schema.Method) bool {
-	found, index, _ := types.LookupFieldOrMethod(t.Go, true, nil, m.String())
+func (t *Type) Declares(rules *schema.Rules, m schema.Method) bool {
+	found, index, _ := types.LookupFieldOrMethod(t.Go, true, nil, rules.MethodName(m))
 	return found != nil && len(index) == 1
 }
 
-func (u *Universe) methodSet(t types.Type) (set schema.Method) {
-	for _, want := range schema.Signatures {
+func (u *Universe) methodSet(t types.Type, signatures []schema.Signature) (set schema.Method) {
+	for _, want := range signatures {
 		found, _, _ := types.LookupFieldOrMethod(t, false, nil, want.Name)
 		method, ok := found.(*types.Func)
 		if ok && spellSignature(method.Signature()) == want.Func && !u.isKilns(method) {

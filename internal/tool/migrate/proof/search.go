@@ -12,8 +12,8 @@ import (
 const (
 	// mixtures is the number of seeded values, beside those with one part set.
 	mixtures = 30
-	// mostDifferences bounds the differences that are shown for one subject.
-	mostDifferences = 5
+	// maxDifferences bounds the differences that are shown for one subject.
+	maxDifferences = 5
 )
 
 // A value is the assignments that make it.
@@ -258,7 +258,7 @@ func (s *search) confirm(kind Kind, r result) error {
 	if s.reported[topic{kind, part}] {
 		return nil
 	}
-	if kind == Differs && s.differences == mostDifferences {
+	if kind == Differs && s.differences == maxDifferences {
 		s.report(Differs, "…", "more of its parts differ than are shown")
 		return nil
 	}

@@ -6,19 +6,25 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// This file writes what only the layers of other libraries need in a type's functions.
+// This file writes what only the rules of other libraries need in a type's functions.
 
-// whyLayerEngine is whyEngine for the things that are too rare in a layer to be worth code.
-func (o *output) whyLayerEngine(n *schema.Node) string {
+const compatRuntimePath = schema.Module + "/compat/rt"
+
+// compatRT returns the name under which the file imports the runtime for those rules.
+func (o *output) compatRT() string { return o.importPath(compatRuntimePath, "compatrt") }
+
+// whyForeignEngine is whyEngine for the things that are too rare in a layer to be worth code.
+func (o *output) whyForeignEngine(n *schema.Node) string {
 	switch {
-	case !n.Layer.IsForeign():
+	case !n.Rules.IsForeign():
 	case n.MapBySlice:
 		return n.Type.String() + " is a MapBySlice"
-	case n.Extra.Encode == schema.CodecMissingFields:
+	case n.Extra.Encode == schema.ExtraMap:
 		return n.Type.String() + " is a MissingFielder"
 	case n.KeyKind != reflect.Invalid && (n.KeyKind != reflect.Int64 || !o.inPacked):
 		return "the keys of " + n.Type.String() + " are numbers"
@@ -37,19 +43,21 @@ func (o *output) whyLayerEngine(n *schema.Node) string {
 	return ""
 }
 
-// isGuest reports whether another file may have generated a node's type, with flags of its own.
-func (g *emitter) isGuest(n *schema.Node) bool { return n.MayHaveHome() && !g.isRoot[n] }
+// mayHaveOwnDialect reports whether another file may have generated a node's type, with flags of its own.
+func (g *emitter) mayHaveOwnDialect(n *schema.Node) bool {
+	return n.MayHaveOwnDialect() && !g.isRoot[n]
+}
 
 // mayBeTakenOver reports whether a value must be asked at run time if it is still this file's to handle.
-func (g *emitter) mayBeTakenOver(n *schema.Node) bool { return n.Extensible || g.isGuest(n) }
+func (g *emitter) mayBeTakenOver(n *schema.Node) bool { return n.Extensible || g.mayHaveOwnDialect(n) }
 
-// checkHome starts a guest's function. handOver is the call that gives the value to the engine.
-func (g *emitter) checkHome(c *code, n *schema.Node, handOver string) {
-	if !g.isGuest(n) {
+// checkDialect starts the function of such a type. handOver is the call that gives the value to the engine.
+func (g *emitter) checkDialect(c *code, n *schema.Node, handOver string) {
+	if !g.mayHaveOwnDialect(n) {
 		return
 	}
-	guest := g.once("Guest", n, func(c *code, name string) { c.line("var %s %s.Guest", name, g.rt()) })
-	c.line("if %s {\nreturn %s\n}", call(guest+".HasHome", "&"+g.fileVar, g.v), handOver)
+	check := g.once("Check", n, func(c *code, name string) { c.line("var %s %s.DialectCheck", name, g.compatRT()) })
+	c.line("if %s {\nreturn %s\n}", call(check+".HasOwn", "&"+g.fileVar, g.v), handOver)
 }
 
 // hasNullRule reports whether generated code deals with null before it reads a value. For an interface the engine does.
@@ -96,7 +104,7 @@ func (g *emitter) replaceMap(c *code, n *schema.Node, self operand) {
 func (g *emitter) hasOwnNumbers(n *schema.Node) bool {
 	integer := schema.IsSigned(n.Kind) || schema.IsUnsigned(n.Kind)
 	return !g.packed && n.Builtin == schema.Ordinary &&
-		(schema.IsFloat(n.Kind) && n.Rules().Floats != schema.StandardFloats || integer && (n.Style.Quoted || n.Rules().Coerces))
+		(schema.IsFloat(n.Kind) && n.Rules.Floats != schema.StandardFloats || integer && (n.Style.Quoted || n.Rules.Coerces))
 }
 
 var floatWriters = map[schema.FloatForm]string{schema.ShortFloats: "ShortFloat", schema.PointedFloats: "PointedFloat"}
@@ -113,7 +121,7 @@ func (g *emitter) encodeOwnNumber(x encoding) string {
 	case schema.IsUnsigned(n.Kind):
 		return g.write(form+"Uint", x, g.valueAs("uint64", n, x.operand))
 	}
-	method, bits := floatWriters[n.Rules().Floats], 64
+	method, bits := floatWriters[n.Rules.Floats], 64
 	if n.Style.Quoted {
 		method = "QuotedFloat"
 	}
@@ -130,7 +138,7 @@ func (o *output) isDefined(f *schema.Field, a fieldAccess) string {
 		return o.Portable(method)
 	}
 	if f.HasIsZero || a.unchecked || !portable("IsDefined") {
-		return "!" + call(o.rt()+".IsUndefined", a.address, o.boolean(f.HasIsZero))
+		return "!" + call(o.compatRT()+".IsUndefined", a.address, o.boolean(f.HasIsZero))
 	}
 	return a.primary() + ".IsDefined()"
 }
@@ -138,7 +146,7 @@ func (o *output) isDefined(f *schema.Field, a fieldAccess) string {
 // omitsAsCodecgen reports whether a field is one of a struct that this file gives codecgen's methods.
 func (o *output) omitsAsCodecgen(f *schema.Field) bool {
 	owner, named := typeinfo.Go(f.Path[0].Owner).(*types.Named)
-	return named && f.Node.Layer == schema.GoCodec && f.Node.Builtin != schema.Opt &&
+	return named && f.Node.Rules == compat.GoCodec && f.Node.Builtin != schema.Opt &&
 		slices.ContainsFunc(o.Roots, func(r Root) bool { return types.Identical(r.Type, owner) })
 }
 
@@ -146,19 +154,19 @@ func (o *output) omitsAsCodecgen(f *schema.Field) bool {
 func (g *emitter) emptyInArray(f *schema.Field, a fieldAccess) []string {
 	kind := f.Node.Kind
 	emptyIsNotNil := kind == reflect.Struct || kind == reflect.Array || (kind == reflect.Slice || kind == reflect.Map) && g.omitsAsCodecgen(f)
-	if f.Node.Rules().NullBehindNil && f.OmitZero && emptyIsNotNil {
+	if f.Node.Rules.NullBehindNil && f.OmitZero && emptyIsNotNil {
 		return []string{g.notZero(f, a)}
 	}
 	return nil
 }
 
-// layerKeyFields returns the fields of a struct's Keys that only layers set.
-func (g *emitter) layerKeyFields(n *schema.Node) (fields []string) {
+// foreignKeyFields returns the fields of a struct's Keys that only layers set.
+func (g *emitter) foreignKeyFields(n *schema.Node) (fields []string) {
 	if n.NeverArray && g.packed {
 		fields = append(fields, "NeverArray: "+g.boolean(true))
 	}
 	if strict, verbatim := n.Switches.Has(schema.DisallowUnknown), n.Switches.Has(schema.VerbatimKeys); strict || verbatim {
-		fields = append(fields, "KeyOptions: "+g.door()+".KeyOptions{Strict: "+g.boolean(strict)+", Verbatim: "+g.boolean(verbatim)+"}")
+		fields = append(fields, "KeyOptions: "+g.runtime()+".KeyOptions{Strict: "+g.boolean(strict)+", Verbatim: "+g.boolean(verbatim)+"}")
 	}
 	return fields
 }

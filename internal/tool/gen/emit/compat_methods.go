@@ -5,43 +5,44 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file writes the methods that easyjson and codecgen give a type.
 
-const easyDoorPath = schema.EasyJSONPath + "/rt"
+const easyRuntimePath = compat.EasyJSONPath + "/rt"
 
 func (o *output) dropRootsWithOwnMethods() {
 	o.Roots = slices.DeleteFunc(slices.Clone(o.Roots), o.keepsOwnMethods)
 }
 
-// addLayerMethods declares the methods of the roots that do not have their own.
-func (o *output) addLayerMethods() {
+// addForeignMethods declares the methods of the roots that do not have their own.
+func (o *output) addForeignMethods() {
 	o.dropRootsWithOwnMethods()
 	var receivers []types.Type
 	for _, r := range o.Roots {
 		named := types.Unalias(r.Type).(*types.Named)
 		receivers = append(receivers, named)
-		if o.Dialect.Layer == schema.EasyJSON {
+		if o.Dialect.Rules == compat.EasyJSON {
 			o.addEasyMethods(named)
 		} else {
 			o.addSelferMethods(named)
 		}
-		marker := o.Dialect.Layer.Rules().Marker
+		marker := o.Dialect.Rules.Marker
 		o.body.line("// %s tells Kiln that the methods above are generated, and with which flags.", marker)
 		o.body.line("func (*%s) %s() %s { return %q }\n", receiver(named), marker, o.predeclared("string"), o.Dialect.Flags())
 	}
-	o.warnOfHeirs(receivers, o.Dialect.Layer.Rules().Own.Encode)
+	o.warnOfHeirs(receivers, o.Dialect.Rules.MethodName(o.Dialect.Rules.Own.Encode))
 }
 
 func (o *output) keepsOwnMethods(r Root) bool {
-	named, own := types.Unalias(r.Type).(*types.Named), o.Dialect.Layer.Rules().Own
-	_, methods := o.universe.Of(named).Methods()
-	switch writes, reads := declares(named, own.Encode.String()), declares(named, own.Decode.String()); {
-	case writes && reads, (writes || reads) && o.Dialect.Layer == schema.GoCodec:
+	named, rules := types.Unalias(r.Type).(*types.Named), o.Dialect.Rules
+	methods := o.universe.Of(named).WrittenMethods(rules)
+	switch writes, reads := declares(named, rules.MethodName(rules.Own.Encode)), declares(named, rules.MethodName(rules.Own.Decode)); {
+	case writes && reads, (writes || reads) && o.Dialect.Rules == compat.GoCodec:
 		o.note(r.Pos, Fallback, "type %s gets no methods: it has its own", named.Obj().Name())
-	case o.Dialect.Layer == schema.GoCodec && methods.Has(schema.CodecMissingField) && methods.Has(schema.CodecMissingFields):
+	case o.Dialect.Rules == compat.GoCodec && methods.Has(schema.UnmarshalExtra) && methods.Has(schema.ExtraMap):
 		o.note(r.Pos, Fallback, "type %s gets no methods: it is a MissingFielder", named.Obj().Name())
 	default:
 		return false
@@ -68,28 +69,28 @@ func receiver(named *types.Named) string {
 }
 
 func (o *output) addEasyMethods(named *types.Named) {
-	name, door, c := receiver(named), o.importPath(easyDoorPath, "easyjsonrt"), &o.body
+	name, runtime, c := receiver(named), o.importPath(easyRuntimePath, "easyjsonrt"), &o.body
 	w, l, bytes, errorType := o.local("w"), o.local("l"), "[]"+o.predeclared("byte"), o.predeclared("error")
 	if !declares(named, "MarshalEasyJSON") {
 		c.line("// MarshalEasyJSON implements easyjson.Marshaler.")
-		c.line("func (%s %s) MarshalEasyJSON(%s *%s.Writer) { %s.Marshal(%[3]s, &%[1]s) }\n", o.v, name, w, o.importPath(schema.WriterPath, "jwriter"), door)
+		c.line("func (%s %s) MarshalEasyJSON(%s *%s.Writer) { %s.Marshal(%[3]s, &%[1]s) }\n", o.v, name, w, o.importPath(compat.WriterPath, "jwriter"), runtime)
 	}
 	if !declares(named, "UnmarshalEasyJSON") {
 		c.line("// UnmarshalEasyJSON implements easyjson.Unmarshaler.")
-		c.line("func (%s *%s) UnmarshalEasyJSON(%s *%s.Lexer) { %s.Unmarshal(%[3]s, %[1]s) }\n", o.v, name, l, o.importPath(schema.LexerPath, "jlexer"), door)
+		c.line("func (%s *%s) UnmarshalEasyJSON(%s *%s.Lexer) { %s.Unmarshal(%[3]s, %[1]s) }\n", o.v, name, l, o.importPath(compat.LexerPath, "jlexer"), runtime)
 	}
 	if o.StdMarshalers && !declares(named, "MarshalJSON") {
 		c.line("// MarshalJSON implements encoding/json.Marshaler.")
-		c.line("func (%s %s) MarshalJSON() (%s, %s) { return %s.MarshalJSON(&%[1]s) }\n", o.v, name, bytes, errorType, door)
+		c.line("func (%s %s) MarshalJSON() (%s, %s) { return %s.MarshalJSON(&%[1]s) }\n", o.v, name, bytes, errorType, runtime)
 	}
 	if o.StdMarshalers && !declares(named, "UnmarshalJSON") {
 		c.line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
-		c.line("func (%s *%s) UnmarshalJSON(%s %s) %s { return %s.UnmarshalJSON(%[3]s, %[1]s) }\n", o.v, name, o.data, bytes, errorType, door)
+		c.line("func (%s *%s) UnmarshalJSON(%s %s) %s { return %s.UnmarshalJSON(%[3]s, %[1]s) }\n", o.v, name, o.data, bytes, errorType, runtime)
 	}
 }
 
 func (o *output) addSelferMethods(named *types.Named) {
-	name, codec, c := receiver(named), o.importPath(schema.CodecPath, "codec"), &o.body
+	name, codec, c := receiver(named), o.importPath(compat.CodecPath, "codec"), &o.body
 	c.line("// CodecEncodeSelf implements codec.Selfer.")
 	c.line("func (%s *%s) CodecEncodeSelf(%s *%s.Encoder) { %[3]s.MustEncode(%[1]s) }\n", o.v, name, o.e, codec)
 	c.line("// CodecDecodeSelf implements codec.Selfer.")
@@ -101,7 +102,7 @@ func (o *output) addSelferMethods(named *types.Named) {
 }
 
 // warnOfHeirs finds the package's structs that will inherit a layer's methods, as they did the original tool's.
-func (o *output) warnOfHeirs(receivers []types.Type, method schema.Method) {
+func (o *output) warnOfHeirs(receivers []types.Type, method string) {
 	scope := o.Package.Scope()
 	for _, name := range scope.Names() {
 		declared, ok := scope.Lookup(name).(*types.TypeName)
@@ -109,7 +110,7 @@ func (o *output) warnOfHeirs(receivers []types.Type, method schema.Method) {
 			continue
 		}
 		s, ok := declared.Type().Underlying().(*types.Struct)
-		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, method.String()); !ok || own != nil && isDeclaredOn(own, declared) {
+		if own, _, _ := types.LookupFieldOrMethod(declared.Type(), true, nil, method); !ok || own != nil && isDeclaredOn(own, declared) {
 			continue
 		}
 		for f := range s.Fields() {

@@ -5,22 +5,22 @@ import (
 	"slices"
 )
 
-// This file holds the steps of planning that go by the rules of another library's layer.
+// This file holds the steps of planning that go by the rules of another library.
 
 // choose returns the strongest method of a set in each direction.
 func (p *Plan) choose(set Method) MethodPair {
 	switch {
-	case !p.dialect.Layer.IsForeign():
+	case !p.rules.Foreign:
 		return p.format.choose(set)
 	case p.format.Packed:
-		return p.chooseAmong(set, p.rules.packedMethods...)
+		return p.chooseAmong(set, p.rules.PackedMethods...)
 	}
-	return p.chooseAmong(set, p.rules.textMethods...)
+	return p.chooseAmong(set, p.rules.TextMethods...)
 }
 
 func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) (chosen MethodPair) {
 	for _, pair := range pairs {
-		if p.rules.wholePairs && !(set.Has(pair.Encode) && set.Has(pair.Decode)) {
+		if p.rules.WholePairs && !(set.Has(pair.Encode) && set.Has(pair.Decode)) {
 			continue
 		}
 		if chosen.Encode == NoMethod {
@@ -33,11 +33,11 @@ func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) (chosen MethodPair) 
 	return chosen
 }
 
-// keptAtHome returns the methods that still count for a type once it has generated ones.
-func (p *Plan) keptAtHome(t Type) Method {
-	kept := p.rules.keptAtHome
+// keptBesideGenerated returns the methods that still count for a type once it has generated ones.
+func (p *Plan) keptBesideGenerated(t Type) Method {
+	kept := p.rules.OutranksGenerated
 	for _, own := range []Method{p.rules.Own.Encode, p.rules.Own.Decode} {
-		if t.Declares(p.dialect.Layer, own) {
+		if t.Declares(p.rules, own) {
 			kept |= own
 		}
 	}
@@ -46,7 +46,7 @@ func (p *Plan) keptAtHome(t Type) Method {
 
 func (p *Plan) numberBuiltin() Builtin {
 	switch {
-	case !p.rules.numberIsText:
+	case !p.rules.NumberIsText:
 		return Number
 	case p.rules.Coerces: // so any string takes a number
 		return Ordinary
@@ -56,7 +56,7 @@ func (p *Plan) numberBuiltin() Builtin {
 
 // planForeignElements settles the form of a slice or an array.
 func (p *Plan) planForeignElements(n *Node) {
-	n.MapBySlice = p.rules.allKinds && n.Type.WrittenMethods(n.Layer).Has(MapBySlice)
+	n.MapBySlice = n.Type.WrittenMethods(n.Rules).Has(MapBySlice)
 	switch elem := n.Type.Elem(); {
 	case elem.Kind() != reflect.Uint8 || elem.PkgPath() != "" || n.Style.Format != "" || p.format.Packed:
 	case p.dialect.Has(BytesAsText):
@@ -68,7 +68,7 @@ func (p *Plan) planForeignElements(n *Node) {
 
 // planForeignKey gives a map of a text format the form of its keys, or else their node.
 func (p *Plan) planForeignKey(n *Node, key Type) {
-	methods := key.WrittenMethods(n.Layer)
+	methods := key.WrittenMethods(n.Rules)
 	if p.rules.BareKeys {
 		n.Key = p.node(key, asMember, Style{})
 		if key.Kind() == reflect.String && n.Key.Encode == NoMethod && !n.Key.Extensible && !p.dialect.Has(StringsAsBytes) {
@@ -92,7 +92,7 @@ func (p *Plan) planForeignKey(n *Node, key Type) {
 
 // beginForeignStruct settles what holds for a struct as a whole, and returns the defaults of its fields.
 func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
-	n.Extra = p.chooseAmong(n.Type.WrittenMethods(n.Layer), p.rules.extra)
+	n.Extra = p.chooseAmong(n.Type.WrittenMethods(n.Rules), p.rules.Extra)
 	if p.dialect.Has(DisallowUnknown) {
 		n.Extra.Decode = NoMethod
 	}
@@ -101,9 +101,9 @@ func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
 			n.Renewed = append(n.Renewed, Step{n.Type, i, f})
 		}
 	}
-	if p.rules.readStruct != nil {
-		defaults.omitEmpty = p.dialect.OmitEmpty
-		p.rules.readStruct(p, n, &defaults)
+	if p.rules.PlanStruct != nil {
+		given := p.rules.PlanStruct(p.dialect, n)
+		defaults = structOptions{omitEmpty: given.OmitEmpty, integerKeys: given.IntegerKeys, toArray: given.ToArray}
 	}
 	return defaults
 }
@@ -112,7 +112,7 @@ func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
 func (p *Plan) skippedNames(steps []Step, hidden []string) []string {
 	hidden = slices.Clip(hidden)
 	for _, step := range steps {
-		if p.rules.skipHides && step.Exported && !step.Embedded && p.rules.readTag(p, step.Tag).skip {
+		if p.rules.SkipHides && step.Exported && !step.Embedded && p.rules.ReadTag(p.dialect, step.Tag).Skip {
 			hidden = append(hidden, step.Name)
 		}
 	}

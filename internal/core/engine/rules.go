@@ -8,41 +8,41 @@ import (
 
 // This file compiles what all formats treat alike in the layers of other libraries.
 
-// sendHome replaces the code of a type that was generated with other flags, or
+// delegate replaces the code of a type that was generated with other flags, or
 // whose generated methods outrank those of n, by a way into its own dialect.
-func (c *Compiler[E, K, D]) sendHome(n *schema.Node, code *Code[E, K, D]) {
-	t, own := schema.ReflectType(n.Type), n.Rules().Own
-	if home := c.engine.homeOf(n, own.Encode); home != nil && c.UseEncoding != nil {
+func (c *Compiler[E, K, D]) delegate(n *schema.Node, code *Code[E, K, D]) {
+	t, own := schema.ReflectType(n.Type), n.Rules.Own
+	if owner := c.engine.ownerOf(n, own.Encode); owner != nil && c.UseEncoding != nil {
 		code.Encode = func(e *E, i int, k *K, pointer any) int {
-			previous := c.UseEncoding(e, home)
-			i = (*home.native(t).encode)(e, i, k, reflect.ValueOf(pointer).Elem())
+			previous := c.UseEncoding(e, owner)
+			i = (*owner.native(t).encode)(e, i, k, reflect.ValueOf(pointer).Elem())
 			c.UseEncoding(e, previous)
 			return i
 		}
 		code.EncodeValue = code.Encode
 	}
-	if home := c.engine.homeOf(n, own.Decode); home != nil && c.UseDecoding != nil {
+	if owner := c.engine.ownerOf(n, own.Decode); owner != nil && c.UseDecoding != nil {
 		code.Decode = func(d *D, i int, pointer any) int {
-			previous := c.UseDecoding(d, home)
-			i = (*home.native(t).decode)(d, i, reflect.ValueOf(pointer).Elem())
+			previous := c.UseDecoding(d, owner)
+			i = (*owner.native(t).decode)(d, i, reflect.ValueOf(pointer).Elem())
 			c.UseDecoding(d, previous)
 			return i
 		}
 	}
 }
 
-// homeOf returns the engine that serves one of a type's generated methods, or nil if n itself does.
-func (g *Engine[E, K, D]) homeOf(n *schema.Node, method schema.Method) *Engine[E, K, D] {
+// ownerOf returns the engine that serves one of a type's generated methods, or nil if n itself does.
+func (g *Engine[E, K, D]) ownerOf(n *schema.Node, method schema.Method) *Engine[E, K, D] {
 	t := schema.ReflectType(n.Type)
-	dialect, ok := schema.Home(t, n.Layer, method)
+	dialect, ok := schema.OwnDialect(t, n.Rules, method)
 	if !ok {
 		return nil
 	}
-	home, err := g.family.EngineFor(g.format, g.dialect.At(dialect))
-	if err != nil || home == g && g.view.Generated(t) == n {
+	owner, err := g.family.EngineFor(g.format, g.dialect.At(dialect))
+	if err != nil || owner == g && g.view.Generated(t) == n {
 		return nil
 	}
-	return home
+	return owner
 }
 
 // native returns the compiled form of a type whose generated methods g serves.
@@ -56,9 +56,9 @@ func (g *Engine[E, K, D]) native(t reflect.Type) *member[E, K, D] {
 
 // decodedAs returns the node by which a value of n is decoded.
 func (g *Engine[E, K, D]) decodedAs(n *schema.Node) *schema.Node {
-	if n.MayHaveHome() {
-		if home := g.homeOf(n, n.Rules().Own.Decode); home != nil {
-			return home.view.Generated(schema.ReflectType(n.Type))
+	if n.MayHaveOwnDialect() {
+		if owner := g.ownerOf(n, n.Rules.Own.Decode); owner != nil {
+			return owner.view.Generated(schema.ReflectType(n.Type))
 		}
 	}
 	return n
@@ -137,16 +137,16 @@ func (c *Compiler[E, K, D]) unmarshalerDecoder(fresh Decode[D]) Decode[D] {
 func (t *Type[E, K, D]) noteMarshalers() {
 	n := t.Node.Target()
 	generated := func(method schema.Method) schema.Method {
-		if _, ok := schema.Home(schema.ReflectType(n.Type), n.Layer, method); ok {
+		if _, ok := schema.OwnDialect(schema.ReflectType(n.Type), n.Rules, method); ok {
 			return method
 		}
 		return schema.NoMethod
 	}
-	own := n.Rules().Own
+	own := n.Rules.Own
 	t.GeneratedMethods = schema.MethodPair{Encode: generated(own.Encode), Decode: generated(own.Decode)}
 	t.Marshals = (t.GeneratedMethods.Encode | n.Encode).Has(own.Encode)
 	t.Unmarshals = (t.GeneratedMethods.Decode | n.Decode).Has(own.Decode | schema.UnmarshalJSON)
 }
 
 // Rules returns those of the engine's layer.
-func (g *Engine[E, K, D]) Rules() *schema.Rules { return g.dialect.Layer.Rules() }
+func (g *Engine[E, K, D]) Rules() *schema.Rules { return g.dialect.Rules.OrStandard() }

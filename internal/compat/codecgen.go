@@ -1,21 +1,18 @@
-package omit
+package compat
 
 import (
 	"cmp"
 	"reflect"
 	"sync"
 
+	"github.com/kiln/kiln/internal/model/omit"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file holds omitempty as codecgen's output has it. That goes by lengths and
 // IsZero methods, where go-codec's reflection looks for memory that is all zero.
 
-// byCodecgen reports whether a field with omitempty is one of a struct that kiln codecgen has given its methods.
-func byCodecgen(f *schema.Field) bool {
-	return f.OmitZero && f.Node.Layer == schema.GoCodec && f.Node.Builtin != schema.Opt &&
-		schema.DeclaresMarker(schema.ReflectType(f.Path[0].Owner), schema.GoCodec)
-}
+type zeroer interface{ IsZero() bool }
 
 // A codecgenUse is a type, and the package of the generated struct that holds it.
 type codecgenUse struct {
@@ -31,31 +28,31 @@ func CodecEmpty(owner, pointer any) bool {
 	use := codecgenUse{v.Type(), reflect.TypeOf(owner).Elem().PkgPath()}
 	test, ok := codecgenTests.Load(use)
 	if !ok {
-		test, _ = codecgenTests.LoadOrStore(use, codecgenTest(use.typ, use.pkg))
+		test, _ = codecgenTests.LoadOrStore(use, codecgenTest(GoCodec, use.typ, use.pkg))
 	}
 	return test.(func(reflect.Value) bool)(v)
 }
 
-func codecgenTest(t reflect.Type, pkg string) func(reflect.Value) bool {
+func codecgenTest(rules *schema.Rules, t reflect.Type, pkg string) func(reflect.Value) bool {
 	switch kind := t.Kind(); {
 	case kind == reflect.Slice || kind == reflect.Map:
-		return emptyTest(kind)
+		return omit.Empty
 	case kind != reflect.Struct:
 		return reflect.Value.IsZero
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[zeroer]()):
-		return zeroByMethod
+		return omit.ZeroByMethod
 	case t.PkgPath() != pkg && t.Comparable():
 		return reflect.Value.IsZero
 	}
 	// A method may write what a tag skips, and then that must not be lost.
-	hasMethods := schema.Reflect(t).WrittenMethods(schema.GoCodec) != schema.NoMethod
+	hasMethods := schema.Reflect(t).WrittenMethods(rules)|EasyJSON.MethodsOf(reflect.PointerTo(t)) != schema.NoMethod
 	tests := make([]func(reflect.Value) bool, t.NumField())
 	for i := range tests {
 		switch field := t.Field(i); {
 		case !field.IsExported():
 			tests[i] = reflect.Value.IsZero
 		case hasMethods || t.PkgPath() != pkg || cmp.Or(field.Tag.Get("codec"), field.Tag.Get("json")) != "-":
-			tests[i] = codecgenTest(field.Type, pkg)
+			tests[i] = codecgenTest(rules, field.Type, pkg)
 		}
 	}
 	return func(v reflect.Value) bool {

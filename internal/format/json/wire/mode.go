@@ -11,8 +11,8 @@ import (
 // This file holds the state of a call in another library's layer. A standard call
 // neither sets nor copies it, and the primitives look at it only off their fast paths.
 
-// An EncodeLayer is that state for encoding.
-type EncodeLayer struct {
+// An EncodeMode is that state for encoding.
+type EncodeMode struct {
 	Rules *schema.Rules
 	// Call has the layer's package write the value or, for a method of Node.Extra, the members at i.
 	Call func(e *Encoder, i int, hook Hook, pointer any) (end int, err error)
@@ -26,8 +26,8 @@ type EncodeLayer struct {
 	ChanTimeout time.Duration
 }
 
-// A DecodeLayer is that state for decoding.
-type DecodeLayer struct {
+// A DecodeMode is that state for decoding.
+type DecodeMode struct {
 	Rules *schema.Rules
 	// Call has the layer's package read the value or, for a method of Node.Extra, the member at i.
 	Call  func(d *Decoder, i int, hook Hook, pointer any) (end int, err error)
@@ -75,21 +75,21 @@ const (
 	BytesExtension
 )
 
-// EncodingLayer returns the layer of a call. Whoever sets it must reset it before Release.
-func EncodingLayer(e *Encoder) *EncodeLayer { return &e.layer }
+// EncodingMode returns the layer of a call. Whoever sets it must reset it before Release.
+func EncodingMode(e *Encoder) *EncodeMode { return &e.mode }
 
-// DecodingLayer returns the layer of a call. Whoever sets it must reset it before Finish.
-func DecodingLayer(d *Decoder) *DecodeLayer { return &d.layer }
-
-// Reset makes the layer the standard one.
-func (l *EncodeLayer) Reset() { *l = EncodeLayer{Rules: schema.Standard.Rules()} }
+// DecodingMode returns the layer of a call. Whoever sets it must reset it before Finish.
+func DecodingMode(d *Decoder) *DecodeMode { return &d.mode }
 
 // Reset makes the layer the standard one.
-func (l *DecodeLayer) Reset() { *l = DecodeLayer{Rules: schema.Standard.Rules()} }
+func (l *EncodeMode) Reset() { *l = EncodeMode{Rules: schema.Standard} }
+
+// Reset makes the layer the standard one.
+func (l *DecodeMode) Reset() { *l = DecodeMode{Rules: schema.Standard} }
 
 // UseEncodeEngine makes a call go on in another engine and its rules, and returns the engine that it had.
 func UseEncodeEngine(e *Encoder, engine EncodeEngine, rules *schema.Rules) (previous EncodeEngine) {
-	previous, e.engine, e.layer.Rules = e.engine, engine, rules
+	previous, e.engine, e.mode.Rules = e.engine, engine, rules
 	return previous
 }
 

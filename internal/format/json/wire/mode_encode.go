@@ -28,16 +28,16 @@ func (e *Encoder) ShortFloat(i int, k *Key, v float64, bits int) int {
 
 // PointedFloat writes a float of so many bits in the form [schema.PointedFloats].
 func (e *Encoder) PointedFloat(i int, k *Key, v float64, bits int) int {
-	least, most, mostPointed := 1e-6, 1e21, float64(1<<52)
+	least, most, maxPointed := 1e-6, 1e21, float64(1<<52)
 	if bits == 32 {
-		least, most, mostPointed = float64(float32(least)), float64(float32(most)), 1<<23
+		least, most, maxPointed = float64(float32(least)), float64(float32(most)), 1<<23
 	}
 	switch size := math.Abs(v); {
 	case !(size <= math.MaxFloat64):
 		return e.Null(i, k)
 	case size != 0 && size < least || size >= most:
 		return e.formatted(i, k, v, 'e', bits)
-	case size < mostPointed && size == math.Trunc(size):
+	case size < maxPointed && size == math.Trunc(size):
 		i = e.key(i, k)
 		if math.Signbit(v) {
 			e.call.Buf[i] = '-'
@@ -92,7 +92,7 @@ func (e *Encoder) closeQuote(i int) int { return i + copy(e.call.Buf[i:], `",`) 
 
 // QuotableInt writes a signed integer, in quotes if the call's options say so.
 func (e *Encoder) QuotableInt(i int, k *Key, v int64) int {
-	if from := e.layer.QuoteFrom; from != 0 && min(uint64(v), -uint64(v)) >= from-1 {
+	if from := e.mode.QuoteFrom; from != 0 && min(uint64(v), -uint64(v)) >= from-1 {
 		return e.QuotedInt(i, k, v)
 	}
 	return e.Int(i, k, v)
@@ -100,7 +100,7 @@ func (e *Encoder) QuotableInt(i int, k *Key, v int64) int {
 
 // QuotableUint is QuotableInt for an unsigned integer.
 func (e *Encoder) QuotableUint(i int, k *Key, v uint64) int {
-	if from := e.layer.QuoteFrom; from != 0 && v >= from-1 {
+	if from := e.mode.QuoteFrom; from != 0 && v >= from-1 {
 		return e.QuotedUint(i, k, v)
 	}
 	return e.Uint(i, k, v)
@@ -108,7 +108,7 @@ func (e *Encoder) QuotableUint(i int, k *Key, v uint64) int {
 
 // needsNumericEscapes reports whether the call's layer spells a character of s otherwise than the kernels do.
 func (e *Encoder) needsNumericEscapes(s string) bool {
-	return e.layer.Rules.NumericEscapes && (strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0)
+	return e.mode.Rules.NumericEscapes && (strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0)
 }
 
 // escapedNumerically is escaped under [schema.Rules.NumericEscapes].
@@ -128,7 +128,7 @@ func (e *Encoder) escapedNumerically(i int, s string) int {
 // awkwardKey writes a field's key that may need escapes.
 func (e *Encoder) awkwardKey(i int, name string) int {
 	escapeHTML := e.options.EscapeHTML
-	e.options.EscapeHTML = escapeHTML && !e.layer.Rules.PlainFieldKeys
+	e.options.EscapeHTML = escapeHTML && !e.mode.Rules.PlainFieldKeys
 	i = e.String(i, &noKey, name)
 	e.options.EscapeHTML = escapeHTML
 	e.call.Buf[i-1] = ':'
@@ -206,12 +206,12 @@ func (e *Encoder) untypedMap(i int, k *Key, m map[any]any) int {
 
 // Extra adds to the open object the members that a struct's method supplies.
 func (e *Encoder) Extra(i int, pointer any) int {
-	return encodeByHook(e, i, ExtraMembers, schema.MarshalUnknowns, pointer)
+	return encodeByHook(e, i, ExtraMembers, schema.MarshalExtra, pointer)
 }
 
 // EncodeByHook has the layer's package write a value.
 func EncodeByHook(e *Encoder, i int, k *Key, hook Hook, pointer any) int {
-	return encodeByHook(e, e.key(i, k), hook, e.layer.Rules.Own.Encode, pointer)
+	return encodeByHook(e, e.key(i, k), hook, e.mode.Rules.Own.Encode, pointer)
 }
 
 func encodeByHook(e *Encoder, i int, hook Hook, method schema.Method, pointer any) int {
@@ -219,7 +219,7 @@ func encodeByHook(e *Encoder, i int, hook Hook, method schema.Method, pointer an
 		return i
 	}
 	e.call.Held++
-	end, err := e.layer.Call(e, i, hook, pointer)
+	end, err := e.mode.Call(e, i, hook, pointer)
 	e.call.Held--
 	t := reflect.TypeOf(pointer).Elem()
 	switch inner, _ := errors.AsType[*kiln.Error](err); {
@@ -262,7 +262,7 @@ func VerbatimMembers(e *Encoder, i int, text []byte) (int, error) {
 }
 
 func (e *Encoder) checkVerbatim(text []byte) error {
-	_, malformed := syntax.CheckValue(text, 0, e.call.Limit-e.call.Floor, syntax.Grammar{Whole: true, BareKeys: e.layer.Rules.BareKeys})
+	_, malformed := syntax.CheckValue(text, 0, e.call.Limit-e.call.Floor, syntax.Grammar{Whole: true, BareKeys: e.mode.Rules.BareKeys})
 	switch {
 	case malformed == nil:
 		return nil
@@ -280,9 +280,9 @@ func AppendKey(dst []byte, e *Encoder, i int, write func(i int) (end int)) []byt
 	if e.call.Err != nil {
 		return dst
 	}
-	key, bare := e.call.Buf[i:end-1], e.layer.Rules.BareKeys
+	key, bare := e.call.Buf[i:end-1], e.mode.Rules.BareKeys
 	switch c := key[0]; {
-	case c == '"' || bare && (!e.layer.QuoteKeys || c == 'n' || c == '{' || c == '['):
+	case c == '"' || bare && (!e.mode.QuoteKeys || c == 'n' || c == '{' || c == '['):
 		return append(dst, key...)
 	case c == '{' || c == '[':
 		Fail(e, i, &noKey, kiln.KindUnsupported, nil, errors.New("json: a key cannot be an array or an object"))

@@ -5,13 +5,14 @@ import (
 
 	"github.com/kiln/kiln/compat/codec"
 	"github.com/kiln/kiln/compat/easyjson"
+	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // EasyJSON declares a case for the output of kiln easyjson.
 func EasyJSON(name string, pointer any) *Case {
-	return add(name, schema.JSON, pointer, easyWay{}, nil, atHome(pointer, schema.EasyJSON, schema.JSON))
+	return add(name, schema.JSON, pointer, easyWay{}, nil, isGenerated(pointer, compat.EasyJSON, schema.JSON))
 }
 
 // Methods declares a case for the generated MarshalJSON and UnmarshalJSON of the type that another case has.
@@ -24,13 +25,13 @@ func Codec(name string, pointer any, h codec.Handle) *Case {
 	format := map[string]*schema.Format{
 		"json": schema.JSON, "msgpack": schema.MessagePack, "cbor": schema.CBOR, "binc": schema.Binc, "simple": schema.Simple,
 	}[h.Name()]
-	return add(name, format, pointer, codecWay{h}, nil, atHome(pointer, schema.GoCodec, format))
+	return add(name, format, pointer, codecWay{h}, nil, isGenerated(pointer, compat.GoCodec, format))
 }
 
-// atHome stands in for Codec.Generated, which the layers lack: the type's marker must lead to current code.
-func atHome(pointer any, layer schema.Layer, format *schema.Format) func() bool {
+// isGenerated stands in for Codec.Generated, which the compatibility packages lack: the type's marker must lead to current code.
+func isGenerated(pointer any, rules *schema.Rules, format *schema.Format) func() bool {
 	return func() bool {
-		dialect, marked := schema.Home(typeOf(pointer), layer, layer.Rules().Own.Encode)
+		dialect, marked := schema.OwnDialect(typeOf(pointer), rules, rules.Own.Encode)
 		view := registry.For(format, dialect)
 		return marked && len(view.Code(view.Generated(typeOf(pointer)))) > 0
 	}

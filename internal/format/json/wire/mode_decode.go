@@ -24,7 +24,7 @@ func DecodeByHook(d *Decoder, i int, hook Hook, pointer any) int {
 	if d.call.Hop(1) {
 		return d.call.Cyclic(i)
 	}
-	end, err := d.layer.Call(d, i, hook, pointer)
+	end, err := d.mode.Call(d, i, hook, pointer)
 	d.call.Hop(-1)
 	if d.call.Stopped {
 		return d.call.End
@@ -54,7 +54,7 @@ func (d *Decoder) NumberText(i int, p *json.Number) int {
 
 // noteMismatch notes a value that does not fit.
 func (d *Decoder) noteMismatch(f call.Fault) {
-	if list := d.layer.Mismatches; list != nil {
+	if list := d.mode.Mismatches; list != nil {
 		*list = append(*list, f)
 	} else {
 		d.call.Note(f)
@@ -73,7 +73,7 @@ func RequireByKey(state *call.Decoding, i int, seen []bool, keys []string) {
 
 // skipBareKeys is skip for a value that is no standard JSON.
 func (d *Decoder) skipBareKeys(i int) int {
-	if d.layer.Rules.BareKeys && i < len(d.src) {
+	if d.mode.Rules.BareKeys && i < len(d.src) {
 		if end, err := syntax.CheckValue(d.src, i, d.call.Depth, syntax.Grammar{BareKeys: true}); err == nil {
 			return end
 		}
@@ -81,12 +81,12 @@ func (d *Decoder) skipBareKeys(i int) int {
 	return d.call.Malformed()
 }
 
-// layerKey corrects what hashKey has found at i, for a struct whose keys are read in a layer's own way.
-func (d *Decoder) layerKey(i int, t *keyTable, name []byte, end int) (_ []byte, hash uint64, _ int) {
+// foreignKey corrects what hashKey has found at i, for a struct whose keys are read in a layer's own way.
+func (d *Decoder) foreignKey(i int, t *keyTable, name []byte, end int) (_ []byte, hash uint64, _ int) {
 	switch {
 	case end != syntax.Bad && t.options.Verbatim:
 		name = d.buf[i+1 : end-1]
-	case end == syntax.Bad && d.layer.Rules.BareKeys:
+	case end == syntax.Bad && d.mode.Rules.BareKeys:
 		end = d.skip(i)
 		if d.call.Stopped {
 			return nil, 0, syntax.Bad
@@ -111,7 +111,7 @@ func (d *Decoder) noteUnknown(key, value int, name []byte) {
 
 // isSwapped reports whether the innermost open container has some bracket, and is read as one of the other kind.
 func (d *Decoder) isSwapped(bracket byte) bool {
-	list := d.layer.swapped
+	list := d.mode.swapped
 	return len(list) > 0 && list[len(list)-1] == swap{d.call.Depth, bracket}
 }
 
@@ -119,15 +119,15 @@ func (d *Decoder) isSwapped(bracket byte) bool {
 func (d *Decoder) openSwapped(i int, bracket byte) (int, Opened) {
 	i, opened := d.open(i, bracket)
 	if opened == Filled {
-		d.layer.fieldEnd = max(d.layer.fieldEnd, d.fieldEnd)
-		d.layer.swapped, d.fieldEnd = append(d.layer.swapped, swap{d.call.Depth, bracket}), 0
+		d.mode.fieldEnd = max(d.mode.fieldEnd, d.fieldEnd)
+		d.mode.swapped, d.fieldEnd = append(d.mode.swapped, swap{d.call.Depth, bracket}), 0
 	}
 	return i, opened
 }
 
 func (d *Decoder) closeSwapped() {
-	if d.layer.swapped = d.layer.swapped[:len(d.layer.swapped)-1]; len(d.layer.swapped) == 0 {
-		d.fieldEnd = d.layer.fieldEnd
+	if d.mode.swapped = d.mode.swapped[:len(d.mode.swapped)-1]; len(d.mode.swapped) == 0 {
+		d.fieldEnd = d.mode.fieldEnd
 	}
 }
 
@@ -184,9 +184,9 @@ func DecodeElements(d *Decoder, i, length int, elem func(i, n int, fresh bool) i
 	i, opened := OpenArray(d, i)
 	for n, more := 0, opened == Filled; more; n++ {
 		if n < length {
-			i = elem(i, n, d.layer.FreshArrays)
+			i = elem(i, n, d.mode.FreshArrays)
 		} else {
-			if n == length && d.layer.RefusesSurplus {
+			if n == length && d.mode.RefusesSurplus {
 				d.call.Refuse(i, fmt.Errorf("cannot expand an array of length %d", length))
 			}
 			i = d.skip(i)
@@ -203,7 +203,7 @@ func decodeByteElements(d *Decoder, i int, v reflect.Value) int {
 
 // DecodeMergingMap is DecodeStringMap under Rules.MergesEntries.
 func DecodeMergingMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *arena.Slot, elem func(*Decoder, int, *V) int) int {
-	if len(*p) == 0 || !d.layer.Rules.MergesEntries {
+	if len(*p) == 0 || !d.mode.Rules.MergesEntries {
 		return DecodeStringMap(d, i, p, slot, elem)
 	}
 	i, more := openMap(d, i, p)

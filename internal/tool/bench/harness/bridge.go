@@ -13,11 +13,11 @@ import (
 	"github.com/kiln/kiln/internal/tool/gotool"
 )
 
-const doorPath = schema.Module + "/benchdoor"
+const bridgePath = schema.Module + "/benchbridge"
 
 // A Peer is another library to compare with.
 type Peer struct {
-	Name   string // as -peers takes it; its source is door/<name>.go.txt
+	Name   string // as -peers takes it; its source is bridge/<name>.go.txt
 	module module
 }
 
@@ -46,13 +46,13 @@ func versions(ctx context.Context, peers []Peer) (map[string]string, error) {
 	return found, err
 }
 
-// doorSource is not named *.go, so that no peer enters this module's graph.
+// bridgeSource is not named *.go, so that no peer enters this module's graph.
 //
-//go:embed door/*.go.txt
-var doorSource embed.FS
+//go:embed bridge/*.go.txt
+var bridgeSource embed.FS
 
-// A door is the module through which the user's package reaches package trial and the peers.
-type door struct {
+// A bridge is the module through which the user's package reaches package trial and the peers.
+type bridge struct {
 	dir   string
 	peers []Peer
 	// These are set if no other module of the workspace requires Kiln.
@@ -60,15 +60,15 @@ type door struct {
 	kilnSums    string // the path of a go.sum file
 }
 
-func (d door) write() error {
+func (d bridge) write() error {
 	if err := os.Mkdir(d.dir, 0o700); err != nil {
 		return err
 	}
-	goMod := fmt.Appendf(nil, "module %s\ngo %s\n", doorPath, kilnGoVersion)
+	goMod := fmt.Appendf(nil, "module %s\ngo %s\n", bridgePath, kilnGoVersion)
 	if d.kilnVersion != "" {
 		goMod = fmt.Appendf(goMod, "require %v\n", module{schema.Module, d.kilnVersion})
 	}
-	errs := []error{d.copySource("door")}
+	errs := []error{d.copySource("bridge")}
 	for _, p := range d.peers {
 		goMod = fmt.Appendf(goMod, "require %v\n", p.module)
 		errs = append(errs, d.copySource(p.Name))
@@ -79,8 +79,8 @@ func (d door) write() error {
 	return errors.Join(append(errs, os.WriteFile(filepath.Join(d.dir, "go.mod"), goMod, 0o600))...)
 }
 
-func (d door) copySource(name string) error {
-	source, err := doorSource.ReadFile("door/" + name + ".go.txt")
+func (d bridge) copySource(name string) error {
+	source, err := bridgeSource.ReadFile("bridge/" + name + ".go.txt")
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (d *Decoder) Held(i int, p *any) int {
 	if *p == nil && d.IsNull(i) {
 		return i + len("null")
 	}
-	if *p == nil && d.layer.Dynamic.Interfaces.Implementation == nil {
+	if *p == nil && d.mode.Dynamic.Interfaces.Implementation == nil {
 		return DecodeUntyped(d, i, p)
 	}
 	return d.Reflect(i, p)
@@ -31,7 +31,7 @@ func (d *Decoder) Held(i int, p *any) int {
 
 // DecodeUntyped is DecodeFresh, by the call's DynamicOptions if it has any.
 func DecodeUntyped(d *Decoder, i int, p *any) int {
-	o := d.layer.Dynamic
+	o := d.mode.Dynamic
 	switch c := syntax.At(d.buf, i); {
 	case o == nil || c == '"' || c == 't' || c == 'f' || c == 'n':
 		return DecodeFresh(d, i, p)
@@ -75,7 +75,7 @@ func (o *DynamicOptions) number(text []byte) any {
 }
 
 func (d *Decoder) untypedSlice(i int, p *any) int {
-	o := d.layer.Dynamic
+	o := d.mode.Dynamic
 	if o.SliceType != nil {
 		i = d.untypedAs(i, p, o.SliceType)
 	} else {
@@ -99,7 +99,7 @@ func (d *Decoder) untypedAs(i int, p *any, t reflect.Type) int {
 }
 
 func (d *Decoder) untypedMap(i int, p *any) int {
-	switch o := d.layer.Dynamic; {
+	switch o := d.mode.Dynamic; {
 	case o.MapType == reflect.TypeFor[map[string]any]() || o.MapType == nil && o.KeysAreQuoted:
 		var m map[string]any
 		i = DecodeStringMap(d, i, &m, &anyMapSlot, DecodeUntyped)
@@ -128,7 +128,7 @@ func (d *Decoder) untypedMap(i int, p *any) int {
 
 // UntypedKey returns the bool or number that the key at i has in quotes, under DynamicOptions.KeysAreQuoted, or nil.
 func UntypedKey(d *Decoder, i int) (key any, end int) {
-	if o := d.layer.Dynamic; o != nil && o.KeysAreQuoted && IsString(d, i) {
+	if o := d.mode.Dynamic; o != nil && o.KeysAreQuoted && IsString(d, i) {
 		if value, end, ok := QuotedBool(d, i); ok {
 			return value, end
 		}

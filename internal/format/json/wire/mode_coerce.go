@@ -23,7 +23,7 @@ func (d *Decoder) scalarText(i int) (text []byte, end int) {
 
 // notString deals with any other value where a string is wanted.
 func (d *Decoder) notString(i int, p *string) int {
-	if d.layer.Rules.Coerces {
+	if d.mode.Rules.Coerces {
 		if text, end := d.scalarText(i); text != nil {
 			*p = d.keep(i, end)
 			return end
@@ -60,7 +60,7 @@ func isDecimal(text []byte) bool {
 
 // whole spells a number such as 1.0 or 1e2 as an integer. It returns any other as it is.
 func whole(text string) string {
-	const mostDigits = 20
+	const maxDigits = 20
 	if !strings.ContainsAny(text, ".eE") {
 		return text
 	}
@@ -74,7 +74,7 @@ func whole(text string) string {
 	}
 	exponent, err := strconv.ParseInt(power, 10, 32)
 	zeros := exponent + int64(len(all)-len(digits)-len(fraction))
-	if hasPower && err != nil || zeros < 0 || zeros > mostDigits {
+	if hasPower && err != nil || zeros < 0 || zeros > maxDigits {
 		return text
 	}
 	return text[:len(text)-len(unsigned)] + digits + strings.Repeat("0", int(zeros))
