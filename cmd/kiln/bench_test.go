@@ -15,8 +15,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/tool/bench/trial"
-	"github.com/kiln/kiln/internal/tool/gen/emit"
 )
 
 // TestBench runs testdata/bench, in the setting of TestScripts. The peers take long
@@ -116,7 +116,7 @@ func listFiles(ts *testscript.TestScript) string {
 }
 
 func TestEveryFormatIsAContestant(t *testing.T) {
-	if got, want := trial.Formats(), emit.Formats(); !slices.Equal(got, want) {
+	if got, want := trial.Formats(), catalog.Names(); !slices.Equal(got, want) {
 		t.Errorf("kiln bench tries %q, and kiln gen writes %q", got, want)
 	}
 }

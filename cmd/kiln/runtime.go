@@ -18,7 +18,6 @@ import (
 	_ "github.com/kiln/kiln/json/method"
 	_ "github.com/kiln/kiln/msgpack"
 	_ "github.com/kiln/kiln/rt"
-	_ "github.com/kiln/kiln/rt/builtin"
 	_ "github.com/kiln/kiln/rt/csv"
 	_ "github.com/kiln/kiln/rt/fixed"
 	_ "github.com/kiln/kiln/rt/json"

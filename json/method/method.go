@@ -14,6 +14,12 @@ import (
 	"github.com/kiln/kiln/json"
 )
 
+// Byte and Error stand in the methods' signatures, in a package that hides the predeclared names.
+type (
+	Byte  = byte
+	Error = error
+)
+
 // MarshalJSON is the body of a generated MarshalJSON method. It leaves HTML
 // unescaped, because the library that calls the method applies its own setting.
 func MarshalJSON(pointer any, dialect kiln.Dialect) ([]byte, error) {

@@ -137,30 +137,14 @@ func (g givenMethods) giver(t types.Type, m schema.Method) types.Type {
 		for _, t := range level {
 			if !seen[t] {
 				seen[t] = true
-				next = append(next, embeddedIn(t)...)
+				for _, embedded := range typeinfo.Embedded(t) {
+					next = append(next, embedded)
+				}
 			}
 		}
 		level = next
 	}
 	return nil
-}
-
-func embeddedIn(t types.Type) (embedded []types.Type) {
-	if s, ok := t.Underlying().(*types.Struct); ok {
-		for f := range s.Fields() {
-			if f.Embedded() {
-				embedded = append(embedded, withoutPointer(f.Type()))
-			}
-		}
-	}
-	return embedded
-}
-
-func withoutPointer(t types.Type) types.Type {
-	if p, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = p.Elem()
-	}
-	return types.Unalias(t)
 }
 
 func (r *run) reportHeirs(pkg *load.Package, given givenMethods) {
@@ -201,7 +185,7 @@ func (r *run) reportHeir(at ast.Node, what string, t types.Type, given givenMeth
 func (r *run) fieldBeside(t, embedded types.Type) string {
 	universe := typeinfo.NewUniverse(r.parser.Fset)
 	inherited := func(step schema.Step) bool {
-		return step.Embedded && types.Identical(withoutPointer(typeinfo.Go(step.Type)), embedded)
+		return step.Embedded && types.Identical(typeinfo.WithoutPointer(typeinfo.Go(step.Type)), embedded)
 	}
 	for f := range schema.NewPlan(schema.JSON, schema.Dialect{}).Root(universe.Of(t)).Members() {
 		if !slices.ContainsFunc(f.Path, inherited) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/emit/backends"
 	"github.com/kiln/kiln/internal/tool/gen/load"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 )
@@ -42,8 +43,7 @@ func (r *run) emit(o *output) []byte {
 		r.log.Errorf(r.position(o.roots[0].Pos), "generated code imports %s, which imports this package; mark an alias in another package", path)
 		return nil
 	}
-	taken := o.job.folder.Taken(o.pkg.Types.Name())
-	write := emit.Code
+	write := backends.Functions
 	if o.part == methodsPart {
 		write = emit.Methods
 	}
@@ -56,7 +56,7 @@ func (r *run) emit(o *output) []byte {
 		Dialect:       o.job.Recipe.Dialect,
 		Only:          o.job.Recipe.Only,
 		StdMarshalers: o.job.Recipe.StdMarshalers,
-		Taken:         func(name string) bool { return taken[name] },
+		Taken:         o.job.folder.Taken(o.pkg.Types.Name()),
 		Portable:      o.pkg.Portable(o.constraint()),
 		Importable:    o.pkg.Importable,
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/bench/trial"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/emit/backends"
 )
 
 // generate returns Kiln's code for the subject, in every format that takes it.
@@ -31,14 +32,14 @@ func (s *subject) generate() ([]byte, error) {
 
 func (s *subject) emit(formats ...string) ([]byte, []emit.Note) {
 	taken := s.folder.Taken(s.pkg.Types.Name())
-	return emit.Code(emit.File{
+	return backends.Functions(emit.File{
 		Name: generatedFile,
 		// The constraint raises the file's language version, in a module that asks for an older one.
 		Header:     "//go:build " + version.Lang("go"+kilnGoVersion) + "\n",
 		Fset:       s.fset,
 		Package:    s.pkg.Types,
 		Roots:      []emit.Root{{Type: s.typ, Pos: s.pos, Formats: formats}},
-		Taken:      func(name string) bool { return taken[name] },
+		Taken:      taken,
 		Portable:   func(types.Object) bool { return true }, // there is only this build
 		Importable: s.pkg.Importable,
 	})

@@ -2,171 +2,127 @@ package emit
 
 import (
 	"go/types"
-	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// This file writes what only the rules of other libraries need in a type's functions.
+// This file writes the methods that easyjson and codecgen give a type.
 
+// compatRuntimePath is the package that the functions for other libraries' rules import besides.
 const compatRuntimePath = schema.Module + "/compat/rt"
 
-// compatRT returns the name under which the file imports the runtime for those rules.
-func (o *output) compatRT() string { return o.importPath(compatRuntimePath, "compatrt") }
+const easyRuntimePath = compat.EasyJSONPath + "/rt"
 
-// whyForeignEngine is whyEngine for the things that are too rare in a layer to be worth code.
-func (o *output) whyForeignEngine(n *schema.Node) string {
-	switch {
-	case !n.Rules.IsForeign():
-	case n.MapBySlice:
-		return n.Type.String() + " is a MapBySlice"
-	case n.Extra.Encode == schema.ExtraMap:
-		return n.Type.String() + " is a MissingFielder"
-	case n.KeyKind != reflect.Invalid && (n.KeyKind != reflect.Int64 || !o.inPacked):
-		return "the keys of " + n.Type.String() + " are numbers"
-	case n.Kind == reflect.Chan || n.Kind == reflect.Func || n.Kind == reflect.Complex64 || n.Kind == reflect.Complex128:
-		if !n.Unsupported() {
-			return n.Type.String() + " is of kind " + n.Kind.String()
+// CompatRT spells a name of the runtime for other libraries' rules.
+func (o *Output) CompatRT(name string) string {
+	return o.Import(compatRuntimePath, "compatrt") + "." + name
+}
+
+func (o *Output) dropRootsWithOwnMethods() {
+	o.Roots = slices.DeleteFunc(slices.Clone(o.Roots), o.keepsOwnMethods)
+}
+
+func (o *Output) keepsOwnMethods(r Root) bool {
+	named, rules := types.Unalias(r.Type).(*types.Named), o.Dialect.Rules
+	methods := o.universe.Of(named).WrittenMethods(rules)
+	switch writes, reads := declares(named, rules.MethodName(rules.Own.Encode)), declares(named, rules.MethodName(rules.Own.Decode)); {
+	case writes && reads, (writes || reads) && rules == compat.GoCodec:
+		o.Notef(r.Pos, Fallback, "type %s gets no methods: it has its own", named.Obj().Name())
+	case rules == compat.GoCodec && methods.Has(schema.UnmarshalExtra) && methods.Has(schema.ExtraMap):
+		o.Notef(r.Pos, Fallback, "type %s gets no methods: it is a MissingFielder", named.Obj().Name())
+	default:
+		return false
+	}
+	return true
+}
+
+// declares reports whether a type has a method or a field of some name that is not promoted.
+func declares(t types.Type, name string) bool {
+	found, index, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	return found != nil && len(index) == 1
+}
+
+// addCompatMethods declares the methods of the roots that do not have their own.
+func (o *Output) addCompatMethods() {
+	o.dropRootsWithOwnMethods()
+	var receivers []types.Type
+	for _, r := range o.Roots {
+		named := types.Unalias(r.Type).(*types.Named)
+		receivers = append(receivers, named)
+		if o.Dialect.Rules == compat.EasyJSON {
+			o.addEasyMethods(named)
+		} else {
+			o.addSelferMethods(named)
 		}
-	case o.inPacked:
-	case n.ToArray:
-		return n.Type.String() + " is written as an array"
-	case n.Key != nil:
-		return "the keys of " + n.Type.String() + " are not strings"
-	case n.Builtin == schema.Special:
-		return n.Type.String() + " is raw"
+		marker := o.Dialect.Rules.Marker
+		o.body.Line("// %s tells Kiln that the methods above are generated, and with which flags.", marker)
+		o.body.Line("func (*%s) %s() %s { return %q }\n", receiver(named), marker, o.required("string"), o.Dialect.Flags())
 	}
-	return ""
+	o.warnOfHeirs(receivers, o.Dialect.Rules.MethodName(o.Dialect.Rules.Own.Encode))
 }
 
-// mayHaveOwnDialect reports whether another file may have generated a node's type, with flags of its own.
-func (g *emitter) mayHaveOwnDialect(n *schema.Node) bool {
-	return n.MayHaveOwnDialect() && !g.isRoot[n]
+// required returns a predeclared name that the package must not hide, as it must not for the original tools' output.
+func (o *Output) required(name string) string {
+	if o.isTaken(name) {
+		o.Notef(o.Taken[name], Error, "this hides the predeclared %s, which the generated methods need; rename it", name)
+	}
+	return name
 }
 
-// mayBeTakenOver reports whether a value must be asked at run time if it is still this file's to handle.
-func (g *emitter) mayBeTakenOver(n *schema.Node) bool { return n.Extensible || g.mayHaveOwnDialect(n) }
-
-// checkDialect starts the function of such a type. handOver is the call that gives the value to the engine.
-func (g *emitter) checkDialect(c *code, n *schema.Node, handOver string) {
-	if !g.mayHaveOwnDialect(n) {
-		return
+func (o *Output) addEasyMethods(named *types.Named) {
+	name, runtime, c := receiver(named), o.Import(easyRuntimePath, "easyjsonrt"), &o.body
+	if !declares(named, "MarshalEasyJSON") {
+		c.Line("// MarshalEasyJSON implements easyjson.Marshaler.")
+		c.Line("func (v %s) MarshalEasyJSON(w *%s.Writer) { %s.Marshal(w, &v) }\n", name, o.Import(compat.WriterPath, "jwriter"), runtime)
 	}
-	check := g.once("Check", n, func(c *code, name string) { c.line("var %s %s.DialectCheck", name, g.compatRT()) })
-	c.line("if %s {\nreturn %s\n}", call(check+".HasOwn", "&"+g.fileVar, g.v), handOver)
+	if !declares(named, "UnmarshalEasyJSON") {
+		c.Line("// UnmarshalEasyJSON implements easyjson.Unmarshaler.")
+		c.Line("func (v *%s) UnmarshalEasyJSON(l *%s.Lexer) { %s.Unmarshal(l, v) }\n", name, o.Import(compat.LexerPath, "jlexer"), runtime)
+	}
+	if o.StdMarshalers && !declares(named, "MarshalJSON") {
+		c.Line("// MarshalJSON implements encoding/json.Marshaler.")
+		c.Line("func (v %s) MarshalJSON() ([]%s, %s) { return %s.MarshalJSON(&v) }\n", name, o.required("byte"), o.required("error"), runtime)
+	}
+	if o.StdMarshalers && !declares(named, "UnmarshalJSON") {
+		c.Line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
+		c.Line("func (v *%s) UnmarshalJSON(data []%s) %s { return %s.UnmarshalJSON(data, v) }\n", name, o.required("byte"), o.required("error"), runtime)
+	}
 }
 
-// hasNullRule reports whether generated code deals with null before it reads a value. For an interface the engine does.
-func hasNullRule(n *schema.Node) bool {
-	return n.OnNull != schema.NullAsUsual && n.Kind != reflect.Interface
+func (o *Output) addSelferMethods(named *types.Named) {
+	name, codec, c := receiver(named), o.Import(compat.CodecPath, "codec"), &o.body
+	c.Line("// CodecEncodeSelf implements codec.Selfer.")
+	c.Line("func (v *%s) CodecEncodeSelf(e *%s.Encoder) { e.MustEncode(v) }\n", name, codec)
+	c.Line("// CodecDecodeSelf implements codec.Selfer.")
+	c.Line("func (v *%s) CodecDecodeSelf(d *%s.Decoder) { d.MustDecode(v) }\n", name, codec)
+	if _, isStruct := named.Underlying().(*types.Struct); isStruct && !declares(named, "IsCodecEmpty") {
+		c.Line("// IsCodecEmpty reports whether the value is zero.")
+		c.Line("func (v *%s) IsCodecEmpty() %s { return %s.ValueOf(v).Elem().IsZero() }\n", name, o.required("bool"), o.Import("reflect", "reflect"))
+	}
 }
 
-// onNull opens the block for null, whose last statement is lead and the position after it.
-func (g *emitter) onNull(c *code, lead string, n *schema.Node, x operand) {
-	c.line("if %s {", g.read("IsNull"))
-	switch n.OnNull {
-	case schema.NullZeroes:
-		c.line("%s", call(g.rt()+".Clear", x.address))
-	case schema.NullZeroesTarget:
-		c.line("%s", call(g.rt()+".Clear", x.value))
+// warnOfHeirs finds the package's structs that will inherit the methods, as they did the original tool's.
+func (o *Output) warnOfHeirs(receivers []types.Type, method string) {
+	scope := o.Package.Scope()
+	for _, name := range scope.Names() {
+		declared, ok := scope.Lookup(name).(*types.TypeName)
+		if !ok || slices.Contains(receivers, types.Unalias(declared.Type())) || declares(declared.Type(), method) {
+			continue
+		}
+		for field, embedded := range typeinfo.Embedded(declared.Type()) {
+			if slices.Contains(receivers, embedded) {
+				o.Notef(field.Pos(), Warning, "type %s inherits the generated methods of %s, so libraries other than Kiln will drop its other fields; generate it too", name, field.Name())
+			}
+		}
 	}
-	c.line("%s%s", lead, g.read("Mismatch"))
 }
 
-// renewEmbedded gives new targets to the embedded pointers that the file can reach.
-func (g *emitter) renewEmbedded(c *code, n *schema.Node) {
-	steps := slices.DeleteFunc(slices.Clone(n.Renewed), func(step schema.Step) bool { return !g.canSelect(typeinfo.Var(step)) })
-	if len(steps) == 0 {
-		return
-	}
-	c.line("if !%s {", g.read("IsNull"))
-	for _, step := range steps {
-		c.line("%s.%s = nil\n%s = %s", g.v, step.Name, g.i, g.helper("Embed", "&"+g.v+"."+step.Name))
-	}
-	c.line("}")
-}
-
-// replaceMap writes the body of a function that reads a map under Rules.ReplacesMaps.
-func (g *emitter) replaceMap(c *code, n *schema.Node, self operand) {
-	c.line("%s = nil", self.value)
-	if !n.Style.EmptyIsNil {
-		c.line("return %s", g.decodeMap(n, self))
-		return
-	}
-	c.line("if %s = %s; %s == 0 {\n%s = nil\n}\nreturn %[1]s", g.i, g.decodeMap(n, self), g.length(self.value), self.value)
-}
-
-// hasOwnNumbers reports whether a scalar is a number that its layer writes in a way of its own.
-func (g *emitter) hasOwnNumbers(n *schema.Node) bool {
-	integer := schema.IsSigned(n.Kind) || schema.IsUnsigned(n.Kind)
-	return !g.packed && n.Builtin == schema.Ordinary &&
-		(schema.IsFloat(n.Kind) && n.Rules.Floats != schema.StandardFloats || integer && (n.Style.Quoted || n.Rules.Coerces))
-}
-
-var floatWriters = map[schema.FloatForm]string{schema.ShortFloats: "ShortFloat", schema.PointedFloats: "PointedFloat"}
-
-// encodeOwnNumber returns the call that writes such a number.
-func (g *emitter) encodeOwnNumber(x encoding) string {
-	n, form := x.node, "Quotable"
-	if n.Style.Quoted {
-		form = "Quoted"
-	}
-	switch {
-	case schema.IsSigned(n.Kind):
-		return g.write(form+"Int", x, g.valueAs("int64", n, x.operand))
-	case schema.IsUnsigned(n.Kind):
-		return g.write(form+"Uint", x, g.valueAs("uint64", n, x.operand))
-	}
-	method, bits := floatWriters[n.Rules.Floats], 64
-	if n.Style.Quoted {
-		method = "QuotedFloat"
-	}
-	if n.Kind == reflect.Float32 {
-		bits = 32
-	}
-	return g.write(method, x, g.valueAs("float64", n, x.operand), strconv.Itoa(bits))
-}
-
-// isDefined returns the condition of [schema.Field.HasIsDefined].
-func (o *output) isDefined(f *schema.Field, a fieldAccess) string {
-	portable := func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(typeinfo.Go(f.Node.Type), true, nil, name)
-		return o.Portable(method)
-	}
-	if f.HasIsZero || a.unchecked || !portable("IsDefined") {
-		return "!" + call(o.compatRT()+".IsUndefined", a.address, o.boolean(f.HasIsZero))
-	}
-	return a.primary() + ".IsDefined()"
-}
-
-// omitsAsCodecgen reports whether a field is one of a struct that this file gives codecgen's methods.
-func (o *output) omitsAsCodecgen(f *schema.Field) bool {
+// OmitsAsCodecgen reports whether a field is one of a struct that this file gives codecgen's methods.
+func (o *Output) OmitsAsCodecgen(f *schema.Field) bool {
 	owner, named := typeinfo.Go(f.Path[0].Owner).(*types.Named)
 	return named && f.Node.Rules == compat.GoCodec && f.Node.Builtin != schema.Opt &&
 		slices.ContainsFunc(o.Roots, func(r Root) bool { return types.Identical(r.Type, owner) })
-}
-
-// emptyInArray returns the conditions for writing a field as it is, where go-codec has nil for an empty one in an array.
-func (g *emitter) emptyInArray(f *schema.Field, a fieldAccess) []string {
-	kind := f.Node.Kind
-	emptyIsNotNil := kind == reflect.Struct || kind == reflect.Array || (kind == reflect.Slice || kind == reflect.Map) && g.omitsAsCodecgen(f)
-	if f.Node.Rules.NullBehindNil && f.OmitZero && emptyIsNotNil {
-		return []string{g.notZero(f, a)}
-	}
-	return nil
-}
-
-// foreignKeyFields returns the fields of a struct's Keys that only layers set.
-func (g *emitter) foreignKeyFields(n *schema.Node) (fields []string) {
-	if n.NeverArray && g.packed {
-		fields = append(fields, "NeverArray: "+g.boolean(true))
-	}
-	if strict, verbatim := n.Switches.Has(schema.DisallowUnknown), n.Switches.Has(schema.VerbatimKeys); strict || verbatim {
-		fields = append(fields, "KeyOptions: "+g.runtime()+".KeyOptions{Strict: "+g.boolean(strict)+", Verbatim: "+g.boolean(verbatim)+"}")
-	}
-	return fields
 }

@@ -11,19 +11,20 @@ import (
 
 const stdMethodPath = schema.Module + "/json/method"
 
-// Methods is [Code] for the methods that users' code calls. They have a file of their own, which uses nothing
-// of the runtime, so that it still compiles when the code is left out by [SkipTag].
+// Methods is [Functions] for the methods that users' code calls. They have a file of their own, which uses nothing
+// of the runtime, so that it still compiles when the functions are left out by [SkipTag].
 func Methods(f File) ([]byte, []Note) {
 	o := newOutput(f)
+	o.reserve([]string{"v", "data", "w", "l", "e", "d"})
 	if f.Dialect.Rules.IsForeign() {
-		o.addForeignMethods()
+		o.addCompatMethods()
 	} else {
 		o.addStdMethods()
 	}
-	return o.finish(nil)
+	return o.finish("")
 }
 
-// MethodImports returns the Kiln packages that the methods of a layer may import.
+// MethodImports returns the Kiln packages that the output for a dialect with methods may import besides.
 func MethodImports(rules *schema.Rules) []string {
 	switch rules {
 	case compat.EasyJSON:
@@ -35,7 +36,7 @@ func MethodImports(rules *schema.Rules) []string {
 }
 
 // addStdMethods declares MarshalJSON and UnmarshalJSON for the roots that can take them.
-func (o *output) addStdMethods() {
+func (o *Output) addStdMethods() {
 	var served []*types.Named
 	for _, r := range o.Roots {
 		if !slices.Contains(r.Formats, schema.JSON.Name) {
@@ -44,35 +45,48 @@ func (o *output) addStdMethods() {
 		named, why := o.receiverOf(r.Type)
 		switch {
 		case named == nil:
-			o.note(r.Pos, Warning, "type %v gets no MarshalJSON or UnmarshalJSON: %s", o.universe.Of(r.Type), why)
+			o.Notef(r.Pos, Warning, "type %v gets no MarshalJSON or UnmarshalJSON: %s", o.universe.Of(r.Type), why)
 		case !slices.Contains(served, named): // a type may be marked, and an alias of it too
 			served = append(served, named)
-			o.addStdMethodsOf(r, named)
+			o.addStdMethodsOf(r, receiver(named))
 		}
 	}
 }
 
-func (o *output) addStdMethodsOf(r Root, named *types.Named) {
-	bytes, errorType := "[]"+o.predeclared("byte"), o.predeclared("error")
-	if StdMethods(o.Only).Has(schema.MarshalJSON) && o.lacks(r, schema.MarshalJSON, schema.MarshalJSONTo) {
-		o.body.line("// MarshalJSON implements encoding/json.Marshaler.")
-		o.body.line("func (%s %s) MarshalJSON() (%s, %s) {", o.v, receiver(named), bytes, errorType)
-		o.body.line("return %s.MarshalJSON(&%s, %s)\n}\n", o.importPath(stdMethodPath, "method"), o.v, o.dialectLiteral())
+func (o *Output) addStdMethodsOf(r Root, receiver string) {
+	c := &o.body
+	if o.Only.Encodes() && o.lacks(r, schema.MarshalJSON, schema.MarshalJSONTo) {
+		c.Line("// MarshalJSON implements encoding/json.Marshaler.")
+		c.Line("func (v %s) MarshalJSON() ([]%s, %s) {", receiver, o.signatureType("byte"), o.signatureType("error"))
+		c.Line("return %s.MarshalJSON(&v, %s)\n}\n", o.Import(stdMethodPath, "method"), o.dialectLiteral())
 	}
-	if StdMethods(o.Only).Has(schema.UnmarshalJSON) && o.lacks(r, schema.UnmarshalJSON, schema.UnmarshalJSONFrom) {
-		o.body.line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
-		o.body.line("func (%s *%s) UnmarshalJSON(%s %s) %s {", o.v, receiver(named), o.data, bytes, errorType)
-		o.body.line("return %s.UnmarshalJSON(%s, %s, %s)\n}\n", o.importPath(stdMethodPath, "method"), o.data, o.v, o.dialectLiteral())
+	if o.Only.Decodes() && o.lacks(r, schema.UnmarshalJSON, schema.UnmarshalJSONFrom) {
+		c.Line("// UnmarshalJSON implements encoding/json.Unmarshaler.")
+		c.Line("func (v *%s) UnmarshalJSON(data []%s) %s {", receiver, o.signatureType("byte"), o.signatureType("error"))
+		c.Line("return %s.UnmarshalJSON(data, v, %s)\n}\n", o.Import(stdMethodPath, "method"), o.dialectLiteral())
 	}
 }
 
-func (o *output) dialectLiteral() string {
-	kiln := func() string { return o.importPath(schema.Module, "kiln") }
-	return kiln() + ".Dialect{" + strings.Join(o.dialectFields(kiln), ", ") + "}"
+// signatureType spells byte or error. The engine cannot stand in for a method, so where
+// the user's package hides one of these names, the method takes an alias from package method.
+func (o *Output) signatureType(name string) string {
+	if o.isTaken(name) {
+		return o.Import(stdMethodPath, "method") + "." + Title(name)
+	}
+	return name
+}
+
+func (o *Output) dialectLiteral() string {
+	kiln := func(name string) string { return o.Import(schema.Module, "kiln") + "." + name }
+	yes := "true"
+	if o.isTaken(yes) {
+		yes = "0 == 0"
+	}
+	return kiln("Dialect") + "{" + strings.Join(o.dialectFields(kiln, yes), ", ") + "}"
 }
 
 // receiverOf returns the declared type that would get the methods of t, or else says why there is none.
-func (o *output) receiverOf(t types.Type) (named *types.Named, why string) {
+func (o *Output) receiverOf(t types.Type) (named *types.Named, why string) {
 	named, ok := types.Unalias(t).(*types.Named)
 	switch {
 	case !ok || !o.isLocal(named.Obj()):
@@ -83,6 +97,18 @@ func (o *output) receiverOf(t types.Type) (named *types.Named, why string) {
 		return nil, "one instance of a generic type cannot have methods"
 	}
 	return named, ""
+}
+
+// receiver spells a type where it gets a method.
+func receiver(named *types.Named) string {
+	var parameters []string
+	for parameter := range named.TypeParams().TypeParams() {
+		parameters = append(parameters, parameter.Obj().Name())
+	}
+	if parameters == nil {
+		return named.Obj().Name()
+	}
+	return named.Obj().Name() + "[" + strings.Join(parameters, ", ") + "]"
 }
 
 // StdMethods returns the methods that -std-marshalers writes for a direction.
@@ -106,12 +132,12 @@ func TakesStdMethods(t types.Type) bool {
 }
 
 // lacks reports whether a root can be given a method without hiding or repeating one of its own.
-func (o *output) lacks(r Root, method, stronger schema.Method) bool {
+func (o *Output) lacks(r Root, method, stronger schema.Method) bool {
 	t := o.universe.Of(r.Type)
 	_, has := t.Methods()
 	found, _, _ := types.LookupFieldOrMethod(r.Type, true, nil, method.String())
 	if has.Has(stronger) || found != nil && !schema.IsOutput(o.Fset.Position(found.Pos()).Filename) {
-		o.note(r.Pos, Warning, "type %v gets no %v: it has its own", t, method)
+		o.Notef(r.Pos, Warning, "type %v gets no %v: it has its own", t, method)
 		return false
 	}
 	return true

@@ -1,9 +1,9 @@
 package emit
 
 import (
-	"bytes"
 	"fmt"
 	"go/format"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"hash/fnv"
@@ -15,8 +15,8 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// An output is a file being written: its names, imports and notes, which all its formats share.
-type output struct {
+// An Output is a file being written: its names, imports and notes, which all its formats share.
+type Output struct {
 	File
 	universe *typeinfo.Universe
 	notes    []Note
@@ -24,188 +24,178 @@ type output struct {
 
 	suffix   string          // of every name that the file declares
 	declared map[string]bool // those names, and the imports'
+	locals   map[string]bool // the variables of its functions
 	imports  map[string]importSpec
-	locals
+	aliases  []typeAlias
 
 	registrations []*registration
 	fileVar       string
 	outlines      map[uint32]bool
-	unchecked     map[string]string // why, by field ID
+	unchecked     map[string]string // why a field's type may differ between builds, by its ID
 
-	inPacked bool // whether the format being written is a packed one
-	body     code
-	pending  []func(*code)
+	head, body Code
+	pending    []func(*Code)
 }
 
 type importSpec struct{ name, packageName string }
 
-// locals are the names of the variables in generated functions.
-type locals struct{ d, e, i, k, v, n, ok, start, keys, field, left, seen, present, count, unknown, end, data, options, pointer string }
+// A typeAlias stands for one of the user's types whose own name means something else in generated code.
+type typeAlias struct{ name, target, typeArguments string }
 
-func newOutput(f File) *output {
+func newOutput(f File) *Output {
 	hash := fnv.New32a()
 	hash.Write([]byte(f.Name))
-	o := &output{
+	o := &Output{
 		File:      f,
 		universe:  typeinfo.NewUniverse(f.Fset),
 		noted:     map[Note]bool{},
 		suffix:    fmt.Sprintf("_%06x", hash.Sum32()>>8),
 		declared:  map[string]bool{},
+		locals:    map[string]bool{},
 		imports:   map[string]importSpec{},
 		outlines:  map[uint32]bool{},
 		unchecked: map[string]string{},
-	}
-	o.locals = locals{
-		o.local("d"), o.local("e"), o.local("i"), o.local("k"), o.local("v"),
-		o.local("n"), o.local("ok"), o.local("start"), o.local("keys"), o.local("field"),
-		o.local("left"), o.local("seen"), o.local("present"), o.local("count"), o.local("unknown"), o.local("end"), o.local("data"),
-		o.local("options"), o.local("pointer"),
 	}
 	o.fileVar = o.declare("kilnFile")
 	return o
 }
 
-// local returns a variable's name that hides none of the user's types.
-func (o *output) local(name string) string {
-	for {
-		if _, isType := o.Package.Scope().Lookup(name).(*types.TypeName); !isType {
-			o.declared[name] = true
-			return name
-		}
-		name += "_"
+func (o *Output) reserve(locals []string) {
+	for _, name := range locals {
+		o.locals[name] = true
 	}
 }
 
-// declare returns a new name at package level.
-func (o *output) declare(stem string) string { return o.unique(stem, o.suffix) }
+// isReserved reports whether generated code may mean a variable or something predeclared by a name.
+func (o *Output) isReserved(name string) bool {
+	return o.locals[name] || types.Universe.Lookup(name) != nil
+}
 
-func (o *output) unique(stem, suffix string) string {
+func (o *Output) isTaken(name string) bool {
+	_, taken := o.Taken[name]
+	return taken
+}
+
+// declare returns a new name at package level.
+func (o *Output) declare(stem string) string { return o.unique(stem, o.suffix) }
+
+func (o *Output) unique(stem, suffix string) string {
 	name := stem + suffix
-	for n := 2; o.declared[name] || o.Taken(name) || types.Universe.Lookup(name) != nil || name == "init"; n++ {
+	for n := 2; o.declared[name] || o.isTaken(name) || o.isReserved(name) || name == "init"; n++ {
 		name = stem + strconv.Itoa(n) + suffix
 	}
 	o.declared[name] = true
 	return name
 }
 
-// importPath imports a package, and returns its name in this file.
-func (o *output) importPath(path, packageName string) string {
+// aliasOf returns another name for a type of the user's package.
+func (o *Output) aliasOf(target, typeArguments string) string {
+	for _, alias := range o.aliases {
+		if alias.target == target && alias.typeArguments == typeArguments {
+			return alias.name
+		}
+	}
+	name := o.declare("kilnType" + Title(target))
+	o.aliases = append(o.aliases, typeAlias{name, target, typeArguments})
+	return name
+}
+
+// Import imports a package, and returns its name in this file.
+func (o *Output) Import(path, packageName string) string {
 	if _, ok := o.imports[path]; !ok {
 		o.imports[path] = importSpec{o.unique(packageName, ""), packageName}
 	}
 	return o.imports[path].name
 }
 
-func (o *output) rt() string { return o.importPath(rtPath, "rt") }
+// RT spells a name of package rt.
+func (o *Output) RT(name string) string { return o.Import(rtPath, "rt") + "." + name }
+
+// FileVar returns the variable that describes the file to the runtime.
+func (o *Output) FileVar() string { return o.fileVar }
+
+// Any spells the empty interface. Many packages that are older than the name any declare it themselves.
+func (o *Output) Any() string {
+	if o.isTaken("any") {
+		return "interface{}"
+	}
+	return "any"
+}
+
+// hiddenName returns a predeclared name that the code uses, and that the user's package declares too.
+// Looking for these in the finished text lets the emitters write int, len and nil without a thought.
+func (o *Output) hiddenName() (name string, found bool) {
+	text := slices.Concat(o.head.Bytes(), o.body.Bytes())
+	for _, alias := range o.aliases {
+		text = append(text, alias.typeArguments...)
+	}
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
+	for previous := token.ILLEGAL; previous != token.EOF; {
+		_, tok, name := s.Scan()
+		if tok == token.IDENT && previous != token.PERIOD && o.isTaken(name) && types.Universe.Lookup(name) != nil {
+			return name, true
+		}
+		previous = tok
+	}
+	return "", false
+}
+
+// drain writes the declarations that are queued. Writing one may queue more.
+func (o *Output) drain() {
+	for ; len(o.pending) > 0; o.pending = o.pending[1:] {
+		o.pending[0](&o.body)
+		o.body.Line("")
+	}
+}
 
 // finish puts the file together, and formats it. The imports are known only once all else has been written.
-func (o *output) finish(head []byte) ([]byte, []Note) {
-	var file code
-	file.line("%s\npackage %s\n", o.Header, o.Package.Name())
-	o.writeImports(&file)
-	source, err := format.Source(slices.Concat(file.Bytes(), head, o.body.Bytes()))
+func (o *Output) finish(preamble string) ([]byte, []Note) {
+	var top Code
+	top.Line("%s\npackage %s\n", o.Header, o.Package.Name())
+	o.writeImports(&top)
+	top.Line("%s", preamble)
+	for _, alias := range o.aliases {
+		top.Line("type %s = %s%s\n", alias.name, alias.target, alias.typeArguments)
+	}
+	source, err := format.Source(slices.Concat(top.Bytes(), o.head.Bytes(), o.body.Bytes()))
 	if err != nil {
-		o.note(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", o.Name, err)
+		o.Notef(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", o.Name, err)
+	}
+	if o.failed() {
+		return nil, o.notes
 	}
 	return source, o.notes
 }
 
-func (o *output) writeImports(c *code) {
+// writeImports writes two groups, the standard library first.
+func (o *Output) writeImports(c *Code) {
 	if len(o.imports) == 0 {
 		return
 	}
-	c.line("import (")
-	for _, standard := range []bool{true, false} {
-		for _, path := range slices.Sorted(maps.Keys(o.imports)) {
-			if first, _, _ := strings.Cut(path, "/"); strings.Contains(first, ".") == standard {
-				continue
-			}
-			if spec := o.imports[path]; spec.name == spec.packageName && strings.HasSuffix("/"+path, "/"+spec.name) {
-				c.line("%q", path)
-			} else {
-				c.line("%s %q", spec.name, path)
-			}
+	var standard, others Code
+	for _, path := range slices.Sorted(maps.Keys(o.imports)) {
+		group := &standard
+		if host, _, _ := strings.Cut(path, "/"); strings.Contains(host, ".") {
+			group = &others
 		}
-		c.line("")
+		if spec := o.imports[path]; spec.name == spec.packageName && strings.HasSuffix("/"+path, "/"+spec.name) {
+			group.Line("%q", path)
+		} else {
+			group.Line("%s %q", spec.name, path)
+		}
 	}
-	c.line(")\n")
+	c.Line("import (\n%s\n%s)\n", &standard, &others)
 }
 
-// predeclared spells a predeclared type, which the user's package may have hidden.
-func (o *output) predeclared(name string) string {
-	switch {
-	case !o.Taken(name):
-		return name
-	case name == "any":
-		return "interface{}"
-	case name == "byte":
-		return o.predeclared("uint8")
-	case name == "rune":
-		return o.predeclared("int32")
-	}
-	return o.importPath(builtinPath, "builtin") + "." + exported(name)
-}
-
-func (o *output) length(expression string) string {
-	if o.Taken("len") {
-		return o.importPath(builtinPath, "builtin") + ".Len(" + expression + ")"
-	}
-	return "len(" + expression + ")"
-}
-
-func (o *output) boolean(value bool) string {
-	switch name := strconv.FormatBool(value); {
-	case !o.Taken(name):
-		return name
-	case value:
-		return "0 == 0"
-	}
-	return "0 != 0"
-}
-
-// later queues a declaration. Writing one may queue more.
-func (o *output) later(write func(*code)) { o.pending = append(o.pending, write) }
-
-func (o *output) drain() {
-	for ; len(o.pending) > 0; o.pending = o.pending[1:] {
-		o.pending[0](&o.body)
-		o.body.line("")
-	}
-}
-
-func (o *output) note(pos token.Pos, severity Severity, format string, args ...any) {
+// Notef tells the user something, once.
+func (o *Output) Notef(pos token.Pos, severity Severity, format string, args ...any) {
 	if n := (Note{pos, severity, fmt.Sprintf(format, args...)}); !o.noted[n] {
 		o.noted[n] = true
 		o.notes = append(o.notes, n)
 	}
 }
 
-func (o *output) failed() bool {
+func (o *Output) failed() bool {
 	return slices.ContainsFunc(o.notes, func(n Note) bool { return n.Severity == Error })
-}
-
-// code is Go source without its indents, which gofmt adds.
-type code struct{ bytes.Buffer }
-
-func (c *code) line(format string, args ...any) {
-	fmt.Fprintf(c, format, args...)
-	c.WriteByte('\n')
-}
-
-// list spells the braces of a composite literal, wrapped if it is long.
-func list[T any](format string, items []T) string {
-	const width = 100
-	var lines []string
-	line := ""
-	for _, item := range items {
-		text := fmt.Sprintf(format, item) + ", "
-		if line != "" && len(line)+len(text) > width {
-			lines, line = append(lines, line), ""
-		}
-		line += text
-	}
-	if lines == nil {
-		return "{" + strings.TrimSuffix(line, ", ") + "}"
-	}
-	return "{\n" + strings.Join(append(lines, line), "\n") + "\n}"
 }

@@ -13,8 +13,8 @@ import (
 
 // This file decides what generated code cannot do itself, and must leave to the engine.
 
-// elemChain yields a node and its elements, down to the first that has none.
-func elemChain(n *schema.Node) iter.Seq[*schema.Node] {
+// ElemChain yields a node and its elements, down to the first that has none.
+func ElemChain(n *schema.Node) iter.Seq[*schema.Node] {
 	return func(yield func(*schema.Node) bool) {
 		for seen := map[*schema.Node]bool{}; n != nil && !seen[n] && yield(n); n = n.Elem {
 			seen[n] = true
@@ -22,16 +22,18 @@ func elemChain(n *schema.Node) iter.Seq[*schema.Node] {
 	}
 }
 
-// whyEngine returns why a value that no method takes over is left to the engine, or "".
-func (o *output) whyEngine(n *schema.Node) string { return o.whyEngineWithin(n, nil) }
+// WhyEngine returns why a value that no method takes over is left to the engine, or "".
+func (u *Unit) WhyEngine(n *schema.Node) string { return u.whyEngineWithin(n, nil) }
 
-// whyEngineWithin is whyEngine for a node that stands within some structs, which are being looked at already.
-func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
+// whyEngineWithin is WhyEngine for a node that stands within some structs, which are being looked at already.
+func (u *Unit) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
 	if slices.Contains(outer, n) {
 		return ""
 	}
-	if why := o.whyForeignEngine(n); why != "" {
-		return why
+	if u.backend.WhyEngine != nil {
+		if why := u.backend.WhyEngine(n); why != "" {
+			return why
+		}
 	}
 	t := typeinfo.Go(n.Type)
 	switch n.Kind {
@@ -39,7 +41,7 @@ func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
 		return n.Type.String() + " is an interface"
 	case reflect.Struct:
 		for f := range n.Members() {
-			if _, why := o.selectors(n, f, append(outer, n)...); why != "" {
+			if _, why := u.selectors(n, f, append(outer, n)...); why != "" {
 				return why
 			}
 		}
@@ -47,10 +49,10 @@ func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
 		if n.Endless {
 			return n.Type.String() + " reaches nothing but pointers"
 		}
-		if named, ok := t.(*types.Named); ok && !o.isLocal(named.Obj()) && holdsStructLiteral(t.Underlying()) {
+		if named, ok := t.(*types.Named); ok && !u.isLocal(named.Obj()) && holdsStructLiteral(t.Underlying()) {
 			return n.Type.String() + " holds a struct literal, which could not be named once its package added a field"
 		}
-		if why := o.whyUnnameable(t.Underlying()); why != "" {
+		if why := u.whyUnnameable(t.Underlying()); why != "" {
 			return why
 		}
 	default:
@@ -58,91 +60,69 @@ func (o *output) whyEngineWithin(n *schema.Node, outer []*schema.Node) string {
 			return ""
 		}
 	}
-	return o.whyUnnameable(t)
+	return u.whyUnnameable(t)
 }
 
 // whyNotRoot returns why a type gets no code at all, or "".
-func (o *output) whyNotRoot(r *root) string {
-	if why := o.platformDependence(r.Type, r.node); why != "" {
+func (u *Unit) whyNotRoot(r Root) string {
+	if why := u.platformDependence(r.Type, r.Node); why != "" {
 		return why
 	}
-	if o.byKind(r.node) || r.node.Extensible {
-		if why := o.whyEngine(r.node); why != "" {
+	if u.ByKind(r.Node) || r.Node.Extensible {
+		if why := u.WhyEngine(r.Node); why != "" {
 			return why
 		}
 	}
-	return o.whyUnnameable(r.Type)
+	return u.whyUnnameable(r.Type)
 }
 
-// byKind reports whether a direction that is being generated has no method for n.
-func (o *output) byKind(n *schema.Node) bool {
-	return o.Only != DecodeOnly && n.EncodeValue == schema.NoMethod || o.Only != EncodeOnly && n.Decode == schema.NoMethod
+// ByKind reports whether a direction that is being generated has no method for n.
+func (u *Unit) ByKind(n *schema.Node) bool {
+	return u.Only.Encodes() && n.EncodeValue == schema.NoMethod || u.Only.Decodes() && n.Decode == schema.NoMethod
 }
 
 // explain notes the first part of a value that is left to the engine.
-func (o *output) explain(n *schema.Node, pos token.Pos, what string) {
-	for n := range elemChain(n) {
-		if !o.byKind(n) && n.Kind != reflect.Interface && !n.Extensible {
+func (u *Unit) explain(n *schema.Node, pos token.Pos, what string) {
+	for n := range ElemChain(n) {
+		if !u.ByKind(n) && n.Kind != reflect.Interface && !n.Extensible {
 			return
 		}
-		if why := o.whyEngine(n); why != "" {
-			o.note(pos, Fallback, "%s is left to the engine: %s", what, why)
+		if why := u.WhyEngine(n); why != "" {
+			u.Notef(pos, Fallback, "%s is left to the engine: %s", what, why)
 			return
 		}
 	}
 }
 
-// A fieldAccess is how generated code gets at a field of the struct v.
-type fieldAccess struct {
-	operand
-	// pointers are the embedded pointers on the way, outermost first.
-	pointers []embeddedPointer
-	// unchecked says that the field's type differs between platforms.
-	unchecked bool
+// WhyUnreachable returns why generated code cannot select a field of a struct, or "".
+func (u *Unit) WhyUnreachable(n *schema.Node, f *schema.Field) string {
+	_, why := u.selectors(n, f)
+	return why
 }
 
-type embeddedPointer struct {
-	selector string
-	settable bool
+// WhyUnstable returns why code for a field might not compile later, or in another build.
+// It serves the formats that generate a type whole, or else leave all of it to the engine.
+func (u *Unit) WhyUnstable(f *schema.Field) string {
+	if declared := typeinfo.Var(f.Declared()); !u.isLocal(declared) && holdsStructLiteral(declared.Type()) {
+		return Describe(f) + " has a struct literal, which could not be named once its package added a field"
+	}
+	return u.unchecked[f.Declared().ID()]
 }
 
-// access returns the way to a field of a struct that is not left to the engine.
-func (o *output) access(n *schema.Node, f *schema.Field) fieldAccess {
-	selectors, _ := o.selectors(n, f)
-	a := fieldAccess{operand: variable(o.v + selectors[len(selectors)-1])}
-	for i, step := range f.Embedded() {
-		if step.Type.Kind() == reflect.Pointer {
-			a.pointers = append(a.pointers, embeddedPointer{o.v + selectors[i], step.Exported || n.Rules.RenewsEmbedded})
-		}
-	}
-
-	declared := typeinfo.Var(f.Declared())
-	pos := positionOf(f.Declared(), o.Roots[0].Pos)
-	if why, ok := o.unchecked[f.Declared().ID()]; ok {
-		o.note(pos, Fallback, "%s is left to the engine: %s", describeField(f), why)
-		a.unchecked = true
-		return a
-	}
-	o.explain(f.Node, pos, describeField(f))
-	if !o.isLocal(declared) && holdsStructLiteral(declared.Type()) && o.whyUnnameable(declared.Type()) == "" {
-		// A field added to the literal would make it another type, and break the
-		// build. An assertion still compiles, and stale code is never run.
-		a.operand = pointee(o.predeclared("any") + "(" + a.address + ").(*" + o.spell(f.Node) + ")")
-	}
-	return a
-}
+// IsUnchecked reports whether a field's type may differ between builds.
+func (u *Unit) IsUnchecked(f *schema.Field) bool { return u.unchecked[f.Declared().ID()] != "" }
 
 // selectors returns the selector of each step to a field, or why there is none.
 // An embedded struct that cannot be selected is passed by promotion.
-func (o *output) selectors(n *schema.Node, f *schema.Field, outer ...*schema.Node) (selectors []string, why string) {
+func (u *Unit) selectors(n *schema.Node, f *schema.Field, outer ...*schema.Node) (selectors []string, why string) {
 	selector, from := "", typeinfo.Go(n.Type)
 	var passed []int
 	for i, step := range f.Path {
 		declared := typeinfo.Var(step)
 		passed = append(passed, step.Index)
-		if o.canSelect(declared) {
+		if u.canSelect(declared) {
 			if _, index, _ := types.LookupFieldOrMethod(from, true, declared.Pkg(), step.Name); !slices.Equal(index, passed) {
-				return nil, describeField(f) + " is hidden, inside an unexported embedded struct"
+				return nil, Describe(f) + " is hidden, inside an unexported embedded struct"
 			}
 			selector, from, passed = selector+"."+step.Name, declared.Type(), nil
 		} else if step.Type.Kind() == reflect.Pointer || i == len(f.Path)-1 {
@@ -151,17 +131,17 @@ func (o *output) selectors(n *schema.Node, f *schema.Field, outer ...*schema.Nod
 		selectors = append(selectors, selector)
 	}
 	if f.Node.Style != (schema.Style{}) || f == n.Unknown { // which the engine could not tell from the field's type
-		for n := range elemChain(f.Node) {
+		for n := range ElemChain(f.Node) {
 			if n.Elem == nil && n.Style.As != schema.AsFields {
 				break
 			}
-			if why := o.whyEngineWithin(n, outer); why != "" {
+			if why := u.whyEngineWithin(n, outer); why != "" {
 				return nil, why
 			}
 		}
 	}
-	if _, unchecked := o.unchecked[f.Declared().ID()]; unchecked && (f.Quoted || f.Node.Sealed || f.Default != nil || f.Node.Style != schema.Style{} || f == n.Unknown) {
-		return nil, "the options of " + describeField(f) + " depend on a type that differs between platforms"
+	if u.IsUnchecked(f) && (f.Quoted || f.Node.Sealed || f.Default != nil || f.Node.Style != schema.Style{} || f == n.Unknown) {
+		return nil, "the options of " + Describe(f) + " depend on a type that differs between platforms"
 	}
 	return selectors, ""
 }
@@ -211,9 +191,9 @@ func holdsStructLiteral(t types.Type) bool {
 
 // platformDependence returns why code for a field or root of the declared type,
 // whose node is n, might not compile in another build, or "".
-func (o *output) platformDependence(declared types.Type, n *schema.Node) string {
+func (u *Unit) platformDependence(declared types.Type, n *schema.Node) string {
 	parts := slices.Collect(mentioned(declared, true))
-	for n := range elemChain(n) {
+	for n := range ElemChain(n) {
 		for f := range n.Members() {
 			for _, step := range f.Embedded() {
 				parts = slices.AppendSeq(parts, mentioned(typeinfo.Var(step).Type(), false))
@@ -221,7 +201,7 @@ func (o *output) platformDependence(declared types.Type, n *schema.Node) string 
 		}
 	}
 	for _, part := range parts {
-		if named, ok := part.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil && !o.Portable(named.Obj()) {
+		if named, ok := part.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil && !u.Portable(named.Obj()) {
 			return named.Obj().Pkg().Name() + "." + named.Obj().Name() + " may differ between builds"
 		}
 	}

@@ -5,30 +5,31 @@ import (
 	"go/types"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// spell returns a node's type as the output writes it, and imports what that needs.
-func (o *output) spell(n *schema.Node) string { return o.spellType(typeinfo.Go(n.Type)) }
+// Spell returns a node's type as the output writes it, and imports what that needs.
+func (o *Output) Spell(n *schema.Node) string { return o.spellType(typeinfo.Go(n.Type)) }
 
-func (o *output) spellType(t types.Type) string {
-	s := speller{output: o, imports: true}
+func (o *Output) spellType(t types.Type) string {
+	s := speller{Output: o, imports: true}
 	return s.typ(t)
 }
 
-// whyUnnameable returns why the output cannot write a type, or "".
-func (o *output) whyUnnameable(t types.Type) string {
-	s := speller{output: o}
+// WhyUnnameable returns why the output cannot write a node's type, or "".
+func (o *Output) WhyUnnameable(n *schema.Node) string { return o.whyUnnameable(typeinfo.Go(n.Type)) }
+
+func (o *Output) whyUnnameable(t types.Type) string {
+	s := speller{Output: o}
 	s.typ(t)
 	return s.obstacle
 }
 
+// A speller writes one type, and remembers the first part that it could not.
 type speller struct {
-	*output
+	*Output
 	imports  bool // false for a dry run
 	obstacle string
 }
@@ -50,7 +51,7 @@ func (s *speller) typ(t types.Type) string {
 	if len(view.Aliases) == 0 {
 		return s.unaliased(view.Go)
 	}
-	dry := speller{output: s.output}
+	dry := speller{Output: s.Output}
 	dry.unaliased(view.Go)
 	if dry.obstacle != "" || isLiteral {
 		for _, alias := range view.Aliases {
@@ -79,7 +80,7 @@ func (s *speller) unaliased(t types.Type) string {
 		if t.Kind() == types.UnsafePointer {
 			return s.fail("generated code does not import unsafe")
 		}
-		return s.builtin(t.Name())
+		return t.Name()
 	case *types.Named:
 		return s.named(t.Obj(), t.TypeArgs())
 	case *types.Pointer:
@@ -103,41 +104,39 @@ func (s *speller) unaliased(t types.Type) string {
 	return s.fail("%v is no concrete type", t)
 }
 
-func (s *speller) builtin(name string) string {
-	if !s.imports {
-		return name
-	}
-	return s.predeclared(name)
-}
-
 func (s *speller) named(name *types.TypeName, arguments *types.TypeList) string {
 	if name.Pkg() == nil {
-		return s.builtin(name.Name())
+		return name.Name()
 	}
 	if why := s.whyHidden(name); why != "" {
 		return s.fail("%s", why)
-	}
-	text := name.Name()
-	if !s.isLocal(name) && s.imports {
-		text = s.importPath(name.Pkg().Path(), name.Pkg().Name()) + "." + text
-	}
-	if arguments.Len() == 0 {
-		return text
 	}
 	var spelt []string
 	for argument := range arguments.Types() {
 		spelt = append(spelt, s.typ(argument))
 	}
-	return text + "[" + strings.Join(spelt, ", ") + "]"
+	brackets := ""
+	if spelt != nil {
+		brackets = "[" + strings.Join(spelt, ", ") + "]"
+	}
+	switch hidden := s.isLocal(name) && s.isReserved(name.Name()); {
+	case hidden && s.imports:
+		return s.aliasOf(name.Name(), brackets)
+	case hidden:
+		return "_" // like the alias, this is not the name of a field that embeds the type
+	case !s.isLocal(name) && s.imports:
+		return s.Import(name.Pkg().Path(), name.Pkg().Name()) + "." + name.Name() + brackets
+	}
+	return name.Name() + brackets
 }
 
-func (o *output) isLocal(object types.Object) bool {
+func (o *Output) isLocal(object types.Object) bool {
 	return object.Pkg() == nil || object.Pkg().Path() == o.Package.Path()
 }
 
-func (o *output) canSelect(object types.Object) bool { return object.Exported() || o.isLocal(object) }
+func (o *Output) canSelect(object types.Object) bool { return object.Exported() || o.isLocal(object) }
 
-func (o *output) whyHidden(name *types.TypeName) string {
+func (o *Output) whyHidden(name *types.TypeName) string {
 	switch {
 	case name.Pkg() == nil:
 		return "it is predeclared" // any, which is written as an empty interface
@@ -182,7 +181,7 @@ func embeddedName(spelt string) string {
 
 func (s *speller) interfaceLiteral(t *types.Interface) string {
 	if t.NumMethods() == 0 {
-		return s.builtin("any")
+		return s.Any()
 	}
 	var methods []string
 	for m := range t.Methods() {
@@ -210,19 +209,19 @@ func (s *speller) signature(t *types.Signature) string {
 }
 
 // stem returns words for a type, to build the names of its functions from.
-func (o *output) stem(t types.Type) string {
+func (o *Output) stem(t types.Type) string {
 	if alias := stableAlias(o.universe.Of(t)); alias != nil {
 		return alias.Name()
 	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
-		text := exported(t.Obj().Name())
+		text := Title(t.Obj().Name())
 		for argument := range t.TypeArgs().Types() {
 			text += "Of" + o.stem(argument)
 		}
 		return text
 	case *types.Basic:
-		return exported(t.Name())
+		return Title(t.Name())
 	case *types.Pointer:
 		return o.stem(t.Elem()) + "Ptr"
 	case *types.Slice:
@@ -235,9 +234,4 @@ func (o *output) stem(t types.Type) string {
 		return "Struct"
 	}
 	return "Any"
-}
-
-func exported(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/buildtag"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
@@ -83,7 +84,7 @@ func (c *Call) flagSet() *flag.FlagSet {
 	flags.Var(&r.Type, "type", "take the types whose whole name matches `regexp`, marked or not")
 	flags.Var(&r.Exclude, "exclude", "leave out the types whose whole name matches `regexp`")
 
-	flags.Func("formats", "generate the formats in `list`, of "+strings.Join(emit.Formats(), ",")+" (default "+DefaultFormat+")", r.setFormats)
+	flags.Func("formats", "generate the formats in `list`, of "+strings.Join(catalog.Names(), ",")+" (default "+DefaultFormat+")", r.setFormats)
 	flags.Func("naming", "name untagged fields by `rule`: go, snake, camel or kebab (default go)", r.setNaming)
 	flags.BoolVar(&r.Dialect.OmitEmpty, "omitempty", false, "treat every field as omitempty")
 	flags.Func("tag-keys", "read the struct tags in `list`, first to last, such as api,json", r.setTagKeys)
@@ -104,8 +105,8 @@ func (c *Call) flagSet() *flag.FlagSet {
 func ParseFormats(list string) ([]string, error) {
 	formats := parseSet(list)
 	for _, format := range formats {
-		if !slices.Contains(emit.Formats(), format) {
-			return nil, fmt.Errorf("unknown format %q; the formats are %s", format, strings.Join(emit.Formats(), ", "))
+		if !slices.Contains(catalog.Names(), format) {
+			return nil, fmt.Errorf("unknown format %q; the formats are %s", format, strings.Join(catalog.Names(), ", "))
 		}
 	}
 	return formats, nil

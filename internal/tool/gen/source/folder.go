@@ -182,15 +182,15 @@ func (d *Folder) Line(r recipe.Recipe) *Line {
 	return nil
 }
 
-// Taken returns the names that the user's files of a package declare.
-func (d *Folder) Taken(pkg string) map[string]bool {
-	taken := map[string]bool{}
+// Taken returns the names that the user's files of a package declare, and where.
+func (d *Folder) Taken(pkg string) map[string]token.Pos {
+	taken := map[string]token.Pos{}
 	for _, file := range d.Sources {
 		if file.Package() != pkg {
 			continue
 		}
-		for name := range file.Declared() {
-			taken[name] = true
+		for name, pos := range file.Declared() {
+			taken[name] = pos
 		}
 	}
 	return taken

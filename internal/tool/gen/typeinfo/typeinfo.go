@@ -4,6 +4,7 @@ package typeinfo
 import (
 	"go/token"
 	"go/types"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -55,6 +56,29 @@ func Go(t schema.Type) types.Type { return t.(*Type).Go }
 // Var returns the declaration of a field.
 func Var(step schema.Step) *types.Var {
 	return Go(step.Owner).Underlying().(*types.Struct).Field(step.Index)
+}
+
+// Embedded yields the embedded fields of a struct type, each with its type less any pointer and alias.
+func Embedded(t types.Type) iter.Seq2[*types.Var, types.Type] {
+	return func(yield func(*types.Var, types.Type) bool) {
+		s, ok := t.Underlying().(*types.Struct)
+		if !ok {
+			return
+		}
+		for f := range s.Fields() {
+			if f.Embedded() && !yield(f, WithoutPointer(f.Type())) {
+				return
+			}
+		}
+	}
+}
+
+// WithoutPointer returns what a pointer type points to, or else t itself. The result is no alias.
+func WithoutPointer(t types.Type) types.Type {
+	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = p.Elem()
+	}
+	return types.Unalias(t)
 }
 
 var basicKinds = map[types.BasicKind]reflect.Kind{
@@ -173,10 +197,7 @@ func (u *Universe) methodSet(t types.Type, signatures []schema.Signature) (set s
 
 // isKilns reports whether a method is a generated one, or that of an Opt.
 func (u *Universe) isKilns(method *types.Func) bool {
-	receiver := method.Signature().Recv().Type()
-	if pointer, ok := receiver.(*types.Pointer); ok {
-		receiver = pointer.Elem()
-	}
+	receiver := WithoutPointer(method.Signature().Recv().Type())
 	return schema.IsOpt(u.Of(receiver)) || schema.IsOutput(u.fset.Position(method.Pos()).Filename)
 }
 

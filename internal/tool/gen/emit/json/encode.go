@@ -1,0 +1,130 @@
+package json
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/kiln/kiln/internal/compat"
+	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/emit/walk"
+)
+
+func (g *emitter) ReadyKeys(n *schema.Node) int { return len(n.Fields) }
+
+func (g *emitter) EncodeStruct(c *emit.Code, n *schema.Node, addressable bool) {
+	g.OpenStruct(c, n, "e.Open(e.Key(i, k))", emit.Call("e.BeginObject", "i", "k", g.Keys(n)))
+	g.encodeMembers(c, n, addressable)
+	c.Line("return %s", endObject(n))
+}
+
+func (g *emitter) EncodeElement(c *emit.Code, n *schema.Node, addressable bool) {
+	c.Line("i = e.Open(e.Room(i))")
+	g.encodeMembers(c, n, addressable)
+	c.Line("i = %s", endObject(n))
+}
+
+func (g *emitter) OpenSmall(c *emit.Code, n *schema.Node) [][]string {
+	c.Line("i := e.Open()")
+	var conditions [][]string
+	for f := range n.Members() {
+		conditions = append(conditions, g.Conditions(f, g.Access(n, f)))
+	}
+	return conditions
+}
+
+func (g *emitter) encodeMembers(c *emit.Code, n *schema.Node, addressable bool) {
+	run := g.NewRun(c)
+	for index, f := range n.Fields {
+		if f.ReadOnly {
+			continue
+		}
+		m := g.Member(n, index, addressable)
+		conditions := g.Conditions(m.Field, m.Access)
+		if len(conditions) == 0 && len(m.Pointers) > 0 { // the dialect writes null for what lies behind a nil pointer
+			g.EncodeMemberOrNull(c, m, m.Reachable())
+			run.End()
+			continue
+		}
+		c.If(conditions, func() { run.Encode(m, len(conditions) == 0, m.OmitEmpty || m.OmitZero) })
+	}
+	g.EncodeUnknown(c, n)
+	if n.Extra.Encode != schema.NoMethod {
+		c.Line("i = e.Extra(i, v)")
+	}
+}
+
+// endObject returns the call that closes a struct, which is cheaper if a member has certainly been written.
+func endObject(n *schema.Node) string {
+	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.MayBeAbsent() && !f.OmitEmpty }) {
+		return "e.EndObject(i)"
+	}
+	return "e.EndSparseObject(i)"
+}
+
+func (g *emitter) EncodeMap(x emit.Value) string {
+	n, function := x.Node, "EncodeIntegerMap"
+	switch n.EncodeKey {
+	case schema.StringKey:
+		function = "EncodeStringMap"
+	case schema.TextKey:
+		function = "EncodeTextMap"
+	}
+	return emit.Call(g.Runtime(function), "e", "i", x.Key, x.Value, g.Slot(n), g.Encoder(n.Elem, false))
+}
+
+func (g *emitter) EncodeBytes(x emit.Value) string {
+	return x.Write("BytesAs", emit.Format(x.Node), x.Address)
+}
+
+func (g *emitter) EncodeTarget(*schema.Node, emit.Value) string { return "" }
+
+// EncodeLeaf has only the forms of other libraries.
+func (g *emitter) EncodeLeaf(x emit.Value) string {
+	switch n := x.Node; {
+	case walk.IsAny(n) && n.Rules == compat.GoCodec:
+		return x.Write("Untyped", x.Value)
+	case walk.IsAny(n) && n.Rules.IsForeign():
+		return x.Write("Held", x.Address)
+	case walk.IsPlainAny(n) && n.Rules.IsForeign():
+		return x.WriteByEngine()
+	case n.Builtin == schema.Time && n.Style.Format == "" && n.Rules.ZeroTimeIsNull:
+		return x.Write("TimeOrNull", x.Address)
+	case g.IsOwnScalar(n) && n.Encoder(x.Addressable) == schema.NoMethod && g.WhyEngine(n) == "":
+		return encodeNumber(x)
+	}
+	return ""
+}
+
+// IsOwnScalar reports whether a scalar is a number that its dialect writes in a way of its own.
+func (g *emitter) IsOwnScalar(n *schema.Node) bool {
+	switch {
+	case n.Builtin != schema.Ordinary:
+		return false
+	case schema.IsFloat(n.Kind):
+		return n.Rules.Floats != schema.StandardFloats
+	}
+	return (schema.IsSigned(n.Kind) || schema.IsUnsigned(n.Kind)) && (n.Style.Quoted || n.Rules.Coerces)
+}
+
+var floatWriters = map[schema.FloatForm]string{schema.ShortFloats: "ShortFloat", schema.PointedFloats: "PointedFloat"}
+
+// encodeNumber returns the call that writes such a number.
+func encodeNumber(x emit.Value) string {
+	n := x.Node
+	if !schema.IsFloat(n.Kind) {
+		method, value := x.Scalar(n)
+		if n.Style.Quoted {
+			return x.Write("Quoted"+method, value)
+		}
+		return x.Write("Quotable"+method, value)
+	}
+	method, bits := floatWriters[n.Rules.Floats], "64"
+	if n.Style.Quoted {
+		method = "QuotedFloat"
+	}
+	if n.Kind == reflect.Float32 {
+		bits = "32"
+	}
+	return x.Write(method, x.As("float64", n), bits)
+}

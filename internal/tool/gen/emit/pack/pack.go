@@ -1,0 +1,63 @@
+// Package pack writes the generated code for MessagePack, CBOR, Binc and Simple, which calls package rt/pack.
+package pack
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/emit/walk"
+)
+
+// Backend describes the emitter. The Encoder and the Decoder know their format, so the code for a plan serves all four.
+var Backend = &emit.Backend{
+	Family:        "pack",
+	SharesRuntime: true,
+	Locals:        append([]string{"left", "present", "count", "unknown"}, walk.Locals...),
+	WhyEngine:     walk.WhyEngine,
+	New:           newEmitter,
+}
+
+// An emitter implements [walk.Family].
+type emitter struct{ *walk.Walker }
+
+func newEmitter(u *emit.Unit) emit.Emitter {
+	g := new(emitter)
+	g.Walker = walk.New(u, g, walk.Primitives{
+		EndArray:     "End",
+		RunWriters:   []string{"PutBool", "PutInt", "PutUint", "PutFloat64"},
+		SliceWriters: []string{"Ints", "Int64s", "Float32s", "Float64s", "Strings"},
+		SliceReaders: []string{"Ints", "Int64s", "Float64s", "Strings"},
+	})
+	return g
+}
+
+func (g *emitter) KeyFields(n *schema.Node) []string {
+	var fields []string
+	s := n.Packed()
+	if s.Aliases != nil {
+		var entries []string
+		for _, alias := range slices.Sorted(maps.Keys(s.Aliases)) {
+			entries = append(entries, fmt.Sprintf("%q: %d", alias, s.Aliases[alias]))
+		}
+		fields = append(fields, "Aliases: map[string]int"+emit.List("%s", entries))
+	}
+	if s.Shared != nil {
+		fields = append(fields, "Shared: "+emit.Strings(s.Shared))
+	}
+	if s.Unlisted != "" {
+		fields = append(fields, fmt.Sprintf("Unlisted: %q", s.Unlisted))
+	}
+	if s.Unwritable != "" {
+		fields = append(fields, fmt.Sprintf("Unwritable: %q", s.Unwritable))
+	}
+	if foreign := n.ForeignKeys(); len(foreign) > 0 {
+		fields = append(fields, "Foreign: "+emit.Strings(foreign))
+	}
+	if n.NeverArray {
+		fields = append(fields, "NeverArray: true")
+	}
+	return fields
+}
