@@ -5,9 +5,9 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/internal/compat"
+	"github.com/kiln/kiln/internal/compat/pack/codecwire"
 	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
 	"github.com/kiln/kiln/internal/format/pack/format"
-	"github.com/kiln/kiln/internal/format/pack/wire"
 	"github.com/kiln/kiln/internal/model/extension"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -24,14 +24,14 @@ func newBinary(f *format.Format, s *settings) (backend, error) {
 			flagIf(s.Canonical, schema.Sorted),
 		EncodeDepth: s.encodeDepth(), DecodeDepth: s.decodeDepth(),
 		StructToArray: s.StructToArray, ErrorIfNoField: s.ErrorIfNoField, ZeroCopy: s.ZeroCopy,
-		Encoding: wire.CodecEncodeOptions{
-			Sorted: s.Canonical, TimeIsBuiltin: !s.timeNotBuiltin, TimeAsText: s.timeRFC3339, ChanTimeout: s.ChanRecvTimeout, Symbols: s.asSymbols == 1,
+		Encoding: codecwire.EncodeOptions{
+			Canonical: s.Canonical, TimeIsBuiltin: !s.timeNotBuiltin, TimeAsText: s.timeRFC3339, ChanTimeout: s.ChanRecvTimeout, Symbols: s.asSymbols == 1,
 			Style: format.Style{
 				Indefinite: s.indefiniteLength, Chunked: s.indefiniteLength, ZeroAsNull: s.encZeroValuesAsNil,
 				TextAsBytes: s.StringToRaw && !isOldSpec, ShortFloats: s.OptimumSize && f.ID == format.CBORID,
 			},
 		},
-		Decoding: wire.CodecDecodeOptions{
+		Decoding: codecwire.DecodeOptions{
 			MapType: s.MapType, SliceType: s.SliceType, SignedInteger: s.SignedInteger, RawToString: s.RawToString,
 			PreferArrayOverSlice: s.PreferArrayOverSlice, PreferPointerForStructOrArray: s.PreferPointerForStructOrArray,
 			MapValueReset: s.MapValueReset, SliceElementReset: s.SliceElementReset, InterfaceReset: s.InterfaceReset,
@@ -49,7 +49,7 @@ func newBinary(f *format.Format, s *settings) (backend, error) {
 }
 
 // styledBy names an option that needs a pass over the finished bytes.
-func styledBy(o *wire.CodecEncodeOptions) string {
+func styledBy(o *codecwire.EncodeOptions) string {
 	switch {
 	case o.Symbols:
 		return "AsSymbols"
@@ -84,7 +84,7 @@ func ruleOf(r registration, f *format.Format) *extension.Rule {
 }
 
 func (b binary) encode(e *Encoder, v any) error {
-	e.packed.Hooks = binaryEncoder{e}
+	e.packed.Encoder = binaryEncoder{e}
 	var dst []byte
 	if e.out != nil {
 		dst = e.buffer
@@ -93,7 +93,7 @@ func (b binary) encode(e *Encoder, v any) error {
 }
 
 func (b binary) decode(d *Decoder, data []byte, pointer any) (end int, err error) {
-	d.packed.Hooks = binaryDecoder{d}
+	d.packed.Decoder = binaryDecoder{d}
 	return b.Decode(&d.packed, data, d.stream != nil, pointer)
 }
 
@@ -115,11 +115,11 @@ func (b binary) frame(d *Decoder, start int) measure {
 // A binaryEncoder is an Encoder as the binary formats call it back.
 type binaryEncoder struct{ *Encoder }
 
-func (e binaryEncoder) EncodeSelf(w *wire.CodecWriter, pointer any) error {
+func (e binaryEncoder) EncodeSelf(w *codecwire.Writer, pointer any) error {
 	return e.encodeSelf(w, pointer)
 }
 
-func (e binaryEncoder) EncodeSpecial(w *wire.CodecWriter, pointer any) (ok bool, err error) {
+func (e binaryEncoder) EncodeSpecial(w *codecwire.Writer, pointer any) (ok bool, err error) {
 	switch p := pointer.(type) {
 	case *Raw:
 		return true, e.encodeRaw(w, *p)
@@ -132,11 +132,11 @@ func (e binaryEncoder) EncodeSpecial(w *wire.CodecWriter, pointer any) (ok bool,
 // A binaryDecoder is a Decoder as the binary formats call it back, and the measure of their values.
 type binaryDecoder struct{ *Decoder }
 
-func (d binaryDecoder) DecodeSelf(r *wire.CodecReader, pointer any) error {
+func (d binaryDecoder) DecodeSelf(r *codecwire.Reader, pointer any) error {
 	return d.decodeSelf(r, pointer)
 }
 
-func (d binaryDecoder) DecodeSpecial(r *wire.CodecReader, pointer any) (ok bool, err error) {
+func (d binaryDecoder) DecodeSpecial(r *codecwire.Reader, pointer any) (ok bool, err error) {
 	switch p := pointer.(type) {
 	case *Raw:
 		return true, r.Raw((*[]byte)(p))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compat"
+	"github.com/kiln/kiln/internal/compat/pack/codecwire"
 	"github.com/kiln/kiln/internal/core/call"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
@@ -27,8 +28,8 @@ type Options struct {
 	// Rules are the extensions. One whose Wire is its Type is a SelfExt.
 	Rules []*extension.Rule
 
-	Encoding                 wire.CodecEncodeOptions
-	Decoding                 wire.CodecDecodeOptions
+	Encoding                 codecwire.EncodeOptions
+	Decoding                 codecwire.DecodeOptions
 	EncodeDepth, DecodeDepth int
 
 	StructToArray, ErrorIfNoField, ZeroCopy bool
@@ -58,9 +59,10 @@ func New(o Options) (*Config, error) {
 		}
 		extensions = append(extensions, kiln.Extension(extension.New(rule)))
 	}
+	o.Encoding.Format, o.Decoding.Format, o.Decoding.Rules = o.Format, o.Format, o.Rules
 	c := &Config{options: o, writing: writing, reading: reading}
 	c.encoding = wire.EncodeOptions{Format: o.Format, Engine: writing, Extensions: extensions, MaxDepth: o.EncodeDepth, ToArray: o.StructToArray}
-	c.decoding = wire.DecodeOptions{Format: o.Format, OwnDecodeOptions: wire.OwnDecodeOptions{Engine: reading, Extensions: extensions}}
+	c.decoding = wire.DecodeOptions{Format: o.Format, OwnDecodeOptions: wire.OwnDecodeOptions{Engine: reading, Extensions: extensions, ToArray: true}}
 	c.decoding.DecodeOptions = call.DecodeOptions{
 		Limits:                kiln.Limits{MaxDepth: o.DecodeDepth, MaxBytes: limit.DefaultBytes, MaxMemory: limit.DefaultMemory},
 		DisallowUnknownFields: o.ErrorIfNoField, ZeroCopy: o.ZeroCopy,
@@ -71,9 +73,9 @@ func New(o Options) (*Config, error) {
 // Format returns the format that c is for.
 func (c *Config) Format() *format.Format { return c.options.Format }
 
-// An Encoder holds what lasts between the values of one stream. Hooks must be set.
+// An Encoder holds what lasts between the values of one stream. Its Encoder must be set.
 type Encoder struct {
-	wire.CodecWriter
+	codecwire.Writer
 	Symbols format.SymbolWriter
 }
 
@@ -82,7 +84,8 @@ var noKey wire.Key
 // Encode passes the encoding of v to use, which must not keep it. It may stand in the spare capacity of dst.
 func (c *Config) Encode(state *Encoder, dst []byte, v any, use func(output []byte) error) error {
 	options := c.encoding
-	options.Codec, state.CodecEncodeOptions = &state.CodecWriter, &c.options.Encoding
+	state.EncodeOptions = &c.options.Encoding
+	options.Mode = state.Mode()
 	e := wire.NewEncoder(dst, &options)
 	var end int
 	if v == nil {
@@ -90,20 +93,21 @@ func (c *Config) Encode(state *Encoder, dst []byte, v any, use func(output []byt
 	} else {
 		end = c.writing.TypeOf(v).Encode(e, 0, &noKey, v)
 	}
-	output, failure := wire.CodecOutput(e, end, &state.Symbols)
+	output, failure := wire.Output(e, end, nil)
 	var err error
 	if failure == nil {
-		err = use(output)
+		err = use(state.Restyled(e, output, &state.Symbols))
 	} else {
 		err = failure
 	}
-	wire.ReleaseCodec(e)
+	*wire.EncodingMode(e) = wire.EncodeMode{}
+	wire.Release(e)
 	return err
 }
 
-// A Decoder holds what lasts between the values of one stream. Hooks must be set.
+// A Decoder holds what lasts between the values of one stream. Its Decoder must be set.
 type Decoder struct {
-	wire.CodecReader
+	codecwire.Reader
 	Symbols format.Symbols
 }
 
@@ -124,16 +128,17 @@ func (c *Config) Decode(state *Decoder, data []byte, transient bool, pointer any
 		}
 	}
 	options := c.decoding
-	options.Codec, state.CodecDecodeOptions = &state.CodecReader, &c.options.Decoding
+	state.DecodeOptions = &c.options.Decoding
+	options.Mode = state.Mode()
 	if transient {
 		options.MakeTransient()
 	}
 	d := wire.NewDecoder(data, &state.Symbols, &options)
-	wire.StartCodec(d)
 	end = t.DecodeThrough(d, 0, pointer)
 	data = wire.Input(d)
 	complete := !wire.Decoding(d).Stopped && end <= len(data)
-	fault := wire.FinishCodec(d)
+	*wire.DecodingMode(d) = wire.DecodeMode{}
+	fault, _ := wire.Finish(d, 0)
 	if complete && fault == nil {
 		state.Symbols.EndValue()
 		return end, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/core/engine"
@@ -23,9 +24,18 @@ func useEncoding(e *wire.Encoder, g *Engine) *Engine { return wire.SwapEncodeEng
 func useDecoding(d *wire.Decoder, g *Engine) *Engine { return wire.SwapDecodeEngine(d, g).(*Engine) }
 
 func interfaceOptions(d *wire.Decoder) core.InterfaceOptions {
-	o := wire.CodecDecodingOf(d)
-	return core.InterfaceOptions{Reset: o.InterfaceReset, Implementation: o.Implementation}
+	reset, implementation := wire.DecodingMode(d).Hooks.(interface {
+		Interfaces() (bool, func(reflect.Type) reflect.Value)
+	}).Interfaces()
+	return core.InterfaceOptions{Reset: reset, Implementation: implementation}
 }
+
+type ownHooks interface {
+	Direct(e *wire.Encoder, i int, k *wire.Key, v any) int
+	Timeout() time.Duration
+}
+
+func hooksOf(e *wire.Encoder) ownHooks { return wire.EncodingMode(e).Hooks.(ownHooks) }
 
 // codecEncoder returns nil for a node that is written as in any other dialect.
 func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
@@ -36,7 +46,7 @@ func codecEncoder(c *compiler, n *schema.Node) encodeFunc {
 		return pairsEncoder(c.EncoderOf(n.Elem, true))
 	case n.Switches.Has(schema.TimeNotBuiltin) && holdsAnyDirectly(n):
 		direct := new(func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-			return wire.EncodeDirect(e, i, k, v.Interface())
+			return hooksOf(e).Direct(e, i, k, v.Interface())
 		})
 		if n.Kind != reflect.Map {
 			return elementsEncoder(direct)
@@ -163,7 +173,7 @@ func chanEncoder(c *compiler, n *schema.Node) encodeFunc {
 		case t.ChanDir()&reflect.RecvDir == 0:
 			return refuse(e, i, k, t, "cannot encode %v, which is only for sending", t)
 		}
-		received := core.Drain(v, wire.CodecOf(e).ChanTimeout)
+		received := core.Drain(v, hooksOf(e).Timeout())
 		if t.Elem() == reflect.TypeFor[byte]() {
 			return e.Bytes(i, k, received.Bytes())
 		}
@@ -204,7 +214,7 @@ func (m *mapEncoder) encodeSorted(e *wire.Encoder, i int, v reflect.Value, promi
 		keys.Index(count).SetIterKey(entries)
 		values.Index(count).SetIterValue(entries)
 	}
-	i = wire.EncodeSorted(e, i, keys,
+	i = wire.EncodingMode(e).Hooks.Sorted(e, i, keys,
 		func(i, n int) int { return (*m.key)(e, i, &noKey, keys.Index(n)) },
 		func(i, n int) int { return (*m.elem)(e, i, &noKey, values.Index(n)) })
 	return wire.CheckCount(e, i, count, promised)

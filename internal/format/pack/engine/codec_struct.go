@@ -107,7 +107,7 @@ func (s *memberEncoder) encode(e *wire.Encoder, i int, k *wire.Key, pointer any)
 		if m.encode != nil {
 			i = (*m.encode)(e, i, &noKey, m.field)
 		} else {
-			i = wire.EncodeDirect(e, i, &noKey, m.extra)
+			i = hooksOf(e).Direct(e, i, &noKey, m.extra)
 		}
 	}
 	return e.End(i)

@@ -28,17 +28,17 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 			*p = nil
 			return i + 1
 		case format.StringLead:
-			if d.options.Codec == nil {
+			if d.options.Mode.Hooks == nil {
 				return d.freshString(i, p)
 			}
 		case format.MapLead:
-			if d.options.Codec == nil {
+			if d.options.Mode.Hooks == nil {
 				return d.freshMap(i, p)
 			}
 		}
 	}
-	if d.options.Codec != nil {
-		return d.codecFresh(i, p)
+	if hooks := d.options.Mode.Hooks; hooks != nil {
+		return hooks.Fresh(d, i, p)
 	}
 	return d.freshByHead(i, p)
 }

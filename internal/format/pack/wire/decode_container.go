@@ -48,7 +48,7 @@ func (d *Decoder) openSlowly(i int, kind format.Kind) (next, count int) {
 	switch {
 	case d.IsNull(at):
 		return at + 1, WasNull
-	case h.Kind != kind && !(h.Kind == format.Map && d.options.Codec != nil): // go-codec reads keys and values as elements
+	case h.Kind != kind && !(h.Kind == format.Map && d.options.Mode.MapsAreArrays):
 		return d.Mismatch(i), WasOther
 	case !ok || d.call.Depth == 0 || !d.tagsFit(i, at):
 		return d.call.Malformed(), WasOther
@@ -208,19 +208,20 @@ func isPlainKey(t reflect.Type) bool { return schema.IsScalar(t.Kind()) }
 // SettleKey reports whether what was decoded from the key at i can be a map's key, and makes it so if it is bytes.
 func SettleKey(d *Decoder, i int, key reflect.Value) bool {
 	if isPlainKey(key.Type()) {
-		if d.IsNull(i) && d.options.Codec == nil {
+		if d.IsNull(i) && !d.options.Mode.LooseKeys {
 			d.call.Refuse(i, fmt.Errorf("cannot decode null into a key of type %v", key.Type()))
 			return false
 		}
 		return true
 	}
 	if key.Kind() == reflect.Interface {
-		if b, ok := key.Interface().([]byte); ok && d.options.Codec != nil {
+		if b, ok := key.Interface().([]byte); ok {
 			d.call.Spend(mem.SizeOf[string]() + len(b))
-			key.Set(reflect.ValueOf(string(b)))
-		} else if ok {
-			d.call.Spend(mem.SizeOf[string]() + len(b))
-			key.Set(reflect.ValueOf(value.BytesKey(b)))
+			if d.options.Mode.LooseKeys {
+				key.Set(reflect.ValueOf(string(b)))
+			} else {
+				key.Set(reflect.ValueOf(value.BytesKey(b)))
+			}
 		}
 	}
 	if !key.Comparable() {

@@ -23,7 +23,7 @@ func (d *Decoder) head(i int) (h format.Head, at int) {
 		}
 		var content format.Head
 		content, flaw = d.format.Head(d.buf, h.Next)
-		if flaw == format.NoFlaw && !format.IsLabel(h.Value, content.Kind) && !d.skipsTags() {
+		if flaw == format.NoFlaw && !format.IsLabel(h.Value, content.Kind) && !d.options.Mode.SkipsTags {
 			return h, i
 		}
 		h, i = content, h.Next
@@ -43,7 +43,7 @@ func (d *Decoder) innermostTag(i, at int) (tag format.Head) {
 // as a fault. The bytes that it spells are not the bytes that it consists of.
 func (d *Decoder) refusesBase64(i, at int) bool {
 	tag := d.innermostTag(i, at)
-	if tag.Kind != format.Tag || tag.Value != format.TagBase64Text && tag.Value != format.TagBase64URLText || d.skipsTags() {
+	if tag.Kind != format.Tag || tag.Value != format.TagBase64Text && tag.Value != format.TagBase64URLText || d.options.Mode.SkipsTags {
 		return false
 	}
 	d.call.Refuse(i, format.TagError(&tag))
@@ -110,9 +110,4 @@ func (d *Decoder) refuseFor(i int, reason func() error) {
 		err = reason()
 	}
 	d.call.Refuse(i, err)
-}
-
-// skipsTags reports whether go-codec's option asks for every tag to be dropped.
-func (d *Decoder) skipsTags() bool {
-	return d.options.Codec != nil && d.options.Codec.SkipUnexpectedTags
 }

@@ -16,8 +16,8 @@ import (
 
 // Method reads a value whose type has an unmarshal method. pointer is its address.
 func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
-	if d.options.Codec != nil {
-		return d.codecMethod(i, method, pointer)
+	if hooks := d.options.Mode.Hooks; hooks != nil {
+		return hooks.Method(d, i, method, pointer)
 	}
 	f := d.formsOf(pointer)
 	switch {
@@ -35,30 +35,6 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 }
 
 func isString(k format.Kind) bool { return k == format.String || k == format.Symbol }
-
-func (d *Decoder) codecMethod(i int, method schema.Method, pointer any) int {
-	switch {
-	case method == schema.UnmarshalKiln:
-		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
-	case method == schema.UnmarshalHook:
-		return d.decodeSelf(i, pointer)
-	case d.IsNull(i):
-		clearCollection(targetOf(pointer))
-		return i + 1
-	}
-	t, ok := d.text(i, true)
-	if !ok {
-		return t.end
-	}
-	argument := t.own()
-	if d.call.Options.Transient { // whose buffer will serve other streams
-		argument = bytes.Clone(argument)
-	}
-	if !d.call.AllowMethod(i, pointer, argument) {
-		return d.call.End
-	}
-	return d.call.UserFailed(i, t.end, unmarshalPayload(method, argument, pointer))
-}
 
 func clearCollection(v reflect.Value) {
 	if v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
@@ -78,7 +54,7 @@ func (d *Decoder) invoke(i int, f *forms, method schema.Method, pointer any) int
 		}
 		return d.skip(i)
 	case method == schema.UnmarshalKiln:
-		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
+		return UnmarshalKiln(d, i, pointer.(kiln.Unmarshaler))
 	case method.Has(schema.Libraries):
 		return d.libraryMethod(i, f, method, pointer)
 	case method.Has(jsonMethods):

@@ -23,7 +23,7 @@ func (d *Decoder) Bool(i int, p *bool) int {
 
 func (d *Decoder) anyBool(i int, p *bool) int {
 	h, _ := d.head(i)
-	isBit := d.options.Codec != nil && d.id == format.MessagePackID && h.Kind == format.Uint && h.Value <= 1
+	isBit := d.options.Mode.BitsAreBools && h.Kind == format.Uint && h.Value <= 1
 	if h.Kind != format.Bool && !isBit {
 		return d.Mismatch(i)
 	}

@@ -14,7 +14,7 @@ import (
 // Its elements begin at i, and their count may be Indefinite.
 func (d *Decoder) fitsStruct(start, i, count int, keys *Keys) bool {
 	// One who asks for arrays adds and removes fields at the end, so any length will do.
-	anyLength := keys.ToArray || d.options.ToArray || d.options.Codec != nil
+	anyLength := keys.ToArray || d.options.ToArray
 	mayBeShifted := keys.Unlisted != "" && d.id == format.MessagePackID
 	if anyLength && !mayBeShifted {
 		return true

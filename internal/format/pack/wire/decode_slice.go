@@ -100,10 +100,10 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 // KeptElements returns how many elements of a slice are read over what they hold. The others
 // start from zero, or a member that the input lacks would keep the value of some earlier element.
 func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
-	switch c := d.options.Codec; {
-	case c != nil && c.SliceElementReset:
+	switch mode := &d.options.Mode; {
+	case mode.FreshElements:
 		return 0
-	case c != nil:
+	case mode.ReusesSlices:
 		return capacity
 	case elem.Kind() == reflect.Interface: // which may hold pointers to decode into, as []any{&a, &b} does
 		return length
@@ -113,7 +113,7 @@ func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
 
 // KeptArrayElements is KeptElements for a Go array, whose pointers are followed as those in a struct are.
 func KeptArrayElements(d *Decoder, elem reflect.Type, length int) int {
-	if d.options.Codec == nil && elem.Kind() == reflect.Pointer {
+	if !d.options.Mode.ReusesSlices && elem.Kind() == reflect.Pointer {
 		return length
 	}
 	return KeptElements(d, elem, length, length)
@@ -198,7 +198,7 @@ func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
 // SkipExtra skips an element for which the Go array at start has no room, which is an error.
 func SkipExtra(d *Decoder, start, i, length int) int {
 	switch {
-	case d.dropsExtra():
+	case d.options.Mode.DropsSurplus:
 	case d.call.Fault == nil:
 		d.call.Refuse(start, fmt.Errorf("an array has more elements than the %d of its Go type", length))
 	default:

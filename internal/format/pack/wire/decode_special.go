@@ -31,8 +31,8 @@ func (d *Decoder) Raw(i int, p *[]byte) int {
 
 // Special reads a big.Int, or one of the types of package value. pointer is its address.
 func (d *Decoder) Special(i int, pointer any) int {
-	if d.options.Codec != nil {
-		if end, ok := d.codecSpecial(i, pointer); ok {
+	if hooks := d.options.Mode.Hooks; hooks != nil {
+		if end, ok := hooks.Special(d, i, pointer); ok {
 			return end
 		}
 	}

@@ -132,7 +132,7 @@ func (d *Decoder) readString(i int, p *string, alias bool) int {
 	t, ok := d.text(i, false)
 	switch {
 	case !ok:
-	case d.checksUnicode() && !utf8.Valid(t.bytes()):
+	case d.options.Mode.ChecksUnicode && !utf8.Valid(t.bytes()):
 		d.call.Refuse(i, errors.New("a string is not valid UTF-8, and the option ValidateUnicode is set"))
 	case len(t.data) == 0:
 		*p = t.symbol
@@ -283,7 +283,7 @@ func DecodeByteString(d *Decoder, i int, v reflect.Value) int {
 	}
 	t, ok := d.text(i, true)
 	content := t.bytes()
-	if fits := len(content) == v.Len() || d.dropsExtra() || len(content) < v.Len() && KeepsArrayTail(d); ok && !fits {
+	if fits := len(content) == v.Len() || d.options.Mode.DropsSurplus || len(content) < v.Len() && KeepsArrayTail(d); ok && !fits {
 		d.call.Refuse(i, fmt.Errorf("cannot decode %d bytes into %v", len(content), v.Type()))
 	} else if ok {
 		copy(v.Bytes(), content)
@@ -306,7 +306,7 @@ func DecodeBytes[E ~uint8](d *Decoder, i int, p *[]E, elem Reader[E]) int {
 // decoded over a byte slice, since that may point into the input of some call.
 func WouldOverwrite[E ~uint8](d *Decoder, i int, b []E) bool {
 	h, _ := d.head(i)
-	return (h.Kind == format.Array || h.Kind == format.Map && d.options.Codec != nil) && loan.Suspects(b)
+	return (h.Kind == format.Array || h.Kind == format.Map && d.options.Mode.MapsAreArrays) && loan.Suspects(b)
 }
 
 // DecodeByteArray is DecodeBytes for a Go array, given by its address and as a slice.

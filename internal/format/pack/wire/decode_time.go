@@ -16,7 +16,7 @@ var (
 // Time reads a time in any form that says what it is. Null is the zero time.
 func (d *Decoder) Time(i int, p *time.Time) int {
 	if t, end, ok := d.format.CommonTime(d.buf, i); ok && d.call.Depth > 0 {
-		*p = d.codecTime(t, format.Time)
+		*p = d.normalized(t, format.Time)
 		return end
 	}
 	f := d.format
@@ -39,8 +39,8 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 			return text.end
 		}
 		end = text.end
-		if d.options.Codec != nil && f.HasTimestampSize(text.data) {
-			h = format.Head{Kind: format.Ext, Tag: format.ExtTimestamp} // go-codec's, however much it looks like text
+		if d.options.Mode.TimestampsAreBare && f.HasTimestampSize(text.data) {
+			h = format.Head{Kind: format.Ext, Tag: format.ExtTimestamp}
 		}
 		t, err = f.TimeOfPayload(&h, text.data)
 	case h.Kind == format.Tag && h.Value == format.TagExtendedTime:
@@ -59,9 +59,20 @@ func (d *Decoder) Time(i int, p *time.Time) int {
 	if err != nil {
 		d.call.Refuse(i, err)
 	} else {
-		*p = d.codecTime(t, h.Kind)
+		*p = d.normalized(t, h.Kind)
 	}
 	return end
+}
+
+// normalized applies [DecodeMode.NormalizesTimes] to a time that was read from a value of some kind.
+func (d *Decoder) normalized(t time.Time, kind format.Kind) time.Time {
+	switch {
+	case !d.options.Mode.NormalizesTimes:
+		return t
+	case kind == format.Float:
+		t = t.Round(time.Microsecond)
+	}
+	return t.UTC()
 }
 
 // TimeAs reads a time in a format of the kiln tag. A number that CBOR's tag calls seconds is that, whatever the format's unit.

@@ -23,8 +23,7 @@ type OwnDecodeOptions struct {
 	Extensions []kiln.Extension
 	// ToArray lets an array of any length fill a struct.
 	ToArray bool
-	// Codec is nil except in go-codec's dialect.
-	Codec *CodecReader
+	Mode    DecodeMode
 }
 
 // A DecodeEngine reads the values that have no generated code.
@@ -46,7 +45,7 @@ type Decoder struct {
 	// bare marks the lead bytes of null and of an empty array.
 	bare          [256]bool
 	null, float64 byte
-	// copyEnd is the position from which String must take its general path; 0 under ZeroCopy.
+	// copyEnd is the position from which String must take its general path; 0 where no string is simply copied.
 	copyEnd    int
 	checksText bool
 	id         format.ID
@@ -141,7 +140,7 @@ func (d *Decoder) length(i int, lead format.Lead) (n uint64, next int) {
 
 func (d *Decoder) setZeroCopy(on bool) {
 	d.call.Options.ZeroCopy, d.copyEnd = on, d.fastEnd
-	if on {
+	if on || d.options.Mode.ChecksUnicode {
 		d.copyEnd = 0
 	}
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"reflect"
+
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/kernel/mem"
@@ -121,6 +123,25 @@ func encodeEntries[K comparable, V any](e *Encoder, i int, m map[K]V, promised i
 	}
 	list.Discard(1)
 	return e.End(CheckCount(e, i, written, promised))
+}
+
+func encodeSortedMap[K comparable, V any](e *Encoder, i int, m map[K]V, promised int, key Writer[K], elem Writer[V]) int {
+	keys, values := keysAndValues(m)
+	i = e.options.Mode.Hooks.Sorted(e, i, reflect.ValueOf(keys),
+		func(i, n int) int { return key(e, i, &noKey, &keys[n]) },
+		func(i, n int) int { return elem(e, i, &noKey, &values[n]) })
+	return e.End(CheckCount(e, i, len(keys), promised))
+}
+
+// keysAndValues stands apart for the same reason as [gather].
+//
+//go:noinline
+func keysAndValues[K comparable, V any](m map[K]V) ([]K, []V) {
+	keys, values := make([]K, 0, len(m)), make([]V, 0, len(m))
+	for k, v := range m {
+		keys, values = append(keys, k), append(values, v)
+	}
+	return keys, values
 }
 
 // UnknownName writes the key of an unknown member. One that a field has is an error, since the two values could not both be read back.

@@ -19,8 +19,8 @@ func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
 	i = e.key(e.call.SendIfDue(i), k)
 	var end int
 	var err error
-	if e.options.Codec != nil {
-		end, err = e.codecMethod(i, method, pointer)
+	if hooks := e.options.Mode.Hooks; hooks != nil {
+		end, err = hooks.Method(e, i, method, pointer)
 	} else if f := e.formsOf(pointer); f.Usual.HasFormer && method.Has(schema.Libraries|jsonMethods) {
 		end, err = e.methodBesideFormer(i, f, method, pointer)
 	} else {
@@ -36,31 +36,8 @@ func (e *Encoder) methodFailed(i int, method schema.Method, pointer any, err err
 	if err == errTooDeep {
 		return TooDeep(e, i, &noKey)
 	}
-	t, name := reflect.TypeOf(pointer).Elem(), method.String()
-	if method == schema.MarshalHook {
-		name = "CodecEncodeSelf"
-	}
+	t, name := reflect.TypeOf(pointer).Elem(), e.options.Mode.Rules.OrStandard().MethodName(method)
 	return Fail(e, i, &noKey, kiln.KindMarshaler, t, fmt.Errorf("%s: error calling %s for type %v: %w", e.format.Name(), name, t, err))
-}
-
-// codecMethod follows go-codec, for which nil output is null.
-func (e *Encoder) codecMethod(i int, method schema.Method, pointer any) (end int, err error) {
-	switch {
-	case pointsToNil(pointer):
-		return e.Null(i, &noKey), nil
-	case method == schema.MarshalHook:
-		return e.encodeSelf(i, pointer)
-	case method == schema.MarshalKiln:
-		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))
-	}
-	output, err := marshalPayload(method, pointer)
-	if err != nil {
-		return i, err
-	}
-	if output == nil {
-		return e.Null(i, &noKey), nil
-	}
-	return e.payload(i, &noKey, format.BytesLead, output), nil
 }
 
 func (e *Encoder) invoke(i int, f *forms, method schema.Method, pointer any) (end int, err error) {
@@ -68,7 +45,7 @@ func (e *Encoder) invoke(i int, f *forms, method schema.Method, pointer any) (en
 	case lacksReceiver(f, method, pointer):
 		return e.Null(i, &noKey), nil
 	case method == schema.MarshalKiln:
-		return e.call.MarshalKiln(sink{e}, i, pointer.(kiln.Marshaler))
+		return MarshalKiln(e, i, pointer.(kiln.Marshaler))
 	case method.Has(textMethods | binaryMethods):
 		return e.payloadMethod(i, f, method, pointer)
 	}

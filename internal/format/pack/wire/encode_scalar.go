@@ -60,8 +60,8 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 
 // Time writes a time. In Binc and Simple the zero time is null, as go-codec has it.
 func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
-	if e.options.Codec != nil {
-		return e.codecTime(i, k, t)
+	if hooks := e.options.Mode.Hooks; hooks != nil {
+		return hooks.Time(e, i, k, *t)
 	}
 	if (e.format.ID == format.BincID || e.format.ID == format.SimpleID) && t.IsZero() {
 		return e.Null(i, k)
@@ -71,8 +71,8 @@ func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
 
 // HeldTime writes a time that is held by a pointer, an Opt or an interface, where null would mean that there is none.
 func (e *Encoder) HeldTime(i int, k *Key, t *time.Time) int {
-	if e.options.Codec != nil {
-		return e.codecTime(i, k, t)
+	if hooks := e.options.Mode.Hooks; hooks != nil {
+		return hooks.Time(e, i, k, *t)
 	}
 	if e.HasExtensions() {
 		if end, ok := e.Extension(i, k, t); ok {

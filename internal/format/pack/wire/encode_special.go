@@ -28,15 +28,15 @@ func (e *Encoder) Any(i int, k *Key, v any) int {
 	case float64:
 		return e.Float64(i, k, v)
 	case map[string]any:
-		if !e.timesVary() {
+		if !e.options.Mode.TimesVary {
 			return EncodeMap(e, i, k, v, &stringMapSlot, encodeStringAt, encodeAnyAt)
 		}
 	case []any:
-		if !e.timesVary() {
+		if !e.options.Mode.TimesVary {
 			return encodeSlice(e, i, k, v, (*Encoder).Any)
 		}
 	case time.Time:
-		if v.IsZero() && !e.timesVary() {
+		if v.IsZero() && !e.options.Mode.TimesVary {
 			return e.HeldTime(i, k, new(v))
 		}
 	}
@@ -72,10 +72,12 @@ func (e *Encoder) Raw(i int, k *Key, encoded []byte) int {
 
 // Special writes a big.Int, or one of the types of package value. pointer is its address.
 func (e *Encoder) Special(i int, k *Key, pointer any) int {
-	if e.options.Codec != nil {
-		end, ok := e.codecSpecial(i, k, pointer)
-		i, k = end, &noKey
-		if ok {
+	if hooks := e.options.Mode.Hooks; hooks != nil {
+		if e.call.Err != nil {
+			return i
+		}
+		i, k = e.key(i, k), &noKey
+		if end, ok := hooks.Special(e, i, pointer); ok {
 			return end
 		}
 	}

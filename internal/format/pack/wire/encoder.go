@@ -24,8 +24,7 @@ type EncodeOptions struct {
 	Canonical  bool
 	Indefinite bool
 	Symbols    bool
-	// Codec is nil except in go-codec's dialect.
-	Codec *CodecWriter
+	Mode       EncodeMode
 }
 
 // An EncodeEngine writes the values that have no generated code.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/format/pack/format"
@@ -58,16 +57,12 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 	if rule == nil || e.call.Err != nil {
 		return i, rule != nil
 	}
-	if c := e.options.Codec; c != nil {
-		if _, isTime := pointer.(*time.Time); isTime && c.TimeIsBuiltin {
-			return i, false
-		}
-		return e.codecExtension(i, k, rule, pointer), true
+	if hooks := e.options.Mode.Hooks; hooks != nil {
+		return hooks.Extension(e, i, k, rule, pointer)
 	}
 	wire, err := rule.To(pointer)
 	if err != nil {
-		err = fmt.Errorf("%s: the extension for %v failed: %w", e.format.Name(), rule.Type, err)
-		return Fail(e, i, k, kiln.KindMarshaler, rule.Type, err), true
+		return FailExtension(e, i, k, rule, err), true
 	}
 	if rule.Wire == rule.Type {
 		e.plain = wire
@@ -82,6 +77,12 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 	}
 	e.plain = nil
 	return end, true
+}
+
+// FailExtension fails with the error of an extension's function.
+func FailExtension(e *Encoder, i int, k *Key, rule *extension.Rule, err error) int {
+	err = fmt.Errorf("%s: the extension for %v failed: %w", e.format.Name(), rule.Type, err)
+	return Fail(e, i, k, kiln.KindMarshaler, rule.Type, err)
 }
 
 // nested writes an extension whose payload is an encoded value.
@@ -114,11 +115,8 @@ func (d *Decoder) Extension(i int, pointer any) (end int, ok bool) {
 	if rule == nil {
 		return i, false
 	}
-	if c := d.options.Codec; c != nil {
-		if _, isTime := pointer.(*time.Time); isTime && c.TimeIsBuiltin {
-			return i, false
-		}
-		return d.codecExtension(i, rule, pointer), true
+	if hooks := d.options.Mode.Hooks; hooks != nil {
+		return hooks.Extension(d, i, rule, pointer)
 	}
 	h, flaw := d.format.Head(d.buf, i)
 	if flaw != format.NoFlaw || tagOf(&h) != rule.Tag || h.Kind != format.Ext && h.Kind != format.Tag {
@@ -192,17 +190,22 @@ func (d *Decoder) extPayload(i int, h *format.Head, wire any) int {
 		*p = append([]byte{}, payload...)
 		return end
 	}
-	// The payload is a value of its own, with its own symbols.
 	if err := d.format.Check(payload, d.call.Depth, new(format.Symbols)); err != nil {
 		d.call.Refuse(i, fmt.Errorf("the payload of extension %d is malformed: %v", h.Tag, err))
 		return end
 	}
-	buf, symbols := d.buf, d.symbols
-	d.buf, d.symbols = buf[:end], new(format.Symbols)
-	d.options.Engine.DecodeDynamic(d, h.Next, wire)
-	d.buf, d.symbols = buf, symbols
+	DecodePayload(d, h.Next, end, wire)
 	if d.call.Stopped {
 		return d.call.End
 	}
 	return end
+}
+
+// DecodePayload reads the value that starts an extension's payload, and returns where it stopped. It has symbols of its own.
+func DecodePayload(d *Decoder, start, end int, pointer any) int {
+	buf, symbols := d.buf, d.symbols
+	d.buf, d.symbols = buf[:end], new(format.Symbols)
+	last := DecodeDynamic(d, start, pointer)
+	d.buf, d.symbols = buf, symbols
+	return last
 }

@@ -1,4 +1,4 @@
-package wire
+package codecwire
 
 import (
 	"bytes"
@@ -7,27 +7,26 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kiln/kiln/internal/format/pack/wire"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// Sorts reports whether maps are written in go-codec's canonical order. That
+// Sorted writes the entries of an open map in go-codec's canonical order. That
 // depends on the keys' Go type, so it cannot be left to a pass over the bytes.
-func Sorts(e *Encoder) bool { return e.options.Codec != nil && e.options.Codec.Sorted }
-
-// EncodeSorted writes the entries of an open map, given a slice of their keys and the ways to write entry n.
-func EncodeSorted(e *Encoder, i int, keys reflect.Value, key, elem func(i, n int) int) int {
+func (*encodeHooks) Sorted(e *wire.Encoder, i int, keys reflect.Value, key, elem func(i, n int) int) int {
 	compare := compareByValue(keys)
 	if compare == nil {
+		state := wire.Encoding(e)
 		encoded := make([][]byte, keys.Len())
-		e.call.Held++
+		state.Held++
 		for n := range encoded {
 			end := key(i, n)
-			if e.call.Err != nil {
+			if state.Err != nil {
 				break
 			}
-			encoded[n] = bytes.Clone(e.call.Buf[i:end])
+			encoded[n] = bytes.Clone(state.Buf[i:end])
 		}
-		e.call.Held--
+		state.Held--
 		compare = func(a, b int) int { return bytes.Compare(encoded[a], encoded[b]) }
 	}
 	order := make([]int, keys.Len())
@@ -64,23 +63,4 @@ func compareBy[T any](keys reflect.Value, get func(reflect.Value) T, compare fun
 		values[n] = get(keys.Index(n))
 	}
 	return func(a, b int) int { return compare(values[a], values[b]) }
-}
-
-func encodeSortedMap[K comparable, V any](e *Encoder, i int, m map[K]V, promised int, key Writer[K], elem Writer[V]) int {
-	keys, values := keysAndValues(m)
-	i = EncodeSorted(e, i, reflect.ValueOf(keys),
-		func(i, n int) int { return key(e, i, &noKey, &keys[n]) },
-		func(i, n int) int { return elem(e, i, &noKey, &values[n]) })
-	return e.End(CheckCount(e, i, len(keys), promised))
-}
-
-// keysAndValues stands apart for the same reason as [gather].
-//
-//go:noinline
-func keysAndValues[K comparable, V any](m map[K]V) ([]K, []V) {
-	keys, values := make([]K, 0, len(m)), make([]V, 0, len(m))
-	for k, v := range m {
-		keys, values = append(keys, k), append(values, v)
-	}
-	return keys, values
 }
