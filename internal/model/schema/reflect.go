@@ -92,26 +92,3 @@ func methodSet(t reflect.Type) (set Method) {
 	}
 	return set
 }
-
-// isKilns reports whether a method of t is a generated one or that of an Opt,
-// following promotion to the shallowest embedded type that has it as its own.
-// Unlike a registration, this is known before any init function has run.
-func isKilns(t reflect.Type, m Method) bool {
-	seen := map[reflect.Type]bool{t: true}
-	for queue := []reflect.Type{t}; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		if IsOpt(reflected{t}) {
-			return true
-		}
-		if t.Kind() == reflect.Interface && methodSet(t).Has(m) {
-			return false
-		}
-		if file := ownMethodFile(t, m.String()); file != "" {
-			return IsOutput(file)
-		}
-		if t.Kind() == reflect.Struct {
-			queue = appendEmbedded(queue, t, seen)
-		}
-	}
-	return false
-}

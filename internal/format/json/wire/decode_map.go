@@ -247,3 +247,13 @@ func openMap[K comparable, V any](d *Decoder, i int, p *map[K]V) (next int, fill
 	}
 	return i, opened == Filled
 }
+
+// DecodeUnknown reads the member whose key is at i into a map.
+func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*Decoder, int, *V) int) int {
+	defer ForbidAliasing(d)()
+	if *p == nil {
+		*p = map[K]V{}
+		d.call.ChargeMap(i, mem.SizeOf[K]()+mem.SizeOf[V](), true)
+	}
+	return decodeEntry(d, i, len(*p), *p, false, elem)
+}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"reflect"
 
 	"github.com/kiln/kiln"
@@ -8,7 +9,6 @@ import (
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/kernel/keyset"
 	"github.com/kiln/kiln/internal/kernel/mem"
-	"github.com/kiln/kiln/internal/model/optional"
 )
 
 // NoField is what stands for a field once an object has no more members.
@@ -143,31 +143,157 @@ func (d *Decoder) Require(start int, seen []bool, keys ...string) {
 	}
 }
 
-// Embed makes sure that an embedded pointer is not nil.
-func Embed[E any](d *Decoder, i int, p **E) int { return call.Embed(&d.call, i, p) }
+// What follows finds the field for a key that is not the expected one.
 
-// DecodePointer reads null as nil, and anything else into the pointer's target.
-func DecodePointer[E any](d *Decoder, i int, p **E, elem func(*Decoder, int, *E) int) int {
-	if d.IsNull(i) {
-		*p = nil
-		return i + len("null")
+// findField goes on from an opening brace or a comma to the next member that a field takes.
+func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
+	b := d.buf
+	if syntax.At(b, i) <= ' ' {
+		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
 	}
-	if *p == nil {
-		if !d.call.Charge(mem.SizeOf[E]()) {
-			return d.call.OutOfMemory(i)
+	if last == NoField && syntax.At(b, i) == '}' {
+		d.call.Depth++
+		return i + 1, NoField
+	}
+	for more := true; more; i, more = NextMember(d, d.skip(i)) {
+		if i, field = d.findPlainField(i, t); field != unknownField {
+			return i, field
 		}
-		*p = new(E)
+		key := i
+		name, hash, end := d.hashKey(key)
+		if end == syntax.Bad || t.options.Verbatim || t.options.Numeric {
+			if name, hash, end = d.foreignKey(key, t, name, end); end == syntax.Bad {
+				return d.call.Malformed(), NoField
+			}
+		}
+		if i = syntax.SkipColon(b, end); i == syntax.Bad {
+			return d.call.Malformed(), NoField
+		}
+		if field = t.find(name, hash, d.foldingAt(key)); field != unknownField {
+			if d.options.RejectDuplicateKeys && d.repeats(field) {
+				return d.stopAtDuplicate(key, i), NoField
+			}
+			return i, field
+		}
+		if t.keepUnknown && key != d.call.Discriminator {
+			return key, len(t.names)
+		}
+		if t.options.Strict || d.call.Options.DisallowUnknownFields {
+			d.noteUnknown(key, i, name)
+		}
 	}
-	return elem(d, i, *p)
+	return i, NoField
 }
 
-// DecodeOpt reads null or a value into an Opt.
-func DecodeOpt[E any](d *Decoder, i int, p *kiln.Opt[E], elem func(*Decoder, int, *E) int) int {
-	if d.IsNull(i) {
-		call.SetNull(p)
-		return i + len("null")
+// foldingAt says how the key at i is matched. A union's key fills no field of another spelling.
+func (d *Decoder) foldingAt(i int) folding {
+	if i == d.call.Discriminator {
+		return foldNone
 	}
-	value, state := optional.Parts((*optional.Box[E])(p))
-	*state = optional.Present
-	return elem(d, i, value)
+	return foldingFor(d.options.CaseSensitive)
+}
+
+// findPlainField does for plain keys, as they are usually laid out, what findField does. If it returns
+// unknownField, it has only passed over unknown members, and has come to a key that findField must look at.
+func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
+	b := d.buf
+	for i < d.fieldEnd && mem.Load8(b, i) == '"' {
+		var hash uint64
+		end, w := i+1, mem.Load64(b, i+1)
+		marks := syntax.NotPlain(w)
+		for ; marks == 0 && end < i+keyset.Span-8; marks = syntax.NotPlain(w) {
+			hash, end = mixWord(hash, w), end+8
+			w = mem.Load64(b, end)
+		}
+		n := syntax.FirstMarked(marks)
+		end += n
+		if marks == 0 || mem.Load16(b, end) != '"'|':'<<8 || t.options != (KeyOptions{}) {
+			break
+		}
+		hash = mixWord(hash, lowBytes(w, n))
+		value := end + 2
+		if mem.Load8(b, value) <= ' ' {
+			value = syntax.SkipSpace(b, value)
+		}
+		for slot := int(hash >> (t.shift & 63)); t.slots[slot].field != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+			if t.slots[slot].hash == uint32(hash>>16) {
+				field = int(t.slots[slot].field - 1)
+				if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
+					return value, field
+				}
+				return i, unknownField
+			}
+		}
+		if t.keepUnknown || d.call.Options.DisallowUnknownFields {
+			break
+		}
+		if syntax.At(b, value) == '"' {
+			end = syntax.SkipString(b, value)
+		} else {
+			end = syntax.SkipValue(b, value, d.call.Depth)
+		}
+		if end == syntax.Bad {
+			break
+		}
+		if syntax.At(b, end) != ',' {
+			return d.afterUnknown(end)
+		}
+		if i = end + 1; syntax.At(b, i) <= ' ' {
+			i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
+		}
+	}
+	return i, unknownField
+}
+
+// afterUnknown ends findPlainField where no comma follows a value at once.
+func (d *Decoder) afterUnknown(i int) (next, field int) {
+	i, more := NextMember(d, i)
+	if !more {
+		return i, NoField
+	}
+	return i, unknownField
+}
+
+// hashKey reads the key at i. Plain ASCII is hashed as it is scanned.
+func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
+	b := d.buf
+	if syntax.At(b, i) != '"' {
+		return nil, 0, syntax.Bad
+	}
+	for j := i + 1; j+8 <= len(b); j += 8 {
+		w := mem.Load64(b, j)
+		if marks := syntax.NotPlain(w); marks != 0 {
+			n := syntax.FirstMarked(marks)
+			if mem.Load8(b, j+n) != '"' {
+				break
+			}
+			return b[i+1 : j+n], mixWord(hash, lowBytes(w, n)), j + n + 1
+		}
+		hash = mixWord(hash, w)
+	}
+	d.text, end = syntax.AppendUnquoted(d.text[:0], b, i+1)
+	return d.text, hashFolded(d.text), end
+}
+
+// forgetFields starts the record of an object's fields. Keys that are spelt
+// alike are found before decoding; this finds those that differ in case.
+func (d *Decoder) forgetFields(count int) {
+	level := d.call.Options.MaxDepth - d.call.Depth
+	for len(d.seen) <= level {
+		d.seen = append(d.seen, nil)
+	}
+	d.seen[level] = append(d.seen[level][:0], make([]bool, count)...)
+}
+
+func (d *Decoder) repeats(field int) bool {
+	seen := d.seen[d.call.Options.MaxDepth-d.call.Depth]
+	repeated := seen[field]
+	seen[field] = true
+	return repeated
+}
+
+// stopAtDuplicate gives up at a member whose key means the same as an earlier one.
+func (d *Decoder) stopAtDuplicate(key, value int) int {
+	text, _ := syntax.AppendUnquoted(nil, d.buf, key+1)
+	return d.call.Stop(call.Fault{Kind: kiln.KindDuplicateKey, At: key, Value: value, Err: errors.New(syntax.DuplicateKey(string(text))), Verbatim: true})
 }

@@ -166,3 +166,10 @@ func (d *Decoder) mismatch(i int, asDeclared bool) int {
 
 // Reflect hands a value to the reflection engine. pointer is its address.
 func (d *Decoder) Reflect(i int, pointer any) int { return d.engine.DecodeMember(d, i, pointer) }
+
+// ForbidAliasing turns ZeroCopy off until the function that it returns is called.
+func ForbidAliasing(d *Decoder) (restore func()) {
+	before := d.call.Options.ZeroCopy
+	d.setZeroCopy(false)
+	return func() { d.setZeroCopy(before) }
+}

@@ -182,3 +182,34 @@ func gather[K comparable, V any](members Members, i int, v map[K]V, values []V, 
 	}
 	return values
 }
+
+// MoreMembers gathers members for an object that is already open.
+func MoreMembers(e *Encoder) Members { return Members{e, len(e.members), len(e.names)} }
+
+// EncodeUnknown adds a map's entries to the open object.
+func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
+	if len(v) == 0 {
+		return i
+	}
+	members := MoreMembers(e)
+	return encodeEntries(members, i, v, slot, elem, func(m Members, i int, key K) bool {
+		if !AdmitUnknown(m.e, i, keys, string(key)) {
+			return false
+		}
+		m.AddString(string(key))
+		return true
+	})
+}
+
+// AdmitUnknown reports whether an unknown member may be written, in the object that is open at i.
+// One whose key would be read as that of a field, under the same options, is an error.
+func AdmitUnknown(e *Encoder, i int, keys *Keys, name string) bool {
+	e.text = append(e.text[:0], name...)
+	field := keys.table().find(e.text, hashFolded(e.text), foldingFor(e.options.CaseSensitive))
+	if field == unknownField {
+		return true
+	}
+	err := fmt.Errorf("json: the unknown member %q would be read as the field %q; set the field, and delete the entry", name, keys.Names[field])
+	Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
+	return false
+}

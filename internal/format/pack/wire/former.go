@@ -9,6 +9,7 @@ import (
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/transcode"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -254,4 +255,143 @@ func unreadable(f *forms, method schema.Method, fitsUnion bool) error {
 		return errors.New("its output would be taken for its fields, which would lose data; give the field format=json, " + fields)
 	}
 	return errors.New("its output would be taken for its fields, which would lose data; have it write another kind of value, or give the field format=text or format=json, " + fields)
+}
+
+// What follows reads the structs whose methods write their fields just as Kiln does, and derive hidden ones from them.
+//
+// Such input may have come from the method or from the first release. So the fields decide what it
+// means, and the method counts only where it finds the same members and adds to them.
+
+func (d *Decoder) mayRestore(i int, f *forms) bool {
+	method := f.Usual.Decode
+	if f.FormerIsWhole || f.Flattened.Kind != reflect.Struct || !method.Has(schema.Libraries|jsonMethods) || f.IsAdapter(method) {
+		return false
+	}
+	h, _ := d.format.Head(d.buf, i)
+	if h.Kind != format.Map || slices.Contains(d.restoring, f) || !d.sampled(f).isMapOfFields {
+		return false
+	}
+	return !method.Has(jsonMethods) || d.couldBeJSON(i)
+}
+
+// couldBeJSON reports whether the value at i has nothing that JSON lacks, such as bytes or a time.
+func (d *Decoder) couldBeJSON(i int) bool {
+	options := transcode.Options{From: d.format, To: transcode.JSON, MaxOutput: max(d.call.Arena.Budget, 1)}
+	text, refusal := transcode.Append(nil, d.buf, i, d.symbols, options)
+	return refusal == nil && d.call.Charge(len(text))
+}
+
+func (d *Decoder) restore(i int, f *forms, pointer any) int {
+	v := targetOf(pointer)
+	if !d.call.Charge(2 * int(v.Type().Size())) {
+		return d.call.OutOfMemory(i)
+	}
+	outer := d.restoring
+	d.restoring = append(outer, f)
+	defer func() { d.restoring = outer }()
+
+	byFields, byMethod := targetOf(newLike(pointer)), pointer
+	end := (*f.DecodeFlattened)(d, i, byFields)
+	if d.call.Stopped {
+		return end
+	}
+	isUsed := !v.IsZero()
+	if isUsed {
+		byMethod = newLike(pointer)
+	}
+	agrees := d.methodAccepts(i, end, f, byMethod) && onlyAddsTo(byFields, targetOf(byMethod))
+	switch {
+	case isUsed && agrees:
+		return d.invoke(i, f, f.Usual.Decode, pointer)
+	case isUsed:
+		return (*f.DecodeFlattened)(d, i, v)
+	case !agrees:
+		v.Set(byFields)
+	}
+	return end
+}
+
+// methodAccepts gives the value from i to end to a type's method, whose refusal is no fault of d's.
+func (d *Decoder) methodAccepts(i, end int, f *forms, pointer any) bool {
+	options := &DecodeOptions{DecodeOptions: call.DecodeOptions{Limits: d.call.Options.Limits}, Format: d.format, OwnDecodeOptions: d.options}
+	return succeeds(NewDecoder(d.buf[:end], d.symbols, options), func(d *Decoder) int { return d.invoke(i, f, f.Usual.Decode, pointer) })
+}
+
+// A finding is what a type's methods write for a sample value, which no plan can know.
+type finding struct {
+	// kind is the broad kind of the output, or Null if there is none. It is that of the type's JSON where that was its former form.
+	kind format.Kind
+	// isMapOfFields says that a struct's method writes the fields as Kiln does.
+	isMapOfFields bool
+	// isArrayOfFields says that it writes an array which could be taken for them.
+	isArrayOfFields bool
+}
+
+func (d *Decoder) sampled(f *forms) finding {
+	found, ok := f.Sampled.Load().(finding)
+	if !ok {
+		found = sampleMethods(f, d.format, OwnDecodeOptions{Engine: d.options.Engine}) // since later calls may have other options
+		f.Sampled.Store(found)
+	}
+	return found
+}
+
+func sampleMethods(f *forms, in *format.Format, options OwnDecodeOptions) (found finding) {
+	t, method := schema.ReflectType(f.Usual.Type), f.Usual.Encode
+	if f.Former.Encode == schema.MarshalJSON {
+		method = schema.MarshalJSON
+	}
+	found.kind = format.Null
+	if method == schema.NoMethod {
+		return found
+	}
+	for _, sample := range []reflect.Value{filled(f.Flattened), reflect.New(t).Elem()} {
+		var encoded []byte
+		err := trying(func() (err error) {
+			encoded, err = marshalValue(f, in, method, sample.Addr().Interface(), limit.PackedDepth, false)
+			return err
+		})
+		if err != nil || in.Skip(encoded, 0, limit.PackedDepth, nil) != len(encoded) {
+			continue
+		}
+		h, _ := in.Head(encoded, 0)
+		found.kind = broadKind(h.Kind)
+		if f.Former.Encode != schema.NoMethod || h.Value == 0 && !h.Open {
+			break
+		}
+		read := reflect.New(t).Elem()
+		fits := trial(in, options, encoded, func(d *Decoder) int {
+			d.restoring = append(d.restoring, f) // or the fields of a recursive type would ask for this sample
+			defer func() { d.restoring = d.restoring[:0] }()
+			if !d.resembles(0, f.Flattened) {
+				return 0
+			}
+			return (*f.DecodeFlattened)(d, 0, read)
+		})
+		found.isMapOfFields = fits && h.Kind == format.Map && sameMembers(f.Flattened, read, sample)
+		found.isArrayOfFields = fits && h.Kind == format.Array
+		break
+	}
+	return found
+}
+
+// filled returns a value whose simplest fields are not zero, so that a method shows what it makes of them.
+func filled(n *schema.Node) reflect.Value {
+	v := reflect.New(schema.ReflectType(n.Type)).Elem()
+	for _, f := range n.Fields {
+		if len(f.Path) > 1 || !isByParts(f.Node) {
+			continue
+		}
+		switch field := v.Field(f.Declared().Index); {
+		case field.CanInt():
+			field.SetInt(1)
+		case field.CanUint():
+			field.SetUint(1)
+		case field.CanFloat():
+			field.SetFloat(1.5)
+		case field.Kind() == reflect.String:
+			field.SetString("a")
+		}
+	}
+	return v
 }

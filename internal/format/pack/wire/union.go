@@ -67,3 +67,76 @@ func (e *Encoder) discriminator(count uint64, key, name string) []byte {
 	e.scratch[0] = format.AppendText(f, format.AppendText(f, b, format.StringLead, key), format.StringLead, name)
 	return e.scratch[0]
 }
+
+// FindRival returns the value of the first member in the map at i that has a key, and another value than the
+// string name, or a negative number. Keys match exactly in these formats, so folded has no effect.
+func FindRival(d *Decoder, i int, key, name string, folded bool) int {
+	depth := d.call.Depth
+	defer func() { d.call.Depth = depth }()
+	at, left := Open(d, i, format.Map)
+	for more := left >= Indefinite; more; {
+		if at, more = Next(d, at, &left); !more {
+			break
+		}
+		value := d.skipRemembering(at)
+		if text, _ := Name(d, at); string(text) == key {
+			if text, isString := Name(d, value); !isString || string(text) != name {
+				return value
+			}
+		}
+		at = d.skipRemembering(value)
+	}
+	return format.Bad
+}
+
+// FindMember returns the positions of the first member with a key, and of its
+// value, in the map at i. at is negative if there is none.
+func FindMember(d *Decoder, i int, key string) (at, value int, isMap bool) {
+	if h, _ := d.head(i); h.Kind != format.Map {
+		return format.Bad, 0, false
+	}
+	depth := d.call.Depth
+	defer func() { d.call.Depth = depth }()
+	at, left := Open(d, i, format.Map)
+	for more := left >= Indefinite; more; at = d.skipRemembering(value) {
+		if at, more = Next(d, at, &left); !more {
+			break
+		}
+		value = d.skipRemembering(at)
+		if name, _ := Name(d, at); string(name) == key {
+			return at, value, true
+		}
+	}
+	return format.Bad, 0, true
+}
+
+// skipRemembering is skip for a value that may hold further unions, and so be skipped again.
+func (d *Decoder) skipRemembering(start int) int {
+	h, _ := d.head(start)
+	if h.Kind != format.Array && h.Kind != format.Map {
+		return d.skip(start)
+	}
+	if end, ok := d.call.Ends[start]; ok {
+		return end
+	}
+	i, left := Open(d, start, h.Kind)
+	for more := left >= Indefinite; more; {
+		if i, more = Next(d, i, &left); more {
+			i = d.skipRemembering(i)
+			if h.Kind == format.Map {
+				i = d.skipRemembering(i)
+			}
+		}
+	}
+	d.call.Remember(start, i)
+	return i
+}
+
+// Name returns the text of the string at i.
+func Name(d *Decoder, i int) (name []byte, isString bool) {
+	if !IsText(d, i) {
+		return nil, false
+	}
+	t, ok := d.text(i, true)
+	return t.bytes(), ok
+}

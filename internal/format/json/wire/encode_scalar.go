@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/num"
 	"github.com/kiln/kiln/internal/model/optional"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // A number, with quotes and a comma, fits the room of any value.
@@ -120,4 +123,100 @@ func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
 	}
 	e.text = append(e.text[:0], e.call.Buf[start:i-1]...)
 	return e.textBytes(start, e.text)
+}
+
+// Time writes a time as its MarshalJSON does, without the allocation.
+func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
+	i, ok := e.time(i, k, t)
+	if !ok {
+		return e.Method(i, &noKey, schema.MarshalJSON, t)
+	}
+	return i
+}
+
+// TimePointer is Time for a value that is itself a pointer, and may be nil.
+func (e *Encoder) TimePointer(i int, k *Key, t *time.Time) int {
+	if t == nil {
+		return e.Null(i, k)
+	}
+	i, ok := e.time(i, k, t)
+	if !ok {
+		return e.PointerMethod(i, &noKey, schema.MarshalJSON, t)
+	}
+	return i
+}
+
+// time writes only the key of a time that RFC 3339 cannot spell, and leaves the error to its method.
+func (e *Encoder) time(i int, k *Key, t *time.Time) (next int, ok bool) {
+	i = e.key(i, k)
+	return putTime(e.call.Buf, i, t)
+}
+
+func putTime(b []byte, i int, t *time.Time) (next int, ok bool) {
+	end, ok := num.PutTime(b, i+1, *t)
+	if !ok {
+		return i, false
+	}
+	b[i] = '"'
+	mem.Store16(b, end, closingQuote)
+	return end + 2, true
+}
+
+// What follows holds the primitives of a run: up to call.RunLength members that
+// follow a primitive which has checked for room, and so need no check of their
+// own. The generator knows that their keys are short and plain.
+
+// Room starts a run.
+func (e *Encoder) Room(i int) int { return e.call.Room(i) }
+
+// ShortKey writes a key of up to 16 encoded bytes.
+func (e *Encoder) ShortKey(i int, k *Key) int { return k.text.PutShort(e.call.Buf, i) }
+
+// Key writes a key of up to 32 encoded bytes.
+func (e *Encoder) Key(i int, k *Key) int { return k.text.Put(e.call.Buf, i) }
+
+// PutNull writes null.
+func (e *Encoder) PutNull(i int) int {
+	mem.Store64(e.call.Buf, i, syntax.NullWord|','<<32)
+	return i + len("null,")
+}
+
+// IsEmpty reports whether a slice of some length may be written by PutEmpty.
+func (e *Encoder) IsEmpty(length int) bool { return length == 0 && e.call.Limit > e.call.Floor }
+
+// PutEmpty writes a slice without elements.
+func (e *Encoder) PutEmpty(i int, isNil bool) int {
+	return putEmpty(e.call.Buf, i, isNil && !e.options.NilSliceAsEmpty)
+}
+
+func putEmpty(b []byte, i int, asNull bool) int {
+	word, size := uint64('['|']'<<8|','<<16), len("[],")
+	if asNull {
+		word, size = syntax.NullWord|','<<32, len("null,")
+	}
+	mem.Store64(b, i, word)
+	return i + size
+}
+
+// PutBool writes a bool.
+func (e *Encoder) PutBool(i int, v bool) int { return putBool(e.call.Buf, i, v) }
+
+func putBool(b []byte, i int, v bool) int {
+	word, size := uint64(syntax.FalsWord|'e'<<32|','<<40), len("false,")
+	if v {
+		word, size = syntax.TrueWord|','<<32, len("true,")
+	}
+	mem.Store64(b, i, word)
+	return i + size
+}
+
+// PutInt writes a signed integer.
+func (e *Encoder) PutInt(i int, v int64) int { return num.PutIntAndComma(e.call.Buf, i, v) }
+
+// Null writes null.
+func (e *Encoder) Null(i int, k *Key) int {
+	if e.cramped(i, k) {
+		i, k = e.makeRoom(i, k)
+	}
+	return e.PutNull(e.Key(i, k))
 }
