@@ -8,26 +8,25 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/format/pack"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/value"
 )
 
-var defaults = new(Options).config()
-
-func init() { defaults.Seal() }
+var defaults = pack.Sealed(new(Options).config())
 
 // Marshal returns the CBOR encoding of v.
-func Marshal(v any) ([]byte, error) { return defaults.Append(nil, v) }
+func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 
 // Append appends the encoding of v to dst. On an error it returns dst as it came.
 // It allocates nothing if dst has room, and may use all of that room as working space.
-func Append(dst []byte, v any) ([]byte, error) { return defaults.Append(dst, v) }
+func Append(dst []byte, v any) ([]byte, error) { return defaults.Append(dst, nil, v) }
 
 // Unmarshal decodes data, which must be exactly one value, into the value that
 // v points to. That never points back into data. Malformed input leaves it as it
 // was. After a type mismatch the other fields are still decoded, and the first error is returned.
-func Unmarshal(data []byte, v any) error { return defaults.Unmarshal(data, v) }
+func Unmarshal(data []byte, v any) error { return defaults.Unmarshal(data, nil, v) }
 
 // A RawMessage is one value, kept as its encoding. An empty one is written as null.
 type RawMessage []byte
@@ -87,8 +86,8 @@ type Options struct {
 	Recycle bool
 }
 
-func (o *Options) config() pack.Config {
-	return pack.NewConfig(format.CBOR, pack.Options{
+func (o *Options) config() (c pack.Config) {
+	pack.Resolve(&c, format.CBOR, &pack.Options{
 		Limits:                o.Limits,
 		Dialect:               o.Dialect,
 		Extensions:            o.Extensions,
@@ -101,6 +100,7 @@ func (o *Options) config() pack.Config {
 		ShareBlocks:           o.ShareBlocks,
 		Recycle:               o.Recycle,
 	})
+	return c
 }
 
 // Marshal is [Marshal] with these options.
@@ -109,26 +109,32 @@ func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
 // Append is [Append] with these options.
 func (o Options) Append(dst []byte, v any) ([]byte, error) {
 	c := o.config()
-	return c.Append(dst, v)
+	return c.Append(dst, nil, v)
 }
 
 // Unmarshal is [Unmarshal] with these options.
 func (o Options) Unmarshal(data []byte, v any) error {
 	c := o.config()
-	return c.Unmarshal(data, v)
+	return c.Unmarshal(data, nil, v)
 }
 
 // NewEncoder is [NewEncoder] with these options.
-func (o Options) NewEncoder(w io.Writer) *Encoder { return &Encoder{pack.NewEncoder(w, o.config())} }
+func (o Options) NewEncoder(w io.Writer) *Encoder {
+	c := o.config()
+	return &Encoder{pack.NewEncoder(w, &c)}
+}
 
 // NewDecoder is [NewDecoder] with these options.
-func (o Options) NewDecoder(r io.Reader) *Decoder { return &Decoder{pack.NewDecoder(r, o.config())} }
+func (o Options) NewDecoder(r io.Reader) *Decoder {
+	c := o.config()
+	return newDecoder(r, &c)
+}
 
 // An Encoder writes values to a stream, one after another.
 type Encoder struct{ stream pack.Encoder }
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{pack.NewEncoder(w, defaults)} }
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{pack.NewEncoder(w, &defaults)} }
 
 // Encode writes v in one call of Write, or nothing if v cannot be encoded.
 // Once the writer has failed, every call returns its error.
@@ -139,7 +145,13 @@ func (e *Encoder) Encode(v any) error { return e.stream.Encode(v) }
 type Decoder struct{ stream pack.Decoder }
 
 // NewDecoder returns a decoder that reads from r.
-func NewDecoder(r io.Reader) *Decoder { return &Decoder{pack.NewDecoder(r, defaults)} }
+func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, &defaults) }
+
+func newDecoder(r io.Reader, c *pack.Config) *Decoder {
+	d := new(Decoder)
+	d.stream.Init(r, c)
+	return d
+}
 
 // Decode reads the next value into v, as [Unmarshal] does. It returns io.EOF at
 // a clean end and io.ErrUnexpectedEOF within a value. After a value that only
@@ -169,7 +181,7 @@ func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
 //
 // A Canonical array needs its length first, so there the encoded items are
 // gathered, up to Limits.MaxBytes, and written in one call.
-func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return pack.EncodeSeq(&e.stream, items) }
+func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return codec.EncodeSeq(&e.stream, items) }
 
 // A Codec writes and reads one type with fixed options, without the look-ups
 // that each call of [Marshal] or [Unmarshal] makes. It is safe for concurrent use.
@@ -179,7 +191,7 @@ type Codec[T any] struct{ codec pack.Codec }
 // can initialise a package-level variable.
 func For[T any](o Options) *Codec[T] {
 	c := new(Codec[T])
-	c.codec.Init(o.config(), reflect.TypeFor[*T]())
+	c.codec.Init(pack.Sealed(o.config()), reflect.TypeFor[*T]())
 	return c
 }
 

@@ -110,7 +110,9 @@ func (o Options) UnmarshalFirst(data []byte, v any) (rest []byte, err error) {
 }
 
 // NewEncoder is [NewEncoder] with these options.
-func (o Options) NewEncoder(w io.Writer) *Encoder { return &Encoder{fixed.NewEncoder(w, o.config())} }
+func (o Options) NewEncoder(w io.Writer) *Encoder {
+	return &Encoder{fixed.NewEncoder(w, new(o.config()))}
+}
 
 // NewDecoder is [NewDecoder] with these options.
 func (o Options) NewDecoder(r io.Reader) *Decoder { return &Decoder{fixed.NewDecoder(r, o.config())} }

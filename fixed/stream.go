@@ -4,6 +4,7 @@ import (
 	"io"
 	"iter"
 
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/format/fixed"
 )
 
@@ -11,7 +12,7 @@ import (
 type Encoder struct{ stream fixed.Encoder }
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{fixed.NewEncoder(w, defaults)} }
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{fixed.NewEncoder(w, &defaults)} }
 
 // Encode writes v in one call of Write, or nothing if v cannot be encoded.
 // Once the writer has failed, every call returns its error.
@@ -19,7 +20,7 @@ func (e *Encoder) Encode(v any) error { return e.stream.Encode(v) }
 
 // EncodeSeq writes what Encode would for a slice of the items, in pieces of about 32 KiB.
 // If an error follows a piece that has been sent, the encoder returns it from then on.
-func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return fixed.EncodeSeq(&e.stream, items) }
+func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return codec.EncodeSeq(&e.stream, items) }
 
 // A Decoder reads values from a stream. Like binary.Read it reads no byte beyond a value, so others
 // can read from the stream between its calls. Give it a bufio.Reader where small reads are slow.

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/core/engine"
-	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/json"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/format/json/wire"
 )
@@ -116,6 +115,8 @@ type InvalidUTF8Error = stdjson.InvalidUTF8Error //lint:ignore SA1019 part of th
 // Deprecated: it is here because encoding/json still has it.
 type UnmarshalFieldError = stdjson.UnmarshalFieldError //lint:ignore SA1019 part of the API being mirrored
 
+var publicErrors = json.Errors{Wrap: standardize, AddField: addField}
+
 // standardize wraps an error in this package's type for it, if encoding/json has one.
 func standardize(err *kiln.Error) error {
 	switch cause := err.Err.(type) {
@@ -138,41 +139,14 @@ func standardize(err *kiln.Error) error {
 	return err
 }
 
-// decodingError finishes an error of the engine's about data, which stands at origin in its stream.
-func decodingError(err error, data []byte, origin place.Position) error {
-	if user, ok := err.(*core.UserError); ok {
-		addField(user)
-		return user.Err
-	}
-	own := err.(*kiln.Error)
-	if own.Kind != kiln.KindUsage {
-		locate(own, data, origin)
-	}
-	if malformed, ok := own.Err.(*syntax.Error); ok {
-		malformed.Read += origin.Offset
-	}
-	return standardize(own)
-}
-
-// locate turns an error's offset in data into its place in the stream.
-func locate(err *kiln.Error, data []byte, origin place.Position) {
-	at := origin.After(data[:err.Offset])
-	err.Offset, err.Line, err.Column = at.Offset, at.Lines+1, max(at.Columns, 0)+1
-}
-
 // addField tells a type mismatch inside a user's unmarshaler which field that was for, as encoding/json does.
-func addField(user *core.UserError) {
-	update := func(structName, field *string) {
-		*structName, *field = user.Struct, strings.TrimSuffix(user.Field+"."+*field, ".")
-	}
-	if user.Field == "" {
-		return
-	}
-	switch err := user.Err.(type) {
+func addField(err error, structName, field string) {
+	within := func(inner string) string { return strings.TrimSuffix(field+"."+inner, ".") }
+	switch err := err.(type) {
 	case *stdjson.UnmarshalTypeError:
-		update(&err.Struct, &err.Field)
+		err.Struct, err.Field = structName, within(err.Field)
 	case *UnmarshalTypeError:
-		update(&err.Struct, &err.Field)
+		err.Struct, err.Field = structName, within(err.Field)
 		if standard, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
 			standard.Struct, standard.Field = err.Struct, err.Field
 		}

@@ -12,8 +12,7 @@ import (
 	stdjson "encoding/json"
 
 	"github.com/kiln/kiln/internal/core/limit"
-	"github.com/kiln/kiln/internal/core/place"
-	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/format/json"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
@@ -33,32 +32,34 @@ type (
 	Delim = stdjson.Delim
 )
 
+var defaults = Options{}.sealed()
+
 // Marshal returns the JSON of v.
-func Marshal(v any) ([]byte, error) { return defaults.append(nil, nil, v) }
+func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 
 // Append appends the JSON of v to dst. On an error it returns dst as it came.
 // It allocates nothing if dst has room, and may use all of that room as working space.
-func Append(dst []byte, v any) ([]byte, error) { return defaults.append(dst, nil, v) }
+func Append(dst []byte, v any) ([]byte, error) { return defaults.Append(dst, nil, v) }
 
 // MarshalIndent is like Marshal, with each element and member on a line of its
 // own. A line starts with prefix, and one indent for each level of nesting.
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	c := defaults
-	c.layout = layout{true, prefix, indent}
-	return c.append(nil, nil, v)
+	c.Writer.Layout, c.SmallWriting = json.Layout{Indented: true, Prefix: prefix, Indent: indent}, nil
+	return c.Append(nil, nil, v)
 }
 
 // Unmarshal decodes data into the value that v points to, which never points
 // back into data. Malformed input leaves that value as it was. After a type
 // mismatch the other fields are still decoded, and the first error is returned.
-func Unmarshal(data []byte, v any) error { return defaults.unmarshal(data, defaults.typeOf(v), v) }
+func Unmarshal(data []byte, v any) error { return defaults.Unmarshal(data, nil, v) }
 
 // Valid reports whether data is one well-formed value.
 func Valid(data []byte) bool { return syntax.Valid(data, limit.TextDepth) }
 
 // Compact appends src to dst without the white space between its tokens.
 func Compact(dst *bytes.Buffer, src []byte) error {
-	if err := checkSyntax(src); err != nil {
+	if err := json.CheckSyntax(src, &publicErrors); err != nil {
 		return err
 	}
 	dst.Grow(len(src))
@@ -69,7 +70,7 @@ func Compact(dst *bytes.Buffer, src []byte) error {
 // Indent appends src to dst, laid out as by [MarshalIndent]. White space
 // before the value is dropped, and white space after it is kept.
 func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
-	if err := checkSyntax(src); err != nil {
+	if err := json.CheckSyntax(src, &publicErrors); err != nil {
 		return err
 	}
 	dst.Grow(2 * len(src))
@@ -82,11 +83,4 @@ func Indent(dst *bytes.Buffer, src []byte, prefix, indent string) error {
 func HTMLEscape(dst *bytes.Buffer, src []byte) {
 	dst.Grow(len(src))
 	dst.Write(syntax.AppendHTMLEscaped(dst.AvailableBuffer(), src))
-}
-
-func checkSyntax(src []byte) error {
-	if malformed := syntax.Check(src, 0, limit.TextDepth); malformed != nil {
-		return decodingError(engine.Malformed(src, malformed), src, place.Position{})
-	}
-	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
+	"github.com/kiln/kiln/internal/format/json"
 )
 
 // Options change how values are written and read, in generated code and in
@@ -63,23 +65,60 @@ type Options struct {
 	RejectInvalidUTF8 bool
 }
 
+// resolve fills a zero config in. Returning one would cost each call a copy.
+func (o *Options) resolve(c *json.Config) {
+	w := &c.Writer
+	w.Layout = json.LayoutOf(o.Prefix, o.Indent)
+	w.EscapeHTML = !o.NoEscapeHTML
+	w.NilSliceAsEmpty, w.NilMapAsEmpty, w.NilBytesAsEmpty = o.NilAsEmpty, o.NilAsEmpty, o.NilAsEmpty
+	w.UnsortedMaps = o.UnsortedMaps
+	w.InPieces = o.WriteInPieces
+
+	r := &c.Reader
+	r.DisallowUnknownFields = o.DisallowUnknownFields
+	r.UseNumber = o.UseNumber
+	r.RejectDuplicateKeys = o.RejectDuplicateKeys
+	r.ZeroCopy, r.ShareBlocks, r.Recycle = o.ZeroCopy, o.ShareBlocks, o.Recycle
+	r.LineDelimited, r.Workers = o.LineDelimited, o.Workers
+
+	w.CaseSensitive, r.CaseSensitive = o.CaseSensitive, o.CaseSensitive
+	w.RejectInvalidUTF8, r.RejectInvalidUTF8 = o.RejectInvalidUTF8, o.RejectInvalidUTF8
+	json.Resolve(c, o.Limits, o.Dialect, &publicErrors)
+}
+
+func (o Options) sealed() (c json.Config) {
+	o.resolve(&c)
+	json.Seal(&c)
+	return c
+}
+
 // Marshal is [Marshal] with these options.
 func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
 
 // Append is [Append] with these options.
 func (o Options) Append(dst []byte, v any) ([]byte, error) {
-	c := o.resolve()
-	return c.append(dst, nil, v)
+	var c json.Config
+	o.resolve(&c)
+	return c.Append(dst, nil, v)
 }
 
 // Unmarshal is [Unmarshal] with these options.
 func (o Options) Unmarshal(data []byte, v any) error {
-	c := o.resolve()
-	return c.unmarshal(data, c.typeOf(v), v)
+	var c json.Config
+	o.resolve(&c)
+	return c.Unmarshal(data, nil, v)
 }
 
 // NewEncoder is [NewEncoder] with these options.
-func (o Options) NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, config: o.resolve()} }
+func (o Options) NewEncoder(w io.Writer) *Encoder {
+	var c json.Config
+	o.resolve(&c)
+	return &Encoder{codec.NewEncoder(w, c.Writer, c.Err)}
+}
 
 // NewDecoder is [NewDecoder] with these options.
-func (o Options) NewDecoder(r io.Reader) *Decoder { return newDecoder(r, o.resolve()) }
+func (o Options) NewDecoder(r io.Reader) *Decoder {
+	var c json.Config
+	o.resolve(&c)
+	return newDecoder(r, &c)
+}

@@ -19,8 +19,6 @@ import (
 	"github.com/kiln/kiln/internal/tool/randval"
 )
 
-func init() { call.KeepGatesOpen() }
-
 var flatTypes = []reflect.Type{reflect.TypeFor[features.Flat](), reflect.TypeFor[features.SparseFlat](), reflect.TypeFor[features.FlatRow]()}
 
 func flatValue(typ reflect.Type, seed uint64) any {

@@ -2,13 +2,11 @@ package xml
 
 import (
 	"io"
+	"iter"
 	"reflect"
 
-	"github.com/kiln/kiln"
-	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/place"
-	"github.com/kiln/kiln/internal/format/xml/engine"
-	"github.com/kiln/kiln/internal/format/xml/input"
+	"github.com/kiln/kiln/internal/format/xml"
 	"github.com/kiln/kiln/internal/format/xml/wire"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -29,24 +27,18 @@ type Decoder struct {
 	// DefaultSpace is the namespace of elements without a prefix, where the document declares none.
 	DefaultSpace string
 
-	// cursor takes the place of all that follows, inside an UnmarshalXML method.
-	cursor  *wire.Cursor
-	config  *config
-	reader  *input.Reader
-	element input.Element
+	// cursor takes the place of the stream inside an UnmarshalXML method.
+	cursor *wire.Cursor
+	stream *xml.Decoder
 }
 
 // NewDecoder returns a decoder that reads from r.
-func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, defaults) }
+func NewDecoder(r io.Reader) *Decoder { return &Decoder{stream: xml.NewDecoder(r, &defaults)} }
 
-func newDecoder(r io.Reader, c config) *Decoder {
-	c.decoding.MakeTransient()
-	return &Decoder{CharsetReader: c.converter, config: &c, reader: input.NewReader(r, c.decoding.Limits)}
-}
-
-// applyFields passes on what the user may have set since the last call.
-func (d *Decoder) applyFields() {
-	d.reader.Converter, d.reader.Namespaces.Default = d.CharsetReader, d.DefaultSpace
+// current returns the stream, with the fields that the user may have set since the last call.
+func (d *Decoder) current() *xml.Decoder {
+	d.stream.In.Converter, d.stream.In.Namespaces.Default = d.CharsetReader, d.DefaultSpace
+	return d.stream
 }
 
 // Decode reads the next element into the value that v points to, as [Unmarshal] does.
@@ -55,69 +47,31 @@ func (d *Decoder) Decode(v any) error { return d.DecodeElement(v, nil) }
 
 // DecodeElement is Decode for the element whose start [Decoder.Token] has returned. If start is nil, it is Decode.
 func (d *Decoder) DecodeElement(v any, start *StartElement) error {
-	if d.cursor != nil {
-		if err := engine.CheckPointer(v); err != nil {
-			return err
-		}
-		return d.cursor.Decode(v, start, standardize)
+	if d.cursor == nil {
+		return d.current().Decode(v, start)
 	}
-	t := d.config.engine.TypeOf(v)
-	err := d.config.checkDestination(t, v)
-	if err != nil {
+	if err := xml.CheckPointer(v); err != nil {
 		return err
 	}
-	d.applyFields()
-	if start == nil {
-		err = d.reader.Next(&d.element)
-	} else {
-		err = d.reader.Rest(&d.element, start)
-	}
-	if err != nil {
-		return d.streamError(err)
-	}
-	switch failure := engine.DecodeElement(t, &d.element, v, &d.config.decoding).(type) {
-	case *core.UserError:
-		err = failure.Err
-	case *kiln.Error:
-		d.element.Place(failure)
-		err = standardize(failure)
-	}
-	d.reader.Done(&d.element)
-	return err
-}
-
-func (d *Decoder) streamError(err error) error {
-	if own := d.reader.Own(err); own != nil {
-		return standardize(own)
-	}
-	return err
+	return d.cursor.Decode(v, start, standardize)
 }
 
 // Token returns the next token, or io.EOF at the end of the stream, or of the element that an
 // UnmarshalXML method is to read. Tags are balanced, and names have their namespaces' URLs.
 // The token's bytes are valid until the next call; [CopyToken] keeps them.
 func (d *Decoder) Token() (Token, error) {
-	switch {
-	case d.cursor != nil:
+	if d.cursor != nil {
 		return d.cursor.Token()
-	case d.config.err != nil:
-		return nil, d.config.err
 	}
-	d.applyFields()
-	token, err := d.reader.Token()
-	return token, d.streamError(err)
+	return d.current().Token()
 }
 
 // Skip passes the rest of the innermost open element, however long that is.
 func (d *Decoder) Skip() error {
-	switch {
-	case d.cursor != nil:
+	if d.cursor != nil {
 		return d.cursor.Skip()
-	case d.config.err != nil:
-		return d.config.err
 	}
-	d.applyFields()
-	return d.streamError(d.reader.Skip())
+	return d.current().Skip()
 }
 
 // InputOffset returns the number of bytes, in UTF-8, before the next token.
@@ -133,5 +87,19 @@ func (d *Decoder) position() place.Position {
 	if d.cursor != nil {
 		return d.cursor.Position()
 	}
-	return d.reader.Position()
+	return d.stream.In.Position()
+}
+
+// Values returns the outermost elements that follow each other in r, each decoded into
+// a zero T. It holds one at a time. An element that only does not fit T, or that an unmarshal
+// method refuses, comes with an error, and iteration can go on. Any other error is the last
+// thing yielded. For a torn last element it holds a [kiln.TruncatedError].
+func Values[T any](r io.Reader) iter.Seq2[T, error] { return For[T](Options{}).Values(r) }
+
+// Elements is like [Values] for the elements that path leads to, in a document of any
+// size. All else is checked and skipped. The path starts with the outermost element, and
+// each step is a name as in a tag: "entry", or "http://www.w3.org/2005/Atom entry".
+// Without a path, it returns every child of the outermost element.
+func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
+	return For[T](Options{}).Elements(r, path...)
 }

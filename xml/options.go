@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/format/xml"
 )
 
 // Options change how values are written and read, in generated code and in
@@ -36,23 +37,39 @@ type Options struct {
 	Recycle bool
 }
 
+func (o *Options) config() (c xml.Config) {
+	c.Writer.Prefix, c.Writer.Indent = o.Prefix, o.Indent
+	r := &c.Reader
+	r.DisallowUnknownFields = o.DisallowUnknownFields
+	r.Converter = o.CharsetReader
+	r.ZeroCopy, r.ShareBlocks, r.Recycle = o.ZeroCopy, o.ShareBlocks, o.Recycle
+	xml.Resolve(&c, o.Limits, o.Dialect, standardize)
+	return c
+}
+
 // Marshal is [Marshal] with these options.
 func (o Options) Marshal(v any) ([]byte, error) { return o.Append(nil, v) }
 
 // Append is [Append] with these options.
 func (o Options) Append(dst []byte, v any) ([]byte, error) {
-	c := o.resolve()
-	return c.appendAny(dst, v)
+	c := o.config()
+	return c.Append(dst, nil, v)
 }
 
 // Unmarshal is [Unmarshal] with these options.
 func (o Options) Unmarshal(data []byte, v any) error {
-	c := o.resolve()
-	return c.unmarshal(data, c.engine.TypeOf(v), v)
+	c := o.config()
+	return xml.Unmarshal(&c, data, nil, v)
 }
 
 // NewEncoder is [NewEncoder] with these options.
-func (o Options) NewEncoder(w io.Writer) *Encoder { return newEncoder(w, o.resolve()) }
+func (o Options) NewEncoder(w io.Writer) *Encoder {
+	c := o.config()
+	return &Encoder{xml.NewEncoder(w, &c)}
+}
 
 // NewDecoder is [NewDecoder] with these options.
-func (o Options) NewDecoder(r io.Reader) *Decoder { return newDecoder(r, o.resolve()) }
+func (o Options) NewDecoder(r io.Reader) *Decoder {
+	c := o.config()
+	return &Decoder{CharsetReader: o.CharsetReader, stream: xml.NewDecoder(r, &c)}
+}

@@ -11,6 +11,8 @@ package xml
 import (
 	stdxml "encoding/xml"
 	"io"
+
+	"github.com/kiln/kiln/internal/format/xml"
 )
 
 // Header is a declaration to write before the output of [Marshal], which adds none.
@@ -56,28 +58,28 @@ type Unmarshaler interface {
 	UnmarshalXML(d *Decoder, start StartElement) error
 }
 
+var defaults = new(Options).config()
+
 // Marshal returns the XML of v.
-func Marshal(v any) ([]byte, error) { return defaults.appendAny(nil, v) }
+func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 
 // Append appends the XML of v to dst. On an error it returns dst as it came.
 // It allocates nothing if dst has room, and may use all of that room as working space.
-func Append(dst []byte, v any) ([]byte, error) { return defaults.appendAny(dst, v) }
+func Append(dst []byte, v any) ([]byte, error) { return defaults.Append(dst, nil, v) }
 
 // MarshalIndent is like Marshal, with each element on a line of its own. A line
 // starts with prefix, and one indent for each level of nesting.
 func MarshalIndent(v any, prefix, indent string) ([]byte, error) {
 	c := defaults
-	c.encoding.Prefix, c.encoding.Indent = prefix, indent
-	return c.appendAny(nil, v)
+	c.Writer.Prefix, c.Writer.Indent = prefix, indent
+	return c.Append(nil, nil, v)
 }
 
 // Unmarshal decodes the first element of data into the value that v points to, which
 // never points back into data. It returns io.EOF if there is no element. Malformed input
 // leaves that value as it was. After any other fault in the input the other fields are
 // still decoded, and the first error is returned.
-func Unmarshal(data []byte, v any) error {
-	return defaults.unmarshal(data, defaults.engine.TypeOf(v), v)
-}
+func Unmarshal(data []byte, v any) error { return xml.Unmarshal(&defaults, data, nil, v) }
 
 // CopyToken returns a token whose bytes and attributes are its own.
 func CopyToken(t Token) Token { return stdxml.CopyToken(t) }

@@ -27,9 +27,9 @@ type DecodeOptions struct {
 	Transient bool
 }
 
-// MakeTransient fits the options for input that will be overwritten.
+// MakeTransient fits the options for input that will be overwritten. It unseals them, so a stream may change them further.
 func (o *DecodeOptions) MakeTransient() {
-	o.ZeroCopy, o.Transient = false, true
+	o.Seal, o.ZeroCopy, o.Transient = Unsealed, false, true
 }
 
 // Decoding is the state of one decoding call.
@@ -86,13 +86,10 @@ type Held struct {
 }
 
 // Has reports whether d is known to have some options already.
-func (d *Decoding) Has(options *DecodeOptions) bool { return d.Options.Seal.IsCopyOf(&options.Seal) }
+func (d *Decoding) Has(options *DecodeOptions) bool { return d.Options.Seal.Matches(options.Seal) }
 
 // Configure sets the options of the calls to come.
-func (d *Decoding) Configure(options *DecodeOptions) {
-	d.Options = *options
-	d.Options.Seal.CopiedFrom(&options.Seal)
-}
+func (d *Decoding) Configure(options *DecodeOptions) { d.Options = *options }
 
 // Start begins a call on input of some length.
 func (d *Decoding) Start(input, end int) {

@@ -61,8 +61,7 @@ type Encoding struct {
 	// Disordered says that a panic has passed through the call, and that a user's method has recovered from it.
 	Disordered bool
 
-	forecast forecast
-	writers  reusable[tokens.Writer]
+	writers reusable[tokens.Writer]
 }
 
 // Init must come before the first call.

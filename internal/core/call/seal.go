@@ -1,19 +1,18 @@
 package call
 
-// A Seal marks options that will never change, so that a pooled encoder or
-// decoder that already has them need not copy them again. It goes by its
-// address, so a copy of sealed options is not sealed, and may be changed.
-type Seal struct{ original *Seal }
+import "sync/atomic"
 
-// Apply seals the options that hold s.
-func (s *Seal) Apply() { s.original = s }
+// A Seal identifies options that serve many calls, so that a pooled encoder or decoder that
+// already has them need not copy them again. Whoever changes sealed options must make them [Unsealed].
+type Seal uint64
 
-// IsCopyOf reports whether the options that hold s were copied from the sealed ones that hold other.
-func (s *Seal) IsCopyOf(other *Seal) bool { return s.original == other && other.original == other }
+// Unsealed options are copied for each call.
+const Unsealed Seal = 0
 
-// CopiedFrom must follow a copy that IsCopyOf is to be asked about.
-func (s *Seal) CopiedFrom(other *Seal) {
-	if s.original != other {
-		s.original = nil
-	}
-}
+var seals atomic.Uint64
+
+// NewSeal returns a seal that no other options have.
+func NewSeal() Seal { return Seal(seals.Add(1)) }
+
+// Matches reports whether the options that hold s and other are known to be the same.
+func (s Seal) Matches(other Seal) bool { return s == other && s != Unsealed }

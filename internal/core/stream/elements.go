@@ -22,8 +22,6 @@ const (
 
 // A Document is one value that is read piece by piece. Its methods may return io.EOF where input is missing.
 type Document interface {
-	// Trail returns what the document marks its errors with. The walk keeps it up to date.
-	Trail() *Trail
 	// Peek returns the shape of the next value, and its name for a message.
 	Peek() (shape Shape, name string, err error)
 	// Enter passes the start of the array or map that Peek has found.
@@ -67,8 +65,9 @@ type container struct {
 }
 
 // Elements returns the source of the elements of the array that path leads to.
-func Elements(d Document, path []string) Source {
-	return &walk{Document: d, trail: d.Trail(), path: path}
+// It keeps up to date the trail with which the document marks its errors.
+func Elements(d Document, trail *Trail, path []string) Source {
+	return &walk{Document: d, trail: trail, path: path}
 }
 
 func (w *walk) More() (bool, error) {

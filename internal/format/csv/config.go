@@ -11,6 +11,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/compiled"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/csv/cell"
@@ -52,9 +53,9 @@ func NewConfig(o Options) *Config {
 	limits, limitErr := limit.Resolve(o.Limits, limit.TextDepth)
 	types, dialectErr := format.For(o.Dialect)
 	encoding, known := charset.Named(o.Charset)
-	if err := errors.Join(limitErr, dialectErr, o.check(known)); err != nil {
+	if ownErr := o.check(known); limitErr != nil || dialectErr != nil || ownErr != nil {
 		c := NewConfig(Options{})
-		c.err = usage(fmt.Errorf("bad options: %w", err))
+		c.err = codec.BadOptions("csv", limitErr, dialectErr, ownErr)
 		return c
 	}
 	// Output is UTF-8, and only a mark keeps it from being read back in another Charset.

@@ -4,11 +4,11 @@ package fixed
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/compiled"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
@@ -38,9 +38,9 @@ func NewConfig(o Options) Config {
 	limits, limitErr := limit.Resolve(o.Limits, limit.PackedDepth)
 	types, dialectErr := format.For(o.Dialect)
 	mode, orderErr := modeOf(o.Order)
-	if err := errors.Join(limitErr, dialectErr, orderErr); err != nil {
+	if limitErr != nil || dialectErr != nil || orderErr != nil {
 		c := NewConfig(Options{})
-		c.err = usage(fmt.Errorf("bad options: %w", err))
+		c.err = codec.BadOptions("fixed", limitErr, dialectErr, orderErr)
 		return c
 	}
 	if o.ZeroCopy {

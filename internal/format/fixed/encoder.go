@@ -1,41 +1,28 @@
 package fixed
 
 import (
-	"cmp"
 	"io"
-	"iter"
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/stream"
 )
 
 // An Encoder writes values to a stream.
-type Encoder struct {
-	w      io.Writer
-	config Config
-	err    error // the writer's
-}
+type Encoder = codec.Encoder[*Config]
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer, c Config) Encoder { return Encoder{w: w, config: c} }
+func NewEncoder(w io.Writer, c *Config) Encoder { return codec.NewEncoder(w, c, c.err) }
 
-// Encode writes one value.
-func (e *Encoder) Encode(v any) (err error) {
-	if e.err == nil {
-		codec, pointer := e.config.Addressed(v)
-		err, e.err = codec.Write(e.w, pointer)
-	}
-	return cmp.Or(err, e.err)
+// Write is [Codec.Write] for any value.
+func (c *Config) Write(w io.Writer, v any) (encodeErr, writeErr error) {
+	typed, pointer := c.Addressed(v)
+	return typed.Write(w, pointer)
 }
 
-// EncodeSeq writes items one after another, in pieces.
-func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) (err error) {
-	if err = cmp.Or(e.err, e.config.err); err == nil {
-		err, e.err = stream.WriteArray(e.w, sequence{e.config.Codec(reflect.TypeFor[*T]())}, items)
-	}
-	return cmp.Or(err, e.err)
-}
+// Array returns the way to write the targets of a pointer type one after another.
+func (c *Config) Array(pointer reflect.Type) stream.ArrayFormat { return sequence{c.Codec(pointer)} }
 
 // A sequence is the [stream.ArrayFormat] of a codec.
 type sequence struct{ Codec }

@@ -1,90 +1,83 @@
 package pack
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"iter"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/codec"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/pack/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 )
 
-// A Decoder reads values from a stream, and holds one at a time.
+// A Decoder is the [codec.Framing] of a binary format.
 type Decoder struct {
-	in      stream.Buffer
+	streamDecoder
 	config  Config
 	scanner format.Scanner
 	symbols format.Symbols // which last for the whole stream
-	err     error          // what ended the stream
 
-	trail stream.Trail
 	// outer counts the containers that Elements is within. They have been taken off config's MaxDepth.
 	outer int
 	// usual is a length that few of the recent values have passed.
 	usual int
 }
 
-// NewDecoder returns a decoder that reads from r.
-func NewDecoder(r io.Reader, c Config) Decoder {
-	c.decoding.MakeTransient()
-	return Decoder{in: stream.NewBuffer(r), config: c, err: c.err}
+// Init has a new decoder read from r.
+func (d *Decoder) Init(r io.Reader, c *Config) {
+	d.In, d.Err, d.Engine, d.Framing = stream.NewBuffer(r), c.Err, c.Engine, d
+	d.config = *c
+	d.config.Reader.MakeTransient()
+	d.config.Reader.symbols = &d.symbols
+	d.config.InStream = true
+	d.config.SmallReading = d.config.Reader.small()
 }
 
-// Decode reads the next value into the target of v.
-func (d *Decoder) Decode(v any) error {
-	if d.err != nil {
-		return d.err
+// Values returns the values of a stream. c is the codec of T.
+func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		d := new(Decoder)
+		d.Init(r, &c.Config)
+		d.config.Reader.Seal = call.NewSeal() // since nothing changes it from here on
+		stream.Records(d.Values(c.Type()), yield)
 	}
-	if d.err = d.await(); d.err != nil {
-		return d.err
-	}
-	d.trail.Record++
-	_, err := d.decode(d.config.engine.TypeOf(v), v)
-	if err == errCutOff {
-		d.err = io.ErrUnexpectedEOF
-		return d.err
-	}
-	return err
 }
 
-// errCutOff says that the stream ends within a value. An io.ErrUnexpectedEOF may be the reader's own.
-var errCutOff = errors.New("cut off")
-
-// InputOffset returns the number of bytes that have been passed.
-func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
-
-// await reads until there is an unread byte.
-func (d *Decoder) await() error {
-	if len(d.in.Unread()) > 0 {
+// Await reads until there is an unread byte.
+func (d *Decoder) Await() error {
+	if len(d.In.Unread()) > 0 {
 		return nil
 	}
-	return d.in.Fill()
+	return d.In.Fill()
 }
 
-// decode reads a value that must follow. goOn is that of a [stream.Source].
-func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
-	if d.err = d.checkSymbols(); d.err != nil {
-		return false, d.err
+// DecodeNext reads a value that must follow.
+func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
+	d.Err = d.checkSymbols()
+	if d.Err != nil {
+		return false, d.Err
 	}
-	if t == nil || d.callsUser(t) {
-		d.in.KeepPrivate()
+	if t == nil || d.MayCallUser(t) {
+		d.In.KeepPrivate()
 	} else if end, ok := d.decodeUnframed(t, v); ok {
 		d.pass(end)
 		return true, nil
 	}
-	var data []byte
-	if data, d.err = d.frame(); d.err != nil {
-		return false, d.err
+	data, err := d.frame()
+	if err != nil {
+		d.Err = err
+		return false, err
 	}
 	goOn = true
-	if err = engine.Unmarshal(t, data, v, &d.symbols, &d.config.decoding); err != nil {
-		if user, ok := err.(*core.UserError); ok {
-			err = user.Placed
-		}
-		goOn, err = stream.OnlyMismatches(err), d.placeError(err)
+	switch failure := d.config.Unmarshal(data, t, v).(type) {
+	case *core.UserError:
+		err = d.Place(failure.Placed)
+	case *kiln.Error:
+		goOn, err = stream.OnlyMismatches(failure), d.Place(failure)
 	}
 	d.pass(len(data))
 	return goOn, err
@@ -95,45 +88,46 @@ func (d *Decoder) decode(t *engine.Type, v any) (goOn bool, err error) {
 func (d *Decoder) decodeUnframed(t *engine.Type, v any) (end int, ok bool) {
 	// Blocks for strings and slices are sized by the input ahead, so it should not be much more than the value.
 	b := d.window()
-	return engine.UnmarshalPrefix(t, b[:min(len(b), d.usual)], v, &d.symbols, &d.config.decoding)
+	return d.config.Reader.decodePrefix(b[:min(len(b), d.usual)], t, v)
 }
 
-func (d *Decoder) callsUser(t *engine.Type) bool {
-	return t.CallsUser || len(d.config.decoding.Extensions) > 0
+// MayCallUser reports whether decoding a t may run a user's code.
+func (d *Decoder) MayCallUser(t *engine.Type) bool {
+	return t.CallsUser || len(d.config.Reader.Extensions) > 0
 }
 
 // checkSymbols holds what a Binc stream has defined so far against MaxMemory.
 func (d *Decoder) checkSymbols() error {
-	most := d.config.decoding.MaxMemory
+	most := d.config.Reader.MaxMemory
 	if d.symbols.Size() <= most {
 		return nil
 	}
-	return d.placeError(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("binc: the stream's symbols take more than Limits.MaxMemory (%d bytes)", most)})
+	return d.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("binc: the stream's symbols take more than Limits.MaxMemory (%d bytes)", most)})
 }
 
 // pass consumes a value that has been decoded.
 func (d *Decoder) pass(length int) {
 	d.usual = max(length+length/4, d.usual-d.usual/64)
 	d.symbols.EndValue()
-	d.in.Consume(length)
-	d.in.Trim()
+	d.In.Consume(length)
+	d.In.Trim()
 }
 
 // frame reads until the next value is complete, and returns it unconsumed.
 func (d *Decoder) frame() ([]byte, error) {
-	maxBytes := d.config.decoding.MaxBytes
+	maxBytes := d.config.Reader.MaxBytes
 	for d.resetScanner(maxBytes); ; {
 		b := d.window()
 		switch end, flaw := d.scanner.Scan(b); {
 		case flaw == format.NoFlaw:
 			return b[:end], nil
 		case flaw == format.TooLong:
-			return nil, d.placeError(engine.TooLong(d.config.decoding.Format, maxBytes))
+			return nil, d.Place(codec.TooLong(d.config.Format.Name, maxBytes))
 		case flaw != format.CutOff:
-			return nil, d.placeError(d.scanner.Error(b, flaw))
+			return nil, d.Place(d.scanner.Error(b, flaw))
 		}
-		if err := d.in.Fill(); err == io.EOF {
-			return nil, errCutOff
+		if err := d.In.Fill(); err == io.EOF {
+			return nil, codec.ErrCutOff
 		} else if err != nil {
 			return nil, err
 		}
@@ -142,19 +136,20 @@ func (d *Decoder) frame() ([]byte, error) {
 
 // window returns as much of the unread input as one value may take.
 func (d *Decoder) window() []byte {
-	b := d.in.Unread()
-	return b[:min(int64(len(b)), d.config.decoding.MaxBytes)]
+	b := d.In.Unread()
+	return b[:min(int64(len(b)), d.config.Reader.MaxBytes)]
 }
 
 func (d *Decoder) resetScanner(maxBytes int64) {
-	d.scanner.Reset(d.config.decoding.Format, 0, d.config.decoding.MaxDepth+d.outer, &d.symbols)
+	d.scanner.Reset(d.config.Reader.Format, 0, d.config.Reader.MaxDepth+d.outer, &d.symbols)
 	d.scanner.Limit(d.outer, maxBytes)
 }
 
-// placeError finishes an error about the start of the unread input.
-func (d *Decoder) placeError(err error) error {
-	if own, ok := err.(*kiln.Error); ok {
-		d.trail.Mark(own)
+// Place finishes an error about the start of the unread input.
+func (d *Decoder) Place(err *kiln.Error) error {
+	d.Trail.Mark(err)
+	if err.Kind != kiln.KindUsage {
+		err.Offset += d.In.Offset()
 	}
-	return placed(err, d.in.Offset())
+	return err
 }

@@ -7,23 +7,28 @@ import (
 	"strconv"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/pack/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 )
 
 // Elements returns the elements of the array that path leads to. c is the codec of T.
 func Elements[T any](c *Codec, r io.Reader, path []string) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		stream.Records(stream.Elements(&document{records: c.records(r)}, path), yield)
+		d := &document{pointer: c.Type()}
+		d.Init(r, &c.Config)
+		stream.Records(stream.Elements(d, &d.Trail, path), yield)
 	}
 }
 
 // A document is a [stream.Document] of a binary format.
 type document struct {
-	records
-	open []container
-	tags int // those passed before the next value, each of which is a level
+	Decoder
+	pointer *engine.Type
+	open    []container
+	tags    int // those passed before the next value, each of which is a level
 }
 
 type container struct {
@@ -32,11 +37,19 @@ type container struct {
 	levels     int    // its own and its tags'
 }
 
-func (d *document) Trail() *stream.Trail { return &d.trail }
+func (d *document) CallsUser() bool { return d.MayCallUser(d.pointer) }
+
+func (d *document) Decode(pointer any) (goOn bool, err error) {
+	goOn, err = d.DecodeNext(d.pointer, pointer)
+	if !goOn && err == codec.ErrCutOff {
+		return false, d.Truncated()
+	}
+	return goOn, err
+}
 
 // Peek passes the tags that are only labels.
 func (d *document) Peek() (shape stream.Shape, name string, err error) {
-	for d.err == nil {
+	for d.Err == nil {
 		switch h, err := d.head(); {
 		case err != nil:
 			return 0, "", err
@@ -44,7 +57,7 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 			return stream.Array, h.Kind.String(), nil
 		case h.Kind == format.Map:
 			return stream.Map, h.Kind.String(), nil
-		case h.Kind == format.Null || d.config.decoding.Format.Leads[d.in.Unread()[0]].Class == format.UndefinedLead:
+		case h.Kind == format.Null || d.config.Reader.Format.Leads[d.In.Unread()[0]].Class == format.UndefinedLead:
 			return stream.Null, format.Null.String(), nil
 		case h.Kind != format.Tag || h.Value <= format.TagNegativeBignum:
 			return stream.Scalar, h.Kind.String(), nil
@@ -58,10 +71,10 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 				return stream.Scalar, "a value with tag " + strconv.FormatUint(h.Value, 10), nil
 			}
 			d.tags++
-			d.err = d.passHead(&h)
+			d.Err = d.passHead(&h)
 		}
 	}
-	return 0, "", d.err
+	return 0, "", d.Err
 }
 
 // head reads until the next head is complete, and returns it unconsumed.
@@ -70,15 +83,15 @@ func (d *document) head() (format.Head, error) { return d.headAt(0) }
 // headAt is head for one that starts i bytes on.
 func (d *document) headAt(i int) (format.Head, error) {
 	for {
-		switch h, flaw := d.config.decoding.Format.Head(d.in.Unread(), i); flaw {
+		switch h, flaw := d.config.Reader.Format.Head(d.In.Unread(), i); flaw {
 		case format.NoFlaw:
 			return h, nil
 		case format.CutOff:
 		default:
 			d.resetScanner(format.NoLimit)
-			return h, d.placeError(d.scanner.Error(d.in.Unread(), flaw))
+			return h, d.Place(d.scanner.Error(d.In.Unread(), flaw))
 		}
-		if err := d.in.Fill(); err != nil {
+		if err := d.In.Fill(); err != nil {
 			return format.Head{}, err
 		}
 	}
@@ -86,17 +99,18 @@ func (d *document) headAt(i int) (format.Head, error) {
 
 // passHead goes one level down.
 func (d *document) passHead(h *format.Head) error {
-	if d.config.decoding.MaxDepth == 0 {
+	if d.config.Reader.MaxDepth == 0 {
 		return d.Error(kiln.KindLimit, limit.Depth(d.outer))
 	}
 	d.nest(1)
-	d.in.Consume(h.Next)
+	d.In.Consume(h.Next)
 	return nil
 }
 
 func (d *document) nest(levels int) {
 	d.outer += levels
-	d.config.decoding.MaxDepth -= levels
+	d.config.Reader.MaxDepth -= levels
+	d.config.SmallReading = d.config.Reader.small()
 }
 
 func (d *document) Enter() error {
@@ -115,10 +129,10 @@ func (d *document) Next() (bool, error) {
 		return true, nil
 	}
 	if c.indefinite {
-		if err := d.await(); err != nil || d.in.Unread()[0] != format.Break {
+		if err := d.Await(); err != nil || d.In.Unread()[0] != format.Break {
 			return err == nil, err
 		}
-		d.in.Consume(1)
+		d.In.Consume(1)
 	}
 	d.nest(-c.levels)
 	d.open = d.open[:len(d.open)-1]
@@ -129,7 +143,7 @@ func (d *document) Key(longest int) (key string, kept bool, err error) {
 	// In chunks, each byte of a key may have a head of its own.
 	encoded, err := d.skip(format.MaxHeadSize + 2*longest)
 	if kept = encoded != nil; kept {
-		key = d.config.decoding.Format.KeyText(encoded, 0, &d.symbols)
+		key = d.config.Reader.Format.KeyText(encoded, 0, &d.symbols)
 	}
 	d.symbols.EndValue()
 	return key, kept, err
@@ -146,39 +160,39 @@ func (d *document) Skip() error {
 // skip checks and consumes a value of any length. It returns one of up to keep bytes, until the next read.
 func (d *document) skip(keep int) ([]byte, error) {
 	// A symbol's definition is kept, so it has a limit. That is never so low that one read could bring more.
-	longestSymbol := max(d.config.decoding.MaxBytes, 1<<20)
+	longestSymbol := max(d.config.Reader.MaxBytes, 1<<20)
 	for d.resetScanner(format.NoLimit); ; {
 		if err := d.checkSymbols(); err != nil {
 			return nil, err
 		}
-		b := d.in.Unread()
+		b := d.In.Unread()
 		switch end, flaw := d.scanner.Scan(b); {
 		case flaw == format.NoFlaw:
-			d.in.Consume(end)
+			d.In.Consume(end)
 			if end > keep {
 				return nil, nil
 			}
 			return b[:end], nil
 		case flaw != format.CutOff:
-			return nil, d.placeError(d.scanner.ErrorWithoutPath(b, flaw))
+			return nil, d.Place(d.scanner.ErrorWithoutPath(b, flaw))
 		case len(b) > keep:
 			if n := d.scanner.Forget(b); n > 0 {
-				d.in.Consume(n)
+				d.In.Consume(n)
 				keep = 0
 				continue // with the part of a payload that has already been read
 			}
 			if int64(len(b)) > longestSymbol {
-				return nil, d.Error(kiln.KindLimit, limit.Bytes(d.config.decoding.MaxBytes))
+				return nil, d.Error(kiln.KindLimit, limit.Bytes(d.config.Reader.MaxBytes))
 			}
 		}
-		if err := d.in.Fill(); err != nil {
+		if err := d.In.Fill(); err != nil {
 			return nil, err
 		}
 	}
 }
 
 func (d *document) End() error {
-	if err := d.await(); err == io.EOF {
+	if err := d.Await(); err == io.EOF {
 		return nil
 	} else if err != nil {
 		return err
@@ -187,5 +201,5 @@ func (d *document) End() error {
 }
 
 func (d *document) Error(kind kiln.Kind, message string) error {
-	return d.placeError(&kiln.Error{Kind: kind, Err: errors.New(d.config.decoding.Format.Name() + ": " + message)})
+	return d.Place(&kiln.Error{Kind: kind, Err: errors.New(d.config.Format.Name + ": " + message)})
 }

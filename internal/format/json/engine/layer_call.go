@@ -49,7 +49,7 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 	grammar := syntax.Grammar{Whole: whole, BareKeys: mode.Rules.BareKeys}
 	usable, zero := t.Destination(v)
 	if !usable {
-		return start, unusable(t, v)
+		return start, Unusable(t, v)
 	}
 	if !zero || options.RejectInvalidUTF8 {
 		if err := checkIn(data, start, grammar, options); err != nil {
@@ -83,7 +83,7 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 
 // DescribeIn returns the error for a fault in the value that starts at data[start].
 func DescribeIn(t *Type, data []byte, start int, fault *call.Fault) error {
-	err := describe(t, data, start, fault)
+	err := Describe(t, data, start, fault)
 	if user, ok := err.(*core.UserError); ok {
 		return user.Err
 	}

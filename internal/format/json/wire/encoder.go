@@ -59,7 +59,7 @@ var encoders = sync.Pool{New: func() any {
 // position is 0, and it must be ended by [Release]. Sealed options always come with one engine.
 func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encoder {
 	e := encoders.Get().(*Encoder)
-	if !e.options.Seal.IsCopyOf(&options.Seal) {
+	if !e.options.Seal.Matches(options.Seal) {
 		e.configure(engine, options)
 	}
 	e.call.Start(dst, options.MaxDepth)
@@ -68,7 +68,6 @@ func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encode
 
 func (e *Encoder) configure(engine EncodeEngine, options *EncodeOptions) {
 	e.engine, e.options = engine, *options
-	e.options.Seal.CopiedFrom(&options.Seal)
 }
 
 // Output returns the value that ended at i. It is valid until Release.
@@ -96,17 +95,11 @@ func Release(e *Encoder) {
 // It spells out the usual course of NewEncoder, Output and Release, since for a small value their calls would cost more than it.
 func Append(dst []byte, engine EncodeEngine, options *EncodeOptions, encode func(*Encoder, int, *Key, any) int, v any) ([]byte, *kiln.Error) {
 	e := encoders.Get().(*Encoder)
-	if !e.options.Seal.IsCopyOf(&options.Seal) {
+	if !e.options.Seal.Matches(options.Seal) {
 		e.configure(engine, options)
-	}
-	if dst == nil && e.call.Foresees(v) {
-		return e.marshalInPlace(encode, v)
 	}
 	e.call.Start(dst, e.options.MaxDepth)
 	end := encode(e, 0, &noKey, v)
-	if dst == nil && end >= call.LeastForeseen {
-		e.call.NoteSize(v, end)
-	}
 	if e.call.EndsSimply() && e.isSmall() {
 		dst = e.call.FinishAppending(dst, end-1)
 		encoders.Put(e)
@@ -118,13 +111,6 @@ func Append(dst []byte, engine EncodeEngine, options *EncodeOptions, encode func
 	}
 	Release(e)
 	return dst, err
-}
-
-func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) ([]byte, *kiln.Error) {
-	room := e.call.StartForeseen(e.options.MaxDepth)
-	result, err := e.call.Result(v, room, encode(e, 0, &noKey, v)-len(","))
-	Release(e)
-	return result, err
 }
 
 func (e *Encoder) isSmall() bool {

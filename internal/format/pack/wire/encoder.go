@@ -67,7 +67,7 @@ var encoders [format.Indexes]sync.Pool
 // position is 0, and it must be ended by [Release].
 func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 	e, _ := encoders[options.Format.Index].Get().(*Encoder)
-	if e == nil || !e.options.Seal.IsCopyOf(&options.Seal) {
+	if e == nil || !e.options.Seal.Matches(options.Seal) {
 		e = configured(e, options)
 	}
 	e.call.Start(dst, e.options.MaxDepth)
@@ -84,7 +84,6 @@ func configured(e *Encoder, options *EncodeOptions) *Encoder {
 		}
 	}
 	e.options = *options
-	e.options.Seal.CopiedFrom(&options.Seal)
 	e.layout, e.restyles = e.usualLayout(), options.Canonical || options.Indefinite || options.Symbols
 	return e
 }
@@ -123,33 +122,17 @@ func Release(e *Encoder) {
 func Append(dst []byte, options *EncodeOptions, encode func(*Encoder, int, *Key, any) int, v any) ([]byte, error) {
 	pool := &encoders[options.Format.Index]
 	e, _ := pool.Get().(*Encoder)
-	if e == nil || !e.options.Seal.IsCopyOf(&options.Seal) {
+	if e == nil || !e.options.Seal.Matches(options.Seal) {
 		e = configured(e, options)
-	}
-	if dst == nil && e.call.Foresees(v) && !e.restyles {
-		return e.marshalInPlace(encode, v)
 	}
 	e.call.Start(dst, e.options.MaxDepth)
 	end := encode(e, 0, &noKey, v)
-	if dst == nil && end >= call.LeastForeseen {
-		e.call.NoteSize(v, end)
-	}
 	if e.restyles || !e.call.EndsSimply() || cap(e.scratch[0]) > call.MaxKept { // which has held all that the rewriter has
 		return e.finishAppending(dst, end)
 	}
 	dst = e.call.FinishAppending(dst, end)
 	pool.Put(e)
 	return dst, nil
-}
-
-func (e *Encoder) marshalInPlace(encode func(*Encoder, int, *Key, any) int, v any) ([]byte, error) {
-	room := e.call.StartForeseen(e.options.MaxDepth)
-	result, err := e.call.Result(v, room, encode(e, 0, &noKey, v))
-	Release(e)
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
 }
 
 func (e *Encoder) finishAppending(dst []byte, end int) ([]byte, error) {

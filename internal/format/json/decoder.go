@@ -5,85 +5,97 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"io"
+	"iter"
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
-// A Decoder reads values from a stream, and holds one at a time. It may read
-// beyond the value that it returns, but never waits for more than that value needs.
+// A Decoder is the [codec.Framing] of JSON, with the tokens of encoding/json's decoder.
 type Decoder struct {
-	in      stream.Buffer
-	config  config
+	streamDecoder
+	config  Config
 	scanner syntax.Scanner
-	started bool  // the place for a byte order mark has been passed
-	err     error // what ended the stream
+	started bool // the place for a byte order mark has been passed
 
 	tokens tokenState
-	trail  stream.Trail // kept by Values and Elements
 	// outer counts the arrays and objects that Elements is within. They have been taken off config's MaxDepth.
 	outer int
 	// lineEnd is the offset of the end of the last line that held several values.
 	lineEnd int64
 }
 
-// NewDecoder returns a decoder that reads from r.
-func NewDecoder(r io.Reader) *Decoder { return newDecoder(r, defaults) }
-
-func newDecoder(r io.Reader, c config) *Decoder {
-	c.decoding.MakeTransient()
-	return &Decoder{in: stream.NewTextBuffer(r), config: c, err: c.err}
+// Init has a new decoder read from r.
+func (d *Decoder) Init(r io.Reader, c *Config) {
+	d.In, d.Err, d.Engine, d.Framing = stream.NewTextBuffer(r), c.Err, c.Engine, d
+	d.config = *c
+	d.config.Reader.MakeTransient()
+	d.config.InStream = true
+	d.config.SmallReading = d.config.Reader.small()
 }
 
-// UseNumber sets [Options.UseNumber].
-func (d *Decoder) UseNumber() { d.config.decoding.UseNumber = true }
+// Values returns the values of a stream. c is the codec of T.
+func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		d := new(Decoder)
+		d.Init(r, &c.Config)
+		if c.Config.Reader.Workers > 1 {
+			decodeInParallel(d, c.Type(), yield)
+			return
+		}
+		Seal(&d.config) // since nothing changes it from here on
+		stream.Records(d.Values(c.Type()), yield)
+	}
+}
 
-// DisallowUnknownFields sets [Options.DisallowUnknownFields].
-func (d *Decoder) DisallowUnknownFields() { d.config.decoding.DisallowUnknownFields = true }
+// Options returns those of the values to come. Their limits must not be changed.
+func (d *Decoder) Options() *wire.DecodeOptions { return &d.config.Reader.DecodeOptions }
 
-// Buffered returns the input that has been read but not decoded. It is valid until the next call.
-func (d *Decoder) Buffered() io.Reader { return bytes.NewReader(d.in.Unread()) }
+// Buffered returns the input that has been read but not decoded.
+func (d *Decoder) Buffered() io.Reader { return bytes.NewReader(d.In.Unread()) }
 
-// InputOffset returns the number of bytes up to the end of the last value or token returned.
-func (d *Decoder) InputOffset() int64 { return d.in.Offset() }
-
-// Decode reads the next value into v, as [Unmarshal] does. It returns io.EOF at
-// a clean end and io.ErrUnexpectedEOF within a value. After a value that only
-// does not fit v, the next can still be read.
+// Decode reads the next value, which may follow tokens. Like encoding/json it counts no records.
 func (d *Decoder) Decode(v any) error {
-	if d.err != nil {
-		return d.err
+	if d.Err != nil {
+		return d.Err
 	}
 	if d.readsLines() {
-		_, err := d.decodeLine(d.config.typeOf(v), v)
+		_, err := d.decodeLine(d.Engine.TypeOf(v), v)
 		return err
 	}
 	if err := d.passSeparator(); err != nil {
 		return err
 	}
-	_, err := d.decodeValue(d.config.typeOf(v), v)
-	if d.err == nil {
+	_, err := d.DecodeNext(d.Engine.TypeOf(v), v)
+	if d.Err == nil {
 		d.tokens.endValue()
 	}
 	return err
 }
 
-// decodeValue decodes the next value, whatever the tokens before it were. goOn is that of a [stream.Source].
-func (d *Decoder) decodeValue(t *engine.Type, v any) (goOn bool, err error) {
-	before := d.in.Offset()
+// MayCallUser reports whether decoding a t may run a user's code.
+func (d *Decoder) MayCallUser(t *engine.Type) bool { return t.CallsUser }
+
+// DecodeNext decodes the next value, whatever the tokens before it were.
+func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
+	if d.readsLines() {
+		return d.decodeLine(t, v)
+	}
+	before := d.In.Offset()
 	data, err := d.frame()
 	if err != nil {
-		d.err = err
+		d.Err = err
 		return false, err
 	}
 	if t != nil && t.CallsUser {
-		d.in.KeepPrivate()
+		d.In.KeepPrivate()
 	}
-	goOn, err = d.pass(data, before, engine.Unmarshal(t, data, 0, v, &d.config.decoding))
-	d.in.Trim()
+	goOn, err = d.pass(data, before, d.config.Unmarshal(data, t, v))
+	d.In.Trim()
 	return goOn, err
 }
 
@@ -91,17 +103,17 @@ func (d *Decoder) decodeValue(t *engine.Type, v any) (goOn bool, err error) {
 // engine's error about it. before is the offset at which the last value ended.
 func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error) {
 	if err == nil {
-		d.in.Consume(len(data))
+		d.In.Consume(len(data))
 		return true, nil
 	}
 	d.resetScanner()
-	if _, d.err = d.check(d.window()); d.err != nil {
-		return false, d.err
+	if _, d.Err = d.check(d.window()); d.Err != nil {
+		return false, d.Err
 	}
 	_, fromUser := err.(*core.UserError)
 	goOn = fromUser || stream.OnlyMismatches(err)
 	err = d.valueError(err, data, before)
-	d.in.Consume(len(data))
+	d.In.Consume(len(data))
 	return goOn, err
 }
 
@@ -110,12 +122,12 @@ func (d *Decoder) valueError(err error, data []byte, before int64) error {
 	user, fromUser := err.(*core.UserError)
 	if fromUser && d.iterates() {
 		// Only a Decoder must return it bare, as encoding/json does.
-		d.trail.Mark(user.Placed)
-		locate(user.Placed, data, d.in.Position())
+		d.Trail.Mark(user.Placed)
+		locate(user.Placed, data, d.In.Position())
 		return user.Placed
 	}
 	if mismatch, ok := errors.AsType[*stdjson.UnmarshalTypeError](err); ok {
-		mismatch.Offset += d.in.Offset() - before // encoding/json counts from the end of the last value
+		mismatch.Offset += d.In.Offset() - before // encoding/json counts from the end of the last value
 	}
 	return d.placeError(err, data)
 }
@@ -123,24 +135,27 @@ func (d *Decoder) valueError(err error, data []byte, before int64) error {
 // placeError finishes an error about data, which is the start of the unread input.
 func (d *Decoder) placeError(err error, data []byte) error {
 	if own, ok := err.(*kiln.Error); ok {
-		d.trail.Mark(own)
+		d.Trail.Mark(own)
 	}
-	return decodingError(err, data, d.in.Position())
+	return d.config.Reader.errors.finish(err, data, d.In.Position())
 }
+
+// Place is placeError for an error without an offset.
+func (d *Decoder) Place(err *kiln.Error) error { return d.placeError(err, nil) }
 
 // peek consumes white space, and returns the byte after it.
 func (d *Decoder) peek() (byte, error) {
-	if b := d.in.Unread(); len(b) > 0 && b[0] > ' ' && d.started {
+	if b := d.In.Unread(); len(b) > 0 && b[0] > ' ' && d.started {
 		return b[0], nil
 	}
 	return d.peekPastSpace()
 }
 
-// peekRecord is peek between records, where each of several joined files may have left a byte order mark.
-func (d *Decoder) peekRecord() error {
+// Await is peek between records, where each of several joined files may have left a byte order mark.
+func (d *Decoder) Await() error {
 	c, err := d.peek()
 	if c == syntax.ByteOrderMark[0] {
-		d.in.Position() // which makes the mark the start of the buffer
+		d.In.Position() // which makes the mark the start of the buffer
 		d.started = false
 		_, err = d.peek()
 	}
@@ -154,16 +169,16 @@ func (d *Decoder) peekPastSpace() (byte, error) {
 		if !d.started {
 			d.passByteOrderMark()
 		}
-		b := d.in.Unread()
+		b := d.In.Unread()
 		if i = syntax.SkipLayout(b, i); i < len(b) && d.started {
-			d.in.Consume(i)
+			d.In.Consume(i)
 			return b[i], nil
 		}
 		if i > maxKept {
-			d.in.Consume(i)
+			d.In.Consume(i)
 			i = 0
 		}
-		if err := d.in.Fill(); err != nil {
+		if err := d.In.Fill(); err != nil {
 			if err == io.EOF && !d.started && len(b) > 0 { // the stream ends within what might have been a mark
 				d.started = true
 				return b[0], nil
@@ -175,7 +190,7 @@ func (d *Decoder) peekPastSpace() (byte, error) {
 
 // passByteOrderMark sets started, once enough has been read to tell whether there is a mark.
 func (d *Decoder) passByteOrderMark() {
-	b := d.in.Unread()
-	d.in.ConsumeInvisible(syntax.SkipByteOrderMark(b))
+	b := d.In.Unread()
+	d.In.ConsumeInvisible(syntax.SkipByteOrderMark(b))
 	d.started = len(b) >= len(syntax.ByteOrderMark) || !bytes.HasPrefix([]byte(syntax.ByteOrderMark), b)
 }

@@ -10,45 +10,45 @@ import (
 )
 
 // readsLines reports whether the next value is a line, which it is not within brackets that Token has opened.
-func (d *Decoder) readsLines() bool { return d.config.lines && len(d.tokens.outer) == 0 }
+func (d *Decoder) readsLines() bool { return d.config.Reader.LineDelimited && len(d.tokens.outer) == 0 }
 
-// decodeLine is decodeValue for [Options.LineDelimited]. Framing by the line break alone
+// decodeLine is DecodeNext for LineDelimited. Framing by the line break alone
 // keeps a line that lacks its closing bracket from swallowing the good ones after it.
 func (d *Decoder) decodeLine(t *engine.Type, v any) (goOn bool, err error) {
 	if t != nil && t.CallsUser {
-		d.in.KeepPrivate()
+		d.In.KeepPrivate()
 	}
-	before := d.in.Offset()
-	if d.err = d.peekRecord(); d.err != nil {
-		return false, d.err
+	before := d.In.Offset()
+	if d.Err = d.Await(); d.Err != nil {
+		return false, d.Err
 	}
 	var line []byte
 	var last bool
-	if line, last, d.err = d.frameLine(); d.err != nil {
-		return false, d.err
+	if line, last, d.Err = d.frameLine(); d.Err != nil {
+		return false, d.Err
 	}
 	if !d.fits(len(line)) {
-		err = d.placeError(engine.TooLong(d.config.decoding.MaxBytes), nil)
-		d.err = d.dropLine()
-		return d.err != io.EOF, err
+		err = d.Place(d.tooLong())
+		d.Err = d.dropLine()
+		return d.Err != io.EOF, err
 	}
 	if first := firstOfJoined(line); first != syntax.Bad {
-		d.lineEnd = d.in.Offset() + int64(len(line))
+		d.lineEnd = d.In.Offset() + int64(len(line))
 		line = line[:first]
 	} else if last && d.isCutOff(line) {
-		d.err = d.withinValue(io.EOF)
-		return false, d.err
+		d.Err = d.withinValue(io.EOF)
+		return false, d.Err
 	}
-	goOn, err = d.passLine(line, before, engine.Unmarshal(t, line, 0, v, &d.config.decoding))
-	d.in.Trim()
+	goOn, err = d.passLine(line, before, d.config.Unmarshal(line, t, v))
+	d.In.Trim()
 	return goOn, err
 }
 
 // frameLine reads to the end of a line, and returns it unconsumed and without its line break.
 // Of a line that passes MaxBytes it may return only the start. last says that the stream ends without a break.
 func (d *Decoder) frameLine() (line []byte, last bool, err error) {
-	for searched := int(max(d.lineEnd-d.in.Offset(), 0)); ; {
-		b := d.in.Unread()
+	for searched := int(max(d.lineEnd-d.In.Offset(), 0)); ; {
+		b := d.In.Unread()
 		if end := bytes.IndexByte(b[searched:], '\n'); end >= 0 {
 			return trimReturn(b[:searched+end]), false, nil
 		}
@@ -56,8 +56,8 @@ func (d *Decoder) frameLine() (line []byte, last bool, err error) {
 			return line, false, nil
 		}
 		searched = len(b)
-		if err := d.in.Fill(); err == io.EOF {
-			return d.in.Unread()[:len(line)], true, nil
+		if err := d.In.Fill(); err == io.EOF {
+			return d.In.Unread()[:len(line)], true, nil
 		} else if err != nil {
 			return nil, false, err
 		}
@@ -81,7 +81,7 @@ func firstOfJoined(line []byte) int {
 
 // plainLineLength returns the length of the line that b starts with, or syntax.Bad if it must be left to decodeLine.
 func (d *Decoder) plainLineLength(b []byte) int {
-	if d.in.Offset() < d.lineEnd || syntax.At(b, 0) == syntax.ByteOrderMark[0] {
+	if d.In.Offset() < d.lineEnd || syntax.At(b, 0) == syntax.ByteOrderMark[0] {
 		return syntax.Bad
 	}
 	line, _, complete := bytes.Cut(b, []byte("\n"))
@@ -94,13 +94,13 @@ func (d *Decoder) plainLineLength(b []byte) int {
 // dropLine consumes the rest of a line of any length.
 func (d *Decoder) dropLine() error {
 	for {
-		b := d.in.Unread()
+		b := d.In.Unread()
 		if end := bytes.IndexByte(b, '\n'); end >= 0 {
-			d.in.Consume(end)
+			d.In.Consume(end)
 			return nil
 		}
-		d.in.Consume(len(b))
-		if err := d.in.Fill(); err != nil {
+		d.In.Consume(len(b))
+		if err := d.In.Fill(); err != nil {
 			return err
 		}
 	}
@@ -122,7 +122,7 @@ func (d *Decoder) passLine(line []byte, before int64, err error) (goOn bool, _ e
 	if err != nil {
 		err = d.valueError(err, line, before)
 	}
-	d.in.Consume(len(line))
+	d.In.Consume(len(line))
 	return own == nil || own.Kind != kiln.KindUsage, err
 }
 

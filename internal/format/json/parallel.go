@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/kernel/mem"
@@ -35,16 +36,18 @@ type record[T any] struct {
 // goroutine reads only once it has yielded them all. So no record waits for a
 // read, none needs copying, and no other goroutine can be stuck in the reader.
 type crew[T any] struct {
-	source     *values
-	busy, idle []*batch[T] // busy is in the order of the stream
+	decoder    *Decoder
+	pointer    *engine.Type
+	source     stream.Source // of the same decoder and type
+	busy, idle []*batch[T]   // busy is in the order of the stream
 	stopped    atomic.Bool
 }
 
 // decodeInParallel gives the same results as stream.Records.
-func decodeInParallel[T any](source *values, yield func(T, error) bool) {
-	c := crew[T]{source: source}
+func decodeInParallel[T any](d *Decoder, pointer *engine.Type, yield func(T, error) bool) {
+	c := crew[T]{decoder: d, pointer: pointer, source: d.Values(pointer)}
 	defer c.stop()
-	source.in.Widen(4 * min(source.config.workers, runtime.NumCPU()))
+	d.In.Widen(4 * min(d.config.Reader.Workers, runtime.NumCPU()))
 	for c.yieldAlone(yield) && c.yieldBuffered(yield) {
 	}
 }
@@ -63,7 +66,7 @@ func (c *crew[T]) yieldAlone(yield func(T, error) bool) bool {
 }
 
 func (c *crew[T]) yieldBuffered(yield func(T, error) bool) bool {
-	for rest := c.dispatch(c.source.in.Unread()); len(c.busy) > 0; {
+	for rest := c.dispatch(c.decoder.In.Unread()); len(c.busy) > 0; {
 		b := c.busy[0]
 		b.done.Wait()
 		c.busy = append(c.busy[:0], c.busy[1:]...)
@@ -78,7 +81,7 @@ func (c *crew[T]) yieldBuffered(yield func(T, error) bool) bool {
 
 // dispatch starts batches until all workers are busy. It returns the input that is left for later ones.
 func (c *crew[T]) dispatch(rest []byte) []byte {
-	for len(c.busy) < c.source.config.workers && rest != nil {
+	for len(c.busy) < c.decoder.config.Reader.Workers && rest != nil {
 		b := c.newBatch()
 		rest = c.fill(b, rest)
 		if len(b.records) == 0 {
@@ -96,7 +99,7 @@ func (c *crew[T]) fill(b *batch[T], rest []byte) []byte {
 	for size := 0; size < batchSize; {
 		gap := syntax.SkipLayout(rest, 0)
 		length := c.completeLength(rest[gap:])
-		if length == syntax.Bad || !c.source.fits(length) {
+		if length == syntax.Bad || !c.decoder.fits(length) {
 			return nil
 		}
 		b.records = append(b.records, record[T]{gap: gap, data: rest[gap : gap+length]})
@@ -107,8 +110,8 @@ func (c *crew[T]) fill(b *batch[T], rest []byte) []byte {
 
 // completeLength frames the value that b starts with, or returns syntax.Bad if b alone does not tell its end.
 func (c *crew[T]) completeLength(b []byte) int {
-	if c.source.config.lines {
-		return c.source.plainLineLength(b)
+	if c.decoder.config.Reader.LineDelimited {
+		return c.decoder.plainLineLength(b)
 	}
 	if opensContainer(syntax.At(b, 0)) {
 		return new(syntax.Framer).Find(b)
@@ -121,11 +124,11 @@ func (c *crew[T]) completeLength(b []byte) int {
 
 func (c *crew[T]) decode(b *batch[T]) {
 	defer func() { b.panic = recover() }()
-	t, options := c.source.pointer, c.source.config.decoding
+	config := c.decoder.config
 	for ; b.decoded < len(b.records) && !c.stopped.Load(); b.decoded++ {
 		r := &b.records[b.decoded]
-		options.MaxMemory = min(c.source.config.decoding.MaxMemory, memoryAhead(len(r.data)))
-		r.err = engine.Unmarshal(t, r.data, 0, &r.value, &options)
+		config.Reader.MaxMemory = min(c.decoder.config.Reader.MaxMemory, memoryAhead(len(r.data)))
+		r.err = config.Unmarshal(r.data, c.pointer, &r.value)
 		if own, ok := r.err.(*kiln.Error); ok && own.Kind == kiln.KindLimit {
 			r.value, r.postponed = *new(T), true
 		}
@@ -136,21 +139,21 @@ func (c *crew[T]) decode(b *batch[T]) {
 func memoryAhead(length int) int64 { return 128*int64(length) + 1<<10 }
 
 func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
-	d := c.source.Decoder
+	d := c.decoder
 	pass := d.pass
-	if d.config.lines {
+	if d.config.Reader.LineDelimited {
 		pass = d.passLine
 	}
 	for n := range b.decoded {
 		r := &b.records[n]
-		d.trail.Record++
-		d.in.Consume(r.gap)
+		d.Trail.Record++
+		d.In.Consume(r.gap)
 		value := &r.value
 		if r.postponed {
 			value = new(T)
-			r.err = engine.Unmarshal(c.source.pointer, r.data, 0, value, &d.config.decoding)
+			r.err = d.config.Unmarshal(r.data, c.pointer, value)
 		}
-		if goOn, err := pass(r.data, d.in.Offset(), r.err); !yield(*value, err) || !goOn {
+		if goOn, err := pass(r.data, d.In.Offset(), r.err); !yield(*value, err) || !goOn {
 			return false
 		}
 	}
@@ -173,7 +176,7 @@ func (c *crew[T]) newBatch() *batch[T] {
 }
 
 func (c *crew[T]) recycle(b *batch[T]) {
-	if c.source.CallsUser() {
+	if c.pointer.CallsUser {
 		b.records = make([]record[T], 0, len(b.records)) // a method may have kept its receiver
 	}
 	clear(b.records)

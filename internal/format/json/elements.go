@@ -7,24 +7,30 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
-// Elements is [Values] for the elements of one array in the document that r holds.
-// path leads to that array by exact keys, and by indices in decimal. Null counts as
-// an empty array. All else is checked, to the end of r, but not kept.
-func Elements[T any](r io.Reader, path ...string) iter.Seq2[T, error] {
-	return For[T](Options{}).Elements(r, path...)
+// Elements returns the elements of the array that path leads to. c is the codec of T.
+func Elements[T any](c *Codec, r io.Reader, path []string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		d := &document{pointer: c.Type()}
+		d.Init(r, &c.Config)
+		stream.Records(stream.Elements(d, &d.Trail, path), yield)
+	}
 }
 
 // A document is a [stream.Document] of JSON.
-type document struct{ records }
+type document struct {
+	Decoder
+	pointer *engine.Type
+}
 
-func (d *document) Trail() *stream.Trail { return &d.trail }
+func (d *document) CallsUser() bool { return d.pointer.CallsUser }
 
 func (d *document) Peek() (shape stream.Shape, name string, err error) {
-	if d.err != nil {
-		return 0, "", d.err
+	if d.Err != nil {
+		return 0, "", d.Err
 	}
 	switch c, err := d.peek(); c {
 	case '[':
@@ -50,7 +56,8 @@ func (d *document) Enter() error {
 
 func (d *document) nest(levels int) {
 	d.outer += levels
-	d.config.decoding.MaxDepth -= levels
+	d.config.Reader.MaxDepth -= levels
+	d.config.SmallReading = d.config.Reader.small()
 }
 
 func (d *document) Next() (bool, error) {
@@ -58,14 +65,14 @@ func (d *document) Next() (bool, error) {
 	case err != nil:
 		return false, err
 	case d.tokens.takeSeparator(c):
-		d.in.Consume(1)
+		d.In.Consume(1)
 		if c, err := d.peek(); err != nil {
 			return false, err
 		} else if c == ']' || c == '}' {
 			return false, d.misplaced(c)
 		}
 	case (c == ']' || c == '}') && d.tokens.takeBracket(c):
-		d.in.Consume(1)
+		d.In.Consume(1)
 		d.nest(-1)
 		return false, nil
 	case d.tokens.expect != firstElement && d.tokens.expect != firstKey:
@@ -93,7 +100,7 @@ func (d *document) Key(longest int) (key string, kept bool, err error) {
 	} else if !d.tokens.takeSeparator(c) {
 		return key, kept, d.misplaced(c)
 	}
-	d.in.Consume(1)
+	d.In.Consume(1)
 	return key, kept, nil
 }
 
@@ -109,22 +116,22 @@ func (d *document) skip(keep int) ([]byte, error) {
 		return nil, err
 	}
 	for d.resetScanner(); ; {
-		b := d.in.Unread()
+		b := d.In.Unread()
 		end, malformed := d.scanner.Scan(b)
 		switch {
 		case malformed != nil:
 			return nil, d.placeError(&kiln.Error{Kind: malformed.Kind, Offset: int64(malformed.At), Err: malformed}, b)
 		case end != syntax.Bad:
-			d.in.Consume(end)
+			d.In.Consume(end)
 			if end > keep {
 				return nil, nil
 			}
 			return b[:end], nil
 		case len(b) > keep:
-			d.in.Consume(d.scanner.Forget())
+			d.In.Consume(d.scanner.Forget())
 			keep = 0
 		}
-		if err := d.in.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
+		if err := d.In.Fill(); err == io.EOF && d.scanner.EndsInNumber() {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -137,7 +144,7 @@ func (d *document) Decode(pointer any) (goOn bool, err error) {
 		return false, d.withinValue(err)
 	}
 	d.tokens.endValue()
-	return d.decodeValue(d.pointer, pointer)
+	return d.DecodeNext(d.pointer, pointer)
 }
 
 func (d *document) End() error {
@@ -154,8 +161,6 @@ func (d *document) End() error {
 	return d.tokenError(trailing)
 }
 
-func (d *document) Truncated() error { return d.truncated() }
-
 func (d *document) Error(kind kiln.Kind, message string) error {
-	return d.placeError(&kiln.Error{Kind: kind, Err: errors.New("json: " + message)}, nil)
+	return d.Place(&kiln.Error{Kind: kind, Err: errors.New("json: " + message)})
 }

@@ -1,40 +1,35 @@
 package pack
 
 import (
-	"cmp"
 	"fmt"
-	"iter"
 	"reflect"
 	"slices"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/pack/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
 )
 
-// EncodeSeq writes items as one array: in pieces if it can have an indefinite length, and else in one call.
-func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error {
-	if err := cmp.Or(e.err, e.config.err); err != nil {
-		return err
-	}
-	var err error
-	err, e.err = stream.WriteArray(e.w, &arrayFormat{e, e.config.engine.Type(reflect.TypeFor[*T]())}, items)
-	return cmp.Or(err, e.err)
+// An arrayFormat is the [stream.ArrayFormat] of a binary format. It
+// goes in pieces if it can have an indefinite length, and else in one call.
+type arrayFormat struct {
+	Writer
+	pointer *engine.Type
 }
 
-// An arrayFormat is the [stream.ArrayFormat] of an encoder.
-type arrayFormat struct {
-	*Encoder
-	pointer *engine.Type
+// Array returns the way to write an array of the targets of a pointer type.
+func (w Writer) Array(pointer reflect.Type) stream.ArrayFormat {
+	return &arrayFormat{w, w.engine().Type(pointer)}
 }
 
 // indefiniteArray is CBOR's head of an array that a break ends.
 const indefiniteArray = 0x9f
 
 func (a *arrayFormat) InPieces() bool {
-	return a.config.encoding.Format == format.CBOR && !a.config.encoding.Canonical
+	return a.Format == format.CBOR && !a.Canonical
 }
 
 // AppendItem leaves symbols to Finish, so that an array that fails defines none.
@@ -42,13 +37,13 @@ func (a *arrayFormat) AppendItem(dst []byte, pointer any, trail *stream.Trail) (
 	if trail.Record == 1 && a.InPieces() {
 		dst = append(dst, indefiniteArray)
 	}
-	e := wire.NewEncoder(nil, &a.config.encoding)
+	e := wire.NewEncoder(nil, &a.EncodeOptions)
 	wire.Encoding(e).Nest()
 	item, err := wire.Output(e, a.pointer.Encode(e, 0, &noKey, pointer), nil)
 	dst = append(dst, item...)
 	wire.Release(e)
-	if most := a.config.decoding.MaxBytes; err == nil && !a.InPieces() && int64(len(dst)) > most {
-		err = engine.TooLong(a.config.encoding.Format, most)
+	if err == nil && !a.InPieces() && int64(len(dst)) > a.maxBytes {
+		err = codec.TooLong(a.Format.Name(), a.maxBytes)
 	}
 	if err != nil {
 		trail.Mark(err)
@@ -58,7 +53,7 @@ func (a *arrayFormat) AppendItem(dst []byte, pointer any, trail *stream.Trail) (
 }
 
 func (a *arrayFormat) Finish(rest []byte, count int64) ([]byte, error) {
-	f := a.config.encoding.Format
+	f := a.Format
 	switch {
 	case a.InPieces() && count == 0:
 		return []byte{indefiniteArray, format.Break}, nil

@@ -1,6 +1,8 @@
 package json
 
 import (
+	stdjson "encoding/json"
+
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/json/syntax"
@@ -95,16 +97,14 @@ func (d *Decoder) More() bool {
 	return err == nil && (c != ']' && c != '}' || d.readsLines())
 }
 
-// Token returns the next bracket, key or scalar, and io.EOF at the end of the
-// input. It checks that brackets match, and passes over commas and colons.
-// Calls of Token and Decode can be mixed.
-func (d *Decoder) Token() (Token, error) {
-	if d.config.err != nil {
-		return nil, d.config.err
+// Token returns the next bracket, key or scalar.
+func (d *Decoder) Token() (stdjson.Token, error) {
+	if d.config.Err != nil {
+		return nil, d.config.Err
 	}
 	c, err := d.peek()
 	for ; err == nil && d.tokens.takeSeparator(c); c, err = d.peek() {
-		d.in.Consume(1)
+		d.In.Consume(1)
 	}
 	opens := (c == '[' || c == '{') && d.tokens.allowsValue()
 	switch expect := d.tokens.expect; {
@@ -114,8 +114,8 @@ func (d *Decoder) Token() (Token, error) {
 		why := limit.Depth(d.maxDepth())
 		return nil, d.tokenError(&syntax.Error{Kind: kiln.KindLimit, Hint: why})
 	case d.tokens.takeBracket(c):
-		d.in.Consume(1)
-		return Delim(c), nil
+		d.In.Consume(1)
+		return stdjson.Delim(c), nil
 	case c == '"' && (expect == firstKey || expect == nextKey):
 		return d.key()
 	case !d.tokens.allowsValue() || c == ']' || c == '}' || c == ',' || c == ':':
@@ -133,16 +133,16 @@ func (d *Decoder) misplaced(c byte) error {
 	expect := d.tokens.expect
 	at := expectations[expect]
 	err := &syntax.Error{Message: syntax.Invalid(c, at.where), Sample: at.lead + string([]byte{c}), SampleTokens: at.tokens}
-	err.Hint = syntax.HintBetweenTokens(d.in.Unread(), expect == nextElement || expect == nextKey)
+	err.Hint = syntax.HintBetweenTokens(d.In.Unread(), expect == nextElement || expect == nextKey)
 	return d.tokenError(err)
 }
 
-func (d *Decoder) key() (Token, error) {
-	if d.err != nil {
-		return nil, d.err
+func (d *Decoder) key() (stdjson.Token, error) {
+	if d.Err != nil {
+		return nil, d.Err
 	}
 	var key string
-	if _, err := d.decodeValue(d.config.typeOf(&key), &key); err != nil {
+	if _, err := d.DecodeNext(d.Engine.TypeOf(&key), &key); err != nil {
 		return nil, err
 	}
 	d.tokens.expect = colon
@@ -161,7 +161,7 @@ func (d *Decoder) passSeparator() error {
 			return err
 		}
 		if d.tokens.takeSeparator(c) {
-			d.in.Consume(1)
+			d.In.Consume(1)
 			return nil
 		}
 		message = "expected comma after array element"
@@ -178,5 +178,5 @@ func (d *Decoder) tokenError(err *syntax.Error) error {
 	if err.Kind == 0 {
 		err.Kind = kiln.KindSyntax
 	}
-	return d.placeError(&kiln.Error{Kind: err.Kind, Err: err}, nil)
+	return d.Place(&kiln.Error{Kind: err.Kind, Err: err})
 }

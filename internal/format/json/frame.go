@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/core/stream"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 )
@@ -39,13 +39,13 @@ func (d *Decoder) frameContainer() ([]byte, error) {
 		if first {
 			d.resetScanner()
 		}
-		if d.in.Flowing() && d.fits(len(b)) {
+		if d.In.Flowing() && d.fits(len(b)) {
 			b = b[:len(b)/checkedShare]
 		}
 		if _, err := d.check(b); err != nil {
 			return nil, err
 		}
-		if readErr := d.in.Fill(); readErr != nil {
+		if readErr := d.In.Fill(); readErr != nil {
 			if _, err := d.check(d.window()); err != nil {
 				return nil, err
 			}
@@ -62,8 +62,8 @@ func (d *Decoder) frameScalar() ([]byte, error) {
 		} else if end != syntax.Bad {
 			return b[:end], d.checkRecordEnd(b, end)
 		}
-		if err := d.in.Fill(); err == io.EOF && d.outer == 0 && d.scanner.EndsInNumber() {
-			return d.in.Unread(), nil
+		if err := d.In.Fill(); err == io.EOF && d.outer == 0 && d.scanner.EndsInNumber() {
+			return d.In.Unread(), nil
 		} else if err != nil {
 			return nil, d.withinValue(err)
 		}
@@ -71,7 +71,7 @@ func (d *Decoder) frameScalar() ([]byte, error) {
 }
 
 // iterates reports whether d is reading a record for Values or Elements, which encoding/json's quirks do not bind.
-func (d *Decoder) iterates() bool { return d.trail.Record > 0 }
+func (d *Decoder) iterates() bool { return d.Trail.Record > 0 }
 
 // checkRecordEnd keeps Values and Elements from yielding the start of 2024-01-02 or of 007 as a number.
 func (d *Decoder) checkRecordEnd(b []byte, end int) error {
@@ -97,26 +97,25 @@ func (d *Decoder) withinValue(err error) error {
 	case err != io.EOF:
 		return err
 	case d.iterates():
-		return d.truncated()
+		return d.Truncated()
 	}
 	return io.ErrUnexpectedEOF
 }
 
-// truncated returns the iterators' error for a stream that ends within the value at hand.
-func (d *Decoder) truncated() error { return d.placeError(stream.Truncated(d.in.Offset()), nil) }
-
 // window returns the unread input, up to the first byte that passes MaxBytes.
 func (d *Decoder) window() []byte {
-	b := d.in.Unread()
+	b := d.In.Unread()
 	if !d.fits(len(b)) {
-		return b[:d.config.decoding.MaxBytes+1]
+		return b[:d.config.Reader.MaxBytes+1]
 	}
 	return b
 }
 
-func (d *Decoder) fits(size int) bool { return int64(size) <= d.config.decoding.MaxBytes }
+func (d *Decoder) fits(size int) bool { return int64(size) <= d.config.Reader.MaxBytes }
 
-func (d *Decoder) maxDepth() int { return d.config.decoding.MaxDepth + d.outer }
+func (d *Decoder) tooLong() *kiln.Error { return codec.TooLong(descriptor.Name, d.config.MaxBytes) }
+
+func (d *Decoder) maxDepth() int { return d.config.Reader.MaxDepth + d.outer }
 
 func (d *Decoder) resetScanner() {
 	d.scanner.Reset(0, d.maxDepth())
@@ -130,7 +129,7 @@ func (d *Decoder) check(b []byte) (end int, err error) {
 	case malformed != nil:
 		return syntax.Bad, d.placeError(engine.Malformed(b, malformed), b)
 	case !d.fits(end) || end == syntax.Bad && !d.fits(len(b)):
-		return syntax.Bad, d.placeError(engine.TooLong(d.config.decoding.MaxBytes), b)
+		return syntax.Bad, d.placeError(d.tooLong(), b)
 	}
 	return end, nil
 }

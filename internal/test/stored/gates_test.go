@@ -1,5 +1,0 @@
-package stored_test
-
-import "github.com/kiln/kiln/internal/core/call"
-
-func init() { call.KeepGatesOpen() }

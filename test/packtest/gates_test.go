@@ -1,5 +1,0 @@
-package packtest
-
-import "github.com/kiln/kiln/internal/core/call"
-
-func init() { call.KeepGatesOpen() }
