@@ -6,23 +6,31 @@ import (
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
 	"github.com/kiln/kiln/bench/result"
-	"github.com/kiln/kiln/bench/shapes"
+	"github.com/kiln/kiln/bench/traffic"
 	"github.com/kiln/kiln/bench/workload"
 )
 
-var suites = []*harness.Suite{&jsonSuite, &anySuite, &shapesSuite, &binarySuite, &binaryShapesSuite, &messagesSuite, &coresSuite}
+var suites = []*harness.Suite{
+	jsonTraffic("messages", "JSON messages", traffic.Messages, c.KilnJSON, jsonEngine),
+	jsonTraffic("producers", "JSON from other producers", traffic.Producers, c.KilnJSON, extra(jsonEngine)[0]),
+	jsonTraffic("documents", "Whole JSON documents", traffic.Documents, c.KilnJSON, jsonEngine),
+	binaryTraffic("binary-messages", "Binary messages", traffic.Messages),
+	binaryTraffic("binary-documents", "Whole binary documents", slices.Concat([]workload.Workload{workload.Skipped}, traffic.Documents)),
+	&strictSuite, &jsonSuite, &anySuite, &binarySuite, &sizesSuite, &coresSuite,
+}
 
 var (
 	decodeAndEncode = []result.Direction{result.Decode, result.Encode}
 
 	jsonEngine, msgpackEngine = c.Engine(c.KilnJSON), c.Engine(c.KilnMsgpack)
 
-	jsonLibraries = slices.Concat([]harness.Contestant{c.Goccy, c.SonicStd, c.SonicDefault, c.Easyjson, c.Jsoniter, c.StandardJSON}, c.JSONv2)
 	// jsonPeers are the fastest libraries that give encoding/json's results, with copied strings.
-	jsonPeers = []string{"goccy", "sonic-std"}
+	jsonPeers     = []harness.Contestant{c.Goccy, c.SonicStd}
+	jsonLibraries = slices.Concat(jsonPeers, extra(c.SonicDefault, c.Easyjson, c.Jsoniter, c.StandardJSON), extra(c.JSONv2...))
 
+	// A subject's first comparison is the one that a summary shows.
 	generatedJSON = []result.Comparison{
-		against("Generated, against the fastest peer", "kiln", jsonPeers...),
+		against("Generated, against the fastest peer", "kiln", "goccy", "sonic-std"),
 		against("Generated, against goccy", "kiln", "goccy"),
 		against("Generated, against sonic's default mode", "kiln", "sonic-default"),
 		against("Generated, against easyjson", "kiln", "easyjson"),
@@ -31,9 +39,15 @@ var (
 		against("Generated, against the engine", "kiln", "kiln-engine"),
 	}
 	engineJSON = []result.Comparison{
-		against("Engine, against the fastest peer", "kiln-engine", jsonPeers...),
+		against("Engine, against the fastest peer", "kiln-engine", "goccy", "sonic-std"),
 		against("Engine, against jsoniter", "kiln-engine", "jsoniter"),
 		against("Engine, against encoding/json", "kiln-engine", "std"),
+	}
+	againstMsgp = []result.Comparison{
+		against("MessagePack, against msgp", "kiln-msgpack", "msgp"),
+		against("CBOR, against msgp", "kiln-cbor", "msgp"),
+		against("Binc, against msgp", "kiln-binc", "msgp"),
+		against("Simple, against msgp", "kiln-simple", "msgp"),
 	}
 )
 
@@ -41,56 +55,72 @@ func against(title, subject string, rivals ...string) result.Comparison {
 	return result.Comparison{Title: title, Subject: subject, Rivals: rivals}
 }
 
+// extra returns contestants that run only when they are named, or with -full.
+func extra(contestants ...harness.Contestant) (marked []harness.Contestant) {
+	for _, contestant := range contestants {
+		contestant.Extra = true
+		marked = append(marked, contestant)
+	}
+	return marked
+}
+
+func jsonTraffic(name, title string, workloads []workload.Workload, kiln ...harness.Contestant) *harness.Suite {
+	return &harness.Suite{
+		Name:        name,
+		Title:       title,
+		Workloads:   workloads,
+		Directions:  decodeAndEncode,
+		Contestants: slices.Concat(kiln, jsonPeers, extra(c.StandardJSON)),
+		Comparisons: slices.Concat(generatedJSON, engineJSON),
+	}
+}
+
+func binaryTraffic(name, title string, workloads []workload.Workload) *harness.Suite {
+	return &harness.Suite{
+		Name:        name,
+		Title:       title,
+		Workloads:   workloads,
+		Directions:  []result.Direction{result.Decode, result.Append},
+		Contestants: append([]harness.Contestant{c.KilnMsgpack, c.KilnCBOR, c.Msgp}, extra(msgpackEngine)...),
+		Comparisons: slices.Concat(againstMsgp, []result.Comparison{against("MessagePack's engine, against msgp", "kiln-msgpack-engine", "msgp")}),
+	}
+}
+
+var strictSuite = harness.Suite{
+	Name:        "strict",
+	Title:       "Strict JSON",
+	Workloads:   slices.Concat(traffic.Messages, workload.Corpus),
+	Directions:  []result.Direction{result.Decode},
+	Contestants: []harness.Contestant{c.KilnStrict, c.KilnJSON},
+	Comparisons: []result.Comparison{against("Strict, against Kiln's default", "kiln-strict", "kiln")},
+}
+
 var jsonSuite = harness.Suite{
 	Name:        "json",
-	Title:       "JSON and structs",
+	Title:       "The eight workloads in JSON",
 	Workloads:   workload.Corpus,
 	Directions:  decodeAndEncode,
-	Contestants: slices.Concat([]harness.Contestant{c.KilnJSON, c.KilnAppend, jsonEngine}, jsonLibraries),
+	Contestants: slices.Concat([]harness.Contestant{c.KilnJSON}, extra(c.KilnAppend), []harness.Contestant{jsonEngine}, jsonLibraries),
 	Comparisons: slices.Concat(generatedJSON, engineJSON, []result.Comparison{against("Append, against Kiln's Marshal", "kiln-append", "kiln")}),
 }
 
 var anySuite = harness.Suite{
 	Name:        "any",
-	Title:       "JSON and `any`",
+	Title:       "The eight workloads in JSON, as any",
 	Workloads:   workload.Corpus,
 	Directions:  decodeAndEncode,
-	Contestants: []harness.Contestant{c.Untyped(jsonEngine), c.Untyped(c.Goccy), c.Untyped(c.SonicStd), c.Untyped(c.Jsoniter), c.Untyped(c.StandardJSON)},
+	Contestants: append([]harness.Contestant{c.Untyped(jsonEngine), c.Untyped(c.Goccy), c.Untyped(c.SonicStd)}, extra(c.Untyped(c.Jsoniter), c.Untyped(c.StandardJSON))...),
 	Comparisons: engineJSON,
-}
-
-var shapesSuite = harness.Suite{
-	Name:        "shapes",
-	Title:       "JSON in other shapes",
-	Workloads:   slices.Concat([]workload.Workload{workload.Reordered, workload.Skipped}, shapes.All),
-	Directions:  decodeAndEncode,
-	Contestants: []harness.Contestant{c.KilnJSON, jsonEngine, c.Goccy, c.SonicStd, c.StandardJSON},
-	Comparisons: slices.Concat(generatedJSON, engineJSON),
-}
-
-var binaryShapesSuite = harness.Suite{
-	Name:        "binary-shapes",
-	Title:       "Binary formats in other shapes",
-	Workloads:   slices.Concat([]workload.Workload{workload.Skipped}, shapes.All),
-	Directions:  binarySuite.Directions,
-	Contestants: []harness.Contestant{c.KilnMsgpack, c.KilnCBOR, c.KilnBinc, c.KilnSimple, c.Msgp},
-	Comparisons: binarySuite.Comparisons,
 }
 
 var binarySuite = harness.Suite{
 	Name:       "binary",
-	Title:      "Binary formats and structs",
+	Title:      "The eight workloads in the binary formats",
 	Workloads:  workload.Corpus,
 	Directions: []result.Direction{result.Decode, result.Encode, result.Append},
-	Contestants: []harness.Contestant{
-		c.KilnMsgpack, c.KilnCBOR, c.KilnBinc, c.KilnSimple, msgpackEngine,
-		c.Msgp, c.CodecMsgpack, c.CodecCBOR, c.CodecBinc, c.CodecSimple, c.Fxamacker,
-	},
-	Comparisons: []result.Comparison{
-		against("MessagePack, against msgp", "kiln-msgpack", "msgp"),
-		against("CBOR, against msgp", "kiln-cbor", "msgp"),
-		against("Binc, against msgp", "kiln-binc", "msgp"),
-		against("Simple, against msgp", "kiln-simple", "msgp"),
+	Contestants: append([]harness.Contestant{c.KilnMsgpack, c.KilnCBOR, c.KilnBinc, c.KilnSimple, c.Msgp},
+		extra(msgpackEngine, c.CodecMsgpack, c.CodecCBOR, c.CodecBinc, c.CodecSimple, c.Fxamacker)...),
+	Comparisons: slices.Concat(againstMsgp, []result.Comparison{
 		against("MessagePack, against go-codec", "kiln-msgpack", "codec-msgpack"),
 		against("CBOR, against go-codec", "kiln-cbor", "codec-cbor"),
 		against("Binc, against go-codec", "kiln-binc", "codec-binc"),
@@ -98,24 +128,24 @@ var binarySuite = harness.Suite{
 		against("CBOR, against fxamacker", "kiln-cbor", "fxamacker"),
 		against("MessagePack, against the engine", "kiln-msgpack", "kiln-msgpack-engine"),
 		against("MessagePack's engine, against go-codec", "kiln-msgpack-engine", "codec-msgpack"),
-	},
+	}),
 }
 
-var messagesSuite = harness.Suite{
-	Name:        "messages",
+var sizesSuite = harness.Suite{
+	Name:        "sizes",
 	Title:       "A small and a large message",
-	Workloads:   workload.Messages,
+	Workloads:   workload.Sizes,
 	Directions:  []result.Direction{result.Decode, result.Encode, result.Write},
 	Contestants: slices.Concat([]harness.Contestant{c.KilnJSON, jsonEngine}, jsonLibraries, []harness.Contestant{c.KilnMsgpack, c.Msgp}),
-	Comparisons: slices.Concat(generatedJSON, binarySuite.Comparisons),
+	Comparisons: slices.Concat(generatedJSON, againstMsgp),
 }
 
 var coresSuite = harness.Suite{
 	Name:        "cores",
-	Title:       "The messages on one core and on all",
-	Workloads:   workload.Messages,
+	Title:       "Those two messages on one core and on all",
+	Workloads:   workload.Sizes,
 	Directions:  decodeAndEncode,
-	Contestants: []harness.Contestant{c.KilnJSON, jsonEngine, c.Goccy, c.SonicStd, c.StandardJSON, c.KilnMsgpack, c.Msgp},
-	Comparisons: messagesSuite.Comparisons,
+	Contestants: slices.Concat([]harness.Contestant{c.KilnJSON, jsonEngine}, jsonPeers, extra(c.StandardJSON), []harness.Contestant{c.KilnMsgpack, c.Msgp}),
+	Comparisons: sizesSuite.Comparisons,
 	AllCores:    true,
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/ugorji/go/codec"
 
 	"github.com/kiln/kiln/bench/harness"
+	"github.com/kiln/kiln/bench/workload"
 )
 
 // The libraries for Kiln's binary formats.
@@ -18,6 +19,7 @@ var (
 	Msgp = harness.Contestant{
 		Entrant: Peer("msgp", "msgp", MessagePack, "github.com/tinylib/msgp",
 			"generated code; does not keep nil apart from empty, or check lengths against the input"),
+		Form:    workload.Plain,
 		Marshal: func(v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(nil) },
 		Reuse:   func(dst []byte, v any) ([]byte, error) { return v.(msgp.Marshaler).MarshalMsg(dst) },
 		Unmarshal: func(data []byte, v any) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kiln/kiln/bench/harness"
 	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/bench/workload"
 )
 
 // Peer describes a library other than Kiln.
@@ -42,6 +43,7 @@ var (
 
 	Easyjson = harness.Contestant{
 		Entrant:   Peer("easyjson", "easyjson", harness.JSON, "github.com/mailru/easyjson", "generated code; does not sort keys, or check UTF-8 when decoding"),
+		Form:      workload.Plain,
 		Marshal:   func(v any) ([]byte, error) { return easyjson.Marshal(v.(easyjson.Marshaler)) },
 		Write:     writeEasyjson,
 		Unmarshal: func(data []byte, v any) error { return easyjson.Unmarshal(data, v.(easyjson.Unmarshaler)) },

@@ -39,6 +39,13 @@ var KilnAppend = harness.Contestant{
 	Ready:   KilnJSON.Ready,
 }
 
+// KilnStrict decodes with the checks that encoding/json/v2 makes by default.
+var KilnStrict = harness.Contestant{
+	Entrant:   result.Entrant{Name: "kiln-strict", Label: "Kiln JSON, strict", Format: harness.JSON, About: "generated code, with RejectDuplicateKeys and RejectInvalidUTF8", Kiln: true},
+	Unmarshal: json.Options{RejectDuplicateKeys: true, RejectInvalidUTF8: true}.Unmarshal,
+	Ready:     KilnJSON.Ready,
+}
+
 func writeJSON(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) }
 
 func writeMsgpack(w io.Writer, v any) error { return msgpack.NewEncoder(w).Encode(v) }
@@ -57,8 +64,8 @@ func kiln(pkg, format string, marshal func(any) ([]byte, error), appendTo func([
 		Unmarshal: unmarshal,
 		// The engine, which stands in for stale code, must not be timed as generated code.
 		Ready: func(w workload.Workload) error {
-			if !w.HasKilnCode(pkg) {
-				return errors.New("its generated code is missing or stale: run go generate ./workload ./shapes")
+			if !w.HasKilnCode(workload.Generated, pkg) {
+				return errors.New("its generated code is missing or stale: run make bench-fixtures")
 			}
 			return nil
 		},

@@ -42,9 +42,9 @@ func main() {
 }
 
 func run(quick bool) (err error) {
-	sources, rounds := "../workload/*.go", 3
+	sources, rounds := "../workload/corpus/*.go", 3
 	if quick {
-		sources, rounds = "../workload/colorgroup.go", 1
+		sources, rounds = "../workload/corpus/colorgroup.go", 1
 	}
 	dir, err := os.MkdirTemp("", "kiln-generation")
 	if err != nil {

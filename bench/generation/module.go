@@ -27,8 +27,9 @@ func newModule(dir, sources string) (*module, error) {
 		if err != nil {
 			return nil, err
 		}
-		if bytes.Contains(source, []byte("\n//kiln:generate")) {
-			m.types[filepath.Base(file)] = source
+		// The roots are marked for easyjson alone, since Kiln's code for them lies in another package.
+		if mark := "\n//easyjson:json"; bytes.Contains(source, []byte(mark)) {
+			m.types[filepath.Base(file)] = bytes.ReplaceAll(source, []byte(mark), []byte("\n//kiln:generate"+mark))
 		}
 	}
 	if len(m.types) == 0 {

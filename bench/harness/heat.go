@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"runtime/metrics"
 	"slices"
@@ -57,12 +58,13 @@ func (h heat) race(w workload.Workload, options measure.Options) (result.Race, e
 	} else {
 		results = options.Race(runs)
 	}
-	race := result.Race{Workload: w.Name, LiveHeap: liveHeap(), Scores: map[string]result.Score{}}
+	messages := len(s.documents)
+	race := result.Race{Workload: w.Name, Group: w.Group(), HeldOut: w.HeldOut, LiveHeap: liveHeap(), Scores: map[string]result.Score{}}
 	runtime.KeepAlive(runs)
 	for i, r := range results {
-		score := result.Score{Result: r, Size: sizes[i]}
+		score := result.Score{Result: r.Per(messages), Size: sizes[i] / messages}
 		if h.suite.AllCores {
-			score.OneCore = onOneCore[i]
+			score.OneCore = onOneCore[i].Per(messages)
 		}
 		if err := cmp.Or(r.Err, score.OneCore.Err); err != nil {
 			score = result.Score{Problem: err.Error()}
@@ -77,4 +79,34 @@ func liveHeap() uint64 {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	return live[0].Value.Uint64()
+}
+
+// repeat has each contestant pass over a workload's messages so many times, with no clock.
+func (h heat) repeat(w workload.Workload, passes int) error {
+	s, err := loadSample(w, h.contestants)
+	if err != nil {
+		return err
+	}
+	for _, c := range h.contestants {
+		t, err := c.prepare(h.direction, s)
+		if err == nil {
+			err = countedPasses(t, passes)
+		}
+		if err != nil {
+			return fmt.Errorf("%s on %s: %w", c.Name, w.Name, err)
+		}
+	}
+	return nil
+}
+
+// countedPasses keeps a frame of its own, by which a tool can tell the work from its preparation.
+//
+//go:noinline
+func countedPasses(t trial, passes int) error {
+	for range passes {
+		if err := t.run(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

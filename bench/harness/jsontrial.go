@@ -11,45 +11,55 @@ import (
 )
 
 func prepareJSONDecode(c Contestant, s *sample) (trial, error) {
-	w, document := s.workload, s.document
-
-	got := w.New(c.Form)
-	if err := decodeCopy(c, document, got); err != nil {
-		return trial{}, err
-	}
-	if !reflect.DeepEqual(got, s.values[c.Form]) {
-		return trial{}, errors.New("its value differs from encoding/json's")
-	}
-	return c.decodeTrial(document, w.Constructor(c.Form)), nil
+	fresh := s.workload.Constructor(c.Form)
+	err := s.each(func(i int) error {
+		got := fresh()
+		if err := decodeCopy(c, s.documents[i], got); err != nil {
+			return err
+		}
+		if !reflect.DeepEqual(got, s.values[c.Form][i]) {
+			return errors.New("its value differs from encoding/json's")
+		}
+		return nil
+	})
+	return c.decodeTrial(s.documents, fresh), err
 }
 
 func prepareJSONEncode(c Contestant, d result.Direction, s *sample) (trial, error) {
-	value, encode := s.values[c.Form], c.encoder(d)
-	want, err := json.Marshal(value)
-	if err != nil {
-		return trial{}, err
-	}
-	got, err := encodeTwice(encode, value)
-	if err != nil {
-		return trial{}, err
-	}
-	if d != result.Encode {
-		got = bytes.TrimSuffix(got, []byte("\n")) // an Encoder ends its line
-	}
-	switch {
-	case bytes.Equal(got, want):
-	case !c.OwnBytes:
-		return trial{}, describeDifference(got, want)
-	default:
-		reread := s.workload.New(c.Form)
-		if err := json.Unmarshal(got, reread); err != nil {
-			return trial{}, fmt.Errorf("its output does not read back: %w", err)
+	values, encode, size := s.values[c.Form], c.encoder(d), 0
+	err := s.each(func(i int) error {
+		want, err := json.Marshal(values[i])
+		if err != nil {
+			return err
 		}
-		if !reflect.DeepEqual(reread, value) {
-			return trial{}, errors.New("its output reads back as another value")
+		size += len(want)
+		got, err := encodeTwice(encode, values[i])
+		if err != nil {
+			return err
 		}
+		if d != result.Encode {
+			got = bytes.TrimSuffix(got, []byte("\n")) // an Encoder ends its line
+		}
+		switch {
+		case bytes.Equal(got, want):
+			return nil
+		case c.OwnBytes:
+			return readsBack(got, s.workload.New(c.Form), values[i])
+		}
+		return describeDifference(got, want)
+	})
+	return c.encodeTrial(d, values, size), err
+}
+
+// readsBack checks that encoding/json reads an output into a fresh value that equals want.
+func readsBack(output []byte, fresh, want any) error {
+	if err := json.Unmarshal(output, fresh); err != nil {
+		return fmt.Errorf("its output does not read back: %w", err)
 	}
-	return c.encodeTrial(d, value, len(want)), nil
+	if !reflect.DeepEqual(fresh, want) {
+		return errors.New("its output reads back as another value")
+	}
+	return nil
 }
 
 func describeDifference(got, want []byte) error {

@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unsafe"
@@ -51,5 +52,36 @@ func TestWrongResultsAreRefused(t *testing.T) {
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got error %v, want %q", c.name, err, c.want)
 		}
+	}
+}
+
+func TestEveryMessageIsCheckedAndRun(t *testing.T) {
+	type number struct{ N int }
+	n := 0
+	w := workload.Define[number, number]("numbers", workload.Seeded(3, func(*rand.Rand) number { n++; return number{n} }))
+	var read []string
+	c := Contestant{Entrant: result.Entrant{Format: JSON}, Unmarshal: func(data []byte, v any) error {
+		read = append(read, string(data))
+		return json.Unmarshal(data, v)
+	}}
+	s, err := loadSample(w, []Contestant{c})
+	if err != nil {
+		t.Fatal(err)
+	}
+	trial, err := c.prepare(result.Decode, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read = nil
+	const want = `{"N":1}{"N":2}{"N":3}`
+	if err := trial.run(); err != nil || strings.Join(read, "") != want || trial.size != len(want) {
+		t.Errorf("a run of %d bytes read %s, with error %v", trial.size, read, err)
+	}
+
+	c.Unmarshal = func(data []byte, v any) error {
+		return json.Unmarshal(bytes.ReplaceAll(data, []byte("3"), []byte("4")), v)
+	}
+	if _, err := c.prepare(result.Decode, s); err == nil || !strings.Contains(err.Error(), "document 3 of 3") {
+		t.Errorf("a wrong last message: got error %v", err)
 	}
 }

@@ -18,7 +18,7 @@ var (
 	decodeAndEncode = []result.Direction{result.Decode, result.Encode}
 	testSuites      = []*Suite{
 		{Name: "corpus", Workloads: workload.Corpus, Directions: decodeAndEncode, Contestants: []Contestant{reader, both}},
-		{Name: "messages", Workloads: workload.Messages, Directions: decodeAndEncode, Contestants: []Contestant{both, liar}, AllCores: true},
+		{Name: "messages", Workloads: workload.Sizes, Directions: decodeAndEncode, Contestants: []Contestant{both, liar}, AllCores: true},
 	}
 )
 
@@ -40,9 +40,43 @@ func TestPlanSelectsByName(t *testing.T) {
 }
 
 func TestPlanDoesNotEncodeWhatIsOnlyDecoded(t *testing.T) {
-	suite := &Suite{Workloads: []workload.Workload{workload.Reordered, workload.Skipped}, Directions: decodeAndEncode, Contestants: []Contestant{both}}
+	suite := &Suite{Workloads: []workload.Workload{workload.Skipped}, Directions: decodeAndEncode, Contestants: []Contestant{both}}
 	if heats, err := (selection{}).plan([]*Suite{suite}); err != nil || len(heats) != 1 || heats[0].direction != result.Decode {
 		t.Errorf("got %+v and error %v", heats, err)
+	}
+}
+
+func TestPlanLeavesOutWhatIsNotAskedFor(t *testing.T) {
+	entrant := func(name, format string, extra bool) Contestant {
+		return Contestant{Entrant: result.Entrant{Name: name, Format: format}, Unmarshal: json.Unmarshal, Extra: extra}
+	}
+	suite := &Suite{
+		Workloads:   []workload.Workload{{Name: "php/a"}, {Name: "php/b", HeldOut: true}, {Name: "crlf/a"}},
+		Directions:  []result.Direction{result.Decode},
+		Contestants: []Contestant{entrant("pack", "MessagePack", false), entrant("cbor", "CBOR", false), entrant("peer", "MessagePack", false), entrant("slow", "CBOR", true)},
+		Comparisons: []result.Comparison{{Subject: "cbor", Rivals: []string{"peer", "slow"}}},
+	}
+	for sel, want := range map[selection]string{
+		{}:                                     "php/a crlf/a pack cbor peer",
+		{heldOut: true, full: true}:            "php/a php/b crlf/a pack cbor peer slow",
+		{workloads: "php", formats: "cbor"}:    "php/a cbor peer",
+		{workloads: "a,b", formats: "msgpack"}: "php/a crlf/a pack peer",
+		{workloads: "crlf/a", contestants: "slow"}: "crlf/a slow",
+	} {
+		heats, err := sel.plan([]*Suite{suite})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, w := range heats[0].workloads {
+			got = append(got, w.Name)
+		}
+		for _, c := range heats[0].contestants {
+			got = append(got, c.Name)
+		}
+		if got := strings.Join(got, " "); got != want {
+			t.Errorf("%+v: got %s, want %s", sel, got, want)
+		}
 	}
 }
 

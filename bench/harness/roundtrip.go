@@ -11,14 +11,17 @@ import (
 
 // prepareRoundTrip checks that a contestant reads back what it writes. In decoding it is timed on its own bytes.
 func prepareRoundTrip(c Contestant, d result.Direction, s *sample) (trial, error) {
-	w, want := s.workload, s.values[c.Form]
-	value, err := s.sent(c.Form)
+	want := s.values[c.Form]
+	values, err := s.sent(c.Form)
 	if err != nil {
 		return trial{}, err
 	}
-	fresh, back := w.Constructor(c.Form), func(v any) any { return v }
+	fresh, back := s.workload.Constructor(c.Form), func(v any) any { return v }
 	if c.Own != nil {
-		value, fresh, back = c.Own.From(want), c.Own.New, c.Own.To
+		values, fresh, back = nil, c.Own.New, c.Own.To
+		for _, v := range want {
+			values = append(values, c.Own.From(v))
+		}
 	}
 	encode := c.encoder(d)
 	if d == result.Decode {
@@ -26,22 +29,26 @@ func prepareRoundTrip(c Contestant, d result.Direction, s *sample) (trial, error
 			encode = Reusing(c.Reuse)
 		}
 	}
-	encoded, err := encodeTwice(encode, value)
-	if err != nil {
-		return trial{}, err
-	}
 
-	got := fresh()
-	if err := decodeCopy(c, encoded, got); err != nil {
-		return trial{}, err
-	}
-	if _, loss := roundtrip.Compare(want, back(got)); loss != nil {
-		return trial{}, fmt.Errorf("its output reads back as another value: %w", loss)
-	}
+	outputs, size := make([][]byte, len(values)), 0
+	err = s.each(func(i int) (err error) {
+		if outputs[i], err = encodeTwice(encode, values[i]); err != nil {
+			return err
+		}
+		size += len(outputs[i])
+		got := fresh()
+		if err := decodeCopy(c, outputs[i], got); err != nil {
+			return err
+		}
+		if _, loss := roundtrip.Compare(want[i], back(got)); loss != nil {
+			return fmt.Errorf("its output reads back as another value: %w", loss)
+		}
+		return nil
+	})
 	if d == result.Decode {
-		return c.decodeTrial(encoded, fresh), nil
+		return c.decodeTrial(outputs, fresh), err
 	}
-	return c.encodeTrial(d, value, len(encoded)), nil
+	return c.encodeTrial(d, values, size), err
 }
 
 // encodeTwice returns the second output, which shows what an encoder carries over from the first.

@@ -52,7 +52,7 @@ func TestWrongRoundTripsAreRefused(t *testing.T) {
 
 func TestTheSenderWritesWhatIsDecoded(t *testing.T) {
 	type name struct{ Name string }
-	w := workload.SentAs[workload.ColorGroup](workload.Define[name, name]("name", workload.Corpus[0].Document))
+	w := workload.SentAs[workload.ColorGroup](workload.Define[name, name]("name", workload.Corpus[0].Documents))
 	c := Contestant{Marshal: msgpack.Marshal, Unmarshal: msgpack.Unmarshal}
 	s, err := loadSample(w, []Contestant{c})
 	if err != nil {

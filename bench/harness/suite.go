@@ -35,6 +35,8 @@ type Contestant struct {
 	// Reuse encodes into buf, which is its last result emptied, or else into a buffer of its own.
 	Reuse func(buf []byte, v any) ([]byte, error)
 
+	// Extra keeps it out of a run that neither names it nor asks for everyone.
+	Extra bool
 	// OwnBytes excuses it from writing encoding/json's bytes. What it writes must still mean the same.
 	OwnBytes bool
 	// Borrows lets the values that it decodes point into their input.

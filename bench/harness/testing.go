@@ -21,16 +21,17 @@ func Test(t *testing.T, suites ...*Suite) {
 		}
 		return samples[k], err
 	}
-	forEachTrial(t, suites, loadOnce, func(t *testing.T, trial trial) {
+	forEachTrial(t, selection{full: true, heldOut: true}, suites, loadOnce, func(t *testing.T, trial trial) {
 		if err := trial.run(); err != nil {
 			t.Error(err)
 		}
 	})
 }
 
-// Benchmark runs the same cases as ordinary benchmarks, on one goroutine.
+// Benchmark runs the same cases as ordinary benchmarks, on one goroutine, but for the workloads
+// that are held out. An operation is one pass over a workload's messages.
 func Benchmark(b *testing.B, suites ...*Suite) {
-	forEachTrial(b, suites, loadSample, func(b *testing.B, trial trial) {
+	forEachTrial(b, selection{full: true}, suites, loadSample, func(b *testing.B, trial trial) {
 		b.SetBytes(int64(trial.size))
 		b.ReportAllocs()
 		for b.Loop() {
@@ -47,8 +48,8 @@ type runner[T any] interface {
 	Run(name string, f func(T)) bool
 }
 
-func forEachTrial[T runner[T]](t T, suites []*Suite, load func(workload.Workload, []Contestant) (*sample, error), f func(T, trial)) {
-	heats, err := selection{}.plan(suites)
+func forEachTrial[T runner[T]](t T, sel selection, suites []*Suite, load func(workload.Workload, []Contestant) (*sample, error), f func(T, trial)) {
+	heats, err := sel.plan(suites)
 	if err != nil {
 		t.Fatal(err)
 	}

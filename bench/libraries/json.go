@@ -10,6 +10,7 @@ import (
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
 	ffjsongen "github.com/kiln/kiln/bench/libraries/gen/ffjson"
+	"github.com/kiln/kiln/bench/workload/corpus"
 )
 
 var segmentioJSON = harness.Contestant{
@@ -24,11 +25,11 @@ var segmentioJSON = harness.Contestant{
 // easyjsonTyped knows the value's type, and reuses the writer's one chunk, which is enough for so small a value.
 func easyjsonTyped() harness.Contestant {
 	contestant, writer := c.Easyjson, new(jwriter.Writer)
-	contestant.Marshal = func(v any) ([]byte, error) { return easyjson.Marshal(v.(*group)) }
-	contestant.Unmarshal = func(data []byte, v any) error { return easyjson.Unmarshal(data, v.(*group)) }
+	contestant.Marshal = func(v any) ([]byte, error) { return easyjson.Marshal(v.(*corpus.ColorGroup)) }
+	contestant.Unmarshal = func(data []byte, v any) error { return easyjson.Unmarshal(data, v.(*corpus.ColorGroup)) }
 	contestant.Reuse = func(_ []byte, v any) ([]byte, error) {
 		writer.Buffer.Buf = writer.Buffer.Buf[:0]
-		v.(*group).MarshalEasyJSON(writer)
+		v.(*corpus.ColorGroup).MarshalEasyJSON(writer)
 		return writer.Buffer.Buf, writer.Error
 	}
 	return contestant

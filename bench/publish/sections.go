@@ -32,7 +32,7 @@ var sections = []section{
 	{"binary", raced(bench, writeBinary, "-suites=binary", "-time=168ms")},
 	{"shapes", raced(bench, writeShapes, "-suites=shapes", "-time=168ms")},
 	{"binaryshapes", raced(bench, writeShapes, "-suites=binary-shapes", "-time=168ms")},
-	{"messages", raced(bench, writeMessages, "-suites=messages", "-time=168ms")},
+	{"messages", raced(bench, writeMessages, "-suites=sizes", "-time=168ms")},
 	{"cores", raced(bench, writeCores, "-suites=cores", "-time=168ms")},
 	{"coresalone", raced(seldomCollected, writeCores, "-suites=cores", "-contestants=kiln,goccy,kiln-msgpack,msgp", "-time=168ms")},
 	{"streams", pasted("bench/streams")},

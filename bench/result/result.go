@@ -52,6 +52,8 @@ type Comparison struct {
 // A Race is the entrants' scores on one workload, by their names.
 type Race struct {
 	Workload string
+	Group    string // of workloads that have a mean of their own, if it is in one
+	HeldOut  bool   // from tuning
 	LiveHeap uint64 // the bytes that a collection left, at its end
 	Scores   map[string]Score
 }

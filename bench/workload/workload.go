@@ -1,78 +1,52 @@
-// Package workload holds the benchmark's documents and the Go types for them.
+// Package workload says what a workload is, and lists those on which every format is measured.
 //
-// Outside [Reordered] and [Skipped], each type holds every member of its document, in the document's order. To
-// add a workload, declare its types, mark the root as the others are marked,
-// list it here and run go generate.
+// A workload has two types with the same fields. The plain one lies in a package that imports
+// nothing of Kiln, and has the peers' generated methods. Kiln's code is generated for a type that
+// is defined from it. No other type holds that one, so the engine never meets generated code.
 package workload
 
 import (
-	"os"
+	"strings"
 
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/internal/test/shareddata"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
 )
 
-//go:generate go tool kiln gen -formats json,msgpack,cbor,binc,simple
-
-// msgp copies the imports of every file, and would have "time" twice beside easyjson's output.
-//go:generate rm -f workload_easyjson.go
-//go:generate go tool msgp -file . -o workload_msgp.go -io=false -tests=false -d "tag json" -d "maps binkeys" -d newtime -d "timezone utc" -d "ignore Workload Form"
-//go:generate go tool easyjson -no_std_marshalers -pkg -output_filename workload_easyjson.go .
-
-// Corpus lists the workloads on which every format is measured.
-var Corpus = []Workload{
-	Define[ColorGroup, plainColorGroup]("ColorGroup", literal(colorGroupDocument)),
-	Define[Example, plainExample]("example", corpus("easyjson_example.json")),
-	Define[Twitter, plainTwitter]("twitter", corpus("twitter_status.json")),
-	Define[Catalog, plainCatalog]("citm", corpus("citm_catalog.json")),
-	Define[Canada, plainCanada]("canada", corpus("canada_geometry.json")),
-	Define[SourceTree, plainSourceTree]("golang", corpus("golang_source.json")),
-	Define[Bundle, plainBundle]("synthea", corpus("synthea_fhir.json")),
-	Define[Unicode, plainUnicode]("unicode", corpus("string_unicode.json")),
-}
-
-// Messages lists a small and a large message of the kind that services exchange.
-var Messages = []Workload{
-	Define[Click, plainClick]("click", literal(clickDocument)),
-	Define[Batch, plainBatch]("batch", batchDocument),
-}
-
-// The twitter document, with keys that are not those that its type leads a decoder to expect.
-var (
-	// Reordered is for JSON alone, since no type writes its keys in that order.
-	Reordered = decodeOnly(Define[Twitter, plainTwitter]("reordered", sortedKeys(corpus("twitter_status.json"))))
-	Skipped   = SentAs[Twitter](Define[Digest, plainDigest]("skipped", corpus("twitter_status.json")))
-)
-
-// A Workload is a JSON document with the types that can hold it.
+// A Workload is one JSON document, or many that are taken in rotation, with the types that can hold them.
 type Workload struct {
-	Name string
-	// Document returns the document. The error is [os.ErrNotExist] if it is
-	// part of the public test data, and that is not installed.
-	Document func() ([]byte, error)
-	// HasKilnCode reports whether Kiln's generated code for a format is there, and current.
-	HasKilnCode func(format string) bool
+	Name      string // "group/name" in a group
+	Documents Source
+	// HeldOut keeps a workload from those who tune Kiln, so that it shows whether their gains carry over.
+	HeldOut bool
 	// DecodeOnly says that encoding the value would not give the document's shape.
 	DecodeOnly bool
 	// NewSender, if set, returns a pointer to a new value of the type that writes the input in binary formats.
 	NewSender func() any
 
 	constructors [formCount]func() any
+	hasKilnCode  [formCount]func(format string) bool
 }
 
 // A Form is one of the Go types that can hold a workload's document.
 type Form int
 
 const (
-	Generated Form = iota // the struct type, for which code is generated
-	Plain                 // a type with the same fields and no generated code
+	Generated Form = iota // the type with Kiln's generated code
+	Plain                 // a type with the same fields, and none of Kiln's code
 	Untyped               // any
 	formCount
 )
+
+// Group returns the name of the workload's group, or "".
+func (w Workload) Group() string {
+	if group, _, ok := strings.Cut(w.Name, "/"); ok {
+		return group
+	}
+	return ""
+}
 
 // New returns a pointer to a new zero value of the given form.
 func (w Workload) New(form Form) any { return w.constructors[form]() }
@@ -80,12 +54,15 @@ func (w Workload) New(form Form) any { return w.constructors[form]() }
 // Constructor returns the function behind [Workload.New], for a loop that is timed.
 func (w Workload) Constructor(form Form) func() any { return w.constructors[form] }
 
+// HasKilnCode reports whether Kiln has current generated code for a form, in a format that is named as its package is.
+func (w Workload) HasKilnCode(form Form, format string) bool { return w.hasKilnCode[form](format) }
+
 // Define makes a workload of a type G with generated code, and its copy P without.
-func Define[G, P any](name string, document func() ([]byte, error)) Workload {
+func Define[G, P any](name string, documents Source) Workload {
 	return Workload{
 		Name:        name,
-		Document:    document,
-		HasKilnCode: hasKilnCode[G],
+		Documents:   documents,
+		hasKilnCode: [formCount]func(string) bool{Generated: hasKilnCode[G], Plain: hasKilnCode[P], Untyped: hasKilnCode[any]},
 		constructors: [formCount]func() any{
 			Generated: func() any { return new(G) },
 			Plain:     func() any { return new(P) },
@@ -97,11 +74,18 @@ func Define[G, P any](name string, document func() ([]byte, error)) Workload {
 // SentAs makes a workload one of decoding what the type S has written.
 func SentAs[S any](w Workload) Workload {
 	w.NewSender = func() any { return new(S) }
-	return decodeOnly(w)
+	return OnlyDecoded(w)
 }
 
-func decodeOnly(w Workload) Workload {
+// OnlyDecoded sets a workload's DecodeOnly.
+func OnlyDecoded(w Workload) Workload {
 	w.DecodeOnly = true
+	return w
+}
+
+// HoldOut sets a workload's HeldOut.
+func HoldOut(w Workload) Workload {
+	w.HeldOut = true
 	return w
 }
 
@@ -113,18 +97,4 @@ func hasKilnCode[T any](format string) bool {
 		"binc":    binc.For[T](binc.Options{}).Generated,
 		"simple":  simple.For[T](simple.Options{}).Generated,
 	}[format]()
-}
-
-func literal(document string) func() ([]byte, error) {
-	return func() ([]byte, error) { return []byte(document), nil }
-}
-
-func corpus(file string) func() ([]byte, error) {
-	return func() ([]byte, error) {
-		path, err := shareddata.Find("corpus/" + file)
-		if err != nil {
-			return nil, err
-		}
-		return os.ReadFile(path)
-	}
 }

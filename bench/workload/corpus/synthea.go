@@ -1,19 +1,16 @@
-package workload
+package corpus
 
 import "time"
 
 // Bundle is a made-up patient's health record in FHIR: one very wide and
 // sparse struct, many small nested objects, and times.
 //
-//kiln:generate
 //easyjson:json
 type Bundle struct {
 	ResourceType string  `json:"resourceType"`
 	Type         string  `json:"type"`
 	Entry        []Entry `json:"entry"`
 }
-
-type plainBundle Bundle
 
 // Entry is a Resource with the request that would store it.
 type Entry struct {

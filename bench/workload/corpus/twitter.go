@@ -1,16 +1,13 @@
-package workload
+package corpus
 
 // Twitter is a page of search results: wide objects, with long strings that
 // are mostly Japanese and often escaped.
 //
-//kiln:generate
 //easyjson:json
 type Twitter struct {
 	Statuses       []Status       `json:"statuses"`
 	SearchMetadata SearchMetadata `json:"search_metadata"`
 }
-
-type plainTwitter Twitter
 
 // SearchMetadata describes a search.
 type SearchMetadata struct {

@@ -1,4 +1,4 @@
-package workload
+package main
 
 import (
 	"bytes"
@@ -9,52 +9,76 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/kiln/kiln/bench/traffic"
+	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
+// whole lists the workloads whose types hold every member.
+var whole = slices.Concat(workload.Corpus, workload.Sizes, traffic.Messages, traffic.Documents)
+
 func TestTypesLoseNothing(t *testing.T) {
 	shareddata.Path(t, "corpus")
-	for _, w := range slices.Concat(Corpus, Messages) {
+	for _, w := range whole {
 		t.Run(w.Name, func(t *testing.T) {
-			document, err := w.Document()
-			if err != nil {
-				t.Fatal(err)
-			}
-			v := w.New(Generated)
-			decodeStrictly(t, document, v)
-			encoded, err := json.Marshal(v)
-			if err != nil {
-				t.Fatal(err)
-			}
-			var got, want any
-			decodeStrictly(t, encoded, &got)
-			decodeStrictly(t, document, &want)
-			if err := compare(got, want); err != nil {
-				t.Errorf("the document changed at $%v", err)
+			for _, document := range load(t, w) {
+				v := w.New(workload.Generated)
+				decodeStrictly(t, document, v)
+				encoded, err := json.Marshal(v)
+				if err != nil {
+					t.Fatal(err)
+				}
+				var got, want any
+				decodeStrictly(t, encoded, &got)
+				decodeStrictly(t, document, &want)
+				if err := compare(got, want); err != nil {
+					t.Fatalf("a document changed at $%v", err)
+				}
 			}
 		})
 	}
 }
 
+func TestDocumentsAreRepeatable(t *testing.T) {
+	shareddata.Path(t, "corpus")
+	for _, w := range slices.Concat(whole, traffic.Producers) {
+		if !slices.EqualFunc(load(t, w), load(t, w), bytes.Equal) {
+			t.Errorf("%s changes from call to call", w.Name)
+		}
+	}
+}
+
 func TestFormsAreInterchangeable(t *testing.T) {
-	for _, w := range slices.Concat(Corpus, Messages) {
-		generated, plain := reflect.TypeOf(w.New(Generated)), reflect.TypeOf(w.New(Plain))
+	for _, w := range slices.Concat(whole, traffic.Producers) {
+		generated, plain := reflect.TypeOf(w.New(workload.Generated)), reflect.TypeOf(w.New(workload.Plain))
 		if generated == plain || !generated.ConvertibleTo(plain) {
 			t.Errorf("%s: %v is not a copy of %v", w.Name, plain, generated)
 		}
+		if w.HasKilnCode(workload.Plain, "json") || w.HasKilnCode(workload.Plain, "msgpack") {
+			t.Errorf("%s: generated code would be timed as the engine", w.Name)
+		}
 		// Such methods would make every library run the code of the one that wrote them.
-		if generated.Implements(reflect.TypeFor[json.Marshaler]()) || generated.Implements(reflect.TypeFor[json.Unmarshaler]()) {
-			t.Errorf("%s: %v has the methods of encoding/json", w.Name, generated)
+		if plain.Implements(reflect.TypeFor[json.Marshaler]()) || plain.Implements(reflect.TypeFor[json.Unmarshaler]()) {
+			t.Errorf("%s: %v has the methods of encoding/json", w.Name, plain)
 		}
 	}
 }
 
 func TestMessagesHaveTheirSizes(t *testing.T) {
 	for i, want := range []int{80, 500_000} {
-		if document, err := Messages[i].Document(); err != nil || len(document) < want*99/100 || len(document) > want*101/100 {
-			t.Errorf("%s: %d bytes, want about %d; error %v", Messages[i].Name, len(document), want, err)
+		if size := len(load(t, workload.Sizes[i])[0]); size < want*99/100 || size > want*101/100 {
+			t.Errorf("%s: %d bytes, want about %d", workload.Sizes[i].Name, size, want)
 		}
 	}
+}
+
+func load(t *testing.T, w workload.Workload) [][]byte {
+	t.Helper()
+	documents, err := w.Documents()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return documents
 }
 
 func decodeStrictly(t *testing.T, data []byte, v any) {

@@ -1,8 +1,7 @@
-package workload
+package corpus
 
 // Unicode is a sample of text from each of many scripts, nearly none of it ASCII.
 //
-//kiln:generate
 //easyjson:json
 type Unicode struct {
 	Arabic                             string `json:"Arabic"`
@@ -66,5 +65,3 @@ type Unicode struct {
 	YiRadicals                         string `json:"Yi Radicals"`
 	YiSyllables                        string `json:"Yi Syllables"`
 }
-
-type plainUnicode Unicode

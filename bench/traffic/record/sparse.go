@@ -1,20 +1,13 @@
-package shapes
+package record
 
 import (
 	"math/rand/v2"
 	"reflect"
+
+	"github.com/kiln/kiln/bench/traffic/fake"
 )
 
-// Listings is a shop's catalogue, in which goods of every kind share one type.
-//
-//kiln:generate
-type Listings struct {
-	Listings []Listing `json:"listings"`
-}
-
-type plainListings Listings
-
-// A Listing has an ID and a hundred optional fields, some of them pointers.
+// A Listing is an article of any kind in a shop. It has an ID and a hundred optional fields, some of them pointers.
 type Listing struct {
 	ID int64 `json:"id"`
 
@@ -120,16 +113,14 @@ type Listing struct {
 	Note           *string  `json:"note,omitempty"`
 }
 
-// newListings sets from three to ten optional fields of each listing.
-func newListings(r *rand.Rand) Listings {
-	return Listings{several(1500, func() Listing {
-		listing := Listing{ID: r.Int64N(1e9)}
-		fields := reflect.ValueOf(&listing).Elem()
-		for _, n := range r.Perm(fields.NumField() - 1)[:3+r.IntN(8)] {
-			fill(r, fields.Field(1+n))
-		}
-		return listing
-	})}
+// NewListing makes up a listing, with three to ten of its optional fields set.
+func NewListing(r *rand.Rand) Listing {
+	listing := Listing{ID: r.Int64N(1e9)}
+	fields := reflect.ValueOf(&listing).Elem()
+	for _, n := range r.Perm(fields.NumField() - 1)[:3+r.IntN(8)] {
+		fill(r, fields.Field(1+n))
+	}
+	return listing
 }
 
 // fill gives a field a value that is not omitted.
@@ -145,8 +136,8 @@ func fill(r *rand.Rand, field reflect.Value) {
 	case reflect.Float64:
 		field.SetFloat(float64(1+r.IntN(50_000)) / 100)
 	case reflect.String:
-		field.SetString(phrase(r, 3, " "))
+		field.SetString(fake.Phrase(r, 3, " "))
 	default:
-		field.Set(reflect.ValueOf(several(1+r.IntN(4), func() string { return word(r) })))
+		field.Set(reflect.ValueOf(fake.Several(1+r.IntN(4), func() string { return fake.Word(r) })))
 	}
 }

@@ -1,20 +1,18 @@
-package shapes
+package record
 
 import (
 	"fmt"
 	"math/rand/v2"
+
+	"github.com/kiln/kiln/bench/traffic/fake"
 )
 
 // Index holds three large maps, of numbers, strings and structs.
-//
-//kiln:generate
 type Index struct {
 	Hits     map[string]int64   `json:"hits"`     // by path
 	Messages map[string]string  `json:"messages"` // by dotted name, so that many keys start alike
 	Accounts map[string]Account `json:"accounts"` // by random ID
 }
-
-type plainIndex Index
 
 // An Account is a small record.
 type Account struct {
@@ -23,16 +21,17 @@ type Account struct {
 	Active  bool   `json:"active"`
 }
 
-func newIndex(r *rand.Rand) Index {
+// NewIndex makes up a document.
+func NewIndex(r *rand.Rand) Index {
 	return Index{
 		Hits: entries(5000, func() (string, int64) {
-			return fmt.Sprintf("/%s/%d", phrase(r, 2, "/"), r.IntN(1e4)), int64(300 * r.ExpFloat64())
+			return fmt.Sprintf("/%s/%d", fake.Phrase(r, 2, "/"), r.IntN(1e4)), int64(300 * r.ExpFloat64())
 		}),
 		Messages: entries(2500, func() (string, string) {
-			return pick(r, "admin.", "checkout.", "errors.", "settings.") + phrase(r, 3, "."), phrase(r, 8, " ")
+			return fake.Pick(r, "admin.", "checkout.", "errors.", "settings.") + fake.Phrase(r, 3, "."), fake.Phrase(r, 8, " ")
 		}),
 		Accounts: entries(2500, func() (string, Account) {
-			return hexID(r), Account{phrase(r, 2, ".") + "@example.com", r.IntN(5000), r.IntN(4) > 0}
+			return fake.HexID(r), Account{fake.Phrase(r, 2, ".") + "@example.com", r.IntN(5000), r.IntN(4) > 0}
 		}),
 	}
 }
@@ -46,5 +45,3 @@ func entries[V any](n int, next func() (string, V)) map[string]V {
 	}
 	return m
 }
-
-func hexID(r *rand.Rand) string { return fmt.Sprintf("%016x", r.Uint64()) }

@@ -1,16 +1,13 @@
-package workload
+package corpus
 
 // Example is the document of easyjson's own benchmark: four tweets from an
 // older API than that of [Twitter], with other members in another order.
 //
-//kiln:generate
 //easyjson:json
 type Example struct {
 	Statuses       []ExampleStatus       `json:"statuses"`
 	SearchMetadata ExampleSearchMetadata `json:"search_metadata"`
 }
-
-type plainExample Example
 
 // ExampleSearchMetadata describes a search.
 type ExampleSearchMetadata struct {

@@ -1,15 +1,12 @@
-package workload
+package corpus
 
 // Canada is a country's outline in GeoJSON: almost all floats of 16 or 17 digits.
 //
-//kiln:generate
 //easyjson:json
 type Canada struct {
 	Type     string    `json:"type"`
 	Features []Feature `json:"features"`
 }
-
-type plainCanada Canada
 
 // Feature is a named shape.
 type Feature struct {

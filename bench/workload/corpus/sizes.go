@@ -1,14 +1,12 @@
-package workload
+package corpus
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 )
 
 // Click is a flat message of about 80 bytes.
 //
-//kiln:generate
 //easyjson:json
 type Click struct {
 	ID      int64   `json:"id"`
@@ -18,19 +16,15 @@ type Click struct {
 	Mobile  bool    `json:"mobile"`
 }
 
-type plainClick Click
-
-const clickDocument = `{"id":48151623,"kind":"click","page":"/cart/items","seconds":1.25,"mobile":true}`
+// ClickDocument holds a [Click].
+const ClickDocument = `{"id":48151623,"kind":"click","page":"/cart/items","seconds":1.25,"mobile":true}`
 
 // Batch is a message of about 500 kB, whose records all differ.
 //
-//kiln:generate
 //easyjson:json
 type Batch struct {
 	Visits []Visit `json:"visits"`
 }
-
-type plainBatch Batch
 
 // Visit is one record of a batch.
 type Visit struct {
@@ -41,8 +35,8 @@ type Visit struct {
 	Returned bool     `json:"returned"`
 }
 
-func batchDocument() ([]byte, error) {
-	random := rand.New(rand.NewPCG(1, 1))
+// NewBatch makes up a batch.
+func NewBatch(random *rand.Rand) Batch {
 	visits := make([]Visit, 2927)
 	for i := range visits {
 		visits[i] = Visit{
@@ -55,5 +49,5 @@ func batchDocument() ([]byte, error) {
 			visits[i].Pages = append(visits[i].Pages, fmt.Sprintf("/products/%d", random.IntN(1e7)))
 		}
 	}
-	return json.Marshal(Batch{visits})
+	return Batch{visits}
 }

@@ -1,16 +1,13 @@
-package workload
+package corpus
 
 // SourceTree is the history of a source repository: a deep tree of small
 // objects, mostly numbers, without white space.
 //
-//kiln:generate
 //easyjson:json
 type SourceTree struct {
 	Tree     *SourceNode `json:"tree"`
 	Username string      `json:"username"`
 }
-
-type plainSourceTree SourceTree
 
 // SourceNode is a file or a folder. Its times are Unix times.
 type SourceNode struct {

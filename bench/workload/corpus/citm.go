@@ -1,8 +1,7 @@
-package workload
+package corpus
 
 // Catalog is a concert hall's programme: maps, nine-digit ids and deep indentation.
 //
-//kiln:generate
 //easyjson:json
 type Catalog struct {
 	AreaNames                map[int64]string  `json:"areaNames"`
@@ -17,8 +16,6 @@ type Catalog struct {
 	TopicSubTopics           map[int64][]int64 `json:"topicSubTopics"`
 	VenueNames               map[string]string `json:"venueNames"`
 }
-
-type plainCatalog Catalog
 
 // Event is a show, which may be performed several times.
 type Event struct {

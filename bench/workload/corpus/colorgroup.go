@@ -1,8 +1,7 @@
-package workload
+package corpus
 
 // ColorGroup is a message so small that a call's fixed costs decide its time.
 //
-//kiln:generate
 //easyjson:json
 type ColorGroup struct {
 	ID     int
@@ -10,6 +9,5 @@ type ColorGroup struct {
 	Colors []string
 }
 
-type plainColorGroup ColorGroup
-
-const colorGroupDocument = `{"ID":1,"Name":"Reds","Colors":["Crimson","Red","Ruby","Maroon"]}`
+// ColorGroupDocument holds a [ColorGroup].
+const ColorGroupDocument = `{"ID":1,"Name":"Reds","Colors":["Crimson","Red","Ruby","Maroon"]}`
