@@ -1,7 +1,7 @@
 # The folders that are Go modules of their own, the root first.
 MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/kernel/simd/_asm
 # Other generators' output that is too large to commit. Each file comes from a directive in its folder.
-BENCH_PEERS := bench/workload/workload_msgp.go bench/workload/workload_easyjson.go bench/shapes/shapes_msgp.go
+BENCH_PEERS := bench/workload/corpus/corpus_msgp.go bench/workload/corpus/corpus_easyjson.go bench/traffic/record/record_msgp.go
 INTEROP_PEERS := interop/shape/common_msgp.go interop/easyjson/speed/original/twitter_easyjson.go \
 	interop/gocodec/speed/original/twitter_codec.go
 
