@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,6 +47,24 @@ func TestBuffersBesideProtectedPages(t *testing.T) {
 			for _, last := range []string{"", `\`, `\ud83d\ude0`, "\xf0\x9f\x98"} {
 				checkBesidePages(t, dstArea, srcArea, size+len(last), fill(unit, size)+last)
 				checkBesidePages(t, dstArea, srcArea, roomFor(size+len(last)), fill(unit, size)+last)
+			}
+		}
+	}
+}
+
+// An escape, a character and invalid UTF-8 each take every position in seeded text of every length up to four NEON blocks.
+func TestEveryPositionBesideProtectedPages(t *testing.T) {
+	const longest = 64
+	dstArea, srcArea := guard.New(t, roomFor(longest)), guard.New(t, longest)
+	rng := rand.New(rand.NewPCG(5, 6))
+	harmless := slices.Concat(plainPieces, escapePieces, markupPieces)
+	for size := range longest + 1 {
+		for at := range size {
+			for _, pieces := range [][]string{escapePieces, plainPieces, markupPieces, stopPieces, invalidPieces} {
+				// What comes before the piece stops no kernel, so that each gets as far as the piece.
+				before := fill(harmless[rng.IntN(len(harmless))], at)
+				text := before + pieces[rng.IntN(len(pieces))] + randomText(rng, size, harmless)
+				checkBesidePages(t, dstArea, srcArea, roomFor(size), text[:size])
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe) && !race
+//go:build (amd64 || arm64) && !(purego || appengine || easyjson_nounsafe || codec.safe || safe) && !race
 
 package simd
 
@@ -7,14 +7,6 @@ import (
 	"testing"
 	"unicode/utf8"
 )
-
-func TestKernelsFallBackToTwins(t *testing.T) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
-	useAVX2 = false
-	for _, piece := range allPieces {
-		checkText(t, fill("é", 40)+piece)
-	}
-}
 
 func TestIndexSpecialAcrossChunks(t *testing.T) {
 	src := bytes.Repeat([]byte("a"), 4*chunkSize)

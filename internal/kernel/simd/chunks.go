@@ -1,4 +1,4 @@
-//go:build !(purego || appengine || easyjson_nounsafe || codec.safe || safe) && !race
+//go:build (amd64 || arm64) && !(purego || appengine || easyjson_nounsafe || codec.safe || safe) && !race
 
 package simd
 
