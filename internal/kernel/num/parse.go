@@ -190,3 +190,62 @@ func parseByStrconv(b []byte, start, end, bitSize int) (float64, int, Status) {
 	}
 	return f, end, OK
 }
+
+// nearestFloat returns the bits of the float64 nearest to mantissa × 10^exp, by
+// the method of Eisel and Lemire. It gives up on values that are at or very
+// near the midpoint of two floats, on subnormal ones and on overflow.
+func nearestFloat(mantissa uint64, exp int) (word uint64, ok bool) {
+	if mantissa == 0 {
+		return 0, true
+	}
+	if exp < minPower || exp > maxPower {
+		return 0, false
+	}
+	shift := bits.LeadingZeros64(mantissa)
+	hi, lo := pow10Bits[exp-minPower].mulHigh(mantissa << (shift & 63))
+
+	// The product has 127 or 128 bits: 53 to keep, one that says whether to
+	// round up, and the rest. It is too small by less than two units of lo.
+	top := hi >> 63
+	if lo+1 <= 1 {
+		half := uint64(1) << (9 + top)
+		if (hi+lo&1)&(2*half-1) == half {
+			return 0, false
+		}
+	}
+	rounded := (hi>>(9+top) + 1) >> 1
+
+	// The leading bit of rounded adds the one that is missing from this
+	// exponent, or two if rounding carried.
+	exponent := log2Pow10(exp) + 63 - shift + int(top) + exponentBias64 - 1
+	if exponent < 0 || exponent >= 2*exponentBias64 {
+		return 0, false
+	}
+	word = uint64(exponent)<<fractionBits64 + rounded
+	return word, word < infinity64
+}
+
+// These read text of at most eight bytes whose length is known, with no branch that depends on it.
+// The text is the low n bytes of a word, and n is from 1 to 8.
+
+// ShortUint returns the number that the text spells, if it is only digits.
+func ShortUint(word uint64, n int) (u uint64, ok bool) {
+	digits := (word ^ zeros) << (uint(64-8*n) & 63)
+	return JoinDigits(digits), NonDigits(digits) == 0
+}
+
+// ShortDecimal returns what [strconv.ParseFloat] does, if the text is only digits and at most one point between them.
+func ShortDecimal(word uint64, n int) (f float64, hasPoint, ok bool) {
+	start := uint(64-8*n) & 63
+	digits := (word ^ zeros) << start
+	stop := NonDigits(digits)
+	if stop == 0 {
+		return float64(int64(JoinDigits(digits))), false, true
+	}
+	point := uint(bits.TrailingZeros64(stop)) & 56
+	whole := uint64(1)<<point - 1
+	closed := digits&whole<<8 | digits&^(whole<<8|0xff)
+	ok = byte(digits>>point) == '.'^'0' && NonDigits(closed) == 0 && start < point && point < 56
+	// Both operands are exact, so the quotient is rounded once.
+	return float64(int64(JoinDigits(closed))) / pow10Floats[7-point/8], true, ok
+}

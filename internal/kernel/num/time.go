@@ -1,6 +1,7 @@
 package num
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/kiln/kiln/internal/kernel/mem"
@@ -63,3 +64,95 @@ func civil(days uint32) (year, month, date uint32) {
 
 // pair returns the text of a number below 100, in two digits.
 func pair(n uint32) uint64 { return uint64(uint16(groups[n%1024] >> 8)) }
+
+// ParseTime reads a time at b[i] that PutTime might have written, and gives what [time.Parse]
+// would. It reports false for all else, and for the last days of February, which it leaves to that.
+func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
+	const shortest = len("0000-00-00T00:00:00Z")
+	if len(b)-i < shortest {
+		return t, i, false
+	}
+	// Against these patterns digits become their values, and the marks between them zero.
+	const datePattern, clockPattern = 0x2d30302d30303030, 0x30303a30303a3030 // "0000-00-" and "00:00:00"
+	date, days, clock := mem.Load64(b, i)^datePattern, uint64(mem.Load32(b, i+8)^0x543030)&0xffffff, mem.Load64(b, i+11)^clockPattern
+	if NonDigits(date)|NonDigits(days)|NonDigits(clock)|date&0xff0000ff00000000|days&0xff0000|clock&0xff0000ff0000 != 0 {
+		return t, i, false
+	}
+	// Each byte now takes in the next, as a number of two digits.
+	date, days, clock = date*10+date>>8, days*10+days>>8, clock*10+clock>>8
+	year, month, day := 100*uint32(byte(date))+uint32(byte(date>>16)), uint32(byte(date>>40)), uint32(byte(days))
+	hour, minute, second := int64(byte(clock)), int64(byte(clock>>24)), int64(byte(clock>>48))
+	if month-1 >= 12 || day-1 >= uint32(fewestDays[month-1]) || hour >= 24 || minute >= 60 || second >= 60 {
+		return t, i, false
+	}
+	seconds := unixDay(year, month, day)*24*3600 + hour*3600 + minute*60 + second
+
+	var nanoseconds uint64
+	if end = i + shortest - 1; b[end] == '.' {
+		first := end + 1
+		if nanoseconds, end = scanDigits(b, first, 0); end == first || end-first > 9 {
+			return t, i, false
+		}
+		for range 9 - (end - first) {
+			nanoseconds *= 10
+		}
+	}
+	if end < len(b) && b[end] == 'Z' {
+		return time.Unix(seconds, int64(nanoseconds)).UTC(), end + 1, true
+	}
+	offset, ok := parseOffset(b[end:])
+	if !ok {
+		return t, i, false
+	}
+	t = time.Unix(seconds-int64(offset), int64(nanoseconds)).Local() // or it would not equal time.Parse's where Local is UTC itself
+	if _, local := t.Zone(); local != offset {
+		t = t.In(Zone(offset))
+	}
+	return t, end + len("+00:00"), true
+}
+
+var fewestDays = [12]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// parseOffset returns the seconds of the "+hh:mm" or "-hh:mm" that b starts with.
+func parseOffset(b []byte) (seconds int, ok bool) {
+	if len(b) < len("+00:00") || b[0] != '+' && b[0] != '-' || b[3] != ':' || max(b[1]-'0', b[2]-'0', b[4]-'0', b[5]-'0') > 9 {
+		return 0, false
+	}
+	hours, minutes := int(b[1]-'0')*10+int(b[2]-'0'), int(b[4]-'0')*10+int(b[5]-'0')
+	seconds = hours*3600 + minutes*60
+	if b[0] == '-' {
+		seconds = -seconds
+	}
+	return seconds, hours < 24 && minutes < 60
+}
+
+// unixDay is the inverse of civil, but counts from 1970.
+func unixDay(year, month, day uint32) int64 {
+	const daysIn400Years, marchOfYear0 = 146097, -719468
+	year += 400
+	if month <= 2 { // so that no year is negative
+		year, month = year-1, month+12
+	}
+	days := 365*year + year/4 - year/100 + year/400 + (153*month-457)/5 + day - 1
+	return int64(days) - daysIn400Years + marchOfYear0
+}
+
+const minutesPerDay = 24 * 60
+
+// zones has a place for each whole minute of less than a day, west and east.
+var zones [2 * minutesPerDay]atomic.Pointer[time.Location]
+
+// Zone is [time.FixedZone] without a name. That shares only the zones of whole
+// hours, and allocates about 200 bytes for each time in another, such as +05:30.
+func Zone(offset int) *time.Location {
+	at := offset/60 + minutesPerDay
+	if offset%60 != 0 || at < 0 || at >= len(zones) {
+		return time.FixedZone("", offset)
+	}
+	zone := zones[at].Load()
+	if zone == nil {
+		zone = time.FixedZone("", offset)
+		zones[at].Store(zone)
+	}
+	return zone
+}

@@ -27,6 +27,14 @@ func flagHTML(word uint64) uint64 {
 	return (bracket | ampersand) &^ word & topBits
 }
 
+// matches returns a bit for each byte of word that is c.
+func matches(word, c uint64) uint64 {
+	const lowBits, gather = 0x7f * eachByte, 0x0002040810204081
+	word ^= c * eachByte
+	flags := ^((word&lowBits + lowBits) | word) & topBits
+	return flags * gather >> 56
+}
+
 // firstFlag returns the index of the first flagged byte.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
 
@@ -75,3 +83,6 @@ func startsTwoRunes3(word uint64) bool {
 	allowed := (top + carry) & (surrogate + carry) & (separator + carry)
 	return word&(allowed&(0x800000*each)|0x40C0F0*each) == 0x8080E0*each
 }
+
+// startsSeparator reports whether word starts with U+2028 or U+2029.
+func startsSeparator(word uint64) bool { return word&0xFEFFFF == 0xA880E2 }
