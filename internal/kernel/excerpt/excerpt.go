@@ -11,8 +11,8 @@ import (
 const (
 	// MaxText is the longest piece of input that is quoted whole.
 	MaxText = 128
-	// MaxMessage is the longest message that is passed on whole.
-	MaxMessage = 2048
+	// maxMessage is the longest message that is passed on whole.
+	maxMessage = 2048
 
 	ellipsis = "…"
 )
@@ -51,10 +51,10 @@ func boundary[T ~string | ~[]byte](text T, i int) int {
 	return i
 }
 
-// Message returns a message whole, or its two ends if it is longer than MaxMessage.
+// Message returns a message whole, or its two ends if it is longer than 2 KiB.
 // The start mostly says what failed, and the end why.
 func Message(message string) string {
-	if len(message) <= MaxMessage {
+	if len(message) <= maxMessage {
 		return message
 	}
 	return Ends(message, 2*MaxText)
@@ -78,7 +78,7 @@ func Error(err error) error {
 		}
 		return err
 	}
-	if message := err.Error(); len(message) > MaxMessage {
+	if message := err.Error(); len(message) > maxMessage {
 		return &cutError{Message(message), err}
 	}
 	return err

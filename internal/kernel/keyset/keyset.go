@@ -1,4 +1,7 @@
 // Package keyset writes and matches a struct's encoded keys a word at a time.
+//
+// Its loads and stores do not check bounds. They take a fixed number of bytes whatever
+// the key's length, and each method says how many the caller must have.
 package keyset
 
 import (
@@ -28,7 +31,8 @@ func NewText(encoded []byte) Text {
 		return Awkward
 	}
 	t := Text{size: len(encoded)}
-	copy(t.bytes[1][:], encoded[copy(t.bytes[0][:], encoded):])
+	n := copy(t.bytes[0][:], encoded)
+	copy(t.bytes[1][:], encoded[n:])
 	return t
 }
 
@@ -42,7 +46,7 @@ func (t *Text) Put(b []byte, i int) int {
 	return end
 }
 
-// PutShort is Put for a key of up to 16 bytes.
+// PutShort is Put for a key of up to 16 bytes, where 16 must be free.
 func (t *Text) PutShort(b []byte, i int) int {
 	end := i + t.size
 	mem.Store128(b, i, &t.bytes[0])
@@ -55,7 +59,7 @@ type Pattern struct {
 	Size   int
 }
 
-// Nothing is the Pattern that never matches.
+// Nothing is the Pattern that never matches: it wants a bit that its mask clears.
 var Nothing = Pattern{halves: [Span / 16]mem.Masked{{Want: [2]uint64{1}}}}
 
 // NewPattern returns Nothing for a key that is too long.

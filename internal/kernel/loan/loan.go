@@ -53,6 +53,6 @@ func isMarked(pointer any) bool {
 
 // locate relies on the pointer's escape to the heap, where objects do not move.
 func locate(pointer any) (word *atomic.Uint32, bit uint32) {
-	hash := uint64(reflect.ValueOf(pointer).Pointer()) * 0x9e3779b97f4a7c15 >> (64 - filterBits)
+	hash := uint64(reflect.ValueOf(pointer).Pointer()) * 0x9e3779b97f4a7c15 >> (64 - filterBits) // Fibonacci hashing
 	return &filter[hash/32], 1 << (hash % 32)
 }

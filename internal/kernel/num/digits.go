@@ -13,11 +13,13 @@ import (
 const zeros = 0x3030303030303030
 
 // DigitsAt returns b[i:i+8] as a word of digits, in which any other byte is above 9.
+// It does not check those bounds.
 func DigitsAt(b []byte, i int) uint64 { return mem.Load64(b, i) ^ zeros }
 
 // NonDigits returns a mask whose lowest set bit is the top bit of the first
 // byte of w that is above 9, or zero if there is no such byte.
 func NonDigits(w uint64) uint64 {
+	// Adding 0x76 takes 10 to 0x80. A byte carries into the next only if it is above 9 itself.
 	return (w + 0x7676767676767676 | w) & 0x8080808080808080
 }
 
@@ -33,9 +35,9 @@ func JoinDigits(w uint64) uint64 {
 // Each step divides all lanes at once, by multiplying with a reciprocal, and
 // leaves quotients and remainders in lanes of half the width.
 func splitDigits(n uint64) uint64 {
-	n += (n * 109951163 >> 40) * (1<<32 - 10000)
-	n += (n * 5243 >> 19 & 0x0000007f0000007f) * (1<<16 - 100)
-	n += (n * 103 >> 10 & 0x000f000f000f000f) * (1<<8 - 10)
+	n += (n * 109951163 >> 40) * (1<<32 - 10000)               // by 10000
+	n += (n * 5243 >> 19 & 0x0000007f0000007f) * (1<<16 - 100) // by 100
+	n += (n * 103 >> 10 & 0x000f000f000f000f) * (1<<8 - 10)    // by 10
 	return bits.ReverseBytes64(n)
 }
 

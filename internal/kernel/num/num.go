@@ -1,7 +1,7 @@
-// Package num converts between numbers and their decimal text.
+// Package num converts numbers to and from decimal text, and times to and from RFC 3339.
 //
 // Its functions take a buffer and a position in it, and return the position
-// after the number. Their results are those of strconv and encoding/json.
+// after the value. Their results are those of strconv, time and encoding/json.
 package num
 
 // A Status says how parsing a number went.
@@ -14,7 +14,8 @@ const (
 )
 
 // Room is how many bytes from b[i] on the Put functions may use. The caller
-// guarantees them. Those past the returned end may be overwritten too.
+// guarantees them, since their stores do not check bounds. They store whole
+// words, so the bytes past the returned end may be overwritten too.
 const Room = 48
 
 // The layout of IEEE 754 numbers.

@@ -21,9 +21,11 @@ const (
 // ParseFloat64 reads the JSON number that starts at b[i], where i may be
 // len(b), and gives the value that [strconv.ParseFloat] gives.
 //
-// The number ends where the grammar of RFC 8259 lets it go no further, so "01"
-// ends after the zero. If it is Malformed, as "-", "1." and "1e" are, end is
+// The number ends where the grammar of RFC 8259, section 6, lets it go no further,
+// so "01" ends after the zero. If it is Malformed, as "-", "1." and "1e" are, end is
 // where a digit is missing. If it is OutOfRange, f is an infinity.
+//
+// Here and in its helpers, i is never negative, and each unchecked load follows a test against len(b).
 func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
 	start := i
 	var sign uint64
@@ -39,7 +41,7 @@ func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
 	mantissa, exp := uint64(mem.Load8(b, i)-'0'), 0
 	digits := 0
 	i++
-	if mantissa != 0 {
+	if mantissa != 0 { // no digit may follow a leading zero
 		first := i - 1
 		mantissa, i = scanDigits(b, i, mantissa)
 		digits = i - first
@@ -56,6 +58,8 @@ func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
 			}
 			w := DigitsAt(b, i)
 			if stop := NonDigits(w); stop != 0 {
+				// The n digits move to the top of the word, which puts zeros before them. The shift is in
+				// two steps because n may be 0, and the remainders spare a bounds check and a test of its width.
 				n := uint(bits.TrailingZeros64(stop)) / 8 % 8
 				mantissa = mantissa*pow10Ints[n] + JoinDigits(w<<8<<((56-8*n)%64))
 				i += int(n)
@@ -71,9 +75,10 @@ func ParseFloat64(b []byte, i int) (f float64, end int, s Status) {
 		digits -= exp
 	}
 
-	if i < len(b) && mem.Load8(b, i)|0x20 == 'e' {
+	if i < len(b) && mem.Load8(b, i)|0x20 == 'e' { // in either case
 		var written int
-		if written, i, s = scanExponent(b, i+1); s != OK {
+		written, i, s = scanExponent(b, i+1)
+		if s != OK {
 			return 0, i, s
 		}
 		if max(written, -written) >= hugeExponent {
@@ -130,7 +135,7 @@ func scanDigits(b []byte, i int, n uint64) (_ uint64, end int) {
 	return n, i
 }
 
-// scanExponent reads the sign and digits that follow an 'e'.
+// scanExponent reads the sign and digits that follow an 'e'. It counts no higher than hugeExponent.
 func scanExponent(b []byte, i int) (exp, end int, s Status) {
 	sign := 1
 	if i < len(b) && (b[i] == '+' || b[i] == '-') {
@@ -163,7 +168,7 @@ func parseLong(b []byte, start, end, exp int) (float64, int, Status) {
 		case c == '-' || c == '.':
 		case mantissa < 1e18:
 			mantissa = mantissa*10 + uint64(c-'0')
-		default:
+		default: // a digit that is dropped
 			exp++
 		}
 	}
@@ -207,7 +212,7 @@ func nearestFloat(mantissa uint64, exp int) (word uint64, ok bool) {
 	// The product has 127 or 128 bits: 53 to keep, one that says whether to
 	// round up, and the rest. It is too small by less than two units of lo.
 	top := hi >> 63
-	if lo+1 <= 1 {
+	if lo+1 <= 1 { // lo is all zeros or all ones, so that error may decide the rounding
 		half := uint64(1) << (9 + top)
 		if (hi+lo&1)&(2*half-1) == half {
 			return 0, false
@@ -225,12 +230,12 @@ func nearestFloat(mantissa uint64, exp int) (word uint64, ok bool) {
 	return word, word < infinity64
 }
 
-// These read text of at most eight bytes whose length is known, with no branch that depends on it.
+// ShortUint and ShortDecimal read text of at most eight bytes whose length is known, with no branch that depends on it.
 // The text is the low n bytes of a word, and n is from 1 to 8.
 
 // ShortUint returns the number that the text spells, if it is only digits.
 func ShortUint(word uint64, n int) (u uint64, ok bool) {
-	digits := (word ^ zeros) << (uint(64-8*n) & 63)
+	digits := (word ^ zeros) << (uint(64-8*n) & 63) // which drops the other bytes, and puts zeros first
 	return JoinDigits(digits), NonDigits(digits) == 0
 }
 
@@ -242,7 +247,8 @@ func ShortDecimal(word uint64, n int) (f float64, hasPoint, ok bool) {
 	if stop == 0 {
 		return float64(int64(JoinDigits(digits))), false, true
 	}
-	point := uint(bits.TrailingZeros64(stop)) & 56
+	// The digits before the point move up by a byte, and so close the gap.
+	point := uint(bits.TrailingZeros64(stop)) & 56 // in bits
 	whole := uint64(1)<<point - 1
 	closed := digits&whole<<8 | digits&^(whole<<8|0xff)
 	ok = byte(digits>>point) == '.'^'0' && NonDigits(closed) == 0 && start < point && point < 56

@@ -22,8 +22,8 @@ var pow10Floats = [...]float64{
 
 var pow10Ints = [8]uint64{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
-// log2Pow10 returns floor(log2(10^e)), for e from minPower to maxPower.
+// log2Pow10 returns floor(log2(10^e)), for e from minPower to maxPower. The factor is log2(10) × 2^16.
 func log2Pow10(e int) int { return e * 217706 >> 16 }
 
-// log10Pow2 returns floor(log10(2^e)), for any exponent of a float64.
+// log10Pow2 returns floor(log10(2^e)), for any exponent of a float64. The factor is log10(2) × 2^18.
 func log10Pow2(e int) int { return e * 78913 >> 18 }

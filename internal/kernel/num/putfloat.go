@@ -15,7 +15,7 @@ func IsFinite(f float64) bool { return f-f == 0 }
 // digits that read back as f, and with an exponent below 1e-6 and from 1e21 on.
 func PutFloat64(b []byte, i int, f float64) (end int) {
 	word := math.Float64bits(f)
-	mem.Store8(b, i, '-')
+	mem.Store8(b, i, '-') // which the first digit overwrites if the sign bit is clear
 	i += int(word >> 63)
 	word &^= 1 << 63
 
@@ -28,14 +28,14 @@ func PutFloat64(b []byte, i int, f float64) (end int) {
 	if word == 0 {
 		return putFirstGroup(b, i, 0)
 	}
-	if word < 1<<fractionBits64 {
+	if word < 1<<fractionBits64 { // subnormal
 		return putByStrconv(b, i, math.Float64frombits(word), 64)
 	}
 	head, last, exp, ok := shortest(c, q)
 	if !ok {
 		return putByStrconv(b, i, math.Float64frombits(word), 64)
 	}
-	if head < 1e15 {
+	if head < 1e15 { // putDecimal wants sixteen digits
 		head, last, exp = head*10+last, 0, exp-1
 	}
 	return putDecimal(b, i, head, last, exp+16)
@@ -44,7 +44,7 @@ func PutFloat64(b []byte, i int, f float64) (end int) {
 // PutFloat32 is [PutFloat64] for a float32.
 func PutFloat32(b []byte, i int, f float32) (end int) {
 	word := math.Float32bits(f)
-	mem.Store8(b, i, '-')
+	mem.Store8(b, i, '-') // which the first digit overwrites if the sign bit is clear
 	i += int(word >> 31)
 	word &^= 1 << 31
 
@@ -56,13 +56,14 @@ func PutFloat32(b []byte, i int, f float32) (end int) {
 	if word == 0 {
 		return putFirstGroup(b, i, 0)
 	}
-	if word < 1<<fractionBits32 {
+	if word < 1<<fractionBits32 { // subnormal
 		return putByStrconv(b, i, float64(math.Float32frombits(word)), 32)
 	}
 	head, last, exp, ok := shortest(c, q)
 	if !ok {
 		return putByStrconv(b, i, float64(math.Float32frombits(word)), 32)
 	}
+	// A float32 has at most nine digits, and putDecimal wants sixteen.
 	head, exp = (head*10+last)*1e7, exp-8
 	for head < 1e15 {
 		head, exp = head*10, exp-1
@@ -78,6 +79,7 @@ func isWhole(c uint64, q int) bool {
 
 // putDecimal writes the sixteen digits of head and then the digit last, less
 // the zeros at their end, with the decimal point after the first point of them.
+// No store reaches beyond b[i+25], which is within [Room].
 func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
 	upper := head / 1e8
 	first, second := splitDigits(upper), splitDigits(head-upper*1e8)
@@ -91,6 +93,7 @@ func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
 	}
 	first, second, last = first^zeros, second^zeros, last^zeros
 
+	// Each layout stores all seventeen digits, and later stores overwrite what is out of place.
 	switch {
 	case 0 < point && point < 8 && point < count: // 12.34
 		mem.Store64(b, i, first)
@@ -101,7 +104,7 @@ func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
 		return i + count + 1
 
 	case -6 < point && point <= 0: // 0.001234
-		mem.Store64(b, i, zeros^('0'^'.')<<8)
+		mem.Store64(b, i, zeros^('0'^'.')<<8) // "0.000000"
 		i += 2 - point
 		mem.Store64(b, i, first)
 		mem.Store64(b, i+8, second)
@@ -119,7 +122,7 @@ func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
 	case 0 < point && point <= 21: // 123400
 		mem.Store64(b, i, first)
 		mem.Store64(b, i+8, second)
-		mem.Store64(b, i+16, last)
+		mem.Store64(b, i+16, last) // with the seven zeros above it
 		return i + point
 	}
 
@@ -128,7 +131,7 @@ func putDecimal(b []byte, i int, head, last uint64, point int) (end int) {
 	mem.Store64(b, i+9, second)
 	mem.Store8(b, i+17, byte(last))
 	mem.Store16(b, i, uint16(byte(first))|'.'<<8)
-	if count > 1 {
+	if count > 1 { // or else the exponent overwrites the point
 		i += count
 	}
 	exp := point - 1
@@ -151,7 +154,7 @@ func putByStrconv(b []byte, i int, f float64, bitSize int) (end int) {
 	}
 	b = strconv.AppendFloat(b[:i], f, 'e', -1, bitSize)
 	end = len(b)
-	if string(b[end-4:end-1]) == "e-0" {
+	if string(b[end-4:end-1]) == "e-0" { // encoding/json writes e-7 where strconv writes e-07
 		b[end-2] = b[end-1]
 		end--
 	}

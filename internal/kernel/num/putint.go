@@ -15,6 +15,7 @@ func PutUint(b []byte, i int, u uint64) (end int) {
 	if u <= math.MaxInt64 {
 		return PutInt(b, i, int64(u))
 	}
+	// All but the last digit fit an int64.
 	i = PutInt(b, i, int64(u/10))
 	b[i] = byte('0' + u%10)
 	return i + 1
@@ -31,6 +32,8 @@ func PutIntAndComma(b []byte, i int, n int64) (end int) {
 		mem.Store8(b, i, '-')
 		i, u = i+1, -u
 	}
+	// Digits go out in groups of three, from the left, since each store overwrites the byte after its group.
+	// Division is cheaper in 32 bits.
 	switch {
 	case u < 1e3:
 		i = putFirstGroup(b, i, u)
@@ -88,12 +91,12 @@ var groups = func() (table [1024]uint32) {
 	return table
 }()
 
-// putGroup writes n, which is below 1000, as three digits.
+// putGroup writes n, which is below 1000, as three digits. It stores four bytes.
 func putGroup(b []byte, i int, n uint64) {
 	mem.Store32(b, i, groups[n%1024])
 }
 
-// putFirstGroup writes n, which is below 1000, without leading zeros.
+// putFirstGroup writes n, which is below 1000, without leading zeros. It stores four bytes.
 func putFirstGroup(b []byte, i int, n uint64) (end int) {
 	group := groups[n%1024]
 	skip := group >> 24
@@ -103,13 +106,15 @@ func putFirstGroup(b []byte, i int, n uint64) (end int) {
 
 // PutIntegers writes each integer of a list in decimal, and a comma. Unlike PutIntAndComma it takes
 // eight digits at a time, and so mostly has no branch to guess wrong where widths and signs vary.
+// The caller guarantees 21 bytes for each integer, which is the longest with its comma.
 func PutIntegers[T Signed | Unsigned](b []byte, i int, list []T) (end int) {
 	for _, n := range list {
 		u := uint64(n)
 		if signed := ^T(0) < 0; signed {
 			negative := u >> 63
-			mem.Store8(b, i, '-')
-			i, u = i+int(negative), (u^-negative)+negative
+			mem.Store8(b, i, '-') // which the first digit overwrites unless i moves on
+			i += int(negative)
+			u = (u ^ -negative) + negative // the magnitude, in two's complement
 		}
 		switch {
 		case u < 1e8:
@@ -130,9 +135,9 @@ func PutIntegers[T Signed | Unsigned](b []byte, i int, list []T) (end int) {
 	return i
 }
 
-// putFirstWord writes a word of digits without leading zeros.
+// putFirstWord writes a word of digits without leading zeros. It stores eight bytes.
 func putFirstWord(b []byte, i int, digits uint64) (end int) {
-	skip := bits.TrailingZeros64(digits|1<<56) & 56
+	skip := bits.TrailingZeros64(digits|1<<56) & 56 // in bits; the last digit stays even if it is zero
 	mem.Store64(b, i, (digits^zeros)>>skip)
 	return i + 8 - skip>>3
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
-// PutTime writes t at b[i] as time.RFC3339Nano lays it out. It reports false,
-// as Time.MarshalText fails, for a year or a zone offset that RFC 3339 cannot spell.
+// PutTime writes t at b[i] as time.RFC3339Nano lays it out. It reports false, as Time.MarshalText
+// fails, for a year or a zone offset that RFC 3339, section 5.6, cannot spell.
 func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 	const day = 24 * 60 * 60
 	const year0, year10000 = -719528 * day, 2932897 * day // in Unix time
@@ -16,7 +16,7 @@ func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 	if t.Location() != time.UTC {
 		_, offset = t.Zone()
 	}
-	local := uint64(t.Unix() + int64(offset) - year0)
+	local := uint64(t.Unix() + int64(offset) - year0) // a time before the year 0 wraps, and fails the same test
 	if local >= year10000-year0 || offset <= -day || offset >= day {
 		return i, false
 	}
@@ -24,14 +24,16 @@ func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 	clock := uint32(local % day)
 
 	century, hour, minutes := year/100, clock/3600, clock/60
-	text := (*[Room]byte)(b[i:])
+	text := (*[Room]byte)(b[i:]) // which checks the bounds for all the stores below
 	mem.Store64(b, i, pair(century)|pair(year-100*century)<<16|'-'<<32|pair(month)<<40|'-'<<56)
 	mem.Store64(b, i+8, pair(date)|'T'<<16|pair(hour)<<24|':'<<40|pair(minutes-60*hour)<<48)
 	mem.Store32(b, i+16, ':'|uint32(pair(clock-60*minutes))<<8|'.'<<24)
 	n := len("0000-00-00T00:00:00")
 	if rest := uint32(t.Nanosecond()); rest != 0 {
-		for n++; rest != 0; n++ {
-			text[n], rest = byte('0'+rest/1e8), rest%1e8*10
+		n++ // past the point, which has been stored already
+		for ; rest != 0; n++ {
+			text[n] = byte('0' + rest/1e8)
+			rest = rest % 1e8 * 10
 		}
 	}
 
@@ -51,9 +53,11 @@ func PutTime(b []byte, i int, t time.Time) (end int, ok bool) {
 // years that start in March, and so end in their leap day, by Neri and Schneider's method.
 func civil(days uint32) (year, month, date uint32) {
 	const daysIn400Years, daysIn4Years, januaryAndFebruary = 146097, 1461, 60
+	// Counting quarters of days makes centuries and years equally long. The 400 years keep the count from being negative.
 	quarters := 4*(days+daysIn400Years-januaryAndFebruary) + 3
 	century, inCentury := quarters/daysIn400Years, quarters%daysIn400Years|3
 	year, inYear := 100*century+inCentury/daysIn4Years-400, inCentury%daysIn4Years/4
+	// From March on, five months always have 153 days.
 	fifths := 5*inYear + 461
 	month, date = fifths/153, fifths%153/5+1
 	if month > 12 {
@@ -66,31 +70,42 @@ func civil(days uint32) (year, month, date uint32) {
 func pair(n uint32) uint64 { return uint64(uint16(groups[n%1024] >> 8)) }
 
 // ParseTime reads a time at b[i] that PutTime might have written, and gives what [time.Parse]
-// would. It reports false for all else, and for the last days of February, which it leaves to that.
+// would. It reports false for all else, and for 29 February, which it leaves to that.
 func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	const shortest = len("0000-00-00T00:00:00Z")
 	if len(b)-i < shortest {
 		return t, i, false
 	}
 	// Against these patterns digits become their values, and the marks between them zero.
-	const datePattern, clockPattern = 0x2d30302d30303030, 0x30303a30303a3030 // "0000-00-" and "00:00:00"
-	date, days, clock := mem.Load64(b, i)^datePattern, uint64(mem.Load32(b, i+8)^0x543030)&0xffffff, mem.Load64(b, i+11)^clockPattern
-	if NonDigits(date)|NonDigits(days)|NonDigits(clock)|date&0xff0000ff00000000|days&0xff0000|clock&0xff0000ff0000 != 0 {
+	const (
+		datePattern  = 0x2d30302d30303030 // "0000-00-"
+		daysPattern  = 0x543030           // "00T"
+		clockPattern = 0x30303a30303a3030 // "00:00:00"
+	)
+	// The loads end at b[i+19], within the shortest time.
+	date := mem.Load64(b, i) ^ datePattern
+	days := uint64(mem.Load32(b, i+8)^daysPattern) & 0xffffff
+	clock := mem.Load64(b, i+11) ^ clockPattern
+	wrongMarks := date&0xff0000ff00000000 | days&0xff0000 | clock&0xff0000ff0000
+	if NonDigits(date)|NonDigits(days)|NonDigits(clock)|wrongMarks != 0 {
 		return t, i, false
 	}
-	// Each byte now takes in the next, as a number of two digits.
+	// Each byte takes in the next, as a number of two digits.
 	date, days, clock = date*10+date>>8, days*10+days>>8, clock*10+clock>>8
 	year, month, day := 100*uint32(byte(date))+uint32(byte(date>>16)), uint32(byte(date>>40)), uint32(byte(days))
 	hour, minute, second := int64(byte(clock)), int64(byte(clock>>24)), int64(byte(clock>>48))
+	// A month or a day of zero wraps.
 	if month-1 >= 12 || day-1 >= uint32(fewestDays[month-1]) || hour >= 24 || minute >= 60 || second >= 60 {
 		return t, i, false
 	}
 	seconds := unixDay(year, month, day)*24*3600 + hour*3600 + minute*60 + second
 
 	var nanoseconds uint64
-	if end = i + shortest - 1; b[end] == '.' {
+	end = i + shortest - 1
+	if b[end] == '.' {
 		first := end + 1
-		if nanoseconds, end = scanDigits(b, first, 0); end == first || end-first > 9 {
+		nanoseconds, end = scanDigits(b, first, 0)
+		if end == first || end-first > 9 {
 			return t, i, false
 		}
 		for range 9 - (end - first) {
@@ -104,13 +119,15 @@ func ParseTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if !ok {
 		return t, i, false
 	}
-	t = time.Unix(seconds-int64(offset), int64(nanoseconds)).Local() // or it would not equal time.Parse's where Local is UTC itself
+	// Like time.Parse, prefer the local zone if it has this offset. The call of Local matters where that zone is UTC itself.
+	t = time.Unix(seconds-int64(offset), int64(nanoseconds)).Local()
 	if _, local := t.Zone(); local != offset {
 		t = t.In(Zone(offset))
 	}
 	return t, end + len("+00:00"), true
 }
 
+// fewestDays has the length of each month outside leap years.
 var fewestDays = [12]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
 // parseOffset returns the seconds of the "+hh:mm" or "-hh:mm" that b starts with.
@@ -129,8 +146,8 @@ func parseOffset(b []byte) (seconds int, ok bool) {
 // unixDay is the inverse of civil, but counts from 1970.
 func unixDay(year, month, day uint32) int64 {
 	const daysIn400Years, marchOfYear0 = 146097, -719468
-	year += 400
-	if month <= 2 { // so that no year is negative
+	year += 400     // so that no year is negative
+	if month <= 2 { // years start in March
 		year, month = year-1, month+12
 	}
 	days := 365*year + year/4 - year/100 + year/400 + (153*month-457)/5 + day - 1

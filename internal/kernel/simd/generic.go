@@ -7,11 +7,16 @@ import (
 	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
+// This file holds the Go twins of the string kernels.
+//
+// The two that copy store a whole word at each step, and then advance by as much of it as was plain.
+// Their loops run only while dst has Slack bytes of room, which is more than any step stores.
+
 func unquoteGeneric(dst, src []byte) (written, read int) {
 	for written <= len(dst)-Slack {
 		var word uint64
 		if read <= len(src)-wordSize {
-			word = mem.Load64(src, read)
+			word = mem.Load64(src, read) // a whole word is left
 		} else {
 			word = padWord(src[read:])
 		}
@@ -46,7 +51,7 @@ func unquoteGeneric(dst, src []byte) (written, read int) {
 		}
 		plain := firstFlag(flags)
 		written, read = written+plain, read+plain
-		stop := byte(word >> (8 * plain & 63))
+		stop := byte(word >> (8 * plain & 63)) // the mask spares the test for a shift that is too wide
 		if stop >= utf8.RuneSelf {
 			continue
 		}
@@ -80,6 +85,7 @@ func unescapeRune(src []byte) (r rune, size int) {
 	if !utf16.IsSurrogate(r) {
 		return r, unitEscapeSize
 	}
+	// RFC 8259, section 7, escapes a character beyond U+FFFF as a pair of surrogates.
 	r = utf16.DecodeRune(r, unescapeUnit(src[unitEscapeSize:]))
 	if r == utf8.RuneError {
 		return 0, 0
@@ -93,6 +99,7 @@ func unescapeUnit(src []byte) rune {
 	if len(src) < unitEscapeSize || src[0] != '\\' || src[1] != 'u' {
 		return -1
 	}
+	// A bad digit is -1, whose sign survives the shifts.
 	return rune(hexValues[src[2]])<<12 | rune(hexValues[src[3]])<<8 | rune(hexValues[src[4]])<<4 | rune(hexValues[src[5]])
 }
 
@@ -101,8 +108,9 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 		var word uint64
 		switch {
 		case read <= len(src)-wordSize:
-			word = mem.LoadString64(src, read)
+			word = mem.LoadString64(src, read) // a whole word is left
 		case len(src) >= wordSize:
+			// Load src's last word, and shift out what has been read.
 			word = mem.LoadString64(src, len(src)-wordSize) >> (8 * uint(read+wordSize-len(src)))
 		default:
 			word = padWord(src[read:])
@@ -114,8 +122,10 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 			switch {
 			case startsTwoRunes3(word):
 				written, read = written+6, read+6
+				// Chinese and Japanese come in long runs. Both buffers have at least left bytes to go.
 				for left := min(len(src)-read, len(dst)-written-Slack); left >= wordSize; left -= 6 {
-					if word = mem.LoadString64(src, read); !startsTwoRunes3(word) {
+					word = mem.LoadString64(src, read)
+					if !startsTwoRunes3(word) {
 						break
 					}
 					mem.Store64(dst, written, word)
@@ -124,6 +134,7 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 			case holdsFourRunes2(word):
 				size = 8
 			case startsSeparator(word):
+				// The lowest bit of the third byte tells the two apart.
 				mem.Store64(dst, written, separatorEscapes[word>>16&1])
 				written, read = written+len(`\u2028`), read+len("\u2028")
 			case startsRune3(word):
@@ -152,12 +163,12 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 		}
 		plain := firstFlag(flags)
 		written, read = written+plain, read+plain
-		if read == len(src) {
+		if read == len(src) { // the flag is on the padding
 			break
 		}
 		if c := src[read]; c < utf8.RuneSelf {
 			escape := asciiEscapes[c]
-			mem.Store64(dst, written, escape)
+			mem.Store64(dst, written, escape) // less than a word of the Slack has gone
 			written, read = written+int(escape>>56), read+1
 		}
 	}
@@ -166,6 +177,7 @@ func quoteGeneric(dst []byte, src string, html bool) (written, read int) {
 
 func indexSpecialGeneric(src []byte) int {
 	i := 0
+	// Whole words are loaded in place, and the rest is padded.
 	for ; i <= len(src)-wordSize; i += wordSize {
 		if flags := flagSpecial(mem.Load64(src, i)); flags != 0 {
 			return i + firstFlag(flags)
@@ -176,6 +188,7 @@ func indexSpecialGeneric(src []byte) int {
 
 func validUTF8Generic(s string) bool {
 	i := 0
+	// At the top of the loop a whole word is left, and i is on a character boundary.
 	for i <= len(s)-wordSize {
 		switch word := mem.LoadString64(s, i); {
 		case word&topBits == 0:
@@ -208,6 +221,7 @@ func validUTF8Generic(s string) bool {
 	return utf8.ValidString(s[i:])
 }
 
+// copyTextGeneric panics if dst is too short, where copy alone would cut src off.
 func copyTextGeneric(dst []byte, src string) { copy(dst[:len(src):len(dst)], src) }
 
 func copyUTF8Generic(dst []byte, src string) bool {
@@ -217,7 +231,7 @@ func copyUTF8Generic(dst []byte, src string) bool {
 
 const runSize = 4 * wordSize
 
-// isASCIIRun reports whether s[i:i+runSize] is ASCII.
+// isASCIIRun reports whether s[i:i+runSize] is ASCII. It does not check those bounds.
 func isASCIIRun(s string, i int) bool {
 	all := mem.LoadString64(s, i) | mem.LoadString64(s, i+8) | mem.LoadString64(s, i+16) | mem.LoadString64(s, i+24)
 	return all&topBits == 0

@@ -1,9 +1,10 @@
 // Package simd scans, checks and copies text many bytes at a time.
 //
-// Each function has an AVX2 kernel, generated from the source in _asm, and a Go
-// twin that works a word at a time. The twins run on other processors, with the
-// purego tag, and under the race detector, which cannot see into assembly.
-// Neither touches a byte outside the buffers that it is given.
+// The kernels use AVX2 on amd64, where they are generated from the source in _asm,
+// and NEON on arm64, where they are written by hand. Each has a Go twin that works
+// a word at a time. The twins run on other processors, with the purego tag, and
+// under the race detector, which cannot see into assembly. Neither a kernel nor
+// a twin touches a byte outside the buffers that it is given.
 package simd
 
 //go:generate go run -C _asm .
@@ -40,6 +41,6 @@ func ValidUTF8(s string) bool { return validUTF8(s) }
 // CopyUTF8 is [ValidUTF8], and copies a valid src to the start of dst, which must have room for it.
 func CopyUTF8(dst []byte, src string) bool { return copyUTF8(dst, src) }
 
-// Copy copies src to the start of dst, which must have room for it. It is quicker than
-// the built-in copy for some hundreds of bytes. The two must not overlap.
+// Copy copies src to the start of dst, which must have room for it. With AVX2 it is quicker
+// than the built-in copy for some hundreds of bytes. The two must not overlap.
 func Copy(dst []byte, src string) { copyText(dst, src) }

@@ -2,7 +2,7 @@ package simd
 
 import "github.com/kiln/kiln/internal/kernel/mem"
 
-// Span is the number of bytes that [Structure] looks at.
+// Span is the number of bytes that [Structure] and [Delimiters] look at.
 const Span = 64
 
 // Structure finds the bytes that give JSON its shape. Bit n of each result
@@ -11,8 +11,8 @@ func Structure(src *[Span]byte) (quotes, backslashes, opens, closes uint64) { re
 
 func structureGeneric(src []byte) (quotes, backslashes, opens, closes uint64) {
 	for i := Span - wordSize; i >= 0; i -= wordSize {
-		word := mem.Load64(src, i)
-		curly := word | 0x20*eachByte
+		word := mem.Load64(src, i)    // src is a whole span
+		curly := word | 0x20*eachByte // square and curly brackets differ only in bit 5
 		quotes = quotes<<8 | matches(word, '"')
 		backslashes = backslashes<<8 | matches(word, '\\')
 		opens = opens<<8 | matches(curly, '{')
@@ -28,15 +28,14 @@ func Delimiters(src *[Span]byte, separator byte) (separators, specials, wide uin
 }
 
 func delimitersGeneric(src []byte, separator uint64) (separators, specials, wide uint64) {
-	const lowBits, gather = 0x7f * eachByte, 0x0002040810204081
 	for i := Span - wordSize; i >= 0; i -= wordSize {
-		word := mem.Load64(src, i)
+		word := mem.Load64(src, i) // src is a whole span
 		low := word & lowBits
 		// The top bit of each of these sums is set where the byte differs.
 		ordinary := ((low ^ '"'*eachByte) + lowBits) & ((low ^ '\n'*eachByte) + lowBits) & ((low ^ '\r'*eachByte) + lowBits)
 		separators = separators<<8 | matches(word, separator)
-		specials = specials<<8 | (topBits&^(ordinary|word))*gather>>56
-		wide = wide<<8 | (word&topBits)*gather>>56
+		specials = specials<<8 | gatherFlags(topBits&^(ordinary|word))
+		wide = wide<<8 | gatherFlags(word&topBits)
 	}
 	return separators, specials, wide
 }

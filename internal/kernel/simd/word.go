@@ -9,6 +9,7 @@ const (
 	wordSize = 8
 	eachByte = 0x0101010101010101
 	topBits  = 0x80 * eachByte
+	lowBits  = 0x7F * eachByte
 )
 
 // flagSpecial flags quotes, backslashes and control bytes.
@@ -29,11 +30,13 @@ func flagHTML(word uint64) uint64 {
 
 // matches returns a bit for each byte of word that is c.
 func matches(word, c uint64) uint64 {
-	const lowBits, gather = 0x7f * eachByte, 0x0002040810204081
 	word ^= c * eachByte
-	flags := ^((word&lowBits + lowBits) | word) & topBits
-	return flags * gather >> 56
+	// The sum sets the top bit of each byte with a low bit, and carries into no other byte, so every flag can be trusted.
+	return gatherFlags(^((word&lowBits + lowBits) | word) & topBits)
 }
+
+// gatherFlags returns the flag of byte n as bit n. The product shifts each flag to its own place in the top byte.
+func gatherFlags(flags uint64) uint64 { return flags * 0x0002040810204081 >> 56 }
 
 // firstFlag returns the index of the first flagged byte.
 func firstFlag(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
@@ -47,9 +50,12 @@ func padWord[Text string | []byte](tail Text) (word uint64) {
 	return word
 }
 
+// The functions below follow the table of well-formed UTF-8 in RFC 3629, section 4. Each masks
+// the marker bits of the lead and continuation bytes, and then tests the code point's top bits.
+
 // startsRune2 reports whether word starts with a valid two-byte character.
 func startsRune2(word uint64) bool {
-	return word&0xC0E0 == 0x80C0 && word&0x1E != 0
+	return word&0xC0E0 == 0x80C0 && word&0x1E != 0 // the leads C0 and C1 are overlong
 }
 
 // startsRune3 reports whether word starts with a valid three-byte character.
@@ -61,7 +67,7 @@ func startsRune3(word uint64) bool {
 
 // startsRune4 reports whether word starts with a valid four-byte character.
 func startsRune4(word uint64) bool {
-	plane := word&7<<2 | word>>12&3
+	plane := word&7<<2 | word>>12&3 // the code point's top five bits
 	return word&0xC0C0C0F8 == 0x808080F0 && 1 <= plane && plane <= 16
 }
 

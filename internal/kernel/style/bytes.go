@@ -17,6 +17,7 @@ type BytesFormat struct {
 	Decode                 func(dst, src []byte) (int, error)
 }
 
+// exact makes an Encode function of one whose output has a known size.
 func exact(encode func(dst, src []byte), size func(int) int) func(dst, src []byte) int {
 	return func(dst, src []byte) int {
 		encode(dst, src)
@@ -28,22 +29,34 @@ func same(n int) int { return n }
 
 var (
 	base32Format = BytesFormat{
-		true, base32.StdEncoding.EncodedLen, base32.StdEncoding.DecodedLen,
-		exact(base32.StdEncoding.Encode, base32.StdEncoding.EncodedLen), base32.StdEncoding.Decode,
+		Plain:      true,
+		EncodedLen: base32.StdEncoding.EncodedLen,
+		DecodedLen: base32.StdEncoding.DecodedLen,
+		Encode:     exact(base32.StdEncoding.Encode, base32.StdEncoding.EncodedLen),
+		Decode:     base32.StdEncoding.Decode,
 	}
-	hexFormat     = BytesFormat{true, hex.EncodedLen, hex.DecodedLen, hex.Encode, hex.Decode}
+	hexFormat = BytesFormat{
+		Plain:      true,
+		EncodedLen: hex.EncodedLen,
+		DecodedLen: hex.DecodedLen,
+		Encode:     hex.Encode,
+		Decode:     hex.Decode,
+	}
 	ascii85Format = BytesFormat{
+		EncodedLen: ascii85.MaxEncodedLen,
 		// One z stands for four zeros, and the decoder wants room for a whole last group.
-		false, ascii85.MaxEncodedLen, func(n int) int { return 4*n + 4 }, ascii85.Encode,
-		func(dst, src []byte) (int, error) {
+		DecodedLen: func(n int) int { return 4*n + 4 },
+		Encode:     ascii85.Encode,
+		Decode: func(dst, src []byte) (int, error) {
 			n, _, err := ascii85.Decode(dst, src, true)
 			return n, err
 		},
 	}
 	stringFormat = BytesFormat{
-		false, same, same,
-		func(dst, src []byte) int { return copy(dst, src) },
-		func(dst, src []byte) (int, error) { return copy(dst, src), nil },
+		EncodedLen: same,
+		DecodedLen: same,
+		Encode:     func(dst, src []byte) int { return copy(dst, src) },
+		Decode:     func(dst, src []byte) (int, error) { return copy(dst, src), nil },
 	}
 )
 

@@ -37,6 +37,7 @@ func Count(format string, t time.Time) (int64, error) {
 	units := perSecond(format)
 	seconds, part := t.Unix(), int64(t.Nanosecond())/(1e9/units)
 	count := seconds*units + part
+	// In the first and the last second of the range, overflow shows as a change of sign.
 	if units > 1 && (seconds < math.MinInt64/units-1 || seconds > math.MaxInt64/units || (count < 0) != (seconds < 0)) {
 		return 0, fmt.Errorf("the time %v is out of the range of format=%s", t, format)
 	}
@@ -134,8 +135,8 @@ func CheckTime(format string) error {
 	text := sample.Format(layout)
 	parsed, err := time.Parse(layout, text)
 	// A name such as RFC3339 or iso8601 has digits that pass for a layout's.
-	spelling := text == layout || isWord(layout) || parsed.Year() != sample.Year() && parsed.Day() != sample.Day() && parsed.Minute() != sample.Minute()
-	if err != nil || spelling {
+	keepsNothing := parsed.Year() != sample.Year() && parsed.Day() != sample.Day() && parsed.Minute() != sample.Minute()
+	if err != nil || text == layout || isWord(layout) || keepsNothing {
 		return fmt.Errorf("format=%s is not unix, unixmilli, unixmicro, unixnano, date, or a layout of package time such as 2006-01-02T15:04", format)
 	}
 	return nil
@@ -171,11 +172,15 @@ type Source interface {
 func ReadTime(s Source, i int, format string, p *time.Time) int {
 	if IsCount(format) {
 		count, end, ok := s.Integer(i)
-		if t, err := FromCount(format, count); ok && err != nil {
-			s.Refuse(i, err)
-		} else if ok {
-			*p = t
+		if !ok {
+			return end
 		}
+		t, err := FromCount(format, count)
+		if err != nil {
+			s.Refuse(i, err)
+			return end
+		}
+		*p = t
 		return end
 	}
 	return parse(s, i, p, func(text string) (time.Time, error) { return Parse(Layout(format), text) })
