@@ -67,6 +67,15 @@ const (
 	TooManySymbols // more than maxDefinitions in one value
 )
 
+// Int64 returns the value of an integer that fits.
+func (h *Head) Int64() (n int64, ok bool) {
+	n = int64(h.Value)
+	if h.Kind == Negative {
+		return ^n, n >= 0
+	}
+	return n, h.Kind == Uint && n >= 0
+}
+
 // Float returns the value of a Float.
 func (h *Head) Float() float64 { return math.Float64frombits(h.Value) }
 
@@ -88,6 +97,19 @@ func (h *Head) Payload(b []byte) ([]byte, bool) {
 	}
 	end := h.Next + int(h.Value)
 	return b[h.Next:end:end], true
+}
+
+// Items returns how many values follow the head of an array, a map or a tag of
+// definite length. It reports false if b is too short for that many.
+func (h *Head) Items(b []byte) (count int, ok bool) {
+	rest := uint64(len(b) - h.Next)
+	switch h.Kind {
+	case Tag:
+		return 1, rest > 0
+	case Map:
+		return int(2 * h.Value), h.Value <= rest/2
+	}
+	return int(h.Value), h.Value <= rest
 }
 
 // number reads a big-endian number of some width.

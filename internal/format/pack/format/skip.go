@@ -139,19 +139,6 @@ func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 	return i
 }
 
-// Items returns how many values follow the head of an array, a map or a tag of
-// definite length. It reports false if b is too short for that many.
-func (h *Head) Items(b []byte) (count int, ok bool) {
-	rest := uint64(len(b) - h.Next)
-	switch h.Kind {
-	case Tag:
-		return 1, rest > 0
-	case Map:
-		return int(2 * h.Value), h.Value <= rest/2
-	}
-	return int(h.Value), h.Value <= rest
-}
-
 func (f *Format) skipContent(b []byte, h *Head, depth int, symbols *Symbols) int {
 	i := h.Next
 	count, ok := h.Items(b)

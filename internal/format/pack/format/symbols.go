@@ -92,6 +92,9 @@ func (s *Symbols) EndValue() {
 	s.current, s.defined, s.cost = nil, 0, 0
 }
 
+// Any reports whether a symbol has been defined.
+func (s *Symbols) Any() bool { return s.current != nil || s.earlier != nil }
+
 // Cost returns the memory that the current value's definitions take.
 func (s *Symbols) Cost() int { return s.cost }
 
@@ -176,9 +179,6 @@ func (p *symbolPass) head(i int) (class Class, n, next int) {
 	length, next, _ := number(p.src, i+1, lead.Width)
 	return lead.Class, int(length), next
 }
-
-// Any reports whether a symbol has been defined.
-func (s *Symbols) Any() bool { return s.current != nil || s.earlier != nil }
 
 // ExpandedSize bounds the size of the well-formed b[i:end] with its symbols spelt out.
 func (f *Format) ExpandedSize(b []byte, i, end int, symbols *Symbols) int {

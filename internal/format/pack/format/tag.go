@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"math"
+	"math/big"
 )
 
 // This file says what CBOR's tags mean. The numbers are those of IANA's registry of CBOR tags.
@@ -24,6 +25,15 @@ const (
 // IsBignum reports whether h is the tag of a bignum.
 func (h *Head) IsBignum() bool {
 	return h.Kind == Tag && (h.Value == TagBignum || h.Value == TagNegativeBignum)
+}
+
+// Bignum returns the integer that a bignum tag and its bytes stand for.
+func Bignum(tag uint64, digits []byte) *big.Int {
+	n := new(big.Int).SetBytes(digits)
+	if tag == TagNegativeBignum {
+		n.Not(n)
+	}
+	return n
 }
 
 // IsReference reports whether h is a tag whose content is the index of an earlier value.

@@ -166,15 +166,6 @@ func TimeOfNumber(h *Head) (time.Time, error) {
 	return unixTime(n, 0)
 }
 
-// Int64 returns the value of an integer that fits.
-func (h *Head) Int64() (n int64, ok bool) {
-	n = int64(h.Value)
-	if h.Kind == Negative {
-		return ^n, n >= 0
-	}
-	return n, h.Kind == Uint && n >= 0
-}
-
 // CommonTime reads the time at b[i], if it is right and in a form that AppendTime writes for most times.
 func (f *Format) CommonTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if i+3 > len(b) {
