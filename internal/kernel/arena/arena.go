@@ -73,7 +73,8 @@ func (a *Arena) enter(slot *Slot) *stack {
 		}
 		s.opened++
 		if s.opened > len(s.levels) {
-			s.levels, a.kept = append(s.levels, nil), a.kept+levelSize
+			s.levels = append(s.levels, nil)
+			a.kept += levelSize
 		}
 	}
 	return s
@@ -81,6 +82,7 @@ func (a *Arena) enter(slot *Slot) *stack {
 
 func (a *Arena) newStack(slot *Slot) *stack {
 	if slot.number.Load() == 0 {
+		// Where two goroutines race, one number wins and the other is never used.
 		slot.number.CompareAndSwap(0, lastSlot.Add(1))
 	}
 	n := int(slot.number.Load())
@@ -152,6 +154,7 @@ func Detach[E any](s []E) []E {
 	return moveOut(s)
 }
 
+// moveOut copies s to memory of its own, and clears it so that its block holds on to nothing through it.
 func moveOut[E any](s []E) []E {
 	own := make([]E, len(s))
 	copy(own, s)

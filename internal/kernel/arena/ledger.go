@@ -35,8 +35,8 @@ func (g *ledger) retire(a *Arena) {
 	g.epoch, g.epochStart, g.used = a.Epoch(), g.total, 0
 }
 
-// warranted bounds a block's spare elements by what an epoch has used, since the rest is lost when this one ends.
-func (g *ledger) warranted(spare int) int {
+// boundSpare bounds a block's spare elements by what an epoch has used, since the rest is lost when this one ends.
+func (g *ledger) boundSpare(spare int) int {
 	if g.recent == 0 {
 		return spare
 	}
@@ -48,6 +48,7 @@ const blockRoom = BlockSize - 8
 
 // upToBlock returns count, or as many elements as fill a block. It divides only if it must.
 func (g *ledger) upToBlock(count int) int {
+	// The first two tests keep the product from overflowing.
 	if count <= blockRoom && g.size <= blockRoom && count*g.size <= blockRoom {
 		return count
 	}
@@ -61,13 +62,13 @@ func (g *ledger) upToBlock(count int) int {
 //go:noinline
 func (g *ledger) expected(a *Arena) int {
 	if a.Share {
-		return g.warranted(g.upToBlock(blockRoom))
+		return g.boundSpare(g.upToBlock(blockRoom))
 	}
 	total := g.lastTotal
 	if a.Input < g.lastInput {
 		total = int(int64(total) * int64(a.Input) / int64(g.lastInput))
 	}
-	return g.warranted(g.upToBlock(max(0, total-g.total)))
+	return g.boundSpare(g.upToBlock(max(0, total-g.total)))
 }
 
 // nextBlock returns the size of the block for a slice of n elements, which have been added to total.
@@ -76,22 +77,22 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 	case n > most/2:
 		return n
 	case a.Share:
-		return min(most, n+g.warranted(most))
+		return min(most, n+g.boundSpare(most))
 	case g.total > g.lastTotal:
 		// With nothing to go by, the first slice is exact and blocks grow with their use.
-		return min(most, n+g.warranted(min(g.total-n, ahead)))
+		return min(most, n+g.boundSpare(min(g.total-n, ahead)))
 	default:
 		return min(most, n+min(g.expected(a), ahead))
 	}
 }
 
-const leastScratch = 256 // bytes
+const minScratch = 256 // bytes
 
 // nextScratch returns the length of working space that must grow to hold n elements, and counts it.
 //
 //go:noinline
 func (g *ledger) nextScratch(a *Arena, had, n int) int {
-	length := max(n, 2*had, leastScratch/max(g.size, 1))
+	length := max(n, 2*had, minScratch/max(g.size, 1))
 	a.kept += (length - had) * g.size
 	return length
 }
@@ -104,5 +105,5 @@ func (a *Arena) nextChunk(full, elements, size int) int {
 		return 0
 	}
 	a.kept = maxKept + 1 // so that the next call starts afresh
-	return max(elements/4, leastScratch/max(size, 1), 1)
+	return max(elements/4, minScratch/max(size, 1), 1)
 }

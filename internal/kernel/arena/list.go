@@ -53,7 +53,8 @@ func (l *List[E]) Grow(a *Arena, full []E) (room []E, used int) {
 	g := &l.ledger
 	if g.spilled {
 		if length := a.nextChunk(len(full), l.chunked+len(full), g.size); length > 0 {
-			l.chunks, l.chunked = append(l.chunks, full), l.chunked+len(full)
+			l.chunks = append(l.chunks, full)
+			l.chunked += len(full)
 			l.scratch = make([]E, length)
 			return l.scratch, 0
 		}
@@ -63,7 +64,7 @@ func (l *List[E]) Grow(a *Arena, full []E) (room []E, used int) {
 	}
 	copy(l.scratch, full)
 	if !g.spilled {
-		clear(full)
+		clear(full) // the free end of the block must stay zero
 		g.spilled = true
 	}
 	return l.scratch, len(full)
@@ -128,6 +129,7 @@ func (l *List[E]) closeApart(n int) []E {
 	return s
 }
 
+// copyOut is Close for a slice in working space. It starts a new block with it.
 func (l *List[E]) copyOut(a *Arena, n, ahead int) []E {
 	// The compiler joins the two calls, and then zeroes only what is not copied.
 	source := l.scratch[:n]
@@ -158,7 +160,7 @@ func Cut[E any](a *Arena, slot *Slot, n, ahead int) []E {
 			return make([]E, n)
 		}
 		l = Open[E](a, slot)
-		l.ledger.stack.open--
+		l.ledger.stack.open-- // only its block is wanted
 	}
 	g := &l.ledger
 	if g.epoch != a.Epoch() {

@@ -35,8 +35,8 @@ func (t *Text) blockFor(need, ahead int) int {
 
 const (
 	internSlots = 1024
-	// longestInterned bounds, with internSlots, what an arena keeps.
-	longestInterned = 256
+	// maxInterned bounds, with internSlots, what an arena keeps.
+	maxInterned = 256
 )
 
 var internSeed = maphash.MakeSeed()
@@ -46,7 +46,7 @@ var internSeed = maphash.MakeSeed()
 // It counts against the budget either way, so that no call's fate depends on the one before.
 func (a *Arena) Intern(b []byte) string {
 	a.Budget -= int64(len(b))
-	if len(b) > longestInterned {
+	if len(b) > maxInterned {
 		return string(b)
 	}
 	if a.interned == nil {

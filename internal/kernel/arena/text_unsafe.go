@@ -15,7 +15,8 @@ type Text struct {
 	Share bool
 }
 
-// Cut returns the first n free bytes, at least one, as a string.
+// Cut returns the first n free bytes, at least one, as a string. It does not check that n are free.
+// Nothing writes below Used, so the string never changes.
 func (t *Text) Cut(n int) string {
 	start := t.Used
 	t.Used = start + n
@@ -23,6 +24,7 @@ func (t *Text) Cut(n int) string {
 }
 
 // Take16 is Cut, once it has copied 16 bytes from b[i] on to the first free ones.
+// The caller guarantees 16 bytes in both places, whatever n is.
 func (t *Text) Take16(b []byte, i int, n uint8) string {
 	block, start := t.Block, t.Used
 	t.Used = start + int(n)
@@ -32,11 +34,11 @@ func (t *Text) Take16(b []byte, i int, n uint8) string {
 
 // Refill makes at least need bytes free, where ahead bytes of input are left.
 func (t *Text) Refill(need, ahead int) {
-	const leastUncleared = 1024 // below which clearing costs less than avoiding it
+	const minUncleared = 1024 // below which clearing costs less than avoiding it
 	size := t.blockFor(need, ahead)
 	t.Budget -= int64(t.Used)
 	t.Used = 0
-	if size < leastUncleared {
+	if size < minUncleared {
 		t.Block = make([]byte, size)
 	} else {
 		t.Block = mem.Uncleared(size)[:size]

@@ -21,6 +21,7 @@ type entry[V any] struct {
 	value *V
 }
 
+// firstSlot spreads addresses, which are aligned, by Fibonacci hashing. size is a power of two.
 func firstSlot(id uintptr, size int) int { return int(uint64(id)*0x9e3779b97f4a7c15>>33) & (size - 1) }
 
 // Get returns the value of t, or nil.
@@ -31,9 +32,11 @@ func (c *Table[V]) Get(t reflect.Type) *V {
 	}
 	slots, id := *p, mem.TypeID(t)
 	for n := firstSlot(id, len(slots)); ; n = (n + 1) & (len(slots) - 1) {
-		if e := slots[n].Load(); e == nil {
+		e := slots[n].Load()
+		if e == nil { // two thirds of the slots are empty, so the search ends
 			return nil
-		} else if e.id == id {
+		}
+		if e.id == id {
 			return e.value
 		}
 	}
@@ -53,7 +56,7 @@ func (c *Table[V]) Put(t reflect.Type, value *V) {
 				insert(larger, e)
 			}
 		}
-		c.slots.Store(&larger)
+		c.slots.Store(&larger) // a reader that still has the old slots finds all that they held
 		slots = larger
 	}
 	insert(slots, &entry[V]{mem.TypeID(t), t, value})

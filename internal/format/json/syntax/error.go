@@ -97,7 +97,8 @@ func (s *Scanner) errorAt(b []byte) *Error {
 // with an imagined space, and blames that where one is not allowed.
 func (s *Scanner) errorAtEnd(b []byte) *Error {
 	e := &Error{Kind: kiln.KindSyntax, At: len(b), Read: int64(len(b)), Message: "unexpected end of JSON input"}
-	if where, lead := s.context(); !s.step(' ') {
+	where, lead := s.context() // of the state before the step
+	if !s.step(' ') {
 		e.Message, e.Sample, e.Hint = Invalid(' ', where), lead, "the input is cut off"
 	}
 	return e

@@ -30,11 +30,13 @@ func (f *Framer) Find(b []byte) int {
 		if backslashes|f.escaped != 0 {
 			quotes &^= f.escapedBy(backslashes, size)
 		}
+		// A byte is in a string if an odd number of quotes stand up to it. The top bit carries that to the next span.
 		quoted := runningParity(quotes) ^ f.inString
 		f.inString = uint64(int64(quoted) >> 63)
 		opens, closes = opens&^quoted, closes&^quoted
 
 		depth := f.depth
+		// The depth can only reach zero at a closing bracket. closes^(closes-1) masks the bytes up to the next one.
 		for ; closes != 0; closes &= closes - 1 {
 			depth--
 			if depth+bits.OnesCount64(opens&(closes^(closes-1))) == 0 {
@@ -49,9 +51,12 @@ func (f *Framer) Find(b []byte) int {
 // escapedBy returns the escaped bytes of a span, and notes whether the one after it is.
 func (f *Framer) escapedBy(backslashes uint64, size int) uint64 {
 	escaped, last := f.escaped, uint64(0)
-	for backslashes &^= escaped; backslashes != 0; backslashes &^= last | last<<1 {
-		last = backslashes & -backslashes
+	// A backslash that is escaped itself escapes nothing.
+	backslashes &^= escaped
+	for backslashes != 0 {
+		last = backslashes & -backslashes // the lowest bit
 		escaped |= last << 1
+		backslashes &^= last | last<<1
 	}
 	f.escaped = last >> (size - 1)
 	return escaped

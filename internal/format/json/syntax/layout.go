@@ -37,7 +37,7 @@ func AppendHTMLEscaped(dst, src []byte) []byte {
 			escape = `\u003e`
 		case c == '&':
 			escape = `\u0026`
-		case c != "\u2028"[0]:
+		case c != "\u2028"[0]: // which U+2029 starts with too
 			continue
 		case bytes.HasPrefix(src[i:], []byte("\u2028")):
 			escape, size = `\u2028`, len("\u2028")
@@ -89,7 +89,7 @@ func AppendIndent(dst, src []byte, prefix, indent string) []byte {
 }
 
 // CutNumericEscape splits s around its first backspace or form feed, and returns that
-// as easyjson spells it, by number. If there is none, before is all of s.
+// as a \u escape. If there is none, before is all of s.
 func CutNumericEscape(s string) (before, escape, after string) {
 	// Searching a window at a time keeps a string with many of either linear.
 	const window = 256

@@ -16,6 +16,7 @@ type Scanner struct {
 	seen      int    // bytes of the literal, or digits of the \u escape, read so far
 }
 
+// The states are compared by order: those between tokens, then those in a string or a literal, then those in a number.
 type state uint8
 
 const (
@@ -51,8 +52,8 @@ func (s *Scanner) Nest(outer int) { s.outer = outer }
 // Scan goes on through b, which must begin as the input of earlier calls did.
 // It returns the end of the value, or Bad if that needs more input.
 func (s *Scanner) Scan(b []byte) (end int, err *Error) {
-	// A leap that fails may have read all of b, so only a few may.
-	const maxFailedLeaps = 8
+	// SkipValue is much faster than stepping. But one that fails may have read all of b, so only a few may.
+	const maxFailedSkips = 8
 	for failed := 0; s.state != finished; {
 		switch {
 		case s.pos >= len(b):
@@ -62,8 +63,8 @@ func (s *Scanner) Scan(b []byte) (end int, err *Error) {
 			if s.pos == len(b) {
 				continue
 			}
-		case s.state <= wantValueOrClose && failed < maxFailedLeaps && b[s.pos] != ']' && !IsSpace(b[s.pos]):
-			if s.leap(b) {
+		case s.state <= wantValueOrClose && failed < maxFailedSkips && b[s.pos] != ']' && !IsSpace(b[s.pos]):
+			if s.skipWhole(b) {
 				continue
 			}
 			failed++
@@ -75,8 +76,8 @@ func (s *Scanner) Scan(b []byte) (end int, err *Error) {
 	return s.pos, nil
 }
 
-// leap passes a whole value at once, if b holds it. One that ends with b may be a number that goes on.
-func (s *Scanner) leap(b []byte) bool {
+// skipWhole passes a whole value at once, if b holds it. One that ends with b may be a number that goes on.
+func (s *Scanner) skipWhole(b []byte) bool {
 	end := SkipValue(b, s.pos, s.depthLeft())
 	if end == Bad || end == len(b) {
 		return false
@@ -217,6 +218,7 @@ func (s *Scanner) stepToken(c byte) bool {
 	return true
 }
 
+// stepNumber follows RFC 8259, section 6. Only the byte after a number shows its end, and that byte is not taken.
 func (s *Scanner) stepNumber(c byte) bool {
 	whole := s.state == afterZero || s.state == inInteger
 	switch digit := IsDigit(c); {
@@ -263,13 +265,15 @@ func CheckValue(b []byte, start, maxDepth int, g Grammar) (end int, err *Error) 
 		return end, nil
 	}
 	s := Scanner{maxDepth: maxDepth, pos: start, bareKeys: g.BareKeys}
-	switch end, err = s.Scan(b); {
+	end, err = s.Scan(b)
+	switch {
 	case err != nil:
 		return Bad, err
 	case end == Bad:
 		return Bad, s.errorAtEnd(b)
 	}
-	if s.pos = SkipSpace(b, end); g.Whole && s.pos < len(b) {
+	s.pos = SkipSpace(b, end)
+	if g.Whole && s.pos < len(b) {
 		return Bad, s.errorAt(b)
 	}
 	return end, nil

@@ -90,8 +90,11 @@ func skipContainer(b []byte, i, depth int) int {
 			if At(b, i) != '"' {
 				return Bad
 			}
-			if end := i + 1 + PlainLength(b, i+1); end+3 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
-				if i = end + 2; mem.Load8(b, i) <= ' ' {
+			// Most keys are plain, and have their colon right behind them. The test
+			// of the length covers the quote, the colon and the byte after that.
+			if end := i + 1 + plainLength(b, i+1); end+3 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
+				i = end + 2
+				if mem.Load8(b, i) <= ' ' {
 					i = SkipSpace(b, i)
 				}
 			} else if i = SkipString(b, i); i == Bad {
@@ -102,7 +105,7 @@ func skipContainer(b []byte, i, depth int) int {
 		}
 		switch At(b, i) {
 		case '"':
-			if end := i + 1 + PlainLength(b, i+1); At(b, end) == '"' {
+			if end := i + 1 + plainLength(b, i+1); At(b, end) == '"' {
 				i = end + 1
 			} else {
 				i = skipRestOfString(b, end)
@@ -112,22 +115,25 @@ func skipContainer(b []byte, i, depth int) int {
 		default:
 			i = skipScalar(b, i)
 		}
-		if At(b, i) != ',' {
+		if At(b, i) != ',' { // At gives 0 for Bad, so one test serves the common case
 			if i == Bad {
 				return Bad
 			}
 			if At(b, i) <= ' ' {
 				i = SkipLayout(b, i)
 			}
-			if c := At(b, i); c == closer {
+			c := At(b, i)
+			if c == closer {
 				return i + 1
-			} else if c != ',' {
+			}
+			if c != ',' {
 				return Bad
 			}
 		}
 		i++
 		if At(b, i) <= ' ' {
-			if i = SkipIndent(b, i); At(b, i) <= ' ' {
+			i = SkipIndent(b, i)
+			if At(b, i) <= ' ' {
 				i = SkipLayout(b, i)
 			}
 		}
@@ -136,24 +142,27 @@ func skipContainer(b []byte, i, depth int) int {
 
 // SkipColon goes from the end of a key to the start of its value, or returns Bad.
 func SkipColon(b []byte, i int) int {
-	if i = SkipSpace(b, i); At(b, i) != ':' {
+	i = SkipSpace(b, i)
+	if At(b, i) != ':' {
 		return Bad
 	}
-	if At(b, i+1) == ' ' {
+	if At(b, i+1) == ' ' { // the commonest white space here, taken without the loop
 		i++
 	}
 	return SkipSpace(b, i+1)
 }
 
 // SkipString returns the end of the string whose opening quote is b[i], or Bad.
+// The grammar is that of RFC 8259, section 7. UTF-8 is not checked.
 func SkipString(b []byte, i int) int {
-	i += 1 + PlainLength(b, i+1)
+	i += 1 + plainLength(b, i+1)
 	if At(b, i) == '"' {
 		return i + 1
 	}
 	return skipRestOfString(b, i)
 }
 
+// skipRestOfString is SkipString from a position inside the string, and outside any escape.
 func skipRestOfString(b []byte, i int) int {
 	for {
 		i += simd.IndexSpecial(b[i:])
@@ -164,9 +173,10 @@ func skipRestOfString(b []byte, i int) int {
 			}
 			i += size
 		}
-		if c := At(b, i); c == '"' {
+		switch c := At(b, i); {
+		case c == '"':
 			return i + 1
-		} else if c < ' ' {
+		case c < ' ':
 			return Bad
 		}
 	}
@@ -193,7 +203,8 @@ func isShortEscape(c byte) bool {
 
 func isHex(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 6 }
 
-// SkipNumber returns the end of the number that starts at b[i], or Bad.
+// SkipNumber returns the end of the number that starts at b[i], or Bad (RFC 8259, section 6).
+// Once i is Bad, At gives 0 and no later step changes it.
 func SkipNumber(b []byte, i int) int {
 	if At(b, i) == '-' {
 		i++

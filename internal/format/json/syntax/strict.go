@@ -12,13 +12,14 @@ func CheckText(b []byte) *Error {
 		if b[i] != '"' {
 			continue
 		}
-		var flaw int
-		if text, i, flaw = appendSound(text[:0], b, i+1); flaw == 0 {
+		var invalid int
+		text, i, invalid = appendValid(text[:0], b, i+1)
+		if invalid == 0 {
 			continue
 		}
 		what := "invalid UTF-8"
 		if b[i] == '\\' {
-			what = "the lone surrogate " + string(b[i:i+flaw])
+			what = "the lone surrogate " + string(b[i:i+invalid])
 		}
 		return &Error{Kind: kiln.KindSyntax, At: i, Read: int64(i) + 1, Hint: "a string holds " + what + ", which Options.RejectInvalidUTF8 forbids"}
 	}
@@ -41,8 +42,9 @@ func FindDuplicateKey(b []byte, maxMemory int64) (at int, key string, fits bool)
 		case '{':
 			depth++
 		case '}':
-			for ; len(open) > 0 && open[len(open)-1].depth == depth; open = open[:len(open)-1] {
+			for len(open) > 0 && open[len(open)-1].depth == depth {
 				last := open[len(open)-1]
+				open = open[:len(open)-1]
 				delete(seen, last)
 				maxMemory += int64(memberSize + len(last.key))
 			}
@@ -52,10 +54,11 @@ func FindDuplicateKey(b []byte, maxMemory int64) (at int, key string, fits bool)
 			if At(b, SkipSpace(b, end)) == ':' {
 				m := member{depth, string(Text(b[i:end]))}
 				maxMemory -= int64(memberSize + len(m.key))
-				if seen[m] || maxMemory < -leastKeyMemory {
+				if seen[m] || maxMemory < -freeKeyMemory {
 					return i, m.key, seen[m]
 				}
-				seen[m], open = true, append(open, m)
+				seen[m] = true
+				open = append(open, m)
 			}
 			i = end - 1
 		}
@@ -63,8 +66,8 @@ func FindDuplicateKey(b []byte, maxMemory int64) (at int, key string, fits bool)
 	return Bad, "", true
 }
 
-// leastKeyMemory is what FindDuplicateKey may take beyond any limit, as working space.
-const leastKeyMemory = 64 << 10
+// freeKeyMemory is what FindDuplicateKey may take beyond any limit, as working space.
+const freeKeyMemory = 64 << 10
 
 // DuplicateKey words the finding of a repeated key.
 func DuplicateKey(key string) string {

@@ -1,8 +1,11 @@
-// Package syntax knows JSON's grammar and nothing of Go types.
+// Package syntax knows JSON's grammar (RFC 8259) and nothing of Go types.
 //
 // It checks input in two ways. The Skip functions are fast and say only
 // whether a value is well formed. A [Scanner] goes byte by byte, can resume,
 // and says what is wrong; it runs once something faster has given up.
+//
+// Words are loaded without a bounds check. Each load follows a test against len(b),
+// and so a position must not be negative unless the function says that it may be.
 package syntax
 
 import (
@@ -11,7 +14,7 @@ import (
 	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
-// Bad is the position that a function returns for malformed or cut-off input.
+// Bad is the position that a function returns for malformed or cut-off input. [At] accepts it.
 const Bad = -1
 
 // Words that hold one byte eight times.
@@ -37,13 +40,14 @@ func NotPlain(w uint64) uint64 {
 
 // NotDigit marks, by its high bit, the first byte of w that is no decimal digit.
 func NotDigit(w uint64) uint64 {
+	// The difference marks what is below '0', and the sum what is above '9'.
 	return ((w - '0'*Ones) | (w + (0x7f-'9')*Ones) | w) & Highs
 }
 
 // FirstMarked returns the index of the lowest byte of a word that is not zero, or 8.
 func FirstMarked(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
-// IsSpace reports whether c is white space.
+// IsSpace reports whether c is white space (RFC 8259, section 2).
 func IsSpace(c byte) bool { return c <= ' ' && 1<<c&uint64(1<<' '|1<<'\n'|1<<'\t'|1<<'\r') != 0 }
 
 // IsDigit reports whether c is a decimal digit.
@@ -60,8 +64,8 @@ func At(b []byte, i int) byte {
 // HasWord reports whether the four bytes from b[i] on are word.
 func HasWord(b []byte, i int, word uint32) bool { return i+4 <= len(b) && mem.Load32(b, i) == word }
 
-// PlainLength returns how many bytes from b[i] on are plain, as NotPlain has it. It stops at 32, and near the end of b.
-func PlainLength(b []byte, i int) int {
+// plainLength returns how many bytes from b[i] on are plain, as NotPlain has it. It stops at 32, and near the end of b.
+func plainLength(b []byte, i int) int {
 	n := 0
 	for ; n < 32 && i+n+8 <= len(b); n += 8 {
 		if marks := NotPlain(mem.Load64(b, i+n)); marks != 0 {
@@ -71,7 +75,7 @@ func PlainLength(b []byte, i int) int {
 	return n
 }
 
-// ByteOrderMark is U+FEFF in UTF-8.
+// ByteOrderMark is U+FEFF in UTF-8, which RFC 8259, section 8.1, lets a reader ignore.
 const ByteOrderMark = "\xef\xbb\xbf"
 
 // SkipByteOrderMark returns the length of the byte order mark that b starts with, or 0.

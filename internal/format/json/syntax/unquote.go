@@ -12,18 +12,23 @@ import (
 // it turns invalid UTF-8 and lone surrogates into U+FFFD.
 func AppendUnquoted(dst, b []byte, i int) ([]byte, int) {
 	for {
-		var flaw int
-		if dst, i, flaw = appendSound(dst, b, i); flaw == 0 {
-			return dst, past(b, i, '"')
+		var invalid int
+		dst, i, invalid = appendValid(dst, b, i)
+		if invalid == 0 {
+			break
 		}
 		dst = utf8.AppendRune(dst, utf8.RuneError)
-		i += flaw
+		i += invalid
 	}
+	if At(b, i) != '"' {
+		return dst, Bad
+	}
+	return dst, i + 1
 }
 
-// appendSound unquotes up to the end of the string, a syntax error, or a flaw:
-// an invalid byte or a lone surrogate, whose size it returns.
-func appendSound(dst, b []byte, i int) (_ []byte, end, flaw int) {
+// appendValid unquotes up to the end of the string, a syntax error, an invalid byte
+// or a lone surrogate. For those last two, invalid is their size in b, and otherwise 0.
+func appendValid(dst, b []byte, i int) (_ []byte, end, invalid int) {
 	// The kernel cannot be preempted, so it gets a bounded piece of work.
 	const maxAtOnce = 64 << 10
 	for {
@@ -35,9 +40,9 @@ func appendSound(dst, b []byte, i int) (_ []byte, end, flaw int) {
 		switch c := At(b, i); {
 		case c == '"' || c < ' ':
 			return dst, i, 0
-		case len(room)-written < simd.Slack:
+		case len(room)-written < simd.Slack: // the room ran out
 		case c == '\\':
-			return dst, i, escapeSize(b, i)
+			return dst, i, escapeSize(b, i) // a lone surrogate, unless it is malformed
 		default:
 			return dst, i, 1
 		}
@@ -60,6 +65,7 @@ func TextSize(quoted []byte) (size int, plain bool) {
 	if simd.IndexSpecial(inner) == len(inner) && utf8.Valid(inner) {
 		return len(inner), true
 	}
+	// Only the count matters, so each piece overwrites the one before.
 	var piece [1 << 10]byte
 	for i := 1; i < len(quoted)-1; {
 		written, read := simd.Unquote(piece[:], quoted[i:])
@@ -90,11 +96,4 @@ func Excerpt(quoted []byte) []byte {
 	}
 	text, _ := AppendUnquoted(nil, quoted[:enough], 1)
 	return text
-}
-
-func past(b []byte, i int, c byte) int {
-	if At(b, i) == c {
-		return i + 1
-	}
-	return Bad
 }

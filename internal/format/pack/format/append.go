@@ -10,6 +10,7 @@ import (
 // MaxHeadSize is the size of the longest head that is written.
 const MaxHeadSize = 10
 
+// appendNumber appends the low bytes of n, big-endian.
 func appendNumber(dst []byte, n uint64, width uint8) []byte {
 	for shift := 8*int(width) - 8; shift >= 0; shift -= 8 {
 		dst = append(dst, byte(n>>shift))
@@ -23,15 +24,11 @@ func (form Form) append(dst []byte, n uint64) []byte {
 
 // AppendHead appends the shortest head of a class for a length, a count or a tag.
 func (f *Format) AppendHead(dst []byte, class Class, n uint64) []byte {
-	return f.HeadForm(class, n).append(dst, n)
-}
-
-// HeadForm returns the form that AppendHead takes.
-func (f *Format) HeadForm(class Class, n uint64) Form {
+	index := n
 	if n >= 256 {
-		n = 256 + uint64(bits.Len64(n))
+		index = 256 + uint64(bits.Len64(n))
 	}
-	return f.heads[class][n]
+	return f.heads[class][index].append(dst, n)
 }
 
 // AppendExtHead appends the head of an extension with a payload of some length.
@@ -54,6 +51,7 @@ func (f *Format) appendPositive(dst []byte, u uint64) []byte {
 	if u >= uint64(len(f.Smalls)) {
 		return f.Uints[bits.Len64(u)].append(dst, u)
 	}
+	// The entry has its bytes at the bottom, and their number at the top.
 	for word, n := f.Smalls[u], f.Smalls[u]>>24; n > 0; word, n = word>>8, n-1 {
 		dst = append(dst, byte(word))
 	}
@@ -77,15 +75,15 @@ func AppendText[T string | []byte](f *Format, dst []byte, class Class, text T) [
 	return append(f.AppendHead(dst, class, uint64(len(text))), text...)
 }
 
-// AppendBigInt appends an integer of any size. Beyond 64 bits that is a bignum
-// in CBOR. The other formats have no such thing, and get decimal text.
+// AppendBigInt appends an integer of any size. Beyond 64 bits that is a bignum in CBOR
+// (RFC 8949, section 3.4.3). The other formats have no such thing, and get decimal text.
 func (f *Format) AppendBigInt(dst []byte, n *big.Int) []byte {
 	switch {
 	case n.IsInt64():
 		return f.AppendInt(dst, n.Int64())
 	case n.IsUint64():
 		return f.AppendUint(dst, n.Uint64())
-	case f.NegativeBias == 1 && n.BitLen() <= 64:
+	case f.NegativeBias == 1 && n.BitLen() <= 64: // the format writes a magnitude, which may take all 64 bits
 		return f.Negatives[64].append(dst, new(big.Int).Neg(n).Uint64())
 	case f.ID != CBORID:
 		return AppendText(f, dst, StringLead, n.String())
@@ -139,7 +137,7 @@ func (f *Format) constantLead(v float64) (lead byte, ok bool) {
 // appendShortestFloat appends a CBOR float in the fewest bytes that keep its value (RFC 8949, section 4.2.1).
 func (f *Format) appendShortestFloat(dst []byte, v float64) []byte {
 	if half, exact := floatToHalf(v); exact {
-		return f.form(FloatLead, 0).append(dst, uint64(half))
+		return f.form(FloatLead, 0).append(dst, uint64(half)) // the shortest form is that of 16 bits
 	}
 	if float64(float32(v)) == v {
 		return f.AppendFloat32(dst, float32(v))
@@ -147,6 +145,7 @@ func (f *Format) appendShortestFloat(dst []byte, v float64) []byte {
 	return f.AppendFloat64(dst, v)
 }
 
+// The layout of IEEE 754 half precision: a sign, five bits of exponent biased by 15, and ten of fraction.
 const (
 	halfSign     = 0x8000
 	halfInfinity = 0x7c00
@@ -158,7 +157,7 @@ func halfToFloat(half uint16) float64 {
 	exponent, fraction := int(half&halfInfinity)>>10, half&(halfOne-1)
 	var v float64
 	switch {
-	case exponent == 0:
+	case exponent == 0: // subnormal
 		v = math.Ldexp(float64(fraction), -24)
 	case half&halfInfinity != halfInfinity:
 		v = math.Ldexp(float64(halfOne+fraction), exponent-25)
@@ -170,13 +169,13 @@ func halfToFloat(half uint16) float64 {
 
 // floatToHalf counts every NaN as the one that RFC 8949 prefers.
 func floatToHalf(v float64) (half uint16, exact bool) {
-	const leastNormal, most = 0x1p-14, 65504
+	const minNormal, maxFinite = 0x1p-14, 65504
 	switch size := math.Abs(v); {
 	case math.IsNaN(v):
 		return halfNaN, true
-	case size > most:
+	case size > maxFinite:
 		half = halfInfinity
-	case size < leastNormal:
+	case size < minNormal:
 		half = uint16(math.Ldexp(size, 24))
 	default:
 		fraction, exponent := math.Frexp(size)

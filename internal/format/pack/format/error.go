@@ -117,7 +117,8 @@ func (s *Scanner) ErrorWithoutPath(b []byte, flaw Flaw) *kiln.Error {
 }
 
 func (s *Scanner) describeCut(b []byte) string {
-	switch h, flaw := s.format.Head(b, s.pos); {
+	h, flaw := s.format.Head(b, s.pos)
+	switch {
 	case len(b) == 0:
 		return "the input is empty"
 	case flaw == NoFlaw:

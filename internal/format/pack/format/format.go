@@ -27,6 +27,9 @@ const (
 )
 
 // A Class says what a lead byte starts, and what its number means.
+//
+// Code tests for ranges of classes, so their order matters. From NullLead to FloatLead a value ends with
+// its number, and from StringLead to MapLead the number is a length, which MapLead, last, counts in pairs.
 type Class uint8
 
 const (
@@ -156,6 +159,7 @@ func (f *Format) derive() *Format {
 	for c, lead := range f.Leads {
 		f.Words[c] = lead.Word()
 	}
+	// Going by width puts the shortest forms first.
 	for width := range uint8(9) {
 		for c, lead := range f.Leads {
 			if lead.Width == width {
@@ -192,6 +196,7 @@ func (f *Format) derive() *Format {
 		}
 	}
 
+	// Each format has one of three ways to write a negative integer. The bias and the flip turn CBOR's into the others.
 	negative, signBits := InverseLead, 0
 	if len(f.forms[MagnitudeLead]) > 0 {
 		negative, f.NegativeBias = MagnitudeLead, 1
@@ -213,6 +218,7 @@ func shortEntry(b []byte) (word uint32) {
 	return word | uint32(len(b))<<24
 }
 
+// largest returns the largest number of some length in bits.
 func largest(length int) uint64 { return 1<<length - 1 }
 
 // form returns the shortest form of a class that holds n, or the zero Form if there is none.

@@ -44,6 +44,9 @@ func newMessagePack() *Format {
 // Break ends a CBOR value of indefinite length.
 const Break = 0xff
 
+// The lead bytes that start one.
+const openBytes, openString, openArray, openMap = 0x5f, 0x7f, 0x9f, 0xbf
+
 // newCBOR follows RFC 8949, section 3.
 func newCBOR() *Format {
 	f := &Format{ID: CBORID, Schema: schema.CBOR, ChecksText: true}
@@ -52,13 +55,17 @@ func newCBOR() *Format {
 		f.defineValues(first, class, 0, 23)
 		f.defineWidths(first+24, class, widths...)
 	}
+	// The integers from -24 to 23 are all in their lead bytes.
 	for n := range byte(24) {
 		f.define(0x00+n, SmallLead, 0, n)
 		f.define(0x20+n, SmallLead, 0, ^n)
 	}
-	for n, kind := range []Kind{Bytes, String, Array, Map} {
-		f.define(0x5f+byte(n<<5), OpenLead, 0, uint8(kind))
-	}
+	// Indefinite lengths, of section 3.2.
+	f.define(openBytes, OpenLead, 0, uint8(Bytes))
+	f.define(openString, OpenLead, 0, uint8(String))
+	f.define(openArray, OpenLead, 0, uint8(Array))
+	f.define(openMap, OpenLead, 0, uint8(Map))
+	// Simple values and floats, of section 3.3.
 	f.defineValues(0xe0, SimpleLead, 0, 19)
 	f.defineValues(0xf4, BoolLead, 0, 1)
 	f.define(0xf6, NullLead, 0, 0)
@@ -101,6 +108,7 @@ func newBinc() *Format {
 		f.defineValues(first+4, class, 0, 11)
 	}
 	f.defineValues(0x80, TimeLead, 0, 15)
+	// A symbol's lead has flags for an id of two bytes and for a definition, and then the width of that text's length.
 	for flags := range byte(16) {
 		lengthWidth := widths[flags&3]
 		if flags&bincDefinition == 0 {
@@ -174,6 +182,7 @@ func (f *Format) Variant() (v Variant, ok bool) {
 
 func newVariant(v Variant) *Format {
 	const str8 = 0xd9
+	// The tables for writing are derived without the leads that the variant avoids. Those for reading then get them back.
 	f := &Format{ID: MessagePackID, Schema: MessagePack.Schema, Leads: MessagePack.Leads}
 	for c, lead := range f.Leads {
 		if v&OldSpec != 0 && c == str8 || v&NoFixInts != 0 && lead.Class == SmallLead {
@@ -188,7 +197,7 @@ func newVariant(v Variant) *Format {
 	if v&KeepSign == 0 {
 		return f
 	}
-	signed := *f
+	signed := *f // whose Unsigned still points to f
 	for length := range signed.Uints {
 		signed.Uints[length] = f.form(SignedLead, largest(min(length+1, 64)))
 	}

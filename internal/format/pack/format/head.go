@@ -147,9 +147,9 @@ func (f *Format) Head(b []byte, i int) (h Head, flaw Flaw) {
 	case SmallLead:
 		h.setSigned(int64(int8(lead.Value)))
 	case SignedLead:
-		h.setSigned(int64(n<<lead.Shift) >> lead.Shift)
+		h.setSigned(int64(n<<lead.Shift) >> lead.Shift) // which extends the sign
 	case MagnitudeLead:
-		h.Kind = Uint
+		h.Kind = Uint // for minus zero
 		if n > 0 {
 			h.Kind, h.Value = Negative, n-1
 		}
@@ -169,13 +169,13 @@ func (f *Format) Head(b []byte, i int) (h Head, flaw Flaw) {
 	case ExtLead:
 		n, h.Next, flaw = number(b, next, 1)
 		h.Tag = int(n)
-		if f.ID == MessagePackID {
+		if f.ID == MessagePackID { // whose tags are signed
 			h.Tag = int(int8(n))
 		}
 	case TagLead:
 		flaw = f.checkTagContent(b, next, h.Value)
 	case SimpleLead:
-		if lead.Width > 0 && n < 32 {
+		if lead.Width > 0 && n < 32 { // RFC 8949, section 3.3
 			flaw = BadSimpleValue
 		}
 	case SymbolLead:

@@ -27,12 +27,12 @@ func (n *Need) Scan(b []byte, maxDepth int) (end int, more int64) {
 	f := n.format
 	for n.pending > 0 || len(n.outer) > 0 {
 		if n.pos == len(b) {
-			return 0, n.pending + int64(len(n.outer))
+			return 0, n.pending + int64(len(n.outer)) // a byte for each value and each break
 		}
 		lead := &f.Leads[b[n.pos]]
 		size, items := 1+int64(lead.Width), int64(0)
 		switch class := lead.Class; {
-		case class >= NullLead && class <= FloatLead:
+		case class >= NullLead && class <= FloatLead: // which end with their number
 		case class == StringLead && lead.Width == 0:
 			size += int64(lead.Value)
 		default:
@@ -44,10 +44,12 @@ func (n *Need) Scan(b []byte, maxDepth int) (end int, more int64) {
 				return len(b), 0
 			case h.Kind == End:
 				last := len(n.outer) - 1
-				n.pos, n.pending, n.outer = h.Next, n.outer[last], n.outer[:last]
+				n.pos, n.pending = h.Next, n.outer[last]
+				n.outer = n.outer[:last]
 				continue
 			case lead.Class == OpenLead:
-				n.pos, n.pending, n.outer = h.Next, 0, append(n.outer, max(n.pending-1, 0))
+				n.outer = append(n.outer, max(n.pending-1, 0))
+				n.pos, n.pending = h.Next, 0
 				continue
 			}
 			size, items = int64(h.Next-n.pos), int64(min(h.Value, maxClaimed))

@@ -36,20 +36,24 @@ type Rewriter struct {
 	scratch []byte
 
 	depth int    // of the open containers
-	spans []span // of the containers from the depth shallow on
+	spans []span // of the containers from deepLevel on
 	keys  []byte // of the maps that are open at such a depth
 }
 
+// A member has the positions of a key, of its value and of their end.
 type member struct{ key, value, end int }
 
 // Size returns the bytes of working space that r holds.
-func (r *Rewriter) Size() int { return cap(r.scratch) + cap(r.keys) + 24*(cap(r.members)+cap(r.spans)) }
+func (r *Rewriter) Size() int {
+	const entrySize = 3 * 8 // of a member or a span
+	return cap(r.scratch) + cap(r.keys) + entrySize*(cap(r.members)+cap(r.spans))
+}
 
 // Append appends the well-formed value at b[i] in a style. Canonical and
 // Symbols need a pass each, since the first use of a key is known only after sorting.
 func (r *Rewriter) Append(dst []byte, f *Format, style Style, b []byte, i int, symbols *Symbols) []byte {
 	if style.Symbols != nil && style == (Style{Symbols: style.Symbols}) && symbols == nil {
-		pass := symbolPass{style.Symbols, dst, b, i}
+		pass := symbolPass{writer: style.Symbols, dst: dst, src: b, copied: i}
 		end := pass.value(i)
 		return append(pass.dst, b[pass.copied:end]...)
 	}
@@ -61,6 +65,7 @@ func (r *Rewriter) Append(dst []byte, f *Format, style Style, b []byte, i int, s
 
 func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 	f := r.format
+	// Short strings, and scalars that the style leaves alone, need no Head.
 	switch lead := &f.Leads[b[i]]; {
 	case lead.Class == StringLead && lead.Width == 0 && (lead.Value > 0 || !r.style.ZeroAsNull):
 		end = i + 1 + int(lead.Value)
@@ -73,14 +78,15 @@ func (r *Rewriter) value(dst, b []byte, i int, isKey bool) (_ []byte, end int) {
 		return append(dst, b[i:end]...), end
 	}
 	h, _ := f.Head(b, i)
-	switch n, fits := h.Int64(); {
+	n, fits := h.Int64()
+	switch {
 	case r.style.ZeroAsNull && !isKey && h.isZero():
 		return append(dst, f.Null), h.Next
 	case r.style.ShortFloats && h.narrows():
 		return f.appendShortestFloat(dst, h.Float()), h.Next
 	case h.Kind == Array || h.Kind == Map:
 		r.depth++
-		if r.depth >= shallow && r.style.Canonical && !r.style.Indefinite {
+		if r.depth >= deepLevel && r.style.Canonical && !r.style.Indefinite {
 			dst, end = r.deepContainer(dst, b, i, &h)
 		} else {
 			dst, end = r.container(dst, b, &h)
@@ -135,18 +141,19 @@ func (r *Rewriter) tagged(dst, b []byte, h *Head) (_ []byte, end int) {
 		r.style.TextAsBytes = false
 		defer func() { r.style.TextAsBytes = true }()
 	}
-	if !r.style.Canonical || h.Value != TagBignum && h.Value != TagNegativeBignum {
+	if !r.style.Canonical || !h.IsBignum() {
 		return r.value(r.format.AppendHead(dst, TagLead, h.Value), b, h.Next, false)
 	}
+	// RFC 8949, section 3.4.3, prefers a plain integer where one will do, and no leading zeros.
 	content, _ := r.format.Head(b, h.Next)
 	digits, end := r.content(b, &content)
 	return r.format.AppendBigInt(dst, Bignum(h.Value, digits)), end
 }
 
 func (r *Rewriter) container(dst, b []byte, h *Head) (_ []byte, end int) {
-	class, openLead := ArrayLead, byte(0x9f)
+	class, openLead := ArrayLead, byte(openArray)
 	if h.Kind == Map {
-		class, openLead = MapLead, 0xbf
+		class, openLead = MapLead, openMap
 	}
 	start, first, i := len(dst), len(r.members), h.Next
 	if r.style.Indefinite {
@@ -175,7 +182,7 @@ func (r *Rewriter) container(dst, b []byte, h *Head) (_ []byte, end int) {
 	}
 	if r.style.Indefinite {
 		dst = append(dst, Break)
-	} else if h.Open {
+	} else if h.Open { // the count is known only now
 		var head [MaxHeadSize]byte
 		dst = slices.Insert(dst, start, r.format.AppendHead(head[:0], class, count)...)
 	}
@@ -212,7 +219,7 @@ func (r *Rewriter) compareKeys(a, b []byte) int {
 	y, _ := r.format.Head(b, 0)
 	rank := func(k Kind) int {
 		if k == Negative {
-			return 2*int(Uint) - 1
+			return 2*int(Uint) - 1 // just before the other integers
 		}
 		return 2 * int(k)
 	}
@@ -231,12 +238,10 @@ func (r *Rewriter) compareKeys(a, b []byte) int {
 	return 0
 }
 
-// This file holds the parts of a Style that only go-codec's options ask for.
-
 // appendChunks appends a CBOR string in about four pieces, as go-codec does.
 // Unlike go-codec it splits no character, which RFC 8949, section 3.2.3, forbids.
 func (f *Format) appendChunks(dst []byte, class Class, text []byte) []byte {
-	const openBytes, openString, longest = 0x5f, 0x7f, 1024
+	const longest = 1024
 	lead := byte(openBytes)
 	if class == StringLead {
 		lead = openString
@@ -270,9 +275,9 @@ func (h *Head) isZero() bool {
 // narrows reports whether ShortFloats is about a head. A NaN keeps its width and so its payload.
 func (h *Head) narrows() bool { return h.Kind == Float && !math.IsNaN(h.Float()) }
 
-// shallow is the depth down to which Canonical writes a container first, and then moves its parts
-// into order. That is the quicker way, but it moves each byte once for every container around it.
-const shallow = 16
+// deepLevel is the depth from which deepContainer takes over. Above it, Canonical writes a container first, and
+// then moves its parts into order. That is the quicker way, but it moves each byte once for every container around it.
+const deepLevel = 16
 
 // A span is what only the end of a container tells.
 type span struct{ start, end, count int }
@@ -282,7 +287,8 @@ func (r *Rewriter) measure(b []byte, i int) (end int) {
 	h, _ := r.format.Head(b, i)
 	if h.Kind == Tag {
 		return r.measure(b, h.Next)
-	} else if h.Kind != Array && h.Kind != Map {
+	}
+	if h.Kind != Array && h.Kind != Map {
 		return r.format.Skip(b, i, 0, r.symbols)
 	}
 	own, count := len(r.spans), 0
@@ -318,7 +324,7 @@ func (r *Rewriter) skip(b []byte, i int) (end int) {
 
 // deepContainer writes the container at b[start] in canonical form, each part at once in its place.
 func (r *Rewriter) deepContainer(dst, b []byte, start int, h *Head) (_ []byte, end int) {
-	if r.depth == shallow {
+	if r.depth == deepLevel {
 		r.spans = r.spans[:0]
 		r.measure(b, start)
 	}
@@ -341,7 +347,9 @@ func (r *Rewriter) sortedMembers(dst, b []byte, i, count int) []byte {
 		start := len(dst)
 		dst, i = r.value(dst, b, i, true)
 		r.members = append(r.members, member{len(r.keys), len(r.keys) + len(dst) - start, i})
-		r.keys, dst, i = append(r.keys, dst[start:]...), dst[:start], r.skip(b, i)
+		r.keys = append(r.keys, dst[start:]...)
+		dst = dst[:start]
+		i = r.skip(b, i)
 	}
 	slices.SortFunc(r.members[first:], func(x, y member) int {
 		a, b := r.keys[x.key:x.value], r.keys[y.key:y.value]

@@ -43,8 +43,8 @@ func (s *Scanner) Limit(outer int, maxBytes int64) { s.outer, s.maxBytes = outer
 // Scan goes on through b, which must begin with all that earlier calls were
 // given. It returns the end of the value, or else where the flaw is. CutOff means that more input is needed.
 func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
-	// A leap that fails may have read all of b, so only a few may.
-	const maxFailedLeaps = 8
+	// Skip is much faster than stepping. But one that fails may have read all of b, so only a few may.
+	const maxFailedSkips = 8
 	if s.payload.left > 0 {
 		flaw = s.stepPayload(b)
 	}
@@ -53,7 +53,7 @@ func (s *Scanner) Scan(b []byte) (at int, flaw Flaw) {
 		if top != nil && top.kind == Map && top.count%2 == 0 {
 			top.key = s.pos
 		}
-		if failed < maxFailedLeaps && s.atValue(b, top) {
+		if failed < maxFailedSkips && s.atValue(b, top) {
 			if end := s.format.Skip(b, s.pos, s.depthLeft(), s.symbols); end != Bad {
 				s.pos = end
 				s.endValue()
@@ -90,6 +90,7 @@ func (s *Scanner) claimsTooMuch(h *Head) bool {
 	return claims && s.maxBytes != NoLimit && h.Value > uint64(s.maxBytes-int64(h.Next))
 }
 
+// step takes one head, with its payload if it has one.
 func (s *Scanner) step(b []byte, top *frame) Flaw {
 	h, flaw := s.format.Head(b, s.pos)
 	if flaw != NoFlaw {
@@ -124,7 +125,7 @@ func (s *Scanner) step(b []byte, top *frame) Flaw {
 		if h.Kind == Tag {
 			f.left = 1
 		} else if h.Kind == Map {
-			f.left = 2 * min(f.left, math.MaxInt64)
+			f.left = 2 * min(f.left, math.MaxInt64) // no input is long enough for the bound to matter
 		}
 		if s.depthLeft() == 0 && h.Kind != String && h.Kind != Bytes {
 			return TooDeep
@@ -142,8 +143,9 @@ func (s *Scanner) step(b []byte, top *frame) Flaw {
 	return NoFlaw
 }
 
+// endValue counts a value in its container, and closes each container that it completes.
 func (s *Scanner) endValue() {
-	for ; len(s.open) > 0; s.open = s.open[:len(s.open)-1] {
+	for len(s.open) > 0 {
 		top := &s.open[len(s.open)-1]
 		top.count++
 		if top.indefinite {
@@ -153,6 +155,7 @@ func (s *Scanner) endValue() {
 		if top.left > 0 {
 			return
 		}
+		s.open = s.open[:len(s.open)-1]
 	}
 	s.done = true
 }
@@ -168,8 +171,9 @@ type payload struct {
 // needs more input, and returns how many bytes the next must no longer be
 // given. From then on the scanner knows no paths. Only a symbol is needed whole.
 func (s *Scanner) Forget(b []byte) int {
-	if h, flaw := s.format.Head(b, s.pos); s.payload.left == 0 && flaw == NoFlaw && h.HasPayload() && h.Kind != Symbol {
-		s.payload = payload{h.Value, h.Kind == String && s.format.ChecksText, int64(s.pos)}
+	h, flaw := s.format.Head(b, s.pos)
+	if s.payload.left == 0 && flaw == NoFlaw && h.HasPayload() && h.Kind != Symbol {
+		s.payload = payload{left: h.Value, isText: h.Kind == String && s.format.ChecksText, head: int64(s.pos)}
 		s.pos = h.Next
 	}
 	n := s.pos

@@ -30,6 +30,8 @@ func (f *Format) Skip(b []byte, i, depth int, symbols *Symbols) int {
 
 // skipValues is Skip for count values. It deals with the common forms itself.
 func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int {
+	// The loads below do not check bounds. They reach a lead, a length of one byte and a short
+	// text, so the last bytes of b go to skipAny. So does an i that a length has taken beyond b.
 	const reach = 2 + shortText
 	for ; count > 0; count-- {
 		if i < 0 || i > len(b)-reach {
@@ -40,7 +42,7 @@ func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int
 		}
 		lead := f.Words[mem.Load8(b, i)].Lead()
 		n, next := int(lead.Value), i+1+int(lead.Width)
-		if lead.Class-NullLead <= FloatLead-NullLead {
+		if lead.Class-NullLead <= FloatLead-NullLead { // one comparison for the range, since a class below it wraps
 			i = next
 			continue
 		}
@@ -55,7 +57,7 @@ func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int
 		case lead.Class == StringLead && n <= len(b)-next && f.ValidText(b[next:next+n]):
 			i = next + n
 		case lead.Class-ArrayLead <= MapLead-ArrayLead && depth > 0:
-			i = f.skipValues(b, next, n<<(lead.Class-ArrayLead), depth-1, symbols)
+			i = f.skipValues(b, next, n<<(lead.Class-ArrayLead), depth-1, symbols) // twice n for a map
 		default:
 			i = f.skipAny(b, i, depth, symbols)
 		}
@@ -66,6 +68,7 @@ func (f *Format) skipValues(b []byte, i, count, depth int, symbols *Symbols) int
 	return i
 }
 
+// shortText is the longest text that IsShortASCII takes.
 const shortText = 32
 
 // highBitsOf has the high bits of so many first bytes of four words. Its length lets a mask stand in for a bounds check.
@@ -77,11 +80,12 @@ var highBitsOf = func() (masks [64][4]uint64) {
 	return masks
 }()
 
-// IsShortASCII reports whether n bytes from b[i] on are ASCII, for an n up to 32. All 32 must be there to read.
+// IsShortASCII reports whether n bytes from b[i] on are ASCII, for an n up to 32. It reads all 32 without a bounds check.
 func IsShortASCII(b []byte, i, n int) bool {
 	return mem.NoneSet(b, i, &highBitsOf[n&63])
 }
 
+// skipAny is Skip for every form. i may be Bad, or beyond b.
 func (f *Format) skipAny(b []byte, i, depth int, symbols *Symbols) int {
 	if i < 0 {
 		return Bad
@@ -114,7 +118,7 @@ func (f *Format) skipAny(b []byte, i, depth int, symbols *Symbols) int {
 // them. It only counts, which is faster than Skip, and leaves rare forms to that.
 func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 	for ; count > 0; count-- {
-		if uint(i) >= uint(len(b)) || count > len(b) {
+		if uint(i) >= uint(len(b)) || count > len(b) { // each value takes a byte, and this keeps count from overflowing
 			return Bad
 		}
 		lead := f.Words[b[i]].Lead()
@@ -130,7 +134,7 @@ func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 		case class <= BytesLead:
 			i = next + n
 		default:
-			i, count = next, count+n<<(class-ArrayLead)
+			i, count = next, count+n<<(class-ArrayLead) // twice n for a map
 		}
 	}
 	if i > len(b) {
@@ -139,6 +143,7 @@ func (f *Format) Pass(b []byte, i, count, depth int, symbols *Symbols) int {
 	return i
 }
 
+// skipContent passes the values that follow the head of an array, a map or a tag.
 func (f *Format) skipContent(b []byte, h *Head, depth int, symbols *Symbols) int {
 	i := h.Next
 	count, ok := h.Items(b)
@@ -163,6 +168,8 @@ func (f *Format) AppendChunks(dst, b []byte, h *Head) (_ []byte, end int) {
 	return f.chunks(dst, b, h, true)
 }
 
+// chunks reads the pieces of a string, and with keep appends them. By RFC 8949, section 3.2.3,
+// each has the string's kind and a definite length, and text is valid UTF-8 piece by piece.
 func (f *Format) chunks(dst, b []byte, h *Head, keep bool) (_ []byte, end int) {
 	for i := h.Next; ; {
 		if i < len(b) && h.Kind == String && !f.ChecksText { // go-codec writes most strings in short pieces

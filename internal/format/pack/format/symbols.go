@@ -43,12 +43,13 @@ func (s *Symbols) Text(b []byte, at int, h *Head) (text string, end int, flaw Fl
 	end, known := h.Next+len(payload), s.current[h.Tag]
 	n, found := slices.BinarySearchFunc(known, at, comparePosition)
 	switch {
-	case found:
+	case found: // this definition has been read before
 		return known[n].text, end, NoFlaw
 	case h.Open && s.defined == maxDefinitions:
 		return "", 0, TooManySymbols
 	case h.Open:
-		s.defined, s.cost = s.defined+1, s.cost+definitionSize+len(payload)
+		s.defined++
+		s.cost += definitionSize + len(payload)
 		if s.current == nil {
 			s.current = map[int][]definition{}
 		}
@@ -59,7 +60,7 @@ func (s *Symbols) Text(b []byte, at int, h *Head) (text string, end int, flaw Fl
 			s.latest[h.Tag] = &definition{at, text}
 		}
 		return text, end, NoFlaw
-	case n > 0:
+	case n > 0: // the last definition before this use
 		return known[n-1].text, end, NoFlaw
 	}
 	if text, ok = s.earlier[h.Tag]; !ok {
@@ -119,6 +120,7 @@ func (w *SymbolWriter) appendKey(dst, key []byte) []byte {
 		}
 		id, lead = uint16(len(w.ids)+1), lead|bincDefinition
 		w.ids[string(key)] = id
+		// The two low bits of the lead choose the width of the length.
 		for uint64(len(key))>>(8*widths[lead&3]) != 0 {
 			lead++
 		}

@@ -14,8 +14,8 @@ const (
 	TagTimeNumber      = 1
 	TagBignum          = 2
 	TagNegativeBignum  = 3
-	TagStringReference = 25
-	TagSharedReference = 29
+	tagStringReference = 25
+	tagSharedReference = 29
 	TagBase64URLText   = 33
 	TagBase64Text      = 34
 	TagExtendedTime    = 1001 // RFC 9581
@@ -38,7 +38,7 @@ func Bignum(tag uint64, digits []byte) *big.Int {
 
 // IsReference reports whether h is a tag whose content is the index of an earlier value.
 func (h *Head) IsReference() bool {
-	return h.Kind == Tag && (h.Value == TagStringReference || h.Value == TagSharedReference)
+	return h.Kind == Tag && (h.Value == tagStringReference || h.Value == tagSharedReference)
 }
 
 // IsLabel reports whether a tag only says what its content, of some kind, is for. The content
@@ -127,7 +127,7 @@ func (f *Format) checkTagContent(b []byte, i int, tag uint64) Flaw {
 }
 
 // TagRange returns the least and the greatest tag of an extension.
-func (f *Format) TagRange() (least, most int64) {
+func (f *Format) TagRange() (lowest, highest int64) {
 	switch f.ID {
 	case CBORID:
 		return 0, math.MaxInt64

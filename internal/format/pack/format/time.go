@@ -44,6 +44,8 @@ func (f *Format) AppendTime(dst []byte, t time.Time) []byte {
 	return AppendText(f, dst, TimeLead, payload)
 }
 
+// appendTimestamp takes the shortest of the three forms of MessagePack's timestamp extension:
+// 32 bits of seconds, 30 of nanoseconds and 34 of seconds, or 32 of nanoseconds and 64 of signed seconds.
 func (f *Format) appendTimestamp(dst []byte, seconds int64, nanoseconds uint64) []byte {
 	const fixExt4, fixExt8, ext8, tag = 0xd6, 0xd7, 0xc7, 0xff
 	switch {
@@ -64,22 +66,23 @@ func (f *Format) AppendOldTimestamp(dst []byte, t time.Time) []byte {
 	return AppendText(f, dst, StringLead, ext[h.Next:])
 }
 
-// AppendEpochTime appends a CBOR time as a number of seconds, rounded to the microsecond.
+// AppendEpochTime appends a CBOR time as a number of seconds (RFC 8949, section 3.4.2), rounded to the microsecond.
 func (f *Format) AppendEpochTime(dst []byte, t time.Time) []byte {
-	dst, t = f.AppendHead(dst, TagLead, TagTimeNumber), t.Round(time.Microsecond)
+	dst = f.AppendHead(dst, TagLead, TagTimeNumber)
+	t = t.Round(time.Microsecond)
 	if t.Nanosecond() == 0 {
 		return f.AppendInt(dst, t.Unix())
 	}
 	return f.AppendFloat64(dst, float64(t.Unix())+float64(t.Nanosecond())/1e9)
 }
 
-// The keys of an extended time.
+// The keys of an extended time (RFC 9581, section 3).
 const (
 	secondsKey                                       = 1
 	millisecondsKey, microsecondsKey, nanosecondsKey = -3, -6, -9
 )
 
-// appendCBORTime uses text, since a float cannot hold nanoseconds, and numbers beyond the year 9999.
+// appendCBORTime uses text (RFC 8949, section 3.4.1), since a float cannot hold nanoseconds, and numbers beyond the year 9999.
 func (f *Format) appendCBORTime(dst []byte, t time.Time) []byte {
 	if t.Location() != time.UTC {
 		if _, offset := t.Zone(); offset%60 != 0 {
@@ -94,6 +97,7 @@ func (f *Format) appendCBORTime(dst []byte, t time.Time) []byte {
 	const timeText = 0xc0 + TagTimeText
 	switch {
 	case ok:
+		// The head takes one byte or two. Both are appended, and its size says how many stay.
 		head := f.Strings[end]
 		dst = append(dst, timeText, byte(head), byte(head>>8))
 		return append(dst[:len(dst)-2+int(head>>24)], text[:end]...)
@@ -116,7 +120,7 @@ const (
 func (f *Format) appendBincTime(dst []byte, t time.Time) []byte {
 	signedWidth := func(n int64) uint8 { return uint8(bits.Len64(uint64(n^n>>63))/8 + 1) }
 	start, flags := len(dst), byte(0)
-	dst = append(dst, 0, 0)
+	dst = append(dst, 0, 0) // the lead and the flags, once they are known
 	if seconds := t.Unix(); seconds != 0 {
 		flags |= hasSeconds | (signedWidth(seconds)-1)<<2
 		dst = appendNumber(dst, uint64(seconds), signedWidth(seconds))
@@ -153,7 +157,7 @@ func unixTime(seconds int64, nanoseconds uint64) (time.Time, error) {
 func TimeOfNumber(h *Head) (time.Time, error) {
 	if h.Kind == Float {
 		seconds := math.Floor(h.Float())
-		if !(math.Abs(seconds) < 1<<63) {
+		if !(math.Abs(seconds) < 1<<63) { // which NaN fails too
 			return time.Time{}, errTimeRange
 		}
 		nanoseconds := uint64(math.Round((h.Float() - seconds) * 1e9))
@@ -168,7 +172,7 @@ func TimeOfNumber(h *Head) (time.Time, error) {
 
 // CommonTime reads the time at b[i], if it is right and in a form that AppendTime writes for most times.
 func (f *Format) CommonTime(b []byte, i int) (t time.Time, end int, ok bool) {
-	if i+3 > len(b) {
+	if i+3 > len(b) { // which covers a tag, a lead and a length
 		return t, 0, false
 	}
 	h, start := Head{Kind: Time}, i+1
@@ -186,7 +190,8 @@ func (f *Format) CommonTime(b []byte, i int) (t time.Time, end int, ok bool) {
 	if lead.Width == 1 {
 		size, start = int(b[start]), start+1
 	}
-	if end = start + size; lead.Width > 1 || end > len(b) || h.Kind == String && size < len(time.DateTime) {
+	end = start + size
+	if lead.Width > 1 || end > len(b) || h.Kind == String && size < len(time.DateTime) {
 		return t, 0, false
 	}
 	if h.Kind == String {
@@ -201,7 +206,8 @@ func (f *Format) CommonTime(b []byte, i int) (t time.Time, end int, ok bool) {
 // TimeOfPayload reads the payload of a Time or of a MessagePack extension that is a time,
 // a string in RFC 3339, or what MarshalBinary gives.
 func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
-	switch big := binary.BigEndian; {
+	big := binary.BigEndian
+	switch {
 	case h.Kind == Time && f.ID == BincID:
 		return bincTime(p)
 	case h.Kind == Ext && h.Tag == ExtMsgpTime:
@@ -213,7 +219,8 @@ func (f *Format) TimeOfPayload(h *Head, p []byte) (t time.Time, err error) {
 			return timestamp(p)
 		}
 	case isBinaryTime(p):
-		if err = t.UnmarshalBinary(p); err == nil && big.Uint32(p[9:]) >= 1e9 {
+		err = t.UnmarshalBinary(p)
+		if err == nil && big.Uint32(p[9:]) >= 1e9 { // it does not check the nanoseconds
 			err = errTimeRange
 		}
 		return withoutLocal(t), err
@@ -252,9 +259,11 @@ func timestamp(p []byte) (time.Time, error) {
 
 // withoutLocal keeps a result from depending on the machine's zone, which package time uses if its offset matches.
 func withoutLocal(t time.Time) time.Time {
-	if _, offset := t.Zone(); offset == 0 {
+	_, offset := t.Zone()
+	switch {
+	case offset == 0:
 		return t.UTC()
-	} else if t.Location() == time.Local {
+	case t.Location() == time.Local:
 		return t.In(num.Zone(offset))
 	}
 	return t
@@ -262,6 +271,7 @@ func withoutLocal(t time.Time) time.Time {
 
 var errLength = errors.New("a time's length does not match its flags")
 
+// bincTime reads a byte of flags, which also has the widths, and then the parts that the flags announce.
 func bincTime(p []byte) (time.Time, error) {
 	if len(p) == 0 {
 		return time.Time{}, errLength
