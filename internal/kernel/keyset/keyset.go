@@ -22,13 +22,13 @@ type Text struct {
 	Detour int64
 }
 
-// Awkward is the Text of a key that must be written the long way.
-var Awkward = Text{Detour: math.MaxInt64 / 2}
+// Slow is the Text of a key that must be written the long way.
+var Slow = Text{Detour: math.MaxInt64 / 2}
 
-// NewText returns Awkward for a key that is too long.
+// NewText returns Slow for a key that is too long.
 func NewText(encoded []byte) Text {
 	if len(encoded) > Span {
-		return Awkward
+		return Slow
 	}
 	t := Text{size: len(encoded)}
 	n := copy(t.bytes[0][:], encoded)
@@ -59,13 +59,13 @@ type Pattern struct {
 	Size   int
 }
 
-// Nothing is the Pattern that never matches: it wants a bit that its mask clears.
-var Nothing = Pattern{halves: [Span / 16]mem.Masked{{Want: [2]uint64{1}}}}
+// NoMatch is the Pattern that never matches: it wants a bit that its mask clears.
+var NoMatch = Pattern{halves: [Span / 16]mem.Masked{{Want: [2]uint64{1}}}}
 
-// NewPattern returns Nothing for a key that is too long.
+// NewPattern returns NoMatch for a key that is too long.
 func NewPattern(encoded []byte) Pattern {
 	if len(encoded) > Span {
-		return Nothing
+		return NoMatch
 	}
 	p := Pattern{Size: len(encoded)}
 	for n, c := range encoded {

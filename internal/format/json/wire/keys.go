@@ -48,7 +48,7 @@ func (keys *Keys) list() []Key {
 	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
-		list[n] = (Key{keyset.Awkward, name})
+		list[n] = (Key{keyset.Slow, name})
 		if !strings.ContainsFunc(name, mayNeedEscape) {
 			list[n].text = keyset.NewText([]byte(`"` + name + `":`))
 		}
@@ -94,14 +94,14 @@ func (keys *Keys) table() *keyTable {
 		}
 		t.slots[slot] = keySlot{uint32(hash >> 16), int32(n + 1)}
 	}
-	t.expected = append(t.expected, keyset.Nothing)
+	t.expected = append(t.expected, keyset.NoMatch)
 	keys.read.Store(t)
 	return t
 }
 
 func patternOf(name string) keyset.Pattern {
 	if strings.ContainsFunc(name, mayNeedEscape) {
-		return keyset.Nothing
+		return keyset.NoMatch
 	}
 	return keyset.NewPattern([]byte(`"` + name + `":`))
 }

@@ -131,8 +131,8 @@ func (keys *Keys) newTable(f *format.Format) *keyTable {
 	}
 	t.keys = append(t.keys, Key{text: keyset.NewText(f.AppendHead(nil, format.MapLead, uint64(count)))})
 	t.blanks = append(t.blanks, Key{text: keyset.NewText(f.AppendHead(nil, format.ArrayLead, uint64(count)))})
-	t.expected = append(t.expected, keyset.Nothing)
-	t.anything = append(make([]keyset.Pattern, count, count+1), keyset.Nothing)
+	t.expected = append(t.expected, keyset.NoMatch)
+	t.anything = append(make([]keyset.Pattern, count, count+1), keyset.NoMatch)
 	if f.ID == format.MessagePackID {
 		for _, name := range keys.Foreign {
 			t.addOther(name, foreignKey)

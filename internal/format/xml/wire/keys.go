@@ -46,7 +46,7 @@ func (k *Keys) build() []Key {
 
 // A Key is what stands around a value: the tags of an element, or an attribute's name and quotes.
 type Key struct {
-	// open and close are put as whole words. open is [keyset.Awkward] where that does not do:
+	// open and close are put as whole words. open is [keyset.Slow] where that does not do:
 	// for long names, for a namespace, and in the modes that check or split their text.
 	open, close keyset.Text
 	// start is open at any length, with the declaration of its namespace. It is empty for a name that only a value has.
@@ -68,7 +68,7 @@ type Key struct {
 }
 
 // slowKey returns a key that has no markup ready.
-func slowKey(name xml.Name) Key { return Key{open: keyset.Awkward, close: keyset.Awkward, name: name} }
+func slowKey(name xml.Name) Key { return Key{open: keyset.Slow, close: keyset.Slow, name: name} }
 
 // NewKey returns the key of a field.
 func NewKey(f Field) Key {
@@ -86,13 +86,13 @@ func NewKey(f Field) Key {
 		k.setMarkup("<"+f.Name+">", "</"+f.Name+">")
 	case f.Mode.IsElement():
 		k.setMarkup("<"+f.Name+` xmlns="`+escaped(f.Space)+`">`, "</"+f.Name+">")
-		k.open = keyset.Awkward // since the scope must hear of it
+		k.open = keyset.Slow // since the scope must hear of it
 	case f.Mode.IsAttr() && f.Space == "":
 		k.setMarkup(" "+f.Name+`="`, `"`)
 	case f.Mode.IsAttr():
 		k.prefix = prefixStem(f.Space)
 		k.setMarkup(" xmlns:"+k.prefix+`="`+escaped(f.Space)+`" `+k.prefix+":"+f.Name+`="`, `"`)
-		k.open = keyset.Awkward // since the scope may have a prefix already
+		k.open = keyset.Slow // since the scope may have a prefix already
 	}
 	for _, parent := range f.Parents {
 		k.parents = append(k.parents, NewKey(Field{Name: parent}))
