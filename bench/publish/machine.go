@@ -21,7 +21,10 @@ func writeMachine(r *runner, d *draft) error {
 		here.CPU += fmt.Sprintf(" (%s, family %d, model %d, stepping %d%s)", c.VendorString, c.Family, c.Model, c.Stepping, design(c))
 	}
 	kernels := "Kiln's AVX2 kernels cannot run here, and Go code stands in for them."
-	if hasKernels() {
+	switch {
+	case runtime.GOARCH == "arm64":
+		kernels = "Kiln uses NEON, unless a row has the purego tag."
+	case hasKernels():
 		kernels = "Kiln uses AVX2, unless a row says otherwise."
 	}
 	d.paragraph("Measured on " + present.Escape(here.String()) + ". " + kernels)
