@@ -27,10 +27,15 @@ func (r *SmallReader) Begin(data []byte, _ *SmallOptions, keys *Keys) (next int,
 		return 0, nil
 	}
 	r.buf[0] = ',' // so that the first member starts as the others do
-	if t := keys.read.Load(); t != nil {
-		return 0, t.expected
+	t := keys.read.Load()
+	if t == nil {
+		return 0, nil
 	}
-	return 0, nil
+	// A producer that puts a space after one colon does so after all, so no member would be read.
+	if first := &t.expected[0]; r.buf[1+first.Size] == ' ' && r.has(0, first) {
+		return 0, nil
+	}
+	return 0, t.expected
 }
 
 // End reports whether all of the message has been read.

@@ -1,8 +1,11 @@
 package walk
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
 )
@@ -71,15 +74,36 @@ func smallMethod(m Member) (method, argument string) {
 func (w *Walker) appendSmall(n *schema.Node) string {
 	return w.Declare("AppendSmall", n, func(c *emit.Code, name string) {
 		c.Line("func %s(data []byte, options *%s, pointer %s) ([]byte, bool) {", name, w.Runtime("SmallOptions"), w.Any())
+		c.Line("v := pointer.(*%s)", w.Spell(n))
+		c.Line("if v == nil%s {\nreturn data, false\n}", w.orTooLong(n))
 		c.Line("var e %s", w.Runtime("SmallWriter"))
-		c.Line("v, keys := pointer.(*%s), e.Begin(options, %s)", w.Spell(n), w.Keys(n))
-		c.Line("if v == nil || len(keys) < %d {\nreturn data, false\n}", w.family.ReadyKeys(n))
+		c.Line("keys := e.Begin(options, %s)", w.Keys(n))
+		c.Line("if len(keys) < %d {\nreturn data, false\n}", w.family.ReadyKeys(n))
 		for index, conditions := range w.family.OpenSmall(c, n) {
 			method, argument := smallMethod(w.Member(n, index, true))
 			c.If(conditions, func() { c.Line("i = e.%s(i, %s, %s)", method, emit.Key(index), argument) })
 		}
 		c.Line("return e.End(data, i)\n}")
 	})
+}
+
+// orTooLong returns a further condition for declining, before any work is wasted: that the
+// struct's strings do not fit beside its keys. It is only an estimate, since the writer checks too.
+func (w *Walker) orTooLong(n *schema.Node) string {
+	var lengths []string
+	room := call.MaxSmall
+	for index, f := range n.Fields {
+		if !f.OmitEmpty && !f.OmitZero {
+			room -= keySize(&f) + len("0")
+		}
+		if f.Node.Kind == reflect.String {
+			lengths = append(lengths, "len("+w.Member(n, index, true).Value+")")
+		}
+	}
+	if len(lengths) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" || %s > %d", strings.Join(lengths, "+"), max(room, 0))
 }
 
 func (w *Walker) readSmall(n *schema.Node) string {
