@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kiln/kiln/internal/format/catalog"
 )
 
 // A Format is one of those that a body can have.
@@ -20,32 +22,32 @@ const (
 
 var onlyJSON = []Format{JSON}
 
-// mediaTypes has each format's names, the usual one first.
-var mediaTypes = [...][]string{
-	JSON:        {"application/json"},
-	MessagePack: {"application/msgpack", "application/x-msgpack", "application/vnd.msgpack"},
-	CBOR:        {"application/cbor"},
-	Binc:        {"application/x-binc", "application/binc"},
-	Simple:      {"application/x-simple"},
+// listed has each format's entry in the catalog.
+var listed = [...]*catalog.Format{
+	JSON:        catalog.Named("json"),
+	MessagePack: catalog.Named("msgpack"),
+	CBOR:        catalog.Named("cbor"),
+	Binc:        catalog.Named("binc"),
+	Simple:      catalog.Named("simple"),
 }
-
-var suffixes = [len(mediaTypes)]string{JSON: "+json", MessagePack: "+msgpack", CBOR: "+cbor"}
 
 // String returns the format's media type.
 func (f Format) String() string {
 	if !f.exists() {
 		return fmt.Sprintf("Format(%d)", f)
 	}
-	return mediaTypes[f][0]
+	return listed[f].MediaTypes[0]
 }
 
-func (f Format) exists() bool { return int(f) < len(mediaTypes) }
+func (f Format) exists() bool { return int(f) < len(listed) }
 
-func (f Format) isNamed(mediaType string) bool { return slices.Contains(mediaTypes[f], mediaType) }
+func (f Format) isNamed(mediaType string) bool {
+	return slices.Contains(listed[f].MediaTypes, mediaType)
+}
 
 // underlies reports whether a media type is built on the format, as application/problem+json is on JSON.
 func (f Format) underlies(mediaType string) bool {
-	return suffixes[f] != "" && strings.HasSuffix(mediaType, suffixes[f])
+	return listed[f].Suffix != "" && strings.HasSuffix(mediaType, listed[f].Suffix)
 }
 
 func listMediaTypes(formats []Format) string {

@@ -10,7 +10,6 @@ import (
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/internal/core/limit"
-	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
@@ -74,15 +73,13 @@ func (o *Options) offered() ([]Format, error) {
 
 // guard returns that of a format other than JSON.
 func (o *Options) guard(f Format) guard {
-	switch f {
-	case MessagePack:
-		return newGuard(schema.MessagePack, o.MessagePack.Dialect, o.JSON.Dialect)
-	case CBOR:
-		return newGuard(schema.CBOR, o.CBOR.Dialect, o.JSON.Dialect)
-	case Binc:
-		return newGuard(schema.Binc, o.Binc.Dialect, o.JSON.Dialect)
+	dialects := [len(listed)]*kiln.Dialect{
+		MessagePack: &o.MessagePack.Dialect,
+		CBOR:        &o.CBOR.Dialect,
+		Binc:        &o.Binc.Dialect,
+		Simple:      &o.Simple.Dialect,
 	}
-	return newGuard(schema.Simple, o.Simple.Dialect, o.JSON.Dialect)
+	return newGuard(listed[f].Format, *dialects[f], o.JSON.Dialect)
 }
 
 // admits reports whether v may be read or written in a format.

@@ -12,6 +12,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
 	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/transcode"
 )
@@ -115,8 +116,8 @@ func parseConvert(args []string) (call convertCall, err error) {
 	if len(files) > 0 && files[0] != "-" {
 		call.file = files[0]
 	}
-	if *from == "" {
-		*from = formatsByExtension[strings.ToLower(filepath.Ext(call.file))]
+	if f := catalog.WithExtension(strings.ToLower(filepath.Ext(call.file))); f != nil && *from == "" {
+		*from = f.Name
 	}
 	switch {
 	case len(files) > 1:
@@ -132,12 +133,6 @@ func parseConvert(args []string) (call convertCall, err error) {
 		call.to, err = formatNamed(*to)
 	}
 	return call, err
-}
-
-var formatsByExtension = map[string]string{
-	".json": "json", ".ndjson": "json", ".jsonl": "json", ".geojson": "json",
-	".msgpack": "msgpack", ".mpk": "msgpack",
-	".cbor": "cbor", ".binc": "binc", ".simple": "simple",
 }
 
 func formatNamed(name string) (*format.Format, error) {

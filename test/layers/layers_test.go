@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -16,10 +17,17 @@ var rows = [][]string{
 	{""},
 	{"internal/core/"},
 	{"internal/format/"},
-	{"json/", "msgpack/", "cbor/", "binc/", "simple/", "csv/", "xml/", "fixed/", "kilnhttp/", "rt/"},
+	append(formatFolders(), "kilnhttp/", "rt/"),
 	{"internal/compat/", "compat/"},
 	{"internal/tool/", "cmd/"},
 	{"internal/test/", "test/", "examples/"},
+}
+
+func formatFolders() (folders []string) {
+	for _, name := range catalog.Names() {
+		folders = append(folders, name+"/")
+	}
+	return folders
 }
 
 // rowOf returns the row of one of Kiln's packages, or -1 if it has none.

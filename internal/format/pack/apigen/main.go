@@ -10,36 +10,31 @@ import (
 	"os"
 	"path/filepath"
 	"text/template"
+
+	"github.com/kiln/kiln/internal/format/catalog"
 )
 
 //go:embed api.go.tmpl
 var source string
-
-// A target is one format: its package, and its name in prose and in package format.
-type target struct{ Package, Name string }
-
-var targets = []target{
-	{"msgpack", "MessagePack"},
-	{"cbor", "CBOR"},
-	{"binc", "Binc"},
-	{"simple", "Simple"},
-}
 
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: apigen MODULE-ROOT")
 	}
 	api := template.Must(template.New("api").Parse(source))
-	for _, t := range targets {
+	for _, f := range catalog.All {
+		if f.Family != "pack" {
+			continue
+		}
 		var text bytes.Buffer
-		if err := api.Execute(&text, t); err != nil {
+		if err := api.Execute(&text, f); err != nil {
 			log.Fatal(err)
 		}
 		formatted, err := format.Source(text.Bytes())
 		if err != nil {
 			log.Fatal(err)
 		}
-		if err := os.WriteFile(filepath.Join(os.Args[1], t.Package, "api.go"), formatted, 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(os.Args[1], f.Name, "api.go"), formatted, 0o666); err != nil {
 			log.Fatal(err)
 		}
 	}
