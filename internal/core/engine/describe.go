@@ -40,7 +40,7 @@ type Description struct {
 // the steps to it are followed through the plan to find the Go type and field.
 // Generated code and the engine share this, so their errors cannot differ.
 func (t *Type[E, K, D]) Describe(fault *call.Fault, steps []place.Step) Description {
-	w := walker{root: t.Engine.view.Root, decodedAs: t.Engine.decodedAs, format: t.Engine.format, node: t.Node, held: fault.Held}
+	w := walker{root: t.Engine.View.Root, decodedAs: t.Engine.decodedAs, format: t.Engine.Format, node: t.Node, held: fault.Held}
 	for n := range steps {
 		unknown := fault.Kind == kiln.KindUnknownField && n == len(steps)-1
 		w.settle(steps[n].Container)
@@ -61,6 +61,14 @@ func (t *Type[E, K, D]) Describe(fault *call.Fault, steps []place.Step) Descript
 		err.Err = fmt.Errorf("%s: %w", w.format.Name, fault.Err)
 	}
 	return Description{err, w.structName, strings.Join(w.fields, ".")}
+}
+
+// decodedAs returns the node by which a value of n is decoded.
+func (g *Engine[E, K, D]) decodedAs(n *schema.Node) *schema.Node {
+	if g.Family.DecodedAs == nil {
+		return n
+	}
+	return g.Family.DecodedAs(g, n)
 }
 
 // A walker follows a path through a plan.

@@ -1,8 +1,14 @@
-// Package engine is what the reflection engines of all formats share. An engine
-// compiles each plan once into closures over its format's primitives, and enters
-// generated code wherever a type has some.
+// Package engine writes and reads the Go values that have no generated code, in every format.
 //
-// The type parameters are a format's encoder, key and decoder.
+// A [Compiler] turns each node of a plan, once, into an operation on a [mem.Ptr]: an [Encoder] or a
+// [Decoder]. A struct becomes a table with an offset and an operation for each field. What follows from
+// the Go type is here: pointers, embedding, omitting, slices, maps, Opts, interfaces, unions, required
+// fields and defaults. A [Family] of formats supplies the leaves and the framing, by the same primitives
+// that generated code calls. Wherever a type has generated code, that is its operation.
+//
+// The type parameters E, K and D are a family's encoder, key and decoder. Go never inlines a method of a
+// type parameter, so the loop over a struct's table belongs to the family. It switches on each field's [Op],
+// and so reaches the common leaves by direct calls.
 package engine
 
 import (
@@ -14,48 +20,48 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
-	"github.com/kiln/kiln/internal/kernel/typecache"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-type (
-	// An Encode writes v, after its key.
-	Encode[E, K any] = func(e *E, i int, k *K, v reflect.Value) int
-	// A Decode reads into v, which is addressable.
-	Decode[D any] = func(d *D, i int, v reflect.Value) int
-)
-
-// Code is what generated code registers for one type. Each function takes a
-// pointer to that type, and is nil if it was not generated.
-type Code[E, K, D any] struct {
-	Encode func(e *E, i int, k *K, pointer any) int
-	// EncodeValue is there if the type depends on being addressable, for when it is not.
-	EncodeValue func(e *E, i int, k *K, pointer any) int
-	Decode      func(d *D, i int, pointer any) int
-	// Small is the family's [call.Small], for a flat struct.
-	Small any
-}
-
-// A Family is what an engine needs from formats that share their primitives.
+// A Family is what the engine needs from formats that share their primitives.
+// It may leave out the functions that serve only methods which it never calls.
 type Family[E, K, D any] struct {
 	// Encoder and Decoder compile a node that has no generated code. They
 	// leave what every format treats alike to the Compiler's methods.
-	Encoder func(c *Compiler[E, K, D], n *schema.Node, addressable bool) Encode[E, K]
-	Decoder func(c *Compiler[E, K, D], n *schema.Node) Decode[D]
-	// Common is code of the generated kind for types that most programs use.
-	Common map[reflect.Type]Code[E, K, D]
+	Encoder func(c *Compiler[E, K, D], n *schema.Node, addressable bool) Encoder[E, K]
+	Decoder func(c *Compiler[E, K, D], n *schema.Node) Decoder[D]
+	// Collections is for those two to look in.
+	Collections Collections[E, K, D]
 
+	Writing[E, K]
+	Reading[D]
+	Hooks[E, K, D]
+
+	engines sync.Map // by engineKey
+}
+
+// Writing holds the primitives by which the shared operations write.
+type Writing[E, K any] struct {
 	Encoding func(*E) *call.Encoding
 	Null     func(e *E, i int, k *K) int
 	Any      func(e *E, i int, k *K, v any) int
 	Fail     func(e *E, i int, k *K, kind kiln.Kind, t reflect.Type, err error) int
 	TooDeep  func(e *E, i int, k *K) int
+
+	// BeginArray reports false if there is nothing more to write. Otherwise EndArray follows the elements.
+	BeginArray func(e *E, i int, k *K, length int, isNil bool) (next int, open bool)
+	EndArray   func(e *E, i int) int
+
 	// Variant writes v as an object that starts with the member key: name.
-	Variant func(e *E, i int, k *K, key, name string, v reflect.Value, encode Encode[E, K]) int
+	Variant func(e *E, i int, k *K, key, name string, v reflect.Value, encode EncodeValue[E, K]) int
 	// DropMember takes a key's members out of the object between start and end, and returns its new end.
 	DropMember func(e *E, start, end int, key string) int
+}
 
+// Reading holds the primitives by which the shared operations read.
+type Reading[D any] struct {
 	Decoding func(*D) *call.Decoding
 	// SkipNull returns the end of the value at i, if that is null.
 	SkipNull       func(d *D, i int) (end int, ok bool)
@@ -63,24 +69,27 @@ type Family[E, K, D any] struct {
 	// Fresh reads any value into an empty interface; MismatchInterface skips one for any other.
 	Fresh             func(d *D, i int, p *any) int
 	MismatchInterface func(d *D, i int) int
+
+	// Element goes to element n of an open array, from the end of the one before, or else leaves the array.
+	// count is what the family found when it opened that.
+	Element func(d *D, i, n, count int) (next int, found bool)
+
 	// FindMember returns the positions of a key and its value in the object at i, and false if i holds no object.
 	FindMember func(d *D, i int, key string) (at, value int, isObject bool)
 	// FindRival returns the position of a value that the object at i gives a key and that is not name, if there is one.
 	FindRival func(d *D, i int, key, name string, folded bool) (value int)
 	// Name returns the text of the string at i, valid until the next call.
 	Name func(d *D, i int) (text []byte, isString bool)
+}
 
-	// What follows is for the layers of other libraries.
-
-	// UseEncoding and UseDecoding make a call go on in another engine, and return the one that it had.
-	UseEncoding func(e *E, g *Engine[E, K, D]) (previous *Engine[E, K, D])
-	UseDecoding func(d *D, g *Engine[E, K, D]) (previous *Engine[E, K, D])
-	// Interfaces returns a call's options for decoding under [schema.Rules.KeepsHeldTypes].
-	Interfaces func(*D) InterfaceOptions
-	// Method, which a family may lack, reads any value by one of pointer's methods.
-	Method func(d *D, i int, method schema.Method, pointer any) int
-
-	engines sync.Map // by engineKey
+// Hooks are for a family that stands in for another library. Each may be nil.
+type Hooks[E, K, D any] struct {
+	// Override may change the generated code that serves a node, or supply some.
+	Override func(g *Engine[E, K, D], n *schema.Node, code *Code[E, K, D])
+	// DecodedAs returns the node that such code follows in place of n, so that an error finds its field.
+	DecodedAs func(g *Engine[E, K, D], n *schema.Node) *schema.Node
+	// Annotate returns the value of [Type.Notes].
+	Annotate func(n *schema.Node) any
 }
 
 type engineKey struct {
@@ -90,10 +99,11 @@ type engineKey struct {
 
 // An Engine serves one format and dialect.
 type Engine[E, K, D any] struct {
-	family  *Family[E, K, D]
-	format  *schema.Format
-	dialect schema.Dialect
-	view    registry.View
+	Family  *Family[E, K, D]
+	Format  *schema.Format
+	Dialect schema.Dialect
+	View    registry.View
+
 	current atomic.Pointer[Compiler[E, K, D]]
 	// first stands in front of the compiler's table. A type that finds its slot
 	// taken leaves it so, or two busy types would have cores fight over it.
@@ -105,7 +115,7 @@ func (f *Family[E, K, D]) Engine(format *schema.Format, d kiln.Dialect) (*Engine
 	return f.EngineFor(format, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags})
 }
 
-// EngineFor is Engine for a dialect that may be another library's.
+// EngineFor is Engine for a dialect with switches that are not public.
 func (f *Family[E, K, D]) EngineFor(format *schema.Format, d schema.Dialect) (*Engine[E, K, D], error) {
 	key := engineKey{format, d.Plain()}
 	g, ok := f.engines.Load(key)
@@ -113,147 +123,38 @@ func (f *Family[E, K, D]) EngineFor(format *schema.Format, d schema.Dialect) (*E
 		if err := key.dialect.Check(); err != nil {
 			return nil, err
 		}
-		g, _ = f.engines.LoadOrStore(key, &Engine[E, K, D]{family: f, format: format, dialect: key.dialect, view: registry.For(format, key.dialect)})
+		g, _ = f.engines.LoadOrStore(key, &Engine[E, K, D]{Family: f, Format: format, Dialect: key.dialect, View: registry.For(format, key.dialect)})
 	}
 	return g.(*Engine[E, K, D]), nil
 }
 
-// A Compiler holds all that was compiled under one generation of the registry.
-type Compiler[E, K, D any] struct {
-	*Family[E, K, D]
-	engine     *Engine[E, K, D]
-	generation uint32
-	types      typecache.Table[Type[E, K, D]]
-	members    typecache.Table[member[E, K, D]]
-	natives    typecache.Table[member[E, K, D]] // see Engine.native
-
-	mu       sync.Mutex
-	encoders map[encoderKey]*Encode[E, K]
-	decoders map[*schema.Node]*Decode[D]
+// EncodeMember writes *pointer as a field of its type, for generated code.
+func (g *Engine[E, K, D]) EncodeMember(e *E, i int, k *K, pointer any, addressable bool) int {
+	compiled := g.member(pointer)
+	if addressable {
+		return compiled.Encoder.Write(e, i, k, mem.Target(pointer))
+	}
+	return compiled.ValueEncoder.Write(e, i, k, mem.Target(pointer))
 }
 
-// encoderKey has addressability as Go's rules give it. A value that is not
-// addressable by those rules may still stand in a variable of the engine's.
-type encoderKey struct {
-	node        *schema.Node
-	addressable bool
+// DecodeMember reads into *pointer as into a field of its type, for generated code.
+func (g *Engine[E, K, D]) DecodeMember(d *D, i int, pointer any) int {
+	return g.member(pointer).Decoder.Read(d, i, mem.Target(pointer))
 }
 
-func (g *Engine[E, K, D]) compiler() *Compiler[E, K, D] {
-	if c := g.current.Load(); c != nil && c.generation == registry.Generation() {
-		return c
+func (g *Engine[E, K, D]) member(pointer any) *Compiled[E, K, D] {
+	c, t := g.compiler(), reflect.TypeOf(pointer)
+	if compiled := c.members.Get(t); compiled != nil {
+		return compiled
 	}
-	c := &Compiler[E, K, D]{
-		Family:     g.family,
-		engine:     g,
-		generation: registry.Generation(),
-		encoders:   map[encoderKey]*Encode[E, K]{},
-		decoders:   map[*schema.Node]*Decode[D]{},
-	}
-	g.current.Store(c)
-	return c
-}
-
-// EncoderOf returns the cell that holds a node's function. For a recursive type it is filled in later.
-func (c *Compiler[E, K, D]) EncoderOf(n *schema.Node, addressable bool) *Encode[E, K] {
-	key := encoderKey{n, addressable || !n.DependsOnAddress()}
-	cell := c.encoders[key]
-	if cell != nil {
-		return cell
-	}
-	cell = new(Encode[E, K])
-	c.encoders[key] = cell
-	code := c.code(n)
-	if !key.addressable {
-		code.Encode = code.EncodeValue
-	}
-	if code.Encode != nil {
-		*cell = c.ThroughPointer(n, code.Encode)
-	} else {
-		*cell = c.Encoder(c, n, key.addressable)
-	}
-	return cell
-}
-
-// DecoderOf is EncoderOf for decoding.
-func (c *Compiler[E, K, D]) DecoderOf(n *schema.Node) *Decode[D] {
-	cell := c.decoders[n]
-	if cell != nil {
-		return cell
-	}
-	cell = new(Decode[D])
-	c.decoders[n] = cell
-	if decode := c.code(n).Decode; decode != nil {
-		*cell = ByPointer(decode)
-	} else {
-		*cell = c.withNullRule(n, c.Decoder(c, n))
-	}
-	return cell
-}
-
-// code returns the generated code for a node. Two files may each hold one direction.
-func (c *Compiler[E, K, D]) code(n *schema.Node) (merged Code[E, K, D]) {
-	if n.Style == (schema.Style{}) && !n.Rules.IsForeign() {
-		merged = c.Common[schema.ReflectType(n.Type)]
-	}
-	for _, registered := range c.engine.view.Code(n) {
-		code := registered.(Code[E, K, D])
-		if code.Encode != nil {
-			merged.Encode, merged.EncodeValue = code.Encode, code.EncodeValue
-		}
-		if code.Decode != nil {
-			merged.Decode = code.Decode
-		}
-		if code.Small != nil {
-			merged.Small = code.Small
-		}
-	}
-	if n.MayHaveOwnDialect() {
-		c.delegate(n, &merged)
-	}
-	return merged
-}
-
-// A member is the compiled form of a field or element that generated code hands over.
-type member[E, K, D any] struct {
-	encode, encodeValue *Encode[E, K]
-	decode              *Decode[D]
-}
-
-func (g *Engine[E, K, D]) member(t reflect.Type) *member[E, K, D] {
-	c := g.compiler()
-	if m := c.members.Get(t); m != nil {
-		return m
-	}
-	return c.compileMember(&c.members, t, g.view.Member)
-}
-
-func (c *Compiler[E, K, D]) compileMember(table *typecache.Table[member[E, K, D]], t reflect.Type, plan func(reflect.Type) *schema.Node) *member[E, K, D] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	m := table.Get(t)
-	if m == nil {
-		n := plan(t)
-		m = &member[E, K, D]{c.EncoderOf(n, true), c.EncoderOf(n, false), c.DecoderOf(n)}
-		table.Put(t, m)
+	compiled := c.members.Get(t)
+	if compiled == nil {
+		compiled = c.compile(g.View.Member(t.Elem()))
+		c.members.Put(t, compiled)
 	}
-	return m
-}
-
-// EncodeMember writes *pointer as a field of its type.
-func (g *Engine[E, K, D]) EncodeMember(e *E, i int, k *K, pointer any, addressable bool) int {
-	v := reflect.ValueOf(pointer).Elem()
-	m := g.member(v.Type())
-	if addressable {
-		return (*m.encode)(e, i, k, v)
-	}
-	return (*m.encodeValue)(e, i, k, v)
-}
-
-// DecodeMember reads into *pointer as into a field of its type.
-func (g *Engine[E, K, D]) DecodeMember(d *D, i int, pointer any) int {
-	v := reflect.ValueOf(pointer).Elem()
-	return (*g.member(v.Type()).decode)(d, i, v)
+	return compiled
 }
 
 // EncodeDynamic writes v, which is not nil.
@@ -263,13 +164,12 @@ func (g *Engine[E, K, D]) EncodeDynamic(e *E, i int, k *K, v any) int {
 
 // DecodeDynamic reads into the target of what should be a pointer, for a user's method.
 func (g *Engine[E, K, D]) DecodeDynamic(d *D, i int, pointer any) int {
-	state := g.family.Decoding(d)
+	state := g.Family.Decoding(d)
 	if v := reflect.ValueOf(pointer); v.Kind() != reflect.Pointer || v.IsNil() {
 		return state.Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: NeedsPointer(pointer)})
 	}
-	t := reflect.TypeOf(pointer)
 	end := g.TypeOf(pointer).DecodeThrough(d, i, pointer)
-	state.NoteHeld(i, t)
+	state.NoteHeld(i, reflect.TypeOf(pointer))
 	return end
 }
 

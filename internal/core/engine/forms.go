@@ -12,8 +12,8 @@ import (
 // a type's method, so it and the engine both come here for the type's other forms.
 type Forms[E, K, D any] struct {
 	*schema.Forms
-	EncodePlain, EncodeFlattened *Encode[E, K]
-	DecodePlain, DecodeFlattened *Decode[D]
+	EncodePlain, EncodeFlattened *EncodeValue[E, K]
+	DecodePlain, DecodeFlattened *DecodeValue[D]
 
 	// Sampled holds what the format has found in the output of the type's methods for a sample value.
 	Sampled atomic.Value
@@ -49,12 +49,12 @@ func (c *Compiler[E, K, D]) compileForms(t reflect.Type) *Forms[E, K, D] {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	calls, _ := methodCalls.LoadOrStore(t, new(MethodCalls))
-	f := &Forms[E, K, D]{Forms: c.engine.view.Forms(t), MethodCalls: calls.(*MethodCalls)}
+	f := &Forms[E, K, D]{Forms: c.engine.View.Forms(t), MethodCalls: calls.(*MethodCalls)}
 	if f.Plain != nil {
-		f.EncodePlain, f.DecodePlain = c.EncoderOf(f.Plain, true), c.DecoderOf(f.Plain)
+		f.EncodePlain, f.DecodePlain = new(c.ForValues(f.Plain, c.EncoderOf(f.Plain, true))), new(c.DecoderOf(f.Plain).ReadValue)
 	}
 	if f.Flattened != nil {
-		f.EncodeFlattened, f.DecodeFlattened = c.EncoderOf(f.Flattened, true), c.DecoderOf(f.Flattened)
+		f.EncodeFlattened, f.DecodeFlattened = new(c.ForValues(f.Flattened, c.EncoderOf(f.Flattened, true))), new(c.DecoderOf(f.Flattened).ReadValue)
 	}
 	return f
 }

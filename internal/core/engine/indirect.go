@@ -3,35 +3,14 @@ package engine
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/optional"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file compiles the types that only lead to another value: pointers, Opts and interfaces.
-
-// ByPointer adapts a function that takes the value's address.
-func ByPointer[D any](decode func(*D, int, any) int) Decode[D] {
-	return func(d *D, i int, v reflect.Value) int { return decode(d, i, v.Addr().Interface()) }
-}
-
-// ThroughPointer adapts a function that takes the value's address. A value that has none is copied.
-func (c *Compiler[E, K, D]) ThroughPointer(n *schema.Node, encode func(*E, int, *K, any) int) Encode[E, K] {
-	temporary := arena.NewTemporary(schema.ReflectType(n.Type))
-	return func(e *E, i int, k *K, v reflect.Value) int {
-		if v.CanAddr() {
-			return encode(e, i, k, v.Addr().Interface())
-		}
-		a := &c.Encoding(e).Arena
-		space := temporary.Open(a)
-		variable := space.At(a, 0)
-		variable.Set(v)
-		i = encode(e, i, k, variable.Addr().Interface())
-		space.Discard(1)
-		return i
-	}
-}
 
 // IsIndirect reports whether IndirectEncoder and IndirectDecoder take a node.
 func IsIndirect(n *schema.Node) bool {
@@ -41,43 +20,56 @@ func IsIndirect(n *schema.Node) bool {
 // IsUnion reports whether an interface has declared variants.
 func IsUnion(n *schema.Node) bool { return registry.UnionOf(schema.ReflectType(n.Type)) != nil }
 
+// OpenOpt returns the value and the state of an Opt of type t.
+func OpenOpt(t *mem.Type, p mem.Ptr) (value mem.Ptr, state *optional.State) {
+	pointer, state := optional.Open(t.Pointer(p))
+	return mem.Target(pointer), state
+}
+
 // IndirectEncoder compiles a pointer, an Opt or an interface.
-func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node) Encode[E, K] {
-	switch {
+func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node) Encoder[E, K] {
+	switch t := schema.ReflectType(n.Type); {
 	case n.Builtin == schema.Opt:
-		elem := c.EncoderOf(n.Elem, true) // as it is for the Opt's own MarshalJSON
-		return c.ThroughPointer(n, func(e *E, i int, k *K, pointer any) int {
-			value, state := optional.Open(pointer)
-			if *state != optional.Present {
-				return c.Null(e, i, k)
-			}
-			return (*elem)(e, i, k, reflect.ValueOf(value).Elem())
-		})
+		return c.OptEncoder(n, c.EncoderOf(n.Elem, true)) // addressable, as it is for the Opt's own MarshalJSON
 	case n.Endless:
-		return c.encodeEndless
+		return Writer(c.encodeEndless)
 	case n.Kind == reflect.Pointer:
 		return c.PointerEncoder(c.EncoderOf(n.Elem, true))
+	case IsUnion(n):
+		return WriteByValue(n, c.unionEncoder(registry.UnionOf(t)))
+	case t.NumMethod() == 0:
+		return WriteAs(c.Any)
 	}
-	if u := registry.UnionOf(schema.ReflectType(n.Type)); u != nil {
-		return c.unionEncoder(u)
-	}
-	return func(e *E, i int, k *K, v reflect.Value) int { return c.Any(e, i, k, v.Interface()) }
+	return WriteByValue(n, func(e *E, i int, k *K, v reflect.Value) int { return c.Any(e, i, k, v.Interface()) })
+}
+
+// OptEncoder writes null, or an Opt's value.
+func (c *Compiler[E, K, D]) OptEncoder(n *schema.Node, elem *Encoder[E, K]) Encoder[E, K] {
+	t := TypeOf(n)
+	return Writer(func(e *E, i int, k *K, p mem.Ptr) int {
+		value, state := OpenOpt(t, p)
+		if *state != optional.Present {
+			return c.Null(e, i, k)
+		}
+		return elem.Write(e, i, k, value)
+	})
 }
 
 // PointerEncoder writes null, or a pointer's target.
-func (c *Compiler[E, K, D]) PointerEncoder(elem *Encode[E, K]) Encode[E, K] {
-	return func(e *E, i int, k *K, v reflect.Value) int {
-		if v.IsNil() {
+func (c *Compiler[E, K, D]) PointerEncoder(elem *Encoder[E, K]) Encoder[E, K] {
+	return Encoder[E, K]{Op: Pointer, Elem: elem, Write: func(e *E, i int, k *K, p mem.Ptr) int {
+		target := p.Deref()
+		if target.IsNil() {
 			return c.Null(e, i, k)
 		}
-		return (*elem)(e, i, k, v.Elem())
-	}
+		return elem.Write(e, i, k, target)
+	}}
 }
 
 // encodeEndless writes a chain of pointers, which ends in nil or not at all.
-func (c *Compiler[E, K, D]) encodeEndless(e *E, i int, k *K, v reflect.Value) int {
+func (c *Compiler[E, K, D]) encodeEndless(e *E, i int, k *K, p mem.Ptr) int {
 	state, hops := c.Encoding(e), 0
-	for ; !v.IsNil(); v = v.Elem() {
+	for p = p.Deref(); !p.IsNil(); p = p.Deref() {
 		hops++
 		if state.Hop(1) {
 			return c.TooDeep(e, i, k)
@@ -88,86 +80,104 @@ func (c *Compiler[E, K, D]) encodeEndless(e *E, i int, k *K, v reflect.Value) in
 }
 
 // IndirectDecoder compiles a pointer, an Opt or an interface.
-func (c *Compiler[E, K, D]) IndirectDecoder(n *schema.Node) Decode[D] {
+func (c *Compiler[E, K, D]) IndirectDecoder(n *schema.Node) Decoder[D] {
 	switch {
 	case n.Builtin == schema.Opt:
 		return c.optDecoder(n)
+	case n.Kind == reflect.Pointer && (n.Endless || n.Sealed):
+		return c.unsettableDecoder(n)
 	case n.Kind == reflect.Pointer:
 		return c.pointerDecoder(n)
+	case IsUnion(n):
+		return ReadByValue(n, c.unionDecoder(registry.UnionOf(schema.ReflectType(n.Type))))
 	}
-	if u := registry.UnionOf(schema.ReflectType(n.Type)); u != nil {
-		return c.unionDecoder(u)
-	}
-	switch decode := c.interfaceDecoder(n); {
-	case n.Rules.KeepsHeldTypes:
-		return c.keepingDecoder(n, decode)
-	case n.Rules.IsForeign():
-		return c.unmarshalerDecoder(decode)
-	default:
-		return decode
-	}
+	return c.interfaceDecoder(n)
 }
 
-func (c *Compiler[E, K, D]) optDecoder(n *schema.Node) Decode[D] {
-	elem := c.DecoderOf(n.Elem)
-	return func(d *D, i int, v reflect.Value) int {
-		value, state := optional.Open(v.Addr().Interface())
+func (c *Compiler[E, K, D]) optDecoder(n *schema.Node) Decoder[D] {
+	t, elem := TypeOf(n), c.DecoderOf(n.Elem)
+	return Reader(func(d *D, i int, p mem.Ptr) int {
+		value, state := OpenOpt(t, p)
 		if end, null := c.SkipNull(d, i); null {
-			v.SetZero()
+			t.Zero(p)
 			*state = optional.Null
 			return end
 		}
 		*state = optional.Present
-		return (*elem)(d, i, reflect.ValueOf(value).Elem())
-	}
+		return elem.Read(d, i, value)
+	})
 }
 
-func (c *Compiler[E, K, D]) pointerDecoder(n *schema.Node) Decode[D] {
-	target := schema.ReflectType(n.Elem.Type)
-	elem, size := c.DecoderOf(n.Elem), int(target.Size())
-	return func(d *D, i int, v reflect.Value) int {
+func (c *Compiler[E, K, D]) pointerDecoder(n *schema.Node) Decoder[D] {
+	t, elem := TypeOf(n.Elem), c.DecoderOf(n.Elem)
+	return Decoder[D]{Op: Pointer, Elem: elem, Target: t, Read: func(d *D, i int, p mem.Ptr) int {
+		if end, null := c.SkipNull(d, i); null {
+			p.SetPointer(mem.Ptr{})
+			return end
+		}
+		state := c.Decoding(d)
+		target := Follow(state, t, p)
+		if target.IsNil() {
+			return state.OutOfMemory(i)
+		}
+		return elem.Read(d, i, target)
+	}}
+}
+
+// Follow returns the target of a pointer, and first gives a nil one a new target of type t.
+// It returns nil if that would pass MaxMemory.
+func Follow(state *call.Decoding, t *mem.Type, pointer mem.Ptr) mem.Ptr {
+	target := pointer.Deref()
+	if target.IsNil() && state.Charge(t.Size) {
+		target = t.New()
+		pointer.SetPointer(target)
+	}
+	return target
+}
+
+// unsettableDecoder is for a pointer that can get no new target: one that is Endless or Sealed.
+func (c *Compiler[E, K, D]) unsettableDecoder(n *schema.Node) Decoder[D] {
+	elem := c.DecoderOf(n.Elem)
+	return Reader(func(d *D, i int, p mem.Ptr) int {
 		switch end, null := c.SkipNull(d, i); {
 		case null:
 			if !n.Sealed {
-				v.SetZero()
+				p.SetPointer(mem.Ptr{})
 			}
 			return end
 		case n.Endless:
 			return c.Mismatch(d, i)
-		case !v.IsNil():
-		case n.Sealed:
-			c.Decoding(d).NoteUnsettable(i, target)
+		case p.Deref().IsNil():
+			c.Decoding(d).NoteUnsettable(i, schema.ReflectType(n.Elem.Type))
 			return c.Skip(d, i)
-		case !c.Decoding(d).Charge(size):
-			return c.Decoding(d).OutOfMemory(i)
-		default:
-			v.Set(reflect.New(target))
 		}
-		return (*elem)(d, i, v.Elem())
-	}
+		return elem.Read(d, i, p.Deref())
+	})
 }
 
-func (c *Compiler[E, K, D]) interfaceDecoder(n *schema.Node) Decode[D] {
-	takesAnything := schema.ReflectType(n.Type).NumMethod() == 0
-	return func(d *D, i int, v reflect.Value) int {
-		end, null := c.SkipNull(d, i)
-		switch {
+func (c *Compiler[E, K, D]) interfaceDecoder(n *schema.Node) Decoder[D] {
+	t := TypeOf(n)
+	takesAnything := t.Reflect.NumMethod() == 0
+	return Reader(func(d *D, i int, p mem.Ptr) int {
+		if takesAnything && *mem.As[any](p) == nil {
+			return c.Fresh(d, i, mem.As[any](p))
+		}
+		v := t.Value(p)
+		switch end, null := c.SkipNull(d, i); {
 		case leadsOn(v, null):
-			return c.decodeHeld(d, i, v.Interface())
-		case null && !takesAnything:
+			return c.DecodeHeld(d, i, v.Interface())
+		case takesAnything:
+			return c.Fresh(d, i, mem.As[any](p))
+		case null:
 			v.SetZero()
 			return end
-		case !takesAnything:
-			return c.MismatchInterface(d, i)
 		}
-		if p, ok := v.Addr().Interface().(*any); ok {
-			return c.Fresh(d, i, p)
-		}
-		return c.Fresh(d, i, v.Addr().Convert(reflect.TypeFor[*any]()).Interface().(*any))
-	}
+		return c.MismatchInterface(d, i)
+	})
 }
 
-func (c *Compiler[E, K, D]) decodeHeld(d *D, i int, pointer any) int {
+// DecodeHeld reads into the target of a pointer that an interface holds. That consumes no input, so it watches for a cycle.
+func (c *Compiler[E, K, D]) DecodeHeld(d *D, i int, pointer any) int {
 	state := c.Decoding(d)
 	if state.Hop(1) {
 		return state.Cyclic(i)
@@ -189,12 +199,4 @@ func leadsOn(iface reflect.Value, null bool) bool {
 		return false // it points to itself
 	}
 	return target == reflect.Pointer || !null
-}
-
-// AddressAs returns the address of v, whose underlying type is T.
-func AddressAs[T any](v reflect.Value) *T {
-	if p, ok := v.Addr().Interface().(*T); ok {
-		return p
-	}
-	return v.Addr().Convert(reflect.TypeFor[*T]()).Interface().(*T)
 }

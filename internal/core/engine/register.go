@@ -8,6 +8,17 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
+// Code is what generated code registers for one type. Each function takes a
+// pointer to that type, and is nil if it was not generated.
+type Code[E, K, D any] struct {
+	Encode func(e *E, i int, k *K, pointer any) int
+	// EncodeValue is there if the type depends on being addressable, for when it is not.
+	EncodeValue func(e *E, i int, k *K, pointer any) int
+	Decode      func(d *D, i int, pointer any) int
+	// Small is the family's [call.Small], for a flat struct.
+	Small any
+}
+
 // A File describes a generated file to the registry.
 type File struct {
 	// Path names the file in messages.

@@ -2,86 +2,97 @@ package engine
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/kernel/arena"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // A Tracker deals with the required fields and the defaults of a struct.
+// It numbers those fields as [schema.Node.Tracked] does.
 type Tracker struct {
-	// Slots has, for each member, its index among the tracked fields, or -1.
-	Slots []int
 	// Require notes the required keys that have not been seen.
-	Require  func(state *call.Decoding, i int, seen []bool, keys []string)
-	fields   []*schema.Field
+	Require func(state *call.Decoding, i int, seen []bool, keys []string)
+
 	required []string
+	// defaults has an entry for each tracked field, which is nil if it has no default.
+	defaults []*Default
 }
 
 // NewTracker returns nil for a struct that has no such fields.
 func NewTracker(n *schema.Node) *Tracker {
-	t := &Tracker{Require: (*call.Decoding).Require, fields: n.Tracked()}
-	if len(t.fields) == 0 {
-		return nil
-	}
-	for f := range n.Members() {
-		t.Slots = append(t.Slots, slices.Index(t.fields, f))
+	t := &Tracker{Require: (*call.Decoding).Require}
+	for _, f := range n.Tracked() {
+		t.defaults = append(t.defaults, DefaultOf(f))
 		if f.Required {
 			t.required = append(t.required, f.Key)
 		}
 	}
+	if t.defaults == nil {
+		return nil
+	}
 	return t
-}
-
-// Tracking returns the decoder of a struct, given one that also marks the tracked fields it meets.
-func Tracking[D any](t *Tracker, members func(d *D, i int, v reflect.Value, seen []bool) int, wasStruct func(*D, int) bool, state func(*D) *call.Decoding) Decode[D] {
-	if t == nil {
-		return func(d *D, i int, v reflect.Value) int { return members(d, i, v, nil) }
-	}
-	return func(d *D, start int, v reflect.Value) int {
-		a := &state(d).Arena
-		space := arena.Open[bool](a, &seenSlot)
-		seen := space.Scratch(a, len(t.fields))
-		end := members(d, start, v, seen)
-		if wasStruct(d, start) {
-			t.finish(state(d), start, v, seen)
-		}
-		space.Discard(len(seen))
-		return end
-	}
 }
 
 var seenSlot arena.Slot
 
-// finish deals with the fields that the struct at i, decoded into v, did not have.
-func (t *Tracker) finish(state *call.Decoding, i int, v reflect.Value, seen []bool) {
-	t.Require(state, i, seen, t.required)
-	for n, f := range t.fields {
-		if f.Default == nil || seen[n] {
-			continue
+// Tracking returns the operation that reads a struct, given a function that also marks the tracked
+// fields which it meets. t may be nil, and seen then is too. wasStruct tells a struct from null or a mismatch.
+func (c *Compiler[E, K, D]) Tracking(t *Tracker, members func(d *D, i int, p mem.Ptr, seen []bool) int, wasStruct func(*D, int) bool) Decoder[D] {
+	if t == nil {
+		return Reader(func(d *D, i int, p mem.Ptr) int { return members(d, i, p, nil) })
+	}
+	return Reader(func(d *D, start int, p mem.Ptr) int {
+		state := c.Decoding(d)
+		space := arena.Open[bool](&state.Arena, &seenSlot)
+		seen := space.Scratch(&state.Arena, len(t.defaults))
+		end := members(d, start, p, seen)
+		if wasStruct(d, start) {
+			t.finish(state, start, p, seen)
 		}
-		if field := FieldOf(v, f.Embedded(), f.Declared().Index); field.IsValid() && field.IsZero() {
-			setDefault(field, f.Default)
+		space.Discard(len(seen))
+		return end
+	})
+}
+
+// finish deals with the fields that the struct at i, decoded into p, did not have.
+func (t *Tracker) finish(state *call.Decoding, i int, p mem.Ptr, seen []bool) {
+	t.Require(state, i, seen, t.required)
+	for n, fallback := range t.defaults {
+		if fallback != nil && !seen[n] {
+			fallback.Apply(p)
 		}
 	}
 }
 
-func setDefault(v reflect.Value, value any) {
-	if v.Kind() == reflect.Pointer {
-		v.Set(reflect.New(v.Type().Elem()))
-		v = v.Elem()
+// A Default is the value of a field that the input lacks.
+type Default struct {
+	path  Path
+	field *mem.Type
+	value reflect.Value // of the field's type, or that of its target
+}
+
+// DefaultOf returns nil for a field that has none.
+func DefaultOf(f *schema.Field) *Default {
+	if f.Default == nil {
+		return nil
 	}
-	switch value := value.(type) {
-	case bool:
-		v.SetBool(value)
-	case int64:
-		v.SetInt(value)
-	case uint64:
-		v.SetUint(value)
-	case float64:
-		v.SetFloat(value)
-	case string:
-		v.SetString(value)
+	return &Default{PathOf(f.Path), TypeOf(f.Node), reflect.ValueOf(f.Default).Convert(schema.ReflectType(f.Node.Target().Type))}
+}
+
+// Apply sets the field of the struct at p, unless it has a value or lies behind a nil pointer.
+func (d *Default) Apply(p mem.Ptr) {
+	p = d.path.Find(p)
+	if p.IsNil() {
+		return
 	}
+	field := d.field.Value(p)
+	if !field.IsZero() {
+		return
+	}
+	if field.Kind() == reflect.Pointer {
+		field.Set(reflect.New(d.value.Type()))
+	}
+	reflect.Indirect(field).Set(d.value)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"reflect"
 	"sync/atomic"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
@@ -19,26 +20,23 @@ type Type[E, K, D any] struct {
 	TagError error
 	// CallsUser says that decoding may run a user's method.
 	CallsUser bool
-	// Marshals says that the type, or its target, has the marshal method of another library's
-	// layer, generated or not. Unmarshals says the same of the other method, or of UnmarshalJSON.
-	Marshals, Unmarshals bool
-	// GeneratedMethods are those of the layer's own that are generated, for it or for a struct that it embeds.
-	GeneratedMethods schema.MethodPair
+	// Notes is what [Hooks.Annotate] has returned.
+	Notes any
 
 	id         uintptr
 	generation uint32
 	methods    schema.Method
-	encode     *Encode[E, K]
 
 	// forms is filled in on first use: see Engine.FormsOf.
 	forms atomic.Pointer[Forms[E, K, D]]
 
-	byReflection func(e *E, i int, k *K, v any) int
+	// encode writes a value of the type by its operation.
+	encode func(e *E, i int, k *K, v any) int
 
 	// The rest is for pointer types.
-	target       Code[E, K, D] // the target's generated code, to enter without reflection
+	target       Code[E, K, D] // the target's generated code, to enter directly
 	targetSize   int
-	decodeTarget *Decode[D]
+	decodeTarget *Decoder[D]
 }
 
 // Type returns the compiled form of t.
@@ -79,12 +77,12 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 	if compiled := c.types.Get(t); compiled != nil {
 		return compiled
 	}
-	n := c.engine.view.Root(t)
-	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.engine.format.TagError(n), id: mem.TypeID(t), generation: c.generation, encode: c.EncoderOf(n, false)}
-	compiled.byReflection = compiled.encodeByReflection
+	n := c.engine.View.Root(t)
+	compiled := &Type[E, K, D]{Engine: c.engine, Node: n, TagError: c.engine.Format.TagError(n), id: mem.TypeID(t), generation: c.generation}
+	compiled.encode = c.rootEncoder(n, compiled.TagError)
 	compiled.methods, _ = n.Type.Methods()
-	if n.Rules.IsForeign() {
-		compiled.noteMarshalers()
+	if c.Annotate != nil {
+		compiled.Notes = c.Annotate(n)
 	}
 	if n.Kind == reflect.Pointer {
 		compiled.CallsUser = callsUser(n)
@@ -125,16 +123,57 @@ func (t *Type[E, K, D]) Small() any {
 // EncoderOf returns the function that Encode calls. Unlike Encode, it is inlined.
 func (t *Type[E, K, D]) EncoderOf(v any) func(e *E, i int, k *K, v any) int {
 	if t.target.Encode == nil || mem.MayBeNil(v) {
-		return t.byReflection
+		return t.encode
 	}
 	return t.target.Encode
 }
 
-func (t *Type[E, K, D]) encodeByReflection(e *E, i int, k *K, v any) int {
-	if t.TagError != nil {
-		return t.Engine.family.Fail(e, i, k, kiln.KindUsage, reflect.TypeOf(v), t.TagError)
+// rootEncoder returns the function that finds the variable for a value in an interface, and writes that.
+func (c *Compiler[E, K, D]) rootEncoder(n *schema.Node, tagError error) func(e *E, i int, k *K, v any) int {
+	encoder, t := c.EncoderOf(n, false), TypeOf(n)
+	switch {
+	case tagError != nil:
+		return func(e *E, i int, k *K, _ any) int { return c.Fail(e, i, k, kiln.KindUsage, t.Reflect, tagError) }
+	case encoder.Op == Pointer:
+		elem := encoder.Elem
+		return func(e *E, i int, k *K, v any) int {
+			target := mem.Target(v)
+			if target.IsNil() {
+				return c.Null(e, i, k)
+			}
+			return elem.Write(e, i, k, target)
+		}
 	}
-	return (*t.encode)(e, i, k, reflect.ValueOf(v))
+	encodeCopy := c.ForValues(n, encoder)
+	inPlace := c.Override == nil && isOnlyRead(t.Reflect) // another library hands its users' hooks a pointer to any value
+	return func(e *E, i int, k *K, v any) int {
+		if p := t.Boxed(v); inPlace && !p.IsNil() {
+			return encoder.Write(e, i, k, p)
+		}
+		return encodeCopy(e, i, k, reflect.ValueOf(v))
+	}
+}
+
+// isOnlyRead reports whether encoding can write to no part of a value's own memory, which in an interface
+// is shared, and may be read-only. Only a method with a pointer receiver could, and those of a time that set it are never called.
+func isOnlyRead(t reflect.Type) bool {
+	if t == reflect.TypeFor[time.Time]() || t.Kind() == reflect.Interface {
+		return true
+	}
+	if reflect.PointerTo(t).NumMethod() > t.NumMethod() {
+		return false
+	}
+	switch t.Kind() {
+	case reflect.Array:
+		return isOnlyRead(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !isOnlyRead(field.Type) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // DecodeThrough reads into the target of pointer, which is of type t and not nil.
@@ -143,9 +182,9 @@ func (t *Type[E, K, D]) DecodeThrough(d *D, i int, pointer any) int {
 	case t.target.Decode != nil:
 		return t.target.Decode(d, i, pointer)
 	case t.TagError != nil:
-		return t.Engine.family.Decoding(d).Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: t.TagError, Verbatim: true})
+		return t.Engine.Family.Decoding(d).Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: t.TagError, Verbatim: true})
 	}
-	return (*t.decodeTarget)(d, i, reflect.ValueOf(pointer).Elem())
+	return t.decodeTarget.Read(d, i, mem.Target(pointer))
 }
 
 // Destination looks at what a call is to decode into. t is its type, or nil.
@@ -163,7 +202,7 @@ func (t *Type[E, K, D]) Destination(pointer any) (usable, zero bool) {
 func (t *Type[E, K, D]) Calls(method schema.Method) bool { return t.methods.Has(method) }
 
 // TargetGenerated reports whether t points to a type that has current generated code.
-func (t *Type[E, K, D]) TargetGenerated() bool { return len(t.Engine.view.Code(t.Node.Elem)) > 0 }
+func (t *Type[E, K, D]) TargetGenerated() bool { return len(t.Engine.View.Code(t.Node.Elem)) > 0 }
 
 // UsageError returns the error for t's bad tags.
 func (t *Type[E, K, D]) UsageError() *kiln.Error {

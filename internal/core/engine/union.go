@@ -16,15 +16,15 @@ import (
 
 type variantEncoder[E, K any] struct {
 	name     string
-	encode   *Encode[E, K]
+	encode   EncodeValue[E, K]
 	tagError error
 }
 
-func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
+func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) EncodeValue[E, K] {
 	variants := map[reflect.Type]variantEncoder[E, K]{}
 	for name, t := range u.Types {
-		n := c.engine.view.Root(t)
-		variants[t] = variantEncoder[E, K]{name, c.encoderWithout(n.Target(), n.Kind == reflect.Pointer, u.Key), c.engine.format.TagError(n)}
+		n := c.engine.View.Root(t)
+		variants[t] = variantEncoder[E, K]{name, c.encoderWithout(n.Target(), n.Kind == reflect.Pointer, u.Key), c.engine.Format.TagError(n)}
 	}
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		held := v.Elem()
@@ -34,24 +34,24 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) Encode[E, K] {
 		variant, ok := variants[held.Type()]
 		switch {
 		case !ok:
-			err := fmt.Errorf("%s: %v is no variant of %v, whose variants are %s", c.engine.format.Name, held.Type(), v.Type(), describeVariants(u))
+			err := fmt.Errorf("%s: %v is no variant of %v, whose variants are %s", c.engine.Format.Name, held.Type(), v.Type(), describeVariants(u))
 			return c.Fail(e, i, k, kiln.KindUnsupported, held.Type(), err)
 		case variant.tagError != nil:
 			return c.Fail(e, i, k, kiln.KindUsage, held.Type(), variant.tagError)
 		}
-		return c.Variant(e, i, k, u.Key, variant.name, reflect.Indirect(held), *variant.encode)
+		return c.Variant(e, i, k, u.Key, variant.name, reflect.Indirect(held), variant.encode)
 	}
 }
 
 // encoderWithout leaves out a variant's own member of the union's key, which would repeat it, and might contradict it.
-func (c *Compiler[E, K, D]) encoderWithout(n *schema.Node, addressable bool, key string) *Encode[E, K] {
-	encode := c.EncoderOf(without(n, key), addressable)
+func (c *Compiler[E, K, D]) encoderWithout(n *schema.Node, addressable bool, key string) EncodeValue[E, K] {
+	encode := c.ForValues(n, c.EncoderOf(without(n, key), addressable))
 	if n.Encoder(addressable) == schema.NoMethod {
 		return encode
 	}
-	return new(Encode[E, K](func(e *E, i int, k *K, v reflect.Value) int {
-		return c.DropMember(e, i, (*encode)(e, i, k, v), key)
-	}))
+	return func(e *E, i int, k *K, v reflect.Value) int {
+		return c.DropMember(e, i, encode(e, i, k, v), key)
+	}
 }
 
 // A variantDecoder is what decoding knows of a variant beforehand.
@@ -62,11 +62,11 @@ type variantDecoder struct {
 	folded bool
 }
 
-func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) Decode[D] {
+func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) DecodeValue[D] {
 	variants := map[string]*variantDecoder{}
 	for name, t := range u.Types {
 		unlike := func(key string) bool { return !strings.EqualFold(key, u.Key) }
-		alike := slices.DeleteFunc(c.engine.view.Root(t).Target().Keys(), unlike)
+		alike := slices.DeleteFunc(c.engine.View.Root(t).Target().Keys(), unlike)
 		variants[name] = &variantDecoder{name, t, slices.Equal(alike, []string{u.Key})}
 	}
 	return func(d *D, i int, v reflect.Value) int {
@@ -95,7 +95,7 @@ func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) Decode[D] {
 		}
 		variant, outer := reflect.New(target), state.Discriminator
 		state.Discriminator = key
-		end := c.decodeHeld(d, i, variant.Interface())
+		end := c.DecodeHeld(d, i, variant.Interface())
 		state.Discriminator = outer
 		if target == t {
 			variant = variant.Elem()

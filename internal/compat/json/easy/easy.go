@@ -10,9 +10,10 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compat"
+	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/json/engine"
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/limit"
-	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -26,7 +27,8 @@ func Generated(v any) (marshal, unmarshal bool) {
 		return false, false
 	}
 	t := unflagged.TypeOf(v)
-	return t.GeneratedMethods.Encode != schema.NoMethod, t.GeneratedMethods.Decode != schema.NoMethod
+	generated := shared.MethodsOf(t).Generated
+	return generated.Encode != schema.NoMethod, generated.Decode != schema.NoMethod
 }
 
 // EncodeOptions are those of a jwriter.Writer.

@@ -2,7 +2,7 @@ package easy
 
 import (
 	"github.com/kiln/kiln/internal/compat"
-	"github.com/kiln/kiln/internal/format/json/engine"
+	"github.com/kiln/kiln/internal/compat/json/engine"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 

@@ -9,10 +9,9 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compat"
+	"github.com/kiln/kiln/internal/compat/json/engine"
 	"github.com/kiln/kiln/internal/core/call"
-	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
-	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/format/json/wire"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -81,7 +80,7 @@ func New(o Options) (*Config, error) {
 	c.dynamic = wire.DynamicOptions{
 		MapType: o.MapType, SliceType: o.SliceType, SignedIntegers: o.SignedInteger,
 		Floats: o.PreferFloat, Arrays: o.PreferArrayOverSlice, KeysAreQuoted: o.MapKeyAsString,
-		Interfaces: core.InterfaceOptions{Reset: o.InterfaceReset, Implementation: o.Implementation},
+		InterfaceReset: o.InterfaceReset, Implementation: o.Implementation,
 	}
 	// go-codec limits the depth of what it reads only.
 	c.encoding = wire.EncodeOptions{MaxDepth: max(limits.MaxDepth, limit.TextDepth), EscapeHTML: !o.HTMLCharsAsIs, UnsortedMaps: !o.Canonical, CaseSensitive: true}

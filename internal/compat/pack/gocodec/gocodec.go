@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/compat/pack/codecwire"
+	dialects "github.com/kiln/kiln/internal/compat/pack/engine"
 	"github.com/kiln/kiln/internal/core/call"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
@@ -46,9 +47,9 @@ type Config struct {
 // New checks the options.
 func New(o Options) (*Config, error) {
 	dialect := schema.Dialect{Rules: compat.GoCodec, Tags: o.Tags, Switches: o.Switches}
-	writing, _ := engine.ForDialect(o.Format, dialect)
+	writing, _ := dialects.ForDialect(o.Format, dialect)
 	dialect.Switches &^= schema.Sorted | compat.RecursiveEmpty // which would keep reading from generated code for nothing
-	reading, err := engine.ForDialect(o.Format, dialect)
+	reading, err := dialects.ForDialect(o.Format, dialect)
 	if err != nil {
 		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}

@@ -1,7 +1,9 @@
-// Package engine reads and writes JSON for any Go type by reflection.
+// Package engine gives the shared engine the leaves and the framing of JSON.
 package engine
 
 import (
+	"reflect"
+
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
@@ -15,39 +17,45 @@ type (
 	Cached = core.Cached[wire.Encoder, wire.Key, wire.Decoder]
 	Code   = core.Code[wire.Encoder, wire.Key, wire.Decoder]
 
-	compiler   = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
-	encodeFunc = core.Encode[wire.Encoder, wire.Key]
-	decodeFunc = core.Decode[wire.Decoder]
+	Family   = core.Family[wire.Encoder, wire.Key, wire.Decoder]
+	Compiler = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
+	Encoder  = core.Encoder[wire.Encoder, wire.Key]
+	Decoder  = core.Decoder[wire.Decoder]
 )
 
-var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
-	Encoder: compileEncoder,
-	Decoder: compileDecoder,
-	Common:  commonTypes,
-
-	Encoding:   wire.Encoding,
-	Null:       (*wire.Encoder).Null,
-	Any:        (*wire.Encoder).Any,
-	Fail:       wire.Fail,
-	TooDeep:    wire.TooDeep,
-	Variant:    wire.EncodeVariant,
-	DropMember: wire.DropMember,
-
-	Decoding:          wire.Decoding,
-	SkipNull:          wire.SkipNull,
-	Skip:              wire.Skip,
-	Mismatch:          (*wire.Decoder).Mismatch,
-	Fresh:             wire.DecodeUntyped,
-	MismatchInterface: wire.MismatchInterface,
-	FindMember:        wire.FindMember,
-	FindRival:         wire.FindRival,
-	Name:              wire.Name,
-
-	UseEncoding: useEncoding,
-	UseDecoding: func(d *wire.Decoder, g *Engine) *Engine { return wire.UseDecodeEngine(d, g).(*Engine) },
-	Method:      (*wire.Decoder).Method,
-	Interfaces:  func(d *wire.Decoder) core.InterfaceOptions { return wire.DecodingMode(d).Dynamic.Interfaces },
+// NewFamily returns JSON's leaves and framing. One who stands in for another library may change them.
+func NewFamily() *Family {
+	return &Family{
+		Encoder:     CompileEncoder,
+		Decoder:     CompileDecoder,
+		Collections: collections,
+		Writing: core.Writing[wire.Encoder, wire.Key]{
+			Encoding:   wire.Encoding,
+			Null:       (*wire.Encoder).Null,
+			Any:        (*wire.Encoder).Any,
+			Fail:       wire.Fail,
+			TooDeep:    wire.TooDeep,
+			BeginArray: (*wire.Encoder).BeginArray,
+			EndArray:   (*wire.Encoder).EndArray,
+			Variant:    wire.EncodeVariant,
+			DropMember: wire.DropMember,
+		},
+		Reading: core.Reading[wire.Decoder]{
+			Decoding:          wire.Decoding,
+			SkipNull:          wire.SkipNull,
+			Skip:              wire.Skip,
+			Mismatch:          (*wire.Decoder).Mismatch,
+			Fresh:             wire.DecodeUntyped,
+			MismatchInterface: wire.MismatchInterface,
+			Element:           wire.Element,
+			FindMember:        wire.FindMember,
+			FindRival:         wire.FindRival,
+			Name:              wire.Name,
+		},
+	}
 }
+
+var family = NewFamily()
 
 // Default is the engine of the zero dialect, which has nothing to be wrong with it.
 var Default, _ = family.Engine(schema.JSON, kiln.Dialect{})
@@ -58,6 +66,14 @@ func For(dialect kiln.Dialect) (*Engine, error) {
 		return Default, nil
 	}
 	return family.Engine(schema.JSON, dialect)
+}
+
+func keysOf(n *schema.Node) *wire.Keys {
+	return &wire.Keys{Names: n.Keys(), Casings: n.Casings(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
+		Strict:   n.Switches.Has(schema.DisallowUnknown),
+		Verbatim: n.Switches.Has(schema.VerbatimKeys),
+		Numeric:  n.KeyKind != reflect.Invalid,
+	}}
 }
 
 // Problem reports a bad tag, or a type that JSON cannot hold, in all that t reaches.

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/num"
@@ -15,7 +14,10 @@ import (
 type DynamicOptions struct {
 	MapType, SliceType                            reflect.Type
 	SignedIntegers, Floats, Arrays, KeysAreQuoted bool
-	Interfaces                                    engine.InterfaceOptions
+	// InterfaceReset has every interface count as nil.
+	InterfaceReset bool
+	// Implementation, if set, returns a new value for a nil interface of some type, or the zero Value.
+	Implementation func(reflect.Type) reflect.Value
 }
 
 // Held is Any under Rules.KeepsHeldTypes.
@@ -23,7 +25,7 @@ func (d *Decoder) Held(i int, p *any) int {
 	if *p == nil && d.IsNull(i) {
 		return i + len("null")
 	}
-	if *p == nil && d.mode.Dynamic.Interfaces.Implementation == nil {
+	if *p == nil && d.mode.Dynamic.Implementation == nil {
 		return DecodeUntyped(d, i, p)
 	}
 	return d.Reflect(i, p)

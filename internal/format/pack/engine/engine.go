@@ -1,4 +1,4 @@
-// Package engine reads and writes MessagePack, CBOR, Binc and Simple for any Go type by reflection.
+// Package engine gives the shared engine the leaves and the framing of MessagePack, CBOR, Binc and Simple.
 package engine
 
 import (
@@ -6,6 +6,7 @@ import (
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // The shared engine's types, for these formats.
@@ -14,39 +15,45 @@ type (
 	Type   = core.Type[wire.Encoder, wire.Key, wire.Decoder]
 	Cached = core.Cached[wire.Encoder, wire.Key, wire.Decoder]
 
-	code       = core.Code[wire.Encoder, wire.Key, wire.Decoder]
-	compiler   = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
-	encodeFunc = core.Encode[wire.Encoder, wire.Key]
-	decodeFunc = core.Decode[wire.Decoder]
+	Family   = core.Family[wire.Encoder, wire.Key, wire.Decoder]
+	Compiler = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
+	Encoder  = core.Encoder[wire.Encoder, wire.Key]
+	Decoder  = core.Decoder[wire.Decoder]
 )
 
-var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
-	Encoder: compileEncoder,
-	Decoder: compileDecoder,
-	Common:  commonTypes,
-
-	Encoding:   wire.Encoding,
-	Null:       (*wire.Encoder).Null,
-	Any:        (*wire.Encoder).Any,
-	Fail:       wire.Fail,
-	TooDeep:    wire.TooDeep,
-	Variant:    wire.EncodeVariant,
-	DropMember: wire.DropMember,
-
-	Decoding:          wire.Decoding,
-	SkipNull:          wire.SkipNull,
-	Skip:              wire.Skip,
-	Mismatch:          (*wire.Decoder).Mismatch,
-	Fresh:             wire.DecodeFresh,
-	MismatchInterface: (*wire.Decoder).Mismatch,
-	FindMember:        wire.FindMember,
-	FindRival:         wire.FindRival,
-	Name:              wire.Name,
-
-	UseEncoding: useEncoding,
-	UseDecoding: useDecoding,
-	Interfaces:  interfaceOptions,
+// NewFamily returns these formats' leaves and framing. One who stands in for another library may change them.
+func NewFamily() *Family {
+	return &Family{
+		Encoder:     CompileEncoder,
+		Decoder:     CompileDecoder,
+		Collections: collections,
+		Writing: core.Writing[wire.Encoder, wire.Key]{
+			Encoding:   wire.Encoding,
+			Null:       (*wire.Encoder).Null,
+			Any:        (*wire.Encoder).Any,
+			Fail:       wire.Fail,
+			TooDeep:    wire.TooDeep,
+			BeginArray: (*wire.Encoder).BeginArray,
+			EndArray:   (*wire.Encoder).End,
+			Variant:    wire.EncodeVariant,
+			DropMember: wire.DropMember,
+		},
+		Reading: core.Reading[wire.Decoder]{
+			Decoding:          wire.Decoding,
+			SkipNull:          wire.SkipNull,
+			Skip:              wire.Skip,
+			Mismatch:          (*wire.Decoder).Mismatch,
+			Fresh:             wire.DecodeFresh,
+			MismatchInterface: (*wire.Decoder).Mismatch,
+			Element:           wire.Element,
+			FindMember:        wire.FindMember,
+			FindRival:         wire.FindRival,
+			Name:              wire.Name,
+		},
+	}
 }
+
+var family = NewFamily()
 
 // defaults are the engines of the zero dialect, which has nothing to be wrong with it.
 var defaults = func() (engines [format.Count]*Engine) {
@@ -62,4 +69,21 @@ func For(f *format.Format, dialect kiln.Dialect) (*Engine, error) {
 		return defaults[f.ID], nil
 	}
 	return family.Engine(f.Schema, dialect)
+}
+
+// KeysOf returns the keys of a struct.
+func KeysOf(n *schema.Node) *wire.Keys {
+	s := n.Packed()
+	return &wire.Keys{
+		Names:       n.Keys(),
+		Integers:    n.IntegerKeys(),
+		ToArray:     n.ToArray,
+		NeverArray:  n.NeverArray,
+		KeepUnknown: n.Unknown != nil,
+		Aliases:     s.Aliases,
+		Shared:      s.Shared,
+		Unlisted:    s.Unlisted,
+		Unwritable:  s.Unwritable,
+		Foreign:     n.ForeignKeys(),
+	}
 }

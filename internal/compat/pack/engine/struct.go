@@ -6,89 +6,81 @@ import (
 	"strconv"
 	"strings"
 
+	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/pack/codecwire"
 	core "github.com/kiln/kiln/internal/core/engine"
+	standard "github.com/kiln/kiln/internal/format/pack/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
-
-// This file compiles structs for go-codec's dialect.
-
-type missingFielder interface {
-	CodecMissingField(field []byte, value any) bool
-	CodecMissingFields() map[string]any
-}
 
 // hasOwnMembers reports whether a struct has keys that wire.Keys cannot hold.
 func hasOwnMembers(n *schema.Node) bool {
 	return n.Extra != schema.MethodPair{} || n.KeyKind == reflect.Uint64 || n.KeyKind == reflect.Float64
 }
 
-func codecStructEncoder(c *compiler, n *schema.Node) encodeFunc {
-	asArray := newStructEncoder(c, n)
-	var asMap encodeFunc
-	if hasOwnMembers(n) {
-		members := &memberEncoder{n, slices.Clone(asArray.fields)}
-		asMap = c.ThroughPointer(n, members.encode)
-	} else if n.Switches.Has(schema.Sorted) {
-		asMap = newStructEncoder(c, n.SortedByKey()).encode
-	} else {
-		asMap = newStructEncoder(c, n).encode
+func structEncoder(c *compiler, n *schema.Node) encoder {
+	encoderOf := func(f *schema.Field) *encoder { return c.EncoderOf(f.Node, true) }
+	var asMap encoder
+	switch {
+	case hasOwnMembers(n):
+		asMap = core.Writer((&memberEncoder{n, core.TypeOf(n), shared.FieldsOf(c, n)}).encode)
+	case n.Switches.Has(schema.Sorted):
+		asMap = standard.StructEncoder(c, n.SortedByKey(), encoderOf)
+	default:
+		asMap = standard.StructEncoder(c, n, encoderOf)
 	}
-	for index := range asArray.fields {
-		if f := &asArray.fields[index]; f.Omit != nil && !schema.IsScalar(n.Fields[index].Node.Kind) {
-			f.Encode = nullIfEmpty(f.Omit, f.Encode)
+	asArray := standard.StructEncoder(c, n, func(f *schema.Field) *encoder { return nullIfEmpty(f, encoderOf(f)) })
+	keys := standard.KeysOf(n)
+	return core.Writer(func(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
+		if wire.WritesArray(e, keys) {
+			return asArray.Write(e, i, k, p)
 		}
-	}
-	return func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if wire.WritesArray(e, asArray.keys) {
-			return asArray.encode(e, i, k, v)
-		}
-		return asMap(e, i, k, v)
-	}
+		return asMap.Write(e, i, k, p)
+	})
 }
 
-// nullIfEmpty keeps the place in an array of a field that a map would leave out.
-func nullIfEmpty(isEmpty func(reflect.Value) bool, encode *encodeFunc) *encodeFunc {
-	return new(func(e *wire.Encoder, i int, k *wire.Key, v reflect.Value) int {
-		if isEmpty(v) {
+// nullIfEmpty keeps the place in an array of a field that a map would leave out. A scalar keeps it by itself.
+func nullIfEmpty(f *schema.Field, plain *encoder) *encoder {
+	isEmpty := core.MemberOf(f).Omit
+	if isEmpty == nil || schema.IsScalar(f.Node.Kind) {
+		return plain
+	}
+	return new(core.Writer(func(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
+		if isEmpty(p) {
 			return e.Null(i, k)
 		}
-		return (*encode)(e, i, k, v)
-	})
+		return plain.Write(e, i, k, p)
+	}))
 }
 
 // A memberEncoder writes a struct as a map, key by key.
 type memberEncoder struct {
 	node   *schema.Node
-	fields []core.FieldEncoder[wire.Encoder, wire.Key]
+	typ    *mem.Type
+	fields []shared.Field[wire.Encoder, wire.Key]
 }
 
 // A member is a field and its encoder, or else an entry of CodecMissingFields.
 type member struct {
-	key    string
-	field  reflect.Value
-	encode *encodeFunc
-	extra  any
+	key     string
+	field   mem.Ptr
+	encoder *encoder
+	extra   any
 }
 
-func (s *memberEncoder) members(pointer any) []member {
-	v, members := reflect.ValueOf(pointer).Elem(), make([]member, 0, len(s.fields))
-	for n, f := range s.fields {
-		switch field, key := core.FieldOf(v, f.Embedded, f.Index), s.node.Fields[n].Key; {
-		case f.Omit != nil && (!field.IsValid() || f.Omit(field)):
-		case field.IsValid():
-			members = append(members, member{key: key, field: field, encode: f.Encode})
-		default:
-			members = append(members, member{key: key})
+func (s *memberEncoder) members(p mem.Ptr) []member {
+	members := make([]member, 0, len(s.fields))
+	for n := range s.fields {
+		f := &s.fields[n]
+		if field, written := f.Find(p); written {
+			members = append(members, member{key: f.Key, field: field, encoder: f.Encoder})
 		}
 	}
-	if s.node.Extra.Encode != schema.NoMethod {
-		for key, extra := range pointer.(missingFielder).CodecMissingFields() {
-			if key != "" && !s.node.Rules.OmitsExtra(s.node, extra) {
-				members = append(members, member{key: key, extra: extra})
-			}
-		}
+	for key, extra := range shared.MissingFields(s.node, s.typ.Pointer(p)) {
+		members = append(members, member{key: key, extra: extra})
 	}
 	if s.node.Switches.Has(schema.Sorted) {
 		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
@@ -96,18 +88,18 @@ func (s *memberEncoder) members(pointer any) []member {
 	return members
 }
 
-func (s *memberEncoder) encode(e *wire.Encoder, i int, k *wire.Key, pointer any) int {
-	members := s.members(pointer)
+func (s *memberEncoder) encode(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
+	members := s.members(p)
 	i, ok := wire.BeginMap(e, i, k, len(members), false)
 	if !ok {
 		return i
 	}
 	for _, m := range members {
 		i = s.key(e, i, m.key)
-		if m.encode != nil {
-			i = (*m.encode)(e, i, &noKey, m.field)
+		if m.field.IsNil() {
+			i = codecwire.EncodeDirect(e, i, &noKey, m.extra)
 		} else {
-			i = hooksOf(e).Direct(e, i, &noKey, m.extra)
+			i = m.encoder.Write(e, i, &noKey, m.field)
 		}
 	}
 	return e.End(i)
@@ -138,26 +130,28 @@ func (s *memberEncoder) key(e *wire.Encoder, i int, key string) int {
 type memberDecoder struct {
 	node    *schema.Node
 	fields  map[string]core.FieldDecoder[wire.Decoder]
-	asArray decodeFunc
+	asArray decoder
+	typ     *mem.Type
 }
 
 func newMemberDecoder(c *compiler, n *schema.Node) *memberDecoder {
-	s := &memberDecoder{n, map[string]core.FieldDecoder[wire.Decoder]{}, structDecoder(c, n)}
-	for f := range n.Members() {
+	s := &memberDecoder{n, map[string]core.FieldDecoder[wire.Decoder]{}, standard.StructDecoder(c, n), core.TypeOf(n)}
+	rows := c.FieldDecoders(n, func(f *schema.Field) *decoder { return c.DecoderOf(f.Node) })
+	for index, f := range slices.Collect(n.Members()) {
 		key := f.Key
 		if number, err := strconv.ParseFloat(key, 64); err == nil && n.KeyKind == reflect.Float64 {
 			key = floatKey(number)
 		}
-		s.fields[key] = c.FieldDecoder(f, c.DecoderOf(f.Node))
+		s.fields[key] = rows[index]
 	}
 	return s
 }
 
 func floatKey(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
-func (s *memberDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
+func (s *memberDecoder) decode(d *wire.Decoder, i int, p mem.Ptr) int {
 	if !wire.IsMap(d, i) {
-		return s.asArray(d, i, v)
+		return s.asArray.Read(d, i, p)
 	}
 	state := wire.Decoding(d)
 	i, left := wire.Open(d, i, format.Map)
@@ -172,12 +166,12 @@ func (s *memberDecoder) decode(d *wire.Decoder, i int, v reflect.Value) int {
 		case state.Stopped || state.Faults() > faults:
 			i, taken = wire.Skip(d, value), true
 		case known:
-			i, taken = (*f.Decode)(d, value, v.Field(f.Index)), true
+			i, taken = f.Decoder.Read(d, value, p.Field(f.Offset)), true
 		case s.node.Extra.Decode != schema.NoMethod:
 			var extra any
 			i = d.Any(value, &extra)
 			state.NameType(value, &extra)
-			taken = state.Stopped || v.Addr().Interface().(missingFielder).CodecMissingField([]byte(key), extra)
+			taken = state.Stopped || s.typ.Pointer(p).(shared.MissingFielder).CodecMissingField([]byte(key), extra)
 		default:
 			i = wire.Skip(d, value)
 		}

@@ -1,24 +1,19 @@
 package engine
 
 import (
-	"errors"
 	"io"
 	"reflect"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/codec"
 	core "github.com/kiln/kiln/internal/core/engine"
+	standard "github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/format/json/wire"
-	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file holds the calls of other libraries' layers.
-
-// ForDialect returns the engine of a dialect that may be another library's.
-func ForDialect(dialect schema.Dialect) (*Engine, error) {
-	return family.EngineFor(schema.JSON, dialect)
-}
+// This file holds the two calls that the libraries make.
 
 // AppendIn appends the JSON of v to dst, or returns dst as it came.
 func AppendIn(g *Engine, dst []byte, v any, options *wire.EncodeOptions, mode *wire.EncodeMode) ([]byte, error) {
@@ -49,7 +44,7 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 	grammar := syntax.Grammar{Whole: whole, BareKeys: mode.Rules.BareKeys}
 	usable, zero := t.Destination(v)
 	if !usable {
-		return start, Unusable(t, v)
+		return start, standard.Unusable(t, v)
 	}
 	if !zero || options.RejectInvalidUTF8 {
 		if err := checkIn(data, start, grammar, options); err != nil {
@@ -76,14 +71,14 @@ func DecodeIn(g *Engine, data []byte, start int, v any, whole bool, options *wir
 	case fault != nil:
 		return end, DescribeIn(t, data, start, fault)
 	case stopped:
-		return end, errChanged()
+		return end, codec.InputChanged("json")
 	}
 	return end, nil
 }
 
 // DescribeIn returns the error for a fault in the value that starts at data[start].
 func DescribeIn(t *Type, data []byte, start int, fault *call.Fault) error {
-	err := Describe(t, data, start, fault)
+	err := standard.Describe(t, data, start, fault)
 	if user, ok := err.(*core.UserError); ok {
 		return user.Err
 	}
@@ -109,7 +104,3 @@ func checkIn(data []byte, start int, grammar syntax.Grammar, options *wire.Decod
 type cutOff struct{ error }
 
 func (e cutOff) Unwrap() []error { return []error{e.error, io.ErrUnexpectedEOF} }
-
-func errChanged() error {
-	return &kiln.Error{Kind: kiln.KindUsage, Err: errors.New("json: the input changed while it was being decoded")}
-}
