@@ -135,7 +135,7 @@ func omitTest(f *schema.Field) func(mem.Ptr) bool {
 		return func(mem.Ptr) bool { return true }
 	case test == nil:
 		return nil
-	case !omitsByKind(f) || !f.Declared().Exported:
+	case !omitsByKind(f) || f.Node.Sealed:
 	case f.Node.Kind == reflect.Bool:
 		return isZero[bool]
 	case f.Node.Kind == reflect.Int32:

@@ -1,10 +1,10 @@
-// Package engine reads and writes XML for any Go type by reflection.
+// Package engine is XML's part of the shared engine: its leaves, and the tables that
+// send the fields of a struct to attributes, text and paths of elements.
 package engine
 
 import (
 	"encoding/xml"
 	"errors"
-	"reflect"
 
 	"github.com/kiln/kiln"
 	core "github.com/kiln/kiln/internal/core/engine"
@@ -18,18 +18,20 @@ type (
 	Type   = core.Type[wire.Encoder, wire.Key, wire.Decoder]
 	Cached = core.Cached[wire.Encoder, wire.Key, wire.Decoder]
 
-	compiler   = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
-	encodeFunc = core.Encode[wire.Encoder, wire.Key]
-	decodeFunc = core.Decode[wire.Decoder]
+	compiler = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
+	encoder  = core.Encoder[wire.Encoder, wire.Key]
+	decoder  = core.Decoder[wire.Decoder]
 )
 
-// XML has no null pointers and no unions, so it compiles pointers and interfaces itself.
 var family = core.Family[wire.Encoder, wire.Key, wire.Decoder]{
-	Encoder:  compileEncoder,
-	Decoder:  compileDecoder,
-	Encoding: wire.Encoding,
-	Decoding: wire.Decoding,
-	Fail:     wire.Fail,
+	Encoder: compileEncoder,
+	Decoder: compileDecoder,
+	Writing: core.Writing[wire.Encoder, wire.Key]{
+		Encoding: wire.Encoding,
+		Fail:     wire.Fail,
+		Null:     func(_ *wire.Encoder, i int, _ *wire.Key) int { return i }, // a nil pointer has no element
+	},
+	Reading: core.Reading[wire.Decoder]{Decoding: wire.Decoding},
 }
 
 // Default is the engine of the zero dialect, which has nothing to be wrong with it.
@@ -79,5 +81,3 @@ func CallsUser(t *Type) bool {
 	}
 	return false
 }
-
-var nameType = reflect.TypeFor[xml.Name]()

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/xml/wire"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -14,7 +15,7 @@ import (
 // formats' sake, so it is not the type that is refused, but a value that would lose data.
 
 // unionEncoder refuses the variants whose elements would not tell which they are.
-func unionEncoder(n *schema.Node) encodeFunc {
+func unionEncoder(n *schema.Node) core.EncodeValue[wire.Encoder, wire.Key] {
 	unnamed := map[reflect.Type]bool{}
 	for _, variant := range registry.UnionOf(schema.ReflectType(n.Type)).Types {
 		unnamed[variant] = !namesItself(variant)

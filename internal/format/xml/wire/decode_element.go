@@ -243,7 +243,7 @@ func (d *Decoder) Inner(b Body) int {
 		return d.give(nil, b.start, false) // as encoding/xml does for <a/>
 	}
 	// What lies within another such element is copied once more, so a small input could ask for much.
-	if d.inners > 0 && !afford(d, b.start, d.closedAt-b.start) {
+	if d.inners > 0 && !Afford(d, b.start, d.closedAt-b.start) {
 		return d.give(nil, b.start, false)
 	}
 	return d.give(d.src[b.start:d.closedAt], b.start, true)

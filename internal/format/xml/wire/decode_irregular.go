@@ -12,20 +12,20 @@ import (
 // This file reads fields of any type that are no child elements, and elements behind
 // interfaces and chains of pointers, by the rules that encoding/xml has for each.
 
-// TargetOf returns what a pointer points to, which it makes if it is nil, and any other value itself.
-func TargetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
+// targetOf returns what a pointer points to, which it makes if it is nil, and any other value itself.
+func targetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
 	if v.Kind() != reflect.Pointer {
 		return v
 	}
 	if v.IsNil() {
 		v.Set(reflect.New(v.Type().Elem()))
-		afford(d, i, int(v.Type().Elem().Size()))
+		Afford(d, i, int(v.Type().Elem().Size()))
 	}
 	return v.Elem()
 }
 
-// ExtendValue is [Extend] by reflection.
-func ExtendValue(d *Decoder, i int, v reflect.Value) reflect.Value {
+// extendValue is [Extend] by reflection.
+func extendValue(d *Decoder, i int, v reflect.Value) reflect.Value {
 	n, size := v.Len(), int(v.Type().Elem().Size())
 	growth := d.growthFor(i, n, size)
 	if n == v.Cap() {
@@ -38,7 +38,7 @@ func ExtendValue(d *Decoder, i int, v reflect.Value) reflect.Value {
 // reader returns v or its address, whichever has the methods of I. A nil pointer is given a target first.
 func reader[I any](d *Decoder, i int, v reflect.Value) (I, bool) {
 	if v.Kind() == reflect.Pointer && v.Type().Implements(reflect.TypeFor[I]()) {
-		TargetOf(d, i, v)
+		targetOf(d, i, v)
 	}
 	if v.Kind() == reflect.Interface && holdsNil(v) {
 		v = reflect.Zero(v.Type())
@@ -52,17 +52,13 @@ func holdsNil(iface reflect.Value) bool {
 
 // ReflectAttr reads attribute n of the element at i. pointer is the address of its field.
 func (d *Decoder) ReflectAttr(i, n int, pointer any) {
-	DecodeAttr(d, i, n, reflect.ValueOf(pointer).Elem())
-}
-
-// DecodeAttr is ReflectAttr, given the field.
-func DecodeAttr(d *Decoder, i, n int, v reflect.Value) {
+	v := reflect.ValueOf(pointer).Elem()
 	i = d.Attr(i, n)
 	for hops := 0; hops < d.call.Options.MaxDepth; hops++ {
 		if isOpt(v) {
 			v = optional.Fill(v)
 		}
-		v = TargetOf(d, i, v)
+		v = targetOf(d, i, v)
 		if u, ok := reader[xml.UnmarshalerAttr](d, i, v); ok {
 			if d.mayCallUser() {
 				d.noteUser(d.valueAt, u.UnmarshalXMLAttr(d.wholeAttr(n)))
@@ -77,10 +73,10 @@ func DecodeAttr(d *Decoder, i, n int, v reflect.Value) {
 			return
 		}
 		if v.Kind() != reflect.Slice || isByteSlice(v) {
-			DecodeSimple(d, i, TargetOf(d, i, v))
+			DecodeSimple(d, i, targetOf(d, i, v))
 			return
 		}
-		v = ExtendValue(d, i, v)
+		v = extendValue(d, i, v)
 	}
 	RejectType(d, i, v.Type())
 }
@@ -96,11 +92,7 @@ func (d *Decoder) byText(i int, v reflect.Value) bool {
 
 // ReflectText reads what a struct has kept and just given. pointer is the address of its field.
 func (d *Decoder) ReflectText(i int, mode schema.XMLMode, pointer any) {
-	DecodeKept(d, i, mode, reflect.ValueOf(pointer).Elem())
-}
-
-// DecodeKept is ReflectText, given the field.
-func DecodeKept(d *Decoder, i int, mode schema.XMLMode, v reflect.Value) {
+	v := reflect.ValueOf(pointer).Elem()
 	if isOpt(v) {
 		if !mode.IsText() && !d.HasText() {
 			return
@@ -110,7 +102,7 @@ func DecodeKept(d *Decoder, i int, mode schema.XMLMode, v reflect.Value) {
 	switch {
 	case mode.IsText():
 		if !d.byText(i, v) {
-			DecodeSimple(d, i, TargetOf(d, i, v))
+			DecodeSimple(d, i, targetOf(d, i, v))
 		}
 	case isByteSlice(v) && d.given == nil:
 		v.SetZero()
@@ -156,6 +148,6 @@ func DecodeIndirect(d *Decoder, i int, v reflect.Value) int {
 	default:
 		return RejectType(d, i, t)
 	}
-	TargetOf(d, i, receiver)
+	targetOf(d, i, receiver)
 	return read(i, receiver.Interface())
 }

@@ -90,7 +90,7 @@ func (d *Decoder) InternedString(i int, p *string) int {
 // Bytes reads text into a slice, which is never nil.
 func (d *Decoder) Bytes(i int, p *[]byte) int {
 	text, end := d.text(i)
-	if afford(d, Given, len(text)) {
+	if Afford(d, Given, len(text)) {
 		*p = append([]byte{}, text...)
 	}
 	return end
@@ -120,7 +120,7 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 			data = slices.DeleteFunc(data, func(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' })
 		}
 		size := f.DecodedLen(len(data))
-		if !afford(d, Given, size) {
+		if !Afford(d, Given, size) {
 			return end
 		}
 		decoded := make([]byte, size)

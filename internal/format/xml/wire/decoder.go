@@ -162,14 +162,14 @@ func (d *Decoder) place(i int) int {
 	return i
 }
 
-// afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
-func afford(d *Decoder, i, size int) bool { return d.call.Allow(d.place(i), size) }
+// Afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
+func Afford(d *Decoder, i, size int) bool { return d.call.Allow(d.place(i), size) }
 
 // Target returns what a pointer points to, which it makes if it is nil.
 func Target[E any](d *Decoder, i int, p **E) *E {
 	if *p == nil {
 		*p = new(E)
-		afford(d, i, mem.SizeOf[E]())
+		Afford(d, i, mem.SizeOf[E]())
 	}
 	return *p
 }
@@ -185,6 +185,17 @@ func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	}
 	*p = (*p)[:n+1]
 	return &(*p)[n]
+}
+
+// ExtendAt is Extend for a slice of type t.
+func ExtendAt(d *Decoder, i int, t *mem.Type, slice mem.Ptr) mem.Ptr {
+	n := slice.Len()
+	growth := d.growthFor(i, n, t.ElemSize)
+	if n == slice.Cap() {
+		t.Grow(slice, growth)
+	}
+	slice.SetLen(n + 1)
+	return slice.Elements().Index(n, t.ElemSize)
 }
 
 // growthFor counts element n of a slice against MaxMemory, and returns the room to add if the slice is full.
