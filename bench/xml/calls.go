@@ -5,6 +5,7 @@ import (
 	stdxml "encoding/xml"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"time"
 
@@ -39,9 +40,14 @@ func compareCalls(each time.Duration) error {
 	}
 	fmt.Println("| Workload | Call | encoding/xml, MB/s | Kiln, MB/s | Times faster | Times faster without generated code | Allocations, encoding/xml | Allocations, Kiln |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
+	r := rand.New(rand.NewPCG(1, 1))
 	return errors.Join(
 		compare("ColorGroup", &ColorGroup{1, "Reds", []string{"Crimson", "Red", "Ruby", "Maroon"}}, each),
 		compare("Feed", feed, each),
+		compare("Nested elements", newManifest(r), each),
+		compare("Attributes", newReport(r), each),
+		compare("Namespaces", newListing(r), each),
+		compare("CDATA", newBlog(r), each),
 	)
 }
 

@@ -20,8 +20,9 @@ func main() {
 	if *quick {
 		each, *megabytes = 10*time.Millisecond, 5
 	}
-	fmt.Printf("Kiln against encoding/xml of %s, on one core, on ColorGroup and on an Atom feed of 1 MB with attributes, namespaces, "+
-		"times and escaped text. Each Unmarshal has a fresh destination, and all results are checked to be the same.\n\n", runtime.Version())
+	fmt.Printf("Kiln against encoding/xml of %s, on one core, on ColorGroup, on an Atom feed of 1 MB with attributes, namespaces, "+
+		"times and escaped text, and on four documents of 200 records that each stress one kind of markup. "+
+		"Each Unmarshal has a fresh destination, and all results are checked to be the same.\n\n", runtime.Version())
 	if err := compareCalls(each); err != nil {
 		log.Fatal(err)
 	}
