@@ -7,11 +7,13 @@ import (
 	"github.com/kiln/kiln/bench/harness"
 	"github.com/kiln/kiln/bench/result"
 	"github.com/kiln/kiln/bench/traffic"
+	"github.com/kiln/kiln/bench/traffic/service"
 	"github.com/kiln/kiln/bench/workload"
 )
 
 var suites = []*harness.Suite{
 	jsonTraffic("messages", "JSON messages", traffic.Messages, c.KilnJSON, jsonEngine),
+	jsonTraffic("services", "JSON in services' types", service.Messages, c.KilnJSON, jsonEngine),
 	jsonTraffic("producers", "JSON from other producers", traffic.Producers, c.KilnJSON, extra(jsonEngine)[0]),
 	jsonTraffic("documents", "Whole JSON documents", traffic.Documents, c.KilnJSON, jsonEngine),
 	binaryTraffic("binary-messages", "Binary messages", traffic.Messages),
@@ -89,7 +91,7 @@ func binaryTraffic(name, title string, workloads []workload.Workload) *harness.S
 var strictSuite = harness.Suite{
 	Name:        "strict",
 	Title:       "Strict JSON",
-	Workloads:   slices.Concat(traffic.Messages, workload.Corpus),
+	Workloads:   slices.Concat(traffic.Messages, service.Messages, workload.Corpus),
 	Directions:  []result.Direction{result.Decode},
 	Contestants: []harness.Contestant{c.KilnStrict, c.KilnJSON},
 	Comparisons: []result.Comparison{against("Strict, against Kiln's default", "kiln-strict", "kiln")},

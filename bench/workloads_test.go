@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/bench/traffic"
+	"github.com/kiln/kiln/bench/traffic/service"
 	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
 // whole lists the workloads whose types hold every member.
-var whole = slices.Concat(workload.Corpus, workload.Sizes, traffic.Messages, traffic.Documents)
+var whole = slices.Concat(workload.Corpus, workload.Sizes, traffic.Messages, traffic.Documents, service.Messages)
 
 func TestTypesLoseNothing(t *testing.T) {
 	shareddata.Path(t, "corpus")

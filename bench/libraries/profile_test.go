@@ -8,6 +8,8 @@ import (
 
 	c "github.com/kiln/kiln/bench/contestants"
 	"github.com/kiln/kiln/bench/harness"
+	"github.com/kiln/kiln/bench/workload"
+	"github.com/kiln/kiln/bench/workload/corpus"
 	"github.com/kiln/kiln/internal/tool/profile"
 )
 
@@ -26,6 +28,9 @@ func TestProfileKnowsTheLibraries(t *testing.T) {
 	} {
 		const calls = 100
 		value, fresh := any(&group{ID: 1, Name: "Reds", Colors: []string{"Crimson"}}), func() any { return new(group) }
+		if contestant.Form == workload.Plain {
+			value, fresh = (*corpus.ColorGroup)(value.(*group)), func() any { return new(corpus.ColorGroup) }
+		}
 		if contestant.Own != nil {
 			value, fresh = contestant.Own.From(value), contestant.Own.New
 		}

@@ -1,4 +1,4 @@
-package traffic
+package main
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kiln/kiln/bench/traffic"
 	"github.com/kiln/kiln/bench/workload"
 	"github.com/kiln/kiln/internal/test/shareddata"
 )
@@ -16,12 +17,8 @@ import (
 // documents returns the documents of the workload with a name.
 func documents(t *testing.T, name string) [][]byte {
 	t.Helper()
-	all := slices.Concat(Messages, Documents, Producers)
-	documents, err := all[slices.IndexFunc(all, func(w workload.Workload) bool { return w.Name == name })].Documents()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return documents
+	all := slices.Concat(traffic.Messages, traffic.Documents, traffic.Producers)
+	return load(t, all[slices.IndexFunc(all, func(w workload.Workload) bool { return w.Name == name })])
 }
 
 func decode[T any](t *testing.T, data []byte) (v T) {
@@ -34,7 +31,7 @@ func decode[T any](t *testing.T, data []byte) (v T) {
 
 func TestMessagesAreManyAndSmall(t *testing.T) {
 	shareddata.Path(t, "messages")
-	for _, w := range Messages {
+	for _, w := range traffic.Messages {
 		different, size := map[string]bool{}, 0
 		messages := documents(t, w.Name)
 		for _, message := range messages {
@@ -49,7 +46,7 @@ func TestMessagesAreManyAndSmall(t *testing.T) {
 
 func TestProducersChangeOnlyTheSpelling(t *testing.T) {
 	shareddata.Path(t, "messages")
-	for _, w := range Producers {
+	for _, w := range traffic.Producers {
 		original, rewritten := documents(t, strings.TrimPrefix(w.Name, w.Group()+"/")), documents(t, w.Name)
 		for i := range original {
 			if !reflect.DeepEqual(decode[any](t, rewritten[i]), decode[any](t, original[i])) {
@@ -87,8 +84,9 @@ func TestProseIsNotPlainASCII(t *testing.T) {
 }
 
 func TestAFewBeaconsAreLong(t *testing.T) {
-	long := slices.DeleteFunc(documents(t, "beacons"), func(beacon []byte) bool { return len(beacon) < 200 })
-	if len(long) < rotation/200 || len(long) > rotation/50 {
-		t.Errorf("%d of %d are long, want about one in a hundred", len(long), rotation)
+	beacons := documents(t, "beacons")
+	long := slices.DeleteFunc(slices.Clone(beacons), func(beacon []byte) bool { return len(beacon) < 200 })
+	if len(long) < len(beacons)/200 || len(long) > len(beacons)/50 {
+		t.Errorf("%d of %d are long, want about one in a hundred", len(long), len(beacons))
 	}
 }
