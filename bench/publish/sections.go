@@ -22,18 +22,23 @@ var (
 	seldomCollected = program{folder: bench.folder, env: []string{"GOGC=1000"}}
 )
 
-// The times keep a whole run on two cores under ten minutes.
+// The times keep a whole run on two cores under twelve minutes.
 var sections = []section{
 	{"machine", writeMachine},
+	{"messages", raced(bench, writeSummary, "-suites=messages", "-heldout", "-time=168ms")},
+	{"services", raced(bench, writeSummary, "-suites=services", "-heldout", "-time=240ms")},
+	{"documents", raced(bench, writeSummary, "-suites=documents", "-heldout", "-time=240ms")},
+	{"producers", raced(bench, writeSummary, "-suites=producers", "-heldout", "-time=120ms")},
+	{"strict", raced(bench, writeSummary, "-suites=strict", "-heldout", "-time=120ms")},
+	{"binarymessages", raced(bench, writeSummary, "-suites=binary-messages", "-heldout", "-time=168ms")},
+	{"binarydocuments", raced(bench, writeSummary, "-suites=binary-documents", "-heldout", "-time=120ms")},
 	{"libraries", raced(libraries, writeLibraries, "-time=216ms")},
-	{"json", raced(bench, writeJSON, "-suites=json", "-time=360ms")},
-	{"any", raced(bench, writeLeads, "-suites=any", "-time=120ms")},
+	{"json", raced(bench, writeJSON, "-suites=json", "-full", "-time=240ms")},
+	{"any", raced(bench, writeLeads, "-suites=any", "-full", "-time=120ms")},
 	{"settings", writeSettings},
-	{"binary", raced(bench, writeBinary, "-suites=binary", "-time=168ms")},
-	{"shapes", raced(bench, writeShapes, "-suites=shapes", "-time=168ms")},
-	{"binaryshapes", raced(bench, writeShapes, "-suites=binary-shapes", "-time=168ms")},
-	{"messages", raced(bench, writeMessages, "-suites=sizes", "-time=168ms")},
-	{"cores", raced(bench, writeCores, "-suites=cores", "-time=168ms")},
+	{"binary", raced(bench, writeBinary, "-suites=binary", "-full", "-time=168ms")},
+	{"sizes", raced(bench, writeSizes, "-suites=sizes", "-full", "-time=168ms")},
+	{"cores", raced(bench, writeCores, "-suites=cores", "-full", "-time=168ms")},
 	{"coresalone", raced(seldomCollected, writeCores, "-suites=cores", "-contestants=kiln,goccy,kiln-msgpack,msgp", "-time=168ms")},
 	{"streams", pasted("bench/streams")},
 	{"fixed", pasted("bench/fixed")},
@@ -99,10 +104,7 @@ func writeDetails(d *draft, heats []result.Heat) {
 	d.folded("Speeds, spreads and allocations", tables...)
 }
 
-func writeShapes(d *draft, heats []result.Heat) {
-	writeLeads(d, heats)
-	writeDetails(d, heats)
-}
+func writeSummary(d *draft, heats []result.Heat) { d.table(result.Summarize(heats).Table()) }
 
 func writeJSON(d *draft, heats []result.Heat) {
 	for _, h := range heats {

@@ -55,8 +55,8 @@ func rivalTable(heats []result.Heat, comparison int) present.Table {
 	return t
 }
 
-// writeMessages has a table for each workload, with a column for each heat.
-func writeMessages(d *draft, heats []result.Heat) {
+// writeSizes has a table for each workload, with a column for each heat.
+func writeSizes(d *draft, heats []result.Heat) {
 	for i, first := range heats[0].Races {
 		size := first.Scores[heats[0].Entrants[0].Name].Size
 		t := present.Table{Header: []string{present.Bytes(float64(size)) + " as JSON"}}
