@@ -69,7 +69,7 @@ func TestDecodeMatchesStandard(t *testing.T) {
 	})
 }
 
-// Values of many sizes in a row cross blocks and working space, whose sizes follow the last call.
+// Values of many sizes in a row cross blocks and working space.
 func TestLargeValuesMatchStandard(t *testing.T) {
 	forSeeds(t, containerTypes, 8, func(t *testing.T, typ reflect.Type, seed uint64) {
 		f, v := randval.New(seed), reflect.New(typ).Interface()

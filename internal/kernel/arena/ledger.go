@@ -2,11 +2,9 @@ package arena
 
 // A ledger counts the elements of a List, and sizes its blocks.
 type ledger struct {
-	used  int // elements of the block that are cut off
-	total int // elements cut during this call
-	// lastTotal and lastInput are the total and the input's length of the last call that used the list.
-	lastTotal, lastInput int
-	spilled              bool // the open slice stands in working space
+	used    int  // elements of the block that are cut off
+	total   int  // elements cut during this call
+	spilled bool // the open slice stands in working space
 
 	epoch Epoch // of the block
 	// epochStart is what total was when that began. recent is how many elements the epoch before it cut, or 0.
@@ -22,7 +20,7 @@ func (g *ledger) endCall(a *Arena) {
 	} else {
 		g.epoch, g.epochStart, g.recent = 0, 0, 0
 	}
-	g.lastTotal, g.lastInput, g.total = g.total, a.Input, 0
+	g.total = 0
 }
 
 // retire gives up the block, whose epoch has ended.
@@ -55,22 +53,6 @@ func (g *ledger) upToBlock(count int) int {
 	return min(count, blockRoom/max(g.size, 1))
 }
 
-// expected guesses how many more elements this call needs, up to a block of
-// them. Messages of one type are mostly alike, so it goes by the last call,
-// scaled down if this input is shorter.
-//
-//go:noinline
-func (g *ledger) expected(a *Arena) int {
-	if a.Share {
-		return g.boundSpare(g.upToBlock(blockRoom))
-	}
-	total := g.lastTotal
-	if a.Input < g.lastInput {
-		total = int(int64(total) * int64(a.Input) / int64(g.lastInput))
-	}
-	return g.boundSpare(g.upToBlock(max(0, total-g.total)))
-}
-
 // nextBlock returns the size of the block for a slice of n elements, which have been added to total.
 func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 	switch most := g.upToBlock(blockRoom); {
@@ -78,11 +60,9 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 		return n
 	case a.Share:
 		return min(most, n+g.boundSpare(most))
-	case g.total > g.lastTotal:
-		// With nothing to go by, the first slice is exact and blocks grow with their use.
-		return min(most, n+g.boundSpare(min(g.total-n, ahead)))
 	default:
-		return min(most, n+min(g.expected(a), ahead))
+		// A call's first slice is exact, and its blocks grow with their use.
+		return min(most, n+g.boundSpare(min(g.total-n, ahead)))
 	}
 }
 

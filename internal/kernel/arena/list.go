@@ -42,9 +42,6 @@ func (l *List[E]) Room(a *Arena) []E {
 		l.block = nil
 		g.retire(a)
 	}
-	if g.used == len(l.block) && g.total < g.lastTotal {
-		l.block, g.used = make([]E, g.expected(a)), 0
-	}
 	return l.block[g.used:]
 }
 

@@ -83,10 +83,6 @@ func (s *ValueSlot) Begin(a *Arena) *Values {
 	v := s.Open(a)
 	v.checkEpoch(a)
 	g := &v.ledger
-	if g.used == v.block.Len() && g.total < g.lastTotal {
-		v.slice.Make(v.block, g.expected(a))
-		g.used = 0
-	}
 	v.added, v.room = 0, v.block.Len()-g.used
 	return v
 }
