@@ -34,6 +34,8 @@ type (
 
 var defaults = Options{}.sealed()
 
+func init() { defaults.Pin() }
+
 // Marshal returns the JSON of v.
 func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 

@@ -21,9 +21,9 @@ const defaultMaxBytes = 32 << 20
 // of the smallest objects takes in an interface. The cap leaves a process of 1 GB room for the body, the
 // answer and what earlier requests have left to the collector. It rises only with a MaxBytes above the default.
 func defaultMemory(length int) int64 {
-	const least, factor, cappedFactor = 8 << 20, 64, 9
+	const base, factor, cappedFactor = 8 << 20, 64, 9
 	n := int64(length)
-	return min(least+factor*n, cappedFactor*max(n, defaultMaxBytes))
+	return min(base+factor*n, cappedFactor*max(n, defaultMaxBytes))
 }
 
 // Options change how bodies are read and written. The zero value is the default.

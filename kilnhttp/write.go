@@ -34,7 +34,8 @@ func (o Options) Write(w http.ResponseWriter, r *http.Request, status int, v any
 		return err
 	}
 	if !o.admits(chosen.format, v, forWriting) {
-		if chosen, err = negotiate(r.Header, o.narrow(offered, v, forWriting)); err != nil {
+		chosen, err = negotiate(r.Header, o.narrow(offered, v, forWriting))
+		if err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,8 @@ import (
 
 var defaults = pack.Sealed(new(Options).config())
 
+func init() { defaults.Pin() }
+
 // Marshal returns the MessagePack encoding of v.
 func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 

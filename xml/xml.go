@@ -60,6 +60,8 @@ type Unmarshaler interface {
 
 var defaults = new(Options).config()
 
+func init() { defaults.Pin() }
+
 // Marshal returns the XML of v.
 func Marshal(v any) ([]byte, error) { return defaults.Append(nil, nil, v) }
 

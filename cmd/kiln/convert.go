@@ -60,7 +60,8 @@ func runConvert(args []string, stdout, stderr io.Writer) error {
 
 	input, name := os.Stdin, "standard input"
 	if call.file != "" {
-		if input, err = os.Open(call.file); err != nil {
+		input, err = os.Open(call.file)
+		if err != nil {
 			return err
 		}
 		defer input.Close()
@@ -129,7 +130,8 @@ func parseConvert(args []string) (call convertCall, err error) {
 	case *from == "":
 		return call, errors.New("-from is needed, unless the file's extension names its format")
 	}
-	if call.from, err = formatNamed(*from); err == nil {
+	call.from, err = formatNamed(*from)
+	if err == nil {
 		call.to, err = formatNamed(*to)
 	}
 	return call, err

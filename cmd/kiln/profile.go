@@ -49,7 +49,8 @@ func runProfile(args []string, stdout, _ io.Writer) error {
 	}
 	input, name := os.Stdin, "standard input"
 	if call.file != "-" {
-		if input, err = os.Open(call.file); err != nil {
+		input, err = os.Open(call.file)
+		if err != nil {
 			return err
 		}
 		defer input.Close()
@@ -75,7 +76,8 @@ func parseProfile(args []string) (call profileCall, err error) {
 	if len(files) == 0 {
 		return call, errors.New("give the file of a CPU or allocation profile")
 	}
-	switch call.file = files[0]; {
+	call.file = files[0]
+	switch {
 	case len(files) > 1:
 		return call, errors.New("give one profile, without its program; go tool pprof -proto merges several into one")
 	case call.top < 1:

@@ -212,8 +212,8 @@ func (d *Decoding) Cyclic(i int) int {
 // Remember records where a container ends, if it is large enough to be worth that.
 // Beyond MaxMemory it does not, and the next Charge ends the call.
 func (d *Decoding) Remember(start, end int) {
-	const least = 128
-	if end-start < least || !d.Charge(GrowingEntryCost(2*8)) {
+	const minSize = 128
+	if end-start < minSize || !d.Charge(GrowingEntryCost(2*8)) {
 		return
 	}
 	if d.Ends == nil {

@@ -27,9 +27,9 @@ const (
 	MaxKept = 8 << 20
 
 	firstBuffer = 2048
-	// leastInPlace is the spare capacity from which Append writes straight into its argument.
-	leastInPlace = 2 * Slack
-	pieceSize    = 64 << 10
+	// minInPlace is the spare capacity from which Append writes straight into its argument.
+	minInPlace = 2 * Slack
+	pieceSize  = 64 << 10
 )
 
 // Encoding is the state of one encoding call.
@@ -72,7 +72,7 @@ func (e *Encoding) Init() {
 
 // Start begins a call whose output is to be appended to dst.
 func (e *Encoding) Start(dst []byte, maxDepth int) {
-	if cap(dst)-len(dst) >= leastInPlace {
+	if cap(dst)-len(dst) >= minInPlace {
 		e.Buf, e.borrowed, e.inPlace = dst[len(dst):cap(dst)], true, true
 	}
 	e.MaxDepth, e.Limit = maxDepth, len(e.Buf)-Slack

@@ -18,6 +18,7 @@ type Codec[E, K, D, S, W, R any] struct {
 // nothing, since the type's generated code may not be registered yet.
 func (c *Codec[E, K, D, S, W, R]) Init(config Config[E, K, D, S, W, R], pointer reflect.Type) {
 	c.Config, c.pointer = config, pointer
+	c.Config.Pin()
 }
 
 // Type returns the compiled form of the pointer type.

@@ -16,16 +16,30 @@ type Config[E, K, D, S, W, R any] struct {
 	// Err says what is wrong with the options. Every call returns it.
 	Err error
 
-	// SmallWriting and SmallReading are nil where the options rule a type's small functions out.
+	// SmallWriting and SmallReading are nil where the format's own options rule a type's small functions out.
 	SmallWriting, SmallReading *S
 
-	MaxBytes int64
-	// Recycle lets malformed input leave a destination partly written.
-	Recycle bool
+	// These are set by Adopt.
+	maxBytes             int64
+	recycle, allowsSmall bool
+
 	// ChecksFirst says that Check refuses input which Decode would take.
 	ChecksFirst bool
-	// InStream leaves errors unfinished, for a decoder that knows where in its stream the data stands.
-	InStream bool
+	// inStream leaves errors unfinished, for a decoder that knows where in its stream the data stands.
+	inStream bool
+
+	// pinned is the config itself once Pin has been called, and so is not in a copy. Calls go
+	// through it to pass a pointer to the options, without making every config escape to the heap.
+	pinned *Config[E, K, D, S, W, R]
+}
+
+// Pin is for a config that stays where it is, and serves many calls.
+func (c *Config[E, K, D, S, W, R]) Pin() { c.pinned = c }
+
+// Adopt takes in the Reader's common options. It must follow the setting of SmallReading, and any change to them.
+func (c *Config[E, K, D, S, W, R]) Adopt(options *call.DecodeOptions) {
+	c.maxBytes, c.recycle = options.MaxBytes, options.Recycle
+	c.allowsSmall = c.SmallReading != nil && options.AllowsSmall()
 }
 
 // Append appends v to dst, or returns dst as it came. t is the type of v, or nil to have that looked up.
@@ -41,7 +55,10 @@ func (c *Config[E, K, D, S, W, R]) Append(dst []byte, t *engine.Type[E, K, D], v
 	if c.Err != nil {
 		return dst, c.Err
 	}
-	return c.Format.Append(c.Writer, dst, t, v)
+	if c.pinned == c {
+		return c.Format.Append(&c.pinned.Writer, dst, t, v)
+	}
+	return c.Format.AppendOnce(c.Writer, dst, t, v)
 }
 
 // Unmarshal decodes data into the target of v. t is as for Append.
@@ -52,8 +69,8 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 	if c.Err != nil {
 		return c.Err
 	}
-	if int64(len(data)) > c.MaxBytes {
-		return c.finish(data, TooLong(c.Format.Name, c.MaxBytes))
+	if int64(len(data)) > c.maxBytes {
+		return c.finish(data, TooLong(c.Format.Name, c.maxBytes))
 	}
 	if t == nil {
 		t = c.Engine.TypeOf(v)
@@ -63,7 +80,7 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 		return c.finish(data, c.Format.Refuse(c.Reader, data, t, v))
 	}
 
-	if len(data) <= call.MaxSmall && zero && c.SmallReading != nil {
+	if len(data) <= call.MaxSmall && zero && c.allowsSmall {
 		if small, _ := t.Small().(*call.Small[S]); small != nil && small.Read != nil {
 			if small.Read(data, c.SmallReading, v) {
 				return nil
@@ -74,12 +91,18 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 		}
 	}
 
-	if c.ChecksFirst || !zero && !c.Recycle {
+	if c.ChecksFirst || !zero && !c.recycle {
 		if err := c.Format.Check(c.Reader, data); err != nil {
 			return c.finish(data, err)
 		}
 	}
-	fault, complete := c.Format.Decode(c.Reader, data, t, v)
+	var fault *call.Fault
+	var complete bool
+	if c.pinned == c {
+		fault, complete = c.Format.Decode(&c.pinned.Reader, data, t, v)
+	} else {
+		fault, complete = c.Format.DecodeOnce(c.Reader, data, t, v)
+	}
 	if complete && fault == nil {
 		return nil
 	}
@@ -99,7 +122,7 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 }
 
 func (c *Config[E, K, D, S, W, R]) finish(data []byte, err error) error {
-	if c.InStream {
+	if c.inStream {
 		return err
 	}
 	return c.Format.Finish(c.Reader, data, err)

@@ -19,19 +19,22 @@ import (
 
 // A Format is the descriptor of a format: the steps of a call that only it can take.
 //
-// Options are passed by value. Behind a pointer, those of a single call would escape to the heap.
+// Options that are passed by pointer escape to the heap, where those of a single call must not go. Copying
+// them is too slow for all other calls. So the two steps that every call takes come in both forms.
 type Format[T, W, R any] struct {
 	Name string
 
 	// Append appends v, which is of type t, or returns dst as it came. t is nil if v is.
-	Append func(options W, dst []byte, t *T, v any) ([]byte, error)
+	Append     func(options *W, dst []byte, t *T, v any) ([]byte, error)
+	AppendOnce func(options W, dst []byte, t *T, v any) ([]byte, error)
 	// Write is that of a [StreamWriter].
 	Write func(options W, w io.Writer, v any) (encodeErr, writeErr error)
 	// Problem reports a bad tag, or a type that the format cannot hold, in all that t reaches.
 	Problem func(options W, t *T) error
 
 	// Decode reads data into the target of pointer, which is of type t. Unless complete is true, data may be malformed.
-	Decode func(options R, data []byte, t *T, pointer any) (fault *call.Fault, complete bool)
+	Decode     func(options *R, data []byte, t *T, pointer any) (fault *call.Fault, complete bool)
+	DecodeOnce func(options R, data []byte, t *T, pointer any) (fault *call.Fault, complete bool)
 	// Check returns what is wrong with data, whatever it is decoded into.
 	Check func(options R, data []byte) error
 	// Describe returns the error for a fault in well-formed data.

@@ -44,16 +44,16 @@ func Resolve(l kiln.Limits, defaultDepth int) (kiln.Limits, error) {
 }
 
 // Depth words the passing of MaxDepth.
-func Depth(most int) string {
-	return fmt.Sprintf("the value is nested deeper than Limits.MaxDepth (%d)", most)
+func Depth(maxDepth int) string {
+	return fmt.Sprintf("the value is nested deeper than Limits.MaxDepth (%d)", maxDepth)
 }
 
 // Bytes words the passing of MaxBytes.
-func Bytes(most int64) string {
-	return fmt.Sprintf("the value is longer than Limits.MaxBytes (%d)", most)
+func Bytes(maxBytes int64) string {
+	return fmt.Sprintf("the value is longer than Limits.MaxBytes (%d)", maxBytes)
 }
 
 // Memory words the passing of MaxMemory.
-func Memory(most int64) string {
-	return fmt.Sprintf("the decoded value needs more than Limits.MaxMemory (%d bytes)", most)
+func Memory(maxMemory int64) string {
+	return fmt.Sprintf("the decoded value needs more than Limits.MaxMemory (%d bytes)", maxMemory)
 }

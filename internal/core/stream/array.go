@@ -34,7 +34,8 @@ func WriteArray[T any](w io.Writer, f ArrayFormat, items iter.Seq[T]) (encodeErr
 	for item = range items {
 		trail.Steps[0].Index = int(trail.Record)
 		trail.Record++
-		if output, err = f.AppendItem(output, &item, &trail); err != nil {
+		output, err = f.AppendItem(output, &item, &trail)
+		if err != nil {
 			break
 		}
 		if len(output) >= pieceSize && f.InPieces() {

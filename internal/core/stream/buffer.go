@@ -26,15 +26,15 @@ type Buffer struct {
 	// pending is an error that came with data. It is returned once that data is not enough.
 	pending error
 
-	isText     bool
-	private    bool // its storage never goes back to the pools
-	flowing    bool // the last read filled all the room it was given
-	size, most int  // the size of the next storage, and what that may grow to without need
-	spare      [16]byte
+	isText        bool
+	private       bool // its storage never goes back to the pools
+	flowing       bool // the last read filled all the room it was given
+	size, maxSize int  // the size of the next storage, and what that may grow to without need
+	spare         [16]byte
 }
 
 // NewBuffer returns a buffer of r whose positions are only offsets.
-func NewBuffer(r io.Reader) Buffer { return Buffer{r: r, size: firstSize, most: usualSize} }
+func NewBuffer(r io.Reader) Buffer { return Buffer{r: r, size: firstSize, maxSize: usualSize} }
 
 // NewTextBuffer returns a buffer of r whose positions have lines and columns too.
 func NewTextBuffer(r io.Reader) Buffer {
@@ -44,7 +44,7 @@ func NewTextBuffer(r io.Reader) Buffer {
 }
 
 // Widen lets the buffer read several times as far ahead, within a bound.
-func (b *Buffer) Widen(times int) { b.most = usualSize * min(times, maxPooled/usualSize) }
+func (b *Buffer) Widen(times int) { b.maxSize = usualSize * min(times, maxPooled/usualSize) }
 
 // KeepPrivate must be called before a user's code sees the input. A method that
 // wrongly holds on to its argument then never finds another stream's bytes there.
@@ -90,7 +90,7 @@ func (b *Buffer) Fill() error {
 		b.makeRoom()
 	}
 	// A bounded read is still in the cache when it is scanned, and brings little beyond a large value.
-	room := b.data[len(b.data):min(cap(b.data), len(b.data)+b.most)]
+	room := b.data[len(b.data):min(cap(b.data), len(b.data)+b.maxSize)]
 	n, err := Read(b.r, room)
 	if n == 0 {
 		return err
@@ -98,7 +98,7 @@ func (b *Buffer) Fill() error {
 	b.data = b.data[:len(b.data)+n]
 	b.pending, b.flowing = err, n == len(room)
 	if b.flowing {
-		b.size = min(4*b.size, b.most)
+		b.size = min(4*b.size, b.maxSize)
 	}
 	return nil
 }

@@ -108,7 +108,8 @@ func (w *walk) advance() (more bool, err error) {
 		}
 		w.good = w.InputOffset()
 	}
-	if more, err = w.nextItem(0); err != nil {
+	more, err = w.nextItem(0)
+	if err != nil {
 		return false, err
 	} else if !more {
 		return false, w.finish()
@@ -189,7 +190,8 @@ func isNamed(step place.Step, name string) bool {
 func (w *walk) nextItem(keyLength int) (more bool, err error) {
 	last := len(w.open) - 1
 	w.trail.Steps = w.trail.Steps[:last]
-	if more, err = w.Next(); !more {
+	more, err = w.Next()
+	if !more {
 		w.open = w.open[:last]
 		return false, err
 	}

@@ -55,7 +55,8 @@ func (d *Decoder) decode(c Codec, pointer any) error {
 		return nil
 	}
 	t, err := c.decodable(pointer)
-	if err = cmp.Or(d.err, err); err != nil {
+	err = cmp.Or(d.err, err)
+	if err != nil {
 		return err
 	}
 	s := scanner{data: d.buffer[:0], source: d.r, limits: c.limits}
@@ -92,7 +93,8 @@ func Values[T any](c Codec, r io.Reader) iter.Seq2[T, error] {
 		in := bufio.NewReader(r)
 		source := &values{Decoder: NewDecoder(in, *c.Config), in: in}
 		source.codec = Codec{&source.config, c.entry}
-		if source.err = c.Err(); source.err == nil && c.entry.Get().least == 0 {
+		source.err = c.Err()
+		if source.err == nil && c.entry.Get().least == 0 {
 			source.err = usage(errors.New("Values needs a type that takes at least one byte, which a bare slice does not"))
 		}
 		stream.Records(source, yield)
@@ -108,7 +110,8 @@ type values struct {
 
 func (v *values) More() (bool, error) {
 	if v.err == nil {
-		if _, v.err = v.in.Peek(1); v.err == io.EOF {
+		_, v.err = v.in.Peek(1)
+		if v.err == io.EOF {
 			return false, nil
 		}
 	}

@@ -25,7 +25,7 @@ func (c Codec) quick(pointer any) *Type {
 
 // measure returns the size of the target of pointer, or why that cannot be written.
 func (c Codec) measure(pointer any) (t *Type, size int, err error) {
-	if t = c.quick(pointer); t != nil {
+	if t := c.quick(pointer); t != nil {
 		return t, t.least, nil
 	}
 	t = c.entry.Get()

@@ -18,22 +18,27 @@ type (
 	Codec   = codec.Codec[wire.Encoder, wire.Key, wire.Decoder, wire.SmallOptions, Writer, Reader]
 	Encoder = codec.Encoder[Writer]
 
-	streamDecoder = codec.Decoder[wire.Encoder, wire.Key, wire.Decoder]
+	streamDecoder = codec.Decoder[wire.Encoder, wire.Key, wire.Decoder, wire.SmallOptions, Writer, Reader]
 )
 
 var descriptor = codec.Format[engine.Type, Writer, Reader]{
 	Name: "json",
 
-	Append:  Writer.append,
-	Write:   Writer.Write,
-	Problem: Writer.problem,
+	Append:     (*Writer).append,
+	AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
+	Write:      Writer.Write,
+	Problem:    Writer.problem,
 
-	Decode:   Reader.decode,
-	Check:    Reader.check,
-	Describe: Reader.describe,
-	Refuse:   Reader.refuse,
-	Finish:   Reader.finish,
+	Decode:     (*Reader).decode,
+	DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.decode(data, t, v) },
+	Check:      Reader.check,
+	Describe:   Reader.describe,
+	Refuse:     Reader.refuse,
+	Finish:     Reader.finish,
 }
+
+// smallReading is never looked into, since no option changes what a small function reads.
+var smallReading wire.SmallOptions
 
 // Errors makes errors of the public package's types, which must be declared there.
 type Errors struct {
@@ -57,9 +62,9 @@ func Resolve(c *Config, limits kiln.Limits, dialect kiln.Dialect, errors *Errors
 	w.MaxDepth, w.engine, w.errors = limits.MaxDepth, g, errors
 	r.Limits, r.errors = limits, errors
 
-	c.Engine, c.MaxBytes = g, limits.MaxBytes
-	c.Recycle, c.ChecksFirst = r.Recycle, r.RejectDuplicateKeys || r.RejectInvalidUTF8
-	c.SmallReading = r.small()
+	c.Engine, c.SmallReading = g, &smallReading
+	c.ChecksFirst = r.RejectDuplicateKeys || r.RejectInvalidUTF8
+	c.Adopt(&r.DecodeOptions.DecodeOptions)
 	if !w.Layout.Indented {
 		c.SmallWriting = w.Small()
 	}

@@ -18,24 +18,17 @@ import (
 // A Decoder is the [codec.Framing] of JSON, with the tokens of encoding/json's decoder.
 type Decoder struct {
 	streamDecoder
-	config  Config
 	scanner syntax.Scanner
 	started bool // the place for a byte order mark has been passed
 
 	tokens tokenState
-	// outer counts the arrays and objects that Elements is within. They have been taken off config's MaxDepth.
-	outer int
 	// lineEnd is the offset of the end of the last line that held several values.
 	lineEnd int64
 }
 
 // Init has a new decoder read from r.
 func (d *Decoder) Init(r io.Reader, c *Config) {
-	d.In, d.Err, d.Engine, d.Framing = stream.NewTextBuffer(r), c.Err, c.Engine, d
-	d.config = *c
-	d.config.Reader.MakeTransient()
-	d.config.InStream = true
-	d.config.SmallReading = d.config.Reader.small()
+	d.Start(stream.NewTextBuffer(r), c, &d.Config.Reader.DecodeOptions.DecodeOptions, d)
 }
 
 // Values returns the values of a stream. c is the codec of T.
@@ -47,13 +40,12 @@ func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
 			decodeInParallel(d, c.Type(), yield)
 			return
 		}
-		Seal(&d.config) // since nothing changes it from here on
 		stream.Records(d.Values(c.Type()), yield)
 	}
 }
 
 // Options returns those of the values to come. Their limits must not be changed.
-func (d *Decoder) Options() *wire.DecodeOptions { return &d.config.Reader.DecodeOptions }
+func (d *Decoder) Options() *wire.DecodeOptions { return &d.Config.Reader.DecodeOptions }
 
 // Buffered returns the input that has been read but not decoded.
 func (d *Decoder) Buffered() io.Reader { return bytes.NewReader(d.In.Unread()) }
@@ -64,13 +56,13 @@ func (d *Decoder) Decode(v any) error {
 		return d.Err
 	}
 	if d.readsLines() {
-		_, err := d.decodeLine(d.Engine.TypeOf(v), v)
+		_, err := d.decodeLine(d.Config.Engine.TypeOf(v), v)
 		return err
 	}
 	if err := d.passSeparator(); err != nil {
 		return err
 	}
-	_, err := d.DecodeNext(d.Engine.TypeOf(v), v)
+	_, err := d.DecodeNext(d.Config.Engine.TypeOf(v), v)
 	if d.Err == nil {
 		d.tokens.endValue()
 	}
@@ -94,7 +86,7 @@ func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
 	if t != nil && t.CallsUser {
 		d.In.KeepPrivate()
 	}
-	goOn, err = d.pass(data, before, d.config.Unmarshal(data, t, v))
+	goOn, err = d.pass(data, before, d.Config.Unmarshal(data, t, v))
 	d.In.Trim()
 	return goOn, err
 }
@@ -107,7 +99,8 @@ func (d *Decoder) pass(data []byte, before int64, err error) (goOn bool, _ error
 		return true, nil
 	}
 	d.resetScanner()
-	if _, d.Err = d.check(d.window()); d.Err != nil {
+	_, d.Err = d.check(d.window())
+	if d.Err != nil {
 		return false, d.Err
 	}
 	_, fromUser := err.(*core.UserError)
@@ -137,7 +130,7 @@ func (d *Decoder) placeError(err error, data []byte) error {
 	if own, ok := err.(*kiln.Error); ok {
 		d.Trail.Mark(own)
 	}
-	return d.config.Reader.errors.finish(err, data, d.In.Position())
+	return d.Config.Reader.errors.finish(err, data, d.In.Position())
 }
 
 // Place is placeError for an error without an offset.
@@ -170,7 +163,8 @@ func (d *Decoder) peekPastSpace() (byte, error) {
 			d.passByteOrderMark()
 		}
 		b := d.In.Unread()
-		if i = syntax.SkipLayout(b, i); i < len(b) && d.started {
+		i = syntax.SkipLayout(b, i)
+		if i < len(b) && d.started {
 			d.In.Consume(i)
 			return b[i], nil
 		}

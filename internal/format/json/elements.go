@@ -1,7 +1,6 @@
 package json
 
 import (
-	"errors"
 	"io"
 	"iter"
 
@@ -50,14 +49,8 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 
 func (d *document) Enter() error {
 	_, err := d.Token()
-	d.nest(1)
+	d.Nest(1)
 	return err
-}
-
-func (d *document) nest(levels int) {
-	d.outer += levels
-	d.config.Reader.MaxDepth -= levels
-	d.config.SmallReading = d.config.Reader.small()
 }
 
 func (d *document) Next() (bool, error) {
@@ -73,7 +66,7 @@ func (d *document) Next() (bool, error) {
 		}
 	case (c == ']' || c == '}') && d.tokens.takeBracket(c):
 		d.In.Consume(1)
-		d.nest(-1)
+		d.Nest(-1)
 		return false, nil
 	case d.tokens.expect != firstElement && d.tokens.expect != firstKey:
 		return false, d.misplaced(c)
@@ -91,7 +84,8 @@ func (d *document) Key(longest int) (key string, kept bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	if kept = quoted != nil; kept {
+	kept = quoted != nil
+	if kept {
 		key = string(syntax.Text(quoted))
 	}
 	d.tokens.expect = colon
@@ -115,7 +109,8 @@ func (d *document) skip(keep int) ([]byte, error) {
 	if _, err := d.peek(); err != nil {
 		return nil, err
 	}
-	for d.resetScanner(); ; {
+	d.resetScanner()
+	for {
 		b := d.In.Unread()
 		end, malformed := d.scanner.Scan(b)
 		switch {
@@ -159,8 +154,4 @@ func (d *document) End() error {
 		trailing.Hint = "the input holds more than one value; read them with Values"
 	}
 	return d.tokenError(trailing)
-}
-
-func (d *document) Error(kind kiln.Kind, message string) error {
-	return d.Place(&kiln.Error{Kind: kind, Err: errors.New("json: " + message)})
 }

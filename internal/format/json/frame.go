@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 )
@@ -55,14 +54,15 @@ func (d *Decoder) frameContainer() ([]byte, error) {
 }
 
 func (d *Decoder) frameScalar() ([]byte, error) {
-	for d.resetScanner(); ; {
+	d.resetScanner()
+	for {
 		b := d.window()
 		if end, err := d.check(b); err != nil {
 			return nil, err
 		} else if end != syntax.Bad {
 			return b[:end], d.checkRecordEnd(b, end)
 		}
-		if err := d.In.Fill(); err == io.EOF && d.outer == 0 && d.scanner.EndsInNumber() {
+		if err := d.In.Fill(); err == io.EOF && d.Outer == 0 && d.scanner.EndsInNumber() {
 			return d.In.Unread(), nil
 		} else if err != nil {
 			return nil, d.withinValue(err)
@@ -79,7 +79,7 @@ func (d *Decoder) checkRecordEnd(b []byte, end int) error {
 		return nil
 	}
 	c, where, lead := b[end], "after top-level value", `""`
-	if d.outer > 0 {
+	if d.Outer > 0 {
 		where, lead = "after array element", `[""`
 	}
 	err := &syntax.Error{Kind: kiln.KindSyntax, At: end, Read: int64(end) + 1, Message: syntax.Invalid(c, where), Sample: lead + string([]byte{c})}
@@ -106,20 +106,18 @@ func (d *Decoder) withinValue(err error) error {
 func (d *Decoder) window() []byte {
 	b := d.In.Unread()
 	if !d.fits(len(b)) {
-		return b[:d.config.Reader.MaxBytes+1]
+		return b[:d.Config.Reader.MaxBytes+1]
 	}
 	return b
 }
 
-func (d *Decoder) fits(size int) bool { return int64(size) <= d.config.Reader.MaxBytes }
+func (d *Decoder) fits(size int) bool { return int64(size) <= d.Config.Reader.MaxBytes }
 
-func (d *Decoder) tooLong() *kiln.Error { return codec.TooLong(descriptor.Name, d.config.MaxBytes) }
-
-func (d *Decoder) maxDepth() int { return d.config.Reader.MaxDepth + d.outer }
+func (d *Decoder) maxDepth() int { return d.Config.Reader.MaxDepth + d.Outer }
 
 func (d *Decoder) resetScanner() {
 	d.scanner.Reset(0, d.maxDepth())
-	d.scanner.Nest(d.outer)
+	d.scanner.Nest(d.Outer)
 }
 
 // check has the scanner go on through b, the start of the window. It returns the end of the value, or syntax.Bad.
@@ -129,7 +127,7 @@ func (d *Decoder) check(b []byte) (end int, err error) {
 	case malformed != nil:
 		return syntax.Bad, d.placeError(engine.Malformed(b, malformed), b)
 	case !d.fits(end) || end == syntax.Bad && !d.fits(len(b)):
-		return syntax.Bad, d.placeError(d.tooLong(), b)
+		return syntax.Bad, d.TooLong()
 	}
 	return end, nil
 }

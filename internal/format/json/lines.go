@@ -10,7 +10,7 @@ import (
 )
 
 // readsLines reports whether the next value is a line, which it is not within brackets that Token has opened.
-func (d *Decoder) readsLines() bool { return d.config.Reader.LineDelimited && len(d.tokens.outer) == 0 }
+func (d *Decoder) readsLines() bool { return d.Config.Reader.LineDelimited && len(d.tokens.outer) == 0 }
 
 // decodeLine is DecodeNext for LineDelimited. Framing by the line break alone
 // keeps a line that lacks its closing bracket from swallowing the good ones after it.
@@ -19,16 +19,13 @@ func (d *Decoder) decodeLine(t *engine.Type, v any) (goOn bool, err error) {
 		d.In.KeepPrivate()
 	}
 	before := d.In.Offset()
-	if d.Err = d.Await(); d.Err != nil {
-		return false, d.Err
-	}
-	var line []byte
-	var last bool
-	if line, last, d.Err = d.frameLine(); d.Err != nil {
-		return false, d.Err
+	line, last, err := d.frameLine()
+	d.Err = err
+	if err != nil {
+		return false, err
 	}
 	if !d.fits(len(line)) {
-		err = d.Place(d.tooLong())
+		err = d.TooLong()
 		d.Err = d.dropLine()
 		return d.Err != io.EOF, err
 	}
@@ -39,20 +36,24 @@ func (d *Decoder) decodeLine(t *engine.Type, v any) (goOn bool, err error) {
 		d.Err = d.withinValue(io.EOF)
 		return false, d.Err
 	}
-	goOn, err = d.passLine(line, before, d.config.Unmarshal(line, t, v))
+	goOn, err = d.passLine(line, before, d.Config.Unmarshal(line, t, v))
 	d.In.Trim()
 	return goOn, err
 }
 
-// frameLine reads to the end of a line, and returns it unconsumed and without its line break.
+// frameLine reads to the end of the next line that is not blank, and returns it unconsumed and without its line break.
 // Of a line that passes MaxBytes it may return only the start. last says that the stream ends without a break.
 func (d *Decoder) frameLine() (line []byte, last bool, err error) {
+	if err := d.Await(); err != nil {
+		return nil, false, err
+	}
 	for searched := int(max(d.lineEnd-d.In.Offset(), 0)); ; {
 		b := d.In.Unread()
 		if end := bytes.IndexByte(b[searched:], '\n'); end >= 0 {
 			return trimReturn(b[:searched+end]), false, nil
 		}
-		if line = trimReturn(b); !d.fits(len(line)) {
+		line = trimReturn(b)
+		if !d.fits(len(line)) {
 			return line, false, nil
 		}
 		searched = len(b)

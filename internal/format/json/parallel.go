@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/syntax"
@@ -47,7 +48,7 @@ type crew[T any] struct {
 func decodeInParallel[T any](d *Decoder, pointer *engine.Type, yield func(T, error) bool) {
 	c := crew[T]{decoder: d, pointer: pointer, source: d.Values(pointer)}
 	defer c.stop()
-	d.In.Widen(4 * min(d.config.Reader.Workers, runtime.NumCPU()))
+	d.In.Widen(4 * min(d.Config.Reader.Workers, runtime.NumCPU()))
 	for c.yieldAlone(yield) && c.yieldBuffered(yield) {
 	}
 }
@@ -81,7 +82,7 @@ func (c *crew[T]) yieldBuffered(yield func(T, error) bool) bool {
 
 // dispatch starts batches until all workers are busy. It returns the input that is left for later ones.
 func (c *crew[T]) dispatch(rest []byte) []byte {
-	for len(c.busy) < c.decoder.config.Reader.Workers && rest != nil {
+	for len(c.busy) < c.decoder.Config.Reader.Workers && rest != nil {
 		b := c.newBatch()
 		rest = c.fill(b, rest)
 		if len(b.records) == 0 {
@@ -110,7 +111,7 @@ func (c *crew[T]) fill(b *batch[T], rest []byte) []byte {
 
 // completeLength frames the value that b starts with, or returns syntax.Bad if b alone does not tell its end.
 func (c *crew[T]) completeLength(b []byte) int {
-	if c.decoder.config.Reader.LineDelimited {
+	if c.decoder.Config.Reader.LineDelimited {
 		return c.decoder.plainLineLength(b)
 	}
 	if opensContainer(syntax.At(b, 0)) {
@@ -124,10 +125,11 @@ func (c *crew[T]) completeLength(b []byte) int {
 
 func (c *crew[T]) decode(b *batch[T]) {
 	defer func() { b.panic = recover() }()
-	config := c.decoder.config
+	config := c.decoder.Config
+	config.Reader.Seal = call.Unsealed // since each record has a MaxMemory of its own
 	for ; b.decoded < len(b.records) && !c.stopped.Load(); b.decoded++ {
 		r := &b.records[b.decoded]
-		config.Reader.MaxMemory = min(c.decoder.config.Reader.MaxMemory, memoryAhead(len(r.data)))
+		config.Reader.MaxMemory = min(c.decoder.Config.Reader.MaxMemory, memoryAhead(len(r.data)))
 		r.err = config.Unmarshal(r.data, c.pointer, &r.value)
 		if own, ok := r.err.(*kiln.Error); ok && own.Kind == kiln.KindLimit {
 			r.value, r.postponed = *new(T), true
@@ -141,7 +143,7 @@ func memoryAhead(length int) int64 { return 128*int64(length) + 1<<10 }
 func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 	d := c.decoder
 	pass := d.pass
-	if d.config.Reader.LineDelimited {
+	if d.Config.Reader.LineDelimited {
 		pass = d.passLine
 	}
 	for n := range b.decoded {
@@ -151,7 +153,7 @@ func (c *crew[T]) yieldBatch(b *batch[T], yield func(T, error) bool) bool {
 		value := &r.value
 		if r.postponed {
 			value = new(T)
-			r.err = d.config.Unmarshal(r.data, c.pointer, value)
+			r.err = d.Config.Unmarshal(r.data, c.pointer, value)
 		}
 		if goOn, err := pass(r.data, d.In.Offset(), r.err); !yield(*value, err) || !goOn {
 			return false

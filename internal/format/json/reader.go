@@ -22,17 +22,6 @@ type Reader struct {
 	errors *Errors
 }
 
-// smallReading is never looked into, since no option changes what a small function reads.
-var smallReading wire.SmallOptions
-
-// small returns nil if the options rule small functions out.
-func (r *Reader) small() *wire.SmallOptions {
-	if !r.AllowsSmall() {
-		return nil
-	}
-	return &smallReading
-}
-
 // start returns the position after a byte order mark. A stream's decoder passes that itself.
 func (r *Reader) start(data []byte) int {
 	if r.Transient {
@@ -42,7 +31,7 @@ func (r *Reader) start(data []byte) int {
 }
 
 // decode reads data into the target of pointer.
-func (r Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
+func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
 	d := wire.NewDecoder(data, t.Engine, &r.DecodeOptions)
 	return wire.Finish(d, t.DecodeThrough(d, syntax.SkipSpace(data, r.start(data)), pointer))
 }

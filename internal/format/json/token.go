@@ -99,8 +99,8 @@ func (d *Decoder) More() bool {
 
 // Token returns the next bracket, key or scalar.
 func (d *Decoder) Token() (stdjson.Token, error) {
-	if d.config.Err != nil {
-		return nil, d.config.Err
+	if d.Config.Err != nil {
+		return nil, d.Config.Err
 	}
 	c, err := d.peek()
 	for ; err == nil && d.tokens.takeSeparator(c); c, err = d.peek() {
@@ -142,7 +142,7 @@ func (d *Decoder) key() (stdjson.Token, error) {
 		return nil, d.Err
 	}
 	var key string
-	if _, err := d.DecodeNext(d.Engine.TypeOf(&key), &key); err != nil {
+	if _, err := d.DecodeNext(d.Config.Engine.TypeOf(&key), &key); err != nil {
 		return nil, err
 	}
 	d.tokens.expect = colon

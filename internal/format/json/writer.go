@@ -43,7 +43,7 @@ func encoderOf(t *engine.Type, v any) func(*wire.Encoder, int, *wire.Key, any) i
 }
 
 // append appends the JSON of v.
-func (w Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+func (w *Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if w.Layout.Indented {
 		return w.appendIndented(dst, t, v)
 	}

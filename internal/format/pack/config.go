@@ -32,7 +32,7 @@ type (
 	Codec   = codec.Codec[wire.Encoder, wire.Key, wire.Decoder, wire.SmallOptions, Writer, Reader]
 	Encoder = codec.Encoder[Writer]
 
-	streamDecoder = codec.Decoder[wire.Encoder, wire.Key, wire.Decoder]
+	streamDecoder = codec.Decoder[wire.Encoder, wire.Key, wire.Decoder, wire.SmallOptions, Writer, Reader]
 )
 
 // descriptors differ only in their names.
@@ -41,15 +41,17 @@ var descriptors = func() (all [format.Count]codec.Format[engine.Type, Writer, Re
 		all[id] = codec.Format[engine.Type, Writer, Reader]{
 			Name: f.Name(),
 
-			Append:  Writer.append,
-			Write:   Writer.Write,
-			Problem: Writer.problem,
+			Append:     (*Writer).append,
+			AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
+			Write:      Writer.Write,
+			Problem:    Writer.problem,
 
-			Decode:   Reader.decode,
-			Check:    Reader.check,
-			Describe: Reader.describe,
-			Refuse:   Reader.refuse,
-			Finish:   Reader.finish,
+			Decode:     (*Reader).decode,
+			DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.decode(data, t, v) },
+			Check:      Reader.check,
+			Describe:   Reader.describe,
+			Refuse:     Reader.refuse,
+			Finish:     Reader.finish,
 		}
 	}
 	return all
@@ -80,11 +82,14 @@ func Resolve(c *Config, f *format.Format, o *Options) {
 	r.ToArray, r.DisallowUnknownFields = o.ToArray, o.DisallowUnknownFields
 	r.ZeroCopy, r.ShareBlocks, r.Recycle = o.ZeroCopy, o.ShareBlocks, o.Recycle
 
-	c.Engine, c.MaxBytes, c.Recycle = g, limits.MaxBytes, o.Recycle
-	c.SmallReading = r.small()
-	if !restyles && len(o.Extensions) == 0 && call.AllowsSmall(limits.MaxDepth) {
-		c.SmallWriting = wire.SmallOptionsFor(f, o.ToArray)
+	c.Engine = g
+	if len(o.Extensions) == 0 {
+		c.SmallReading = wire.SmallOptionsFor(f, false)
+		if !restyles && call.AllowsSmall(limits.MaxDepth) {
+			c.SmallWriting = wire.SmallOptionsFor(f, o.ToArray)
+		}
 	}
+	c.Adopt(&r.DecodeOptions.DecodeOptions)
 }
 
 func (o *Options) checkStyle() error {

@@ -6,7 +6,6 @@ import (
 	"iter"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/codec"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/stream"
@@ -17,24 +16,17 @@ import (
 // A Decoder is the [codec.Framing] of a binary format.
 type Decoder struct {
 	streamDecoder
-	config  Config
 	scanner format.Scanner
 	symbols format.Symbols // which last for the whole stream
 
-	// outer counts the containers that Elements is within. They have been taken off config's MaxDepth.
-	outer int
 	// usual is a length that few of the recent values have passed.
 	usual int
 }
 
 // Init has a new decoder read from r.
 func (d *Decoder) Init(r io.Reader, c *Config) {
-	d.In, d.Err, d.Engine, d.Framing = stream.NewBuffer(r), c.Err, c.Engine, d
-	d.config = *c
-	d.config.Reader.MakeTransient()
-	d.config.Reader.symbols = &d.symbols
-	d.config.InStream = true
-	d.config.SmallReading = d.config.Reader.small()
+	d.Start(stream.NewBuffer(r), c, &d.Config.Reader.DecodeOptions.DecodeOptions, d)
+	d.Config.Reader.symbols = &d.symbols
 }
 
 // Values returns the values of a stream. c is the codec of T.
@@ -42,7 +34,6 @@ func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		d := new(Decoder)
 		d.Init(r, &c.Config)
-		d.config.Reader.Seal = call.NewSeal() // since nothing changes it from here on
 		stream.Records(d.Values(c.Type()), yield)
 	}
 }
@@ -73,7 +64,7 @@ func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
 		return false, err
 	}
 	goOn = true
-	switch failure := d.config.Unmarshal(data, t, v).(type) {
+	switch failure := d.Config.Unmarshal(data, t, v).(type) {
 	case *core.UserError:
 		err = d.Place(failure.Placed)
 	case *kiln.Error:
@@ -88,21 +79,21 @@ func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
 func (d *Decoder) decodeUnframed(t *engine.Type, v any) (end int, ok bool) {
 	// Blocks for strings and slices are sized by the input ahead, so it should not be much more than the value.
 	b := d.window()
-	return d.config.Reader.decodePrefix(b[:min(len(b), d.usual)], t, v)
+	return d.Config.Reader.decodePrefix(b[:min(len(b), d.usual)], t, v)
 }
 
 // MayCallUser reports whether decoding a t may run a user's code.
 func (d *Decoder) MayCallUser(t *engine.Type) bool {
-	return t.CallsUser || len(d.config.Reader.Extensions) > 0
+	return t.CallsUser || len(d.Config.Reader.Extensions) > 0
 }
 
 // checkSymbols holds what a Binc stream has defined so far against MaxMemory.
 func (d *Decoder) checkSymbols() error {
-	most := d.config.Reader.MaxMemory
-	if d.symbols.Size() <= most {
+	maxMemory := d.Config.Reader.MaxMemory
+	if d.symbols.Size() <= maxMemory {
 		return nil
 	}
-	return d.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("binc: the stream's symbols take more than Limits.MaxMemory (%d bytes)", most)})
+	return d.Error(kiln.KindLimit, fmt.Sprintf("the stream's symbols take more than Limits.MaxMemory (%d bytes)", maxMemory))
 }
 
 // pass consumes a value that has been decoded.
@@ -115,14 +106,14 @@ func (d *Decoder) pass(length int) {
 
 // frame reads until the next value is complete, and returns it unconsumed.
 func (d *Decoder) frame() ([]byte, error) {
-	maxBytes := d.config.Reader.MaxBytes
-	for d.resetScanner(maxBytes); ; {
+	d.resetScanner(d.Config.Reader.MaxBytes)
+	for {
 		b := d.window()
 		switch end, flaw := d.scanner.Scan(b); {
 		case flaw == format.NoFlaw:
 			return b[:end], nil
 		case flaw == format.TooLong:
-			return nil, d.Place(codec.TooLong(d.config.Format.Name, maxBytes))
+			return nil, d.TooLong()
 		case flaw != format.CutOff:
 			return nil, d.Place(d.scanner.Error(b, flaw))
 		}
@@ -137,12 +128,12 @@ func (d *Decoder) frame() ([]byte, error) {
 // window returns as much of the unread input as one value may take.
 func (d *Decoder) window() []byte {
 	b := d.In.Unread()
-	return b[:min(int64(len(b)), d.config.Reader.MaxBytes)]
+	return b[:min(int64(len(b)), d.Config.Reader.MaxBytes)]
 }
 
 func (d *Decoder) resetScanner(maxBytes int64) {
-	d.scanner.Reset(d.config.Reader.Format, 0, d.config.Reader.MaxDepth+d.outer, &d.symbols)
-	d.scanner.Limit(d.outer, maxBytes)
+	d.scanner.Reset(d.Config.Reader.Format, 0, d.Config.Reader.MaxDepth+d.Outer, &d.symbols)
+	d.scanner.Limit(d.Outer, maxBytes)
 }
 
 // Place finishes an error about the start of the unread input.

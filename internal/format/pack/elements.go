@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"errors"
 	"io"
 	"iter"
 	"strconv"
@@ -57,7 +56,7 @@ func (d *document) Peek() (shape stream.Shape, name string, err error) {
 			return stream.Array, h.Kind.String(), nil
 		case h.Kind == format.Map:
 			return stream.Map, h.Kind.String(), nil
-		case h.Kind == format.Null || d.config.Reader.Format.Leads[d.In.Unread()[0]].Class == format.UndefinedLead:
+		case h.Kind == format.Null || d.Config.Reader.Format.Leads[d.In.Unread()[0]].Class == format.UndefinedLead:
 			return stream.Null, format.Null.String(), nil
 		case h.Kind != format.Tag || h.Value <= format.TagNegativeBignum:
 			return stream.Scalar, h.Kind.String(), nil
@@ -83,7 +82,7 @@ func (d *document) head() (format.Head, error) { return d.headAt(0) }
 // headAt is head for one that starts i bytes on.
 func (d *document) headAt(i int) (format.Head, error) {
 	for {
-		switch h, flaw := d.config.Reader.Format.Head(d.In.Unread(), i); flaw {
+		switch h, flaw := d.Config.Reader.Format.Head(d.In.Unread(), i); flaw {
 		case format.NoFlaw:
 			return h, nil
 		case format.CutOff:
@@ -99,18 +98,12 @@ func (d *document) headAt(i int) (format.Head, error) {
 
 // passHead goes one level down.
 func (d *document) passHead(h *format.Head) error {
-	if d.config.Reader.MaxDepth == 0 {
-		return d.Error(kiln.KindLimit, limit.Depth(d.outer))
+	if d.Config.Reader.MaxDepth == 0 {
+		return d.Error(kiln.KindLimit, limit.Depth(d.Outer))
 	}
-	d.nest(1)
+	d.Nest(1)
 	d.In.Consume(h.Next)
 	return nil
-}
-
-func (d *document) nest(levels int) {
-	d.outer += levels
-	d.config.Reader.MaxDepth -= levels
-	d.config.SmallReading = d.config.Reader.small()
 }
 
 func (d *document) Enter() error {
@@ -134,7 +127,7 @@ func (d *document) Next() (bool, error) {
 		}
 		d.In.Consume(1)
 	}
-	d.nest(-c.levels)
+	d.Nest(-c.levels)
 	d.open = d.open[:len(d.open)-1]
 	return false, nil
 }
@@ -142,8 +135,9 @@ func (d *document) Next() (bool, error) {
 func (d *document) Key(longest int) (key string, kept bool, err error) {
 	// In chunks, each byte of a key may have a head of its own.
 	encoded, err := d.skip(format.MaxHeadSize + 2*longest)
-	if kept = encoded != nil; kept {
-		key = d.config.Reader.Format.KeyText(encoded, 0, &d.symbols)
+	kept = encoded != nil
+	if kept {
+		key = d.Config.Reader.Format.KeyText(encoded, 0, &d.symbols)
 	}
 	d.symbols.EndValue()
 	return key, kept, err
@@ -152,7 +146,7 @@ func (d *document) Key(longest int) (key string, kept bool, err error) {
 func (d *document) Skip() error {
 	_, err := d.skip(0)
 	d.symbols.EndValue()
-	d.nest(-d.tags)
+	d.Nest(-d.tags)
 	d.tags = 0
 	return err
 }
@@ -160,8 +154,9 @@ func (d *document) Skip() error {
 // skip checks and consumes a value of any length. It returns one of up to keep bytes, until the next read.
 func (d *document) skip(keep int) ([]byte, error) {
 	// A symbol's definition is kept, so it has a limit. That is never so low that one read could bring more.
-	longestSymbol := max(d.config.Reader.MaxBytes, 1<<20)
-	for d.resetScanner(format.NoLimit); ; {
+	longestSymbol := max(d.Config.Reader.MaxBytes, 1<<20)
+	d.resetScanner(format.NoLimit)
+	for {
 		if err := d.checkSymbols(); err != nil {
 			return nil, err
 		}
@@ -182,7 +177,7 @@ func (d *document) skip(keep int) ([]byte, error) {
 				continue // with the part of a payload that has already been read
 			}
 			if int64(len(b)) > longestSymbol {
-				return nil, d.Error(kiln.KindLimit, limit.Bytes(d.config.Reader.MaxBytes))
+				return nil, d.Error(kiln.KindLimit, limit.Bytes(d.Config.Reader.MaxBytes))
 			}
 		}
 		if err := d.In.Fill(); err != nil {
@@ -198,8 +193,4 @@ func (d *document) End() error {
 		return err
 	}
 	return d.Error(kiln.KindSyntax, "more input follows the value; Values reads several values")
-}
-
-func (d *document) Error(kind kiln.Kind, message string) error {
-	return d.Place(&kiln.Error{Kind: kind, Err: errors.New(d.config.Format.Name + ": " + message)})
 }

@@ -20,16 +20,8 @@ type Reader struct {
 	symbols *format.Symbols // those of a Decoder, which last for its whole stream
 }
 
-// small returns nil if the options rule small functions out.
-func (r *Reader) small() *wire.SmallOptions {
-	if !r.AllowsSmall() || len(r.Extensions) > 0 {
-		return nil
-	}
-	return wire.SmallOptionsFor(r.Format, false)
-}
-
 // decode reads data into the target of pointer. A value that has a fault may have been passed over unchecked.
-func (r Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
+func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
 	d := wire.NewDecoder(data, r.symbols, &r.DecodeOptions)
 	fault, complete = wire.Finish(d, t.DecodeThrough(d, r.start(data, t), pointer))
 	return fault, complete && fault == nil

@@ -45,7 +45,7 @@ func encoderOf(t *engine.Type, v any) func(*wire.Encoder, int, *wire.Key, any) i
 }
 
 // append appends the encoding of v.
-func (w Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+func (w *Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	return wire.Append(dst, &w.EncodeOptions, encoderOf(t, v), v)
 }
 

@@ -60,7 +60,8 @@ func (f *jsonFramer) passByteOrderMark() error {
 }
 
 func (f *jsonFramer) enterArray() (claimed int, ok bool) {
-	if ok = f.in.Unread()[0] == '['; ok {
+	ok = f.in.Unread()[0] == '['
+	if ok {
 		f.in.Consume(1)
 	}
 	return unknown, ok
@@ -80,7 +81,8 @@ func (f *jsonFramer) nextElement(array *container) (bool, error) {
 		return false, f.misplaced(c, "after array element", false)
 	}
 	f.in.Consume(1)
-	if c, err = f.peekInArray(); c == ']' {
+	c, err = f.peekInArray()
+	if c == ']' {
 		err = f.misplaced(c, "looking for beginning of value", true)
 	}
 	return err == nil, err
@@ -99,11 +101,13 @@ func (f *jsonFramer) frame(depth int) ([]byte, error) {
 	end := syntax.SkipValue(b, 0, depth)
 	if end == syntax.Bad || end == len(b) { // where a number may go on
 		var err error
-		if end, err = f.scan(depth); err != nil {
+		end, err = f.scan(depth)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if b = f.in.Unread()[:end]; !bytes.ContainsAny(b[:1], `"[{`) {
+	b = f.in.Unread()[:end]
+	if !bytes.ContainsAny(b[:1], `"[{`) {
 		f.wordEnd = f.in.Offset() + int64(end)
 	}
 	return b, nil

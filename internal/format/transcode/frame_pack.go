@@ -17,7 +17,8 @@ type packFramer struct {
 func (f *packFramer) nextValue() (bool, error) {
 	for {
 		var flaw format.Flaw
-		if f.head, flaw = f.From.Head(f.in.Unread(), 0); flaw != format.CutOff {
+		f.head, flaw = f.From.Head(f.in.Unread(), 0)
+		if flaw != format.CutOff {
 			return true, nil
 		}
 		if more, err := f.fill(); !more {

@@ -50,8 +50,8 @@ var errTooManyDigits = fmt.Errorf("an integer of more than %d digits is too long
 // keepsDigits reports whether v, which text was parsed to, can be printed as the
 // same number again. So 0.1 counts as kept, and so does its 17-digit spelling.
 func keepsDigits(v float64, text []byte) bool {
-	const alwaysKept, leastNormal = 15, 0x1p-1022
-	if v == 0 || len(text) <= alwaysKept && math.Abs(v) >= leastNormal {
+	const alwaysKept, minNormal = 15, 0x1p-1022
+	if v == 0 || len(text) <= alwaysKept && math.Abs(v) >= minNormal {
 		return true
 	}
 	digits := significantDigits(text)

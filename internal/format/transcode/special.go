@@ -43,8 +43,8 @@ func hasExtension(f *format.Format, tag int64) bool {
 	if f == JSON || f == format.CBOR {
 		return false
 	}
-	least, most := f.TagRange()
-	return least <= tag && tag <= most
+	first, last := f.TagRange()
+	return first <= tag && tag <= last
 }
 
 func (c *conversion) tag(h *format.Head) (end int) {

@@ -154,7 +154,8 @@ func (s *streamer) fill() (bool, error) {
 		return false, err
 	}
 	err := s.in.Fill()
-	if s.ended = err == io.EOF; s.ended {
+	s.ended = err == io.EOF
+	if s.ended {
 		return false, nil
 	}
 	if bad, ok := err.(*kiln.Error); ok {

@@ -2,7 +2,10 @@
 package xml
 
 import (
+	"math"
+
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/xml/engine"
@@ -18,15 +21,17 @@ type (
 var descriptor = codec.Format[engine.Type, Writer, Reader]{
 	Name: "xml",
 
-	Append:  Writer.append,
-	Write:   Writer.Write,
-	Problem: Writer.problem,
+	Append:     (*Writer).append,
+	AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
+	Write:      Writer.Write,
+	Problem:    Writer.problem,
 
-	Decode:   Reader.decode,
-	Check:    Reader.check,
-	Describe: Reader.describe,
-	Refuse:   Reader.refuse,
-	Finish:   Reader.finish,
+	Decode:     (*Reader).decode,
+	DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.decode(data, t, v) },
+	Check:      Reader.check,
+	Describe:   Reader.describe,
+	Refuse:     Reader.refuse,
+	Finish:     Reader.finish,
 }
 
 // A Wrap returns an error in the public package's type that mirrors
@@ -44,5 +49,9 @@ func Resolve(c *Config, limits kiln.Limits, dialect kiln.Dialect, wrap Wrap) {
 	}
 	c.Writer.MaxDepth, c.Writer.engine, c.Writer.wrap = limits.MaxDepth, g, wrap
 	c.Reader.Limits, c.Reader.wrap = limits, wrap
-	c.Engine, c.MaxBytes, c.Recycle = g, limits.MaxBytes, c.Reader.Recycle
+	c.Engine = g
+	// Opening a document holds its bytes to MaxBytes. Its text in UTF-8 may be longer.
+	text := c.Reader.DecodeOptions
+	text.MaxBytes = math.MaxInt64
+	c.Adopt(&text)
 }

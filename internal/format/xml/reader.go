@@ -3,7 +3,6 @@ package xml
 import (
 	"cmp"
 	"errors"
-	"math"
 	"reflect"
 
 	"github.com/kiln/kiln"
@@ -29,15 +28,14 @@ type Reader struct {
 func Unmarshal(c *Config, data []byte, t *engine.Type, v any) error {
 	opened := *c
 	r := &opened.Reader
-	if err := r.document.Open(data, c.MaxBytes, r.Converter); err != nil {
+	if err := r.document.Open(data, r.MaxBytes, r.Converter); err != nil {
 		return cmp.Or(checkDestination(c, c.Engine.TypeOf(v), v), r.finish(r.document.Text, err))
 	}
-	opened.MaxBytes = math.MaxInt64 // Open has held data to that, and the text may be longer
 	return opened.Unmarshal(r.document.Text, t, v)
 }
 
 // decode reads the document's first element into the target of pointer.
-func (r Reader) decode(text []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
+func (r *Reader) decode(text []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
 	return r.decodeAt(text, r.document.Root, &wire.Context{Origin: r.document.Origin}, t, pointer)
 }
 

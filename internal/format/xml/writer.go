@@ -20,15 +20,16 @@ type Writer struct {
 }
 
 // append appends the XML of v, which is nothing if v is nil.
-func (w Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+func (w *Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if v == nil {
 		return dst, nil
 	}
-	if w.Root == nil {
-		w.Root = wire.RootKey(reflect.TypeOf(v))
+	root := w.Root
+	if root == nil {
+		root = wire.RootKey(reflect.TypeOf(v))
 	}
 	e := wire.NewEncoder(dst, w.engine, &w.EncodeOptions)
-	output, err := wire.Output(e, t.EncoderOf(v)(e, 0, w.Root, v))
+	output, err := wire.Output(e, t.EncoderOf(v)(e, 0, root, v))
 	if len(output) > 0 {
 		dst = call.Append(dst, output)
 	}
