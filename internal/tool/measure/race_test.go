@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -144,5 +146,40 @@ func TestRoundsSetTheLengthOfATurn(t *testing.T) {
 	r := Options{Each: 4 * time.Millisecond, Rounds: 2}.race(m, []team{{m.worker(time.Microsecond, 0)}})[0]
 	if len(r.Times) != 2 || r.Calls != 2000 {
 		t.Errorf("got %+v, want 2 rounds of 2000 calls", r)
+	}
+}
+
+func TestTeamMakesEveryCall(t *testing.T) {
+	for _, n := range []int{0, 1, 31, 100, 1001} {
+		var calls atomic.Int64
+		count := func() error { calls.Add(1); return nil }
+		if err := (team{count, count, count}).call(n); err != nil || calls.Load() != int64(3*n) {
+			t.Errorf("%d calls each: made %d in all, with error %v", n, calls.Load(), err)
+		}
+	}
+}
+
+func TestTeamRunsAtOnceAndReportsFailure(t *testing.T) {
+	broken := errors.New("broken")
+	var arrived sync.WaitGroup
+	arrived.Add(2)
+	meet := func(err error) Contestant {
+		return func() error { arrived.Done(); arrived.Wait(); return err }
+	}
+	if err := (team{meet(nil), meet(broken)}).call(1); err != broken {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRaceParallelEntersACopyForEachCore(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	copies := 0
+	r := Options{}.RaceParallel([]func() Contestant{func() Contestant {
+		copies++
+		var own []byte // the race detector sees if goroutines share it
+		return func() error { own = append(own[:0:0], make([]byte, 4096)...); return nil }
+	}})[0]
+	if copies != 3 || r.Calls%3 != 0 || r.Bytes < 4096 || r.Bytes >= 3*4096 {
+		t.Errorf("%d copies gave %+v", copies, r)
 	}
 }

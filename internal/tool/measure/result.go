@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"cmp"
+	"compress/gzip"
 	"math"
 	"slices"
 )
@@ -69,4 +71,59 @@ func quantile(values []float64, q float64) float64 {
 	rank := q * float64(len(sorted)-1)
 	below, above := sorted[int(rank)], sorted[int(math.Ceil(rank))]
 	return below + (above-below)*(rank-math.Floor(rank))
+}
+
+// TieMargin is the gap between two times that says nothing about their code:
+// its placement in memory alone can move a time by as much.
+const TieMargin = 0.10
+
+// Ties reports whether two results of one race cannot be told apart: their gap is under
+// [TieMargin], or each won at least a quarter of the rounds. A failure ties with nothing.
+func (r Result) Ties(other Result) bool {
+	ratios := r.speedups(other)
+	median := quantile(ratios, 0.5)
+	return max(median, 1/median) < 1+TieMargin || quantile(ratios, 0.25) <= 1 && 1 <= quantile(ratios, 0.75)
+}
+
+// Places ranks the results of one race from 1, as in sport: those that tie with the
+// fastest of a group share its place, and the next places are skipped. A failure has place 0.
+func Places(results []Result) []int {
+	var order []int
+	for i, r := range results {
+		if len(r.Times) > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(results[a].Median(), results[b].Median()) })
+
+	places := make([]int, len(results))
+	leader := 0
+	for rank, i := range order {
+		if !results[i].Ties(results[order[leader]]) {
+			leader = rank
+		}
+		places[i] = leader + 1
+	}
+	return places
+}
+
+// GzippedSize returns the total size of the messages when each is compressed
+// on its own at gzip's default level, as the body of a response would be.
+func GzippedSize(messages ...[]byte) int {
+	var size counter
+	w := gzip.NewWriter(&size)
+	for _, message := range messages {
+		w.Reset(&size)
+		// A counter takes every write, so neither call can fail.
+		_, _ = w.Write(message)
+		_ = w.Close()
+	}
+	return int(size)
+}
+
+type counter int
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
 }

@@ -5,10 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/types"
+	"go/version"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/gen/emit"
+	"github.com/kiln/kiln/internal/tool/gen/emit/backends"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/gotool"
 )
@@ -23,19 +29,19 @@ const (
 
 const subjectSource = `package %s
 
-import kilnbenchbridge %q
+import kilnbenchdoor %q
 
-func init() { kilnbenchbridge.Subject = (*%s)(nil) }
+func init() { kilnbenchdoor.Subject = (*%s)(nil) }
 `
 
 const runSource = `package %s_test
 
 import (
-	kilnbenchbridge %q
+	kilnbenchdoor %q
 	_ %q
 )
 
-func init() { kilnbenchbridge.Run() }
+func init() { kilnbenchdoor.Run() }
 `
 
 // build returns the path of the program that measures the subject.
@@ -79,8 +85,8 @@ func writeOverlay(scratch string, s *subject) (path string, err error) {
 	}
 	for name, content := range map[string][]byte{
 		generatedFile: generated,
-		subjectFile:   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), bridgePath, s.expression),
-		runFile:       fmt.Appendf(nil, runSource, tested, bridgePath, testedPath),
+		subjectFile:   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), doorPath, s.expression),
+		runFile:       fmt.Appendf(nil, runSource, tested, doorPath, testedPath),
 	} {
 		stored := filepath.Join(scratch, name)
 		replace[filepath.Join(s.folder.Path, name)] = stored
@@ -89,4 +95,51 @@ func writeOverlay(scratch string, s *subject) (path string, err error) {
 	text, errText := json.Marshal(struct{ Replace map[string]string }{replace})
 	path = filepath.Join(scratch, "overlay.json")
 	return path, errors.Join(err, errText, os.WriteFile(path, text, 0o600))
+}
+
+// generate returns Kiln's code for the subject, in every format that takes it.
+// The trial finds out why any other does not.
+func (s *subject) generate() ([]byte, error) {
+	var formats []string
+	for _, format := range trial.Formats() {
+		if code, notes := s.emit(format); code != nil {
+			formats = append(formats, format)
+		} else if format == schema.JSON.Name {
+			return nil, s.explain(notes) // the samples could not be read
+		}
+	}
+	code, notes := s.emit(formats...)
+	if code == nil {
+		return nil, s.explain(notes)
+	}
+	return code, nil
+}
+
+func (s *subject) emit(formats ...string) ([]byte, []emit.Note) {
+	return backends.Functions(emit.File{
+		Name: generatedFile,
+		// The constraint raises the file's language version, in a module that asks for an older one.
+		Header:     "//go:build " + version.Lang("go"+kilnGoVersion) + "\n",
+		Fset:       s.fset,
+		Package:    s.pkg.Types,
+		Roots:      []emit.Root{{Type: s.typ, Pos: s.pos, Formats: formats}},
+		Taken:      s.folder.Taken(s.pkg.Types.Name()),
+		Portable:   func(types.Object) bool { return true }, // there is only this build
+		Importable: s.pkg.Importable,
+	})
+}
+
+// explain lists the errors among the notes, each after the type error that causes it.
+func (s *subject) explain(notes []emit.Note) error {
+	var errs []error
+	for _, note := range notes {
+		if note.Severity != emit.Error {
+			continue
+		}
+		if causes := s.build.ErrorsAround(note.Pos); len(causes) > 0 {
+			errs = append(errs, causes[0])
+		}
+		errs = append(errs, fmt.Errorf("%v: %s", s.fset.Position(note.Pos), note.Message))
+	}
+	return errors.Join(errs...)
 }

@@ -4,7 +4,7 @@
 // binary of the type's package, with files added by an overlay: that reaches unexported types and
 // package main. It runs the package's init functions, but neither main nor any test.
 //
-// Those files cannot import Kiln's internal packages, so they import the bridge: a module in a
+// Those files cannot import Kiln's internal packages, so they import the door: a module in a
 // temporary folder, whose path lies below Kiln's. It also requires the peers. A temporary
 // workspace joins it to the user's module, and takes whatever the go command wants to record.
 package harness

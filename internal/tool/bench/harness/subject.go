@@ -116,15 +116,15 @@ func (s *subject) findName(name string) error {
 }
 
 func suggest(name string, declared []string) string {
-	const maxListed = 12
+	const mostListed = 12
 	if i := slices.IndexFunc(declared, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
 		return "did you mean " + declared[i] + "?"
 	}
 	switch declared = slices.Compact(slices.Sorted(slices.Values(declared))); {
 	case len(declared) == 0:
 		return "give the package that does after the flags"
-	case len(declared) > maxListed:
-		declared = append(declared[:maxListed], "…")
+	case len(declared) > mostListed:
+		declared = append(declared[:mostListed], "…")
 	}
 	return "it has " + strings.Join(declared, ", ")
 }

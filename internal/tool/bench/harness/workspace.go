@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"go/version"
@@ -33,7 +34,7 @@ type replacement struct{ Old, New module }
 
 type module struct{ Path, Version string }
 
-// enterWorkspace has the go command see the user's modules with the bridge beside them, until leave is called.
+// enterWorkspace has the go command see the user's modules with the door beside them, until leave is called.
 func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave func(), err error) {
 	var env struct{ GOMOD, GOWORK, GOFLAGS string }
 	if err := gotool.Ask(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS"); err != nil {
@@ -54,7 +55,7 @@ func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave fu
 		return nil, err
 	}
 
-	d := bridge{dir: filepath.Join(scratch, "bridge"), peers: peers}
+	d := door{dir: filepath.Join(scratch, "door"), peers: peers}
 	if !w.hasKiln(ctx) {
 		if err := w.lendKiln(&d); err != nil {
 			return nil, err
@@ -105,8 +106,8 @@ func (w *workspace) hasKiln(ctx context.Context) bool {
 	return false
 }
 
-// lendKiln serves those who are trying Kiln out: the bridge requires the Kiln that this tool was built from.
-func (w *workspace) lendKiln(d *bridge) error {
+// lendKiln serves those who are trying Kiln out: the door requires the Kiln that this tool was built from.
+func (w *workspace) lendKiln(d *door) error {
 	_, file, _, _ := runtime.Caller(0)
 	source := filepath.Join(file, "..", "..", "..", "..", "..")
 	if _, err := os.Stat(filepath.Join(source, "go.mod")); err == nil && filepath.IsAbs(source) {
@@ -152,4 +153,78 @@ func copyIfPresent(from, to string) error {
 		return err
 	}
 	return os.WriteFile(to, content, 0o600)
+}
+
+const doorPath = schema.Module + "/benchdoor"
+
+// A Peer is another library to compare with.
+type Peer struct {
+	Name   string // as -peers takes it; its source is door/<name>.go.txt
+	module module
+}
+
+// Peers lists them all, in the versions to use unless the user's module requires later ones.
+var Peers = []Peer{
+	{"goccy", module{"github.com/goccy/go-json", "v0.12.0"}},
+	{"sonic", module{"github.com/bytedance/sonic", "v1.15.5"}},
+	{"jsoniter", module{"github.com/json-iterator/go", "v1.1.12"}},
+	{"go-codec", module{"github.com/ugorji/go/codec", "v1.3.2"}},
+	{"fxamacker", module{"github.com/fxamacker/cbor/v2", "v2.10.0"}},
+	{"vmihailenco", module{"github.com/vmihailenco/msgpack/v5", "v5.4.1"}},
+}
+
+// versions returns those of Kiln and the peers that the build has used. A folder has none.
+func versions(ctx context.Context, peers []Peer) (map[string]string, error) {
+	args := []string{"list", "-m", "-e", "-f={{.Path}} {{(or .Replace .).Version}}", schema.Module}
+	for _, p := range peers {
+		args = append(args, p.module.Path)
+	}
+	out, err := gotool.Run(ctx, args...)
+	found := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
+		found[path] = version
+	}
+	return found, err
+}
+
+// doorSource is not named *.go, so that no peer enters this module's graph.
+//
+//go:embed door/*.go.txt
+var doorSource embed.FS
+
+// A door is the module through which the user's package reaches package trial and the peers.
+type door struct {
+	dir   string
+	peers []Peer
+	// These are set if no other module of the workspace requires Kiln.
+	kilnVersion string
+	kilnSums    string // the path of a go.sum file
+}
+
+func (d door) write() error {
+	if err := os.Mkdir(d.dir, 0o700); err != nil {
+		return err
+	}
+	goMod := fmt.Appendf(nil, "module %s\ngo %s\n", doorPath, kilnGoVersion)
+	if d.kilnVersion != "" {
+		goMod = fmt.Appendf(goMod, "require %v\n", module{schema.Module, d.kilnVersion})
+	}
+	errs := []error{d.copySource("door")}
+	for _, p := range d.peers {
+		goMod = fmt.Appendf(goMod, "require %v\n", p.module)
+		errs = append(errs, d.copySource(p.Name))
+	}
+	if d.kilnSums != "" {
+		errs = append(errs, copyIfPresent(d.kilnSums, filepath.Join(d.dir, "go.sum")))
+	}
+	return errors.Join(append(errs, os.WriteFile(filepath.Join(d.dir, "go.mod"), goMod, 0o600))...)
+}
+
+func (d door) copySource(name string) error {
+	source, err := doorSource.ReadFile("door/" + name + ".go.txt")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(d.dir, name+".go"), source, 0o600)
 }
