@@ -1,4 +1,5 @@
-// Package gotool runs the go command for the tool's commands.
+// Package gotool runs the go command for the tool's commands, and writes the overlays and workspaces
+// by which it builds a user's package with additions, and leaves the user's files untouched.
 package gotool
 
 import (
@@ -6,8 +7,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +27,9 @@ func RunIn(ctx context.Context, dir string, env []string, args ...string) ([]byt
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Env = dir, env
 	var stderr bytes.Buffer
-	cmd.Stderr, cmd.WaitDelay = &stderr, Grace
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = Grace
+	// An interrupt lets the go command remove its temporary files, which a kill would leave.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	out, err := cmd.Output()
 	if message := bytes.TrimSpace(stderr.Bytes()); err != nil && len(message) > 0 {
@@ -61,4 +66,57 @@ func SetEnv(variables ...string) (restore func()) {
 			step()
 		}
 	}
+}
+
+// Env holds the go command's settings.
+type Env struct {
+	GOMOD, GOWORK         string // empty where there is no such file
+	GOFLAGS, GOOS, GOARCH string
+}
+
+// ReadEnv returns the settings that hold in the current directory.
+func ReadEnv(ctx context.Context) (env Env, err error) {
+	err = Ask(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH")
+	if env.GOMOD == os.DevNull {
+		env.GOMOD = ""
+	}
+	if env.GOWORK == "off" {
+		env.GOWORK = ""
+	}
+	return env, err
+}
+
+// An Overlay holds the contents that the go command is to see at some paths. Nil hides a file.
+type Overlay map[string][]byte
+
+// Write stores the overlay in dir, and returns the flag that gives it to the go command.
+func (o Overlay) Write(dir string) (flag string, err error) {
+	replace := map[string]string{}
+	for path, content := range o {
+		replace[path] = ""
+		if content == nil {
+			continue
+		}
+		// The number keeps apart the files of one name.
+		replace[path] = filepath.Join(dir, fmt.Sprint(len(replace), "-", filepath.Base(path)))
+		if err := os.WriteFile(replace[path], content, 0o600); err != nil {
+			return "", err
+		}
+	}
+	list, _ := json.Marshal(map[string]any{"Replace": replace}) // strings cannot fail
+	path := filepath.Join(dir, "overlay.json")
+	return "-overlay=" + path, os.WriteFile(path, list, 0o600)
+}
+
+// BuildTest builds a package's test binary under an overlay, in the folder scratch, and returns its path.
+// Such a binary can reach what no other program can: unexported types, package main and test files.
+// dir and env are as for [RunIn], and args holds any flags and then the package.
+func BuildTest(ctx context.Context, dir string, env []string, overlay Overlay, scratch string, args ...string) (program string, err error) {
+	flag, err := overlay.Write(scratch)
+	if err != nil {
+		return "", err
+	}
+	program = filepath.Join(scratch, "test.exe") // Windows needs the extension, and others do not mind it
+	_, err = RunIn(ctx, dir, env, append([]string{"test", "-c", "-vet=off", flag, "-o=" + program}, args...)...)
+	return program, err
 }

@@ -140,8 +140,8 @@ func chargeOf(stack []frame) (c charge) {
 	return c
 }
 
-// hostOf returns the package that calls the serializer at stack[entry], or "" if the user's code does, or none is known.
-func hostOf(stack []frame, entry int) string {
+// callingPackage returns the package that calls the serializer at stack[entry], or "" if the user's code does, or none is known.
+func callingPackage(stack []frame, entry int) string {
 	for _, f := range slices.Backward(stack[:entry]) {
 		switch {
 		case f.users:

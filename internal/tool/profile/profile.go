@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -28,8 +27,8 @@ type Report struct {
 	Transfer  int64 // the readers and writers that serializers called
 	Collector int64 // the garbage collector's background work
 
-	// hosted is the part of the reflective libraries' cost that other packages than the user's call, by package.
-	hosted map[string]int64
+	// indirect is the part of the reflective libraries' cost that other packages than the user's call, by package.
+	indirect map[string]int64
 }
 
 // A Cost is an amount of the report's quantity in each [Direction].
@@ -71,7 +70,7 @@ func analyse(p *pprof.Profile, objects bool) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Quantity: quantity, hosted: map[string]int64{}}
+	r := &Report{Quantity: quantity, indirect: map[string]int64{}}
 	if r.Total, err = total(p, index); err != nil {
 		return nil, err
 	}
@@ -121,8 +120,8 @@ func (r *Report) divide(p *pprof.Profile, index int) {
 		switch c := chargeOf(stack); c.activity {
 		case inLibrary:
 			add(byLibrary, c.library, c.direction, value)
-			if host := hostOf(stack, c.entry); host != "" && c.library.Class == Reflective {
-				r.hosted[host] += value
+			if caller := callingPackage(stack, c.entry); caller != "" && c.library.Class == Reflective {
+				r.indirect[caller] += value
 			}
 			add(byPlace, placeOf(stack, c.entry), c.direction, value)
 		case inMarshaler:
@@ -135,11 +134,12 @@ func (r *Report) divide(p *pprof.Profile, index int) {
 		}
 	}
 
-	for _, l := range slices.SortedFunc(maps.Keys(byLibrary), func(a, b *Library) int {
-		return cmp.Or(cmp.Compare(byLibrary[b].Sum(), byLibrary[a].Sum()), cmp.Compare(a.Name, b.Name))
-	}) {
-		r.Libraries = append(r.Libraries, LibraryCost{l, byLibrary[l]})
+	for library, cost := range byLibrary {
+		r.Libraries = append(r.Libraries, LibraryCost{library, cost})
 	}
+	slices.SortFunc(r.Libraries, func(a, b LibraryCost) int {
+		return cmp.Or(cmp.Compare(b.Sum(), a.Sum()), cmp.Compare(a.Name, b.Name))
+	})
 	for place, cost := range byPlace {
 		r.Sites = append(r.Sites, Site{place, cost})
 	}

@@ -19,18 +19,19 @@ const (
 func (r *Report) classShare(classes ...Class) (share float64, costliest string) {
 	for _, l := range slices.Backward(r.Libraries) {
 		if slices.Contains(classes, l.Class) {
-			share, costliest = share+r.share(l.Sum()), l.Name
+			share += r.share(l.Sum())
+			costliest = l.Name
 		}
 	}
 	return share, costliest
 }
 
-// hostedShare returns the share of the total that dependencies spend in reflective libraries, and the costliest dependency.
-func (r *Report) hostedShare() (share float64, costliest string) {
-	for _, host := range slices.Sorted(maps.Keys(r.hosted)) {
-		share += r.share(r.hosted[host])
-		if r.hosted[host] > r.hosted[costliest] {
-			costliest = host
+// indirectShare returns the share of the total that dependencies spend in reflective libraries, and the costliest dependency.
+func (r *Report) indirectShare() (share float64, costliest string) {
+	for _, caller := range slices.Sorted(maps.Keys(r.indirect)) {
+		share += r.share(r.indirect[caller])
+		if r.indirect[caller] > r.indirect[costliest] {
+			costliest = caller
 		}
 	}
 	return share, costliest
@@ -47,12 +48,12 @@ func (r *Report) verdict() string {
 	tuned, tunedName := r.classShare(Tuned)
 	foreign, foreignName := r.classShare(OtherFormat)
 	own, _ := r.classShare(Own)
-	hosted, host := r.hostedShare()
+	indirect, caller := r.indirectShare()
 	switch {
 	case r.Samples < enoughSamples:
 		return fmt.Sprintf("too few samples to say. Take a profile of at least %d, while the program is at work.", enoughSamples)
-	case reflective >= smallShare && reflective-hosted < largeShare && 2*hosted > reflective:
-		return fmt.Sprintf("changing your imports would do little. %s is mostly called by %s, so Kiln helps only if that lets you replace its encoder.", slowest, host)
+	case reflective >= smallShare && reflective-indirect < largeShare && 2*indirect > reflective:
+		return fmt.Sprintf("changing your imports would do little. %s is mostly called by %s, so Kiln helps only if that lets you replace its encoder.", slowest, caller)
 	case reflective >= largeShare && r.Quantity == AllocatedBytes && r.isMostlyDecoding():
 		return "measure first. Most of these bytes are allocated in decoding, and may be the decoded values themselves."
 	case reflective >= largeShare:

@@ -51,7 +51,7 @@ func (f *Filler) integer(bits int) uint64 {
 }
 
 func (f *Filler) float(bits int) float64 {
-	if f.misbehaves() {
+	if f.goesHostile() {
 		return pick(f, math.NaN(), math.Inf(1), math.Inf(-1))
 	}
 	var x float64
@@ -137,7 +137,7 @@ func (f *Filler) time() time.Time {
 	}
 	year := pick(f, 2, 1969, 1970, 2024, 2038, 9998)
 	zone := pick(f, time.UTC, time.UTC, time.FixedZone("", 19800), time.FixedZone("", -8*3600))
-	if f.misbehaves() {
+	if f.goesHostile() {
 		year = pick(f, -1, 10_000)
 	}
 	nanoseconds := pick(f, 0, 1, 5e8, f.rand.IntN(1e9))
@@ -146,7 +146,7 @@ func (f *Filler) time() time.Time {
 
 func (f *Filler) number() json.Number {
 	switch {
-	case f.misbehaves():
+	case f.goesHostile():
 		return pick[json.Number](f, "01", "1.", "+1", "0x10", "NaN", " 1")
 	case f.oneIn(3):
 		return pick[json.Number](f, "", "0", "-0", "1.50", "1e999", "-2E-3", "123456789012345678901234567890")
@@ -156,7 +156,7 @@ func (f *Filler) number() json.Number {
 
 func (f *Filler) rawMessage() json.RawMessage {
 	switch {
-	case f.misbehaves():
+	case f.goesHostile():
 		return json.RawMessage(pick(f, "", "{", "1 2", "[1,]", "'a'", "\ufeff1"))
 	case f.oneIn(6):
 		return nil

@@ -43,12 +43,12 @@ func (f *Filler) Fill(pointer any) {
 
 func (f *Filler) fill(v reflect.Value) {
 	if f.Valid == nil || v.Addr().NumMethod() == 0 {
-		f.fillUnjudged(v)
+		f.fillOnce(v)
 		return
 	}
 	const attempts = 20
 	for range attempts {
-		f.fillUnjudged(v)
+		f.fillOnce(v)
 		if f.Valid(v.Addr().Interface()) {
 			return
 		}
@@ -56,7 +56,7 @@ func (f *Filler) fill(v reflect.Value) {
 	v.SetZero()
 }
 
-func (f *Filler) fillUnjudged(v reflect.Value) {
+func (f *Filler) fillOnce(v reflect.Value) {
 	if value, ok := f.typicalValue(v.Type()); ok {
 		v.Set(reflect.ValueOf(value))
 		return
@@ -101,7 +101,8 @@ func (f *Filler) make(t reflect.Type) reflect.Value {
 func (f *Filler) fillOpt(v reflect.Value) {
 	v.SetZero()
 	value, state := optional.Open(v.Addr().Interface())
-	if *state = pick(f, optional.Absent, optional.Null, optional.Present, optional.Present); f.Typical || *state == optional.Present {
+	*state = pick(f, optional.Absent, optional.Null, optional.Present, optional.Present)
+	if f.Typical || *state == optional.Present {
 		*state = optional.Present
 		f.fill(reflect.ValueOf(value).Elem())
 	}
@@ -201,7 +202,7 @@ func (f *Filler) oneIn(n int) bool { return f.rand.IntN(n) == 0 }
 // edge decides on an edge case, once in n times.
 func (f *Filler) edge(n int) bool { return !f.Typical && f.oneIn(n) }
 
-// misbehaves is rare, since one refused value hides all the others around it.
-func (f *Filler) misbehaves() bool { return f.Hostile && f.oneIn(40) }
+// goesHostile is rare, since one refused value hides all the others around it.
+func (f *Filler) goesHostile() bool { return f.Hostile && f.oneIn(40) }
 
 func pick[T any](f *Filler, choices ...T) T { return choices[f.rand.IntN(len(choices))] }

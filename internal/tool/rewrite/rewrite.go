@@ -114,7 +114,11 @@ func followLinks(path string) string {
 // writeBeside writes a file in the folder of path, under a name that the go command ignores. A mode of 0 is the default one.
 func writeBeside(path string, content []byte, mode fs.FileMode) (string, error) {
 	beside := filepath.Join(filepath.Dir(path), ".kiln-"+rand.Text())
-	if err := os.WriteFile(beside, content, 0o666); err != nil || mode == 0 {
+	if mode == 0 {
+		return beside, os.WriteFile(beside, content, 0o666)
+	}
+	// A private file is private from the start. The umask may take permissions away, which Chmod gives back.
+	if err := os.WriteFile(beside, content, mode); err != nil {
 		return beside, err
 	}
 	return beside, os.Chmod(beside, mode)

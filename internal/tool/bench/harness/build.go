@@ -2,12 +2,10 @@ package harness
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/types"
 	"go/version"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,72 +27,58 @@ const (
 
 const subjectSource = `package %s
 
-import kilnbenchdoor %q
+import kilnbenchbridge %q
 
-func init() { kilnbenchdoor.Subject = (*%s)(nil) }
+func init() { kilnbenchbridge.Subject = (*%s)(nil) }
 `
 
 const runSource = `package %s_test
 
 import (
-	kilnbenchdoor %q
+	kilnbenchbridge %q
 	_ %q
 )
 
-func init() { kilnbenchdoor.Run() }
+func init() { kilnbenchbridge.Run() }
 `
 
-// build returns the path of the program that measures the subject.
-func build(ctx context.Context, scratch string, s *subject, tags string) (program string, err error) {
-	overlay, err := writeOverlay(scratch, s)
-	if err != nil {
-		return "", err
-	}
-	program = filepath.Join(scratch, "trial.exe") // Windows needs the extension, and others do not mind it
-	args := []string{"test", "-c", "-vet=off", "-pgo=off", "-ldflags=-w", "-overlay=" + overlay, "-o=" + program}
-	if tags != "" {
-		args = append(args, "-tags="+tags)
-	}
-	if _, err := gotool.Run(ctx, append(args, s.folder.Path)...); err != nil {
-		return "", fmt.Errorf("building the benchmark failed:\n%w", err)
-	}
-	return program, nil
-}
-
-// writeOverlay adds the program's files to the package, and hides the tests that the subject does not need.
-func writeOverlay(scratch string, s *subject) (path string, err error) {
+// buildProgram returns the path of the program that measures the subject.
+func (s *subject) buildProgram(ctx context.Context, scratch, tags string) (string, error) {
 	generated, err := s.generate()
 	if err != nil {
 		return "", err
 	}
-	replace := map[string]string{}
-	for _, file := range s.folder.Sources {
-		if s.folder.Role(file) > s.role {
-			replace[file.Path] = ""
-		}
-	}
-	for _, old := range s.folder.Outputs {
-		if strings.HasSuffix(old.Path, "_test.go") && s.role != source.ExternalTest {
-			replace[old.Path] = ""
-		}
-	}
-
 	tested, testedPath := s.pkg.Types.Name(), s.pkg.Types.Path()
 	if s.role == source.ExternalTest {
 		tested, testedPath = strings.TrimSuffix(tested, "_test"), strings.TrimSuffix(testedPath, "_test")
 	}
-	for name, content := range map[string][]byte{
-		generatedFile: generated,
-		subjectFile:   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), doorPath, s.expression),
-		runFile:       fmt.Appendf(nil, runSource, tested, doorPath, testedPath),
-	} {
-		stored := filepath.Join(scratch, name)
-		replace[filepath.Join(s.folder.Path, name)] = stored
-		err = errors.Join(err, os.WriteFile(stored, content, 0o600))
+	dir := s.folder.Path
+	overlay := gotool.Overlay{
+		filepath.Join(dir, generatedFile): generated,
+		filepath.Join(dir, subjectFile):   fmt.Appendf(nil, subjectSource, s.pkg.Types.Name(), bridgePath, s.expression),
+		filepath.Join(dir, runFile):       fmt.Appendf(nil, runSource, tested, bridgePath, testedPath),
 	}
-	text, errText := json.Marshal(struct{ Replace map[string]string }{replace})
-	path = filepath.Join(scratch, "overlay.json")
-	return path, errors.Join(err, errText, os.WriteFile(path, text, 0o600))
+	// The tests that the subject does not need are hidden, so they need not compile.
+	for _, file := range s.folder.Sources {
+		if s.folder.Role(file) > s.role {
+			overlay[file.Path] = nil
+		}
+	}
+	for _, old := range s.folder.Outputs {
+		if strings.HasSuffix(old.Path, "_test.go") && s.role != source.ExternalTest {
+			overlay[old.Path] = nil
+		}
+	}
+
+	args := []string{"-pgo=off", "-ldflags=-w"}
+	if tags != "" { // with none, those of GOFLAGS hold
+		args = append(args, "-tags="+tags)
+	}
+	program, err := gotool.BuildTest(ctx, "", nil, overlay, scratch, append(args, dir)...)
+	if err != nil {
+		return "", fmt.Errorf("building the benchmark failed:\n%w", err)
+	}
+	return program, nil
 }
 
 // generate returns Kiln's code for the subject, in every format that takes it.

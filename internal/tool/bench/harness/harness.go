@@ -4,7 +4,7 @@
 // binary of the type's package, with files added by an overlay: that reaches unexported types and
 // package main. It runs the package's init functions, but neither main nor any test.
 //
-// Those files cannot import Kiln's internal packages, so they import the door: a module in a
+// Those files cannot import Kiln's internal packages, so they import the bridge: a module in a
 // temporary folder, whose path lies below Kiln's. It also requires the peers. A temporary
 // workspace joins it to the user's module, and takes whatever the go command wants to record.
 package harness
@@ -66,7 +66,7 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 		stage = "building with the peers, which takes a while the first time"
 	}
 	job.Tell(trial.Event{Stage: stage})
-	path, err := build(ctx, scratch, subject, job.Tags)
+	program, err := subject.buildProgram(ctx, scratch, job.Tags)
 	if err != nil {
 		return nil, err
 	}
@@ -76,5 +76,5 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 	if req.Versions, err = versions(ctx, job.Peers); err != nil {
 		return nil, err
 	}
-	return supervise(ctx, program{path, job.Timeout}, req, job.Tell)
+	return job.supervise(ctx, program, req)
 }

@@ -34,7 +34,8 @@ func loadSubject(job Job) (*subject, error) {
 	dirs, err := load.Match([]string{job.Package}, job.Tags)
 	if err != nil {
 		return nil, err
-	} else if len(dirs) != 1 {
+	}
+	if len(dirs) != 1 {
 		return nil, fmt.Errorf("%s matches %d packages; name the one that declares %s", job.Package, len(dirs), job.Type)
 	}
 	sources := source.NewParser()
@@ -106,7 +107,8 @@ func (s *subject) findName(name string) error {
 	}
 	switch {
 	case found != nil:
-		s.role, s.pos = max(s.role, s.folder.Role(found.File)), found.Spec.Pos()
+		s.role = max(s.role, s.folder.Role(found.File))
+		s.pos = found.Spec.Pos()
 	case excluded != nil:
 		return fmt.Errorf("%s is declared in %s, which is not part of this build; it may need -tags", name, excluded.File.Path)
 	case types.Universe.Lookup(name) == nil:
@@ -116,15 +118,16 @@ func (s *subject) findName(name string) error {
 }
 
 func suggest(name string, declared []string) string {
-	const mostListed = 12
+	const maxListed = 12
 	if i := slices.IndexFunc(declared, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
 		return "did you mean " + declared[i] + "?"
 	}
-	switch declared = slices.Compact(slices.Sorted(slices.Values(declared))); {
+	declared = slices.Compact(slices.Sorted(slices.Values(declared)))
+	switch {
 	case len(declared) == 0:
 		return "give the package that does after the flags"
-	case len(declared) > mostListed:
-		declared = append(declared[:mostListed], "…")
+	case len(declared) > maxListed:
+		declared = append(declared[:maxListed], "…")
 	}
 	return "it has " + strings.Join(declared, ", ")
 }
@@ -133,7 +136,8 @@ func (s *subject) evaluate() error {
 	found, err := types.Eval(s.fset, s.pkg.Types, token.NoPos, s.expression)
 	if typeErr, ok := errors.AsType[types.Error](err); ok {
 		return fmt.Errorf("-type %s: %s", s.expression, typeErr.Msg)
-	} else if err != nil || !found.IsType() {
+	}
+	if err != nil || !found.IsType() {
 		return fmt.Errorf("-type %s is not a Go type", s.expression)
 	}
 	type generic interface {

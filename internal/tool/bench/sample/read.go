@@ -79,7 +79,8 @@ func (r *reader) readFolder(folder string) error {
 			return nil
 		}
 		before := len(r.samples)
-		if err = r.readFile(path); err == nil && len(r.samples) == before && !r.stopped {
+		err = r.readFile(path)
+		if err == nil && len(r.samples) == before && !r.stopped {
 			r.warn(path + " is empty")
 		}
 		return err
@@ -129,7 +130,8 @@ func (r *reader) split(name string, input io.Reader) error {
 		}
 		if end == syntax.Bad {
 			more, err := io.ReadAll(io.LimitReader(input, int64(max(len(rest.JSON), 1<<20))))
-			rest.JSON, ended = append(rest.JSON, more...), len(more) == 0
+			rest.JSON = append(rest.JSON, more...)
+			ended = len(more) == 0
 			if err != nil {
 				return fmt.Errorf("%s: %w", rest.Where(len(rest.JSON)), err)
 			}
@@ -139,7 +141,9 @@ func (r *reader) split(name string, input io.Reader) error {
 		if !utf8.Valid(value.JSON) {
 			return fmt.Errorf("%s: the file is not valid UTF-8; save it as that, or as UTF-16 with a byte order mark", value.Where(syntax.CheckText(value.JSON).At))
 		}
-		r.samples, r.left, rest = append(r.samples, value), r.left-end, rest.rest(end)
+		r.samples = append(r.samples, value)
+		r.left -= end
+		rest = rest.rest(end)
 	}
 }
 
@@ -150,7 +154,8 @@ func firstValue(text []byte, ended bool) (end int, fault *syntax.Error) {
 	}
 	var scanner syntax.Scanner
 	scanner.Reset(0, maxDepth)
-	if end, fault = scanner.Scan(text); fault == nil && end == syntax.Bad && ended {
+	end, fault = scanner.Scan(text)
+	if fault == nil && end == syntax.Bad && ended {
 		return len(text), syntax.Check(text, 0, maxDepth) // only a number may end with the input
 	}
 	return end, fault

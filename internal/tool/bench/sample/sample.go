@@ -69,7 +69,8 @@ func (s Sample) Members() iter.Seq2[string, Sample] {
 
 // next passes the white space and comma at an offset within an array or object.
 func (s Sample) next(offset int) Sample {
-	if offset = syntax.SkipSpace(s.JSON, offset); s.JSON[offset] == ',' {
+	offset = syntax.SkipSpace(s.JSON, offset)
+	if s.JSON[offset] == ',' {
 		offset = syntax.SkipSpace(s.JSON, offset+1)
 	}
 	return s.rest(offset)

@@ -91,9 +91,10 @@ func changeNotes(r *trial.Report) (notes []string) {
 	makers := map[string][]string{}
 	for _, c := range r.Contestants {
 		for _, change := range c.Changes {
-			if makers[change] = append(makers[change], c.Name); len(makers[change]) == 1 {
+			if makers[change] == nil {
 				changes = append(changes, change)
 			}
+			makers[change] = append(makers[change], c.Name)
 		}
 	}
 	for _, change := range changes {

@@ -19,10 +19,6 @@ type entrant struct {
 	files    []string // that hold the messages
 }
 
-func (e *entrant) disqualify(status Status, reason string) {
-	e.Status, e.Reason, e.Changes, e.messages = status, reason, nil, nil
-}
-
 func contestantsOf(entrants []*entrant) (contestants []Contestant) {
 	for _, e := range entrants {
 		contestants = append(contestants, e.Contestant)
@@ -56,7 +52,8 @@ func (t *trial) check(e *entrant) {
 	for i, it := range t.items {
 		status, err := t.checkItem(e, it)
 		if err != nil {
-			e.disqualify(status, err.Error()+t.blame(i, status))
+			e.Status, e.Reason = status, err.Error()+t.blame(i, status)
+			e.Changes, e.messages = nil, nil
 			return
 		}
 		size += len(e.messages[i])
@@ -74,13 +71,14 @@ func (t *trial) checkItem(e *entrant, it item) (Status, error) {
 		return Fails, err
 	}
 	want := it.pointer
-	if guarded(func() error { _, err := roundtrip.Compare(want, given); return err }) != nil {
+	if _, err := compare(want, given); err != nil {
 		want = given // decoding is not repeatable, as where a method notes the time
 	}
-	var message []byte
-	if err := guarded(func() (err error) { message, err = e.library.Marshal(given); return err }); blamesType(err) {
+	message, err := guardedValue(func() ([]byte, error) { return e.library.Marshal(given) })
+	if blamesType(err) {
 		return Unfit, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return Fails, fmt.Errorf("encoding: %w", err)
 	}
 	message = bytes.Clone(message) // without spare room, for all libraries alike
@@ -92,12 +90,18 @@ func (t *trial) checkItem(e *entrant, it item) (Status, error) {
 	if !bytes.Equal(input, message) {
 		return Fails, errors.New("decoding changes its input")
 	}
-	var changes []string
-	if err := guarded(func() (err error) { changes, err = roundtrip.Compare(want, got); return err }); err != nil {
+	changes, err := compare(want, got)
+	if err != nil {
 		return Loses, err
 	}
-	e.messages, e.Changes = append(e.messages, message), append(e.Changes, changes...)
+	e.messages = append(e.messages, message)
+	e.Changes = append(e.Changes, changes...)
 	return Timed, nil
+}
+
+// compare is guarded, since it calls the type's own methods.
+func compare(want, got any) (changes []string, loss error) {
+	return guardedValue(func() ([]string, error) { return roundtrip.Compare(want, got) })
 }
 
 // blame says which of several samples a fault showed on.

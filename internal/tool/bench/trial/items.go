@@ -59,7 +59,8 @@ func (t *trial) fitSamples() ([]sample.Sample, error) {
 	add := func(s sample.Sample) error {
 		pointer, err := t.decode(s)
 		if err == nil {
-			fitting, filled = append(fitting, s), filled || !reflect.ValueOf(pointer).Elem().IsZero()
+			fitting = append(fitting, s)
+			filled = filled || !reflect.ValueOf(pointer).Elem().IsZero()
 		}
 		return err
 	}
@@ -177,7 +178,8 @@ func variantsIn(t reflect.Type) (variants []reflect.Type) {
 			if union := registry.UnionOf(schema.ReflectType(n.Type)); !seen[union] {
 				seen[union] = true
 				for _, name := range union.Names {
-					variants, queue = append(variants, union.Types[name]), append(queue, union.Types[name])
+					variants = append(variants, union.Types[name])
+					queue = append(queue, union.Types[name])
 				}
 			}
 		}

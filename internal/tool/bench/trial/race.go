@@ -55,7 +55,8 @@ func (t *trial) raceAll(entrants []*entrant) error {
 		t.tell(Event{Interim: &Interim{contestantsOf(entrants), t.report.Races}})
 		field := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.Status != Timed })
 		stage := fmt.Sprintf("timing %s (%d of %d)", r.Title(), i+1, len(races))
-		if r.Scores = scores(field, t.race(r, field, stage)); len(r.Scores) > 0 {
+		r.Scores = scores(field, t.race(r, field, stage))
+		if len(r.Scores) > 0 {
 			t.report.Races = append(t.report.Races, r)
 		}
 	}
@@ -146,7 +147,8 @@ func scores(field []*entrant, results []measure.Result) []Score {
 			Allocs: r.Allocs, Bytes: r.Bytes, Rounds: r.Times, Calls: r.Calls,
 		}
 		if len(baseline.Times) > 0 {
-			s.Speedup, s.Tie = r.Speedup(baseline), e.Name != Baseline && r.Ties(baseline)
+			s.Speedup = r.Speedup(baseline)
+			s.Tie = e.Name != Baseline && r.Ties(baseline)
 		}
 		list = append(list, s)
 	}

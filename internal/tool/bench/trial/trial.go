@@ -184,3 +184,12 @@ func guarded(f func() error) (err error) {
 	}()
 	return f()
 }
+
+// guardedValue is guarded for a function with a result.
+func guardedValue[T any](f func() (T, error)) (result T, err error) {
+	err = guarded(func() error {
+		result, err = f()
+		return err
+	})
+	return result, err
+}

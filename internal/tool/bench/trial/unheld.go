@@ -56,13 +56,12 @@ func (c *census) walkByEcho(t reflect.Type, s sample.Sample, path string) {
 	if !s.IsArray() && !s.IsObject() {
 		return
 	}
-	var echo []byte
-	err := guarded(func() (err error) {
+	echo, err := guardedValue(func() ([]byte, error) {
 		pointer := reflect.New(t).Interface()
-		if err = json.Unmarshal(s.JSON, pointer); err == nil {
-			echo, err = json.Marshal(pointer)
+		if err := json.Unmarshal(s.JSON, pointer); err != nil {
+			return nil, err
 		}
-		return err
+		return json.Marshal(pointer)
 	})
 	if err == nil { // otherwise the round trips will say why
 		c.compareEcho(s, sample.Sample{JSON: echo}, path)

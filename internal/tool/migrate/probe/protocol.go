@@ -5,7 +5,7 @@
 // laid into the module under another import path.
 package probe
 
-// Marker begins each line of standard output that is a reply. The other lines are the user's code's.
+// Marker precedes each reply on standard output, where the user's code may write too.
 const Marker = "\x00kiln-probe "
 
 // Hints are what only source can tell. They are the first message on standard input.

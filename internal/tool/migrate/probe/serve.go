@@ -36,7 +36,7 @@ func serve(in io.Reader, out io.Writer) error {
 	if err := requests.Decode(&hints); err != nil {
 		return err
 	}
-	var open *bench
+	var open *session
 	for {
 		var r Request
 		if err := requests.Decode(&r); err != nil {
@@ -44,7 +44,7 @@ func serve(in io.Reader, out io.Writer) error {
 		}
 		if len(r.Trials) == 0 {
 			s := subjects[r.Subject]
-			open = &bench{s.typ, s.ways(), assignmentsOf(s.typ, hints)}
+			open = &session{s.typ, s.ways(), assignmentsOf(s.typ, hints)}
 			reply(out, Listing{open.ways, open.list, s.typ.Kind() == reflect.Struct})
 		}
 		for _, t := range r.Trials {
@@ -53,24 +53,23 @@ func serve(in io.Reader, out io.Writer) error {
 	}
 }
 
-// reply starts a line of its own, in case the user's code has left one open.
 func reply(out io.Writer, message any) {
 	text, _ := json.Marshal(message) // the protocol's types cannot fail
-	fmt.Fprintf(out, "\n%s%s\n", Marker, text)
+	fmt.Fprintf(out, "%s%s\n", Marker, text)
 }
 
-// A bench is the open subject.
-type bench struct {
+// A session is the open subject.
+type session struct {
 	typ  reflect.Type
 	ways []Way
 	*assignments
 }
 
-func (b *bench) try(w Way, t Trial) (o Outcome) {
+func (s *session) try(w Way, t Trial) (o Outcome) {
 	data := t.Input
 	if data == nil {
 		o.WriteError, o.Panicked = attempt(func() (err error) {
-			o.Written, err = w.Write(b.build(t.Value).Interface())
+			o.Written, err = w.Write(s.build(t.Value).Interface())
 			return err
 		})
 		if o.WriteError != "" {
@@ -80,9 +79,9 @@ func (b *bench) try(w Way, t Trial) (o Outcome) {
 		data = slices.Clone(o.Written)
 	}
 	o.ReadError, o.Panicked = attempt(func() error {
-		target := reflect.New(b.typ)
+		target := reflect.New(s.typ)
 		if t.Over != nil || t.Input != nil {
-			target = b.build(t.Over)
+			target = s.build(t.Over)
 		}
 		err := w.Read(data, target.Interface())
 		if err == nil {
@@ -94,19 +93,19 @@ func (b *bench) try(w Way, t Trial) (o Outcome) {
 }
 
 // build returns a pointer to a new value. It assigns in the order of the list, which has each container before its parts.
-func (b *bench) build(texts []string) reflect.Value {
+func (s *session) build(texts []string) reflect.Value {
 	var chosen []int
 	for _, text := range texts {
-		i, ok := b.index[text]
+		i, ok := s.index[text]
 		if !ok {
 			panic("there is no such value as " + text)
 		}
 		chosen = append(chosen, i)
 	}
 	slices.Sort(chosen)
-	root := blank(b.typ)
+	root := blank(s.typ)
 	for _, i := range chosen {
-		b.apply[i](root)
+		s.apply[i](root)
 	}
 	return root.Addr()
 }

@@ -3,11 +3,13 @@
 package proof
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 	"time"
 
+	"github.com/kiln/kiln/internal/tool/child"
 	"github.com/kiln/kiln/internal/tool/migrate/probe"
 )
 
@@ -49,12 +51,12 @@ func (p Proof) Run(ctx context.Context) []Finding {
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
-	defer before.stop()
+	defer before.Stop()
 	after, err := start(ctx, "the new code", p.New, p.Patience)
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
-	defer after.stop()
+	defer after.Stop()
 
 	before.requests <- p.Hints
 	after.requests <- p.Hints
@@ -73,9 +75,49 @@ func (p Proof) Run(ctx context.Context) []Finding {
 			return append(findings, Finding{subject, Unproved, err.Error()})
 		}
 	}
-	before.stop() // so that all of its output has come
-	if printed, _, _ := strings.Cut(strings.TrimSpace(before.stdout.String()+before.stderr.String()), "\n"); printed != "" {
+	before.Stop() // so that all of its output has come
+	if printed := cmp.Or(before.Stdout.First, before.Stderr.First); printed != "" {
 		findings = append(findings, Finding{"", Remark, fmt.Sprintf("its code printed while the proof ran it, starting with %.80q", printed)})
 	}
 	return findings
+}
+
+// A Program is a build of package probe with the user's types.
+type Program struct {
+	Path string
+	// Dir is where it runs.
+	Dir string
+}
+
+// A process is a running Program.
+type process struct {
+	*child.Process
+	name     string // for messages
+	patience time.Duration
+	requests chan<- any
+}
+
+func start(ctx context.Context, name string, program Program, patience time.Duration) (*process, error) {
+	requests := make(chan any, 2) // the hints, and one request
+	running, err := child.Start(ctx, child.Program{Path: program.Path, Dir: program.Dir, Marker: probe.Marker, Timeout: patience, Input: requests})
+	if err != nil {
+		return nil, fmt.Errorf("%s does not start: %w", name, err)
+	}
+	return &process{running, name, patience, requests}, nil
+}
+
+func (p *process) receive(reply any) error {
+	switch p.Receive(reply) {
+	case child.ErrGarbled:
+		return errors.New(p.name + " prints from another goroutine, which garbles the results")
+	case child.ErrStalled:
+		return fmt.Errorf("%s hangs for more than %v", p.name, p.patience)
+	case child.ErrEnded:
+		why := p.End.Error()
+		if printed := p.Stderr.Last; len(printed) > 0 {
+			why += " after " + printed[len(printed)-1]
+		}
+		return fmt.Errorf("%s ends the process (%s)", p.name, cmp.Or(p.Stderr.Crash, why))
+	}
+	return nil
 }
