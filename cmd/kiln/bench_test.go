@@ -9,13 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/tool/bench/trial"
 )
 
@@ -113,12 +111,6 @@ func listFiles(ts *testscript.TestScript) string {
 		return err
 	}))
 	return list.String()
-}
-
-func TestEveryFormatIsAContestant(t *testing.T) {
-	if got, want := trial.Formats(), catalog.Names(); !slices.Equal(got, want) {
-		t.Errorf("kiln bench tries %q, and kiln gen writes %q", got, want)
-	}
 }
 
 func TestProgressRedrawsOneLine(t *testing.T) {

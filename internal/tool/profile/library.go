@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kiln/kiln/internal/format/catalog"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // A Library is a serializer that is recognised in stacks.
@@ -26,7 +29,7 @@ const (
 	Own                      // Kiln itself
 )
 
-const kilnModule = "github.com/kiln/kiln"
+const kilnModule = schema.Module
 
 func library(name string, class Class, packages ...string) *Library {
 	return &Library{Name: name, Class: class, packages: packages}
@@ -34,7 +37,7 @@ func library(name string, class Class, packages ...string) *Library {
 
 // The libraries that also put generated code into their users' packages.
 var (
-	kiln     = library("Kiln", Own, below(kilnModule, "json msgpack cbor binc simple csv xml fixed kilnhttp compat rt internal")...)
+	kiln     = library("Kiln", Own, kilnPackages()...)
 	easyjson = library("easyjson", Tuned, "github.com/mailru/easyjson")
 	ffjson   = library("ffjson", Reflective, "github.com/pquerna/ffjson")
 	msgp     = library("tinylib/msgp", Tuned, "github.com/tinylib/msgp", "github.com/philhofer/fwd")
@@ -79,9 +82,11 @@ var libraries = []*Library{
 	library("TOML", OtherFormat, "github.com/BurntSushi/toml", "github.com/pelletier/go-toml"),
 }
 
-func below(module, folders string) (packages []string) {
-	for folder := range strings.FieldsSeq(folders) {
-		packages = append(packages, module+"/"+folder)
+// kilnPackages leaves out the root package, whose Opt and errors users' code calls without serializing.
+func kilnPackages() []string {
+	packages := []string{kilnModule + "/kilnhttp", kilnModule + "/compat", kilnModule + "/rt", kilnModule + "/internal"}
+	for _, format := range catalog.All {
+		packages = append(packages, format.Package())
 	}
 	return packages
 }

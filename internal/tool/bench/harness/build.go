@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/schema"
-	"github.com/kiln/kiln/internal/tool/bench/trial"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
 	"github.com/kiln/kiln/internal/tool/gen/emit/backends"
 	"github.com/kiln/kiln/internal/tool/gen/source"
@@ -85,7 +85,7 @@ func (s *subject) buildProgram(ctx context.Context, scratch, tags string) (strin
 // The trial finds out why any other does not.
 func (s *subject) generate() ([]byte, error) {
 	var formats []string
-	for _, format := range trial.Formats() {
+	for _, format := range catalog.Names() {
 		if code, notes := s.emit(format); code != nil {
 			formats = append(formats, format)
 		} else if format == schema.JSON.Name {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
 	"github.com/kiln/kiln/internal/tool/gen/load"
 	"github.com/kiln/kiln/internal/tool/gen/report"
@@ -43,7 +43,7 @@ func loadSubject(job Job) (*subject, error) {
 	if s.folder, err = sources.Folder(dirs[0], new(report.Log)); err != nil { // directives play no part here
 		return nil, err
 	}
-	if s.build, err = load.List(sources, job.Tags, dirs, emit.Imports(trial.Formats())); err != nil {
+	if s.build, err = load.List(sources, job.Tags, dirs, emit.Imports(catalog.Names())); err != nil {
 		return nil, err
 	}
 	if err := s.find(job.Type); err != nil {

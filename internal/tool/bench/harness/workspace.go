@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"errors"
@@ -12,9 +13,11 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"text/template"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gotool"
 	"github.com/kiln/kiln/internal/tool/rewrite"
@@ -45,7 +48,7 @@ var Peers = []Peer{
 
 // bridgeSource is not named *.go, so that no peer enters this module's graph.
 //
-//go:embed bridge/*.go.txt
+//go:embed bridge
 var bridgeSource embed.FS
 
 // enterWorkspace has the go command see the user's modules with the bridge beside them, until leave is called.
@@ -104,12 +107,17 @@ func usersWorkspace(env gotool.Env) (gotool.Workspace, error) {
 
 // addBridge writes, in dir, the module through which the user's package reaches package trial and the peers.
 func addBridge(w gotool.Workspace, dir string, peers []Peer) error {
-	// The embedded files are all there, so reading them cannot fail.
-	files := map[string][]byte{"go.mod": fmt.Appendf(nil, "module %s\ngo %s\n", bridgePath, kilnGoVersion)}
-	files["bridge.go"], _ = bridgeSource.ReadFile("bridge/bridge.go.txt")
+	var bridge bytes.Buffer
+	if err := template.Must(template.ParseFS(bridgeSource, "bridge/bridge.go.tmpl")).Execute(&bridge, catalog.All); err != nil {
+		return err
+	}
+	files := map[string][]byte{
+		"go.mod":    fmt.Appendf(nil, "module %s\ngo %s\n", bridgePath, kilnGoVersion),
+		"bridge.go": bridge.Bytes(),
+	}
 	for _, p := range peers {
 		files["go.mod"] = fmt.Appendf(files["go.mod"], "require %s %s\n", p.module, p.version)
-		files[p.Name+".go"], _ = bridgeSource.ReadFile("bridge/" + p.Name + ".go.txt")
+		files[p.Name+".go"], _ = bridgeSource.ReadFile("bridge/" + p.Name + ".go.txt") // each peer has one
 	}
 	if !slices.ContainsFunc(w.Use, hasKiln) {
 		lent, sums, err := lendKiln(w)

@@ -11,13 +11,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 )
 
 // enough is how many bytes of samples are read. It is far more than are timed.
 const enough = 32 << 20
 
-var extensions = []string{".json", ".ndjson", ".jsonl", ".geojson"}
+var extensions = catalog.Named("json").Extensions
 
 // Read returns the values in a file, in the JSON files of a folder and its subfolders, or
 // in standard input if path is "-". A file may hold any number of values, one after another.

@@ -33,6 +33,9 @@ func (t *trial) checkAll(libraries []Library) []*entrant {
 		e := &entrant{library: l, Contestant: Contestant{
 			Name: l.Name, Format: l.Format, Kiln: l.Module == schema.Module, Version: t.Versions[l.Module], About: l.About, Status: Timed,
 		}}
+		if e.Kiln {
+			e.About = aboutKiln(l.Format, t.typ)
+		}
 		if t.Interim != nil {
 			e.Contestant = t.Interim.Contestants[i]
 		}

@@ -9,16 +9,9 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/binc"
-	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/csv"
-	"github.com/kiln/kiln/fixed"
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
-	"github.com/kiln/kiln/json"
-	"github.com/kiln/kiln/msgpack"
-	"github.com/kiln/kiln/simple"
-	"github.com/kiln/kiln/xml"
 )
 
 // A Library is one way to write and read values. Its functions take
@@ -33,60 +26,35 @@ type Library struct {
 	Unmarshal func(data []byte, pointer any) error
 }
 
-// A kilnFormat is one of Kiln's packages.
-type kilnFormat struct {
-	*schema.Format
-	marshal   func(any) ([]byte, error)
-	unmarshal func([]byte, any) error
-}
-
-var kilnFormats = []kilnFormat{
-	{schema.JSON, json.Marshal, json.Unmarshal},
-	{schema.MessagePack, msgpack.Marshal, msgpack.Unmarshal},
-	{schema.CBOR, cbor.Marshal, cbor.Unmarshal},
-	{schema.Binc, binc.Marshal, binc.Unmarshal},
-	{schema.Simple, simple.Marshal, simple.Unmarshal},
-	{schema.CSV, csv.Marshal, csv.Unmarshal},
-	{schema.XML, xml.Marshal, xml.Unmarshal},
-	{schema.Fixed, fixed.Marshal, fixed.Unmarshal},
-}
-
-// Formats returns the names of the Kiln formats that a trial tries.
-func Formats() (names []string) {
-	for _, f := range kilnFormats {
-		names = append(names, f.Name)
-	}
-	return names
-}
-
-// builtIn returns the standard library's contestants, the Baseline first, and Kiln's.
-func builtIn(t reflect.Type) []Library {
+// standardLibraries returns the standard library's contestants, the Baseline first.
+func standardLibraries() []Library {
 	// Gob has to be told what JSON leaves in an interface.
 	gob.Register([]any(nil))
 	gob.Register(map[string]any(nil))
-	libraries := []Library{
+	return []Library{
 		{Baseline, "json", "", "the standard library", stdjson.Marshal, stdjson.Unmarshal},
 		{"encoding/gob", "gob", "", "every message stands alone, so each describes its types; one long stream would do that once", marshalGob, unmarshalGob},
 		{"encoding/xml", "xml", "", "the standard library", stdxml.Marshal, stdxml.Unmarshal},
 	}
-	for _, f := range kilnFormats {
-		libraries = append(libraries, f.library(t))
-	}
-	return libraries
 }
 
-func (f kilnFormat) library(t reflect.Type) Library {
-	view := registry.For(f.Format, schema.Dialect{})
+// Kiln returns the contestant for one of Kiln's formats, given its package's functions.
+func Kiln(format string, marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) Library {
+	return Library{Name: "kiln/" + format, Format: format, Module: schema.Module, Marshal: marshal, Unmarshal: unmarshal}
+}
+
+// aboutKiln says how one of Kiln's formats serves a type.
+func aboutKiln(format string, t reflect.Type) string {
+	view := registry.For(catalog.Named(format).Format, schema.Dialect{})
 	plan, options := view.Root(t), ", with default options"
-	if f.Format == schema.CSV {
+	if format == schema.CSV.Name {
 		plan, _ = plan.Row()
 		options += "; every message has a header"
 	}
-	about := "the reflection engine" + options
 	if len(view.Code(plan)) > 0 {
-		about = "generated code" + options
+		return "generated code" + options
 	}
-	return Library{"kiln/" + f.Name, f.Name, schema.Module, about, f.marshal, f.unmarshal}
+	return "the reflection engine" + options
 }
 
 func marshalGob(pointer any) ([]byte, error) {

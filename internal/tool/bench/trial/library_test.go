@@ -3,7 +3,27 @@ package trial
 import (
 	"reflect"
 	"testing"
+
+	"github.com/kiln/kiln/binc"
+	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/csv"
+	"github.com/kiln/kiln/fixed"
+	"github.com/kiln/kiln/json"
+	"github.com/kiln/kiln/msgpack"
+	"github.com/kiln/kiln/simple"
+	"github.com/kiln/kiln/xml"
 )
+
+var kilnLibraries = []Library{
+	Kiln("json", json.Marshal, json.Unmarshal),
+	Kiln("msgpack", msgpack.Marshal, msgpack.Unmarshal),
+	Kiln("cbor", cbor.Marshal, cbor.Unmarshal),
+	Kiln("binc", binc.Marshal, binc.Unmarshal),
+	Kiln("simple", simple.Marshal, simple.Unmarshal),
+	Kiln("csv", csv.Marshal, csv.Unmarshal),
+	Kiln("xml", xml.Marshal, xml.Unmarshal),
+	Kiln("fixed", fixed.Marshal, fixed.Unmarshal),
+}
 
 type header struct {
 	Kind   uint8
@@ -19,7 +39,7 @@ func TestFormatsThatFit(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := map[string]bool{}
-		for _, e := range tr.checkAll(builtIn(tr.typ)) {
+		for _, e := range tr.checkAll(append(standardLibraries(), kilnLibraries...)) {
 			if e.Status == Unfit {
 				got[e.Name] = true
 			} else if e.Status != Timed {

@@ -60,13 +60,13 @@ type Event struct {
 var events = os.Stdout
 
 // Main carries out the request of the process on the type that pointer points to, and exits.
-func Main(pointer any, peers []Library) {
+func Main(pointer any, others []Library) {
 	// An init function is locked to its thread, which would slow every switch to the collector.
-	go serve(reflect.TypeOf(pointer).Elem(), peers)
+	go serve(reflect.TypeOf(pointer).Elem(), others)
 	select {}
 }
 
-func serve(typ reflect.Type, peers []Library) {
+func serve(typ reflect.Type, others []Library) {
 	tell := func(e Event) {
 		line, err := json.Marshal(e)
 		if err == nil {
@@ -79,7 +79,7 @@ func serve(typ reflect.Type, peers []Library) {
 	var report *Report
 	req, err := readRequest()
 	if err == nil {
-		report, err = Run(req, typ, peers, tell)
+		report, err = Run(req, typ, others, tell)
 	}
 	if err != nil {
 		tell(Event{Error: err.Error()})
@@ -109,8 +109,8 @@ type trial struct {
 	items []item
 }
 
-// Run checks and times the built-in contestants and the peers on a type, and tells of its progress.
-func Run(req Request, typ reflect.Type, peers []Library, tell func(Event)) (*Report, error) {
+// Run checks and times the standard library's contestants and some others on a type, and tells of its progress.
+func Run(req Request, typ reflect.Type, others []Library, tell func(Event)) (*Report, error) {
 	t := &trial{Request: req, typ: typ, tell: tell, report: &Report{
 		Type:        req.Type,
 		Package:     req.Package,
@@ -126,7 +126,7 @@ func Run(req Request, typ reflect.Type, peers []Library, tell func(Event)) (*Rep
 	t.Samples = nil // or every collection would be paced by their size
 	t.warnOfMethods()
 
-	entrants := t.checkAll(append(builtIn(typ), peers...))
+	entrants := t.checkAll(append(standardLibraries(), others...))
 	if err := t.raceAll(entrants); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func TestRun(t *testing.T) {
 		Barred: map[string]string{"crashed": "it crashes the process: fatal error"},
 	}
 	cores := runtime.GOMAXPROCS(0)
-	r, err := Run(req, reflect.TypeFor[account](), peers, func(Event) {})
+	r, err := Run(req, reflect.TypeFor[account](), slices.Concat(kilnLibraries, peers), func(Event) {})
 	if err != nil {
 		t.Fatal(err)
 	}
