@@ -9,10 +9,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// largeFile is a size above that of any script, and of what is worth copying.
-const largeFile = 1 << 20
+	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/migrate/legacy"
+	"github.com/kiln/kiln/internal/tool/migrate/module"
+)
 
 var (
 	// commandMention matches a tool's name as a word of its own, and so not in x_easyjson.go.
@@ -26,18 +27,18 @@ var (
 
 // reportMentions points out what still uses the tools, and only a person can change.
 func (r *run) reportMentions() error {
-	return r.module.walk(func(path string, entry fs.DirEntry) error {
+	return r.Module.Walk(func(path string, entry fs.DirEntry) error {
 		name := entry.Name()
 		switch {
 		case entry.IsDir():
 			r.reportNestedModule(path)
 			return nil
-		case r.outputs[path] != nil || name == "go.mod" || slices.Contains(dataAndProse, filepath.Ext(name)):
+		case r.Outputs[path] != nil || name == "go.mod" || slices.Contains(dataAndProse, filepath.Ext(name)):
 			return nil
-		case strings.HasPrefix(name, ".git") && strings.HasSuffix(name, "ignore"), strings.HasSuffix(name, ".go") && !r.migrates(filepath.Dir(path)):
+		case strings.HasPrefix(name, ".git") && strings.HasSuffix(name, "ignore"), strings.HasSuffix(name, ".go") && !r.Module.Migrates(filepath.Dir(path)):
 			return nil
 		}
-		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > largeFile {
+		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > module.LargeFile {
 			return nil
 		}
 		content, err := os.ReadFile(path)
@@ -62,25 +63,22 @@ func (r *run) reportMentionsIn(path string, content []byte) {
 	for line := range bytes.Lines(content) {
 		at.Line++
 		pattern, code := commandMention, bytes.TrimSpace(line)
-		switch {
-		case !bytes.Contains(line, []byte("easyjson")) && !bytes.Contains(line, []byte("codec")):
+		switch isDirective, rewritten := legacy.RunsTool(line); {
+		case rewritten || !bytes.Contains(line, []byte("easyjson")) && !bytes.Contains(line, []byte("codec")):
 			continue
-		case directive.Match(line):
-			if c, _ := findCall(splitLine(line)[1:], nil); c.tool != nil {
-				continue
-			}
+		case isDirective: // which is no comment, and may run a tool through a shell
 		case bytes.HasPrefix(code, []byte("#")) || bytes.HasPrefix(code, []byte("//")):
 			continue
 		case strings.HasSuffix(path, ".go"):
 			pattern = codeMention
 		}
 		if match := pattern.FindSubmatchIndex(line); match != nil && !kilnMention.Match(line) {
-			t := easyjson
+			t := legacy.EasyJSON
 			if bytes.Contains(line[match[0]:match[1]], []byte("codec")) {
-				t = codecgen
+				t = legacy.Codecgen
 			}
 			at.Column = match[0] + 1
-			r.warnf(at, "this may still use %s; by hand, make it run `go tool kiln %[1]s` or import %s", t.name, t.compat)
+			r.Log.Warnf(at, "this may still use %s; by hand, make it run `go tool kiln %[1]s` or import %s", t.Name, t.Compat)
 		}
 	}
 }
@@ -89,9 +87,9 @@ func (r *run) reportNestedModule(dir string) {
 	path := filepath.Join(dir, "go.mod")
 	content, _ := os.ReadFile(path) // most folders have none
 	for line := range bytes.Lines(content) {
-		for _, t := range tools {
-			if dir != r.module.root && bytes.Contains(line, []byte(t.library+" ")) && !bytes.Contains(line, []byte("// indirect")) {
-				r.warnf(token.Position{Filename: path, Line: 1, Column: 1}, "this module uses %s too; run kiln migrate in its folder", t.library)
+		for _, t := range legacy.Tools {
+			if dir != r.Module.Root && bytes.Contains(line, []byte(t.Library+" ")) && !bytes.Contains(line, []byte("// indirect")) {
+				r.Log.Warnf(report.Top(path), "this module uses %s too; run kiln migrate in its folder", t.Library)
 			}
 		}
 	}

@@ -2,24 +2,29 @@
 //
 // Plan works out every change and writes none of them:
 //
-//   - scan: rewrite imports and go:generate lines, and find the tools' output;
-//   - check: load the module as it is, learn how each output was made, and look for what running it could not show;
-//   - stage: make the changes in a scratch copy, generate there, and compile the result;
+//   - scan: rewrite imports and go:generate lines, and find the tools' output, which package legacy reads;
+//   - check: have package survey learn how each output was made, and look for what running the code could not show;
+//   - stage: make the changes in a copy from package module, generate there, and compile the result;
 //   - prove: run the old and the new code on the same values, by packages proof and probe.
 //
 // Package rewrite then makes the changes, all or none.
 package migrate
 
 import (
+	"cmp"
 	"context"
+	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
 
-	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
-	"github.com/kiln/kiln/internal/tool/migrate/probe"
+	"github.com/kiln/kiln/internal/tool/migrate/legacy"
+	"github.com/kiln/kiln/internal/tool/migrate/module"
+	"github.com/kiln/kiln/internal/tool/migrate/query"
+	"github.com/kiln/kiln/internal/tool/migrate/survey"
 	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
@@ -28,94 +33,107 @@ type Request struct {
 	Patterns []string
 	// Accept makes warnings of what would change on the wire, or cannot be proved to stay.
 	Accept bool
-	// Jobs reads a command line of kiln easyjson or kiln codecgen. The jobs' folders are as it spells them.
-	Jobs func(command string, args []string, goFile string) ([]gen.Job, error)
+	Jobs   legacy.JobReader
 }
 
+const (
+	kilnModule  = schema.Module
+	kilnCommand = kilnModule + "/cmd/kiln"
+)
+
+// A run is one migration.
 type run struct {
-	Request
-	ctx    context.Context
-	log    *report.Log
-	parser *source.Parser
+	*survey.Survey
+	ctx context.Context
 
-	module  *module
-	dirs    []string                   // of the packages to migrate
-	sources map[string][]*source.File  // their files, but for the tools' output, by folder
-	outputs map[string]*output         // by path
+	sources map[string][]*source.File  // the files to migrate, but for the tools' output, by folder
 	changes map[string]*rewrite.Change // by path
-	// builds holds the folders to load under each build that some affected file needs.
-	builds map[build][]string
-	// known holds the errors that the module had before, as compileError.key spells them.
-	known map[string]bool
-	// embedded holds the files that go:embed lines name.
-	embedded map[string]bool
-	// versions holds the module that provides each library, with its version.
-	versions map[*tool]string
-	// forks holds the import paths of the forks that have been reported.
-	forks []string
-
-	sites   []*site
-	chosen  map[string]bool // the subjects of all sites
-	hints   probe.Hints
-	handles handleOptions
-	unread  []token.Position // the settings of Handles that only running the program would show
-	doubts  report.Log       // which Accept lets pass
+	builds  module.Builds              // those that some affected file needs
+	forks   []string                   // the import paths of those that have been reported
 }
 
 // Plan returns the changes that a request calls for, sorted by path. There are none if the log has Failed.
 // It runs the module's code, and changes the directory and environment of the process while it runs.
 func Plan(ctx context.Context, req Request) ([]*rewrite.Change, *report.Log) {
-	r := &run{
-		Request: req, ctx: ctx, log: new(report.Log), parser: source.NewParser(),
-		sources: map[string][]*source.File{}, outputs: map[string]*output{}, changes: map[string]*rewrite.Change{}, builds: map[build][]string{}, known: map[string]bool{},
-		embedded: map[string]bool{}, versions: map[*tool]string{}, chosen: map[string]bool{}, handles: handleOptions{},
-		hints: probe.Hints{Constants: map[string][]string{}, Generated: map[string]bool{}},
+	log := new(survey.Log)
+	changes, err := plan(ctx, req, log)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx) // any other error is its echo
 	}
-	for _, step := range []func() error{r.findModule, r.scan, r.check, r.stage, r.reportMentions} {
-		err := step()
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		if err != nil {
-			r.log.Errorf(token.Position{}, "%v", err)
-		}
-		if r.log.Failed() {
+	if err != nil {
+		log.Errorf(token.Position{}, "%v", err)
+	}
+	level := report.Warning
+	if log.Doubts.Failed() && !req.Accept {
+		level = report.Error
+		log.Errorf(token.Position{}, "the wire format is not proved to stay; mend what follows or, to migrate all the same, add -accept")
+	}
+	for _, m := range log.Doubts.Messages() {
+		log.Add(level, m.Pos, "%s", m.Text)
+	}
+	if log.Failed() {
+		return nil, &log.Log
+	}
+	return changes, &log.Log
+}
+
+func plan(ctx context.Context, req Request, log *survey.Log) ([]*rewrite.Change, error) {
+	m, err := module.Find(ctx, req.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{
+		Survey: survey.New(m, req.Jobs, log), ctx: ctx,
+		sources: map[string][]*source.File{}, changes: map[string]*rewrite.Change{}, builds: module.Builds{{}: nil},
+	}
+	err = r.steps(r.scan, r.checkBuilds, r.stage, r.reportMentions)
+	return slices.SortedFunc(maps.Values(r.changes), func(a, b *rewrite.Change) int { return cmp.Compare(a.Path, b.Path) }), err
+}
+
+// steps runs each in turn, until one fails or logs an error, or the user interrupts.
+func (r *run) steps(steps ...func() error) error {
+	for _, step := range steps {
+		if r.Log.Failed() || r.ctx.Err() != nil {
 			break
 		}
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	r.settleDoubts()
-	if r.log.Failed() {
-		return nil, r.log
-	}
-	return sortedValues(r.changes), r.log
+	return nil
 }
 
-func (r *run) warnf(at token.Position, format string, args ...any) {
-	r.log.Add(report.Warning, at, format, args...)
+// checkBuilds surveys the module under each build that an output, or a file that uses a library, needs.
+func (r *run) checkBuilds() error {
+	if len(r.changes)+len(r.Outputs) == 0 {
+		return nil
+	}
+	for _, o := range r.SortedOutputs() {
+		r.prepare(o)
+	}
+	for _, dir := range r.Module.Dirs {
+		for _, file := range r.sources[dir] {
+			if r.changes[file.Path] == nil || !importsLibrary(file.Syntax) {
+				continue
+			}
+			if b, found := r.Module.BuildFor(file.Constraint); found {
+				r.builds[b] = append(r.builds[b], dir)
+			}
+		}
+	}
+	for _, b := range r.builds.Sorted() {
+		if r.Log.Failed() {
+			break
+		}
+		if err := r.Check(r.ctx, b, r.builds[b]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// doubtf records what would change the wire format, or might. The run goes on, so that the user sees all that Accept would cover.
-func (r *run) doubtf(at token.Position, format string, args ...any) {
-	r.doubts.Errorf(at, format, args...)
-}
-
-func (r *run) settleDoubts() {
-	level := report.Warning
-	if r.doubts.Failed() && !r.Accept {
-		level = report.Error
-		r.log.Errorf(token.Position{}, "the wire format is not proved to stay; mend what follows or, to migrate all the same, add -accept")
-	}
-	for _, m := range r.doubts.Messages() {
-		r.log.Add(level, m.Pos, "%s", m.Text)
-	}
-}
-
-func (r *run) position(pos token.Pos) token.Position { return r.parser.Fset.PositionFor(pos, false) }
-
-func sortedValues[V any](byName map[string]V) []V {
-	var values []V
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		values = append(values, byName[name])
-	}
-	return values
+func importsLibrary(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		return legacy.ToolOwning(query.ImportPath(spec)) != nil && spec.Name.String() != "_"
+	})
 }

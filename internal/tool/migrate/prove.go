@@ -3,59 +3,66 @@ package migrate
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/gotool"
+	"github.com/kiln/kiln/internal/tool/migrate/legacy"
+	"github.com/kiln/kiln/internal/tool/migrate/module"
 	"github.com/kiln/kiln/internal/tool/migrate/proof"
 )
 
-// patience is how long the user's code may take to start, or over one value.
-const patience = 30 * time.Second
+// timeout is how long the user's code may take to start, or over one value.
+const timeout = 30 * time.Second
 
 // prove runs the old and the new code on the same values, and reports where they differ.
-func (s *scratch) prove() error {
+func (s *staging) prove() error {
 	before, err := s.oldSide()
 	if err != nil {
 		return err
 	}
-	after := side{root: s.root, env: append(os.Environ(), "GOFLAGS="+s.module.flagsWith("")), migrated: true}
-	for _, at := range s.sites {
-		findings := s.proveSite(at, before, after)
+	after := proof.Side{Root: s.copy.Root, Env: append(os.Environ(), "GOFLAGS="+s.Module.FlagsWith("")), Migrated: true}
+	h := proof.Harness{Module: s.Module, Handles: s.Handles(), Variables: s.LiveHandles}
+	for _, site := range s.Sites {
+		found := s.proveSite(h, site, before, after)
 		if s.ctx.Err() != nil {
 			return nil // Plan reports why
 		}
-		for _, f := range findings {
-			s.reportFinding(at, f)
+		for _, f := range found {
+			s.reportFinding(site, f)
 		}
 	}
-	for _, at := range s.unread {
-		s.warnf(at, "the proof has this setting only where it can use the Handle itself: in a variable of the package whose types it runs")
+	for _, at := range s.Unread {
+		s.Log.Warnf(at, "the proof has this setting only where it can use the Handle itself: in a variable of the package whose types it runs")
 	}
 	return nil
 }
 
-func (s *scratch) proveSite(at *site, before, after side) []proof.Finding {
+func (s *staging) proveSite(h proof.Harness, site *proof.Site, before, after proof.Side) []proof.Finding {
 	unproved := func(format string, args ...any) []proof.Finding {
-		return []proof.Finding{{Kind: proof.Unproved, Text: s.home(fmt.Sprintf(format, args...))}}
+		return []proof.Finding{{Kind: proof.Unproved, Text: s.copy.OriginalPaths(fmt.Sprintf(format, args...))}}
 	}
-	if at.build.goos != "" {
-		return unproved("%s is built only for %s/%s; run kiln migrate -n there", at.subjects[0], at.build.goos, at.build.goarch)
+	if site.Build.GOOS != "" {
+		return unproved("%s is built only for %s/%s; run kiln migrate -n there", site.Subjects[0], site.Build.GOOS, site.Build.GOARCH)
 	}
 	work := filepath.Join(s.top, "probe")
 	defer os.RemoveAll(work)
 	// Both run in the copy, so that what the user's code writes beside itself does not stay.
-	p := proof.Proof{Old: proof.Program{Dir: s.staged(at.dir)}, New: proof.Program{Dir: s.staged(at.dir)}, Hints: s.hints, Patience: patience}
+	p := proof.Proof{Old: proof.Program{Dir: s.copy.PathOf(site.Dir)}, New: proof.Program{Dir: s.copy.PathOf(site.Dir)}, Hints: s.Hints, Timeout: timeout}
 	var errOld, errNew error
 	var builds sync.WaitGroup
-	builds.Go(func() { p.Old.Path, errOld = s.buildProbe(at, before, filepath.Join(work, "old")) })
-	builds.Go(func() { p.New.Path, errNew = s.buildProbe(at, after, filepath.Join(work, "new")) })
+	builds.Go(func() { p.Old.Path, errOld = h.Build(s.ctx, site, before, filepath.Join(work, "old")) })
+	builds.Go(func() { p.New.Path, errNew = h.Build(s.ctx, site, after, filepath.Join(work, "new")) })
 	builds.Wait()
-	if errOld != nil && !slices.ContainsFunc(at.subjects, func(s *subject) bool { return s.tool != easyjson }) {
-		if path, err := s.buildProbe(at, s.oldOutputOn(after), filepath.Join(work, "mixed")); err == nil {
+	if errOld != nil && !site.Uses(legacy.Codecgen) {
+		if path, err := h.Build(s.ctx, site, s.oldOutputOn(after), filepath.Join(work, "mixed")); err == nil {
 			p.Old.Path, errOld = path, nil
 		}
 	}
@@ -65,8 +72,8 @@ func (s *scratch) proveSite(at *site, before, after side) []proof.Finding {
 	case errNew != nil:
 		return unproved("the new code does not build: %s", firstError(errNew))
 	}
-	for i := range at.subjects {
-		p.Subjects = append(p.Subjects, at.nameOf(i))
+	for i := range site.Subjects {
+		p.Subjects = append(p.Subjects, site.NameOf(i))
 	}
 	return p.Run(s.ctx)
 }
@@ -81,33 +88,92 @@ func firstError(err error) string {
 	return err.Error()
 }
 
-func (s *scratch) reportFinding(at *site, f proof.Finding) {
-	sub, name := at.subjects[0], "package "+at.path
-	for i, candidate := range at.subjects {
-		if at.nameOf(i) == f.Subject {
+func (s *staging) reportFinding(site *proof.Site, f proof.Finding) {
+	sub, name := site.Subjects[0], "package "+site.Path
+	for i, candidate := range site.Subjects {
+		if site.NameOf(i) == f.Subject {
 			sub, name = candidate, candidate.String()
 		}
 	}
 	switch f.Kind {
 	case proof.Differs:
-		s.doubtf(sub.at, "%s would change: %s", name, f.Text)
-		s.noteVersion(sub.tool)
+		s.Log.Doubts.Errorf(sub.Pos, "%s would change: %s", name, f.Text)
+		s.noteVersion(sub.Tool)
 	case proof.Unproved:
-		s.doubtf(sub.at, "%s cannot be proved: %s", name, f.Text)
+		s.Log.Doubts.Errorf(sub.Pos, "%s cannot be proved: %s", name, f.Text)
 	case proof.DiffersInUse:
 		// This follows from the library and not from the type, so one example stands for all.
-		if !s.shownInUse[sub.tool] {
-			s.shownInUse[sub.tool] = true
-			s.warnf(sub.at, "decoding into a value that holds data will differ, as for %s: %s", name, f.Text)
+		if !s.shownInUse[sub.Tool] {
+			s.shownInUse[sub.Tool] = true
+			s.Log.Warnf(sub.Pos, "decoding into a value that holds data will differ, as for %s: %s", name, f.Text)
 		}
 	case proof.Remark:
-		s.warnf(sub.at, "%s: %s", name, f.Text)
+		s.Log.Warnf(sub.Pos, "%s: %s", name, f.Text)
 	}
 }
 
 // noteVersion points to the library's version as a likely cause of differences, if it is not the one that Kiln follows.
-func (r *run) noteVersion(t *tool) {
-	if used := r.versions[t]; used != "" && used != t.library+" "+t.version {
-		r.warnf(report.Top(r.module.goMod), "the module uses %s, and Kiln follows %s %s; the differences may be those between the two", used, t.library, t.version)
+func (r *run) noteVersion(t *legacy.Tool) {
+	if used := r.Versions[t]; used != "" && used != t.Library+" "+t.Version {
+		r.Log.Warnf(report.Top(r.Module.GoMod), "the module uses %s, and Kiln follows %s %s; the differences may be those between the two", used, t.Library, t.Version)
 	}
+}
+
+// oldSide returns the module as it stands. If some output has never been generated,
+// it returns a copy in which the old tools have made that.
+func (s *staging) oldSide() (proof.Side, error) {
+	missing := slices.DeleteFunc(s.SortedOutputs(), func(o *legacy.Output) bool { return o.Old != nil || !o.HasPast() })
+	if len(missing) == 0 {
+		env := append(slices.Clip(s.userEnv), "GOFLAGS="+s.Module.FlagsWith(""), "PWD="+s.Module.Root)
+		return proof.Side{Root: s.Module.Root, Env: env, Flags: s.Module.BuildFlags()}, nil
+	}
+	old, err := s.Module.CopyTo(filepath.Join(s.top, "old"), nil, s.Embedded)
+	if err != nil {
+		return proof.Side{}, err
+	}
+	copied := proof.Side{Root: old.Root, Env: slices.Concat(s.userEnv, old.Env)}
+	for _, o := range missing {
+		if err := s.runOldTool(old, o, copied.Env); err != nil {
+			s.Log.Doubts.Errorf(o.Line.Pos, "%s cannot be proved: it does not exist, and %s did not make it (%s); generate it first",
+				filepath.Base(o.Path), o.Tool.Name, old.OriginalPaths(firstError(err)))
+			s.Sites = slices.DeleteFunc(s.Sites, func(site *proof.Site) bool { return site.Dir == o.Dir() })
+		}
+	}
+	return copied, nil
+}
+
+// runOldTool makes an output with the arguments of its go:generate line, by the
+// release of the tool that the module requires, or else by the one that is installed.
+func (s *staging) runOldTool(old *module.Copy, o *legacy.Output, env []string) error {
+	file := o.Line.File
+	dir := old.PathOf(filepath.Dir(file.Path))
+	args, _ := recipe.Expand(o.Line.Args, file.Name(), file.Package()) // a line that cannot be expanded has no output
+	env = append(slices.Clip(env), "GOFILE="+file.Name(), "PWD="+dir)
+	_, err := gotool.RunIn(s.ctx, dir, env, slices.Concat([]string{"run", o.Tool.Program}, args)...)
+	if err == nil {
+		return nil
+	}
+	installed := exec.CommandContext(s.ctx, o.Tool.Name, args...)
+	installed.Dir, installed.Env = dir, env
+	if installed.Run() == nil {
+		return nil
+	}
+	return err
+}
+
+// oldOutputOn returns the new side with easyjson's old output in place of the new, which the compatible packages can run.
+// It stands in for old code that no longer builds, because it calls the methods of a dependency that has migrated first.
+func (s *staging) oldOutputOn(after proof.Side) proof.Side {
+	after.Replaced = map[string][]byte{}
+	for path := range s.changes {
+		if written := source.ReadOutput(s.copy.PathOf(path)); written != nil && written.Record.Recipe.Tool() == legacy.EasyJSON.Name {
+			after.Replaced[s.copy.PathOf(path)] = nil
+		}
+	}
+	for _, o := range s.Outputs {
+		if o.Tool == legacy.EasyJSON && o.Old != nil {
+			after.Replaced[s.copy.PathOf(o.Path)] = s.rewriteImports(o.Old.File, o.Old.Content)
+		}
+	}
+	return after
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,16 +13,34 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/kiln/kiln/internal/tool/gen"
 	"github.com/kiln/kiln/internal/tool/gen/report"
+	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/gotool"
+	"github.com/kiln/kiln/internal/tool/migrate/legacy"
+	"github.com/kiln/kiln/internal/tool/migrate/module"
+	"github.com/kiln/kiln/internal/tool/migrate/query"
 	"github.com/kiln/kiln/internal/tool/rewrite"
 )
 
+// A staging is the migration, carried out in a copy of the module.
+type staging struct {
+	*run
+	top  string // a temporary folder, which holds the copy
+	copy *module.Copy
+	// userEnv is the environment as it was before the copy was entered.
+	userEnv []string
+	// language is the go line that the module had.
+	language string
+	// shownInUse holds the tools for which a proof.DiffersInUse has been reported.
+	shownInUse map[*legacy.Tool]bool
+}
+
 // stage carries out the migration in a copy, and adds what it generates there to the changes.
 func (r *run) stage() error {
-	if len(r.changes)+len(r.outputs) == 0 {
+	if len(r.changes)+len(r.Outputs) == 0 {
 		return nil
 	}
 	top, err := os.MkdirTemp("", "kiln-migrate-")
@@ -29,53 +48,76 @@ func (r *run) stage() error {
 		return err
 	}
 	defer os.RemoveAll(top)
-	if top, err = filepath.EvalSymlinks(top); err != nil {
+	s := &staging{run: r, userEnv: os.Environ(), shownInUse: map[*legacy.Tool]bool{}}
+	// The go command reports paths with their links resolved.
+	if s.top, err = filepath.EvalSymlinks(top); err != nil {
 		return err
 	}
-	s, err := r.newScratch(top, true)
-	if err != nil {
+	changed := map[string][]byte{}
+	for path, c := range r.changes {
+		changed[path] = c.New
+	}
+	for path := range r.Outputs {
+		changed[path] = nil
+	}
+	if s.copy, err = r.Module.CopyTo(s.top, changed, r.Embedded); err != nil {
 		return err
 	}
-	leave, err := s.enter()
-	defer leave()
-	for _, step := range []func() error{s.addKiln, s.generate, s.tidy, s.compile, s.prove, s.vendor, s.collectModuleFiles} {
-		if err != nil || r.log.Failed() {
-			break
-		}
-		err = step()
+	leave, err := s.copy.Enter()
+	if err == nil {
+		defer leave()
+		err = r.steps(s.addKiln, s.generate, s.tidy, s.compile, s.prove, s.vendor, s.collectModuleFiles)
 	}
 	if err != nil {
-		return errors.New(s.home(err.Error()))
+		return errors.New(s.copy.OriginalPaths(err.Error()))
 	}
 	return nil
 }
 
 // addKiln makes Kiln a tool of the copy.
-func (s *scratch) addKiln() error {
-	return editGoMod(s.root, func(file *modfile.File) error {
+func (s *staging) addKiln() error {
+	return s.copy.EditGoMod(func(file *modfile.File) error {
 		s.language = languageOf(file)
 		required := slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == kilnModule })
 		replaced := slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == kilnModule })
-		if !required && !replaced && !s.module.inWorkspace() {
+		if !required && !replaced && s.Module.Env.GOWORK == "" {
 			return fmt.Errorf("the module does not require Kiln yet; run:\n\tgo get -tool %s", kilnCommand)
 		}
 		return swapTools(file)
 	})
 }
 
+// languageOf returns a module's language version, such as go1.26.
+func languageOf(file *modfile.File) string {
+	if file.Go == nil {
+		return "go1.16" // as the go command assumes
+	}
+	return version.Lang("go" + file.Go.Version)
+}
+
+// swapTools makes Kiln a tool of the module, in place of the others.
+func swapTools(file *modfile.File) error {
+	for _, t := range legacy.Tools {
+		if err := file.DropTool(t.Program); err != nil {
+			return err
+		}
+	}
+	return file.AddTool(kilnCommand)
+}
+
 // generate writes all output, one platform and tool at a time.
-func (s *scratch) generate() error {
-	for _, t := range tools {
-		for _, b := range s.sortedBuilds() {
+func (s *staging) generate() error {
+	for _, t := range legacy.Tools {
+		for _, b := range s.builds.Sorted() {
 			var jobs []gen.Job
-			for _, o := range sortedValues(s.outputs) {
-				if job := o.job; o.tool == t && o.build == b && len(o.types) > 0 {
-					job.Dir = s.staged(job.Dir)
+			for _, o := range s.SortedOutputs() {
+				if job := o.Job; o.Tool == t && o.Build == b && len(o.Types) > 0 {
+					job.Dir = s.copy.PathOf(job.Dir)
 					jobs = append(jobs, job)
 				}
 			}
-			if len(jobs) > 0 && !s.log.Failed() {
-				restore := gotool.SetEnv(b.env()...)
+			if len(jobs) > 0 && !s.Log.Failed() {
+				restore := gotool.SetEnv(b.Env()...)
 				s.relay(gen.RunJobs(jobs))
 				restore()
 			}
@@ -84,60 +126,76 @@ func (s *scratch) generate() error {
 	return s.collectOutput()
 }
 
-func (s *scratch) collectOutput() error {
-	for _, o := range s.outputs {
+func (s *staging) collectOutput() error {
+	for _, o := range s.Outputs {
 		// The fast code, and types under other build constraints, get files of their own.
-		entries, err := os.ReadDir(s.staged(o.dir()))
+		entries, err := os.ReadDir(s.copy.PathOf(o.Dir()))
 		for _, entry := range entries {
-			if path := filepath.Join(o.dir(), entry.Name()); strings.HasSuffix(path, ".go") && !exists(path) && s.outputs[path] == nil {
-				err = errors.Join(err, s.collect([]string{path}, "generated"))
+			if path := filepath.Join(o.Dir(), entry.Name()); strings.HasSuffix(path, ".go") && !module.Exists(path) && s.Outputs[path] == nil {
+				err = errors.Join(err, s.collect("generated", path))
 			}
 		}
-		content, errRead := rewrite.ReadIfPresent(s.staged(o.path))
-		if err = errors.Join(err, errRead); err != nil {
+		content, errRead := rewrite.ReadIfPresent(s.copy.PathOf(o.Path))
+		if err := errors.Join(err, errRead); err != nil {
 			return err
 		}
-		if content != nil || o.content != nil {
-			s.changes[o.path] = &rewrite.Change{Path: o.path, Old: o.content, New: content, Summary: o.summary(content)}
+		change := &rewrite.Change{Path: o.Path, New: content, Summary: summaryOf(o, content)}
+		if o.Old != nil {
+			change.Old = o.Old.Content
+		}
+		if change.Old != nil || change.New != nil {
+			s.changes[o.Path] = change
 		}
 	}
 	return nil
 }
 
-// relay passes on what the generator says, but for the heirs, which the proof runs.
-func (s *scratch) relay(log *report.Log) {
+func summaryOf(o *legacy.Output, content []byte) string {
+	switch {
+	case content == nil:
+		return "removed, since it has no types"
+	case o.Line == nil:
+		return "regenerated by `" + o.Job.Recipe.Command(o.Job.Tags) + "`, as read from the old file"
+	case o.Old == nil:
+		return "generated"
+	}
+	return "regenerated"
+}
+
+// relay passes on what the generator says, but for the types that inherit methods, which the proof runs.
+func (s *staging) relay(log *report.Log) {
 	for _, m := range log.Messages() {
 		if m.Level == report.Error || m.Level == report.Warning && !strings.Contains(m.Text, "inherits") {
-			m.Pos.Filename = s.home(m.Pos.Filename)
-			s.log.Add(m.Level, m.Pos, "%s", s.home(m.Text))
+			m.Pos.Filename = s.copy.OriginalPaths(m.Pos.Filename)
+			s.Log.Add(m.Level, m.Pos, "%s", s.copy.OriginalPaths(m.Text))
 		}
 	}
 }
 
 // tidy drops the old libraries from go.mod, unless something still needs them.
-func (s *scratch) tidy() error {
+func (s *staging) tidy() error {
 	if _, err := gotool.Run(s.ctx, "mod", "tidy"); err != nil {
-		lines := strings.Split(s.home(err.Error()), "\n")
-		s.warnf(report.Top(s.module.goMod), "run go mod tidy, which failed here: %s", strings.TrimSpace(lines[len(lines)-1]))
+		lines := strings.Split(s.copy.OriginalPaths(err.Error()), "\n")
+		s.Log.Warnf(report.Top(s.Module.GoMod), "run go mod tidy, which failed here: %s", strings.TrimSpace(lines[len(lines)-1]))
 	}
 	return nil
 }
 
 // compile reports the errors that the migration would bring.
-func (s *scratch) compile() error {
-	for _, b := range s.sortedBuilds() {
-		loaded, err := s.load(b, s.root, nil)
+func (s *staging) compile() error {
+	for _, b := range s.builds.Sorted() {
+		loaded, err := s.copy.Load(s.ctx, s.Parser.Fset, b, s.builds[b])
 		if err != nil {
 			return err
 		}
 		for _, p := range loaded {
 			s.reportLostMethods(b, p)
-			for _, e := range compileErrors(p, s.root) {
-				e.at.Filename, e.message = s.home(e.at.Filename), s.home(e.message)
-				if s.known[e.key()] {
-					s.warnf(e.at, "this did not compile before either: %s", e.message)
+			for _, e := range module.CompileErrors(p, s.copy.Root) {
+				e.Pos.Filename, e.Message = s.copy.OriginalPaths(e.Pos.Filename), s.copy.OriginalPaths(e.Message)
+				if s.WasBroken(e) {
+					s.Log.Warnf(e.Pos, "this did not compile before either: %s", e.Message)
 				} else {
-					s.log.Errorf(e.at, "this would no longer compile: %s", e.message)
+					s.Log.Errorf(e.Pos, "this would no longer compile: %s", e.Message)
 				}
 			}
 		}
@@ -145,71 +203,71 @@ func (s *scratch) compile() error {
 	return nil
 }
 
-// vendor brings the vendor folder into line, if the module has one.
-func (s *scratch) vendor() error {
-	if work := s.module.env.GOWORK; s.module.inWorkspace() && exists(filepath.Join(filepath.Dir(work), "vendor", "modules.txt")) {
-		s.warnf(token.Position{}, "run go work vendor")
-	}
-	if !s.module.vendors() {
-		return nil
-	}
-	defer gotool.SetEnv("GOWORK=off")()
-	if _, err := gotool.Run(s.ctx, "mod", "vendor"); err != nil {
-		return err
-	}
-	var paths []string
-	for _, root := range []string{s.module.root, s.root} {
-		err := filepath.WalkDir(filepath.Join(root, "vendor"), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				paths = append(paths, s.home(path))
+// reportLostMethods refuses a migrated package that lacks a method of its old output.
+// It might well compile, and then be encoded by reflection.
+func (s *staging) reportLostMethods(b module.Build, p *packages.Package) {
+	for _, o := range s.Outputs {
+		if o.Old == nil || o.Build != b || s.copy.PathOf(o.Dir()) != p.Dir {
+			continue
+		}
+		for fn := range query.Functions(o.Old.File) {
+			name, owner := fn.Name.Name, p.Types.Scope().Lookup(source.ReceiverName(fn))
+			encodes := slices.Contains([]string{o.Tool.Encode, o.Tool.Decode, "MarshalJSON", "UnmarshalJSON"}, name)
+			if encodes && owner != nil && o.Old.Package() == p.Name && query.OwnMethod(owner.Type(), name) == nil {
+				s.Log.Errorf(s.Position(fn.Pos()), "kiln %s would not generate this %s for %s", o.Tool.Name, name, owner.Name())
 			}
-			return err
-		})
-		if err != nil {
-			return err
 		}
 	}
-	if err := s.restoreVendorList(); err != nil {
-		return err
+}
+
+// vendor brings the copy's vendor folder into line, if the module has one.
+func (s *staging) vendor() error {
+	if work := s.Module.Env.GOWORK; work != "" && module.Vendors(filepath.Dir(work)) {
+		s.Log.Warnf(token.Position{}, "run go work vendor")
 	}
-	return s.collect(paths, Vendored)
+	if !module.Vendors(s.Module.Root) {
+		return nil
+	}
+	_, err := gotool.RunIn(s.ctx, "", append(os.Environ(), "GOWORK=off"), "mod", "vendor")
+	return err
 }
 
 // Vendored is the Summary of each change below vendor.
 const Vendored = "vendored"
 
-// restoreVendorList gives the replacements in modules.txt the paths that go.mod has for them.
-func (s *scratch) restoreVendorList() error {
-	path := filepath.Join(s.root, "vendor", "modules.txt")
-	list, err := os.ReadFile(path)
+// collectModuleFiles adds the changes to go.mod, go.sum and the vendor folder.
+func (s *staging) collectModuleFiles() error {
+	if err := s.copy.RestoreReplacements(); err != nil {
+		return err
+	}
+	file, err := gotool.ReadMod(s.copy.PathOf(s.Module.GoMod))
 	if err != nil {
 		return err
 	}
-	for _, dir := range s.moved.original {
-		list = bytes.ReplaceAll(list, []byte("=> "+s.moved.absolute(dir)+"\n"), []byte("=> "+dir+"\n"))
+	if now := languageOf(file); now != s.language {
+		s.Log.Warnf(report.Top(s.Module.GoMod), "the go line rises from %s to %s, which Kiln needs; go test may then make new vet checks", s.language, now)
 	}
-	return os.WriteFile(path, list, 0o666)
-}
-
-func (s *scratch) collectModuleFiles() error {
-	err := editGoMod(s.root, func(file *modfile.File) error {
-		s.moved.comeBack(file.Replace)
-		if now := languageOf(file); now != s.language {
-			s.warnf(report.Top(s.module.goMod), "the go line rises from %s to %s, which Kiln needs; go test may then make new vet checks", s.language, now)
+	if s.Module.HasOtherGoMod() {
+		s.Log.Warnf(report.Top(filepath.Join(s.Module.Root, "go.mod")), "this file stays as it is, since GOFLAGS names another; to build with it too, add Kiln to it")
+	}
+	if err := s.collect("updated", s.Module.GoMod, s.Module.GoSum()); err != nil || !module.Vendors(s.Module.Root) {
+		return err
+	}
+	// Both folders are walked, since each may have files that the other lacks.
+	collect := func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-		return nil
-	})
-	if s.module.hasOtherGoMod() {
-		s.warnf(report.Top(filepath.Join(s.module.root, "go.mod")), "this file stays as it is, since GOFLAGS names another; to build with it too, add Kiln to it")
+		return s.collect(Vendored, s.copy.OriginalPaths(path))
 	}
-	return errors.Join(err, s.collect([]string{s.module.goMod, s.module.goSum()}, "updated"))
+	return errors.Join(filepath.WalkDir(filepath.Join(s.Module.Root, "vendor"), collect), filepath.WalkDir(filepath.Join(s.copy.Root, "vendor"), collect))
 }
 
 // collect adds a change for each of the module's paths at which the copy differs in more than its line ends.
-func (s *scratch) collect(paths []string, summary string) error {
+func (s *staging) collect(summary string, paths ...string) error {
 	for _, path := range paths {
 		old, errOld := rewrite.ReadIfPresent(path)
-		now, errNow := rewrite.ReadIfPresent(s.staged(path))
+		now, errNow := rewrite.ReadIfPresent(s.copy.PathOf(path))
 		if err := errors.Join(errOld, errNow); err != nil {
 			return err
 		}

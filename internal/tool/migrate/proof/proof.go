@@ -1,5 +1,5 @@
 // Package proof compares what a package's old and new code make of the same values.
-// Each runs in a process of its own, under package probe.
+// It builds package probe with each of the two, and runs them in processes of their own.
 package proof
 
 import (
@@ -41,18 +41,18 @@ type Proof struct {
 	Old, New Program
 	Subjects []string
 	Hints    probe.Hints
-	// Patience is how long the user's code may take to start, or over one value.
-	Patience time.Duration
+	// Timeout is how long the user's code may take to start, or over one value.
+	Timeout time.Duration
 }
 
 // Run returns what differs or could not be compared. After a crash or a hang it tries no further subject.
 func (p Proof) Run(ctx context.Context) []Finding {
-	before, err := start(ctx, "the old code", p.Old, p.Patience)
+	before, err := start(ctx, "the old code", p.Old, p.Timeout)
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
 	defer before.Stop()
-	after, err := start(ctx, "the new code", p.New, p.Patience)
+	after, err := start(ctx, "the new code", p.New, p.Timeout)
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
@@ -93,17 +93,17 @@ type Program struct {
 type process struct {
 	*child.Process
 	name     string // for messages
-	patience time.Duration
+	timeout  time.Duration
 	requests chan<- any
 }
 
-func start(ctx context.Context, name string, program Program, patience time.Duration) (*process, error) {
+func start(ctx context.Context, name string, program Program, timeout time.Duration) (*process, error) {
 	requests := make(chan any, 2) // the hints, and one request
-	running, err := child.Start(ctx, child.Program{Path: program.Path, Dir: program.Dir, Marker: probe.Marker, Timeout: patience, Input: requests})
+	running, err := child.Start(ctx, child.Program{Path: program.Path, Dir: program.Dir, Marker: probe.Marker, Timeout: timeout, Input: requests})
 	if err != nil {
 		return nil, fmt.Errorf("%s does not start: %w", name, err)
 	}
-	return &process{running, name, patience, requests}, nil
+	return &process{running, name, timeout, requests}, nil
 }
 
 func (p *process) receive(reply any) error {
@@ -111,7 +111,7 @@ func (p *process) receive(reply any) error {
 	case child.ErrGarbled:
 		return errors.New(p.name + " prints from another goroutine, which garbles the results")
 	case child.ErrStalled:
-		return fmt.Errorf("%s hangs for more than %v", p.name, p.patience)
+		return fmt.Errorf("%s hangs for more than %v", p.name, p.timeout)
 	case child.ErrEnded:
 		why := p.End.Error()
 		if printed := p.Stderr.Last; len(printed) > 0 {

@@ -110,9 +110,9 @@ func TestRun(t *testing.T) {
 		{"hangs", Unproved, `code hangs for more than 2s`}, // on a slow machine either side may seem to
 		{"crashes", Unproved, `^with Text = "a", the new code ends the process \(panic: elsewhere\)$`},
 	} {
-		p := Proof{Old: Program{self, before}, New: Program{self, after}, Subjects: []string{c.subject}, Patience: time.Minute}
+		p := Proof{Old: Program{self, before}, New: Program{self, after}, Subjects: []string{c.subject}, Timeout: time.Minute}
 		if c.subject == "hangs" {
-			p.Patience = 2 * time.Second
+			p.Timeout = 2 * time.Second
 		}
 		findings := p.Run(t.Context())
 		matches := func(f Finding) bool { return f.Kind == c.kind && regexp.MustCompile(c.want).MatchString(f.Text) }

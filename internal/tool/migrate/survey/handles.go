@@ -1,4 +1,4 @@
-package migrate
+package survey
 
 import (
 	"cmp"
@@ -12,22 +12,16 @@ import (
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/kiln/kiln/internal/tool/migrate/legacy"
+	"github.com/kiln/kiln/internal/tool/migrate/proof"
+	"github.com/kiln/kiln/internal/tool/migrate/query"
 )
 
 // This file reads from the source which of go-codec's Handles a module uses, and with which options.
 
-var handleTypes = []string{"BincHandle", "CborHandle", "JsonHandle", "MsgpackHandle", "SimpleHandle"}
-
-// A handle is a format with its options, as the proof makes it.
-type handle struct {
-	Type string
-	// Settings are statements, such as "WriteExt = true".
-	Settings []string
-}
-
-func (h handle) String() string {
-	return h.Type + "{" + strings.ReplaceAll(strings.Join(h.Settings, ", "), " = ", ": ") + "}"
-}
+// HandleTypes are the names of go-codec's formats.
+var HandleTypes = []string{"BincHandle", "CborHandle", "JsonHandle", "MsgpackHandle", "SimpleHandle"}
 
 // A handleVariable is what the source says of the Handles in one variable, field or literal.
 type handleVariable struct {
@@ -38,32 +32,34 @@ type handleVariable struct {
 // handleOptions holds the values that each option of each variable is given, as source. "" stands for none.
 type handleOptions map[handleVariable]map[string][]string
 
-// handles returns each variable with the first value of each option, and with the last.
-func (options handleOptions) handles() []handle {
-	byName := map[string]handle{}
+// Handles returns the formats for the proof: each variable with the first value of each option, and with the last.
+func (s *Survey) Handles() []proof.Handle {
+	var all []proof.Handle
 	formats := map[string]bool{}
-	for v := range options {
+	for v := range s.options {
 		formats[v.typ] = true
 	}
-	for v, values := range options {
+	for v, values := range s.options {
 		var first, last []string
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			list := values[name]
-			first, last = appendSetting(first, name, list[0]), appendSetting(last, name, list[len(list)-1])
+			first = appendSetting(first, name, list[0])
+			last = appendSetting(last, name, list[len(list)-1])
 		}
-		for _, typ := range handleTypes {
+		for _, typ := range HandleTypes {
 			if v.typ == typ || v.typ == "BasicHandle" && formats[typ] {
-				byName[handle{typ, first}.String()], byName[handle{typ, last}.String()] = handle{typ, first}, handle{typ, last}
+				all = append(all, proof.Handle{Type: typ, Settings: first}, proof.Handle{Type: typ, Settings: last})
 			}
 		}
 	}
-	if len(byName) > 0 {
-		return sortedValues(byName)
+	if len(all) > 0 {
+		slices.SortFunc(all, func(a, b proof.Handle) int { return cmp.Compare(a.String(), b.String()) })
+		return slices.CompactFunc(all, func(a, b proof.Handle) bool { return a.String() == b.String() })
 	}
 	// The module is a library, whose users choose the format.
-	all := []handle{{"MsgpackHandle", []string{"WriteExt = true"}}}
-	for _, typ := range handleTypes {
-		all = append(all, handle{Type: typ})
+	all = []proof.Handle{{Type: "MsgpackHandle", Settings: []string{"WriteExt = true"}}}
+	for _, typ := range HandleTypes {
+		all = append(all, proof.Handle{Type: typ})
 	}
 	return all
 }
@@ -77,13 +73,13 @@ func appendSetting(settings []string, name, value string) []string {
 
 // A handleReader reads one package.
 type handleReader struct {
-	*survey
+	*pass
 	info *types.Info
 	// owners holds the variable or field that each value is stored in.
 	owners map[ast.Expr]ast.Expr
 }
 
-func (s *survey) readHandles(p *packages.Package) {
+func (s *pass) readHandles(p *packages.Package) {
 	r := handleReader{s, p.TypesInfo, map[ast.Expr]ast.Expr{}}
 	for _, file := range s.sourcesOf(p) {
 		ast.PreorderStack(file, nil, func(node ast.Node, outer []ast.Node) bool {
@@ -114,14 +110,14 @@ func (r handleReader) read(node ast.Node, conditional bool) bool {
 		for i, name := range node.Names {
 			r.declare(name)
 			if len(node.Values) == len(node.Names) {
-				r.owners[withoutAddress(node.Values[i])] = name
+				r.owners[query.WithoutAddress(node.Values[i])] = name
 			}
 		}
 	case *ast.KeyValueExpr:
-		r.owners[withoutAddress(node.Value)] = node.Key
+		r.owners[query.WithoutAddress(node.Value)] = node.Key
 	case *ast.AssignStmt:
 		for i := 0; len(node.Lhs) == len(node.Rhs) && i < len(node.Lhs); i++ {
-			r.owners[withoutAddress(node.Rhs[i])] = node.Lhs[i]
+			r.owners[query.WithoutAddress(node.Rhs[i])] = node.Lhs[i]
 			r.readAssignment(node.Lhs[i], node.Rhs[i], conditional)
 		}
 	case *ast.CompositeLit:
@@ -135,59 +131,44 @@ func (r handleReader) read(node ast.Node, conditional bool) bool {
 			if v, ok := r.variable(node); ok {
 				r.optionsOf(v)
 			}
-		case callee != nil && callee.Pkg() != nil && codecgen.owns(callee.Pkg().Path()) && strings.HasSuffix(callee.Name(), "Ext"):
-			r.unread = append(r.unread, r.position(node.Pos()))
+		case legacy.Codecgen.Declares(callee) && strings.HasSuffix(callee.Name(), "Ext"):
+			r.Unread = append(r.Unread, r.Position(node.Pos()))
 		}
 	}
 	return true
 }
 
-func withoutAddress(e ast.Expr) ast.Expr {
-	if address, ok := e.(*ast.UnaryExpr); ok {
-		return address.X
-	}
-	return e
-}
-
 // declare records a variable or field that is a Handle itself, and not a pointer to one.
 func (r handleReader) declare(name *ast.Ident) {
-	if v, ok := r.variable(name); ok && pointee(r.info.TypeOf(name)) == r.info.TypeOf(name) {
+	if v, ok := r.variable(name); ok && query.Pointee(r.info.TypeOf(name)) == r.info.TypeOf(name) {
 		r.optionsOf(v)
 	}
 }
 
 // variable returns where the value of e is kept, if that is a Handle.
 func (r handleReader) variable(e ast.Expr) (handleVariable, bool) {
-	name := libraryType(codecgen, r.info.TypeOf(e))
-	if name == nil || !slices.Contains(handleTypes, name.Name()) && name.Name() != "BasicHandle" {
+	name := legacy.Codecgen.LibraryType(r.info.TypeOf(e))
+	if name == nil || !slices.Contains(HandleTypes, name.Name()) && name.Name() != "BasicHandle" {
 		return handleVariable{}, false
 	}
 	place := ast.Unparen(cmp.Or(r.owners[e], e))
-	if selector, ok := place.(*ast.SelectorExpr); ok {
-		place = selector.Sel
-	}
 	at := place.Pos()
-	if name, ok := place.(*ast.Ident); ok {
-		if object, ok := r.info.ObjectOf(name).(*types.Var); ok {
-			at = object.Pos()
-		}
+	if v := query.VariableOf(r.info, place); v != nil {
+		at = v.Pos()
 	}
-	return handleVariable{name.Name(), r.position(at)}, true
+	return handleVariable{name.Name(), r.Position(at)}, true
 }
 
 func (r handleReader) optionsOf(v handleVariable) map[string][]string {
-	if r.handles[v] == nil {
-		r.handles[v] = map[string][]string{}
+	if r.options[v] == nil {
+		r.options[v] = map[string][]string{}
 	}
-	return r.handles[v]
+	return r.options[v]
 }
 
 func (r handleReader) readAssignment(target, value ast.Expr, conditional bool) {
 	option, ok := target.(*ast.SelectorExpr)
-	if !ok {
-		return
-	}
-	if field := r.info.Uses[option.Sel]; field == nil || field.Pkg() == nil || !codecgen.owns(field.Pkg().Path()) {
+	if !ok || !legacy.Codecgen.Declares(r.info.Uses[option.Sel]) {
 		return
 	}
 	// The outermost Handle counts, as in h.BasicHandle.EncodeOptions.Canonical.
@@ -197,9 +178,9 @@ func (r handleReader) readAssignment(target, value ast.Expr, conditional bool) {
 			v = holder
 		}
 	}
-	for _, name := range handleTypes {
+	for _, name := range HandleTypes {
 		if embedded, _, _ := types.LookupFieldOrMethod(r.info.TypeOf(option.X), true, nil, name); embedded != nil {
-			v = handleVariable{name, r.position(embedded.Pos())}
+			v = handleVariable{name, r.Position(embedded.Pos())}
 		}
 	}
 	if v.typ != "" {
@@ -210,7 +191,7 @@ func (r handleReader) readAssignment(target, value ast.Expr, conditional bool) {
 // set records an option's value. If that is a literal of several options, option may be nil.
 func (r handleReader) set(v handleVariable, option *ast.Ident, value ast.Expr, conditional bool) {
 	options := r.optionsOf(v)
-	if literal, ok := value.(*ast.CompositeLit); ok && libraryType(codecgen, r.info.TypeOf(literal)) != nil {
+	if literal, ok := value.(*ast.CompositeLit); ok && legacy.Codecgen.LibraryType(r.info.TypeOf(literal)) != nil {
 		for _, element := range literal.Elts {
 			if pair, keyed := element.(*ast.KeyValueExpr); keyed {
 				r.set(v, pair.Key.(*ast.Ident), pair.Value, conditional)
@@ -219,11 +200,11 @@ func (r handleReader) set(v handleVariable, option *ast.Ident, value ast.Expr, c
 		return
 	}
 	text := r.spell(value)
-	if basic, ok := underlying(r.info.TypeOf(value)).(*types.Basic); text == "" && ok && basic.Info()&types.IsBoolean != 0 {
-		text, conditional = "true", true
+	if basic, ok := query.Underlying(r.info.TypeOf(value)).(*types.Basic); text == "" && ok && basic.Info()&types.IsBoolean != 0 {
+		text, conditional = "true", true // known only at run time, so both values are tried
 	}
 	if text == "" {
-		r.unread = append(r.unread, r.position(value.Pos()))
+		r.Unread = append(r.Unread, r.Position(value.Pos()))
 		return
 	}
 	if conditional && options[option.Name] == nil {
@@ -250,7 +231,7 @@ func (r handleReader) spell(value ast.Expr) string {
 		if instance, ok := call.Fun.(*ast.IndexExpr); ok {
 			return spellReflectType(r.info.TypeOf(instance.Index))
 		}
-	case callee.FullName() == codecgen.library+".NewTypeInfos":
+	case callee.FullName() == legacy.Codecgen.Library+".NewTypeInfos":
 		if list, ok := call.Args[0].(*ast.CompositeLit); ok {
 			var keys []string
 			for _, key := range list.Elts {
@@ -271,13 +252,19 @@ func spellReflectType(t types.Type) string {
 	return fmt.Sprintf("reflect.TypeFor[%s]()", t)
 }
 
-// handleVariables returns the names of a package's variables that hold a Handle.
-func handleVariables(pkg *types.Package) (names []string) {
+// LiveHandles returns the variables of a package whose Handles the proof can take as they
+// are, with the settings that could not be read. It returns none if there are no such settings.
+func (s *Survey) LiveHandles(pkg *types.Package, withTests bool) (names []string) {
+	if len(s.Unread) == 0 {
+		return nil
+	}
 	for _, name := range pkg.Scope().Names() {
-		if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
-			if typ := libraryType(codecgen, v.Type()); typ != nil && (typ.Name() == "Handle" || slices.Contains(handleTypes, typ.Name())) {
-				names = append(names, name)
-			}
+		v, ok := pkg.Scope().Lookup(name).(*types.Var)
+		if !ok || !withTests && strings.HasSuffix(s.Position(v.Pos()).Filename, "_test.go") {
+			continue
+		}
+		if typ := legacy.Codecgen.LibraryType(v.Type()); typ != nil && (typ.Name() == "Handle" || slices.Contains(HandleTypes, typ.Name())) {
+			names = append(names, name)
 		}
 	}
 	return names
