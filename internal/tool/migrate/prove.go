@@ -55,15 +55,15 @@ func (s *staging) proveSite(h proof.Harness, site *proof.Site, before, after pro
 	work := filepath.Join(s.top, "probe")
 	defer os.RemoveAll(work)
 	// Both run in the copy, so that what the user's code writes beside itself does not stay.
-	p := proof.Proof{Old: proof.Program{Dir: s.copy.PathOf(site.Dir)}, New: proof.Program{Dir: s.copy.PathOf(site.Dir)}, Hints: s.Hints, Timeout: timeout}
+	p := proof.Proof{Dir: s.copy.PathOf(site.Dir), Hints: s.Hints, Timeout: timeout}
 	var errOld, errNew error
 	var builds sync.WaitGroup
-	builds.Go(func() { p.Old.Path, errOld = h.Build(s.ctx, site, before, filepath.Join(work, "old")) })
-	builds.Go(func() { p.New.Path, errNew = h.Build(s.ctx, site, after, filepath.Join(work, "new")) })
+	builds.Go(func() { p.Old, errOld = h.Build(s.ctx, site, before, filepath.Join(work, "old")) })
+	builds.Go(func() { p.New, errNew = h.Build(s.ctx, site, after, filepath.Join(work, "new")) })
 	builds.Wait()
 	if errOld != nil && !site.Uses(legacy.Codecgen) {
 		if path, err := h.Build(s.ctx, site, s.oldOutputOn(after), filepath.Join(work, "mixed")); err == nil {
-			p.Old.Path, errOld = path, nil
+			p.Old, errOld = path, nil
 		}
 	}
 	switch {

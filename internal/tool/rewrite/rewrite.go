@@ -160,6 +160,7 @@ func (t *transaction) makeDir(dir string) error {
 	return nil
 }
 
+// removeIfEmpty looks before it removes, since Remove would also take a link to a folder that is not empty.
 func removeIfEmpty(dir string) {
 	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 && os.Remove(dir) == nil {
 		removeIfEmpty(filepath.Dir(dir))

@@ -38,21 +38,22 @@ type Finding struct {
 
 // A Proof is the comparison for one package.
 type Proof struct {
-	Old, New Program
-	Subjects []string
-	Hints    probe.Hints
+	// Old and New are the programs that [Harness.Build] has made, and Dir is where they run.
+	Old, New, Dir string
+	Subjects      []string
+	Hints         probe.Hints
 	// Timeout is how long the user's code may take to start, or over one value.
 	Timeout time.Duration
 }
 
 // Run returns what differs or could not be compared. After a crash or a hang it tries no further subject.
 func (p Proof) Run(ctx context.Context) []Finding {
-	before, err := start(ctx, "the old code", p.Old, p.Timeout)
+	before, err := p.start(ctx, "the old code", p.Old)
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
 	defer before.Stop()
-	after, err := start(ctx, "the new code", p.New, p.Timeout)
+	after, err := p.start(ctx, "the new code", p.New)
 	if err != nil {
 		return []Finding{{"", Unproved, err.Error()}}
 	}
@@ -82,14 +83,7 @@ func (p Proof) Run(ctx context.Context) []Finding {
 	return findings
 }
 
-// A Program is a build of package probe with the user's types.
-type Program struct {
-	Path string
-	// Dir is where it runs.
-	Dir string
-}
-
-// A process is a running Program.
+// A process is one of the two programs, running.
 type process struct {
 	*child.Process
 	name     string // for messages
@@ -97,13 +91,13 @@ type process struct {
 	requests chan<- any
 }
 
-func start(ctx context.Context, name string, program Program, timeout time.Duration) (*process, error) {
+func (p Proof) start(ctx context.Context, name, program string) (*process, error) {
 	requests := make(chan any, 2) // the hints, and one request
-	running, err := child.Start(ctx, child.Program{Path: program.Path, Dir: program.Dir, Marker: probe.Marker, Timeout: timeout, Input: requests})
+	running, err := child.Start(ctx, child.Program{Path: program, Dir: p.Dir, Marker: probe.Marker, Timeout: p.Timeout, Input: requests})
 	if err != nil {
 		return nil, fmt.Errorf("%s does not start: %w", name, err)
 	}
-	return &process{running, name, timeout, requests}, nil
+	return &process{running, name, p.Timeout, requests}, nil
 }
 
 func (p *process) receive(reply any) error {

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,14 +57,13 @@ var changes = map[string]func(*record){
 
 const probeVariable = "KILN_TEST_PROBE"
 
-// TestMain makes the test binary a probe too. Its folder says which side it is.
+// TestMain makes the test binary a probe too. Its name says which side it is.
 func TestMain(m *testing.M) {
 	if os.Getenv(probeVariable) == "" {
 		m.Run()
 		return
 	}
-	dir, _ := os.Getwd()
-	isNew := filepath.Base(dir) == "new"
+	isNew := filepath.Base(os.Args[0]) == "new.exe"
 	for name, change := range changes {
 		write := func(pointer any) ([]byte, error) {
 			if isNew {
@@ -88,9 +88,10 @@ func TestRun(t *testing.T) {
 	}
 	t.Setenv(probeVariable, "1")
 	self, err := os.Executable()
-	before, after := t.TempDir(), filepath.Join(t.TempDir(), "new")
+	after := filepath.Join(t.TempDir(), "new.exe")
 	if err == nil {
-		err = os.Mkdir(after, 0o777)
+		program, errRead := os.ReadFile(self)
+		err = errors.Join(errRead, os.WriteFile(after, program, 0o777))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -110,7 +111,7 @@ func TestRun(t *testing.T) {
 		{"hangs", Unproved, `code hangs for more than 2s`}, // on a slow machine either side may seem to
 		{"crashes", Unproved, `^with Text = "a", the new code ends the process \(panic: elsewhere\)$`},
 	} {
-		p := Proof{Old: Program{self, before}, New: Program{self, after}, Subjects: []string{c.subject}, Timeout: time.Minute}
+		p := Proof{Old: self, New: after, Subjects: []string{c.subject}, Timeout: time.Minute}
 		if c.subject == "hangs" {
 			p.Timeout = 2 * time.Second
 		}

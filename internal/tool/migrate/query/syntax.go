@@ -115,19 +115,19 @@ type Flow struct {
 	Value ast.Expr
 	// Target is the type that the value is to have. It is nil if the package does not compile.
 	Target types.Type
-	// Field and Param are the destination, if it is a struct's field or a declared function's parameter.
-	Field, Param *types.Var
+	// Slot is the destination, if that is a struct's field or a declared function's parameter.
+	Slot *types.Var
 }
 
-// Flows returns those of a file, in the order of the source. It leaves out the calls that give several values.
+// Flows returns those of a file, in the order of the source. It leaves out assignments of several results at once.
 func Flows(info *types.Info, file *ast.File) (all []Flow) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.AssignStmt:
 			for i := 0; len(node.Lhs) == len(node.Rhs) && i < len(node.Lhs); i++ {
 				f := Flow{Node: node, Value: node.Rhs[i], Target: info.TypeOf(node.Lhs[i])}
-				if selector, ok := node.Lhs[i].(*ast.SelectorExpr); ok {
-					f.Field = fieldNamed(info, selector.Sel)
+				if v := VariableOf(info, node.Lhs[i]); v != nil && v.IsField() {
+					f.Slot = v
 				}
 				all = append(all, f)
 			}
@@ -160,12 +160,12 @@ func elementFlow(info *types.Info, literal *ast.CompositeLit, i int) Flow {
 		f.Target = typ.Elem()
 	case *types.Struct:
 		if keyed {
-			f.Field = fieldNamed(info, pair.Key)
+			f.Slot = VariableOf(info, pair.Key)
 		} else if i < typ.NumFields() {
-			f.Field = typ.Field(i)
+			f.Slot = typ.Field(i)
 		}
-		if f.Field != nil {
-			f.Target = f.Field.Type()
+		if f.Slot != nil {
+			f.Target = f.Slot.Type()
 		}
 	}
 	return f
@@ -186,17 +186,9 @@ func argumentFlow(info *types.Info, call *ast.CallExpr, i int) Flow {
 		f.Target = params.At(i).Type()
 	}
 	if callee, ok := typeutil.Callee(info, call).(*types.Func); ok && i < callee.Signature().Params().Len() {
-		f.Param = callee.Signature().Params().At(i)
+		f.Slot = callee.Signature().Params().At(i)
 	}
 	return f
-}
-
-func fieldNamed(info *types.Info, e ast.Expr) *types.Var {
-	name, _ := e.(*ast.Ident)
-	if v, ok := info.Uses[name].(*types.Var); ok && v.IsField() {
-		return v
-	}
-	return nil
 }
 
 // VariableOf returns the variable or field that an expression such as x or a.b.x names, or nil.

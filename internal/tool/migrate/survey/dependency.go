@@ -65,14 +65,11 @@ func (s *pass) checkDependencies(t *legacy.Tool) {
 		}
 		certain(byDefault).walkLibraryCalls(p)
 	}
-	for _, p := range users {
-		certain(dynamic).walkStores(p)
-	}
-	// A wrapper may be called from a package that does not know what it wraps, and from another wrapper.
+	// What enters a slot may come from another, as where a wrapper of the library is given a field. So this goes on until no new one is found.
 	for known := -1; known < len(slots); {
 		known = len(slots)
 		for _, p := range users {
-			certain(dynamic).walkWrapperCalls(p)
+			certain(dynamic).walkStores(p)
 		}
 	}
 	if !open {
@@ -139,19 +136,10 @@ func (w *walker) walkValue(p *packages.Package, value ast.Expr) {
 	}
 }
 
-// walkStores walks the values that a package puts in the fields that are slots.
+// walkStores walks the values that a package puts in the slots.
 func (w *walker) walkStores(p *packages.Package) {
 	for _, f := range w.flowsOf(p) {
-		if f.Field != nil && w.slots[w.Position(f.Field.Pos())] {
-			w.walkValue(p, f.Value)
-		}
-	}
-}
-
-// walkWrapperCalls walks the arguments for parameters that are slots.
-func (w *walker) walkWrapperCalls(p *packages.Package) {
-	for _, f := range w.flowsOf(p) {
-		if f.Param != nil && w.slots[w.Position(f.Param.Pos())] {
+		if f.Slot != nil && w.slots[w.Position(f.Slot.Pos())] {
 			w.walkValue(p, f.Value)
 		}
 	}

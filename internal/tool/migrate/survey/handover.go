@@ -31,8 +31,8 @@ func (s *pass) checkHandovers(p *packages.Package) {
 		var receiver types.Object
 		if call, ok := f.Node.(*ast.CallExpr); ok {
 			receiver = typeutil.Callee(p.TypesInfo, call)
-		} else if f.Field != nil {
-			receiver = f.Field
+		} else if f.Slot != nil {
+			receiver = f.Slot
 		}
 		if receiver != nil && s.isForeign(receiver.Pkg()) {
 			s.checkHandover(receiver, f.Target, f.Value, p.TypesInfo.TypeOf(f.Value))

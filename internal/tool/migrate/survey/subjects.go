@@ -104,7 +104,7 @@ func (s *pass) findBoxedSubjects(p *packages.Package) {
 func isFollowed(info *types.Info, f query.Flow) bool {
 	switch node := f.Node.(type) {
 	case *ast.CompositeLit:
-		return f.Field != nil
+		return f.Slot != nil
 	case *ast.CallExpr:
 		callee := typeutil.StaticCallee(info, node)
 		isVariadic := info.TypeOf(node.Fun).Underlying().(*types.Signature).Variadic() // the flow has a target
