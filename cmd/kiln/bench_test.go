@@ -72,7 +72,7 @@ func disturbAt(ts *testscript.TestScript, args []string, disturb func(p *os.Proc
 	before := listFiles(ts)
 	cmd := exec.Command("kiln", args[1:]...)
 	cmd.Dir = ts.MkAbs(".")
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN", "CGO_ENABLED"} {
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOGC", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN", "CGO_ENABLED"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	stderr, err := cmd.StderrPipe()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,10 @@ import (
 )
 
 const modulePath = "github.com/kiln/kiln"
+
+// unoptimised is for the GOFLAGS of a script that builds the command from a copy of its source. The build
+// cache goes by folder and so cannot serve that, except with the standard library, which keeps its flags.
+const unoptimised = `'-gcflags=github.com/...=-N -l -dwarf=false' '-gcflags=golang.org/...=-N -l -dwarf=false'`
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"kiln": main})
@@ -73,7 +78,8 @@ func (h hostEnv) setup(env *testscript.Env) error {
 		"GOMODCACHE="+h.GOMODCACHE,
 		"CGO_ENABLED="+h.CGO_ENABLED,
 		"GOFLAGS=-buildvcs=false "+os.Getenv("GOFLAGS"), // so that they find what this test's build has cached
-		"GOGC="+os.Getenv("GOGC"),
+		"UNOPTIMISED="+unoptimised,
+		"GOGC="+cmp.Or(os.Getenv("GOGC"), "400"), // at the default, the compiler spends a fifth of its time collecting
 		"GOPROXY=off",
 		"GOSUMDB=off",
 		"GOTOOLCHAIN=local",
