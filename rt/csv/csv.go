@@ -40,18 +40,10 @@ func Register[P any](file *rt.File, code Code[P]) {
 }
 
 // Signed reads a signed integer of any width.
-func Signed[T num.Signed](r *Row, k int, p *T) {
-	if x, ok := wire.Int(r, k, 8*mem.SizeOf[T]()); ok {
-		*p = T(x)
-	}
-}
+func Signed[T num.Signed](r *Row, k int, p *T) { wire.Signed(r, k, p) }
 
 // Unsigned reads an unsigned integer of any width.
-func Unsigned[T num.Unsigned](r *Row, k int, p *T) {
-	if x, ok := wire.Uint(r, k, 8*mem.SizeOf[T]()); ok {
-		*p = T(x)
-	}
-}
+func Unsigned[T num.Unsigned](r *Row, k int, p *T) { wire.Unsigned(r, k, p) }
 
 // Renew zeroes a field that has a column, and reports whether its cell is to be read.
 func Renew[T any](r *Row, k int, p *T) bool {

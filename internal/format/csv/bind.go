@@ -46,7 +46,7 @@ func (d *Decoder) bind(t *Type) error {
 
 // headerError returns an error about a column of the header, or about the first row if there is none.
 func (d *Decoder) headerError(t *Type, kind kiln.Kind, column int, cause error) *kiln.Error {
-	err, header := &kiln.Error{Kind: kind, Type: schema.ReflectType(t.row.Type), Err: fmt.Errorf("csv: %w", cause)}, &d.table.HeaderRow
+	err, header := &kiln.Error{Kind: kind, Type: t.rowType.Reflect, Err: fmt.Errorf("csv: %w", cause)}, &d.table.HeaderRow
 	if column < len(header.Cells) {
 		return header.Place(err, header.Cells[column].Start)
 	}
@@ -77,7 +77,7 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 		switch {
 		case isTaken[column]:
 			d.table.Need(column + 1)
-		case t.row.Unknown != nil:
+		case t.unknown != nil:
 			d.extra = append(d.extra, column)
 		case !d.config.disallowUnknown:
 		case strings.TrimSpace(name) == "":
@@ -136,7 +136,7 @@ func (d *Decoder) byPosition(t *Type) ([]int, error) {
 		cause := fmt.Errorf("columns count by position, and the first row has %d where %v has %d fields; Options.SkipLines passes over a preamble", width, t.row.Type, len(t.fields))
 		if width < len(t.fields) {
 			return nil, d.headerError(t, kiln.KindMissingField, 0, cause)
-		} else if d.config.disallowUnknown || t.row.Unknown != nil {
+		} else if d.config.disallowUnknown || t.unknown != nil {
 			d.misfit = d.headerError(t, kiln.KindUnknownField, len(t.fields), cause)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
 	"github.com/kiln/kiln/internal/core/codec"
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/csv/cell"
 	"github.com/kiln/kiln/internal/format/csv/table"
@@ -37,7 +37,7 @@ type Options struct {
 
 // A Config is Options, checked and in the form that the layers below take.
 type Config struct {
-	types   *compiled.Cache[Type]
+	types   *engine.Cache[Type]
 	table   table.Options
 	reading wire.ReadOptions
 	writing wire.WriteOptions
@@ -46,7 +46,7 @@ type Config struct {
 	err                                 error // what is wrong with the options
 }
 
-var format = compiled.Format[Type]{Schema: schema.CSV, Compile: compile}
+var format = engine.Caches[Type]{Schema: schema.CSV, Compile: compile}
 
 // NewConfig checks the options.
 func NewConfig(o Options) *Config {

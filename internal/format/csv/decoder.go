@@ -13,7 +13,7 @@ import (
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/csv/table"
 	"github.com/kiln/kiln/internal/format/csv/wire"
-	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // A Decoder reads one table.
@@ -159,7 +159,8 @@ func (d *Decoder) next(t *Type) error {
 func (d *Decoder) fill(v reflect.Value) reflect.Value {
 	for v.Kind() == reflect.Pointer {
 		if v.IsNil() {
-			renew(&d.row, v)
+			wire.Charge(&d.row, int(v.Type().Elem().Size()))
+			v.Set(reflect.New(v.Type().Elem()))
 		}
 		v = v.Elem()
 	}
@@ -178,15 +179,15 @@ func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
 		wire.Require(&d.row, k)
 	}
 	t.code.Decode(&d.row, pointer)
-	if t.row.Unknown != nil {
-		d.readUnknown(t, reflect.ValueOf(pointer).Elem())
+	if t.unknown != nil {
+		d.readUnknown(t, mem.Target(pointer))
 	}
 	for _, column := range d.unnamed {
 		if column >= len(d.table.Cells) {
 			break
 		}
 		if !d.table.IsBlank(&d.table.Cells[column]) {
-			wire.NoteColumn(&d.row, column, &wire.Field{Type: schema.ReflectType(t.row.Type)}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
+			wire.NoteColumn(&d.row, column, &wire.Field{Type: t.rowType.Reflect}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
 		}
 	}
 	fault := wire.TakeFault(&d.row)
@@ -223,7 +224,7 @@ func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
 			d.err = wire.TakeFault(&d.row)
 			return d.err
 		}
-		fault := d.decodeRow(t, d.fill(rows.Index(index)).Addr().Interface())
+		fault := d.decodeRow(t, t.rowType.Pointer(mem.Of(d.fill(rows.Index(index)))))
 		if fault != nil && fault.Kind == kiln.KindLimit {
 			d.err = fault
 			return fault

@@ -15,7 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/core/place"
 	"github.com/kiln/kiln/internal/format/csv/table"
 	"github.com/kiln/kiln/internal/format/csv/wire"
-	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // pieceSize is the output from which an Encoder sends it on.
@@ -145,10 +145,8 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 	if v = indirect(v); !v.IsValid() {
 		return usage(errors.New("cannot encode nil"))
 	}
-	if v.Kind() != reflect.Slice && !v.CanAddr() {
-		addressable := reflect.New(v.Type()).Elem()
-		addressable.Set(v)
-		v = addressable
+	if v.Kind() != reflect.Slice {
+		v = addressable(v)
 	}
 	count, at := 1, func(int) reflect.Value { return v }
 	if t.many {
@@ -171,7 +169,7 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 		if e.rows == 0 && e.config.table.NoHeader && !e.config.writing.Verbatim {
 			wire.BeWary(&e.out)
 		}
-		if err := e.writeRow(t, row.Addr().Interface(), index); err != nil {
+		if err := e.writeRow(t, t.rowType.Pointer(mem.Of(row)), index); err != nil {
 			return err
 		}
 	}
@@ -186,6 +184,16 @@ func (e *Encoder) mayPassForUTF16() bool {
 	return !e.config.table.Verbatim && !e.config.table.Strict && table.StartsWithNUL(wire.Output(&e.out))
 }
 
+// addressable returns v, or else a copy.
+func addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v
+	}
+	variable := reflect.New(v.Type()).Elem()
+	variable.Set(v)
+	return variable
+}
+
 func indirect(v reflect.Value) reflect.Value {
 	for v.Kind() == reflect.Pointer {
 		v = v.Elem()
@@ -198,11 +206,11 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 	if e.config.table.NoHeader {
 		return nil
 	}
-	if t.row.Unknown != nil && !e.config.table.IgnoreHeader {
-		var rows []reflect.Value
+	if t.unknown != nil && !e.config.table.IgnoreHeader {
+		var rows []mem.Ptr
 		for i := range count {
 			if row := at(i); row.IsValid() {
-				rows = append(rows, row)
+				rows = append(rows, mem.Of(row))
 			}
 		}
 		e.extra = t.unknownKeys(rows)
@@ -234,11 +242,11 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 // writeRow writes the target of pointer, which has an index in a slice, or -1.
 func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 	t.code.Encode(&e.out, pointer)
-	if t.hollow != nil || t.Private != nil {
-		e.preventLoss(t, reflect.ValueOf(pointer).Elem())
+	if t.hollow != nil || t.private != nil {
+		e.preventLoss(t, mem.Target(pointer))
 	}
-	if t.row.Unknown != nil {
-		e.writeUnknown(t, reflect.ValueOf(pointer).Elem())
+	if t.unknown != nil {
+		e.writeUnknown(t, mem.Target(pointer))
 	} else {
 		for range e.extra {
 			e.out.Empty()
@@ -253,7 +261,7 @@ func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 		e.rows++
 		return nil
 	}
-	fault.Type, fault.Path = schema.ReflectType(t.row.Type), path(index, "")
+	fault.Type, fault.Path = t.rowType.Reflect, path(index, "")
 	if k < len(t.fields) {
 		fault.Type, fault.Path = t.fields[k].Type, path(index, t.fields[k].Key)
 	}

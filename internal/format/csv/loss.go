@@ -8,6 +8,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/csv/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -16,13 +17,25 @@ import (
 // A hollowGroup is a pointer to a struct that may leave all its cells empty, as a nil one does.
 type hollowGroup struct {
 	schema.Group
+	path engine.Path
 	// witness is the field whose cell then gets quotes, or -1.
 	witness int
 }
 
-func (t *Type) findHollowGroups() {
+// A privateField is an unexported one that only its struct's JSON methods keep.
+type privateField struct {
+	schema.Step
+	path engine.Path
+	typ  *mem.Type
+}
+
+func (t *Type) findLosses() {
+	for _, steps := range t.Private {
+		last := steps[len(steps)-1]
+		t.private = append(t.private, privateField{last, engine.PathOf(steps), mem.TypeOf(schema.ReflectType(last.Type))})
+	}
 	for _, g := range t.Groups {
-		hollow, isAlwaysFilled := hollowGroup{g, -1}, false
+		hollow, isAlwaysFilled := hollowGroup{g, engine.PathOf(g.Path), -1}, false
 		for k := g.To - 1; k >= g.From; k-- {
 			c, f := &t.Columns[k], &t.fields[k]
 			if slices.ContainsFunc(c.Embedded()[len(g.Path):], func(s schema.Step) bool { return s.Type.Kind() == reflect.Pointer }) {
@@ -44,22 +57,17 @@ func (t *Type) findHollowGroups() {
 	}
 }
 
-// fieldAt returns the field at the end of a path, or the zero Value if a pointer on the way is nil.
-func fieldAt(row reflect.Value, path []schema.Step) reflect.Value {
-	return engine.FieldOf(row, path[:len(path)-1], path[len(path)-1].Index)
-}
-
 // preventLoss follows the cells of a row's fields.
-func (e *Encoder) preventLoss(t *Type, row reflect.Value) {
+func (e *Encoder) preventLoss(t *Type, row mem.Ptr) {
 	for _, g := range t.hollow {
-		if pointer := fieldAt(row, g.Path); pointer.IsValid() && !pointer.IsNil() {
+		if pointer := g.path.Find(row); !pointer.IsNil() && !pointer.Deref().IsNil() {
 			wire.KeepGroup(&e.out, g.From, g.To, g.witness)
 		}
 	}
-	for _, path := range t.Private {
-		if v, step := fieldAt(row, path), path[len(path)-1]; v.IsValid() && !v.IsZero() {
+	for _, f := range t.private {
+		if p := f.path.Find(row); !p.IsNil() && !f.typ.Value(p).IsZero() {
 			wire.Fail(&e.out, len(t.fields), kiln.KindUnsupported, fmt.Errorf(
-				`the unexported field %s of %v would be lost, since no column calls its JSON methods; make the type a named field of the row, or tag %[1]s csv:"-"`, step.Name, step.Owner))
+				`the unexported field %s of %v would be lost, since no column calls its JSON methods; make the type a named field of the row, or tag %[1]s csv:"-"`, f.Name, f.Owner))
 		}
 	}
 }

@@ -5,9 +5,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/csv/table"
 	"github.com/kiln/kiln/internal/format/csv/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/style"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -15,9 +16,10 @@ import (
 
 // A Type is the compiled form of what a call is given: a row, or a slice of them, behind any pointers.
 type Type struct {
-	typ  reflect.Type
-	row  *schema.Node
-	many bool
+	typ     reflect.Type
+	row     *schema.Node
+	many    bool
+	rowType *mem.Type
 	*schema.Table
 	// direct says that typ is a plain pointer to the row, as code takes it.
 	direct bool
@@ -28,7 +30,10 @@ type Type struct {
 	// labels has the keys, if all fields are text and so a record could pass for a header.
 	labels *table.NameSet
 	// hollow are the groups whose cells can all be empty.
-	hollow []hollowGroup
+	hollow  []hollowGroup
+	private []privateField
+	// unknown is the map that keeps the columns which no field takes, if there is one.
+	unknown *unknownMap
 	// code is generated, or else the engine's.
 	code                 wire.Code[any]
 	generated, callsUser bool
@@ -38,11 +43,11 @@ type Type struct {
 func compile(view registry.View, typ reflect.Type) *Type {
 	t := &Type{typ: typ}
 	t.row, t.many = view.Root(typ).Row()
-	t.Table = t.row.Table()
-	tagErr := compiled.TagError(schema.CSV, t.row)
-	t.encodeErr = cmp.Or(tagErr, compiled.FlawError(schema.CSV, t.Flaw(false)))
-	t.decodeErr = cmp.Or(tagErr, compiled.FlawError(schema.CSV, t.Flaw(true)))
-	t.direct = typ == reflect.PointerTo(schema.ReflectType(t.row.Type))
+	t.Table, t.rowType = t.row.Table(), engine.TypeOf(t.row)
+	tagErr := engine.TagError(schema.CSV, t.row)
+	t.encodeErr = cmp.Or(tagErr, engine.FlawError(schema.CSV, t.Flaw(false)))
+	t.decodeErr = cmp.Or(tagErr, engine.FlawError(schema.CSV, t.Flaw(true)))
+	t.direct = typ == reflect.PointerTo(t.rowType.Reflect)
 	t.describeFields()
 
 	for _, registered := range view.Code(t.row) { // two files may each hold one direction
@@ -59,7 +64,7 @@ func compile(view registry.View, typ reflect.Type) *Type {
 		t.code.Encode = rowEncoder(t.Columns)
 	}
 	if t.code.Decode == nil && t.decodeErr == nil {
-		t.code.Decode = rowDecoder(t.Columns)
+		t.code.Decode = rowDecoder(t.rowType.Reflect, t.Columns)
 	}
 	return t
 }
@@ -89,7 +94,10 @@ func (t *Type) describeFields() {
 	if t.names.AllText() {
 		t.labels = table.NewNameSet(t.names.Keys)
 	}
-	t.findHollowGroups()
+	t.findLosses()
+	if f := t.row.Unknown; f != nil {
+		t.unknown = &unknownMap{engine.PathOf(f.Path), engine.TypeOf(f.Node)}
+	}
 }
 
 func methodsOf(leaf *schema.Node) wire.Methods {

@@ -5,28 +5,36 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/csv/wire"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file serves the map that is tagged unknown, for generated code and the engine alike.
 
-// unknownOf returns a row's map, or the zero Value if it lies behind a nil pointer.
-func (t *Type) unknownOf(row reflect.Value) reflect.Value {
-	return engine.FieldOf(row, t.row.Unknown.Embedded(), t.row.Unknown.Declared().Index)
+type unknownMap struct {
+	path engine.Path
+	typ  *mem.Type
+}
+
+// of returns a row's map, which is nil if it lies behind a nil pointer.
+func (u *unknownMap) of(row mem.Ptr) reflect.Value {
+	if p := u.path.Find(row); !p.IsNil() {
+		return u.typ.Value(p)
+	}
+	return reflect.Zero(u.typ.Reflect)
 }
 
 // readUnknown gives a row a new map of the columns that no field takes.
-func (d *Decoder) readUnknown(t *Type, row reflect.Value) {
-	if len(d.extra) == 0 || !embed(&d.row, row, t.row.Unknown.Embedded()) {
+func (d *Decoder) readUnknown(t *Type, row mem.Ptr) {
+	if len(d.extra) == 0 || makeField(&d.row, &t.unknown.path, row).IsNil() {
 		return
 	}
-	m := t.unknownOf(row)
+	m := t.unknown.of(row)
 	present, _ := slices.BinarySearch(d.extra, len(d.table.Cells)) // a row may be far shorter than a header that ends in blanks
 	m.Set(reflect.MakeMapWithSize(m.Type(), present))
 	wire.Charge(&d.row, present*int(m.Type().Key().Size()+m.Type().Elem().Size()))
@@ -48,17 +56,16 @@ func (d *Decoder) readUnknown(t *Type, row reflect.Value) {
 }
 
 // unknownKeys returns the sorted keys of all the rows' maps, but for those that a field has.
-func (t *Type) unknownKeys(rows []reflect.Value) (keys []string) {
+func (t *Type) unknownKeys(rows []mem.Ptr) (keys []string) {
 	seen := map[string]bool{}
 	for _, key := range t.names.Keys {
 		seen[key] = true
 	}
 	for _, row := range rows {
-		if m := t.unknownOf(row); m.IsValid() {
-			for key := range m.Seq() {
-				if !seen[key.String()] {
-					seen[key.String()], keys = true, append(keys, key.String())
-				}
+		for key := range t.unknown.of(row).Seq() {
+			if !seen[key.String()] {
+				seen[key.String()] = true
+				keys = append(keys, key.String())
 			}
 		}
 	}
@@ -67,13 +74,10 @@ func (t *Type) unknownKeys(rows []reflect.Value) (keys []string) {
 }
 
 // writeUnknown writes a cell for each of the header's further columns.
-func (e *Encoder) writeUnknown(t *Type, row reflect.Value) {
-	k, m := len(t.fields), t.unknownOf(row)
-	if !m.IsValid() {
-		m = reflect.Zero(schema.ReflectType(t.row.Unknown.Node.Type))
-	}
+func (e *Encoder) writeUnknown(t *Type, row mem.Ptr) {
+	k, m := len(t.fields), t.unknown.of(row)
 	for key := range m.Seq() {
-		if _, found := slices.BinarySearchFunc(e.extra, key.String(), strings.Compare); !found && !slices.Contains(t.names.Keys, key.String()) {
+		if _, found := slices.BinarySearch(e.extra, key.String()); !found && !slices.Contains(t.names.Keys, key.String()) {
 			wire.Fail(&e.out, k, kiln.KindUnsupported, errors.New("the map of unknown columns has a key that the header lacks"))
 		}
 	}
@@ -85,8 +89,10 @@ func (e *Encoder) writeUnknown(t *Type, row reflect.Value) {
 		switch {
 		case !value.IsValid():
 			e.out.Empty()
+		case value.Kind() == reflect.String:
+			e.out.String(k, value.String())
 		case schema.IsScalar(value.Kind()):
-			encodeScalar(&e.out, k, value)
+			scalars[value.Kind()].encode(&e.out, k, mem.Of(addressable(value)))
 		default:
 			wire.Fail(&e.out, k, kiln.KindUnsupported, fmt.Errorf("the %v under the key %q does not fit a cell", value.Type(), excerpt.Of(name)))
 		}

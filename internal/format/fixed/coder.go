@@ -3,34 +3,41 @@ package fixed
 import (
 	"reflect"
 
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// A coder is the compiled form of a part of a layout. The values that it is given are addressable.
+// This file compiles a layout to operations on the engine's pointers.
+
+// A coder is the compiled form of a part of a layout.
 type coder struct {
 	schema.Part
-	typ    reflect.Type
+	operations
+	typ    *mem.Type
 	least  int  // the fewest bytes that a value takes
 	exact  bool // it always takes that many
-	signed bool
 	elem   *coder
 	fields []field
 	// tail is the padding after a struct's last field.
 	tail int
-	// code is generated, or at least needs no reflection. Any of its functions may be nil.
-	code wire.Code[any]
 }
 
+// operations cannot fail, since a value is measured before put is called, and input is scanned before get is.
+// Both return the rest of b.
+type operations struct {
+	size     func(t wire.Tally, p mem.Ptr) wire.Tally
+	put, get func(b []byte, m wire.Mode, p mem.Ptr) []byte
+}
+
+// A field is a row of a struct's table.
 type field struct {
 	*coder
 	name    string
-	index   int
-	padding int
-	// isInteger spares the commonest fields the way through their coder.
-	isInteger bool
+	offset  mem.Offset
+	padding int // before it
 	// The field's mode is its struct's, less clear and with set.
 	clear, set wire.Mode
 }
@@ -40,97 +47,209 @@ func (f *field) mode(outer wire.Mode) wire.Mode { return outer&^f.clear | f.set 
 // A compiler makes the coders of a type that has no flaw.
 type compiler struct {
 	view   registry.View
-	coders map[schema.Part]*coder
+	coders map[coderKey]*coder
 }
 
-func (k *compiler) coder(p schema.Part) *coder {
-	if c := k.coders[p]; c != nil {
+type coderKey struct {
+	schema.Part
+	// unexported says that it lies within such a field, whose address a purego build cannot give to generated code.
+	unexported bool
+}
+
+// coder returns the coder of a part. For a recursive type its operations are filled in later.
+func (k *compiler) coder(p schema.Part, unexported bool) *coder {
+	key := coderKey{p, unexported}
+	if c := k.coders[key]; c != nil {
 		return c
 	}
-	c := &coder{Part: p, typ: schema.ReflectType(p.Type), tail: p.Padding(), signed: schema.IsSigned(p.Kind)}
-	k.coders[p] = c
+	c := &coder{Part: p, typ: engine.TypeOf(p.Node), tail: p.Padding()}
+	k.coders[key] = c
 	c.least, c.exact = p.Size()
 	if p.Elem != nil {
-		c.elem = k.coder(p.Element())
+		c.elem = k.coder(p.Element(), unexported)
 	}
 	for f := range p.Members() {
-		c.fields = append(c.fields, k.field(f))
+		c.fields = append(c.fields, k.field(c, f, unexported))
 	}
-	if bulk := numberSlices[c.typ]; bulk != nil && !p.Varint {
-		c.code = bulk(p.Prefix)
+	c.operations = c.byKind()
+	if p.Form == (schema.Form{}) && !unexported {
+		c.useGenerated(generated(k.view.Code(p.Node)))
 	}
-	if p.Form == (schema.Form{}) {
-		c.useGenerated(k.view.Code(p.Node))
+	if c.exact {
+		c.size = func(t wire.Tally, _ mem.Ptr) wire.Tally { return t.Add(c.least) }
 	}
 	return c
 }
 
-// useGenerated merges registrations, since two files may each hold one direction.
-func (c *coder) useGenerated(registered []any) {
-	for _, one := range registered {
-		code := one.(compiled.Registered[wire.Code[any]]).Untyped
-		if code.Put != nil {
-			c.code.Size, c.code.Put = code.Size, code.Put
-		}
-		if code.Get != nil {
-			c.code.Get = code.Get
-		}
+func (k *compiler) field(owner *coder, f *schema.Field, unexported bool) field {
+	layout, declared := f.Fixed(), f.Declared()
+	row := field{
+		coder:   k.coder(f.Part(), unexported || !declared.Exported),
+		name:    f.Key,
+		offset:  mem.OffsetOf(owner.typ.Reflect, declared.Index),
+		padding: layout.Padding,
 	}
-}
-
-func (k *compiler) field(f *schema.Field) field {
-	layout := f.Fixed()
-	out := field{coder: k.coder(f.Part()), name: f.Key, index: f.Declared().Index, padding: layout.Padding}
-	out.isInteger = out.exact && (schema.IsSigned(out.Kind) || schema.IsUnsigned(out.Kind))
 	switch layout.Order {
 	case schema.BigEndian:
-		out.clear = wire.LittleEndian
+		row.clear = wire.LittleEndian
 	case schema.LittleEndian:
-		out.set = wire.LittleEndian
+		row.set = wire.LittleEndian
 	}
 	if layout.Intern {
-		out.set = out.set.Intern()
+		row.set = row.set.Intern()
 	} else if layout.NoCopy {
-		out.set = out.set.NoCopy()
+		row.set = row.set.NoCopy()
 	}
-	return out
+	return row
 }
 
-// numberSlices spares the commonest slices a step of reflection for each element.
-var numberSlices = map[reflect.Type]func(wire.Prefix) wire.Code[any]{
-	reflect.TypeFor[[]int16]():   integers[int16](2),
-	reflect.TypeFor[[]uint16]():  integers[uint16](2),
-	reflect.TypeFor[[]int32]():   integers[int32](4),
-	reflect.TypeFor[[]uint32]():  integers[uint32](4),
-	reflect.TypeFor[[]int64]():   integers[int64](8),
-	reflect.TypeFor[[]uint64]():  integers[uint64](8),
-	reflect.TypeFor[[]float32](): numbers(4, wire.Mode.PutFloat32, wire.Mode.Float32),
-	reflect.TypeFor[[]float64](): numbers(8, wire.Mode.PutFloat64, wire.Mode.Float64),
-}
-
-func integers[E int16 | uint16 | int32 | uint32 | int64 | uint64](size int) func(wire.Prefix) wire.Code[any] {
-	put := func(m wire.Mode, b []byte, x E) { putInteger(b, m, size, uint64(x)) }
-	return numbers(size, put, func(m wire.Mode, b []byte) E { return E(getInteger(b, m, size)) })
-}
-
-func numbers[E any](size int, put func(wire.Mode, []byte, E), get func(wire.Mode, []byte) E) func(wire.Prefix) wire.Code[any] {
-	return func(prefix wire.Prefix) (code wire.Code[any]) {
-		code.Put = func(b []byte, m wire.Mode, pointer any) []byte {
-			s := *pointer.(*[]E)
-			b = wire.PutCount(b, m, prefix, s)
-			for i, x := range s {
-				put(m, b[i*size:], x)
-			}
-			return b[len(s)*size:]
-		}
-		code.Get = func(b []byte, m wire.Mode, pointer any) []byte {
-			b = wire.GetCount(b, m, prefix, pointer.(*[]E))
-			s := *pointer.(*[]E)
-			for i := range s {
-				s[i] = get(m, b[i*size:])
-			}
-			return b[len(s)*size:]
-		}
-		return code
+func (c *coder) useGenerated(code wire.Code[any]) {
+	if code.Size != nil {
+		c.size = func(t wire.Tally, p mem.Ptr) wire.Tally { return code.Size(t, c.typ.Pointer(p)) }
 	}
+	if code.Put != nil {
+		c.put = func(b []byte, m wire.Mode, p mem.Ptr) []byte { return code.Put(b, m, c.typ.Pointer(p)) }
+	}
+	if code.Get != nil {
+		c.get = func(b []byte, m wire.Mode, p mem.Ptr) []byte { return code.Get(b, m, c.typ.Pointer(p)) }
+	}
+}
+
+func (c *coder) byKind() operations {
+	switch {
+	case c.Kind == reflect.Struct:
+		return operations{c.sizeFields, c.putFields, c.getFields}
+	case c.Kind == reflect.Array:
+		return operations{c.sizeArray, c.putArray, c.getArray}
+	case c.Kind == reflect.Slice:
+		return operations{c.sizeSlice, c.putSlice, c.getSlice}
+	case c.Kind == reflect.String:
+		return operations{c.sizeString, c.putString, c.getString}
+	case c.Varint:
+		return varints[c.Kind]
+	}
+	return scalars[c.Kind]
+}
+
+func (c *coder) sizeFields(t wire.Tally, p mem.Ptr) wire.Tally {
+	for i := range c.fields {
+		f := &c.fields[i]
+		t = f.size(t.Add(f.padding), p.Field(f.offset))
+	}
+	return t.Add(c.tail)
+}
+
+func (c *coder) putFields(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	for i := range c.fields {
+		f := &c.fields[i]
+		b = f.put(pad(b, f.padding), f.mode(m), p.Field(f.offset))
+	}
+	return pad(b, c.tail)
+}
+
+func pad(b []byte, size int) []byte {
+	if size == 0 {
+		return b
+	}
+	clear(b[:size])
+	return b[size:]
+}
+
+func (c *coder) getFields(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	for i := range c.fields {
+		f := &c.fields[i]
+		b = f.get(b[f.padding:], f.mode(m), p.Field(f.offset))
+	}
+	return b[c.tail:]
+}
+
+func (c *coder) sizeArray(t wire.Tally, p mem.Ptr) wire.Tally { return c.sizeElements(t, p, c.Len) }
+
+func (c *coder) putArray(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	return c.putElements(b, m, p, c.Len)
+}
+
+func (c *coder) getArray(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	return c.getElements(b, m, p, c.Len)
+}
+
+func (c *coder) sizeSlice(t wire.Tally, p mem.Ptr) wire.Tally {
+	if c.elem.exact {
+		return t.Flat(c.Prefix, p.Len(), c.elem.least)
+	}
+	t, ok := t.Enter(c.Prefix, p.Len())
+	if !ok {
+		return t
+	}
+	return c.sizeElements(t, p.Elements(), p.Len()).Leave()
+}
+
+func (c *coder) putSlice(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	return c.putElements(wire.PutLength(b, m, c.Prefix, p.Len()), m, p.Elements(), p.Len())
+}
+
+func (c *coder) getSlice(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	if c.IsBytes() {
+		return wire.GetBytes(b, m, c.Prefix, mem.As[[]byte](p))
+	}
+	if c.Prefix != schema.NoPrefix {
+		var length uint64
+		length, b = wire.GetLength(b, m, c.Prefix)
+		c.resize(p, int(length), m)
+	}
+	return c.getElements(b, m, p.Elements(), p.Len())
+}
+
+// resize does to a slice what [wire.GetCount] does.
+func (c *coder) resize(slice mem.Ptr, length int, m wire.Mode) {
+	recycle, had := m&wire.Recycle != 0, slice.Len()
+	if length > slice.Cap() || length == 0 && !recycle {
+		c.typ.Make(slice, length)
+		return
+	}
+	slice.SetLen(length)
+	if !recycle {
+		c.typ.Clear(slice, had, length)
+	}
+}
+
+func (c *coder) sizeElements(t wire.Tally, array mem.Ptr, length int) wire.Tally {
+	for i := range length {
+		t = c.elem.size(t, array.Index(i, c.typ.ElemSize))
+	}
+	return t
+}
+
+func (c *coder) putElements(b []byte, m wire.Mode, array mem.Ptr, length int) []byte {
+	if c.IsBytes() {
+		return b[copy(b, array.Bytes(length)):]
+	}
+	put, size := c.elem.put, c.typ.ElemSize
+	for i := range length {
+		b = put(b, m, array.Index(i, size))
+	}
+	return b
+}
+
+func (c *coder) getElements(b []byte, m wire.Mode, array mem.Ptr, length int) []byte {
+	if c.IsBytes() {
+		return b[copy(array.Bytes(length), b):]
+	}
+	get, size := c.elem.get, c.typ.ElemSize
+	for i := range length {
+		b = get(b, m, array.Index(i, size))
+	}
+	return b
+}
+
+func (c *coder) sizeString(t wire.Tally, p mem.Ptr) wire.Tally {
+	return wire.TallyString(t, c.Prefix, mem.Load[string](p))
+}
+
+func (c *coder) putString(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	return wire.PutText(b, m, c.Prefix, mem.Load[string](p))
+}
+
+func (c *coder) getString(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	return wire.GetString(b, m, c.Prefix, mem.As[string](p))
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/codec"
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -25,13 +25,13 @@ type Options struct {
 
 // A Config is Options, checked.
 type Config struct {
-	types  *compiled.Cache[Type]
+	types  *engine.Cache[Type]
 	limits kiln.Limits
 	mode   wire.Mode
 	err    error // what is wrong with the options
 }
 
-var format = compiled.Format[Type]{Schema: schema.Fixed, Compile: compile}
+var format = engine.Caches[Type]{Schema: schema.Fixed, Compile: compile}
 
 // NewConfig checks the options.
 func NewConfig(o Options) Config {
@@ -74,7 +74,7 @@ func modeOf(order binary.ByteOrder) (wire.Mode, error) {
 // A Codec is a Config for the target of one pointer type. It is not generic, so that each T costs little code.
 type Codec struct {
 	*Config
-	entry *compiled.Entry[Type]
+	entry *engine.Entry[Type]
 }
 
 // Codec returns the codec of a pointer type.

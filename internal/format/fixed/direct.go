@@ -1,7 +1,7 @@
 package fixed
 
 import (
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
 )
 
@@ -21,7 +21,7 @@ func DirectOf[T any](c Codec) *Direct[T] {
 		return d
 	}
 	for _, one := range t.registered {
-		code := one.(compiled.Registered[wire.Code[any]]).Typed.(wire.Code[*T])
+		code := one.(engine.Registered[wire.Code[any]]).Typed.(wire.Code[*T])
 		d.Size = t.least
 		if code.Put != nil {
 			d.Put = code.Put

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // quick returns the type if nothing can keep the target of pointer from being written in t.least bytes, and else nil.
@@ -38,7 +39,7 @@ func (c Codec) measure(pointer any) (t *Type, size int, err error) {
 	}
 	tally := t.top.Size(wire.Tally{Depth: c.limits.MaxDepth}, pointer)
 	if tally.Depth < 0 || tally.Bytes > math.MaxInt {
-		return nil, 0, t.refusal(v.Elem(), c.limits.MaxDepth)
+		return nil, 0, t.refusal(mem.Target(pointer), c.limits.MaxDepth)
 	}
 	return t, int(tally.Bytes), nil
 }

@@ -62,7 +62,7 @@ func (s *scanner) read(size uint64) bool {
 
 // fail records why the scan cannot go on. That outranks what has been noted.
 func (s *scanner) fail(kind kiln.Kind, c *coder, at int, err error) bool {
-	s.fault, s.steps = &kiln.Error{Kind: kind, Offset: int64(at), Type: c.typ, Err: fmt.Errorf("fixed: %w", err)}, nil
+	s.fault, s.steps = &kiln.Error{Kind: kind, Offset: int64(at), Type: c.typ.Reflect, Err: fmt.Errorf("fixed: %w", err)}, nil
 	return false
 }
 
@@ -72,7 +72,7 @@ func (s *scanner) lacks(c *coder, at int, size uint64) bool {
 	if size > uint64(s.limits.MaxBytes-int64(s.at)) && (size <= left || s.source != nil && s.readErr == nil) {
 		return s.fail(kiln.KindLimit, c, at, errors.New(limit.Bytes(s.limits.MaxBytes)))
 	}
-	return s.fail(kiln.KindSyntax, c, at, fmt.Errorf("%w: %v needs %d bytes, but the input has %d left", io.ErrUnexpectedEOF, c.typ, size, left))
+	return s.fail(kiln.KindSyntax, c, at, fmt.Errorf("%w: %v needs %d bytes, but the input has %d left", io.ErrUnexpectedEOF, c.typ.Reflect, size, left))
 }
 
 func (s *scanner) skip(c *coder, at int, size uint64) bool {
@@ -142,7 +142,7 @@ func (s *scanner) slice(c *coder, m wire.Mode, start int, length uint64) bool {
 	if size := product(length, uint64(c.elem.least)); !s.has(size) && c.Prefix != schema.NoPrefix {
 		return s.lacks(c, start, size)
 	}
-	s.charge(c, start, product(length, uint64(c.elem.typ.Size())))
+	s.charge(c, start, product(length, uint64(c.typ.ElemSize)))
 	s.depth++
 	ok := s.elements(c, m, length)
 	s.depth--
@@ -200,7 +200,7 @@ func (s *scanner) toEnd(c *coder, m wire.Mode) (count int, ok bool) {
 			return 0, false
 		}
 	}
-	s.charge(c, 0, product(uint64(count), uint64(c.elem.typ.Size())))
+	s.charge(c, 0, product(uint64(count), uint64(c.typ.ElemSize)))
 	return count, true
 }
 
@@ -232,12 +232,12 @@ func (s *scanner) varint(c *coder) (x uint64, ok bool) {
 func (s *scanner) integer(c *coder) bool {
 	start := s.at
 	x, ok := s.varint(c)
-	if ok && x>>c.typ.Bits() != 0 && s.fault == nil {
+	if ok && x>>(8*c.typ.Size) != 0 && s.fault == nil {
 		var number any = x
-		if c.signed {
+		if schema.IsSigned(c.Kind) {
 			number, _ = binary.Varint(s.data[start:])
 		}
-		s.fail(kiln.KindTypeMismatch, c, start, fmt.Errorf("the varint %d does not fit %v", number, c.typ))
+		s.fail(kiln.KindTypeMismatch, c, start, fmt.Errorf("the varint %d does not fit %v", number, c.typ.Reflect))
 	}
 	return ok
 }

@@ -2,10 +2,18 @@ package fixed
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"math"
 	"reflect"
+	"slices"
 
-	"github.com/kiln/kiln/internal/core/compiled"
+	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
 	"github.com/kiln/kiln/internal/format/fixed/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -15,28 +23,85 @@ type Type struct {
 	*coder               // nil if the type can be neither written nor read
 	encodeErr, decodeErr error
 	registered           []any
-	// top is the coder's code, with reflection wherever it has none.
+	// top enters generated code directly, and otherwise the coder.
 	top wire.Code[any]
 }
 
 func compile(view registry.View, pointer reflect.Type) *Type {
 	part := schema.Part{Node: view.Root(pointer.Elem())}
-	if err := cmp.Or(compiled.TagError(schema.Fixed, part.Node), compiled.FlawError(schema.Fixed, part.Flaw())); err != nil {
+	if err := cmp.Or(engine.TagError(schema.Fixed, part.Node), engine.FlawError(schema.Fixed, part.Flaw())); err != nil {
 		return &Type{encodeErr: err, decodeErr: err}
 	}
-	c := (&compiler{view, map[schema.Part]*coder{}}).coder(part)
-	t := &Type{coder: c, decodeErr: compiled.FlawError(schema.Fixed, part.Unsettable()), registered: view.Code(part.Node)}
+	c := (&compiler{view, map[coderKey]*coder{}}).coder(part, false)
+	t := &Type{coder: c, decodeErr: engine.FlawError(schema.Fixed, part.Unsettable()), registered: view.Code(part.Node)}
 	if pointer.Name() == "" { // generated code takes only *T itself
-		t.top = c.code
+		t.top = generated(t.registered)
 	}
 	if t.top.Size == nil {
-		t.top.Size = func(tally wire.Tally, p any) wire.Tally { return c.size(tally, reflect.ValueOf(p).Elem()) }
+		t.top.Size = func(tally wire.Tally, p any) wire.Tally { return c.size(tally, mem.Target(p)) }
 	}
 	if t.top.Put == nil {
-		t.top.Put = func(b []byte, m wire.Mode, p any) []byte { return c.put(b, m, reflect.ValueOf(p).Elem()) }
+		t.top.Put = func(b []byte, m wire.Mode, p any) []byte { return c.put(b, m, mem.Target(p)) }
 	}
 	if t.top.Get == nil {
-		t.top.Get = func(b []byte, m wire.Mode, p any) []byte { return c.get(b, m, reflect.ValueOf(p).Elem()) }
+		t.top.Get = func(b []byte, m wire.Mode, p any) []byte { return c.get(b, m, mem.Target(p)) }
 	}
 	return t
+}
+
+// generated merges registrations, since two files may each hold one direction.
+func generated(registered []any) (merged wire.Code[any]) {
+	for _, one := range registered {
+		code := one.(engine.Registered[wire.Code[any]]).Untyped
+		if code.Put != nil {
+			merged.Size, merged.Put = code.Size, code.Put
+		}
+		if code.Get != nil {
+			merged.Get = code.Get
+		}
+	}
+	return merged
+}
+
+// refusal returns the error for a value whose tally has failed.
+func (t *Type) refusal(p mem.Ptr, maxDepth int) *kiln.Error {
+	err, steps := t.blame(p, maxDepth)
+	if err == nil {
+		return &kiln.Error{Kind: kiln.KindLimit, Type: t.typ.Reflect, Err: fmt.Errorf("fixed: the value takes more than %d bytes", math.MaxInt)}
+	}
+	if err.Kind == kiln.KindLimit {
+		err.Err = errors.New("fixed: " + limit.Depth(maxDepth) + ", or has a cycle")
+	}
+	slices.Reverse(steps)
+	err.Path = place.Path(steps)
+	return err
+}
+
+// blame finds the first part of a value that cannot be written, and the steps from there back up to the value.
+func (c *coder) blame(p mem.Ptr, depth int) (*kiln.Error, []place.Step) {
+	length := c.Len
+	if c.Kind == reflect.Slice || c.Kind == reflect.String {
+		length = c.typ.Value(p).Len()
+		if (wire.Tally{}).Length(c.Prefix, length).Depth < 0 {
+			err := fmt.Errorf("fixed: the length %d does not fit len=%v, which holds at most %d", length, c.Prefix, uint64(1)<<(8*c.Prefix)-1)
+			return &kiln.Error{Kind: kiln.KindUnsupported, Type: c.typ.Reflect, Err: err}, nil
+		}
+	}
+	if c.Kind == reflect.Slice {
+		p, depth = p.Elements(), depth-1
+		if depth < 0 {
+			return &kiln.Error{Kind: kiln.KindLimit, Type: c.typ.Reflect}, nil
+		}
+	}
+	for _, f := range c.fields {
+		if err, steps := f.blame(p.Field(f.offset), depth); err != nil {
+			return err, append(steps, place.Step{Key: f.name, IsKey: true})
+		}
+	}
+	for i := 0; c.elem != nil && !c.elem.exact && i < length; i++ {
+		if err, steps := c.elem.blame(p.Index(i, c.typ.ElemSize), depth); err != nil {
+			return err, append(steps, place.Step{Index: i})
+		}
+	}
+	return nil, nil
 }

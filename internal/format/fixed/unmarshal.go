@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // An Extent says how much of its input a value takes.
@@ -84,7 +85,7 @@ func (c Codec) decode(s *scanner, t *Type, pointer any, extent Extent) (decoded 
 	case extent == All:
 		length, ok = s.toEnd(t.coder, c.mode)
 	default:
-		ok = s.slice(t.coder, c.mode, 0, uint64(reflect.ValueOf(pointer).Elem().Len()))
+		ok = s.slice(t.coder, c.mode, 0, uint64(mem.Target(pointer).Len()))
 	}
 	if ok && extent != First && s.at < len(s.data) {
 		err := fmt.Errorf("the value ends after %d of the input's %d bytes; UnmarshalFirst returns the rest", s.at, len(s.data))
@@ -94,7 +95,7 @@ func (c Codec) decode(s *scanner, t *Type, pointer any, extent Extent) (decoded 
 		return false
 	}
 	if length >= 0 {
-		resize(reflect.ValueOf(pointer).Elem(), length, c.mode)
+		t.resize(mem.Target(pointer), length, c.mode)
 	}
 	t.top.Get(s.data, c.mode, pointer)
 	return true

@@ -74,8 +74,22 @@ func plainDigits(text []byte) (n uint64, ok bool) {
 	return n, len(text) <= 18
 }
 
-// Int returns a signed integer of so many bits, and false if the field is to stay as it is.
-func Int(r *Row, k, bits int) (int64, bool) {
+// Signed reads a signed integer of any width.
+func Signed[T num.Signed](r *Row, k int, p *T) {
+	if x, ok := r.int(k, 8*mem.SizeOf[T]()); ok {
+		*p = T(x)
+	}
+}
+
+// Unsigned reads an unsigned integer of any width.
+func Unsigned[T num.Unsigned](r *Row, k int, p *T) {
+	if x, ok := r.uint(k, 8*mem.SizeOf[T]()); ok {
+		*p = T(x)
+	}
+}
+
+// int returns a signed integer of so many bits, and false if the field is to stay as it is.
+func (r *Row) int(k, bits int) (int64, bool) {
 	c := r.cell(k)
 	if c == nil {
 		return 0, false
@@ -105,8 +119,8 @@ func Int(r *Row, k, bits int) (int64, bool) {
 	return 0, r.outOfRange(k)
 }
 
-// Uint is Int for an unsigned integer.
-func Uint(r *Row, k, bits int) (uint64, bool) {
+// uint is int for an unsigned integer.
+func (r *Row) uint(k, bits int) (uint64, bool) {
 	c := r.cell(k)
 	if c == nil {
 		return 0, false

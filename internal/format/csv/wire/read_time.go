@@ -19,7 +19,7 @@ func (r *Row) Time(k int, format string, p *time.Time) {
 	case !r.Filled(k):
 		*p = time.Time{}
 	case style.IsCount(format):
-		if count, ok := Int(r, k, 64); !ok {
+		if count, ok := r.int(k, 64); !ok {
 			return
 		} else if t, err := style.FromCount(format, count); err != nil {
 			r.outOfRange(k)

@@ -1,6 +1,4 @@
-// Package compiled keeps what a format has compiled for each dialect and type,
-// until generated code is registered that it may have missed.
-package compiled
+package engine
 
 import (
 	"fmt"
@@ -14,8 +12,11 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// A Format has a Cache for each dialect. T is the compiled form of a type.
-type Format[T any] struct {
+// This file serves the formats whose operations do not have the shape of a [Family]'s, such as a row of cells.
+// They compile a type with the parts of the engine that have no type parameters, and keep the result here.
+
+// Caches has a format's Cache for each dialect. T is the compiled form of a type.
+type Caches[T any] struct {
 	Schema  *schema.Format
 	Compile func(registry.View, reflect.Type) *T
 
@@ -23,7 +24,7 @@ type Format[T any] struct {
 }
 
 // For returns the cache of a dialect.
-func (f *Format[T]) For(d kiln.Dialect) (*Cache[T], error) {
+func (f *Caches[T]) For(d kiln.Dialect) (*Cache[T], error) {
 	dialect := schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}
 	c, ok := f.caches.Load(dialect)
 	if !ok {
@@ -35,7 +36,7 @@ func (f *Format[T]) For(d kiln.Dialect) (*Cache[T], error) {
 	return c.(*Cache[T]), nil
 }
 
-// A Cache is safe for concurrent use.
+// A Cache keeps each type until generated code is registered that it may have missed. It is safe for concurrent use.
 type Cache[T any] struct {
 	compile func(registry.View, reflect.Type) *T
 	view    registry.View
