@@ -47,7 +47,7 @@ func Unsigned[T num.Unsigned](r *Row, k int, p *T) { wire.Unsigned(r, k, p) }
 
 // Renew zeroes a field that has a column, and reports whether its cell is to be read.
 func Renew[T any](r *Row, k int, p *T) bool {
-	if !wire.Has(r, k) {
+	if !r.Has(k) {
 		return false
 	}
 	*p = *new(T)
@@ -57,13 +57,13 @@ func Renew[T any](r *Row, k int, p *T) bool {
 // Method has a value read itself.
 func Method[T any](r *Row, k int, p *T) {
 	if Renew(r, k, p) {
-		wire.Unmarshal(r, k, p)
+		r.Unmarshal(k, p)
 	}
 }
 
 // Percent reads a percentage as a fraction.
 func Percent[T ~float32 | ~float64](r *Row, k int, p *T) {
-	if x, ok := wire.Percent(r, k, 8*mem.SizeOf[T]()); ok {
+	if x, ok := r.Percent(k, 8*mem.SizeOf[T]()); ok {
 		*p = T(x)
 	}
 }
@@ -80,7 +80,7 @@ func Pointer[E any](r *Row, k int, p **E) *E {
 // Opt is Pointer for an Opt, which an empty cell leaves absent.
 func Opt[E any](r *Row, k int, o *kiln.Opt[E]) *E {
 	if !Renew(r, k, o) {
-		if wire.IsNull(r, k) {
+		if r.IsNull(k) {
 			*o = kiln.Null[E]()
 		}
 		return nil
@@ -93,7 +93,7 @@ func Opt[E any](r *Row, k int, o *kiln.Opt[E]) *E {
 // Embed makes sure that a pointer to an embedded or nested struct is not nil.
 func Embed[E any](r *Row, p **E) {
 	if *p == nil {
-		wire.Charge(r, mem.SizeOf[E]())
+		r.Charge(mem.SizeOf[E]())
 		*p = new(E)
 	}
 }

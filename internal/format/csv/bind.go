@@ -9,7 +9,6 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/format/csv/table"
-	"github.com/kiln/kiln/internal/format/csv/wire"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -26,7 +25,7 @@ func (d *Decoder) bind(t *Type) error {
 			return err
 		}
 	}
-	d.bound, d.extra, d.unnamed, d.twins, d.misfit = t, nil, nil, nil, nil
+	d.bound, d.extra, d.unnamed, d.duplicates, d.headerErr = t, nil, nil, nil, nil
 	if t.callsUser {
 		d.table.KeepPrivate()
 	}
@@ -40,7 +39,7 @@ func (d *Decoder) bind(t *Type) error {
 	}
 	options := d.config.reading
 	options.Transient = d.isStream
-	wire.Bind(&d.row, &d.table, t.fields, columns, options)
+	d.row.Bind(&d.table, t.fields, columns, options)
 	return nil
 }
 
@@ -69,10 +68,10 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 			isTaken[column] = true
 		}
 	}
-	for _, twin := range binding.Twins {
-		isTaken[twin.Column] = true
+	for _, duplicate := range binding.Duplicates {
+		isTaken[duplicate.Column] = true
 	}
-	d.twins, d.misfit = binding.Twins, d.checkMissing(t, binding.Columns, isTaken)
+	d.duplicates, d.headerErr = binding.Duplicates, d.checkMissing(t, binding.Columns, isTaken)
 	for column, name := range header {
 		switch {
 		case isTaken[column]:
@@ -82,8 +81,8 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 		case !d.config.disallowUnknown:
 		case strings.TrimSpace(name) == "":
 			d.unnamed = append(d.unnamed, column)
-		case d.misfit == nil:
-			d.misfit = d.headerError(t, kiln.KindUnknownField, column, fmt.Errorf("unknown column %s", excerpt.Quote(name)))
+		case d.headerErr == nil:
+			d.headerErr = d.headerError(t, kiln.KindUnknownField, column, fmt.Errorf("unknown column %s", excerpt.Quote(name)))
 		}
 	}
 	return binding.Columns, nil
@@ -137,7 +136,7 @@ func (d *Decoder) byPosition(t *Type) ([]int, error) {
 		if width < len(t.fields) {
 			return nil, d.headerError(t, kiln.KindMissingField, 0, cause)
 		} else if d.config.disallowUnknown || t.unknown != nil {
-			d.misfit = d.headerError(t, kiln.KindUnknownField, len(t.fields), cause)
+			d.headerErr = d.headerError(t, kiln.KindUnknownField, len(t.fields), cause)
 		}
 	}
 	columns := make([]int, len(t.fields))

@@ -30,10 +30,10 @@ type Decoder struct {
 	bound *Type
 	extra []int
 	// unnamed are the columns without a name, which must be empty if unknown ones are not allowed.
-	unnamed []int
-	twins   []table.Twin
-	// misfit says how the header falls short of that type. Every row comes with it.
-	misfit *kiln.Error
+	unnamed    []int
+	duplicates []table.Duplicate
+	// headerErr says how the header falls short of that type. Every row comes with it.
+	headerErr *kiln.Error
 }
 
 // NewDecoder returns a decoder that reads from r.
@@ -119,7 +119,7 @@ func (d *Decoder) decode(t *Type, pointer any) error {
 		pointer = d.fill(reflect.ValueOf(pointer).Elem()).Addr().Interface()
 	}
 	fault := d.decodeRow(t, pointer)
-	wire.EndCall(&d.row)
+	d.row.EndCall()
 	if fault == nil {
 		return nil
 	}
@@ -145,8 +145,8 @@ func (d *Decoder) next(t *Type) error {
 	if !goOn {
 		d.err = err
 	}
-	if err == io.EOF && d.records == 0 && d.misfit != nil {
-		return d.misfit
+	if err == io.EOF && d.records == 0 && d.headerErr != nil {
+		return d.headerErr
 	}
 	if own, ok := err.(*kiln.Error); ok && d.isStream {
 		d.records++
@@ -159,7 +159,7 @@ func (d *Decoder) next(t *Type) error {
 func (d *Decoder) fill(v reflect.Value) reflect.Value {
 	for v.Kind() == reflect.Pointer {
 		if v.IsNil() {
-			wire.Charge(&d.row, int(v.Type().Elem().Size()))
+			d.row.Charge(int(v.Type().Elem().Size()))
 			v.Set(reflect.New(v.Type().Elem()))
 		}
 		v = v.Elem()
@@ -168,15 +168,15 @@ func (d *Decoder) fill(v reflect.Value) reflect.Value {
 }
 
 func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
-	for _, twin := range d.twins {
-		if twin.Column >= len(d.table.Cells) {
+	for _, duplicate := range d.duplicates {
+		if duplicate.Column >= len(d.table.Cells) {
 			break
 		}
-		wire.CheckTwin(&d.row, twin.Field, twin.Column)
+		d.row.CheckDuplicate(duplicate.Field, duplicate.Column)
 	}
-	wire.ReadEmptyCells(&d.row)
+	d.row.ReadEmptyCells()
 	for _, k := range t.required {
-		wire.Require(&d.row, k)
+		d.row.Require(k)
 	}
 	t.code.Decode(&d.row, pointer)
 	if t.unknown != nil {
@@ -187,12 +187,12 @@ func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
 			break
 		}
 		if !d.table.IsBlank(&d.table.Cells[column]) {
-			wire.NoteColumn(&d.row, column, &wire.Field{Type: t.rowType.Reflect}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
+			d.row.NoteColumn(column, &wire.Field{Type: t.rowType.Reflect}, kiln.KindUnknownField, errors.New("stands in a column that has no name"))
 		}
 	}
-	fault := wire.TakeFault(&d.row)
-	if d.misfit != nil && (fault == nil || fault.Kind != kiln.KindLimit) {
-		fault = new(*d.misfit)
+	fault := d.row.TakeFault()
+	if d.headerErr != nil && (fault == nil || fault.Kind != kiln.KindLimit) {
+		fault = new(*d.headerErr)
 	}
 	if fault != nil && d.isStream {
 		fault.Record = d.records
@@ -202,7 +202,7 @@ func (d *Decoder) decodeRow(t *Type, pointer any) *kiln.Error {
 
 // decodeAll fills a new slice, so that malformed input leaves the old one as it was.
 func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
-	defer wire.EndCall(&d.row)
+	defer d.row.EndCall()
 	typ := pointer.Type()
 	for typ.Kind() == reflect.Pointer {
 		typ = typ.Elem()
@@ -210,28 +210,31 @@ func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
 	rows := reflect.New(typ).Elem()
 	var first error
 	for index := 0; ; index++ {
-		if err := d.next(t); d.err == io.EOF {
-			if err != io.EOF {
+		err := d.next(t)
+		if d.err == io.EOF {
+			if err != io.EOF { // the header's, which has had no row to come with
 				first = err
 			} else if index == 0 && d.isStream {
 				return io.EOF
 			}
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if !d.grow(rows) {
-			d.err = wire.TakeFault(&d.row)
+			d.err = d.row.TakeFault()
 			return d.err
 		}
 		fault := d.decodeRow(t, t.rowType.Pointer(mem.Of(d.fill(rows.Index(index)))))
 		if fault != nil && fault.Kind == kiln.KindLimit {
 			d.err = fault
 			return fault
-		} else if fault != nil && first == nil {
+		}
+		if fault != nil && first == nil {
 			first = fault
-			wire.Mute(&d.row)
-			if d.misfit == nil {
+			d.row.Mute()
+			if d.headerErr == nil {
 				(&stream.Trail{Record: fault.Record, Steps: []place.Step{{Index: index}}}).Mark(fault)
 			}
 		}
@@ -248,7 +251,7 @@ func (d *Decoder) decodeAll(t *Type, pointer reflect.Value) error {
 func (d *Decoder) grow(rows reflect.Value) bool {
 	// Each element counts twice, for the smaller slices that growth leaves behind.
 	size := int(rows.Type().Elem().Size())
-	if !wire.Charge(&d.row, 2*size) {
+	if !d.row.Charge(2 * size) {
 		return false
 	}
 	length := rows.Len()
@@ -258,7 +261,7 @@ func (d *Decoder) grow(rows reflect.Value) bool {
 			expected := float64(d.table.Left()) / float64(read+1) * float64(length+1)
 			more = int(min(1.05*expected, float64(8*length+16)))
 		}
-		affordable := wire.Budget(&d.row) / int64(max(2*size, 1))
+		affordable := d.row.Budget() / int64(max(2*size, 1))
 		rows.Grow(1 + int(min(int64(more), affordable)))
 	}
 	rows.SetLen(length + 1)

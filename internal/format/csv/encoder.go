@@ -38,7 +38,7 @@ type Encoder struct {
 // Init has the encoder start a table, for w.
 func (e *Encoder) Init(w io.Writer, c *Config) {
 	e.w, e.config, e.err, e.last, e.header, e.extra, e.rows = w, c, nil, nil, nil, nil, 0
-	wire.Reset(&e.out, c.writing)
+	e.out.Reset(c.writing)
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
@@ -49,9 +49,9 @@ func (c *Config) whole(v any, use func(output []byte) error) error {
 	e.Init(nil, c)
 	err := e.encode(v)
 	if err == nil {
-		err = use(wire.Output(&e.out))
+		err = use(e.out.Output())
 	}
-	if wire.Capacity(&e.out) <= call.MaxKept {
+	if e.out.Capacity() <= call.MaxKept {
 		encoders.Put(e)
 	}
 	return err
@@ -76,7 +76,7 @@ func (e *Encoder) Encode(v any) error {
 	if e.err != nil {
 		return e.err
 	}
-	if err := e.encode(v); err != nil || len(wire.Output(&e.out)) < pieceSize {
+	if err := e.encode(v); err != nil || len(e.out.Output()) < pieceSize {
 		return err
 	}
 	return e.Flush()
@@ -84,9 +84,9 @@ func (e *Encoder) Encode(v any) error {
 
 // Flush sends on what has been encoded.
 func (e *Encoder) Flush() error {
-	if output := wire.Output(&e.out); e.err == nil && len(output) > 0 {
+	if output := e.out.Output(); e.err == nil && len(output) > 0 {
 		e.err = call.Write(e.w, output)
-		wire.Drain(&e.out, call.MaxKept)
+		e.out.Drain(call.MaxKept)
 	}
 	return e.err
 }
@@ -125,16 +125,16 @@ func (e *Encoder) encode(v any) error {
 			return usage(fmt.Errorf("%v has other columns than the rows before it", t.row.Type))
 		}
 		e.last = t
-		wire.Use(&e.out, t.fields)
+		e.out.SetFields(t.fields)
 	}
 	value := reflect.ValueOf(v)
 	if t.direct && e.rows > 0 && !value.IsNil() {
 		return e.writeRow(t, v, -1)
 	}
-	length, header, rows := len(wire.Output(&e.out)), e.header, e.rows
+	length, header, rows := len(e.out.Output()), e.header, e.rows
 	err := e.writeAll(t, value)
 	if err != nil {
-		wire.Truncate(&e.out, length)
+		e.out.Truncate(length)
 		e.header, e.rows = header, rows
 	}
 	return err
@@ -167,21 +167,21 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 			return &kiln.Error{Kind: kiln.KindUnsupported, Type: v.Type().Elem(), Path: path(index, ""), Err: errors.New("csv: a row cannot be nil")}
 		}
 		if e.rows == 0 && e.config.table.NoHeader && !e.config.writing.Verbatim {
-			wire.BeWary(&e.out)
+			e.out.QuoteSeparators()
 		}
 		if err := e.writeRow(t, t.rowType.Pointer(mem.Of(row)), index); err != nil {
 			return err
 		}
 	}
 	if starts && (e.config.mark || e.mayPassForUTF16()) {
-		wire.Mark(&e.out)
+		e.out.AddByteOrderMark()
 	}
 	return nil
 }
 
 // mayPassForUTF16 reports whether NULs at the start of the output could make a reader take it for that.
 func (e *Encoder) mayPassForUTF16() bool {
-	return !e.config.table.Verbatim && !e.config.table.Strict && table.StartsWithNUL(wire.Output(&e.out))
+	return !e.config.table.Verbatim && !e.config.table.Strict && table.StartsWithNUL(e.out.Output())
 }
 
 // addressable returns v, or else a copy.
@@ -216,7 +216,7 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 		e.extra = t.unknownKeys(rows)
 	}
 	if len(t.fields) == 0 && len(e.extra) > 0 && !e.config.writing.Verbatim { // so no name shows the separator
-		wire.BeWary(&e.out)
+		e.out.QuoteSeparators()
 	}
 	columns := len(t.fields) + len(e.extra)
 	for _, keys := range [][]string{t.names.Keys, e.extra} {
@@ -224,7 +224,7 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 			return &kiln.Error{Kind: kiln.KindUnsupported, Err: fmt.Errorf("csv: the only column cannot be called %q, which would be read as naming the separator", keys[0])}
 		}
 		for _, key := range keys {
-			wire.Name(&e.out, key)
+			e.out.HeaderCell(key)
 		}
 	}
 	if columns > 0 {
@@ -232,7 +232,7 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 		if labels != nil && len(e.extra) > 0 {
 			labels = table.NewNameSet(t.names.Keys, e.extra)
 		}
-		if fault := wire.EndHeader(&e.out, columns, labels); fault != nil {
+		if fault := e.out.EndHeader(columns, labels); fault != nil {
 			return fault
 		}
 	}
@@ -242,7 +242,7 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 // writeRow writes the target of pointer, which has an index in a slice, or -1.
 func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 	t.code.Encode(&e.out, pointer)
-	if t.hollow != nil || t.private != nil {
+	if t.blankGroups != nil || t.private != nil {
 		e.preventLoss(t, mem.Target(pointer))
 	}
 	if t.unknown != nil {
@@ -254,9 +254,9 @@ func (e *Encoder) writeRow(t *Type, pointer any, index int) error {
 	}
 	columns := len(t.fields) + len(e.extra)
 	if columns == 0 {
-		wire.Fail(&e.out, 0, kiln.KindUnsupported, errors.New("the row has no columns"))
+		e.out.Fail(0, kiln.KindUnsupported, errors.New("the row has no columns"))
 	}
-	fault, k := wire.EndRow(&e.out, columns)
+	fault, k := e.out.EndRow(columns)
 	if fault == nil {
 		e.rows++
 		return nil

@@ -146,7 +146,7 @@ func rowDecoder(row reflect.Type, columns []schema.Column) func(*wire.Row, any) 
 		// A struct behind a pointer is made if any of its cells holds something, and then all of them are read.
 		for _, k := range behindPointer {
 			if r.Holds(k) && makeField(r, &fields[k].path, p).IsNil() {
-				wire.Note(r, k, kiln.KindUnsupported, fmt.Errorf("cannot be stored, since %v embeds a nil pointer to an unexported struct", row))
+				r.Note(k, kiln.KindUnsupported, fmt.Errorf("cannot be stored, since %v embeds a nil pointer to an unexported struct", row))
 			}
 		}
 		for k := range fields {
@@ -163,7 +163,7 @@ func rowDecoder(row reflect.Type, columns []schema.Column) func(*wire.Row, any) 
 
 // makeField gives targets to the pointers on the way to a field of a row. It returns the field, or nil if one cannot be set.
 func makeField(r *wire.Row, path *engine.Path, row mem.Ptr) mem.Ptr {
-	field, _ := path.Make(row, func(size int) { wire.Charge(r, size) })
+	field, _ := path.Make(row, func(size int) { r.Charge(size) })
 	return field
 }
 
@@ -173,7 +173,7 @@ func decoderOf(n *schema.Node) cellDecoder {
 	case schema.IndirectCell, schema.NullableCell:
 		return wrapperDecoder(n)
 	case schema.MethodCell:
-		return whenFilled(t, func(r *wire.Row, k int, p mem.Ptr) { wire.Unmarshal(r, k, t.Pointer(p)) })
+		return whenFilled(t, func(r *wire.Row, k int, p mem.Ptr) { r.Unmarshal(k, t.Pointer(p)) })
 	case schema.TimeCell:
 		return func(r *wire.Row, k int, p mem.Ptr) { r.Time(k, format, mem.As[time.Time](p)) }
 	case schema.DurationCell:
@@ -186,7 +186,7 @@ func decoderOf(n *schema.Node) cellDecoder {
 	}
 	if n.Style.Percent {
 		return func(r *wire.Row, k int, p mem.Ptr) {
-			if x, ok := wire.Percent(r, k, 8*t.Size); ok {
+			if x, ok := r.Percent(k, 8*t.Size); ok {
 				t.Value(p).SetFloat(x)
 			}
 		}
@@ -205,7 +205,7 @@ func wrapperDecoder(n *schema.Node) cellDecoder {
 		})
 		return func(r *wire.Row, k int, p mem.Ptr) {
 			fill(r, k, p)
-			if wire.IsNull(r, k) {
+			if r.IsNull(k) {
 				_, state := engine.OpenOpt(t, p)
 				*state = optional.Null
 			}
@@ -213,7 +213,7 @@ func wrapperDecoder(n *schema.Node) cellDecoder {
 	case n.Kind == reflect.Pointer:
 		target := engine.TypeOf(n.Elem)
 		return whenFilled(t, func(r *wire.Row, k int, p mem.Ptr) {
-			wire.Charge(r, target.Size)
+			r.Charge(target.Size)
 			p.SetPointer(target.New())
 			decode(r, k, p.Deref())
 		})
@@ -228,7 +228,7 @@ func wrapperDecoder(n *schema.Node) cellDecoder {
 // whenFilled zeroes a field that has a column, and then decodes its cell unless that is empty.
 func whenFilled(t *mem.Type, decode cellDecoder) cellDecoder {
 	return func(r *wire.Row, k int, p mem.Ptr) {
-		if wire.Has(r, k) {
+		if r.Has(k) {
 			t.Zero(p)
 			if r.Filled(k) {
 				decode(r, k, p)

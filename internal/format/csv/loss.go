@@ -12,14 +12,15 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file keeps or refuses what a row's cells alone would lose, for generated code and the engine alike.
+// This file serves generated code and the engine alike with what a row's cells alone
+// would lose: pointers to empty structs, unexported data, and the map tagged unknown.
 
-// A hollowGroup is a pointer to a struct that may leave all its cells empty, as a nil one does.
-type hollowGroup struct {
+// A blankGroup is a pointer to a struct that may leave all its cells empty, as a nil one does.
+type blankGroup struct {
 	schema.Group
 	path engine.Path
-	// witness is the field whose cell then gets quotes, or -1.
-	witness int
+	// marker is the field whose cell then gets quotes, or -1.
+	marker int
 }
 
 // A privateField is an unexported one that only its struct's JSON methods keep.
@@ -35,7 +36,7 @@ func (t *Type) findLosses() {
 		t.private = append(t.private, privateField{last, engine.PathOf(steps), mem.TypeOf(schema.ReflectType(last.Type))})
 	}
 	for _, g := range t.Groups {
-		hollow, isAlwaysFilled := hollowGroup{g, engine.PathOf(g.Path), -1}, false
+		blank, isAlwaysFilled := blankGroup{g, engine.PathOf(g.Path), -1}, false
 		for k := g.To - 1; k >= g.From; k-- {
 			c, f := &t.Columns[k], &t.fields[k]
 			if slices.ContainsFunc(c.Embedded()[len(g.Path):], func(s schema.Step) bool { return s.Type.Kind() == reflect.Pointer }) {
@@ -44,29 +45,29 @@ func (t *Type) findLosses() {
 			isText := f.Class == wire.String || f.Class == wire.Text || f.Encode != schema.NoMethod
 			isAlwaysFilled = isAlwaysFilled || !isText && !f.Wrapped && !c.OmitEmpty && !c.OmitZero
 			if !f.KeepsEmpty && !f.Tracked { // in which quotes mean nothing yet
-				hollow.witness = k
+				blank.marker = k
 			}
 		}
 		if isAlwaysFilled {
 			continue
 		}
-		if hollow.witness >= 0 {
-			t.fields[hollow.witness].IsWitness = true
+		if blank.marker >= 0 {
+			t.fields[blank.marker].IsMarker = true
 		}
-		t.hollow = append(t.hollow, hollow)
+		t.blankGroups = append(t.blankGroups, blank)
 	}
 }
 
 // preventLoss follows the cells of a row's fields.
 func (e *Encoder) preventLoss(t *Type, row mem.Ptr) {
-	for _, g := range t.hollow {
+	for _, g := range t.blankGroups {
 		if pointer := g.path.Find(row); !pointer.IsNil() && !pointer.Deref().IsNil() {
-			wire.KeepGroup(&e.out, g.From, g.To, g.witness)
+			e.out.KeepGroup(g.From, g.To, g.marker)
 		}
 	}
 	for _, f := range t.private {
 		if p := f.path.Find(row); !p.IsNil() && !f.typ.Value(p).IsZero() {
-			wire.Fail(&e.out, len(t.fields), kiln.KindUnsupported, fmt.Errorf(
+			e.out.Fail(len(t.fields), kiln.KindUnsupported, fmt.Errorf(
 				`the unexported field %s of %v would be lost, since no column calls its JSON methods; make the type a named field of the row, or tag %[1]s csv:"-"`, f.Name, f.Owner))
 		}
 	}

@@ -28,10 +28,9 @@ type Type struct {
 	names    *table.Names
 	required []int
 	// labels has the keys, if all fields are text and so a record could pass for a header.
-	labels *table.NameSet
-	// hollow are the groups whose cells can all be empty.
-	hollow  []hollowGroup
-	private []privateField
+	labels      *table.NameSet
+	blankGroups []blankGroup
+	private     []privateField
 	// unknown is the map that keeps the columns which no field takes, if there is one.
 	unknown *unknownMap
 	// code is generated, or else the engine's.
@@ -70,7 +69,8 @@ func compile(view registry.View, typ reflect.Type) *Type {
 }
 
 func (t *Type) describeFields() {
-	var columns []table.Column
+	var keys []string
+	var kinds []table.Kind
 	for k := range t.Columns {
 		f := &t.Columns[k].Field
 		leaf := f.Node.Leaf()
@@ -84,13 +84,14 @@ func (t *Type) describeFields() {
 			field.Layout = style.Layout(leaf.Style.Format)
 		}
 		field.Numeral = leaf.Style.As != schema.AsText && wire.IsNumeral(&field)
-		t.fields, columns = append(t.fields, field), append(columns, table.Column{Key: f.Key, Kind: kindOf(&field)})
+		t.fields = append(t.fields, field)
+		keys, kinds = append(keys, f.Key), append(kinds, kindOf(&field))
 		t.callsUser = t.callsUser || leaf.Decode != schema.NoMethod
 		if f.Required {
 			t.required = append(t.required, k)
 		}
 	}
-	t.names = table.NewNames(columns, t.row.Unknown != nil)
+	t.names = table.NewNames(keys, kinds, t.row.Unknown != nil)
 	if t.names.AllText() {
 		t.labels = table.NewNameSet(t.names.Keys)
 	}

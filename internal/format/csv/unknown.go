@@ -14,8 +14,7 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file serves the map that is tagged unknown, for generated code and the engine alike.
-
+// An unknownMap is the field that keeps the columns which no other takes.
 type unknownMap struct {
 	path engine.Path
 	typ  *mem.Type
@@ -37,18 +36,18 @@ func (d *Decoder) readUnknown(t *Type, row mem.Ptr) {
 	m := t.unknown.of(row)
 	present, _ := slices.BinarySearch(d.extra, len(d.table.Cells)) // a row may be far shorter than a header that ends in blanks
 	m.Set(reflect.MakeMapWithSize(m.Type(), present))
-	wire.Charge(&d.row, present*int(m.Type().Key().Size()+m.Type().Elem().Size()))
+	d.row.Charge(present * int(m.Type().Key().Size()+m.Type().Elem().Size()))
 	for _, column := range d.extra[:present] {
 		name := d.table.Header[column]
 		if d.table.IsUnnamed(column) && d.table.IsBlank(&d.table.Cells[column]) {
 			continue
 		}
-		key, text := reflect.ValueOf(name).Convert(m.Type().Key()), reflect.ValueOf(wire.ColumnText(&d.row, column))
+		key, text := reflect.ValueOf(name).Convert(m.Type().Key()), reflect.ValueOf(d.row.ColumnText(column))
 		switch earlier := m.MapIndex(key); {
-		case !wire.Charge(&d.row, text.Len()):
+		case !d.row.Charge(text.Len()):
 			return
 		case earlier.IsValid() && !earlier.Equal(text):
-			wire.NoteColumn(&d.row, column, &wire.Field{Key: name, Type: m.Type()}, kiln.KindDuplicateKey, errors.New("cannot be kept, since an earlier column has that name and other text"))
+			d.row.NoteColumn(column, &wire.Field{Key: name, Type: m.Type()}, kiln.KindDuplicateKey, errors.New("cannot be kept, since an earlier column has that name and other text"))
 		case text.Type().AssignableTo(m.Type().Elem()):
 			m.SetMapIndex(key, text)
 		}
@@ -78,7 +77,7 @@ func (e *Encoder) writeUnknown(t *Type, row mem.Ptr) {
 	k, m := len(t.fields), t.unknown.of(row)
 	for key := range m.Seq() {
 		if _, found := slices.BinarySearch(e.extra, key.String()); !found && !slices.Contains(t.names.Keys, key.String()) {
-			wire.Fail(&e.out, k, kiln.KindUnsupported, errors.New("the map of unknown columns has a key that the header lacks"))
+			e.out.Fail(k, kiln.KindUnsupported, errors.New("the map of unknown columns has a key that the header lacks"))
 		}
 	}
 	for _, name := range e.extra {
@@ -94,7 +93,7 @@ func (e *Encoder) writeUnknown(t *Type, row mem.Ptr) {
 		case schema.IsScalar(value.Kind()):
 			scalars[value.Kind()].encode(&e.out, k, mem.Of(addressable(value)))
 		default:
-			wire.Fail(&e.out, k, kiln.KindUnsupported, fmt.Errorf("the %v under the key %q does not fit a cell", value.Type(), excerpt.Of(name)))
+			e.out.Fail(k, kiln.KindUnsupported, fmt.Errorf("the %v under the key %q does not fit a cell", value.Type(), excerpt.Of(name)))
 		}
 	}
 }

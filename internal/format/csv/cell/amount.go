@@ -48,16 +48,16 @@ func ReadAmount(text []byte) Amount {
 	if len(after) > 0 && isMark(after[0]) && !bytes.Contains(after, []byte("-")) {
 		after, end = after[1:], end+1
 	}
-	before, after = Trim(before), Trim(after)
+	before, after = bytes.TrimSpace(before), bytes.TrimSpace(after)
 	for _, sign := range []string{"+", "-", "−"} {
 		for _, cut := range []func([]byte, []byte) ([]byte, bool){bytes.CutPrefix, bytes.CutSuffix} {
 			if rest, ok := cut(before, []byte(sign)); ok {
-				before, a.Negative, signs = Trim(rest), sign != "+", signs+1
+				before, a.Negative, signs = bytes.TrimSpace(rest), sign != "+", signs+1
 			}
 		}
 	}
 	if rest, ok := bytes.CutPrefix(after, []byte("-")); ok {
-		after, a.Negative, signs = Trim(rest), true, signs+1
+		after, a.Negative, signs = bytes.TrimSpace(rest), true, signs+1
 	}
 	a.Digits, a.Unit = text[first:end], after
 	if len(after) == 0 {

@@ -23,8 +23,8 @@ const (
 // IsSingle reports whether the set has exactly one member.
 func (c Convention) IsSingle() bool { return c != Neither && c != Both }
 
-// Trim drops the white space around a cell's text.
-func Trim(text []byte) []byte { return bytes.TrimSpace(text) }
+// HasDigit reports whether text has an ASCII digit.
+func HasDigit(text []byte) bool { return bytes.ContainsFunc(text, isDigit) }
 
 // truths has what spreadsheets save in the commonest languages, and what people type.
 var truths = map[string]bool{
@@ -54,6 +54,7 @@ func Bool(text []byte) (value, ok bool) {
 
 // NeedsEscape reports whether text is a formula, or an escaped one, and so gets an apostrophe in front.
 // A cell that starts with an apostrophe has been escaped exactly if this holds for it too.
+// The characters that start a formula are those of OWASP's advice on CSV injection.
 func NeedsEscape(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	if isSignedNumber(text) {
@@ -86,7 +87,8 @@ func isExponent[T string | []byte](text T) bool {
 	if len(text) < 2 || text[0]|0x20 != 'e' {
 		return false
 	}
-	if text = text[1:]; text[0] == '+' || text[0] == '-' {
+	text = text[1:]
+	if text[0] == '+' || text[0] == '-' {
 		text = text[1:]
 	}
 	return len(text) > 0 && countDigits(text) == len(text)

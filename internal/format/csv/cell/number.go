@@ -27,7 +27,8 @@ func AppendNumber(dst, text []byte, mark Convention) (_ []byte, ok bool) {
 	hasDigits, isGrouped := len(dst) > start, len(dst) > start+first
 	if len(text) > 0 && text[0] == decimal {
 		end := 1 + countDigits(text[1:])
-		dst, text, hasDigits = append(append(dst, '.'), text[1:end]...), text[end:], hasDigits || end > 1
+		dst = append(append(dst, '.'), text[1:end]...)
+		text, hasDigits = text[end:], hasDigits || end > 1
 	}
 	return append(dst, text...), hasDigits && (len(text) == 0 || isExponent(text) && !isGrouped) // so 1.234e+21 has one meaning
 }
@@ -93,9 +94,10 @@ func Integer(number []byte) (negative bool, magnitude uint64, err error) {
 		number, exponent = number[:at], int(wide)
 	}
 	whole, fraction, _ := bytes.Cut(number, []byte("."))
+	// The digits close up over the point, and end is where the exponent puts it.
 	digits, end := append(whole, fraction...), max(0, len(whole)+exponent)
 	switch {
-	case end > len(digits):
+	case end > len(digits): // as in 1.23457E+11
 		return false, 0, ErrRounded
 	case len(bytes.TrimLeft(digits[end:], "0")) > 0:
 		return false, 0, ErrFraction

@@ -37,6 +37,7 @@ func Time(text string, order Convention) (time.Time, error) {
 		}
 	}
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, zone)
+	// time.Date turns the 31st of April into the 1st of May, where this must refuse it.
 	if _, m, d := t.Date(); err == nil && (int(m) != month || d != day) {
 		err = ErrNoDate
 	}
@@ -68,7 +69,7 @@ func MayStartWithYear(text string) bool {
 
 // LayoutOrder returns the orders under which Time reads what a layout of package time writes.
 func LayoutOrder(layout string) (orders Convention) {
-	sample := time.Date(2031, time.November, 28, 0, 0, 0, 0, time.UTC)
+	sample := time.Date(2031, time.November, 28, 0, 0, 0, 0, time.UTC) // whose day can be no month
 	for _, order := range []Convention{DayFirst, MonthFirst} {
 		if t, err := Time(strings.TrimSpace(sample.Format(layout)), order); err == nil && t.Equal(sample) {
 			orders |= order
@@ -77,6 +78,7 @@ func LayoutOrder(layout string) (orders Convention) {
 	return orders
 }
 
+// A scanner consumes the parts of a date from the front of its text.
 type scanner struct{ rest string }
 
 func (s *scanner) take(n int) (taken string) {
@@ -94,7 +96,7 @@ func (s *scanner) letters() string {
 	return s.take(n)
 }
 
-func (s *scanner) any(characters string) string {
+func (s *scanner) anyOf(characters string) string {
 	return s.take(len(s.rest) - len(strings.TrimLeft(s.rest, characters)))
 }
 
@@ -111,7 +113,11 @@ func (s *scanner) word(words ...string) bool {
 	return false
 }
 
-func (s *scanner) char(c byte) bool { return s.rest != "" && s.rest[0] == c && s.take(1) != "" }
+// char passes a character, if that comes next.
+func (s *scanner) char(c string) (found bool) {
+	s.rest, found = strings.CutPrefix(s.rest, c)
+	return found
+}
 
 const spaces = " \u00a0\u202f"
 
@@ -151,7 +157,7 @@ func (s *scanner) skipWeekday() {
 	ahead := *s
 	word := ahead.letters()
 	for day := time.Sunday; day <= time.Saturday && word != ""; day++ {
-		if abbreviates(word, day.String()) && ahead.any(",."+spaces) != "" {
+		if abbreviates(word, day.String()) && ahead.anyOf(",."+spaces) != "" {
 			*s = ahead
 		}
 	}
@@ -161,17 +167,18 @@ func (s *scanner) date(order Convention) (year, month, day int, err error) {
 	const between = "-/.," + spaces
 	s.skipWeekday()
 	a, okA := s.part()
+	// ISO 8601's basic format, 20250304. Other centuries are more likely to be 04032025, or no date.
 	if century := a.value / 1e6; a.digits == 8 && (century == 19 || century == 20) {
 		return a.value / 1e4, a.value / 100 % 100, a.value % 100, nil
 	}
-	first := s.any(between)
+	first := s.anyOf(between)
 	b, okB := s.part()
-	second := s.any(between)
+	second := s.anyOf(between)
 	c, okC := s.part()
 	numeric := a.digits > 0 && b.digits > 0
-	switch {
+	switch { // the empty cases are no dates
 	case !okA || !okB || !okC || b.digits > 2 || c.digits == 0 || a.digits+b.digits == 0 || numeric && first != second:
-	case a.digits == 4 && c.digits <= 2:
+	case a.digits == 4 && c.digits <= 2: // year first
 		return a.value, b.value, c.value, nil
 	case a.digits > 2:
 	case c.digits != 2 && c.digits != 4:
@@ -195,16 +202,16 @@ func (p part) year() int {
 }
 
 func (s *scanner) clock() (time.Duration, error) {
-	if s.any("Tt,"+spaces) == "" {
+	if s.anyOf("Tt,"+spaces) == "" {
 		return 0, ErrNoDate
 	}
 	hours, minutes, seconds, fraction := s.digits(), "", "00", ""
-	if s.char(':') {
+	if s.char(":") {
 		minutes = s.digits()
 	}
-	if s.char(':') {
+	if s.char(":") {
 		seconds = s.digits()
-		if s.char('.') || s.char(',') {
+		if s.char(".") || s.char(",") {
 			fraction = s.digits()
 		}
 	}
@@ -212,7 +219,7 @@ func (s *scanner) clock() (time.Duration, error) {
 		return 0, ErrNoDate
 	}
 	hour := value(hours)
-	s.any(spaces)
+	s.anyOf(spaces)
 	if afternoon := s.word("pm"); afternoon || s.word("am") {
 		if hour < 1 || hour > 12 {
 			return 0, ErrNoDate
@@ -230,13 +237,13 @@ func (s *scanner) clock() (time.Duration, error) {
 }
 
 func (s *scanner) zone() (*time.Location, error) {
-	s.any(spaces)
+	s.anyOf(spaces)
 	s.word("z", "utc", "gmt")
-	west := s.char('-')
+	west := s.char("-")
 	switch {
 	case s.rest == "" && !west:
 		return time.UTC, nil
-	case !west && !s.char('+'):
+	case !west && !s.char("+"):
 		if s.letters() != "" && s.rest == "" {
 			return time.UTC, ErrZone
 		}
@@ -245,10 +252,10 @@ func (s *scanner) zone() (*time.Location, error) {
 	hours, minutes := s.digits(), "00"
 	if len(hours) == 4 {
 		hours, minutes = hours[:2], hours[2:]
-	} else if s.char(':') {
+	} else if s.char(":") {
 		minutes = s.digits()
 	}
-	s.any(spaces)
+	s.anyOf(spaces)
 	s.letters() // the zone's name, which adds nothing
 	if s.rest != "" || hours == "" || len(hours) > 2 || len(minutes) != 2 || value(hours) > 23 || value(minutes) > 59 {
 		return time.UTC, ErrNoDate

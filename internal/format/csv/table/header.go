@@ -14,8 +14,6 @@ import (
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
-// This file finds the header among any titles, and reads it.
-
 // maxTitleLines is how many lines are tried as the header.
 const maxTitleLines = 50
 
@@ -26,46 +24,54 @@ type guess struct {
 	separator           byte
 }
 
+// beats reports whether g names more fields than an earlier guess, or as many with more cells.
+// Where neither names any, only another separator on the same line can win.
+func (g *guess) beats(earlier *guess) bool {
+	if g.matched != earlier.matched {
+		return g.matched > earlier.matched
+	}
+	return g.width > earlier.width && (g.matched > 0 || g.from == earlier.from)
+}
+
 // findHeader consumes the lines above the one that names the most fields, and takes its separator.
 // If none names any, it leaves the first line with text for the error to show.
 func (r *Reader) findHeader(names *Names) error {
 	var row Row
-	best, invalid := guess{from: -1}, -1
-	for from, lines := 0, 0; from < Window && lines < maxTitleLines && r.in.has(from); {
-		length, size := r.in.line(from, maxHeader)
-		if line := r.in.data[from : from+length]; !isBlankLine(line) || len(names.Keys) == 0 && isLoneEmptyName(line) {
-			lines++
-			if best.from < 0 {
-				best.from = from
+	best, firstNotUTF8 := guess{from: -1}, -1
+	for from, size, tried := 0, 0, 0; from < Lookahead && tried < maxTitleLines && r.in.has(from); from += size {
+		var line []byte
+		line, size = r.in.line(from, maxHeader)
+		if isBlankLine(line) && (len(names.Keys) > 0 || !isLoneEmptyName(line)) {
+			continue
+		}
+		tried++
+		if best.from < 0 {
+			best.from = from
+		}
+		if firstNotUTF8 < 0 && !utf8.Valid(line) {
+			firstNotUTF8 = from
+		}
+		for _, separator := range r.candidates() {
+			if !r.try(separator, from, &row) {
+				continue
 			}
-			for _, separator := range r.candidates() {
-				if !r.try(separator, from, &row) {
-					continue
-				}
-				size = max(size, row.size) // a line within a quoted cell is no header
-				g := guess{names.Bind(r.names(&row), false), from, len(row.Cells), row.filled(), separator}
-				if g.matched == 0 && best.width > 0 && row.bareQuote() >= 0 {
-					continue
-				}
-				if g.matched > best.matched || g.matched == best.matched && g.width > best.width && (g.matched > 0 || from == best.from) {
-					best = g
-				}
-			}
-			if invalid < 0 && !utf8.Valid(r.in.data[from:from+length]) {
-				invalid = from
-			}
-			if 2*best.matched > len(names.Keys) || len(names.Keys) == 0 {
-				break
+			size = max(size, row.size) // a line within a quoted cell is no header
+			g := guess{names.Bind(r.names(&row), false), from, len(row.Cells), row.filled(), separator}
+			splitsQuotes := g.matched == 0 && best.width > 0 && row.bareQuote() >= 0
+			if !splitsQuotes && g.beats(&best) {
+				best = g
 			}
 		}
-		from += size
+		if 2*best.matched > len(names.Keys) || len(names.Keys) == 0 {
+			break
+		}
 	}
 	if best.matched == 0 && r.in.err != nil && r.in.err != io.EOF && len(names.Keys) > 0 {
 		r.Row = Row{Text: r.in.data, Line: r.line, Offset: r.offset}
 		return r.describe(unreadable)
 	}
-	if best.matched == 0 && invalid > best.from { // the names may only be in another encoding
-		best.from = invalid
+	if best.matched == 0 { // the names may only be in another encoding
+		best.from = max(best.from, firstNotUTF8)
 	}
 	r.syntax.separator = cmp.Or(r.syntax.separator, best.separator)
 	return r.skipTitles(names, best)
@@ -98,15 +104,15 @@ func (r *Reader) readHeader(names *Names) error {
 			break
 		}
 	}
-	r.least, r.width = len(r.Cells), len(r.Cells)
+	r.minWidth, r.width = len(r.Cells), len(r.Cells)
 	if !r.options.Strict {
 		r.padded = r.isPadded(r.syntax.separator)
 		if r.padded {
 			r.trim()
 		}
 		r.QuotesAll = slices.ContainsFunc(r.Cells, func(c Cell) bool { return r.isQuotedWord(&c, r.syntax.separator) })
-		for r.isUnnamed(&r.Cells[r.least-1]) {
-			r.least--
+		for r.isUnnamed(&r.Cells[r.minWidth-1]) {
+			r.minWidth--
 		}
 	}
 	r.HeaderRow = r.Row

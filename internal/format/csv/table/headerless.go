@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"unicode"
-
-	"github.com/kiln/kiln/internal/format/csv/cell"
 )
 
 // This file finds the separator and the width of a table whose columns count by position.
@@ -18,17 +16,18 @@ func (r *Reader) findSeparator(fields int) error {
 		return nil
 	}
 	var row Row
-	left, widest, most := r.candidates(), byte(','), 0
-	for from := 0; len(left) > 1 && from < Window && r.in.has(from); {
-		length, size := r.in.line(from, maxHeader)
-		if len(cell.Trim(r.in.data[from:from+length])) > 0 {
+	left, widest, width := r.candidates(), byte(','), 0
+	for from := 0; len(left) > 1 && from < Lookahead && r.in.has(from); {
+		line, size := r.in.line(from, maxHeader)
+		if len(bytes.TrimSpace(line)) > 0 {
 			fitting := slices.DeleteFunc(slices.Clone(left), func(separator byte) bool {
 				ok := r.try(separator, from, &row)
-				if ok && len(row.Cells) > most {
-					widest, most = separator, len(row.Cells)
+				if ok && len(row.Cells) > width {
+					widest, width = separator, len(row.Cells)
 				}
 				return !ok || len(row.Cells) != fields || row.bareQuote() >= 0
 			})
+			// Once some have fitted, a row that none fits is malformed, and rules out none.
 			if len(fitting) > 0 || len(left) == len(Separators) {
 				left = fitting
 			}
@@ -36,7 +35,7 @@ func (r *Reader) findSeparator(fields int) error {
 		from += size
 	}
 	switch {
-	case len(left) == 0 || most == 0:
+	case len(left) == 0 || width == 0:
 		r.syntax.separator = widest
 	case len(left) == 1 || r.options.Verbatim:
 		r.syntax.separator = left[0]
@@ -49,10 +48,11 @@ func (r *Reader) findSeparator(fields int) error {
 // measure takes the number of columns from the first row, in a file without a header.
 func (r *Reader) measure(names *Names) error {
 	var row Row
-	for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, r.most, &row) == noFlaw; from += row.size {
+	for from := 0; from < Lookahead && r.in.has(from) && r.syntax.split(&r.in, from, r.maxBytes, &row) == noFlaw; from += row.size {
 		if len(row.Text) > 0 && (r.options.KeepEmptyRows && len(row.Cells) > 1 || !r.skips(&row)) {
-			r.least, r.width, r.Native = len(row.Cells), len(row.Cells), true
+			r.minWidth, r.width = len(row.Cells), len(row.Cells)
 			if r.options.Strict {
+				r.Native = true
 				return nil
 			}
 			r.padded, r.QuotesAll = row.isPadded(r.syntax.separator), row.quotesAll(r.options.Null)
@@ -78,7 +78,7 @@ func (r *Reader) checkSeparator(names *Names, first *Row, from int) error {
 	if r.options.Separator != 0 || r.syntax.separator != ',' || r.options.Verbatim || fields == 0 {
 		return nil
 	}
-	if len(first.Cells) > fields && names.Columns[fields-1].Kind == Number {
+	if len(first.Cells) > fields && names.kinds[fields-1] == Number {
 		last, extra := &first.Cells[fields-1], &first.Cells[fields]
 		if digits := first.Bytes(extra); !last.Quoted && !extra.Quoted && len(digits) > 0 && len(bytes.Trim(digits, "0123456789")) == 0 {
 			return r.malformed(nil, 0, errors.New("the last field's number may have a decimal comma, or an extra column after it; set Options.Separator"))

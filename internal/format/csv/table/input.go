@@ -11,7 +11,7 @@ type input struct {
 	buffer *stream.Buffer // nil for a slice
 	// converter is what made the text, unless that was UTF-8 already.
 	converter *charset.Reader
-	// head is the start of the text, up to the Window, whether consumed or not.
+	// head is the start of the text, up to the Lookahead, whether consumed or not.
 	head []byte
 	// err is what follows data, once that is known: io.EOF at a clean end.
 	err error
@@ -25,12 +25,13 @@ func (in *input) more() bool {
 	if in.converter != nil {
 		in.converter.Offset(in.data) // which lets it drop the bytes before
 	}
+	// The reader only reslices data, so the buffer learns here what has been consumed.
 	known := len(in.data)
 	in.buffer.Consume(len(in.buffer.Unread()) - known)
 	in.err = in.buffer.Fill()
 	in.data = in.buffer.Unread()
 	added := in.data[known:]
-	in.head = append(in.head, added[:min(len(added), Window-len(in.head))]...)
+	in.head = append(in.head, added[:min(len(added), Lookahead-len(in.head))]...)
 	return in.err == nil
 }
 
@@ -53,19 +54,18 @@ func (in *input) has(i int) bool {
 	return true
 }
 
-// line returns the length of the line at data[from], and that with its line break. It looks at most bytes at most.
-func (in *input) line(from, most int) (length, size int) {
-	for length < most && in.has(from+length) {
-		switch in.data[from+length] {
-		case '\r':
-			if in.has(from+length+1) && in.data[from+length+1] == '\n' {
-				return length, length + 2
-			}
-			fallthrough
-		case '\n':
-			return length, length + 1
-		}
-		length++
+// line returns the line at data[from], cut at limit bytes, and its size with its line break. It is valid until more is read.
+func (in *input) line(from, limit int) (text []byte, size int) {
+	end := from
+	for end-from < limit && in.has(end) && in.data[end] != '\r' && in.data[end] != '\n' {
+		end++
 	}
-	return length, length
+	next := end
+	if end-from < limit && in.has(end) {
+		next++
+		if in.data[end] == '\r' && in.has(next) && in.data[next] == '\n' {
+			next++
+		}
+	}
+	return in.data[from:end], next - from
 }

@@ -27,6 +27,7 @@ func NewNameSet(lists ...[]string) *NameSet {
 			}
 		}
 	}
+	// A byte that fold drops says nothing of the name within.
 	s.first[' '], s.last[' '] = 1<<16-1, 1<<16-1
 	return s
 }

@@ -19,16 +19,10 @@ const (
 	Bool
 )
 
-// A Column is what a reader knows of a field.
-type Column struct {
-	Key  string
-	Kind Kind
-}
-
 // Names are the keys of a row's fields.
 type Names struct {
-	Columns []Column
-	Keys    []string
+	Keys  []string
+	kinds []Kind
 	// open says that the row has a map for further columns.
 	open   bool
 	exact  map[string]int
@@ -36,12 +30,11 @@ type Names struct {
 }
 
 // NewNames indexes some fields. open says that the row keeps the other columns too.
-func NewNames(columns []Column, open bool) *Names {
-	n := &Names{Columns: columns, open: open, exact: map[string]int{}, folded: map[string][]int{}}
-	for field, c := range columns {
-		n.Keys = append(n.Keys, c.Key)
-		n.exact[c.Key] = field
-		if folded := fold(c.Key); folded != "" {
+func NewNames(keys []string, kinds []Kind, open bool) *Names {
+	n := &Names{Keys: keys, kinds: kinds, open: open, exact: map[string]int{}, folded: map[string][]int{}}
+	for field, key := range keys {
+		n.exact[key] = field
+		if folded := fold(key); folded != "" {
 			n.folded[folded] = append(n.folded[folded], field)
 		}
 	}
@@ -50,7 +43,7 @@ func NewNames(columns []Column, open bool) *Names {
 
 // AllText reports whether every field would take a column's name for its value.
 func (n *Names) AllText() bool {
-	return !slices.ContainsFunc(n.Columns, func(c Column) bool { return c.Kind != Text })
+	return !slices.ContainsFunc(n.kinds, func(kind Kind) bool { return kind != Text })
 }
 
 // areWrittenAs reports whether Kiln would write a header for these fields.
@@ -78,15 +71,15 @@ const NoColumn = -1
 type Binding struct {
 	Columns []int // by field
 	matched int
-	// Twins are the further columns that match a field, from left to right.
-	Twins []Twin
+	// Duplicates are the further columns that match a field, from left to right.
+	Duplicates []Duplicate
 	// Clash says why a column, the one at ClashAt, could not be given to a field without a guess.
 	Clash   error
 	ClashAt int
 }
 
-// A Twin is a column that repeats a field's.
-type Twin struct{ Field, Column int }
+// A Duplicate is a column that repeats a field's.
+type Duplicate struct{ Field, Column int }
 
 // Bind matches a header to the fields: exactly where it can and then, unless it is strict, by folded names.
 func (n *Names) Bind(header []string, strict bool) Binding {
@@ -102,6 +95,7 @@ func (n *Names) Bind(header []string, strict bool) Binding {
 	if len(loose) == 0 {
 		return b
 	}
+	// A field that has its exact name takes no other, so name and Name can be two fields.
 	exact := slices.Clone(b.Columns)
 	for _, column := range loose {
 		fields := slices.DeleteFunc(slices.Clone(n.folded[fold(header[column])]), func(field int) bool { return exact[field] != NoColumn })
@@ -112,13 +106,13 @@ func (n *Names) Bind(header []string, strict bool) Binding {
 			b.give(column, fields[0])
 		}
 	}
-	slices.SortFunc(b.Twins, func(a, b Twin) int { return a.Column - b.Column })
+	slices.SortFunc(b.Duplicates, func(a, b Duplicate) int { return a.Column - b.Column })
 	return b
 }
 
 func (b *Binding) give(column, field int) {
 	if b.Columns[field] != NoColumn {
-		b.Twins = append(b.Twins, Twin{field, column})
+		b.Duplicates = append(b.Duplicates, Duplicate{field, column})
 		return
 	}
 	b.Columns[field] = column

@@ -16,8 +16,8 @@ import (
 	"github.com/kiln/kiln/internal/core/limit"
 )
 
-// Window is how far ahead, in bytes, rows are looked at to settle a doubt.
-const Window = 64 << 10
+// Lookahead is how far ahead, in bytes, rows are looked at to settle a doubt.
+const Lookahead = 64 << 10
 
 // Options are those that concern the text of rows.
 type Options struct {
@@ -42,7 +42,7 @@ type Reader struct {
 	HeaderRow Row
 	// QuotesAll says that the file's writer quotes every cell, so that quotes mean nothing.
 	QuotesAll bool
-	// Native says that the table starts just as Kiln would have written it.
+	// Native says that the table starts just as Kiln would have written it, so that needless quotes are Kiln's marks.
 	Native bool
 
 	options Options
@@ -50,10 +50,10 @@ type Reader struct {
 	source  io.Reader
 	in      input
 	// passed is how much of in.data the rows since the last catchUp have taken. It spares each a write barrier.
-	passed int
-	line   int   // of the next row
-	offset int64 // likewise
-	most   int   // MaxBytes
+	passed   int
+	line     int   // of the next row
+	offset   int64 // likewise
+	maxBytes int
 
 	mark int64 // the length of the byte order mark
 	// unended is the text of the last row, once it has been read, if it lacks a line break.
@@ -61,19 +61,22 @@ type Reader struct {
 	headerNames []string // also where columns count by position
 
 	padded bool // spaces follow the separators, and are no part of the cells
-	// A row has from least to width cells, or else trailing cells, of which those beyond width are empty.
-	least, width, trailing int
-	// usual is the number of cells in the last row that left the columns beyond least empty, or 0.
-	usual int
-	watch watch
-	lead  lead
+	// A row has from minWidth to width cells.
+	minWidth, width int
+	// trailing is the greater number of cells in a file whose rows all end in spare separators.
+	// It is -1 in any other, and 0 until a row has shown which.
+	trailing int
+	// usual is the number of cells in the last row that left the columns beyond minWidth empty, or 0.
+	usual     int
+	watch     watch
+	following following
 }
 
 // Init sets the reader up for a stream or, if that is nil, for data.
 func (r *Reader) Init(source io.Reader, data []byte, o Options) {
 	*r = Reader{
-		options: o, source: source, in: input{data: slices.Clip(data)}, line: 1, most: int(min(o.MaxBytes, math.MaxInt/2)),
-		syntax: syntax{o.Separator, o.Strict, o.LazyQuotes},
+		options: o, source: source, in: input{data: slices.Clip(data)}, line: 1, maxBytes: int(min(o.MaxBytes, math.MaxInt/2)),
+		syntax: syntax{separator: o.Separator, strict: o.Strict, lazy: o.LazyQuotes},
 	}
 }
 
@@ -107,7 +110,7 @@ func (r *Reader) Next() (goOn bool, err error) {
 			afterBlank = true
 			continue
 		}
-		r.lead.rows--
+		r.following.rows--
 		if r.watch.names != nil && !r.isSurelyData() {
 			if r.repeatsHeader() {
 				continue
@@ -119,7 +122,7 @@ func (r *Reader) Next() (goOn bool, err error) {
 				return true, err
 			}
 		}
-		if len(r.Cells) == r.width && r.least == r.width && r.trailing != 0 {
+		if len(r.Cells) == r.width && r.minWidth == r.width && r.trailing != 0 {
 			return true, nil
 		}
 		return true, r.checkWidth()
@@ -130,13 +133,14 @@ func (r *Reader) Next() (goOn bool, err error) {
 func (r *Reader) read() error {
 	row, text := &r.Row, r.in.data[r.passed:]
 	row.Line, row.Offset = r.line, r.offset
-	if !r.syntax.splitQuickly(text[:min(len(text), r.most, maxCells)], row) {
+	// A row of fewer bytes than maxCells cannot pass that limit, so the fast path checks for none.
+	if !r.syntax.splitFast(text[:min(len(text), r.maxBytes, maxCells)], row) {
 		r.catchUp()
 		if !r.in.has(0) && r.in.err == io.EOF {
 			r.in.release()
 			return io.EOF
 		}
-		if problem := r.syntax.split(&r.in, 0, r.most, row); problem != noFlaw {
+		if problem := r.syntax.split(&r.in, 0, r.maxBytes, row); problem != noFlaw {
 			return r.describe(problem)
 		}
 		if row.size == len(row.Text) {
@@ -153,7 +157,7 @@ func (r *Reader) read() error {
 			return r.malformed(row, at, errors.New("a quote stands in a cell that is not quoted; set Options.LazyQuotes if it is text"))
 		}
 	}
-	if row.wide {
+	if row.nonASCII {
 		if err := r.checkText(row); err != nil {
 			return err
 		}
@@ -170,21 +174,21 @@ func (r *Reader) skips(row *Row) bool {
 		if len(row.Text) == 0 {
 			return r.width != 1 || !r.options.KeepEmptyRows
 		}
-		if r.options.Strict || r.width > 0 && len(row.Cells) >= r.least {
+		if r.options.Strict || r.width > 0 && len(row.Cells) >= r.minWidth {
 			return false
 		}
 	}
 	return row.allBlank(0) && (r.QuotesAll || bytes.IndexByte(row.Text, '"') < 0)
 }
 
-// Ahead yields the rows that end within the Window after the one at hand, and consumes none.
+// Ahead yields the rows that end within the Lookahead after the one at hand, and consumes none.
 // It gives the row at hand a Text of its own, and so outdates slices of the old one.
 func (r *Reader) Ahead() iter.Seq[*Row] {
 	return func(yield func(*Row) bool) {
 		r.catchUp()
 		r.Text = bytes.Clone(r.Text)
 		var row Row
-		for from := 0; from < Window && r.in.has(from) && r.syntax.split(&r.in, from, Window-from, &row) == noFlaw; {
+		for from := 0; from < Lookahead && r.in.has(from) && r.syntax.split(&r.in, from, Lookahead-from, &row) == noFlaw; {
 			from += row.size
 			if !r.skips(&row) && !yield(&row) {
 				return
@@ -222,6 +226,7 @@ func (r *Reader) describe(problem flaw) error {
 	}
 }
 
+// malformed returns an error about a position in a row, or about the whole input if row is nil.
 func (r *Reader) malformed(row *Row, at int, cause error) error {
 	err := &kiln.Error{Kind: kiln.KindSyntax, Line: 1, Column: 1, Err: fmt.Errorf("csv: %w", cause)}
 	if row == nil {

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/format/csv/cell"
 )
 
 // A Row is a line of text, or several where a quoted cell has line breaks, cut into cells.
@@ -19,7 +18,7 @@ type Row struct {
 
 	size     int       // of the row in the input, with its line break
 	breaks   bool      // a cell may have a line break
-	wide     bool      // there may be bytes beyond ASCII
+	nonASCII bool      // there may be bytes beyond ASCII
 	quotings []quoting // working space
 }
 
@@ -34,7 +33,10 @@ type Cell struct {
 // Bytes returns the text of a cell, with any quotes still doubled.
 func (r *Row) Bytes(c *Cell) []byte { return r.Text[c.Start:c.End] }
 
-// Append appends the text of a cell.
+// Trimmed returns the Bytes of the cell in a column, without the white space around them.
+func (r *Row) Trimmed(column int) []byte { return bytes.TrimSpace(r.Bytes(&r.Cells[column])) }
+
+// Append appends the text of a cell, with its doubled quotes made single (RFC 4180, section 2.7).
 func (r *Row) Append(dst []byte, c *Cell) []byte {
 	text := r.Bytes(c)
 	for c.Doubled {
@@ -54,7 +56,7 @@ func (r *Row) IsBlank(c *Cell) bool {
 		return true
 	}
 	first := r.Text[c.Start]
-	return (first <= ' ' || first >= utf8.RuneSelf) && !c.Quoted && len(cell.Trim(r.Bytes(c))) == 0
+	return (first <= ' ' || first >= utf8.RuneSelf) && !c.Quoted && len(bytes.TrimSpace(r.Bytes(c))) == 0
 }
 
 // allBlank reports whether all cells from some index on are blank.

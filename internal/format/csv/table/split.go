@@ -5,6 +5,9 @@ import (
 	"io"
 )
 
+// This file cuts rows into cells. Beyond RFC 4180, section 2, it takes any line end, spaces
+// around a quoted cell, and a quote within one that is not quoted.
+
 // A syntax says how rows are cut into cells.
 type syntax struct {
 	separator byte
@@ -29,14 +32,14 @@ const (
 // maxCells bounds the memory that a row of nothing but separators takes.
 const maxCells = 1 << 18
 
-// split cuts the row at in.data[from], which may take most bytes before its line break.
-func (s syntax) split(in *input, from, most int, row *Row) flaw {
+// split cuts the row at in.data[from], which may take maxBytes bytes before its line break.
+func (s syntax) split(in *input, from, maxBytes int, row *Row) flaw {
 	text := in.data[from:]
-	if s.splitQuickly(text[:min(len(text), most, maxCells)], row) {
+	if s.splitFast(text[:min(len(text), maxBytes, maxCells)], row) {
 		return noFlaw
 	}
-	w := walker{syntax: s, in: in, from: from, most: most}
-	row.Cells, row.breaks, row.wide = row.Cells[:0], true, true
+	w := walker{syntax: s, in: in, from: from, maxBytes: maxBytes}
+	row.Cells, row.breaks, row.nonASCII = row.Cells[:0], true, true
 	end, problem := w.row(row)
 	row.Text, row.size = in.data[from:from+end], w.at
 	return problem
@@ -45,8 +48,8 @@ func (s syntax) split(in *input, from, most int, row *Row) flaw {
 // A walker cuts any row into cells, a byte at a time, and reads more input as it needs.
 type walker struct {
 	syntax
-	in             *input
-	from, most, at int
+	in                 *input
+	from, maxBytes, at int
 	// stopped is why peek has no byte.
 	stopped flaw
 }
@@ -56,7 +59,7 @@ const noByte = -1
 // peek returns the byte at some distance from the one at hand.
 func (w *walker) peek(ahead int) int {
 	switch i := w.from + w.at + ahead; {
-	case w.at > w.most:
+	case w.at > w.maxBytes:
 		w.stopped = tooLong
 	case i < len(w.in.data) || w.in.has(i):
 		return int(w.in.data[i])
@@ -131,7 +134,8 @@ func (w *walker) row(row *Row) (end int, problem flaw) {
 // quoted passes a cell from its opening quote, and reports whether it has a closing one.
 func (w *walker) quoted(c *Cell) bool {
 	w.at++
-	for c.Start, c.Quoted = w.at, true; ; w.at++ {
+	c.Start, c.Quoted = w.at, true
+	for ; ; w.at++ {
 		switch w.peek(0) {
 		case noByte:
 			return false

@@ -21,17 +21,17 @@ func TestBothSplittersAgree(t *testing.T) {
 		text = append(text, strings.Repeat("x", 64)...)
 		s := syntax{separator: ",,\t "[round%4], strict: round%3 == 0}
 		var quick, slow Row
-		if !s.splitQuickly(text, &quick) {
+		if !s.splitFast(text, &quick) {
 			continue
 		}
 		taken++
-		w := walker{syntax: s, in: &input{data: text, err: io.EOF}, most: len(text)}
+		w := walker{syntax: s, in: &input{data: text, err: io.EOF}, maxBytes: len(text)}
 		end, problem := w.row(&slow)
 		if problem != noFlaw || end != len(quick.Text) || w.at != quick.size || !slices.Equal(quick.Cells, slow.Cells) {
 			t.Fatalf("%+v: %q\nquick: %v, size %d\n slow: %v, size %d, flaw %d", s, text, quick.Cells, quick.size, slow.Cells, w.at, problem)
 		}
-		if countBreaks(quick.Text) > 0 && !quick.breaks || strings.Contains(string(quick.Text), "é") && !quick.wide {
-			t.Fatalf("%q: breaks is %t, and wide is %t", quick.Text, quick.breaks, quick.wide)
+		if countBreaks(quick.Text) > 0 && !quick.breaks || strings.Contains(string(quick.Text), "é") && !quick.nonASCII {
+			t.Fatalf("%q: breaks is %t, and wide is %t", quick.Text, quick.breaks, quick.nonASCII)
 		}
 	}
 	if taken < rounds.Of(5000) {

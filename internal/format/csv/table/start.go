@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+// This file finds a table's separator, and its header among any titles.
+
 // Separators are those that can be found, the likeliest first.
 const Separators = ",;\t|"
 
@@ -62,8 +64,8 @@ func IsSeparator(c rune) bool {
 
 // readSeparatorLine consumes a first line such as sep=; which tells Excel the separator.
 func (r *Reader) readSeparatorLine() {
-	length, size := r.in.line(0, 1024)
-	line := string(r.in.data[:length])
+	text, size := r.in.line(0, 1024)
+	line := string(text)
 	if inner, ok := strings.CutPrefix(line, `"`); ok && !r.options.NoHeader {
 		line = strings.Replace(inner, `"`, "", 1)
 	}
@@ -78,12 +80,15 @@ func SeparatorIn(line string) byte {
 	if len(line) < len("sep=;") || !strings.EqualFold(line[:4], "sep=") {
 		return 0
 	}
-	if line = strings.Replace(line[4:], `\t`, "\t", 1); !IsSeparator(rune(line[0])) || strings.Trim(line, line[:1]+" ") != "" {
+	line = strings.Replace(line[4:], `\t`, "\t", 1)
+	// A spreadsheet that saves the line pads it with more separators.
+	if !IsSeparator(rune(line[0])) || strings.Trim(line, line[:1]+" ") != "" {
 		return 0
 	}
 	return line[0]
 }
 
+// candidates returns the separators that are still possible.
 func (r *Reader) candidates() []byte {
 	if r.syntax.separator != 0 {
 		return []byte{r.syntax.separator}
@@ -93,9 +98,7 @@ func (r *Reader) candidates() []byte {
 
 // try cuts the line at some position by a separator, and reports whether that makes a row.
 func (r *Reader) try(separator byte, from int, row *Row) bool {
-	before := r.syntax
-	r.syntax.separator = separator
-	ok := r.syntax.split(&r.in, from, min(r.most, maxHeader), row) == noFlaw
-	r.syntax = before
-	return ok
+	s := r.syntax
+	s.separator = separator
+	return s.split(&r.in, from, min(r.maxBytes, maxHeader), row) == noFlaw
 }

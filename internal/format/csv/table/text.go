@@ -11,8 +11,6 @@ import (
 	"github.com/kiln/kiln/internal/core/stream"
 )
 
-// This file turns the input into text, and places in the text back into offsets of the input.
-
 // ByteOrderMark is what tells Excel that a file is UTF-8.
 const ByteOrderMark = "\ufeff"
 
@@ -52,7 +50,7 @@ func (r *Reader) open() error {
 		r.in = input{converter: encoding.NewReader(bytes.NewReader(start)).(*charset.Reader)}
 		r.in.data, r.in.err = io.ReadAll(r.in.converter)
 	}
-	r.in.head = r.in.data[:min(len(r.in.data), Window)]
+	r.in.head = r.in.data[:min(len(r.in.data), Lookahead)]
 	if r.in.err == nil {
 		r.in.err = io.EOF
 	}
@@ -63,7 +61,7 @@ func (r *Reader) open() error {
 // ASCII letters is valid UTF-8 too, so nothing else would keep it from being misread.
 func StartsWithNUL(text []byte) bool { return bytes.IndexByte(text[:min(len(text), 2)], 0) >= 0 }
 
-// readStart is io.ReadFull, but with the reader's own error even where that is io.ErrUnexpectedEOF.
+// readStart is [stream.ReadFull], except that it keeps an error which comes with the last byte.
 func readStart(r io.Reader, start []byte) (n int, err error) {
 	for n < len(start) && err == nil {
 		var more int

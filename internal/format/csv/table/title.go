@@ -3,21 +3,18 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/kiln/kiln/internal/format/csv/cell"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
-// This file passes the lines above the header, and refuses to drop one that could be data.
-
-// skipTitles consumes the lines above a header.
+// skipTitles consumes the lines above a header, and refuses to drop one that could be data.
 func (r *Reader) skipTitles(names *Names, header guess) error {
 	var row Row
 	headerLine := r.line + countBreaks(r.in.data[:max(header.from, 0)])
 	for left := header.from; left > 0; {
-		length, size := r.in.line(0, maxHeader)
-		line := Row{Text: r.in.data[:length], Line: r.line, Offset: r.offset}
+		text, size := r.in.line(0, maxHeader)
+		line := Row{Text: text, Line: r.line, Offset: r.offset}
 		if err := r.checkText(&line); err != nil {
 			return err
 		}
@@ -49,12 +46,12 @@ func couldBeData(row *Row, names *Names, header guess, isApart bool) bool {
 	}
 	hasNumber := false
 	for field, column := range header.Columns {
-		kind := names.Columns[field].Kind
+		kind := names.kinds[field]
 		if kind != Number && kind != Date || uint(column) >= uint(len(row.Cells)) || row.IsBlank(&row.Cells[column]) {
 			continue
 		}
-		text := cell.Trim(row.Bytes(&row.Cells[column]))
-		if !hasDigit(text) {
+		text := row.Trimmed(column)
+		if !cell.HasDigit(text) {
 			return false
 		}
 		hasNumber = hasNumber || kind == Number && cell.IsNumber(text)
@@ -78,8 +75,8 @@ func (r *Reader) headsRows(first *Row, separator byte, end int) bool {
 // hasBlankLine reports whether a line without text starts in the unread input before end.
 func (r *Reader) hasBlankLine(end int) bool {
 	for from := 0; from < end; {
-		length, size := r.in.line(from, maxHeader)
-		if isBlankLine(r.in.data[from : from+length]) {
+		line, size := r.in.line(from, maxHeader)
+		if isBlankLine(line) {
 			return true
 		}
 		from += size
@@ -95,22 +92,4 @@ func isBlankLine(line []byte) bool {
 		}
 	}
 	return true
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func hasDigit(text []byte) bool { return slices.ContainsFunc(text, isDigit) }
-
-// checkIgnored refuses to skip a title in place of the header, which would then be read as a row.
-// A field that is not text needs no such check, since it refuses its column's name.
-func (r *Reader) checkIgnored(names *Names) error {
-	if len(names.Keys) < 2 || !names.AllText() || r.IsBlank(&r.Cells[0]) || !r.allBlank(1) {
-		return nil
-	}
-	for row := range r.Ahead() {
-		if row.filled() > 1 {
-			return r.malformed(&r.Row, 0, fmt.Errorf("the first row %s looks like a title, but Options.IgnoreHeader skips only one row; set Options.SkipLines, or Options.AllRowsAreData if it is the header", excerpt.Quote(r.Text)))
-		}
-	}
-	return nil
 }

@@ -25,10 +25,8 @@ var (
 
 // totalStarts has the first two bytes of those words, by startOf.
 var totalStarts = func() (starts [1 << 10]bool) {
-	for _, words := range [][]string{totalWords, subtotalWords} {
-		for _, word := range words {
-			starts[startOf([]byte(word))] = true
-		}
+	for _, word := range slices.Concat(totalWords, subtotalWords) {
+		starts[startOf([]byte(word))] = true
 	}
 	return starts
 }()
@@ -49,6 +47,7 @@ func IsTotal(label []byte) bool {
 func startsWithAny(label []byte, words []string) bool {
 	for _, word := range words {
 		if len(label) >= len(word) && bytes.EqualFold(label[:len(word)], []byte(word)) {
+			// The word must end there, except that Chinese and Japanese leave no space after it.
 			if next, _ := utf8.DecodeRune(label[len(word):]); !unicode.IsLetter(next) || unicode.Is(unicode.Han, next) {
 				return true
 			}
@@ -94,7 +93,9 @@ func (r *Reader) checkForTotal() error {
 	at := r.label()
 	label := r.Cells[at]
 	labelled := r.isTotal(r.Bytes(&label))
-	if !labelled && (r.Native || at == 0 || !r.holdsOnlyNumbers(at)) || r.width == 1 || r.Offset == r.watch.start {
+	// Another writer's total may also be bare numbers after an empty cell. The first row has nothing to sum up.
+	isCandidate := labelled || !r.Native && at > 0 && r.holdsOnlyNumbers(at)
+	if !isCandidate || r.width == 1 || r.Offset == r.watch.start {
 		return nil
 	}
 	known := r.addUp()
@@ -108,7 +109,7 @@ func (r *Reader) checkForTotal() error {
 	if !labelled || !isSum || r.Native && !startsWithAny(r.Bytes(&label), subtotalWords) {
 		// With so little to go by, it must also be the last of its kind.
 		for next := range r.Ahead() {
-			if column < len(next.Cells) && cell.IsNumber(cell.Trim(next.Bytes(&next.Cells[column]))) {
+			if column < len(next.Cells) && cell.IsNumber(next.Trimmed(column)) {
 				return nil
 			}
 			break
@@ -121,10 +122,10 @@ func (r *Reader) checkForTotal() error {
 func (r *Reader) summedColumn(known, labelled bool) (found int, isSum bool) {
 	s := &r.watch.sums
 	// A balance or a count need not be the sum of anything, but unlike a record it comes with empty cells.
-	anyNumber := labelled && (!known || !r.Native && r.filled() < r.least) && r.holdsOnlyNumbers(r.label()+1)
+	anyNumber := labelled && (!known || !r.Native && r.filled() < r.minWidth) && r.holdsOnlyNumbers(r.label()+1)
 	found = NoColumn
 	for column := range min(len(r.Cells), len(s.columns)) {
-		text := cell.Trim(r.Bytes(&r.Cells[column]))
+		text := r.Trimmed(column)
 		for _, mark := range []cell.Convention{cell.Point, cell.Comma} {
 			x, ok := cell.Value(text, mark)
 			if !ok {
@@ -151,7 +152,7 @@ func isAbout(sum, total float64) bool { return math.Abs(sum-total) < math.Abs(to
 // holdsOnlyNumbers reports whether the cells from some index on are all blank or numbers.
 func (r *Row) holdsOnlyNumbers(from int) bool {
 	for i := from; i < len(r.Cells); i++ {
-		if text := cell.Trim(r.Bytes(&r.Cells[i])); len(text) > 0 && !cell.IsNumber(text) {
+		if text := r.Trimmed(i); len(text) > 0 && !cell.IsNumber(text) {
 			return false
 		}
 	}
@@ -161,10 +162,11 @@ func (r *Row) holdsOnlyNumbers(from int) bool {
 // addUp brings the sums up to the row at hand, and reports whether it could. Only the start of the input is kept for that.
 func (r *Reader) addUp() bool {
 	s := &r.watch.sums
+	// Offsets count the byte order mark, which head lacks.
 	above := input{data: r.in.head[:min(r.Offset-r.mark, int64(len(r.in.head)))], err: io.EOF}
 	var row Row
 	for s.end-r.mark < int64(len(above.data)) {
-		problem := r.syntax.split(&above, int(s.end-r.mark), Window, &row)
+		problem := r.syntax.split(&above, int(s.end-r.mark), Lookahead, &row)
 		s.end += int64(row.size)
 		if problem != noFlaw { // the last row that is kept may be cut
 			break
@@ -179,7 +181,7 @@ func (r *Reader) addUp() bool {
 		s.quotesText = s.quotesText || r.isQuotedByHabit(&row, label)
 		s.add(&row)
 	}
-	return r.Offset-r.mark <= Window
+	return r.Offset-r.mark <= Lookahead
 }
 
 // isQuotedByHabit reports whether a cell has quotes that Kiln would not have given it, even as a mark.
@@ -195,7 +197,7 @@ func (s *sums) add(row *Row) {
 			s.columns = append(s.columns, [cell.Both]sum{})
 		}
 		for _, mark := range []cell.Convention{cell.Point, cell.Comma} {
-			x, _ := cell.Value(cell.Trim(row.Bytes(&row.Cells[column])), mark)
+			x, _ := cell.Value(row.Trimmed(column), mark)
 			c := &s.columns[column][mark]
 			c.all, c.recent, c.gross = c.all+x, c.recent+x, c.gross+math.Abs(x)
 		}
@@ -209,5 +211,5 @@ func (r *Reader) MayBeFooter(column int) bool {
 	}
 	label := r.label()
 	text := r.Bytes(&r.Cells[label])
-	return column == label && !hasDigit(text) && bytes.ContainsFunc(text, unicode.IsSpace) || slices.ContainsFunc(bytes.Fields(text), IsTotal)
+	return column == label && !cell.HasDigit(text) && bytes.ContainsFunc(text, unicode.IsSpace) || slices.ContainsFunc(bytes.Fields(text), IsTotal)
 }

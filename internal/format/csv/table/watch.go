@@ -47,7 +47,7 @@ func (r *Reader) startWatch(names *Names) error {
 		if r.options.IgnoreHeader {
 			column = field
 		}
-		kind := names.Columns[field].Kind
+		kind := names.kinds[field]
 		if kind == Text || column == NoColumn {
 			continue
 		}
@@ -62,7 +62,22 @@ func (r *Reader) startWatch(names *Names) error {
 	return nil
 }
 
-// isSurelyData is the quick test that spares most rows the others.
+// checkIgnored refuses to skip a title in place of the header, which would then be read as a row.
+// A field that is not text needs no such check, since it refuses its column's name.
+func (r *Reader) checkIgnored(names *Names) error {
+	if len(names.Keys) < 2 || !names.AllText() || r.IsBlank(&r.Cells[0]) || !r.allBlank(1) {
+		return nil
+	}
+	for row := range r.Ahead() {
+		if row.filled() > 1 {
+			return r.malformed(&r.Row, 0, fmt.Errorf("the first row %s looks like a title, but Options.IgnoreHeader skips only one row; set Options.SkipLines, or Options.AllRowsAreData if it is the header", excerpt.Quote(r.Text)))
+		}
+	}
+	return nil
+}
+
+// isSurelyData is the quick test that spares most rows the others. A digit or a sign where a
+// number belongs rules out a header, and the first cell must not look like the label of a total.
 func (r *Reader) isSurelyData() bool {
 	probe := r.watch.probe
 	if uint(probe) >= uint(len(r.Cells)) || len(r.Text) == len(r.HeaderRow.Text) {
@@ -151,7 +166,7 @@ func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
 			if isNamed && fold(string(text)) == w.folded[i] {
 				inPlace++
 			}
-		case isNamed && r.IsBlank(c), len(text) > 0 && isDigit(text[0]):
+		case isNamed && r.IsBlank(c), cell.HasDigit(text[:min(len(text), 1)]):
 			return false
 		}
 	}
@@ -189,8 +204,8 @@ func (r *Reader) holdsValue(column int) bool {
 	if column >= len(r.Cells) {
 		return false
 	}
-	text := cell.Trim(r.Bytes(&r.Cells[column]))
-	if _, isBool := cell.Bool(text); isBool || len(text) == 0 || hasDigit(text) || string(text) == r.options.Null {
+	text := r.Trimmed(column)
+	if _, isBool := cell.Bool(text); isBool || len(text) == 0 || cell.HasDigit(text) || string(text) == r.options.Null {
 		return true
 	}
 	_, err := strconv.ParseFloat(string(text), 64) // NaN and the infinities

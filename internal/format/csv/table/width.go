@@ -7,29 +7,28 @@ import (
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
-// This file checks the number of cells in a row, which is all that shows a separator that lacks its quotes.
-
 // Need has every row checked for at least so many cells, and returns the number of
 // columns. Where no row has shown that, it is the number needed.
 func (r *Reader) Need(cells int) (columns int) {
-	r.least = max(r.least, cells)
+	r.minWidth = max(r.minWidth, cells)
 	if r.width == 0 {
 		r.width = cells
 	}
 	return r.width
 }
 
-// checkWidth refuses a row whose cells may stand in the wrong columns.
+// checkWidth refuses a row whose cells may stand in the wrong columns (RFC 4180, section 2.4).
+// Their number is all that shows a separator that lacks its quotes.
 func (r *Reader) checkWidth() error {
 	count := len(r.Cells)
-	if r.least < r.width && count >= r.least && r.isShifted() {
-		return r.malformed(&r.Row, r.Cells[r.least].Start, fmt.Errorf("the row %s has %d cells where others have %d, and fills a column that has no name: %s",
+	if r.minWidth < r.width && count >= r.minWidth && r.isShifted() {
+		return r.malformed(&r.Row, r.Cells[r.minWidth].Start, fmt.Errorf("the row %s has %d cells where others have %d, and fills a column that has no name: %s",
 			excerpt.Quote(r.Text), count, r.usual, r.needsQuotes()))
 	}
 	if count == r.width && r.trailing == 0 {
 		r.trailing = -1 // so a later row that is too wide has been shifted
 	}
-	if (r.least <= count || r.options.AllowShortRows) && count <= r.width {
+	if (r.minWidth <= count || r.options.AllowShortRows) && count <= r.width {
 		return nil
 	}
 	if count > r.width && !r.options.Strict && r.allBlank(r.width) {
@@ -48,7 +47,11 @@ func (r *Reader) checkWidth() error {
 	if count > r.width {
 		at, advice = r.Cells[r.width].Start, r.needsQuotes()+", unless Options.Separator should be another; if the row is only a note, Options.SkipFooter leaves it out"
 	}
-	cause := fmt.Errorf("the row %s has %s where %s %d: %s", excerpt.Quote(r.Text), plural(count, "cell"), model, r.width, advice)
+	cells := "cells"
+	if count == 1 {
+		cells = "cell"
+	}
+	cause := fmt.Errorf("the row %s has %d %s where %s %d: %s", excerpt.Quote(r.Text), count, cells, model, r.width, advice)
 	if count < r.width && r.unended != nil {
 		cause = r.truncated(cause)
 	}
@@ -62,14 +65,14 @@ func (r *Reader) needsQuotes() string {
 // isShifted reports whether the row fills an unnamed column at the end, and has more cells than the nearest
 // row that does not. A note in such a column adds none, since its writer gives the other rows an empty cell.
 func (r *Reader) isShifted() bool {
-	if r.allBlank(r.least) {
+	if r.allBlank(r.minWidth) {
 		r.usual = len(r.Cells)
 		return false
 	}
 	if r.usual == 0 {
 		r.usual = r.width
 		for row := range r.Ahead() {
-			if len(row.Cells) >= r.least && row.allBlank(r.least) {
+			if len(row.Cells) >= r.minWidth && row.allBlank(r.minWidth) {
 				r.usual = len(row.Cells)
 				break
 			}
@@ -83,16 +86,9 @@ func (r *Reader) isShifted() bool {
 func (r *Reader) commonWidth() int {
 	for row := range r.Ahead() {
 		// A note below the table shows nothing, and neither does the header of a joined one.
-		if len(row.Cells) != len(r.Cells) && len(row.Cells) >= r.least && !bytes.Equal(row.Text, r.HeaderRow.Text) {
+		if len(row.Cells) != len(r.Cells) && len(row.Cells) >= r.minWidth && !bytes.Equal(row.Text, r.HeaderRow.Text) {
 			return -1
 		}
 	}
 	return len(r.Cells)
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
+// This file settles how a column spells numbers or dates, by the options or by its own cells.
+
 // A topic is something that files spell in one of two ways.
 type topic struct {
 	// fits returns the conventions under which text can be read, and whether they give the same value.
@@ -46,7 +48,7 @@ func (c *column) topic() *topic {
 	return nil
 }
 
-func (r *Row) trimmed(k int) []byte { return cell.Trim(r.table.Bytes(r.cell(k))) }
+func (r *Row) trimmed(k int) []byte { return bytes.TrimSpace(r.table.Bytes(r.cell(k))) }
 
 // conventionFor returns the convention by which to read a field's cell, which may be no value under any.
 // It may look ahead, and so outdates slices of the row's text.
@@ -114,7 +116,7 @@ func (r *Row) survey(until *column) {
 			if c.topic() != t || c.shown != cell.Neither || uint(c.index) >= uint(len(row.Cells)) {
 				continue
 			}
-			if fits, _ := t.fits(cell.Trim(row.Bytes(&row.Cells[c.index]))); fits.IsSingle() {
+			if fits, _ := t.fits(row.Trimmed(c.index)); fits.IsSingle() {
 				c.shown = fits
 			}
 		}
@@ -129,5 +131,5 @@ func (r *Row) survey(until *column) {
 			}
 		}
 	}
-	r.surveyed[until.Class] = r.table.Offset + table.Window/2
+	r.surveyed[until.Class] = r.table.Offset + table.Lookahead/2
 }

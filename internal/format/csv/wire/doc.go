@@ -1,6 +1,6 @@
-// Package wire holds the primitives by which generated code and the engine read and
-// write the cells of a row. The exported methods of Row and Writer are for generated
-// code, which reaches them through rt/csv; what only Kiln's own packages need are functions.
+// Package wire holds the primitives by which generated code and the engine read and write the cells of a row.
+// Generated code reaches them through rt/csv.
 //
-// A primitive is given the number of its field, and returns no error: the first one is recorded.
+// A primitive is given the number of its field, k, and returns no error: the first one is recorded.
+// One that reads leaves a field as it is if the file has no column for it.
 package wire

@@ -29,7 +29,7 @@ const (
 )
 
 // ReadEmptyCells finds what the empty cells of the row at hand stand for, in the fields that can tell.
-func ReadEmptyCells(r *Row) {
+func (r *Row) ReadEmptyCells() {
 	if r.nullable != nil { // this much is inlined
 		r.readEmptyCells()
 	}
@@ -47,10 +47,11 @@ func (r *Row) readEmptyCells() {
 			}
 			continue
 		}
-		if !isQuoted || !column.KeepsEmpty && !column.IsWitness {
+		if !isQuoted || !column.KeepsEmpty && !column.IsMarker {
 			continue
 		}
 		mark := quotedNothing
+		// The row is this cell in quotes, and then only separators.
 		isAlone := column.index == 0 && len(r.table.Text) == len(text)+len(quotedNothing)+len(r.table.Cells)-1
 		if column.Tracked || isAlone {
 			mark = quotedEmptyText
@@ -65,7 +66,7 @@ func (r *Row) readEmptyCells() {
 func (r *Row) Holds(k int) bool { return r.Filled(k) || r.columns[k].emptiness != nothing }
 
 // IsNull reports whether the cell of an Opt has the text for null.
-func IsNull(r *Row, k int) bool { return r.columns[k].emptiness == null }
+func (r *Row) IsNull(k int) bool { return r.columns[k].emptiness == null }
 
 // lastIsEmpty reports whether the cell that has just been written has neither text nor quotes.
 func (w *Writer) lastIsEmpty() bool {
@@ -108,31 +109,31 @@ var errNull = errors.New("a null Opt would read back as absent; set Options.Null
 // Null writes an Opt that is null.
 func (w *Writer) Null(k int) {
 	if w.options.Null == "" && !w.options.Verbatim {
-		Fail(w, k, kiln.KindUnsupported, errNull)
+		w.Fail(k, kiln.KindUnsupported, errNull)
 		return
 	}
 	w.Empty()
 	w.insert(w.at-1, w.options.Null)
 }
 
-var errHollow = errors.New("a pointer to a struct whose cells are all empty would read back as nil; make it nil, or hold the struct directly")
+var errBlankGroup = errors.New("a pointer to a struct whose cells are all empty would read back as nil; make it nil, or hold the struct directly")
 
 // KeepGroup follows a row, and has it show that the struct with the fields from one up to another is there.
-// If their cells are all empty, that of the field witness gets quotes. Where none can take them, witness is -1.
-func KeepGroup(w *Writer, from, to, witness int) {
+// If their cells are all empty, that of the field marker gets quotes. Where none can take them, marker is -1.
+func (w *Writer) KeepGroup(from, to, marker int) {
 	place := 0
 	for k, c := range w.cells() {
 		switch text := string(w.buf[c.Start:c.End]); {
 		case k < from || k >= to:
 		case text != "" && (text != quotedNothing || !w.fields[k].Tracked):
 			return
-		case k == witness:
+		case k == marker:
 			place = c.Start
 		}
 	}
-	if witness >= 0 {
-		w.markEmpty(witness, place)
+	if marker >= 0 {
+		w.markEmpty(marker, place)
 	} else if !w.options.Verbatim {
-		Fail(w, from, kiln.KindUnsupported, errHollow)
+		w.Fail(from, kiln.KindUnsupported, errBlankGroup)
 	}
 }

@@ -8,10 +8,8 @@ import (
 	"github.com/kiln/kiln/internal/format/csv/table"
 )
 
-// This file ends a row, and marks with quotes a record that a reader would take for something else.
-
-// Name writes a cell of the header.
-func Name(w *Writer, name string) {
+// HeaderCell writes a cell of the header.
+func (w *Writer) HeaderCell(name string) {
 	null := w.options.Null
 	w.options.Null = "" // a name is never null, and needless quotes would make the header look like another writer's
 	w.String(0, name)
@@ -20,12 +18,12 @@ func Name(w *Writer, name string) {
 }
 
 // EndHeader is EndRow for the header. names has its names, if a record could be mistaken for a header by having some of them.
-func EndHeader(w *Writer, cells int, names *table.NameSet) *kiln.Error {
+func (w *Writer) EndHeader(cells int, names *table.NameSet) *kiln.Error {
 	w.header = w.header[:0]
 	if cells > 1 && !w.options.Verbatim {
 		w.header, w.names = append(w.header, w.buf[w.start:w.at]...), names
 	}
-	w.wary = false
+	w.quoteSeparators = false
 	if w.fault != nil {
 		fault, _ := w.dropRow()
 		return fault
@@ -34,29 +32,30 @@ func EndHeader(w *Writer, cells int, names *table.NameSet) *kiln.Error {
 	return nil
 }
 
-// EndRow ends a row of so many cells. After a fault it drops the row, and returns the fault and its field.
-func EndRow(w *Writer, cells int) (fault *kiln.Error, field int) {
+// EndRow ends a row of so many cells, and marks with quotes a record that a reader would take for something else.
+// After a fault it drops the row, and returns the fault and its field.
+func (w *Writer) EndRow(cells int) (fault *kiln.Error, field int) {
 	if w.fault != nil {
 		return w.dropRow()
 	}
 	switch row := w.buf[w.start:w.at]; {
 	case w.options.Verbatim:
-	case len(row) == cells:
+	case len(row) == cells: // nothing but separators, which a reader skips
 		w.insert(w.start, quotedNothing)
-	case w.startsWithValue && len(row) == cells+len(quotedNothing):
+	case w.startsWithValue && len(row) == cells+len(quotedNothing): // which would look like that mark
 		w.insert(w.start+1, "'")
-	case w.wary || cells == 1: // neither the first row of all nor a list is checked
+	case w.quoteSeparators || cells == 1: // neither the first row of all nor a list is checked
 	case w.names != nil || row[0] == w.options.Separator || row[0] == '"' || table.MayBeTotal(row) || bytes.Equal(row, w.header):
 		w.markRecord()
 	}
-	w.wary, w.startsWithValue = false, false
+	w.quoteSeparators, w.startsWithValue = false, false
 	w.breakLine()
 	return nil, 0
 }
 
 func (w *Writer) dropRow() (fault *kiln.Error, field int) {
 	fault = w.fault
-	w.at, w.fault, w.wary, w.startsWithValue = w.start, nil, false, false
+	w.at, w.fault, w.quoteSeparators, w.startsWithValue = w.start, nil, false, false
 	return fault, w.field
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/limit"
-	"github.com/kiln/kiln/internal/format/csv/cell"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/omit"
@@ -85,7 +84,7 @@ func (w *Writer) Method(k int, pointer any) {
 	if f.EncodePath != nil {
 		switch isThere, err := f.checkPromotion(reflect.ValueOf(pointer).Elem()); {
 		case err != nil:
-			Fail(w, k, kiln.KindUnsupported, err)
+			w.Fail(k, kiln.KindUnsupported, err)
 			return
 		case !isThere:
 			w.Empty()
@@ -95,7 +94,7 @@ func (w *Writer) Method(k int, pointer any) {
 	text, err := marshal(f.Encode, pointer)
 	switch {
 	case err != nil:
-		Fail(w, k, kiln.KindMarshaler, fmt.Errorf("%v failed: %w", f.Encode, excerpt.Error(err)))
+		w.Fail(k, kiln.KindMarshaler, fmt.Errorf("%v failed: %w", f.Encode, excerpt.Error(err)))
 	case len(text) == 0 && f.Decode != schema.NoMethod && !w.options.Verbatim:
 		w.emptyOutput(k, pointer)
 	case string(text) == "null" && f.Decode != schema.NoMethod && omit.Zero(pointer) && !takes(f, text):
@@ -140,7 +139,7 @@ func (w *Writer) emptyOutput(k int, pointer any) {
 	case isZero:
 		w.Empty()
 	default:
-		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%v gives no text for a value that is not zero, and that would not read back; choose another form with format=json or format=fields", f.Encode))
+		w.Fail(k, kiln.KindUnsupported, fmt.Errorf("%v gives no text for a value that is not zero, and that would not read back; choose another form with format=json or format=fields", f.Encode))
 	}
 }
 
@@ -175,15 +174,15 @@ func (f *Field) prepare(v reflect.Value) error {
 }
 
 // Unmarshal has a zero value read a cell that is Filled. If it refuses one with spaces around it, it is tried without them.
-func Unmarshal(r *Row, k int, pointer any) {
+func (r *Row) Unmarshal(k int, pointer any) {
 	f, text := r.columns[k].Field, slices.Clip(r.text(r.cell(k)))
 	if f.DecodePath != nil {
 		if err := f.prepare(reflect.ValueOf(pointer).Elem()); err != nil {
-			Note(r, k, kiln.KindUnsupported, fmt.Errorf("cannot be stored in %v: %w", f.Type, err))
+			r.Note(k, kiln.KindUnsupported, fmt.Errorf("cannot be stored in %v: %w", f.Type, err))
 			return
 		}
 	}
-	size, err := limit.Numeral(pointer, cell.Trim(text))
+	size, err := limit.Numeral(pointer, bytes.TrimSpace(text))
 	if err == nil && f.Numeral && !r.columns[k].exact {
 		if text, err = r.numeral(k, text); err != nil {
 			r.refuse(k, err)
@@ -195,11 +194,11 @@ func Unmarshal(r *Row, k int, pointer any) {
 		r.exceed(err)
 		return
 	}
-	if !Charge(r, size) {
+	if !r.Charge(size) {
 		return
 	}
 	err = unmarshal(f.Decode, pointer, text)
-	if bare := cell.Trim(text); err != nil && len(bare) < len(text) && !r.options.Strict {
+	if bare := bytes.TrimSpace(text); err != nil && len(bare) < len(text) && !r.options.Strict {
 		err = unmarshal(f.Decode, pointer, bare)
 	}
 	if r.table.Native && f.Decode.Has(schema.UnmarshalCSV|schema.UnmarshalCSVBytes) {

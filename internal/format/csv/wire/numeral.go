@@ -9,9 +9,8 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file translates between a file's spelling of numbers and that of a type such as a decimal, whose text is a plain number.
-
-// IsNumeral reports whether a field's type is such a one. The types of math/big and the decimals of other libraries
+// IsNumeral reports whether a field's text is a plain number, which files then spell as they do a float.
+// The types of math/big and the decimals of other libraries
 // have only the method Sign in common. An amount of money may have it too, but spells a number in a way of its own.
 func IsNumeral(f *Field) bool {
 	if f.Encode != schema.MarshalText || f.Decode != schema.UnmarshalText || !hasSign(f.Type) {
@@ -38,7 +37,7 @@ func hasSign(t reflect.Type) bool {
 // numeral returns the text for the method of a numeral, given its cell's. What is no
 // number, such as 1/3, and an amount whose currency the type can keep, stay as they are.
 func (r *Row) numeral(k int, text []byte) ([]byte, error) {
-	c, amount := &r.columns[k], cell.ReadAmount(cell.Trim(text))
+	c, amount := &r.columns[k], cell.ReadAmount(bytes.TrimSpace(text))
 	if fits, _ := cell.NumberFits(amount.Digits); fits == cell.Neither || len(amount.Unit) > 0 && takes(c.Field, text) {
 		return text, nil
 	}

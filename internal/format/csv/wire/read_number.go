@@ -21,6 +21,7 @@ var (
 )
 
 // short returns the word that starts with a cell of 1 to 8 bytes, and their number. It is 0 if there is no such word.
+// The word may reach beyond the row, but not beyond the capacity of the input.
 func (r *Row) short(c *table.Cell) (word uint64, n int) {
 	text, n := r.table.Text[:cap(r.table.Text)], c.End-c.Start
 	if uint(n) > 8 || len(text)-c.Start < 8 {
@@ -50,7 +51,7 @@ func (r *Row) Bool(k int, p *bool) {
 }
 
 func (r *Row) otherBool(k int, text []byte, p *bool) {
-	value, ok := cell.Bool(cell.Trim(text))
+	value, ok := cell.Bool(bytes.TrimSpace(text))
 	if r.options.Strict {
 		_, err := strconv.ParseBool(string(text))
 		ok = err == nil
@@ -60,18 +61,6 @@ func (r *Row) otherBool(k int, text []byte, p *bool) {
 	} else {
 		r.refuse(k, errNoBool)
 	}
-}
-
-// plainDigits returns the number that a few digits spell, and 0 for none.
-func plainDigits(text []byte) (n uint64, ok bool) {
-	for _, c := range text {
-		digit := uint64(c) - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		n = n*10 + digit
-	}
-	return n, len(text) <= 18
 }
 
 // Signed reads a signed integer of any width.
@@ -104,7 +93,7 @@ func (r *Row) int(k, bits int) (int64, bool) {
 	if negative {
 		text = text[1:]
 	}
-	magnitude, ok := plainDigits(text)
+	magnitude, ok := num.PlainUint(text)
 	if !ok {
 		if negative, magnitude, ok = r.integer(k); !ok {
 			return 0, false
@@ -131,7 +120,7 @@ func (r *Row) uint(k, bits int) (uint64, bool) {
 		}
 	}
 	negative := false
-	magnitude, ok := plainDigits(r.table.Bytes(c))
+	magnitude, ok := num.PlainUint(r.table.Bytes(c))
 	if !ok {
 		if negative, magnitude, ok = r.integer(k); !ok {
 			return 0, false
@@ -183,7 +172,7 @@ func (r *Row) number(k int) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		amount = cell.ReadAmount(r.trimmed(k))
+		amount = cell.ReadAmount(r.trimmed(k)) // since the text may have moved
 		if r.scratch, ok = amount.Append(r.scratch[:0], mark); !ok {
 			return nil, errNoNumber
 		}
@@ -247,19 +236,21 @@ func (r *Row) Float64(k int, p *float64) {
 
 // Float32 reads a float32.
 func (r *Row) Float32(k int, p *float32) {
-	if c := r.cell(k); c != nil {
-		text := r.table.Bytes(c)
-		if f, end, status := num.ParseFloat32(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
-			*p = f
-		} else if f, ok := r.float(k, 32); ok {
-			*p = float32(f)
-		}
+	c := r.cell(k)
+	if c == nil {
+		return
+	}
+	text := r.table.Bytes(c)
+	if f, end, status := num.ParseFloat32(text, 0); status == num.OK && end == len(text) && r.columns[k].isPlain(text) {
+		*p = f
+	} else if f, ok := r.float(k, 32); ok {
+		*p = float32(f)
 	}
 }
 
 // Percent returns a percentage as a fraction of so many bits, and false if the field is to stay as it is.
-func Percent(r *Row, k, bits int) (float64, bool) {
-	if !Has(r, k) {
+func (r *Row) Percent(k, bits int) (float64, bool) {
+	if !r.Has(k) {
 		return 0, false
 	}
 	return r.float(k, bits)

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/kiln/kiln/internal/format/csv/cell"
@@ -24,7 +25,7 @@ func (r *Row) text(c *table.Cell) []byte {
 }
 
 // ColumnText returns the text of any column.
-func ColumnText(r *Row, index int) string {
+func (r *Row) ColumnText(index int) string {
 	if index >= len(r.table.Cells) {
 		return ""
 	}
@@ -59,7 +60,8 @@ func (r *Row) gather() {
 			out = append(out, make([]byte, size+stride)...)
 			r.staging = out
 		}
-		// To copy more than is needed is faster than to find out how much that is.
+		// To copy more than is needed is faster than to find out how much that is. out has
+		// just been given room for a stride, and text has one if the cell passes this test.
 		if size <= stride && len(text)-x.Start >= stride && !x.Doubled && text[x.Start] != '\'' {
 			mem.Copy128(out, at, text, x.Start)
 			mem.Copy128(out, at+16, text, x.Start+16)
@@ -69,10 +71,11 @@ func (r *Row) gather() {
 		c.start, c.end = at, at+size
 		at += size
 	}
-	Charge(r, at)
+	r.Charge(at)
 	r.block, r.blockLine = string(out[:at]), r.table.Line
 }
 
+// loneString reads a string that is not cut from the row's block.
 func (r *Row) loneString(k int, p *string) {
 	c := r.cell(k)
 	if c == nil {
@@ -83,7 +86,7 @@ func (r *Row) loneString(k int, p *string) {
 		*p = ""
 	case (field.NoCopy || r.options.ZeroCopy) && !field.Intern && !r.options.Transient && !c.Doubled:
 		*p = mem.String(text)
-	case !Charge(r, len(text)):
+	case !r.Charge(len(text)):
 	case field.Intern:
 		*p = r.arena.Intern(text)
 	case r.options.Transient:
@@ -95,7 +98,7 @@ func (r *Row) loneString(k int, p *string) {
 
 // Bytes reads a slice of bytes, in a format of the kiln tag.
 func (r *Row) Bytes(k int, format string, p *[]byte) {
-	if data, ok := r.bytes(k, format); ok && Charge(r, len(data)) {
+	if data, ok := r.bytes(k, format); ok && r.Charge(len(data)) {
 		*p = data
 	}
 }
@@ -115,11 +118,11 @@ func (r *Row) ByteArray(k int, format string, array []byte) {
 
 func (r *Row) bytes(k int, format string) (data []byte, ok bool) {
 	if !r.Filled(k) {
-		return nil, Has(r, k)
+		return nil, r.Has(k)
 	}
 	text, form := r.text(r.cell(k)), style.Bytes(format)
 	if form.Plain {
-		text = cell.Trim(text)
+		text = bytes.TrimSpace(text)
 	}
 	data = make([]byte, form.DecodedLen(len(text)))
 	n, err := form.Decode(data, text)

@@ -31,8 +31,8 @@ type Field struct {
 	Tracked, Wrapped, IsOpt bool
 	// KeepsEmpty says that an empty value is not the same as nothing.
 	KeepsEmpty bool
-	// IsWitness says that quotes in its empty cell show that the struct which holds it is there.
-	IsWitness bool
+	// IsMarker says that quotes in its empty cell show that the struct which holds it is there.
+	IsMarker bool
 }
 
 // A Class sorts fields by how their cells are read.
@@ -108,13 +108,13 @@ type column struct {
 }
 
 // Bind has r read the rows of a table into fields that have the given columns.
-func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions) {
+func (r *Row) Bind(t *table.Reader, fields []Field, columns []int, o ReadOptions) {
 	r.table, r.options, r.memory, r.arena.Share = t, o, o.MaxMemory, o.ShareBlocks
 	r.columns, r.gathered, r.nullable, r.surveyed = make([]column, len(fields)), nil, nil, [Date + 1]int64{}
 	for k := range fields {
 		c := &r.columns[k]
 		c.index, c.Field = columns[k], &fields[k]
-		if c.index != table.NoColumn && (c.KeepsEmpty || c.IsWitness || o.Null != "") {
+		if c.index != table.NoColumn && (c.KeepsEmpty || c.IsMarker || o.Null != "") {
 			r.nullable = append(r.nullable, k)
 		}
 		switch c.Class {
@@ -148,7 +148,7 @@ func Bind(r *Row, t *table.Reader, fields []Field, columns []int, o ReadOptions)
 }
 
 // EndCall ends a call of Unmarshal or Decode, so that the next shares no memory with it.
-func EndCall(r *Row) {
+func (r *Row) EndCall() {
 	if r.arena.Used > 0 {
 		r.arena.EndCall()
 	}
@@ -156,12 +156,12 @@ func EndCall(r *Row) {
 }
 
 // Mute spares the rest of a call the cost of errors that it would not return.
-func Mute(r *Row) { r.muted = true }
+func (r *Row) Mute() { r.muted = true }
 
 // TakeFault returns the first fault since it was last called, or nil.
-func TakeFault(r *Row) *kiln.Error {
+func (r *Row) TakeFault() *kiln.Error {
 	fault := r.fault
-	if fault != nil {
+	if fault != nil { // which spares most rows a write barrier
 		r.fault = nil
 	}
 	return fault
@@ -169,16 +169,17 @@ func TakeFault(r *Row) *kiln.Error {
 
 // cell returns a field's cell, or nil if the file has no such column.
 func (r *Row) cell(k int) *table.Cell {
-	if index := r.columns[k].index; uint(index) < uint(len(r.table.Cells)) {
+	switch index := r.columns[k].index; {
+	case uint(index) < uint(len(r.table.Cells)):
 		return &r.table.Cells[index]
-	} else if index != table.NoColumn {
+	case index != table.NoColumn:
 		return &r.lacking
 	}
 	return nil
 }
 
 // Has reports whether the file has a column for the field.
-func Has(r *Row, k int) bool { return r.cell(k) != nil }
+func (r *Row) Has(k int) bool { return r.cell(k) != nil }
 
 // Filled reports whether the field has a cell that is not empty.
 func (r *Row) Filled(k int) bool {
@@ -193,7 +194,7 @@ func (r *Row) Filled(k int) bool {
 	case r.columns[k].Class == Text && !r.columns[k].Numeral || !c.Quoted:
 		return !r.table.IsBlank(c)
 	}
-	return len(cell.Trim(r.table.Bytes(c))) > 0
+	return len(bytes.TrimSpace(r.table.Bytes(c))) > 0
 }
 
 // Lacks reports whether a field is absent, and so fails to be required or gets its default.
@@ -204,19 +205,19 @@ func (r *Row) Lacks(k int) bool {
 }
 
 // Require notes a field whose column is there, but whose cell is empty.
-func Require(r *Row, k int) {
-	if Has(r, k) && r.Lacks(k) {
-		Note(r, k, kiln.KindMissingField, errors.New("is empty, but the field is required"))
+func (r *Row) Require(k int) {
+	if r.Has(k) && r.Lacks(k) {
+		r.Note(k, kiln.KindMissingField, errors.New("is empty, but the field is required"))
 	}
 }
 
 // Note records a fault of a field's cell, unless there is one already. The cause reads on from the cell's text.
-func Note(r *Row, k int, kind kiln.Kind, cause error) {
-	NoteColumn(r, r.columns[k].index, r.columns[k].Field, kind, cause)
+func (r *Row) Note(k int, kind kiln.Kind, cause error) {
+	r.NoteColumn(r.columns[k].index, r.columns[k].Field, kind, cause)
 }
 
 // NoteColumn is Note for any column.
-func NoteColumn(r *Row, index int, f *Field, kind kiln.Kind, cause error) {
+func (r *Row) NoteColumn(index int, f *Field, kind kiln.Kind, cause error) {
 	if r.fault != nil || r.muted {
 		return
 	}
@@ -257,27 +258,27 @@ func (r *Row) refuse(k int, cause error) {
 	switch c := &r.columns[k]; {
 	case r.table.MayBeFooter(c.index):
 		cause = fmt.Errorf("%w; if the row is a footer, set Options.SkipFooter", cause)
-	case (c.Class != Text || c.Numeral) && r.options.Null == "" && !bytes.ContainsAny(r.trimmed(k), "0123456789"):
+	case (c.Class != Text || c.Numeral) && r.options.Null == "" && !cell.HasDigit(r.trimmed(k)):
 		cause = fmt.Errorf("%w; if it stands for no value, set Options.Null", cause)
 	}
-	Note(r, k, kiln.KindTypeMismatch, cause)
+	r.Note(k, kiln.KindTypeMismatch, cause)
 }
 
-// CheckTwin notes a column that repeats a field's, but not its text.
-func CheckTwin(r *Row, k, twin int) {
-	if r.fault != nil || r.muted { // or many short twins of one long cell would take quadratic time
+// CheckDuplicate notes a column that repeats a field's, but not its text.
+func (r *Row) CheckDuplicate(k, duplicate int) {
+	if r.fault != nil || r.muted { // or many short duplicates of one long cell would take quadratic time
 		return
 	}
-	if strings.TrimSpace(ColumnText(r, r.columns[k].index)) != strings.TrimSpace(ColumnText(r, twin)) {
-		NoteColumn(r, twin, r.columns[k].Field, kiln.KindDuplicateKey, fmt.Errorf("differs from column %d, which also matches the field; rename one, or set Options.IgnoreHeader to count columns by position", r.columns[k].index+1))
+	if strings.TrimSpace(r.ColumnText(r.columns[k].index)) != strings.TrimSpace(r.ColumnText(duplicate)) {
+		r.NoteColumn(duplicate, r.columns[k].Field, kiln.KindDuplicateKey, fmt.Errorf("differs from column %d, which also matches the field; rename one, or set Options.IgnoreHeader to count columns by position", r.columns[k].index+1))
 	}
 }
 
 // Budget returns the bytes that may still be allocated.
-func Budget(r *Row) int64 { return r.memory }
+func (r *Row) Budget() int64 { return r.memory }
 
 // Charge counts bytes against MaxMemory, and notes if they pass it.
-func Charge(r *Row, size int) bool {
+func (r *Row) Charge(size int) bool {
 	r.memory -= int64(size)
 	if r.memory < 0 {
 		r.exceedMemory()
@@ -285,6 +286,7 @@ func Charge(r *Row, size int) bool {
 	return r.memory >= 0
 }
 
+// exceedMemory stands apart so that Charge is inlined.
 func (r *Row) exceedMemory() { r.exceed(errors.New(limit.Memory(r.options.MaxMemory))) }
 
 // exceed notes a limit that has been passed, which outranks any other fault.

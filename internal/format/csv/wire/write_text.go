@@ -35,8 +35,9 @@ func hazards(word, separators uint64) uint64 {
 	return ((separator - eachByte) | (quote - eachByte) | (word - ' '*eachByte)) &^ word
 }
 
-// String writes text.
+// String writes text. It copies and checks it in one pass, as words that may overlap.
 func (w *Writer) String(k int, s string) {
+	// Every load below lies within s, and every store within as many bytes of the output.
 	w.reserve(len(s) + 1)
 	out, at, last, separators := w.buf, w.at, len(s)-8, uint64(w.options.Separator)*eachByte
 	var word, all, found uint64
@@ -57,28 +58,28 @@ func (w *Writer) String(k int, s string) {
 	case len(s) > 0:
 		front, middle, back := s[0], s[len(s)/2], s[len(s)-1]
 		out[at], out[at+len(s)/2], out[at+len(s)-1] = front, middle, back
-		word = uint64(front)*(eachByte&^0xffff) | uint64(middle)<<8 | uint64(back)
+		word = uint64(front)*(eachByte&^0xffff) | uint64(middle)<<8 | uint64(back) // with no zeros to pass for controls
 	default:
 		w.endCell(at)
 		return
 	}
 	all, found = (all|word)&topBits, (found|hazards(word, separators))&topBits
-	if all|found != 0 || leading[s[0]] || w.wary || len(s) == len(w.options.Null) {
+	if all|found != 0 || leading[s[0]] || w.quoteSeparators || len(s) == len(w.options.Null) {
 		w.specialString(k, s, all != 0, found != 0)
 		return
 	}
 	w.endCell(at + len(s))
 }
 
-// specialString follows a plain copy of s, which may be wide, or have bytes that need quotes.
-func (w *Writer) specialString(k int, s string, wide, hazardous bool) {
+// specialString follows a plain copy of s, which may have bytes beyond ASCII, or bytes that need quotes.
+func (w *Writer) specialString(k int, s string, nonASCII, hazardous bool) {
 	careful := !w.options.Verbatim
-	if wide && careful && !utf8.ValidString(s) {
-		Fail(w, k, kiln.KindUnsupported, fmt.Errorf("%s is not UTF-8, so it would not read back", excerpt.Quote(s)))
+	if nonASCII && careful && !utf8.ValidString(s) {
+		w.Fail(k, kiln.KindUnsupported, fmt.Errorf("%s is not UTF-8, so it would not read back", excerpt.Quote(s)))
 		return
 	}
 	escape := careful && leading[s[0]] && cell.NeedsEscape(s)
-	quote := hazardous && w.holdsDelimiter(s) || (leading[s[0]] || w.wary) && w.needsQuotes(s, escape) || s == w.options.Null
+	quote := hazardous && w.holdsDelimiter(s) || (leading[s[0]] || w.quoteSeparators) && w.needsQuotes(s, escape) || s == w.options.Null
 	if !quote && !escape {
 		w.endCell(w.at + len(s))
 		return
@@ -98,6 +99,7 @@ func (w *Writer) specialString(k int, s string, wide, hazardous bool) {
 	w.endCell(len(out))
 }
 
+// holdsDelimiter reports whether s needs quotes by RFC 4180, section 2.6.
 func (w *Writer) holdsDelimiter(s string) bool {
 	for _, c := range []byte(s) {
 		if c == w.options.Separator || c == '"' || c == '\n' || c == '\r' {
@@ -111,12 +113,13 @@ func (w *Writer) holdsDelimiter(s string) bool {
 func (w *Writer) needsQuotes(s string, escaped bool) bool {
 	first, _ := utf8.DecodeRuneInString(s)
 	switch {
+	// To PostgreSQL a line of \. ends the data.
 	case s == `\.`, unicode.IsSpace(first) && !escaped:
 		return true
 	case w.options.Verbatim:
 		return false
 	}
-	return first == '\ufeff' || w.wary && (strings.ContainsAny(s, table.Separators) || len(s) >= 4 && strings.EqualFold(s[:4], "sep="))
+	return first == '\ufeff' || w.quoteSeparators && (strings.ContainsAny(s, table.Separators) || len(s) >= 4 && strings.EqualFold(s[:4], "sep="))
 }
 
 func (w *Writer) appendQuoted(out []byte, s string) []byte {
@@ -139,8 +142,7 @@ func (w *Writer) appendQuoted(out []byte, s string) []byte {
 	return out
 }
 
-func (w *Writer) scratchText(k int) { w.String(k, mem.String(w.scratch)) }
-
+// isAmbiguous reports whether a number, such as 1.234, can be read under either decimal mark.
 func isAmbiguous(number []byte) bool {
 	fits, _ := cell.NumberFits(number)
 	return fits == cell.Both
@@ -155,5 +157,5 @@ func (w *Writer) Bytes(k int, format string, data []byte) {
 	size := form.EncodedLen(len(data))
 	w.scratch = slices.Grow(w.scratch[:0], size)[:size]
 	w.scratch = w.scratch[:form.Encode(w.scratch, data)]
-	w.scratchText(k)
+	w.String(k, mem.String(w.scratch))
 }

@@ -32,8 +32,8 @@ type Writer struct {
 	at      int // the end of the output
 	start   int // of the row
 	options WriteOptions
-	// wary says that the row is the first of a file from which a reader must find the separator.
-	wary bool
+	// quoteSeparators says that the row is the first of a file from which a reader must find the separator.
+	quoteSeparators bool
 	// header is the text of that row, and names has its names, where a reader could take a record for another header.
 	header []byte
 	names  *table.NameSet
@@ -48,47 +48,48 @@ type Writer struct {
 }
 
 // Reset has the writer start a table.
-func Reset(w *Writer, o WriteOptions) {
+func (w *Writer) Reset(o WriteOptions) {
 	*w = Writer{buf: w.buf, scratch: w.scratch, header: w.header[:0], options: o}
 }
 
-// Use gives the writer the fields of the rows to come.
-func Use(w *Writer, fields []Field) { w.fields = fields }
+// SetFields gives the writer the fields of the rows to come.
+func (w *Writer) SetFields(fields []Field) { w.fields = fields }
 
 // Drain empties the writer within a table. It lets go of memory beyond some size.
-func Drain(w *Writer, maxKept int) {
-	Truncate(w, 0)
-	if Capacity(w) > maxKept {
+func (w *Writer) Drain(maxKept int) {
+	w.Truncate(0)
+	if w.Capacity() > maxKept {
 		w.buf, w.scratch = nil, nil
 	}
 }
 
 // Output returns what has been written, which is valid until more is.
-func Output(w *Writer) []byte { return w.buf[:w.at] }
+func (w *Writer) Output() []byte { return w.buf[:w.at] }
 
 // Capacity returns the memory that the writer holds.
-func Capacity(w *Writer) int { return cap(w.buf) + cap(w.scratch) }
+func (w *Writer) Capacity() int { return cap(w.buf) + cap(w.scratch) }
 
 // Truncate drops the output beyond some length.
-func Truncate(w *Writer, length int) { w.at, w.start = length, length }
+func (w *Writer) Truncate(length int) { w.at, w.start = length, length }
 
-// Mark puts a byte order mark before the output.
-func Mark(w *Writer) {
-	w.reserve(len(table.ByteOrderMark))
-	Truncate(w, len(slices.Insert(w.buf[:w.at], 0, []byte(table.ByteOrderMark)...)))
+// AddByteOrderMark puts a byte order mark before the output.
+func (w *Writer) AddByteOrderMark() {
+	w.insert(0, table.ByteOrderMark)
+	w.start = w.at
 }
 
-// BeWary has the next row quote all that could mislead a reader about a file without a header.
-func BeWary(w *Writer) { w.wary = true }
+// QuoteSeparators has the next row quote all that could mislead a reader about a file without a header.
+func (w *Writer) QuoteSeparators() { w.quoteSeparators = true }
 
 // Fail records a fault of a field, unless the row has one.
-func Fail(w *Writer, k int, kind kiln.Kind, cause error) {
+func (w *Writer) Fail(k int, kind kiln.Kind, cause error) {
 	w.Empty()
 	if w.fault == nil {
 		w.fault, w.field = &kiln.Error{Kind: kind, Err: fmt.Errorf("csv: %w", cause)}, k
 	}
 }
 
+// reserve makes room for n bytes at the end of the output.
 func (w *Writer) reserve(n int) {
 	if len(w.buf)-w.at < n {
 		w.grow(n)
@@ -104,6 +105,7 @@ func (w *Writer) grow(n int) {
 // numberRoom is for a number or a time, with quotes and a separator.
 const numberRoom = num.Room + 8
 
+// endCell follows text that ends at buf[end], where there must be room for the separator.
 func (w *Writer) endCell(end int) {
 	w.buf[end] = w.options.Separator
 	w.at = end + 1
@@ -141,7 +143,7 @@ func (w *Writer) Uint(x uint64) {
 // Float64 writes a float64.
 func (w *Writer) Float64(x float64) {
 	w.reserve(numberRoom)
-	if math.Abs(x) <= math.MaxFloat64 {
+	if num.IsFinite(x) {
 		w.endFloat(num.PutFloat64(w.buf, w.at, x))
 	} else {
 		w.endCell(len(strconv.AppendFloat(w.buf[:w.at], x, 'g', -1, 64)))
@@ -165,6 +167,7 @@ func (w *Writer) endFloat(end int) {
 	w.endCell(end)
 }
 
+// localize gives the number that ends at buf[end] its decimal mark, or a fourth decimal that makes it unambiguous.
 func (w *Writer) localize(end int) int {
 	number := w.buf[w.at:end]
 	point := bytes.IndexByte(number, '.')
@@ -234,10 +237,10 @@ func (w *Writer) Time(k int, format string, t time.Time) {
 		}
 	default:
 		if w.scratch, err = style.AppendText(w.scratch[:0], format, t); err == nil {
-			w.scratchText(k)
+			w.String(k, mem.String(w.scratch))
 		}
 	}
 	if err != nil {
-		Fail(w, k, kiln.KindUnsupported, err)
+		w.Fail(k, kiln.KindUnsupported, err)
 	}
 }

@@ -28,7 +28,7 @@ func (d *Document) Open(data []byte, maxBytes int64, custom Converter) error {
 	if int64(len(data)) > maxBytes {
 		return syntax.TooLong(maxBytes)
 	}
-	if atStartTag(data, 0) && data[1] != 0 {
+	if atStartTag(data, 0) && data[1] != 0 { // a NUL there would be UTF-16's or UTF-32's
 		return nil
 	}
 	var saved encoding
@@ -40,6 +40,7 @@ func (d *Document) Open(data []byte, maxBytes int64, custom Converter) error {
 		d.Origin.Columns-- // it is a character, but takes no column
 	}
 
+	// The prolog (XML 1.0, section 2.8), in which encoding/xml allows text too.
 	for c := (syntax.Checker{MaxDepth: 1}); c.Unfinished() || !atStartTag(d.Text, d.Root); {
 		start, p := d.Root, c.Step(d.Text, d.Root)
 		if p.End == syntax.Bad {

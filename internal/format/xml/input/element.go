@@ -67,7 +67,8 @@ func (r *Reader) Rest(e *Element, start *xml.StartElement) error {
 	r.text = append(r.text[:0], '<')
 	switch {
 	case len(r.empty) > 0:
-		r.text, r.empty = append(append(r.text, r.empty[:len(r.empty)-1]...), "/>"...), r.empty[:0]
+		r.text = append(append(r.text, r.empty[:len(r.empty)-1]...), "/>"...)
+		r.empty = r.empty[:0]
 	case r.err != nil:
 		return r.err
 	case r.checker.Depth() == 0:
@@ -80,6 +81,7 @@ func (r *Reader) Rest(e *Element, start *xml.StartElement) error {
 			return err
 		}
 	}
+	// The origin moves back over the tag that was made, so that what follows has its true place.
 	e.made, e.Context.Origin = len(r.text), r.Position()
 	e.Context.Origin.Offset -= int64(e.made)
 	e.Context.Origin.Columns -= utf8.RuneCount(r.text)

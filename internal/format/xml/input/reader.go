@@ -36,6 +36,7 @@ type Reader struct {
 	cut     bool        // own says that the stream ends too early
 
 	// empty is the name of an element such as <a/> whose start has been a token, but not yet its end.
+	// It has the byte after the name too, which [syntax.Name] needs.
 	empty []byte
 	attrs syntax.Attrs
 	names arena.Arena

@@ -83,13 +83,14 @@ func (s *Boundary) tag(b []byte) bool {
 	return false
 }
 
-// directive moves to the end of a directive such as DOCTYPE, in which brackets nest.
+// directive moves to the end of a directive such as DOCTYPE (XML 1.0, section 2.8), in which brackets nest.
 func (s *Boundary) directive(b []byte) bool {
 	for s.at = max(s.at, len("<!D")); s.at < len(b); {
 		if s.inComment {
-			if s.inComment = !s.find(b, CommentClose); s.inComment {
+			if !s.find(b, CommentClose) {
 				return false
 			}
+			s.inComment = false
 			continue
 		}
 		switch rest := b[s.at:]; {

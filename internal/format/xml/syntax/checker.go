@@ -57,7 +57,7 @@ func (c *Checker) Step(b []byte, i int) (p Piece) {
 	default:
 		return c.startTag(b, i)
 	}
-	if p.End == i {
+	if p.End == i { // text that starts with what is malformed or cut off
 		p.End = Bad
 	}
 	return p
@@ -69,7 +69,8 @@ func (c *Checker) startTag(b []byte, i int) Piece {
 		return Piece{End: Bad}
 	}
 	end, empty := TagEnd(b, nameEnd, nil)
-	if c.tooDeep = end != Bad && c.Depth() >= c.MaxDepth; end == Bad || c.tooDeep {
+	c.tooDeep = end != Bad && c.Depth() >= c.MaxDepth
+	if end == Bad || c.tooDeep {
 		return Piece{End: Bad}
 	}
 	if !empty {

@@ -80,7 +80,7 @@ func likelyCause(message string, rest []byte) string {
 	switch {
 	case hasPrefix(rest, "\x1f\x8b"):
 		return "the input is compressed with gzip"
-	case hasPrefix(rest, "\x03\x04"):
+	case hasPrefix(rest, "\x03\x04"): // after PK, which has passed as text
 		return "the input is a ZIP archive"
 	case message == "invalid UTF-8":
 		return `a document in another encoding must declare it, as in <?xml version="1.0" encoding="Windows-1252"?>`

@@ -111,7 +111,7 @@ func (c *Checker) Steps() (steps []place.Step) {
 		if n+1 < len(c.starts) {
 			end = c.starts[n+1]
 		}
-		name := append(c.names[c.starts[n]:end:end], '>')
+		name := append(c.names[c.starts[n]:end:end], '>') // Name needs a byte after it
 		local, _ := Name(name, 0)
 		steps = append(steps, place.Step{Key: keyOf(name[local : len(name)-1]), IsKey: true})
 	}

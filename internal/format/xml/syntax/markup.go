@@ -66,6 +66,7 @@ func section(b []byte, i int, kind Kind) (end int, closed bool) {
 }
 
 // dashes returns the position of the first two dashes, or of what may be their start.
+// A comment has them only at its end (XML 1.0, section 2.5).
 func dashes(b []byte, i int) int {
 	if at := bytes.Index(b[i:], []byte("--")); at >= 0 {
 		return i + at
@@ -73,6 +74,8 @@ func dashes(b []byte, i int) int {
 	return i + len(bytes.TrimSuffix(b[i:], []byte("-")))
 }
 
+// instruction passes over a processing instruction (XML 1.0, section 2.6) or a declaration (section 2.8).
+// The encoding cannot change within an element.
 func instruction(b []byte, i int, inElement bool) (kind Kind, end int) {
 	targetEnd, _, _ := anyName(b, i+len("<?"))
 	if targetEnd == Bad {

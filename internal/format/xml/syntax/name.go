@@ -15,7 +15,7 @@ import (
 // Bad is returned in place of a position where the input is malformed or cut off.
 const Bad = -1
 
-// The classes of a byte in a name. Their order makes each test one comparison.
+// The classes of a byte in a name (XML 1.0, section 2.3). Their order makes each test one comparison.
 const (
 	delimiter = iota
 	unusual   // a colon, or part of a character beyond ASCII
@@ -52,6 +52,7 @@ func Name(b []byte, i int) (local, end int) {
 	return qualifiedName(b, i)
 }
 
+// qualifiedName splits a prefix off (Namespaces in XML 1.0, section 4). Like encoding/xml, it leaves :a and a: whole.
 func qualifiedName(b []byte, i int) (local, end int) {
 	end, colon, colons := anyName(b, i)
 	switch {
@@ -118,7 +119,7 @@ func isStandardName(name string) bool {
 	return err == nil
 }
 
-// SkipSpace returns the first position from i on that is not white space.
+// SkipSpace returns the first position from i on that is not white space (XML 1.0, production 3).
 func SkipSpace(b []byte, i int) int {
 	const spaces = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\r'
 	for uint(i) < uint(len(b)) && b[i] <= ' ' && uint64(spaces)>>b[i]&1 != 0 {

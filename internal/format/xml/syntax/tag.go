@@ -4,7 +4,7 @@ package syntax
 type Attr struct {
 	Name, Local, NameEnd int
 	Value, ValueEnd      int
-	Escaped              bool
+	Escaped              bool // the value needs [AppendText]
 }
 
 // Attrs collects the attributes of one tag.
@@ -15,7 +15,8 @@ type Attrs struct {
 	Full bool
 }
 
-// TagEnd passes over the rest of a start tag whose name ends at i. attrs may be nil.
+// TagEnd passes over the rest of a start tag whose name ends at i (XML 1.0, section 3.1). attrs may be nil.
+// Like encoding/xml, it needs no space between attributes, and lets a name come twice.
 func TagEnd(b []byte, i int, attrs *Attrs) (end int, empty bool) {
 	for {
 		switch i = SkipSpace(b, i); {
@@ -40,7 +41,8 @@ func TagEnd(b []byte, i int, attrs *Attrs) (end int, empty bool) {
 			return Bad, false
 		}
 		if attrs != nil {
-			if attrs.Full = int64(len(attrs.List)) >= attrs.Max; attrs.Full {
+			attrs.Full = int64(len(attrs.List)) >= attrs.Max
+			if attrs.Full {
 				return Bad, false
 			}
 			attrs.List = append(attrs.List, Attr{i, local, nameEnd, quote + 1, valueEnd, escaped})

@@ -22,11 +22,11 @@ const (
 	CommentClose = "-->"
 )
 
-// Text passes over character data. It stops at a <, and at whatever is malformed
-// or may be cut off. escaped says that what it passed needs [AppendText].
+// Text passes over character data (XML 1.0, section 2.4). It stops at a <, and at
+// whatever is malformed or may be cut off. escaped says that what it passed needs [AppendText].
 func Text(b []byte, i int) (end int, escaped bool) { return characters(b, i, ']', false) }
 
-// CDATA is Text for the inside of a CDATA section, and stops at its closing mark.
+// CDATA is Text for the inside of a CDATA section (section 2.7), and stops at its closing mark.
 func CDATA(b []byte, i int) (end int, escaped bool) { return characters(b, i, ']', true) }
 
 // characters also stops at stop, which is a quote, or the bracket that starts "]]>".
@@ -35,6 +35,7 @@ func characters(b []byte, i int, stop byte, verbatim bool) (end int, escaped boo
 	for i < len(b) {
 		if i+8 <= len(b) {
 			w := mem.Load64(b, i)
+			// The lowest high bit marks the first byte that is not ASCII, a control, <, & or stop. Later ones may be false.
 			found := (w | (w - ' '*Ones) | (w ^ '<'*Ones - Ones) | (w ^ '&'*Ones - Ones) | (w ^ stops - Ones)) & Highs
 			if found == 0 {
 				i += 8
@@ -46,6 +47,7 @@ func characters(b []byte, i int, stop byte, verbatim bool) (end int, escaped boo
 		case c == '<' && !verbatim:
 			return i, escaped
 		case c == stop:
+			// A bracket stops it only as the start of ]]>, or of what may become that.
 			if rest := b[i:min(i+len(CDATAClose), len(b))]; c != ']' || string(rest) == CDATAClose[:len(rest)] {
 				return i, escaped
 			}
@@ -94,13 +96,13 @@ func beyondASCII(b []byte, i int) int {
 	return i
 }
 
-// IsChar reports whether XML allows a character, which is no surrogate.
+// IsChar reports whether XML allows a character, which is no surrogate (XML 1.0, section 2.2).
 func IsChar(r rune) bool {
 	return r >= ' ' && r != 0xfffe && r != 0xffff || r == '\t' || r == '\n' || r == '\r'
 }
 
-// reference reads the reference that b starts with. Only numbers and the five
-// predefined names are known, so nothing that a DTD declares is ever expanded.
+// reference reads the reference that b starts with (XML 1.0, section 4.1). Only numbers and the
+// five names of section 4.6 are known, so nothing that a DTD declares is ever expanded.
 func reference(b []byte) (r rune, size int) {
 	switch {
 	case hasPrefix(b, "&lt;"):
@@ -142,7 +144,7 @@ func hasPrefix(b []byte, prefix string) bool {
 }
 
 // AppendText appends well-formed text or an attribute's value, with its references
-// replaced and its line ends made newlines.
+// replaced and its line ends made newlines (XML 1.0, section 2.11).
 func AppendText(dst, text []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return appendLine(dst, text)
@@ -173,6 +175,8 @@ func appendLine(dst, text []byte) []byte {
 			return append(dst, text...)
 		}
 		r, size := reference(text[at:])
-		dst, text = utf8.AppendRune(append(dst, text[:at]...), r), text[at+max(size, 1):]
+		dst = append(dst, text[:at]...)
+		dst = utf8.AppendRune(dst, r)
+		text = text[at+max(size, 1):] // which goes on even if the input has changed since it was checked
 	}
 }

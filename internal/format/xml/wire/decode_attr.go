@@ -50,6 +50,12 @@ func (d *Decoder) wholeAttr(n int) xml.Attr {
 	return d.ns.attr(&d.call.Arena, d.src, &d.attrs.List[n])
 }
 
+// Declares reports whether attribute n declares a namespace, and so is no data.
+func (d *Decoder) Declares(n int) bool {
+	name := d.wholeAttr(n).Name
+	return name.Space == declaration || name == xml.Name{Local: declaration}
+}
+
 // UnknownAttr deals with an attribute of the element at i that no field takes.
 func (d *Decoder) UnknownAttr(i, n int) {
 	if d.call.Options.DisallowUnknownFields {
@@ -70,13 +76,10 @@ func (d *Decoder) refuseAttrs(i int) {
 	}
 }
 
-// refuseAttr lets the declarations of namespaces pass, which are no data.
 func (d *Decoder) refuseAttr(i, n int) {
-	if d.call.Fault != nil {
-		return
-	}
-	if name := d.wholeAttr(n).Name; name.Space != declaration && name != (xml.Name{Local: declaration}) {
-		d.note(d.place(d.Attr(i, n)), kiln.KindUnknownField, nil, fmt.Errorf("xml: unknown attribute %q", excerpt.Of(name.Local)))
+	if d.call.Fault == nil && !d.Declares(n) {
+		err := fmt.Errorf("xml: unknown attribute %q", excerpt.Of(d.AttrName(n)))
+		d.note(d.place(d.Attr(i, n)), kiln.KindUnknownField, nil, err)
 	}
 }
 
@@ -90,7 +93,7 @@ func (d *Decoder) startElement() xml.StartElement {
 
 // ScanAttrs collects the attributes of a well-formed start tag, for a stream.
 func ScanAttrs(src []byte, nameEnd int, maxMemory int64, attrs *syntax.Attrs) (fits bool) {
-	attrs.List, attrs.Max = attrs.List[:0], max(maxMemory/attrSize, leastAttrs)
+	attrs.List, attrs.Max = attrs.List[:0], maxAttrs(maxMemory)
 	end, _ := syntax.TagEnd(src, nameEnd, attrs)
 	return end != syntax.Bad
 }

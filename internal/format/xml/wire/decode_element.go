@@ -50,6 +50,7 @@ func (d *Decoder) Next(i int, keep Keep) (next int, more bool) {
 	return d.call.End, false
 }
 
+// characters passes over text, and collects it if that is kept.
 func (d *Decoder) characters(i int, keep Keep) int {
 	end, escaped := syntax.Text(d.src, i)
 	switch {
@@ -66,6 +67,7 @@ func (d *Decoder) characters(i int, keep Keep) int {
 	return end
 }
 
+// markup is characters for a CDATA section, a comment, an instruction or a directive.
 func (d *Decoder) markup(i int, keep Keep) int {
 	kind, end := syntax.Markup(d.src, i)
 	switch {
@@ -96,17 +98,18 @@ func (d *Decoder) makeRoom(space *[]byte, i, end int) bool {
 	return true
 }
 
+// openTag passes a start tag, and keeps its name and its attributes at hand.
 func (d *Decoder) openTag(i int) (next int, ok bool) {
 	b := d.src
 	local, end := syntax.Name(b, i+1)
-	if end == syntax.Bad || len(d.open) >= d.most {
+	if end == syntax.Bad || len(d.open) >= d.maxOpen {
 		return d.call.Malformed(), false
 	}
 	d.open, d.attrs.List = append(d.open, Name{i + 1, local, end}), d.attrs.List[:0]
-	if d.start != nil {
+	if d.start != nil { // which spares most tags a write barrier
 		d.start = nil
 	}
-	if b[end] == '>' {
+	if b[end] == '>' { // Name has made sure of that byte
 		return end + 1, true
 	}
 	if next, d.empty = syntax.TagEnd(b, end, &d.attrs); next != syntax.Bad {

@@ -9,9 +9,6 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file reads fields of any type that are no child elements, and elements behind
-// interfaces and chains of pointers, by the rules that encoding/xml has for each.
-
 // targetOf returns what a pointer points to, which it makes if it is nil, and any other value itself.
 func targetOf(d *Decoder, i int, v reflect.Value) reflect.Value {
 	if v.Kind() != reflect.Pointer {

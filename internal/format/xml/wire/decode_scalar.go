@@ -13,27 +13,15 @@ import (
 
 func trimmed(text []byte) string { return mem.String(bytes.TrimSpace(text)) }
 
-// digits returns the value of text that is only digits, and too short to overflow.
-func digits(text []byte) (n uint64, ok bool) {
-	for _, c := range text {
-		c -= '0'
-		if c > 9 {
-			return 0, false
-		}
-		n = n*10 + uint64(c)
-	}
-	return n, len(text) <= 18
-}
-
 func parseSigned(text []byte, bits int) (int64, error) {
-	if n, ok := digits(text); ok && n>>(bits-1) == 0 {
+	if n, ok := num.PlainUint(text); ok && n>>(bits-1) == 0 {
 		return int64(n), nil
 	}
 	return strconv.ParseInt(trimmed(text), 10, bits)
 }
 
 func parseUnsigned(text []byte, bits int) (uint64, error) {
-	if n, ok := digits(text); ok && n>>bits == 0 {
+	if n, ok := num.PlainUint(text); ok && n>>bits == 0 {
 		return n, nil
 	}
 	return strconv.ParseUint(trimmed(text), 10, bits)

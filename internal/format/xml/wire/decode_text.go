@@ -32,6 +32,7 @@ func (d *Decoder) text(i int) (text []byte, end int) {
 	if !d.empty {
 		b, name := d.src, d.innermost()
 		stop, escaped := syntax.Text(b, i)
+		// Most elements are one run of plain text, which needs no copy.
 		if !escaped {
 			if end = syntax.EndTag(b, stop, b[name.Start:name.End]); end != syntax.Bad {
 				d.borrowed = true

@@ -34,8 +34,8 @@ type Decoder struct {
 	// start, if not nil, takes the place of the last start tag.
 	start *xml.StartElement
 	ns    *Namespaces
-	// outer counts the elements around src, and most those that may be open within it.
-	outer, most int
+	// outer counts the elements around src, and maxOpen those that may be open within it.
+	outer, maxOpen int
 
 	// given is the text that stands at the position [Given].
 	given []byte
@@ -91,7 +91,7 @@ func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, option
 	d = poolFor(options.ShareBlocks).Get().(*Decoder)
 	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
 	d.origin, d.counted = context.Origin, context.Origin
-	d.most, d.attrs.Max = options.MaxDepth-d.outer, max(options.MaxMemory/attrSize, leastAttrs)
+	d.maxOpen, d.attrs.Max = options.MaxDepth-d.outer, maxAttrs(options.MaxMemory)
 	d.call.Configure(options)
 	d.call.Start(len(src), len(src))
 	next, ok = d.openTag(i)
@@ -99,12 +99,11 @@ func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, option
 	return d, next, ok
 }
 
-const (
-	// attrSize is what an attribute is taken to need while its element is read, on any platform.
-	attrSize = 48
-	// leastAttrs is how many a tag may have under any MaxMemory.
-	leastAttrs = 1024
-)
+// attrSize is what an attribute is taken to need while its element is read, on any platform.
+const attrSize = 48
+
+// maxAttrs returns how many attributes a tag may have. No MaxMemory is too small for an ordinary one.
+func maxAttrs(maxMemory int64) int64 { return max(maxMemory/attrSize, 1024) }
 
 // Finish ends a call. Unless complete is true, the input may be malformed, and that outranks the fault.
 func Finish(d *Decoder) (fault *call.Fault, complete bool) {

@@ -30,11 +30,11 @@ func EncodeIrregular(e *Encoder, i int, k *Key, v reflect.Value, addressable boo
 		}
 	}
 
-	for hops := 0; leadsOn(v) && !v.IsNil(); v, addressable = v.Elem(), v.Kind() == reflect.Pointer {
-		hops++
+	for hops := 1; leadsOn(v) && !v.IsNil(); hops++ {
 		if hops > e.call.MaxDepth {
 			return TooDeep(e, i, k)
 		}
+		v, addressable = v.Elem(), v.Kind() == reflect.Pointer
 	}
 	switch t := v.Type(); {
 	case k.mode == schema.XMLComment && t.Kind() != reflect.String && !isByteSlice(v):

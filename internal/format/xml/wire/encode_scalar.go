@@ -57,7 +57,7 @@ func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
 		return e.Text(i, k, t)
 	}
 	i = e.openLeaf(i, k)
-	*(*[num.Room]byte)(e.call.Buf[i:]) = text
+	*(*[num.Room]byte)(e.call.Buf[i:]) = text // all of it, for which openLeaf has left room
 	return e.closeLeaf(i+n, k)
 }
 

@@ -6,7 +6,9 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file has what the reflective paths of both directions share.
+// This file serves what encoding/xml decides from a value at run time, by other rules for each mode: fields that
+// are no child elements and not plain text ([schema.XMLField.Regular]), and elements behind interfaces and
+// chains of pointers. Generated code and the engine both hand those over.
 
 // implementer returns v or its address, whichever has the methods of I.
 // It does not offer a nil pointer to a method that would dereference it at once.

@@ -7,7 +7,8 @@ import (
 	"github.com/kiln/kiln/internal/kernel/arena"
 )
 
-// Namespaces are the prefixes that the open elements of a document have declared. The zero value has none.
+// Namespaces are the prefixes that the open elements of a document have declared
+// (Namespaces in XML 1.0, section 6). The zero value has none.
 type Namespaces struct {
 	// Default is the namespace of elements without a prefix, where the document declares none.
 	Default string
@@ -67,10 +68,12 @@ func (ns *Namespaces) bind(prefix, space string, depth int) {
 	if prefix != "" {
 		hides = ns.byPrefix[prefix]
 	}
-	ns.bindings, ns.deepest = append(ns.bindings, binding{prefix, space, depth, hides}), depth
+	ns.bindings = append(ns.bindings, binding{prefix, space, depth, hides})
+	ns.deepest = depth
 	ns.point(prefix, len(ns.bindings))
 }
 
+// point makes a binding, counted from 1, the one in force for a prefix. 0 stands for none.
 func (ns *Namespaces) point(prefix string, to int) {
 	switch {
 	case prefix == "":
@@ -102,14 +105,14 @@ func (ns *Namespaces) Leave(depth int) {
 // lookUp returns the namespace of a name. If known is false, its prefix stands for itself.
 func (ns *Namespaces) lookUp(src []byte, name Name, isElement bool) (space string, known bool) {
 	switch prefix := name.prefix(src); string(prefix) {
-	case "":
+	case "": // the default namespace does not apply to attributes (section 6.2)
 		if !isElement || string(src[name.Local:name.End]) == declaration {
 			return "", true
 		} else if ns.unprefixed == 0 {
 			return ns.Default, true
 		}
 		return ns.bindings[ns.unprefixed-1].space, true
-	case "xml":
+	case "xml": // which is bound by definition, as is xmlns (section 3)
 		return xmlSpace, true
 	case declaration:
 		return declaration, true

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"reflect"
 	"strings"
@@ -78,12 +77,6 @@ func (d *Decoder) onlySaysNil() bool {
 		isNil = d.AttrIn(n, instanceSpace) || d.Declares(n)
 	}
 	return isNil
-}
-
-// Declares reports whether attribute n declares a namespace, and so is no data.
-func (d *Decoder) Declares(n int) bool {
-	name := d.wholeAttr(n).Name
-	return name.Space == declaration || name == xml.Name{Local: declaration}
 }
 
 func (d *Decoder) isEmpty(i int) bool {
