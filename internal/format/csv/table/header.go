@@ -14,6 +14,102 @@ import (
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
+// This file finds a table's separator, and its header among any titles.
+
+// Separators are those that can be found, the likeliest first.
+const Separators = ",;\t|"
+
+// maxHeader bounds what is read for a line that opens a quote and may be no header.
+const maxHeader = 1 << 20
+
+// Start reads up to the first row of data, for a type with the given names. It returns io.EOF if there is not even a header.
+func (r *Reader) Start(names *Names) (err error) {
+	if err := r.open(); err != nil {
+		return err
+	}
+	if !r.options.Strict {
+		r.readSeparatorLine()
+	}
+	for r.line <= r.options.SkipLines && r.in.has(0) {
+		_, size := r.in.line(0, maxHeader)
+		r.skip(size)
+	}
+	switch {
+	case r.options.Strict:
+	case r.options.NoHeader || r.options.IgnoreHeader:
+		err = r.findSeparator(len(names.Keys))
+	default:
+		err = r.findHeader(names)
+	}
+	if err != nil {
+		return err
+	}
+	r.syntax.separator = cmp.Or(r.syntax.separator, ',')
+	if r.options.NoHeader {
+		err = r.measure(names)
+	} else {
+		err = r.readHeader(names)
+	}
+	if err != nil {
+		return err
+	}
+	return r.startWatch(names)
+}
+
+// skip consumes whole lines.
+func (r *Reader) skip(size int) {
+	r.line, r.offset = r.line+countBreaks(r.in.data[:size]), r.offset+int64(size)
+	r.in.data = r.in.data[size:]
+}
+
+func isUsualSeparator(c rune) bool { return strings.ContainsRune(Separators, c) }
+
+// IsSeparator reports whether c can separate cells. Those that numbers, times and escapes have cannot.
+func IsSeparator(c rune) bool {
+	return 0 < c && c < utf8.RuneSelf && !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("\"'\r\n+-.:", c)
+}
+
+// readSeparatorLine consumes a first line such as sep=; which tells Excel the separator.
+func (r *Reader) readSeparatorLine() {
+	text, size := r.in.line(0, 1024)
+	line := string(text)
+	if inner, ok := strings.CutPrefix(line, `"`); ok && !r.options.NoHeader {
+		line = strings.Replace(inner, `"`, "", 1)
+	}
+	if named := SeparatorIn(line); named != 0 {
+		r.syntax.separator = cmp.Or(r.syntax.separator, named)
+		r.skip(size)
+	}
+}
+
+// SeparatorIn returns the separator that a line such as sep=; names, or 0.
+func SeparatorIn(line string) byte {
+	if len(line) < len("sep=;") || !strings.EqualFold(line[:4], "sep=") {
+		return 0
+	}
+	line = strings.Replace(line[4:], `\t`, "\t", 1)
+	// A spreadsheet that saves the line pads it with more separators.
+	if !IsSeparator(rune(line[0])) || strings.Trim(line, line[:1]+" ") != "" {
+		return 0
+	}
+	return line[0]
+}
+
+// candidates returns the separators that are still possible.
+func (r *Reader) candidates() []byte {
+	if r.syntax.separator != 0 {
+		return []byte{r.syntax.separator}
+	}
+	return []byte(Separators)
+}
+
+// try cuts the line at some position by a separator, and reports whether that makes a row.
+func (r *Reader) try(separator byte, from int, row *Row) bool {
+	s := r.syntax
+	s.separator = separator
+	return s.split(&r.in, from, min(r.maxBytes, maxHeader), row) == noFlaw
+}
+
 // maxTitleLines is how many lines are tried as the header.
 const maxTitleLines = 50
 
@@ -151,4 +247,90 @@ func (r *Reader) NoMatch(names *Names) error {
 		advice = "set Options.Separator, Options.SkipLines or Options.NoHeader if one applies"
 	}
 	return fmt.Errorf("the header %s matches none of the fields %s; %s", excerpt.Quote(text), excerpt.Quote(strings.Join(names.Keys, ", ")), advice)
+}
+
+// skipTitles consumes the lines above a header, and refuses to drop one that could be data.
+func (r *Reader) skipTitles(names *Names, header guess) error {
+	var row Row
+	headerLine := r.line + countBreaks(r.in.data[:max(header.from, 0)])
+	for left := header.from; left > 0; {
+		text, size := r.in.line(0, maxHeader)
+		line := Row{Text: text, Line: r.line, Offset: r.offset}
+		if err := r.checkText(&line); err != nil {
+			return err
+		}
+		if header.matched > 0 && !isBlankLine(line.Text) && r.try(header.separator, 0, &row) {
+			row.Line, row.Offset = r.line, r.offset
+			size = min(max(size, row.size), left)
+			named := names.Bind(r.names(&row), false).matched
+			isData := couldBeData(&row, names, header, r.hasBlankLine(left))
+			switch {
+			case isData && named == 0 && 2*header.matched < len(names.Keys):
+				// The table starts here, and what seemed to be its header is data that happens to hold a field's name.
+				return nil
+			case isData, 2*named >= len(names.Keys) && r.headsRows(&row, header.separator, left):
+				return r.malformed(&row, 0, fmt.Errorf("the row %s looks like part of a table, but stands above the header on line %d; if all above that is a preamble, set Options.SkipLines to %d",
+					excerpt.Quote(row.Text), headerLine, headerLine-1))
+			}
+		}
+		r.skip(size)
+		left -= size
+	}
+	return nil
+}
+
+// couldBeData reports whether a row above the header would fit below it, as when a sort has moved the header down.
+// isApart says that an empty line stands between the two.
+func couldBeData(row *Row, names *Names, header guess, isApart bool) bool {
+	if len(row.Cells) < header.filled || !row.allBlank(header.width) {
+		return false
+	}
+	hasNumber := false
+	for field, column := range header.Columns {
+		kind := names.kinds[field]
+		if kind != Number && kind != Date || uint(column) >= uint(len(row.Cells)) || row.IsBlank(&row.Cells[column]) {
+			continue
+		}
+		text := row.Trimmed(column)
+		if !cell.HasDigit(text) {
+			return false
+		}
+		hasNumber = hasNumber || kind == Number && cell.IsNumber(text)
+	}
+	switch filled := row.filled(); {
+	case header.width == 1:
+		return !isApart
+	case filled == 1: // which is how a spreadsheet saves a title
+		return false
+	default:
+		return !isApart || hasNumber || filled >= header.filled
+	}
+}
+
+// headsRows reports whether the first unread row is followed, before end, by another of its width.
+func (r *Reader) headsRows(first *Row, separator byte, end int) bool {
+	var next Row
+	return len(first.Cells) > 1 && first.size < end && r.try(separator, first.size, &next) && len(next.Cells) == len(first.Cells) && next.filled() > 0
+}
+
+// hasBlankLine reports whether a line without text starts in the unread input before end.
+func (r *Reader) hasBlankLine(end int) bool {
+	for from := 0; from < end; {
+		line, size := r.in.line(from, maxHeader)
+		if isBlankLine(line) {
+			return true
+		}
+		from += size
+	}
+	return false
+}
+
+// isBlankLine reports whether a line has only empty cells, whichever its separator is.
+func isBlankLine(line []byte) bool {
+	for text := range bytes.FieldsFuncSeq(line, func(c rune) bool { return c == ' ' || isUsualSeparator(c) }) {
+		if string(text) != `""` {
+			return false
+		}
+	}
+	return true
 }

@@ -1,3 +1,8 @@
+// Package wire holds the primitives by which generated code and the engine read and write the cells of a row.
+// Generated code reaches them through rt/csv.
+//
+// A primitive is given the number of its field, k, and returns no error: the first one is recorded.
+// One that reads leaves a field as it is if the file has no column for it.
 package wire
 
 import (
@@ -292,4 +297,12 @@ func (r *Row) exceedMemory() { r.exceed(errors.New(limit.Memory(r.options.MaxMem
 // exceed notes a limit that has been passed, which outranks any other fault.
 func (r *Row) exceed(cause error) {
 	r.fault = r.table.Place(&kiln.Error{Kind: kiln.KindLimit, Err: fmt.Errorf("csv: %w", cause)}, 0)
+}
+
+// Code is the generated code for the row that P points to.
+type Code[P any] struct {
+	// Fingerprint is that of the type and all it reaches. Code whose type no longer has it is never run.
+	Fingerprint uint64
+	Encode      func(*Writer, P)
+	Decode      func(*Row, P)
 }

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/core/place"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
@@ -102,4 +104,114 @@ func Errorf(offset int, format string, args ...any) *kiln.Error {
 // TooLong returns the error for input that passes MaxBytes.
 func TooLong(maxBytes int64) *kiln.Error {
 	return &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("xml: " + limit.Bytes(maxBytes))}
+}
+
+// A level is an open element.
+type level struct {
+	name  []byte
+	start int
+	index int // among its siblings of that name
+}
+
+// Locate returns the steps from the outermost element to the value at a position,
+// and where that value starts. The position is that of an attribute, or lies in
+// an element's content; the end of a start tag stands for its element.
+func Locate(b []byte, position int) (steps []place.Step, start int) {
+	levels, start := walk(b, position)
+	steps = stepsOf(b, levels)
+	if start < position && b[position-1] != '>' {
+		if local, end := Name(b, position); end != Bad {
+			return append(steps, place.Step{Key: "@" + keyOf(b[local:end]), IsKey: true}), position
+		}
+	}
+	return steps, start
+}
+
+// LocateOutput returns the steps to an element or "@attribute" that was to follow
+// some output, or to the end of that if name is empty. inTag says that the last tag is unfinished.
+func LocateOutput(output []byte, inTag bool, name string) []place.Step {
+	b := output[:len(output):len(output)]
+	if inTag {
+		b = append(b, '>')
+	}
+	levels, _ := walk(b, len(b))
+	if name != "" {
+		levels = append(levels, level{name: []byte(name), start: len(b)})
+	}
+	return stepsOf(b, levels)
+}
+
+// walk returns the levels that are open at a position, and the start
+// of the tag that reaches the position, or else the position.
+func walk(b []byte, position int) (levels []level, start int) {
+	c := Checker{MaxDepth: math.MaxInt}
+	for i := 0; i < position; {
+		p := c.Step(b, i)
+		switch {
+		case p.End == Bad:
+			return levels, position
+		case p.Kind == EndToken:
+			levels = levels[:len(levels)-1]
+		case p.Kind == StartToken && (!p.Empty || p.End >= position):
+			levels = append(levels, level{name: b[p.Local:p.NameEnd], start: i})
+			if p.End >= position {
+				return levels, i
+			}
+		}
+		i = p.End
+	}
+	return levels, position
+}
+
+// countSiblings gives levels their indexes. It is a second pass, since a count of every name would take far more memory than the input.
+func countSiblings(b []byte, levels []level) {
+	c := Checker{MaxDepth: math.MaxInt}
+	for i, next := 0, 0; next < len(levels) && i < len(b); {
+		depth := c.Depth()
+		p := c.Step(b, i)
+		switch {
+		case p.End == Bad:
+			return
+		case i == levels[next].start:
+			next++
+		case p.Kind == StartToken && depth == next && bytes.Equal(b[p.Local:p.NameEnd], levels[next].name):
+			levels[next].index++
+		}
+		i = p.End
+	}
+}
+
+// stepsOf leaves out the outermost element, and the index of the first of a name.
+func stepsOf(b []byte, levels []level) (steps []place.Step) {
+	countSiblings(b, levels)
+	for _, l := range levels[min(1, len(levels)):] {
+		steps = append(steps, place.Step{Key: keyOf(l.name), IsKey: true})
+		if l.index > 0 {
+			steps = append(steps, place.Step{Index: l.index})
+		}
+	}
+	return steps
+}
+
+// keyOf copies no more of a name than a path needs to show that it is cut.
+func keyOf(name []byte) string { return string(name[:min(len(name), 2*excerpt.MaxText)]) }
+
+// PathTo spells the way to the innermost element that is open before a position.
+func PathTo(b []byte, position int) string {
+	// The space keeps an empty element that ends there from counting.
+	return place.Path(LocateOutput(append(b[:position:position], ' '), false, ""))
+}
+
+// Steps returns the names of the open elements, without the outermost.
+func (c *Checker) Steps() (steps []place.Step) {
+	for n := 1; n < len(c.starts); n++ {
+		end := len(c.names)
+		if n+1 < len(c.starts) {
+			end = c.starts[n+1]
+		}
+		name := append(c.names[c.starts[n]:end:end], '>') // Name needs a byte after it
+		local, _ := Name(name, 0)
+		steps = append(steps, place.Step{Key: keyOf(name[local : len(name)-1]), IsKey: true})
+	}
+	return steps
 }

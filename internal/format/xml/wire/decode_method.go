@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"encoding"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/core/place"
+	"github.com/kiln/kiln/internal/format/xml/syntax"
 )
 
 // mayCallUser reports false once the input is known to be bad, or a user's method has failed.
@@ -153,4 +156,154 @@ func (ns *Namespaces) standardDecoder() (*standardDecoder, error) {
 		}
 	}
 	return s, nil
+}
+
+// A Cursor reads one element by tokens and by values, for an UnmarshalXML method.
+type Cursor struct {
+	d *Decoder
+	i int
+	// depth counts the open elements until that one ends.
+	depth int
+	text  []byte // of the last token
+
+	// busy is set during Decode, and stays so if the method recovers from a panic in that.
+	busy bool
+
+	// handedOut is the error that the method was given for fault.
+	handedOut error
+	fault     *call.Fault
+}
+
+var errPanicked = errors.New("xml: an UnmarshalXML method went on after a panic in a value that it had handed to Kiln")
+
+// check returns why nothing more can be read, if that is so.
+func (c *Cursor) check() error {
+	switch {
+	case c.d == nil:
+		return misuse(errors.New("xml: the Decoder is used after its UnmarshalXML method has returned"))
+	case c.busy:
+		return misuse(errPanicked)
+	case c.d.call.Stopped: // the call's own error will have the details
+		return &kiln.Error{Kind: kiln.KindSyntax, Err: errors.New("xml: the element is malformed, or passes a limit")}
+	case len(c.d.open) < c.depth:
+		return io.EOF
+	}
+	return nil
+}
+
+// settled returns the error of a step that has made the Decoder give up.
+func (c *Cursor) settled() error {
+	if c.d.call.Stopped {
+		return c.check()
+	}
+	return nil
+}
+
+// Token returns the next token, or io.EOF after the element's end.
+func (c *Cursor) Token() (xml.Token, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	d, start := c.d, c.i
+	var kind syntax.Kind
+	switch rest := d.src[start:]; {
+	case d.empty || len(rest) < 2 || rest[0] == '<' && rest[1] != '!' && rest[1] != '?':
+		return c.tag()
+	case rest[0] == '<':
+		kind, c.i = syntax.Markup(d.src, start)
+	default:
+		kind, c.i = syntax.TextToken, d.characters(start, 0)
+	}
+	if c.i == syntax.Bad || d.call.Stopped {
+		c.i = d.call.Malformed()
+		return nil, c.check()
+	}
+	return syntax.Content(kind, d.src[start:c.i], &c.text), nil
+}
+
+func (c *Cursor) tag() (xml.Token, error) {
+	d := c.d
+	var end xml.EndElement
+	if d.empty || c.i+1 < len(d.src) && d.src[c.i+1] == '/' {
+		end.Name = d.ns.Resolve(&d.call.Arena, d.src, d.innermost(), true)
+	}
+	var opened bool
+	if c.i, opened = d.Next(c.i, 0); opened {
+		return d.startElement(), nil
+	}
+	if err := c.settled(); err != nil {
+		return nil, err
+	}
+	return end, nil
+}
+
+// Skip passes over the rest of the innermost element.
+func (c *Cursor) Skip() error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	c.i = c.d.Skip(c.i)
+	return c.settled()
+}
+
+// Decode reads the rest of the innermost element, as if it had begun with start. If
+// start is nil, it reads the next one. finish makes an error of Kiln's own fit to be returned.
+func (c *Cursor) Decode(pointer any, start *xml.StartElement, finish func(*kiln.Error) error) error {
+	for start == nil {
+		token, err := c.Token()
+		if err != nil {
+			return err
+		}
+		if found, ok := token.(xml.StartElement); ok {
+			start = &found
+		}
+	}
+	if err := c.check(); err != nil {
+		return err
+	}
+	d := c.d
+	if d.call.Hop(1) {
+		c.i = d.call.Cyclic(c.i)
+		return c.check()
+	}
+	// The method may deal with an error here, so it is kept apart from the call's.
+	outer := d.call.Fault
+	d.call.Fault, d.start, c.busy = nil, start, true
+	c.i = d.engine.DecodeDynamic(d, c.i, pointer)
+	c.busy = false
+	d.call.Hop(-1)
+	if d.call.Stopped {
+		return c.check()
+	}
+	fault := d.call.Fault
+	d.call.Fault, d.start = outer, nil
+	switch {
+	case fault == nil:
+		return nil
+	case fault.FromUser:
+		return fault.Err
+	}
+	c.fault, c.handedOut = fault, finish(ErrorOf(fault))
+	return c.handedOut
+}
+
+// Position returns the place that has been reached. It counts only the lines since it was last called.
+func (c *Cursor) Position() place.Position {
+	d := c.d
+	if d == nil {
+		return place.Position{}
+	}
+	if from := int(d.counted.Offset - d.origin.Offset); from < c.i {
+		d.counted = d.counted.After(d.src[from:c.i])
+	}
+	return d.counted
+}
+
+// ErrorOf returns the error of a fault that is not a user's, without its place.
+func ErrorOf(fault *call.Fault) *kiln.Error {
+	err := &kiln.Error{Kind: fault.Kind, Type: fault.Type, Err: fault.Err}
+	if !fault.Verbatim {
+		err.Err = errors.New("xml: " + fault.Err.Error())
+	}
+	return err
 }
