@@ -1,6 +1,7 @@
 package fixed
 
 import (
+	"encoding/binary"
 	"reflect"
 
 	"github.com/kiln/kiln/internal/core/engine"
@@ -126,9 +127,15 @@ func (c *coder) byKind() operations {
 	case c.Kind == reflect.String:
 		return operations{c.sizeString, c.putString, c.getString}
 	case c.Varint:
-		return varints[c.Kind]
+		return operations{c.sizeVarint, c.putVarint, c.getVarint}
+	case c.Kind == reflect.Bool:
+		return operations{put: put8, get: getBool}
+	case c.Kind == reflect.Complex64:
+		return complexOperations(wire.Mode.PutComplex64, wire.Mode.Complex64)
+	case c.Kind == reflect.Complex128:
+		return complexOperations(wire.Mode.PutComplex128, wire.Mode.Complex128)
 	}
-	return scalars[c.Kind]
+	return bySize[c.least]
 }
 
 func (c *coder) sizeFields(t wire.Tally, p mem.Ptr) wire.Tally {
@@ -252,4 +259,100 @@ func (c *coder) putString(b []byte, m wire.Mode, p mem.Ptr) []byte {
 
 func (c *coder) getString(b []byte, m wire.Mode, p mem.Ptr) []byte {
 	return wire.GetString(b, m, c.Prefix, mem.As[string](p))
+}
+
+// varint returns the number that stands for an integer. A signed one is in the zigzag coding of encoding/binary.
+func (c *coder) varint(p mem.Ptr) uint64 {
+	x := p.Bits(c.typ.Size)
+	if !schema.IsSigned(c.Kind) {
+		return x
+	}
+	spare := 64 - 8*c.typ.Size
+	signed := int64(x) << spare >> spare
+	return uint64(signed<<1 ^ signed>>63)
+}
+
+func (c *coder) sizeVarint(t wire.Tally, p mem.Ptr) wire.Tally {
+	return wire.TallyUvarint(t, c.varint(p))
+}
+
+func (c *coder) putVarint(b []byte, _ wire.Mode, p mem.Ptr) []byte {
+	return wire.PutUvarint(b, c.varint(p))
+}
+
+func (c *coder) getVarint(b []byte, _ wire.Mode, p mem.Ptr) []byte {
+	x, size := binary.Uvarint(b)
+	if x>>(8*c.typ.Size) != 0 { // which the scanner has reported
+		return b[size:]
+	}
+	if schema.IsSigned(c.Kind) {
+		x = x>>1 ^ -(x & 1)
+	}
+	p.SetBits(c.typ.Size, x)
+	return b[size:]
+}
+
+// bySize has the operations for integers and floats, which move their bits as they are.
+var bySize = [...]operations{
+	1: {put: put8, get: get8},
+	2: {put: put16, get: get16},
+	4: {put: put32, get: get32},
+	8: {put: put64, get: get64},
+}
+
+func put8(b []byte, _ wire.Mode, p mem.Ptr) []byte {
+	b[0] = byte(p.Bits(1))
+	return b[1:]
+}
+
+func get8(b []byte, _ wire.Mode, p mem.Ptr) []byte {
+	p.SetBits(1, uint64(b[0]))
+	return b[1:]
+}
+
+func put16(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	m.PutUint16(b, uint16(p.Bits(2)))
+	return b[2:]
+}
+
+func get16(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	p.SetBits(2, uint64(m.Uint16(b)))
+	return b[2:]
+}
+
+func put32(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	m.PutUint32(b, uint32(p.Bits(4)))
+	return b[4:]
+}
+
+func get32(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	p.SetBits(4, uint64(m.Uint32(b)))
+	return b[4:]
+}
+
+func put64(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	m.PutUint64(b, p.Bits(8))
+	return b[8:]
+}
+
+func get64(b []byte, m wire.Mode, p mem.Ptr) []byte {
+	p.SetBits(8, m.Uint64(b))
+	return b[8:]
+}
+
+func getBool(b []byte, _ wire.Mode, p mem.Ptr) []byte {
+	*mem.As[bool](p) = b[0] != 0
+	return b[1:]
+}
+
+func complexOperations[T complex64 | complex128](put func(wire.Mode, []byte, T), get func(wire.Mode, []byte) T) (o operations) {
+	o.put = func(b []byte, m wire.Mode, p mem.Ptr) []byte {
+		put(m, b, mem.Load[T](p))
+		return b[mem.SizeOf[T]():]
+	}
+	o.get = func(b []byte, m wire.Mode, p mem.Ptr) []byte {
+		*mem.As[T](p) = get(m, b)
+		return b[mem.SizeOf[T]():]
+	}
+	return o
 }

@@ -9,10 +9,10 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/xml/wire"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
-	core "github.com/kiln/kiln/internal/core/engine"
 )
 
 // The shared engine's types, for XML.
