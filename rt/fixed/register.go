@@ -36,5 +36,5 @@ func Register[P any](file *rt.File, code Code[P]) {
 	if get := code.Get; get != nil {
 		untyped.Get = func(b []byte, m Mode, pointer any) []byte { return get(b, m, pointer.(P)) }
 	}
-	engine.Register(file, schema.Fixed, reflect.TypeFor[P](), code.Fingerprint, engine.Registered[Code[any]]{Untyped: untyped, Typed: code})
+	engine.Register(file, schema.Fixed, reflect.TypeFor[P](), code.Fingerprint, wire.Registered{Untyped: untyped, Typed: code})
 }

@@ -91,12 +91,6 @@ func (e *Entry[T]) Get() *T {
 	return v.compiled
 }
 
-// Registered is generated code in two forms: for a pointer of any type, and as it was written.
-type Registered[Untyped any] struct {
-	Untyped Untyped
-	Typed   any
-}
-
 // TagError returns the error for the mistakes in the tags of all that n reaches, or nil.
 func TagError(format *schema.Format, n *schema.Node) error {
 	err := format.TagError(n)

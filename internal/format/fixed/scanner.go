@@ -94,6 +94,7 @@ func (s *scanner) value(c *coder, m wire.Mode) bool {
 	switch {
 	case c.Kind == reflect.Struct:
 		return s.fields(c, m)
+	// An exact value is cut off. A struct or an array is walked all the same, so that the error names the part.
 	case c.Kind == reflect.Array && c.IsBytes(), c.exact && c.Kind != reflect.Array:
 		return s.lacks(c, start, uint64(c.least))
 	case c.Kind == reflect.Array:
@@ -158,6 +159,7 @@ func (s *scanner) charge(c *coder, start int, size uint64) {
 	}
 }
 
+// product saturates, so that no claimed length can wrap around to a small size.
 func product(a, b uint64) uint64 {
 	if high, low := bits.Mul64(a, b); high == 0 {
 		return low
@@ -191,11 +193,12 @@ func (s *scanner) element(c *coder, m wire.Mode, index int) bool {
 func (s *scanner) toEnd(c *coder, m wire.Mode) (count int, ok bool) {
 	if size := c.elem.least; size == 0 || c.elem.exact {
 		if size > 0 {
-			count = (len(s.data) + size - 1) / size
+			count = (len(s.data) + size - 1) / size // rounded up, so that a cut element is reported
 		}
 		return count, s.slice(c, m, 0, uint64(count))
 	}
-	for s.depth++; s.at < len(s.data); count++ {
+	s.depth++
+	for ; s.at < len(s.data); count++ {
 		if !s.element(c, m, count) {
 			return 0, false
 		}
@@ -204,6 +207,7 @@ func (s *scanner) toEnd(c *coder, m wire.Mode) (count int, ok bool) {
 	return count, true
 }
 
+// length passes the prefix of a string or a slice.
 func (s *scanner) length(c *coder, m wire.Mode) (length uint64, ok bool) {
 	start := s.at
 	if c.Prefix == schema.VarintPrefix {
@@ -225,7 +229,10 @@ func (s *scanner) varint(c *coder) (x uint64, ok bool) {
 		}
 	}
 	x, size := binary.Uvarint(s.data[start:s.at])
-	return x, size > 0 || s.fail(kiln.KindSyntax, c, start, errors.New("a varint has more than 64 bits"))
+	if size <= 0 {
+		return 0, s.fail(kiln.KindSyntax, c, start, errors.New("a varint has more than 64 bits"))
+	}
+	return x, true
 }
 
 // integer passes a varint, and notes if it does not fit its type. Zigzag coding needs no more bits than that has.

@@ -49,18 +49,11 @@ func compile(view registry.View, pointer reflect.Type) *Type {
 	return t
 }
 
-// generated merges registrations, since two files may each hold one direction.
-func generated(registered []any) (merged wire.Code[any]) {
+func generated(registered []any) (code wire.Code[any]) {
 	for _, one := range registered {
-		code := one.(engine.Registered[wire.Code[any]]).Untyped
-		if code.Put != nil {
-			merged.Size, merged.Put = code.Size, code.Put
-		}
-		if code.Get != nil {
-			merged.Get = code.Get
-		}
+		code.Merge(one.(wire.Registered).Untyped)
 	}
-	return merged
+	return code
 }
 
 // refusal returns the error for a value whose tally has failed.

@@ -118,3 +118,19 @@ type Code[P any] struct {
 	Put  func([]byte, Mode, P) []byte
 	Get  func([]byte, Mode, P) []byte
 }
+
+// Merge takes the directions that other has, since two files may each hold one.
+func (c *Code[P]) Merge(other Code[P]) {
+	if other.Put != nil {
+		c.Size, c.Put = other.Size, other.Put
+	}
+	if other.Get != nil {
+		c.Get = other.Get
+	}
+}
+
+// Registered is generated code in two forms: for a pointer of any type, and as the Code that it was written as.
+type Registered struct {
+	Untyped Code[any]
+	Typed   any
+}

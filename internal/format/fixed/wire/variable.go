@@ -64,11 +64,6 @@ func PutText[T ~string | ~[]byte](b []byte, m Mode, p Prefix, text T) []byte {
 	return b[copy(b, text):]
 }
 
-// PutCount writes the length of a slice, whose elements must follow.
-func PutCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s S) []byte {
-	return PutLength(b, m, p, len(s))
-}
-
 var internTables = sync.Pool{New: func() any { return new(arena.Arena) }}
 
 // GetString reads a string.
@@ -115,21 +110,20 @@ func GetCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s *S) []byte {
 	if p == NoPrefix {
 		return b
 	}
-	switch length, b := GetLength(b, m, p); {
+	length, b := GetLength(b, m, p)
+	switch {
 	case length == 0 && m&Recycle == 0:
 		*s = nil
-		return b
 	case length > uint64(cap(*s)):
 		*s = make(S, length)
-		return b
 	default:
 		had := len(*s)
 		*s = (*s)[:length]
 		if had < len(*s) && m&Recycle == 0 {
 			clear((*s)[had:]) // or a field that is left out would keep the value of an earlier element
 		}
-		return b
 	}
+	return b
 }
 
 // PutUvarint writes an unsigned varint.
@@ -209,7 +203,7 @@ func TallyUvarint[T num.Unsigned](t Tally, x T) Tally {
 	return t.Add((bits.Len64(uint64(x)|1) + 6) / 7)
 }
 
-// TallyVarint counts a signed varint.
+// TallyVarint counts a signed varint, in the zigzag coding of encoding/binary.
 func TallyVarint[T num.Signed](t Tally, x T) Tally {
 	return TallyUvarint(t, uint64(int64(x)<<1^int64(x)>>63))
 }
