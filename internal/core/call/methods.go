@@ -108,3 +108,10 @@ func (e *Encoding) SinkErr() error {
 	}
 	return e.Err
 }
+
+// ClearCollection is what null does to a type whose method reads text or bytes: it makes a slice or a map nil.
+func ClearCollection(pointer any) {
+	if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+		v.SetZero()
+	}
+}

@@ -133,45 +133,6 @@ func isDeclaredIn(t Type, m Method, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(file, suffix) })
 }
 
-// formerMethods returns the methods by which the first release wrote and read t.
-func formerMethods(t Type) MethodPair {
-	_, set := t.Methods()
-	former := Binc.choose(set)
-	if former == (MethodPair{}) && t.Kind() == reflect.Struct && hidesAll(t) && set.Has(MarshalJSON) && set.Has(UnmarshalJSON) {
-		return jsonMethods
-	}
-	return former
-}
-
-// settleForm completes a node of a binary format with what follows from its choice of methods.
-func (p *Plan) settleForm(n *Node) {
-	if n.Builtin != Ordinary || n.Sealed || n.Style.As == asFlattened || n.Kind == reflect.Pointer || n.Kind == reflect.Interface {
-		return
-	}
-	var regrouped bool
-	if n.Kind == reflect.Struct && n.Encode == NoMethod {
-		var unreachable bool
-		regrouped, unreachable = p.embeddedForms(n.Type, map[Type]bool{})
-		n.Opaque = n.Opaque || unreachable
-	}
-	if n.Style.As != AsUsual || n.Style.Format != "" || n.Encode == AppendText {
-		return
-	}
-	former := formerMethods(n.Type)
-	switch {
-	case former == MethodPair{n.Encode, n.Decode} && !regrouped:
-	case former.Encode != NoMethod:
-		n.HasFormer = former.Decode != NoMethod || readsText(n.Type)
-	default:
-		n.HasFormer = n.Kind != reflect.Struct || !hidesAll(n.Type)
-		if n.HasFormer && regrouped && len(p.flattened(n.Type).Fields) == len(n.Fields) {
-			n.ToArray, n.NeverArray = false, true // since only its length tells an array from the former one
-		}
-	}
-}
-
-func (p *Plan) flattened(t Type) *Node { return p.node(t, asMember, Style{As: asFlattened}) }
-
 // Forms is what a binary format needs to know of a type that has methods, in order
 // to read it from a value of another kind than the one that they write.
 type Forms struct {
@@ -184,14 +145,9 @@ type Forms struct {
 	// PlainIsWhole says that Plain loses nothing.
 	PlainIsWhole bool
 
-	// Former are the methods that the first release used, where Usual.HasFormer. For a direction
-	// without one it used Flattened, in which every embedded struct has its fields promoted.
-	Former    MethodPair
+	// Former and Flattened are set where Usual.HasFormer. In Flattened every embedded struct has its fields promoted.
+	Former    Former
 	Flattened *Node
-	// FormerIsWhole says that the former form loses nothing, whatever the value.
-	FormerIsWhole bool
-	// FormerIsTime says that the former method is that of an embedded time, whose bytes can be told from others.
-	FormerIsTime bool
 
 	// Receivers has the way to each promoted method that passes an embedded pointer or interface, which may be nil.
 	Receivers map[Method][]Step
@@ -207,18 +163,7 @@ func (p *Plan) Forms(t Type) *Forms {
 		f.Plain, f.PlainIsWhole = plain, whole
 	}
 	if f.Usual.HasFormer {
-		f.Former = formerMethods(t)
-		f.Flattened = p.flattened(t)
-		if f.Former.Encode == NoMethod {
-			regrouped := false
-			if t.Kind() == reflect.Struct {
-				regrouped, _ = p.embeddedForms(t, map[Type]bool{})
-			}
-			f.Former.Decode, f.FormerIsWhole = NoMethod, whole && !regrouped
-		} else {
-			f.FormerIsWhole = f.Methods.Has(f.Former.Encode)
-			f.FormerIsTime = isTime(declarerOf(t, f.Former.Encode), "Time")
-		}
+		f.Former, f.Flattened = p.former(t, f, whole), p.flattened(t)
 	}
 	_, set := t.Methods()
 	for m := range (set & (writers | readers)).each() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/pack/wire"
 	"github.com/kiln/kiln/internal/model/extension"
@@ -187,9 +188,7 @@ func (r *decodeHooks) Method(d *wire.Decoder, i int, method schema.Method, point
 	case method == schema.UnmarshalHook:
 		return r.lend(d, i, func(r *Reader) error { return r.Decoder.DecodeSelf(r, pointer) })
 	case d.IsNull(i):
-		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
-			v.SetZero()
-		}
+		call.ClearCollection(pointer)
 		return i + 1
 	}
 	argument, end, ok := wire.Content(d, i)

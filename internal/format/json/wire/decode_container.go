@@ -46,7 +46,7 @@ func (d *Decoder) open(i int, bracket byte) (int, Opened) {
 		i = syntax.SkipSpace(b, i)
 		c = syntax.At(b, i)
 	}
-	if c == bracket+2 { // ] follows [ by two, as } does {
+	if c == bracket+2 { // in ASCII, ] follows [ by two, as } does {
 		return i + 1, Empty
 	}
 	d.call.Depth--
@@ -60,6 +60,7 @@ func (d *Decoder) notOpened(i int, bracket byte) (int, Opened) {
 	case syntax.At(d.buf, i) == bracket: // too deep
 		return d.call.Malformed(), Other
 	case syntax.At(d.buf, i) == '{' && d.mode.Rules.PositionalInput:
+		// The object is checked first, since nextPair takes a colon and a comma alike.
 		d.skip(i)
 		if d.call.Stopped {
 			return d.call.End, Other
@@ -88,6 +89,7 @@ func (d *Decoder) next(i int, closer byte) (int, bool) {
 		d.call.Depth++
 		return i + 1, false
 	}
+	// This is malformed, unless the mode reads an object as an array.
 	return d.nextPair(i)
 }
 
@@ -111,7 +113,7 @@ func (d *Decoder) tightComma(i int) bool {
 // Skip checks the value at i and returns its end.
 func Skip(d *Decoder, i int) int { return d.skip(i) }
 
-// maxAhead bounds the number of elements in the input after position i.
+// maxAhead bounds the number of elements in the input after position i. Each takes a byte and a comma.
 func maxAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }
 
 // DecodeSlice reads an array into a slice. Without a slot, elements are never
@@ -143,6 +145,7 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		return refillSlice(d, i, p, elem)
 	}
 
+	// The length is not known yet, so the elements are gathered in working space and copied once.
 	list := arena.Open[E](&d.call.Arena, slot)
 	room, n, count := list.Room(&d.call.Arena), 0, 0
 	for more := true; more; count++ {
@@ -183,6 +186,7 @@ func refillSlice[E any](d *Decoder, i int, p *[]E, elem func(*Decoder, int, *E) 
 		}
 		i = elem(d, i, &s[len(s)-1])
 	}
+	// A call that gives up does not shorten the slice.
 	if d.call.Stopped {
 		s = s[:max(len(s), len(*p))]
 	}
@@ -217,10 +221,12 @@ func (d *Decoder) Float64Array(start int, array []float64) int {
 		if status != num.OK || d.call.Depth == 0 {
 			break
 		}
-		if array[n], i = f, end; n == len(array)-1 && syntax.At(b, i) == ']' {
+		array[n], i = f, end
+		if n == len(array)-1 && syntax.At(b, i) == ']' {
 			return i + 1
 		}
 	}
+	// Anything but compact numbers of the right count is read again from the start.
 	return DecodeArray(d, start, array, (*Decoder).Float64)
 }
 

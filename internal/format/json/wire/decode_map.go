@@ -134,6 +134,7 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 	}
 	list := arena.Open[entry[K, V]](&d.call.Arena, slot)
 	var room []entry[K, V]
+	// Of the current chunk, used entries have been begun. The last is not complete if the call gave up in its value.
 	count, used, complete := 0, 0, 0
 	for more := true; more; i, more = NextMember(d, i) {
 		var key string
@@ -205,6 +206,7 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	var seen KeySet
 	var e *entry[K, V]
 	for n, more := 0, true; more; i, more = NextMember(d, i) {
+		// The key is converted after its value: see SkipKey.
 		at := i
 		i = SkipKey(d, at)
 		if !d.call.ChargeEntry(n, mem.SizeOf[K]()+mem.SizeOf[V]()) {
@@ -250,6 +252,7 @@ func openMap[K comparable, V any](d *Decoder, i int, p *map[K]V) (next int, fill
 
 // DecodeUnknown reads the member whose key is at i into a map.
 func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*Decoder, int, *V) int) int {
+	// Unknown members never point into the input.
 	defer ForbidAliasing(d)()
 	if *p == nil {
 		*p = map[K]V{}

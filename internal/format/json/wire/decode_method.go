@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/json"
-	"reflect"
 	"time"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/kernel/loan"
 	"github.com/kiln/kiln/internal/kernel/num"
@@ -16,6 +16,7 @@ import (
 
 // Method reads a value by one of the methods that pointer has.
 func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
+	// A time in its usual form is parsed in place. Its method words what is wrong with any other.
 	if p, isTime := pointer.(*time.Time); isTime && method == schema.UnmarshalJSON && IsString(d, i) {
 		if t, end, ok := num.ParseTime(d.buf, i+1); ok && syntax.At(d.buf, end) == '"' {
 			*p = t
@@ -39,15 +40,14 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 		if !d.IsNull(i) {
 			return d.mismatch(i, true)
 		}
-		if v := reflect.ValueOf(pointer).Elem(); v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
-			v.SetZero()
-		}
+		call.ClearCollection(pointer)
 		return i + len("null")
 	}
 	end := d.skip(i)
 	if d.call.Stopped {
 		return end
 	}
+	// The capacity ends with the value, so that a method which appends cannot write over the input.
 	argument := d.src[i:end:end]
 	if method == schema.UnmarshalText {
 		var ok bool

@@ -33,6 +33,7 @@ var powersOfTen = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 // Int64 reads an int64.
 func (d *Decoder) Int64(i int, p *int64) int {
 	b := d.buf
+	// That covers a sign, three words of digits and the byte after them.
 	if i+32 > len(b) {
 		return d.signed(i, p)
 	}
@@ -41,13 +42,15 @@ func (d *Decoder) Int64(i int, p *int64) int {
 		j++
 	}
 	var u uint64
+	// w has the values of eight digits, the first in its low byte, and marks a high bit for each byte that is none.
 	w := num.DigitsAt(b, j)
 	switch marks := num.NonDigits(w); {
-	case marks&0x8080 == 0x8000:
+	case marks&0x8080 == 0x8000: // one digit
 		u, j = w&0xff, j+1
-	case byte(w)-1 >= 9:
+	case byte(w)-1 >= 9: // no digit, or a leading zero
 		return d.signed(i, p)
-	case marks != 0:
+	case marks != 0: // up to seven
+		// The shift drops what follows the digits, and puts zeros before them.
 		n := syntax.FirstMarked(marks)
 		u, j = num.JoinDigits(w<<((64-8*n)&63)), j+n
 	default:
@@ -61,7 +64,7 @@ func (d *Decoder) Int64(i int, p *int64) int {
 			}
 		}
 		switch {
-		case marks&0x80 != 0:
+		case marks&0x80 != 0: // no more digits; one or two are cheaper to add singly
 		case marks&0x8000 != 0:
 			u, j = u*10+w&0xff, j+1
 		case marks&0x800000 != 0:
@@ -71,6 +74,7 @@ func (d *Decoder) Int64(i int, p *int64) int {
 			u, j = u*powersOfTen[n&7]+num.JoinDigits(w<<((64-8*n)&63)), j+n
 		}
 	}
+	// A fraction or an exponent is for the slow path to word. Bit 5 makes E lower case.
 	if c := mem.Load8(b, j); c == '.' || c|0x20 == 'e' {
 		return d.signed(i, p)
 	}
@@ -102,6 +106,7 @@ func (d *Decoder) signed(i int, p *int64) int {
 func (d *Decoder) Uint64(i int, p *uint64) int {
 	if b := d.buf; i+16 <= len(b) && syntax.IsDigit(b[i]) && syntax.NotDigit(mem.Load64(b, i))|syntax.NotDigit(mem.Load64(b, i+8)) != 0 {
 		// With no sign and under 16 digits, a number that fits one type fits the other.
+		// n starts as *p so that null leaves it alone.
 		n := int64(*p)
 		i = d.Int64(i, &n)
 		*p = uint64(n)
@@ -132,6 +137,7 @@ func (d *Decoder) Int(i int, p *int) int {
 
 // DecodeSigned reads a signed integer of any width.
 func DecodeSigned[T num.Signed](d *Decoder, i int, p *T) int {
+	// n starts as *p so that null and a mismatch leave it alone.
 	n := int64(*p)
 	end := d.Int64(i, &n)
 	if int64(T(n)) != n {

@@ -30,6 +30,7 @@ func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
 		if q.inner, ok = d.unquote(i, d.src[i:end]); !ok || !d.call.Allow(i, len(q.inner)) {
 			return d.call.End
 		}
+		// encoding/json converts a bare number first, and goes on with null if that fails.
 	case d.IsNull(i) || d.overflows(i):
 		q.inner = []byte("null")
 	default:

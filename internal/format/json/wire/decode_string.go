@@ -9,6 +9,7 @@ import (
 // String reads a string.
 func (d *Decoder) String(i int, p *string) int {
 	b, t := d.buf, &d.call.Arena.Text
+	// From a position below stringEnd, the quote, two words and the closing quote can be loaded.
 	if i >= d.stringEnd || mem.Load8(b, i) != '"' {
 		return d.longString(i, p)
 	}
@@ -18,6 +19,7 @@ func (d *Decoder) String(i int, p *string) int {
 	} else {
 		n = 8 + syntax.FirstMarked(syntax.NotPlain(mem.Load64(b, i+9)))
 	}
+	// n is at most 16. What stands there may also be an escape, or text that is not ASCII.
 	if mem.Load8(b, i+1+n) != '"' {
 		return d.longString(i, p)
 	}
@@ -25,6 +27,7 @@ func (d *Decoder) String(i int, p *string) int {
 		*p = ""
 		return i + 2
 	}
+	// Take16 copies 16 bytes whatever n is.
 	if t.Free() < 16 {
 		return d.stringAtEndOfBlock(i, n, p)
 	}
@@ -110,6 +113,7 @@ func (d *Decoder) view(i int, p *string) (end int, ok bool) {
 	if !mem.CanAlias || syntax.At(rest, n) != '"' || !simd.ValidUTF8(mem.String(rest[:n])) {
 		return 0, false
 	}
+	// An empty string must not keep the input alive.
 	*p = ""
 	if n > 0 {
 		*p = mem.String(rest[:n])

@@ -18,6 +18,7 @@ const NoField = -1
 // Field does, and a pattern for each field's key. Null and other values are dealt with here.
 func (d *Decoder) BeginObject(i int, keys *Keys) (next, field int, expected []keyset.Pattern) {
 	t := keys.read.Load()
+	// The slow path builds the table. Below fieldEnd, i is in the buffer.
 	if t == nil || i >= d.fieldEnd || mem.Load8(d.buf, i) != '{' || d.call.Depth == 0 {
 		next, field = d.anyField(i, keys, NoField)
 		return next, field, keys.table().expected
@@ -38,17 +39,20 @@ func (d *Decoder) NextKey(i int, key *keyset.Pattern) (next int, ok bool) {
 // keyAfter goes from a mark at i, over a key, to its value. It calls nothing, and so needs no frame.
 func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok bool) {
 	b := d.buf
+	// From a position below fieldEnd, a whole pattern and four more bytes can be loaded.
 	if i >= d.fieldEnd || mem.Load8(b, i) != mark {
 		return i, false
 	}
 	next = i + 1
 	if c := mem.Load8(b, next); c != '"' {
+		// A space or a line break may follow the mark, and then an indent of spaces or tabs.
 		if c != '\n' && c != ' ' {
 			if mem.Load16(b, next) != '\r'|'\n'<<8 {
 				return i, false
 			}
 			next++
 		}
+		// A byte of w is zero where the indent goes on.
 		w := mem.Load64(b, next+1) ^ syntax.Spaces
 		next++
 		if byte(w) == '\t'^' ' {
@@ -60,6 +64,7 @@ func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok 
 		for ; w == 0 && next < d.fieldEnd; w = mem.Load64(b, next) ^ syntax.Spaces {
 			next += 8
 		}
+		// The indent may have run past fieldEnd, so the key's place is checked again.
 		next += syntax.FirstMarked(w)
 		if next >= d.fieldEnd {
 			return i, false
@@ -69,6 +74,7 @@ func (d *Decoder) keyAfter(i int, key *keyset.Pattern, mark byte) (next int, ok 
 		return i, false
 	}
 	next += key.Size
+	// The pattern ends in the colon. One space may follow that.
 	if mem.Load8(b, next) > ' ' {
 		return next, true
 	}
@@ -92,6 +98,7 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 			d.call.Depth++
 			return i + 1, NoField
 		case ',':
+			// BeginObject has built the table.
 			t := keys.read.Load()
 			if i, field = d.findPlainField(syntax.SkipIndent(b, i+1), t); field == unknownField {
 				return d.findField(i, t, last)
@@ -151,6 +158,7 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 	if syntax.At(b, i) <= ' ' {
 		i = syntax.SkipSpace(b, syntax.SkipIndent(b, i))
 	}
+	// An object may be empty, but a brace after a comma is malformed.
 	if last == NoField && syntax.At(b, i) == '}' {
 		d.call.Depth++
 		return i + 1, NoField
@@ -175,6 +183,7 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 			}
 			return i, field
 		}
+		// The caller reads the key itself, so the position is the key's.
 		if t.keepUnknown && key != d.call.Discriminator {
 			return key, len(t.names)
 		}
@@ -198,6 +207,8 @@ func (d *Decoder) foldingAt(i int) folding {
 func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 	b := d.buf
 	for i < d.fieldEnd && mem.Load8(b, i) == '"' {
+		// The key is hashed as it is scanned, for up to keyset.Span bytes.
+		// Below fieldEnd that many can be loaded, and the quote, the colon and one more byte.
 		var hash uint64
 		end, w := i+1, mem.Load64(b, i+1)
 		marks := syntax.NotPlain(w)
@@ -218,6 +229,7 @@ func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 		for slot := int(hash >> (t.shift & 63)); t.slots[slot].field != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 			if t.slots[slot].hash == uint32(hash>>16) {
 				field = int(t.slots[slot].field - 1)
+				// The hash ignores case, so a key that is not spelt exactly is left to findField.
 				if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
 					return value, field
 				}
@@ -227,6 +239,7 @@ func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 		if t.keepUnknown || d.call.Options.DisallowUnknownFields {
 			break
 		}
+		// No slot has the hash, so the member is unknown in every spelling.
 		if syntax.At(b, value) == '"' {
 			end = syntax.SkipString(b, value)
 		} else {
@@ -264,6 +277,7 @@ func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
 		w := mem.Load64(b, j)
 		if marks := syntax.NotPlain(w); marks != 0 {
 			n := syntax.FirstMarked(marks)
+			// n is below 8, so this byte is part of w.
 			if mem.Load8(b, j+n) != '"' {
 				break
 			}
@@ -271,6 +285,7 @@ func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
 		}
 		hash = mixWord(hash, w)
 	}
+	// The key has an escape or is not ASCII, or it stands at the very end of the input.
 	d.text, end = syntax.AppendUnquoted(d.text[:0], b, i+1)
 	return d.text, hashFolded(d.text), end
 }

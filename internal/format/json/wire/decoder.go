@@ -83,6 +83,7 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 	}
 	d.src = src
 	if len(src) <= shortInput {
+		// Between calls buf is padded. Zeros are malformed wherever they stand, so no value can end among them.
 		d.buf = d.buf[:len(src)+padding]
 		copy(d.buf, src)
 		*(*[padding]byte)(d.buf[len(src):]) = [padding]byte{}
@@ -90,6 +91,7 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 		d.buf = src
 	}
 	d.call.Start(len(src), len(d.buf))
+	// The four bytes are for the comma before a key, and a space and the first byte of the value after it.
 	d.fieldEnd = len(d.buf) - keyset.Span - 4
 	if options.RejectDuplicateKeys {
 		d.fieldEnd = 0

@@ -25,7 +25,7 @@ func (e *Encoder) Usual(keys *Keys) []Key {
 	return nil
 }
 
-// Open opens a struct.
+// Open opens a struct for which Ready or Usual has returned keys, and so has found room.
 func (e *Encoder) Open(i int) int {
 	e.call.Limit--
 	mem.Store8(e.call.Buf, i, '{')
@@ -69,6 +69,7 @@ func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, o
 	}
 	b := e.call.Buf
 	i = k.text.Put(b, i)
+	// The array is written as an empty one. A first element takes the place of its end.
 	mem.Store32(b, i, '['|']'<<8|','<<16)
 	if length == 0 {
 		return i + len("[],"), false
@@ -80,6 +81,7 @@ func (e *Encoder) BeginArray(i int, k *Key, length int, isNil bool) (next int, o
 // EndArray closes an array.
 func (e *Encoder) EndArray(i int) int {
 	e.call.Limit++
+	// The bracket replaces the last comma. The byte after it is the one that Limit has kept.
 	mem.Store16(e.call.Buf, i-1, ']'|','<<8)
 	return i + 1
 }
@@ -93,6 +95,7 @@ func (e *Encoder) EndObject(i int) int {
 
 // EndSparseObject closes an object that may have no member.
 func (e *Encoder) EndSparseObject(i int) int {
+	// Without a member there is no comma to replace. The opening brace is always in the buffer, since MakeRoom keeps the last byte.
 	if mem.Load8(e.call.Buf, i-1) != ',' {
 		i++
 	}
@@ -144,7 +147,7 @@ func (e *Encoder) fitsShort(i int, k *Key, length, size int) bool {
 	return length < 256 && !e.cramped(i+length*size, k) && e.call.Limit > e.call.Floor
 }
 
-// openShort writes an empty array, and returns the place of a first element.
+// openShort writes an empty array that fitsShort has found room for, and returns the place of a first element.
 func (e *Encoder) openShort(i int) int {
 	mem.Store32(e.call.Buf, i, '['|']'<<8|','<<16)
 	return i + 1
@@ -166,6 +169,7 @@ func (e *Encoder) Float64s(i int, k *Key, s []float64) int {
 	end := e.openShort(e.Key(i, k))
 	for _, v := range s {
 		if !num.IsFinite(v) {
+			// Starting again gives the error its path.
 			return encodeSlice(e, i, k, s, (*Encoder).Float64)
 		}
 		end = num.PutFloat64(e.call.Buf, end, v)
@@ -185,6 +189,7 @@ const fewIntegers = 16
 
 // EncodeIntegers writes a slice of any integers.
 func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []T) int {
+	// Only of a signed type is the complement of 0 negative.
 	if signed := ^T(0) < 0; signed && s != nil && len(s) <= fewIntegers && e.fitsShort(i, k, len(s), longestNumber) {
 		i = e.openShort(e.Key(i, k))
 		for _, v := range s {

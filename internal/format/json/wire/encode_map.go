@@ -53,7 +53,7 @@ func (m Members) AddText(i int, key any, mapType reflect.Type) {
 		var err error
 		switch key.(type) {
 		case encoding.TextMarshaler, encoding.TextAppender:
-		default: // in a layer where pointer receivers count too
+		default: // under rules by which pointer receivers count too
 			key = omit.AddressOf(v)
 		}
 		if text, err = call.MarshalText(key); err != nil {
@@ -79,6 +79,7 @@ func (e *keyError) Unwrap() error { return e.err }
 func (m Members) add(names []byte) {
 	e := m.e
 	start, end := len(e.names), len(names)
+	// The zeros fill the prefix of a short key, and let sorting load a word from anywhere in the last one.
 	names = append(names, 0, 0, 0, 0, 0, 0, 0, 0)
 	prefix := bits.ReverseBytes64(mem.Load64(names, start))
 	e.names = names[:end]
@@ -104,6 +105,7 @@ func (m Members) PutKey(i, n int) (next, index int) {
 	e := m.e
 	member := e.members[m.first+n]
 	i = e.textBytes(i, e.names[member.start:member.end])
+	// The colon replaces the comma after the string.
 	mem.Store8(e.call.Buf, i-1, ':')
 	return i, member.index
 }

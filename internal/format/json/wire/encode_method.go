@@ -74,6 +74,7 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 		return Verbatim(e, i, k, output)
 	}
 	if malformed := syntax.Check(output, 0, e.call.Limit-e.call.Floor); malformed != nil {
+		// Output that is well formed by itself is only too deep for this place.
 		if syntax.Valid(output, e.call.MaxDepth) {
 			return TooDeep(e, i, k), nil
 		}

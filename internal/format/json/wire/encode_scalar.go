@@ -32,6 +32,7 @@ func (e *Encoder) Int(i int, k *Key, v int64) int {
 		i, k = e.makeRoom(i, k)
 	}
 	i = e.Key(i, k)
+	// PutInt has the cases of one digit and of a sign. The others save its call.
 	if v < 10 {
 		return e.PutInt(i, v)
 	}
@@ -94,11 +95,12 @@ func (e *Encoder) Quoted(i int, k *Key, pointer any) int {
 
 // EncodeQuoted is Quoted, given the scalar.
 func EncodeQuoted(e *Encoder, i int, k *Key, v reflect.Value) int {
-	if v.Kind() == reflect.Struct {
+	if v.Kind() == reflect.Struct { // an Opt
 		if v = optional.Value(v); !v.IsValid() {
 			return e.Null(i, k)
 		}
 	}
+	// The value is written as usual, and then written over as a string. So it must stay in the buffer.
 	start := e.key(e.call.SendIfDue(i), k)
 	e.call.Held++
 	switch kind := v.Kind(); {
@@ -158,6 +160,7 @@ func putTime(b []byte, i int, t *time.Time) (next int, ok bool) {
 		return i, false
 	}
 	b[i] = '"'
+	// A time and its quotes fit the room of any value.
 	mem.Store16(b, end, closingQuote)
 	return end + 2, true
 }

@@ -20,6 +20,7 @@ const (
 // " & < > \. So it does for ^ | ~, whose low bits are those of the last three.
 func mayEscape(w uint64) uint64 {
 	const ones = syntax.Ones
+	// Masking makes each group of characters one value, or one range, which a subtraction then finds by its borrow.
 	controlQuoteOrAmpersand := (w&^(0x04*ones) ^ 0x02*ones) - 0x21*ones
 	angleOrBackslash := (w&(0x1d*ones) ^ 0x1c*ones) - ones
 	return controlQuoteOrAmpersand | angleOrBackslash | w
@@ -38,6 +39,7 @@ func (e *Encoder) PutString(i int, s string) int {
 	b, n := e.call.Buf, len(s)
 	mem.Store8(b, i, '"')
 	i++
+	// 24 bytes, the quotes and a comma fit the room of a member. Each case loads only bytes of s, whose length it has tested.
 	var escapes uint64
 	switch {
 	case n > 24:
@@ -54,6 +56,7 @@ func (e *Encoder) PutString(i int, s string) int {
 		head, tail := mem.MoveEnds32(b, i, s)
 		escapes = mayEscape(uint64(head) | uint64(tail)<<32)
 	case n > 0:
+		// Three bytes were moved. The zeros above them would count as controls.
 		escapes = mayEscape(mem.MoveEnds8(b, i, s) | syntax.Spaces&^0xffffff)
 	}
 	if escapes&syntax.Highs != 0 {
@@ -67,10 +70,12 @@ func (e *Encoder) PutString(i int, s string) int {
 func (e *Encoder) longString(i int, s string) int {
 	if len(s) <= maxAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
+		// The kernel has written an escape, perhaps one that the mode spells otherwise.
 		if written != read && e.needsNumericEscapes(s) {
 			written, read = 0, 0
 		}
 		i += written
+		// Up to Limit there is room for the end, and for a run after it.
 		if read == len(s) && i <= e.call.Limit {
 			mem.Store16(e.call.Buf, i, closingQuote)
 			return i + 2
@@ -96,6 +101,7 @@ func (e *Encoder) escaped(i int, s string) int {
 			return i
 		}
 		s = s[read:]
+		// The kernel stops either for lack of room or at invalid UTF-8.
 		if len(room)-written < simd.Slack {
 			continue
 		}
@@ -123,6 +129,7 @@ func (e *Encoder) textBytes(i int, text []byte) int {
 	e.call.Buf[i] = '"'
 	i++
 	for len(text) > piece {
+		// A piece ends between characters, unless the text is invalid there anyway.
 		n := piece
 		for back := range utf8.UTFMax {
 			if utf8.RuneStart(text[piece-back]) {

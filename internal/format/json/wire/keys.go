@@ -27,7 +27,7 @@ type Keys struct {
 	read    atomic.Pointer[keyTable]
 }
 
-// KeyOptions are for the layers of other libraries.
+// KeyOptions are for the rules of other libraries.
 type KeyOptions struct {
 	Strict   bool // an unknown member is a fault
 	Verbatim bool // keys are matched without unescaping them
@@ -48,7 +48,8 @@ func (keys *Keys) list() []Key {
 	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
-		list[n] = (Key{keyset.Slow, name})
+		list[n] = Key{keyset.Slow, name}
+		// How a key is escaped depends on the call's options, so such a key is written anew each time.
 		if !strings.ContainsFunc(name, mayNeedEscape) {
 			list[n].text = keyset.NewText([]byte(`"` + name + `":`))
 		}
@@ -82,6 +83,8 @@ func (keys *Keys) table() *keyTable {
 	if t := keys.read.Load(); t != nil {
 		return t
 	}
+	// At most a third of the slots are taken, so every probe ends at a free one.
+	// Goroutines that race here build equal tables, and any of them will do.
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
 	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, casings: keys.Casings, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
 	for n, name := range keys.Names {

@@ -13,6 +13,9 @@ import (
 
 // A SmallReader reads a flat struct, from compact input, on the stack: see [call.Small]. Each method reads
 // its member if that comes next and is in a usual form. Otherwise it stays where it is, for End to find out.
+// The destination is zero, so false and null need no store.
+//
+// Every position lies within the message or at its end, and the zeros after that make room for each unchecked load.
 type SmallReader struct {
 	size int // of the message
 	text call.SmallText
@@ -157,6 +160,7 @@ func (r *SmallReader) Strings(i int, key *keyset.Pattern, p *[]string) int {
 		if mem.Load8(b, at) == ']' {
 			list := make([]string, n+1)
 			for n := range list {
+				// The remainder spares the check of the bounds.
 				list[n] = few[n%len(few)]
 			}
 			*p = list

@@ -36,6 +36,7 @@ func (o *EncodeOptions) Small() *SmallOptions {
 
 // A SmallWriter writes a flat struct on the stack: see [call.Small]. Once a method
 // has declined, it returns a position at which all that follow decline too.
+// From any lower one, smallRoom bytes can be stored without a check.
 type SmallWriter struct {
 	options SmallOptions
 	buf     [call.MaxSmall + smallRoom]byte
@@ -67,6 +68,7 @@ func (w *SmallWriter) End(dst []byte, i int) (_ []byte, ok bool) {
 	if i >= declined {
 		return dst, false
 	}
+	// Without a member there is no comma to replace.
 	i = max(i, len("{}"))
 	w.buf[i-1] = '}'
 	return call.AppendCopy(dst, w.buf[:i]), true
@@ -147,6 +149,7 @@ func (w *SmallWriter) putString(i int, s string) int {
 	b, n := w.buf[:], len(s)
 	mem.Store8(b, i, '"')
 	i++
+	// A long string goes to quote. For a short one smallRoom is enough, since i has just been below declined.
 	escapes := uint64(syntax.Highs)
 	switch {
 	case n > 16:

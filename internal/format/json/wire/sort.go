@@ -41,12 +41,15 @@ func (s *memberSorter) sort(list []member, offset int) {
 	for ; differing == 0; differing = differingBits(list) {
 		offset += 8
 		if !s.loadPrefixes(list, offset) {
+			// The keys differ only in trailing zeros, or not at all.
 			slices.SortFunc(list, s.compare)
 			return
 		}
 	}
 
+	// The digit is the highest eight bits in which the prefixes can differ.
 	shift := max(bits.Len64(differing)-8, 0) & 63
+	// Each entry is first a count, then where its digit starts, and at last where that ends.
 	var ends [256]int
 	for n := range list {
 		ends[byte(list[n].prefix>>shift)]++
@@ -83,6 +86,7 @@ func (s *memberSorter) loadPrefixes(list []member, offset int) (found bool) {
 		m := &list[n]
 		m.prefix = 0
 		if left := m.end - m.start - offset; left > 0 {
+			// The word starts within the key, and Members.add has left spare capacity after the last one.
 			word := mem.Load64(s.names[:cap(s.names)], m.start+offset)
 			if left < 8 {
 				word = lowBytes(word, left)

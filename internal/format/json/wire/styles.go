@@ -41,6 +41,7 @@ func EncodeBytes(e *Encoder, i int, k *Key, format string, v []byte) int {
 	b := e.call.Buf
 	b[i] = '"'
 	i += 1 + f.Encode(b[i+1:], v)
+	// MakeRoom has left slack beyond size.
 	mem.Store16(b, i, closingQuote)
 	return i + 2
 }

@@ -64,6 +64,7 @@ func DropMember(e *Encoder, start, end int, key string) int {
 		case b[mark] == ',':
 			b = append(b[:i], b[mark+1:]...)
 		default:
+			// The last member takes the comma before it along, if there is one.
 			return len(append(b[:max(i-1, start+1)], b[mark:]...))
 		}
 	}
@@ -76,41 +77,42 @@ func FindMember(d *Decoder, i int, key string) (at, value int, isObject bool) {
 	if syntax.At(d.buf, i) != '{' {
 		return syntax.Bad, 0, false
 	}
+	at, value = d.searchObject(i, func(at, _ int) bool {
+		name, _ := Name(d, at)
+		return string(name) == key
+	})
+	return at, value, true
+}
+
+// FindRival returns the value of the first member in the object at i that has a key, and another value than the
+// string name, or a negative number. With folded, the key may be in any case that would match a field.
+func FindRival(d *Decoder, i int, key, name string, folded bool) int {
+	folded = folded && !d.options.CaseSensitive
+	_, value := d.searchObject(i, func(at, value int) bool {
+		if text, _ := Name(d, at); string(text) != key && !(folded && strings.EqualFold(string(text), key)) {
+			return false
+		}
+		text, isString := Name(d, value)
+		return !isString || string(text) != name
+	})
+	return value
+}
+
+// searchObject returns the positions of the first member that matches, and of its value. Both are Bad if there is none.
+func (d *Decoder) searchObject(i int, matches func(at, value int) bool) (at, value int) {
 	depth := d.call.Depth
-	defer func() { d.call.Depth = depth }()
+	defer func() { d.call.Depth = depth }() // since a match leaves the object open
 	at, opened := openObject(d, i)
 	for more := opened == Filled; more; at, more = NextMember(d, d.skipRemembering(value)) {
 		value = SkipKey(d, at)
 		if d.call.Stopped {
 			break
 		}
-		if name, _ := Name(d, at); string(name) == key {
-			return at, value, true
+		if matches(at, value) {
+			return at, value
 		}
 	}
-	return syntax.Bad, 0, true
-}
-
-// FindRival returns the value of the first member in the object at i that has a key, and another value than the
-// string name, or a negative number. With folded, the key may be in any case that would match a field.
-func FindRival(d *Decoder, i int, key, name string, folded bool) int {
-	depth := d.call.Depth
-	defer func() { d.call.Depth = depth }()
-	folded = folded && !d.options.CaseSensitive
-	at, opened := openObject(d, i)
-	for more := opened == Filled; more; {
-		value := SkipKey(d, at)
-		if d.call.Stopped {
-			break
-		}
-		if text, _ := Name(d, at); string(text) == key || folded && strings.EqualFold(string(text), key) {
-			if text, isString := Name(d, value); !isString || string(text) != name {
-				return value
-			}
-		}
-		at, more = NextMember(d, d.skipRemembering(value))
-	}
-	return syntax.Bad
+	return syntax.Bad, syntax.Bad
 }
 
 // skipRemembering is skip for a value that may hold further unions, and so be skipped again.

@@ -86,7 +86,7 @@ func (d *Decoder) freshByHead(i int, p *any) int {
 		*p = h.Float()
 	case h.Kind == format.SimpleValue:
 		*p = value.SimpleValue(h.Value)
-	case h.Kind == format.String || h.Kind == format.Symbol:
+	case isString(h.Kind):
 		return d.freshString(i, p)
 	case h.Kind == format.Bytes:
 		var b []byte
@@ -163,7 +163,7 @@ func (d *Decoder) isString(i int) bool {
 		return true
 	}
 	h, _ := d.format.Head(d.buf, i)
-	return h.Kind == format.String || h.Kind == format.Symbol
+	return isString(h.Kind)
 }
 
 // freshSpecial reads a time, an extension or a tag.
@@ -201,7 +201,7 @@ func (d *Decoder) freshSpecial(i int, h format.Head, p *any) int {
 		}
 	case isTag(format.TagSelfDescribed, format.TagSelfDescribed):
 		*p = nil
-		i = d.tagContent(&h, p)
+		i = DecodeTagged(d, &h, p)
 	case h.Kind == format.Tag:
 		tag := new(value.Tag)
 		i = d.Special(i, tag)

@@ -108,6 +108,7 @@ func Reserve(d *Decoder, start, i, items, count, size int) (mark int, ok bool) {
 	}
 	if i >= d.proven {
 		if size > 0 { // some trust is left over for what the elements claim
+			// The last elements are taken on trust, so only the items before them need be found in the input.
 			trusted := min(count, (d.unproven-d.unproven/8)/size)
 			items, d.unproven = items-trusted*(items/count), d.unproven-trusted*size
 		}

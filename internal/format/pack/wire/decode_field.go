@@ -85,11 +85,13 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 		if lead.Width != 0 {
 			n, start = int(mem.Load8(b, i+1)), i+2
 		}
+		// The top byte of an entry of Strings is the size of the shortest head for that length.
 		if end = start + n; lead.Class == format.StringLead && lead.Width <= 1 && end <= len(b) && int(f.Strings[n]>>24) == start-i {
 			if field = t.find(b[i:end]); field != unknownField || t.allText && f.ValidText(b[start:end]) {
 				return field, end
 			}
 		} else if lead.Class == format.SymbolLead && lead.Width == 1 && lead.Value == 0 {
+			// The key is a Binc symbol with a one-byte id, which has been defined before.
 			if name, ok := d.symbols.Latest(byte(n), i); ok && len(name) <= longestFreeSymbol {
 				if field, ok = t.byName[name]; ok {
 					return field, start
@@ -106,7 +108,7 @@ func (d *Decoder) lookUp(i int, t *keyTable) (field, end int) {
 	}
 	n, isInteger := h.Int64()
 	end = d.skip(i)
-	if h.Kind == format.Float { // as go-codec writes the keys of a struct with its option float
+	if h.Kind == format.Float { // the names of some structs are numbers
 		d.scratch = strconv.AppendFloat(d.scratch[:0], h.Float(), 'f', -1, 64)
 		if field, ok := t.byName[string(d.scratch)]; ok {
 			return field, end

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -35,12 +36,6 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 }
 
 func isString(k format.Kind) bool { return k == format.String || k == format.Symbol }
-
-func clearCollection(v reflect.Value) {
-	if v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
-		v.SetZero()
-	}
-}
 
 // invoke gives the value at i to one method.
 func (d *Decoder) invoke(i int, f *forms, method schema.Method, pointer any) int {
@@ -99,10 +94,10 @@ func (d *Decoder) byKind(i int, f *forms, pointer any) int {
 	case d.call.Stopped:
 		return h.Next
 	case d.IsNull(at):
-		if v := targetOf(pointer); f.Nullable || f.Receivers != nil {
-			v.SetZero()
+		if f.Nullable || f.Receivers != nil {
+			targetOf(pointer).SetZero()
 		} else {
-			clearCollection(v)
+			call.ClearCollection(pointer)
 		}
 		return at + 1
 	case isString(h.Kind) && hasText:

@@ -31,7 +31,7 @@ func (d *Decoder) anyBool(i int, p *bool) int {
 	return h.Next
 }
 
-// following returns the eight bytes after a lead byte, as a big-endian number.
+// following returns the eight bytes after a lead byte, as a big-endian number. The caller knows that they are there.
 func following(b []byte, i int) uint64 { return bits.ReverseBytes64(mem.Load64(b, i+1)) }
 
 // Int64 reads an int64.
@@ -42,6 +42,7 @@ func (d *Decoder) Int64(i int, p *int64) int {
 			*p = int64(int8(lead.Value))
 			return i + 1
 		}
+		// The number is the high bytes of this word, and Shift drops the others. The mask spares the compiler's check of it.
 		n := int64(following(d.words, i))
 		if lead.Class == format.SignedLead {
 			*p = n >> (lead.Shift & 63)
@@ -58,6 +59,7 @@ func (d *Decoder) Int64(i int, p *int64) int {
 func (d *Decoder) signed(i int, p *int64) int {
 	if d.isFast(i) {
 		lead := d.lead(i)
+		// InverseLead and MagnitudeLead are neighbours.
 		if n := int64(following(d.words, i) >> (lead.Shift & 63)); n >= 0 && lead.Class-format.InverseLead <= 1 {
 			*p = ^n + int64(lead.Class-format.InverseLead) // a magnitude is one more than an inverse
 			return i + 1 + int(lead.Width)
@@ -137,6 +139,7 @@ func (d *Decoder) Int(i int, p *int) int {
 
 // DecodeSigned reads a signed integer of any width.
 func DecodeSigned[T num.Signed](d *Decoder, i int, p *T) int {
+	// n starts as *p so that null and a mismatch leave it alone.
 	n := int64(*p)
 	end := d.Int64(i, &n)
 	if int64(T(n)) != n {

@@ -26,6 +26,7 @@ func DecodeSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Re
 	for n := 0; n < len(s) && !d.call.Stopped; n++ {
 		i = elem(d, i, &s[n])
 	}
+	// The elements have used up a block. A slice that stayed in it would keep all of that alive.
 	if isCut && d.call.Arena.Epoch() != epoch {
 		*p = arena.Detach(s)
 	}
@@ -152,6 +153,7 @@ func appendElements[E any](d *Decoder, i int, p *[]E, kept int, elem Reader[E]) 
 // an array of a length below 256, and may be opened. Otherwise it returns 0.
 func (d *Decoder) arrayHead(i int, length uint8) int {
 	head := d.format.Arrays[length]
+	// The top byte of head is its size, and the shift drops the bytes beyond that.
 	if i+4 > len(d.buf) || d.call.Depth == 0 || (mem.Load32(d.buf, i)^head)<<((32-8*(head>>24))&31) != 0 {
 		return 0
 	}
@@ -221,6 +223,7 @@ func (d *Decoder) Strings(start int, p *[]string) int {
 	if len(s) == 0 {
 		return i
 	}
+	// The loop needs no test of Stopped, since String then returns at once.
 	for n := range s {
 		i = d.String(i, &s[n])
 	}
@@ -293,6 +296,7 @@ func (d *Decoder) Float64Array(start int, array []float64) int {
 	if lead.Class != format.ArrayLead || count != uint64(len(array)) || len(array)*numberSize > len(d.buf)-i {
 		return DecodeArray(d, start, array, (*Decoder).Float64)
 	}
+	// The input has room for as many whole numbers as the array, and words is no shorter.
 	for n := range array {
 		if mem.Load8(b, i) != d.float64 {
 			return DecodeArray(d, start, array, (*Decoder).Float64)

@@ -69,7 +69,7 @@ func (d *Decoder) Special(i int, pointer any) int {
 	case *value.Tag:
 		if h.Kind == format.Tag {
 			p.Number = h.Value
-			return d.tagContent(&h, &p.Content)
+			return DecodeTagged(d, &h, &p.Content)
 		}
 	case *value.SimpleValue:
 		if h.Kind == format.SimpleValue {

@@ -19,17 +19,20 @@ func (d *Decoder) String(i int, p *string) int {
 	if i >= d.copyEnd {
 		return d.anyString(i, p)
 	}
+	// copyEnd is at most fastEnd, so the head and 32 bytes after it can be loaded.
 	lead := d.lead(i)
 	length, start := d.length(i, lead)
 	b, t, n := d.words, &d.call.Arena.Text, int(length)
 	switch {
 	case lead.Class != format.StringLead:
 		return d.anyString(i, p)
+		// An empty string wraps around, and so comes here too.
 	case length-1 >= 32 || start+n > len(d.buf) || d.checksText && !format.IsShortASCII(b, start, n):
 		if length == 0 {
 			*p = ""
 			return start
-		} else if !d.holds(start, length) {
+		}
+		if !d.holds(start, length) {
 			return d.anyString(i, p)
 		}
 		return d.copyString(i, start, start+n, p)
@@ -37,6 +40,7 @@ func (d *Decoder) String(i int, p *string) int {
 		if t.Free() < 32 {
 			return d.copyString(i, start, start+n, p)
 		}
+		// This is the second half. Take16 copies the first, and cuts all n bytes.
 		mem.Copy128(t.Block, t.Used+16, b, start+16)
 	case t.Free() < 16:
 		return d.copyString(i, start, start+n, p)
@@ -48,6 +52,7 @@ func (d *Decoder) String(i int, p *string) int {
 // copyString copies the string at i, which is not empty. A short one goes as words that may overlap, so that nothing beyond it is touched.
 func (d *Decoder) copyString(i, start, end int, p *string) int {
 	b, t, n := d.buf, &d.call.Arena.Text, end-start
+	// The caller has found all n bytes in the input, and each case tests the room in the block.
 	if n > 32 && n <= 64 && t.Free() >= 64 && !d.checksText {
 		block, used := t.Block, t.Used
 		mem.Copy128(block, used+16, b, start+16)
@@ -65,6 +70,7 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 		}
 	}
 	switch {
+	// The string gets memory of its own, and is checked while it is copied.
 	case n > t.Free() && d.checksText && mem.CanAlias:
 		d.call.Spend(n)
 		text := mem.Uncleared(n)[:n]
@@ -104,6 +110,7 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 			mem.Store8(t.Block, t.Used+n-1, last)
 			all = uint64(first | middle | last)
 		}
+		// ASCII is valid. Anything else is checked below, and copied again.
 		if !d.checksText || all&highBits == 0 {
 			*p = t.Cut(n)
 			return end
@@ -135,6 +142,7 @@ func (d *Decoder) readString(i int, p *string, alias bool) int {
 	case d.options.Mode.ChecksUnicode && !utf8.Valid(t.bytes()):
 		d.call.Refuse(i, errors.New("a string is not valid UTF-8, and the option ValidateUnicode is set"))
 	case len(t.data) == 0:
+		// That is empty too, unless the value is a symbol.
 		*p = t.symbol
 	case alias && t.inInput:
 		*p = mem.String(t.data)
@@ -238,7 +246,7 @@ func (d *Decoder) text(i int, bytesWanted bool) (t text, ok bool) {
 // IsText reports whether the value at i is a string or bytes.
 func IsText(d *Decoder, i int) bool {
 	h, _ := d.head(i)
-	return h.Kind == format.Bytes || h.Kind == format.String || h.Kind == format.Symbol
+	return h.Kind == format.Bytes || isString(h.Kind)
 }
 
 // Bytes reads a byte slice, from bytes, a string or an array.

@@ -38,12 +38,13 @@ func (d *Decoder) BeginStruct(i int, keys *Keys) (next, field int, left Left, ex
 	lead := d.lead(i)
 	count, next := d.length(i, lead)
 	switch {
-	case count >= 1<<16:
+	case count >= 1<<16: // which Open checks against the input
 	case lead.Class == format.MapLead:
 		d.call.Depth--
 		if count == 0 {
 			return next, NoField, 0, t.expected
 		}
+		// i is fast, so a whole pattern can be loaded after the head.
 		if p := &t.expected[0]; p.MatchesHead(d.words, next) && (p.Size <= 16 || p.MatchesTail(d.words, next)) {
 			return next + p.Size, 0, Left(2 * count).Next(), t.expected
 		}
@@ -68,6 +69,7 @@ func (d *Decoder) beginStructSlowly(start int, keys *Keys) (next, field int, lef
 		i, count = d.skipRemembering(start), WasOther
 	}
 	if count < Indefinite {
+		// Nothing is open, but EndStruct will follow.
 		d.call.Depth--
 		return i, NoField, 0, expected
 	}
@@ -108,6 +110,7 @@ func NextField(d *Decoder, i int, keys *Keys, expected []keyset.Pattern, last in
 // It returns that position, that field and what is left. Unknown members are dealt with here.
 func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int, _ Left) {
 	t := keys.tables[d.id%format.Count].Load()
+	// The struct is a map with members left, and its key lies where a whole pattern can be loaded.
 	for left > inArray && left&inArray == 0 && d.isFast(i) {
 		b, lead := d.words, d.lead(i)
 		length, start := d.length(i, lead)
@@ -149,6 +152,7 @@ func (d *Decoder) Require(start int, seen []bool, keys ...string) { d.call.Requi
 
 // DecodeUnknown reads the member whose key is at i into a map.
 func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem Reader[V]) int {
+	// Unknown members never point into the input.
 	defer ForbidAliasing(d)()
 	if *p == nil {
 		*p = map[K]V{}

@@ -72,7 +72,8 @@ type Decoder struct {
 
 const (
 	shortInput = 512
-	reach      = 48
+	// reach covers a head of nine bytes and a key or a short string of 32.
+	reach = 48
 )
 
 // maxUnproven is what a call may reserve ahead of real data.
@@ -106,6 +107,7 @@ func NewDecoder(src []byte, symbols *format.Symbols, options *DecodeOptions) *De
 	} else {
 		d.words, d.fastEnd = src, len(src)-reach
 	}
+	// The position that stands for giving up lies beyond the input, so it is never fast and never its end.
 	d.call.Start(len(src), len(src)+1)
 	d.unproven, d.proven, d.checked = maxUnproven, 0, 0
 	d.setZeroCopy(d.call.Options.ZeroCopy)
@@ -186,6 +188,7 @@ func (d *Decoder) skip(i int) int {
 
 // IsNull reports whether the value at i is null, or CBOR's undefined. Either is one byte.
 func (d *Decoder) IsNull(i int) bool {
+	// The two classes are neighbours, so one unsigned comparison tests for both.
 	return uint(i) < uint(len(d.buf)) && d.leads[d.buf[i]].Class()-format.NullLead <= format.UndefinedLead-format.NullLead
 }
 

@@ -193,6 +193,7 @@ func (e *Encoder) outputWithoutGaps(i int) []byte {
 		}
 		closed, from = append(closed, output[from:shift+g.start]...), shift+g.end
 		if g.isHead {
+			// A count that is never reached keeps the container open for Locate.
 			closed = e.format.AppendHead(closed, g.class, math.MaxInt32)
 		}
 	}
@@ -271,6 +272,7 @@ func EncodeIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, k *Key, s []
 
 func putIntegers[T num.Signed | num.Unsigned](e *Encoder, i int, s []T) int {
 	for _, v := range s {
+		// Only of a signed type is the complement of 0 negative.
 		switch signed := ^T(0) < 0; {
 		case !signed:
 			i = e.PutUint(i, uint64(v))

@@ -21,7 +21,7 @@ func (e *Encoder) Method(i int, k *Key, method schema.Method, pointer any) int {
 	var err error
 	if hooks := e.options.Mode.Hooks; hooks != nil {
 		end, err = hooks.Method(e, i, method, pointer)
-	} else if f := e.formsOf(pointer); f.Usual.HasFormer && method.Has(schema.Libraries|jsonMethods) {
+	} else if f := e.formsOf(pointer); f.Usual.HasFormer && method.Has(valueMethods) {
 		end, err = e.methodBesideFormer(i, f, method, pointer)
 	} else {
 		end, err = e.invoke(i, f, method, pointer)

@@ -61,7 +61,7 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 	return putFloat32(e.call.Buf, e.Key(i, k), e.tables.Float32, v)
 }
 
-// Time writes a time. In Binc and Simple the zero time is null, as go-codec has it.
+// Time writes a time. In Binc and Simple the zero time is null, as go-codec defines them.
 func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
 	if hooks := e.options.Mode.Hooks; hooks != nil {
 		return hooks.Time(e, i, k, *t)
@@ -173,6 +173,7 @@ func (e *Encoder) PutInt(i int, v int64) int {
 		mem.Store8(b, i, f.SmallNegatives[-v&63])
 		return i + 1
 	}
+	// The formats hold a negative number as its inverse, its magnitude or its two's complement. The bias and the flip give each.
 	u := uint64(^v) + f.NegativeBias
 	return putForm(b, i, &f.Negatives[bits.Len64(u)], u^f.NegativeFlip)
 }
@@ -191,6 +192,7 @@ func (e *Encoder) isShortFloat(v float64) bool { return e.tables.HasShortFloats 
 func hasShortForm(v float64) bool { return uint16(math.Float64bits(v)) == 0 || v != v }
 
 // mayBeConstant reports whether Binc may have one byte for a float32.
+// v-v is not 0 for an infinity or NaN.
 func mayBeConstant(v float32) bool { return v == 0 || v-v != 0 }
 
 func putFloat32(b []byte, i int, lead byte, v float32) int {
@@ -204,12 +206,13 @@ func putFloat64(b []byte, i int, lead byte, v float64) int {
 	return i + 9
 }
 
-// putShort writes an entry of one of a format's tables for numbers below 256.
+// putShort writes an entry of one of a format's tables for numbers below 256: up to three bytes, below their count.
 func putShort(b []byte, i int, entry uint32) int {
 	mem.Store32(b, i, entry)
 	return i + int(entry>>24)
 }
 
+// putForm writes a lead byte and a number of its width. It stores nine bytes whatever that is.
 func putForm(b []byte, i int, form *format.Form, n uint64) int {
 	end, content := i+1+int(form.Width), bits.ReverseBytes64(n<<(form.Shift&63))
 	mem.Store8(b, i, form.Lead)

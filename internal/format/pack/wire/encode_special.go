@@ -91,13 +91,14 @@ func (e *Encoder) Special(i int, k *Key, pointer any) int {
 		return e.payload(i, k, format.BytesLead, []byte(*v))
 	case *value.Ext:
 		if least, most := f.TagRange(); f.ID != format.CBORID && least <= v.Tag && v.Tag <= most {
-			return e.ext(i, k, v.Tag, v.Data)
+			return EncodeExt(e, i, k, v.Tag, v.Data)
 		}
 	case *value.Tag:
 		if f.ID == format.CBORID {
-			return e.tagged(i, k, v.Number, v.Content)
+			return EncodeTagged(e, i, k, v.Number, v.Content)
 		}
 	case *value.SimpleValue:
+		// RFC 8949, section 3.3.
 		const firstReserved, lastReserved = 24, 31
 		if f.ID == format.CBORID && *v < firstReserved {
 			return len(append(e.upTo(i, k), 0xe0+byte(*v)))
@@ -109,15 +110,16 @@ func (e *Encoder) Special(i int, k *Key, pointer any) int {
 	return e.refuse(i, k, v.Type(), "the format has no form for %s%+v", v.Type().Name(), v)
 }
 
-func (e *Encoder) ext(i int, k *Key, tag int64, payload []byte) int {
+// EncodeExt writes an extension of a format other than CBOR.
+func EncodeExt(e *Encoder, i int, k *Key, tag int64, payload []byte) int {
 	if !e.format.Holds(len(payload)) {
 		return e.tooLong(i, k, len(payload))
 	}
 	return e.raw(len(e.format.AppendExtHead(e.upTo(i, k), tag, len(payload))), payload)
 }
 
-// tagged writes a CBOR tag, which counts as a level of nesting, and its content.
-func (e *Encoder) tagged(i int, k *Key, tag uint64, content any) int {
+// EncodeTagged writes a CBOR tag, which counts as a level of nesting, and its content.
+func EncodeTagged(e *Encoder, i int, k *Key, tag uint64, content any) int {
 	if e.call.Limit <= e.call.Floor {
 		return TooDeep(e, i, k)
 	}
@@ -130,6 +132,7 @@ func (e *Encoder) tagged(i int, k *Key, tag uint64, content any) int {
 	if e.call.Err != nil {
 		return i
 	}
+	// Some tags allow only one kind of content, which Head checks.
 	if _, flaw := e.format.Head(e.call.Buf[:i], start); flaw != format.NoFlaw {
 		return e.refuse(start, &noKey, reflect.TypeOf(content), "tag %d cannot hold a %T", tag, content)
 	}

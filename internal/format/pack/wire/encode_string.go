@@ -22,10 +22,12 @@ func (e *Encoder) String(i int, k *Key, s string) int {
 // PutString writes a string in a run. A short one is copied, and found to be ASCII, as words that may overlap.
 func (e *Encoder) PutString(i int, s string) int {
 	b, n := e.call.Buf, len(s)
+	// A run has room for 32 bytes: see call.ShortString. Up to 64 are written here if Limit allows.
 	if uint(n) > 32 && (n > 64 || i+n > e.call.Limit) {
 		return e.longString(i, s)
 	}
 	j := putShort(b, i, e.tables.Strings[uint8(n)])
+	// Each case loads only bytes of s, whose length it has tested. all gathers their high bits.
 	var all uint64
 	switch {
 	case n < 4:
@@ -71,6 +73,7 @@ func (e *Encoder) Strings(i int, k *Key, list []string) int {
 	b := e.call.Buf
 	for at, s := range list {
 		n := len(s)
+		// Up to Limit there is room for a short string.
 		if uint(n) > 16 || i > e.call.Limit {
 			return e.moreStrings(i, list, at)
 		}
@@ -115,6 +118,7 @@ func (e *Encoder) longString(i int, s string) int {
 	if n >= 1<<16 || i+n > e.call.Limit {
 		return e.anyString(i, &noKey, s)
 	}
+	// This is a lead byte and a big-endian length of two bytes, in the form that putShort takes.
 	head := uint32(e.tables.LongString) | uint32(bits.ReverseBytes16(uint16(n)))<<8 | 3<<24
 	if short := e.tables.Strings[uint8(n)]; n < 256 {
 		head = short

@@ -18,6 +18,7 @@ func (e *Encoder) Ready(i int, k *Key, keys *Keys) []Key {
 
 // Usual is Ready for the elements of an array, each of which must have its Room.
 func (e *Encoder) Usual(keys *Keys) []Key {
+	// The remainder spares the check of the bounds.
 	if l := keys.layouts[e.layout%layoutCount].Load(); l != nil && e.call.Limit > e.call.Floor {
 		return *l
 	}
@@ -52,6 +53,7 @@ func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown
 	}
 	t, shared := keys.writingTable(e.format)
 	isVariant := i == e.variant
+	// EncodeVariant has set noLayout, for this struct alone.
 	e.layout = e.usualLayout()
 	class, layout := format.MapLead, &t.keys
 	if WritesArray(e, keys) && !isVariant {
@@ -64,6 +66,7 @@ func (e *Encoder) BeginStruct(i int, k *Key, keys *Keys, present []bool, unknown
 		}
 	}
 	count := len(keys.Names)
+	// Ready may serve the next call if its keys hold for every encoder of this layout, and Open or OpenSparse can write the head.
 	usual := shared && !isVariant && count < len(e.tables.Maps) && (class == format.MapLead || len(present) == 0)
 	if known := &keys.layouts[e.layout]; usual && known.Load() == nil {
 		known.Store(layout)

@@ -69,9 +69,9 @@ func (e *Encoder) Extension(i int, k *Key, pointer any) (end int, ok bool) {
 	}
 	switch payload, isBytes := wire.(*[]byte); {
 	case e.format.ID == format.CBORID:
-		end = e.tagged(i, k, uint64(rule.Tag), wire)
+		end = EncodeTagged(e, i, k, uint64(rule.Tag), wire)
 	case isBytes:
-		end = e.ext(i, k, rule.Tag, *payload)
+		end = EncodeExt(e, i, k, rule.Tag, *payload)
 	default:
 		end = e.nested(i, k, rule.Tag, wire)
 	}
@@ -155,7 +155,7 @@ func (d *Decoder) extension(i int, h *format.Head, rule *extension.Rule, pointer
 		d.plain = wire
 	}
 	if h.Kind == format.Tag {
-		end = d.tagContent(h, wire)
+		end = DecodeTagged(d, h, wire)
 	} else {
 		end = d.extPayload(i, h, wire)
 	}
@@ -167,7 +167,8 @@ func (d *Decoder) extension(i int, h *format.Head, rule *extension.Rule, pointer
 	return d.call.UserFailed(i, end, rule.From(wire, pointer))
 }
 
-func (d *Decoder) tagContent(h *format.Head, wire any) int {
+// DecodeTagged reads the content of the CBOR tag whose head is h. The tag counts as a level of nesting.
+func DecodeTagged(d *Decoder, h *format.Head, wire any) int {
 	if d.call.Depth == 0 {
 		return d.call.Malformed()
 	}

@@ -13,10 +13,16 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// This file keeps stored data readable where the first release gave a type another form than it has now.
+// This file keeps stored data readable where the first release gave a type another form than its usual one.
+// The plan says which types those are, and by what sign their former form is known: see [schema.Former].
 //
-// Reading takes a value for the former form by its kind and its keys alone. So writing must
-// not let a method's output pass for that form, unless it means the same there.
+//   - Reading looks for that sign, in the value's kind and keys alone, and then tries one meaning: isFormer, former.
+//   - So writing must not let a method's output show the sign, unless it means the same in the former form.
+//     If it would, the former form is written, or the value refused: methodBesideFormer.
+//   - A method may write the very fields that the first release did, and derive hidden ones from them: restore.
+//   - What a method writes is beyond any plan, and is learnt once from a sample value: sampled.
+//
+// A type's twin method is the unmarshal method that reads what its marshal method writes.
 
 // Former reads the value at i if it is in the former form of a struct that goes by its fields.
 func (d *Decoder) Former(i int, pointer any) (end int, ok bool) {
@@ -27,6 +33,7 @@ func (d *Decoder) Former(i int, pointer any) (end int, ok bool) {
 	return d.former(i, f, pointer), true
 }
 
+// former reads a value that has the sign of the former form.
 func (d *Decoder) former(i int, f *forms, pointer any) int {
 	switch {
 	case f.Former.Decode != schema.NoMethod:
@@ -37,35 +44,43 @@ func (d *Decoder) former(i int, f *forms, pointer any) int {
 	return (*f.DecodeFlattened)(d, i, targetOf(pointer))
 }
 
+// isFormer reports whether the value at i has the sign of a type's former form.
 func (d *Decoder) isFormer(i int, f *forms) bool {
 	h, flaw := d.format.Head(d.buf, i)
-	former, now := f.Former.Encode, f.Usual.Encode|f.Usual.Decode
-	switch {
-	case flaw != format.NoFlaw:
+	if flaw != format.NoFlaw {
 		return false
-	case former == schema.MarshalBinary && f.FormerIsTime:
-		// Those bytes start with a small version number. The times of Kubernetes write their text as bytes.
+	}
+	switch f.Former.Sign {
+	case schema.IsBytes:
+		return h.Kind == format.Bytes
+	case schema.IsTimeBytes: // the times of Kubernetes write their text as bytes
 		content, _ := h.Payload(d.buf)
 		return h.Kind == format.Bytes && len(content) > 0 && content[0] < ' '
-	case former == schema.MarshalBinary:
-		return h.Kind == format.Bytes
-	case former == schema.MarshalText:
+	case schema.IsString:
 		return isString(h.Kind)
-	case former == schema.NoMethod && now == schema.NoMethod && h.Kind == format.Array:
-		return d.resembles(i, f.Flattened) && d.lengthOf(&h) == len(f.Flattened.Fields)
-	case former == schema.NoMethod && now == schema.NoMethod:
-		if isFormer, known := d.formByKeys(i, &h, f); known {
-			return isFormer
-		}
-		return d.resembles(i, f.Flattened) && (f.Plain == nil || !d.resembles(i, f.Plain))
-	case former == schema.NoMethod:
+	case schema.HasFormerKeys:
+		return d.isFlattened(i, &h, f)
+	case schema.HasFields:
 		return d.resembles(i, f.Flattened) && !d.isArrayOfMethod(&h, f)
-	case now == schema.NoMethod: // and the former method could write any kind
+	case schema.LacksFields:
 		return h.Kind != format.Null && !d.hasFieldsOf(i, &h, f.Plain)
-	case now.Has(textMethods | binaryMethods):
+	case schema.IsNoPayload:
 		return h.Kind != format.Null && h.Kind != format.Bytes && !isString(h.Kind)
+	case schema.HasKindOfJSON:
+		return h.Kind != format.Null && broadKind(h.Kind) == d.sampled(f).kind
 	}
-	return former == schema.MarshalJSON && h.Kind != format.Null && broadKind(h.Kind) == d.sampled(f).kind
+	return false
+}
+
+// isFlattened tells the two forms of a regrouped struct apart: an array by its length, and a map by its keys.
+func (d *Decoder) isFlattened(i int, h *format.Head, f *forms) bool {
+	if h.Kind == format.Array {
+		return d.resembles(i, f.Flattened) && d.lengthOf(h) == len(f.Flattened.Fields)
+	}
+	if isFormer, known := d.formByKeys(i, h, f); known {
+		return isFormer
+	}
+	return d.resembles(i, f.Flattened) && (f.Plain == nil || !d.resembles(i, f.Plain))
 }
 
 // formByKeys looks for a key that only one form of a regrouped struct has. Unlike
@@ -160,6 +175,7 @@ func (e *Encoder) methodBesideFormer(i int, f *forms, method schema.Method, poin
 	}
 	encoded, err := e.checkedValue(f, method, pointer)
 	switch {
+	// The method only hands its receiver back to Kiln, so the former form is all that the type has.
 	case f.IsAdapter(method):
 		return e.former(i, f, pointer)
 	case err != nil:
@@ -170,8 +186,9 @@ func (e *Encoder) methodBesideFormer(i int, f *forms, method schema.Method, poin
 	if fitsUnion && e.isReadRight(f, method, encoded, pointer) {
 		return e.raw(i, encoded), nil
 	}
+	// The output would be misread. The former form takes its place, if this value comes back whole from that.
 	end, err = e.formerThroughout(i, f, pointer)
-	if err != nil || e.call.Err != nil || f.FormerIsWhole {
+	if err != nil || e.call.Err != nil || f.Former.IsWhole {
 		return end, err
 	}
 	read := newLike(pointer)
@@ -185,7 +202,7 @@ func (e *Encoder) methodBesideFormer(i int, f *forms, method schema.Method, poin
 // keepsAllThatTwinDoes reports whether a value that was read from the former form has the members of the one
 // that pointer points to, and lacks only what the type's methods drop too. encoded is their output.
 func (e *Encoder) keepsAllThatTwinDoes(f *forms, encoded []byte, read, pointer any) bool {
-	if !f.Usual.Decode.Has(schema.Libraries|jsonMethods) || f.Former.Encode != schema.NoMethod || !sameMembers(f.Flattened, targetOf(read), targetOf(pointer)) {
+	if !f.Usual.Decode.Has(valueMethods) || f.Former.Encode != schema.NoMethod || !sameMembers(f.Flattened, targetOf(read), targetOf(pointer)) {
 		return false
 	}
 	return e.twinGives(f, encoded, targetOf(read))
@@ -210,6 +227,7 @@ func (e *Encoder) formerThroughout(i int, f *forms, pointer any) (end int, err e
 	return e.former(i, f, pointer)
 }
 
+// former writes a value in its former form.
 func (e *Encoder) former(i int, f *forms, pointer any) (end int, err error) {
 	if f.Former.Encode != schema.NoMethod {
 		return e.invoke(i, f, f.Former.Encode, pointer)
@@ -220,22 +238,21 @@ func (e *Encoder) former(i int, f *forms, pointer any) (end int, err error) {
 // isReadRight reports whether Kiln will read what a method has written as the method meant it.
 func (e *Encoder) isReadRight(f *forms, method schema.Method, encoded []byte, pointer any) bool {
 	h, _ := e.format.Head(encoded, 0)
-	hasTwin := f.Usual.Decode.Has(schema.Libraries|jsonMethods) || f.Usual.Decode == schema.UnmarshalText && h.Kind == format.String
+	hasTwin := f.Usual.Decode.Has(valueMethods) || f.Usual.Decode == schema.UnmarshalText && h.Kind == format.String
 	if !hasTwin && method.Has(schema.Libraries) {
 		return true // the type is only written, for another program to read
 	}
-	isFormer, asFormer := !hasTwin, reflect.Value{}
-	read := trial(e.format, e.readingOptions(), encoded, func(d *Decoder) int {
-		isFormer = isFormer || d.isFormer(0, f)
-		if !isFormer {
+	var asFormer reflect.Value // what the output means in the former form, if it is taken for that
+	isRead := trial(e.format, e.readingOptions(), encoded, func(d *Decoder) int {
+		if hasTwin && !d.isFormer(0, f) {
 			return len(encoded)
 		}
 		asFormer = targetOf(newLike(pointer))
 		return d.former(0, f, asFormer.Addr().Interface())
 	})
 	switch {
-	case !isFormer || !read:
-		return read
+	case !isRead || !asFormer.IsValid():
+		return isRead
 	case !hasTwin:
 		return sameMembers(f.Flattened, asFormer, targetOf(pointer))
 	}
@@ -249,7 +266,7 @@ func unreadable(f *forms, method schema.Method, fitsUnion bool) error {
 	switch {
 	case !fitsUnion:
 		return errors.New("its output is no map, as that of a union's variant must be, and its fields would lose data")
-	case !f.Usual.Decode.Has(schema.Libraries | jsonMethods):
+	case !f.Usual.Decode.Has(valueMethods):
 		return errors.New("its fields would lose data, and it has no UnmarshalJSON to read that back; add one, or give the field format=json to write it all the same, " + fields)
 	case method.Has(jsonMethods):
 		return errors.New("its output would be taken for its fields, which would lose data; give the field format=json, " + fields)
@@ -262,9 +279,10 @@ func unreadable(f *forms, method schema.Method, fitsUnion bool) error {
 // Such input may have come from the method or from the first release. So the fields decide what it
 // means, and the method counts only where it finds the same members and adds to them.
 
+// mayRestore reports whether the value at i is a map of fields that the type's method could have written.
 func (d *Decoder) mayRestore(i int, f *forms) bool {
 	method := f.Usual.Decode
-	if f.FormerIsWhole || f.Flattened.Kind != reflect.Struct || !method.Has(schema.Libraries|jsonMethods) || f.IsAdapter(method) {
+	if f.Former.IsWhole || f.Flattened.Kind != reflect.Struct || !method.Has(valueMethods) || f.IsAdapter(method) {
 		return false
 	}
 	h, _ := d.format.Head(d.buf, i)
@@ -281,6 +299,7 @@ func (d *Decoder) couldBeJSON(i int) bool {
 	return refusal == nil && d.call.Charge(len(text))
 }
 
+// restore reads the value at i both by its fields and by its method, and keeps the method's result if they agree.
 func (d *Decoder) restore(i int, f *forms, pointer any) int {
 	v := targetOf(pointer)
 	if !d.call.Charge(2 * int(v.Type().Size())) {
@@ -295,6 +314,7 @@ func (d *Decoder) restore(i int, f *forms, pointer any) int {
 	if d.call.Stopped {
 		return end
 	}
+	// A destination that holds something is not tried on, since the wrong reading could not be undone.
 	isUsed := !v.IsZero()
 	if isUsed {
 		byMethod = newLike(pointer)
@@ -327,6 +347,7 @@ type finding struct {
 	isArrayOfFields bool
 }
 
+// sampled returns the finding for a type. Goroutines that race here find the same.
 func (d *Decoder) sampled(f *forms) finding {
 	found, ok := f.Sampled.Load().(finding)
 	if !ok {
@@ -345,6 +366,7 @@ func sampleMethods(f *forms, in *format.Format, options OwnDecodeOptions) (found
 	if method == schema.NoMethod {
 		return found
 	}
+	// The zero value is for a method that refuses the filled one.
 	for _, sample := range []reflect.Value{filled(f.Flattened), reflect.New(t).Elem()} {
 		var encoded []byte
 		err := trying(func() (err error) {

@@ -108,6 +108,7 @@ func (keys *Keys) writingTable(f *format.Format) (t *keyTable, shared bool) {
 func (keys *Keys) newTable(f *format.Format) *keyTable {
 	const longestFixedString = 31
 	count := len(keys.Names)
+	// At most a third of the slots are taken, so every probe ends at a free one.
 	slotBits := bits.Len(uint(3*count + 1))
 	t := &keyTable{
 		keys: make([]Key, count), blanks: make([]Key, count),

@@ -29,6 +29,8 @@ const (
 	textMethods   = schema.MarshalText | schema.AppendText | schema.UnmarshalText
 	binaryMethods = schema.MarshalBinary | schema.UnmarshalBinary
 	jsonMethods   = schema.MarshalJSON | schema.UnmarshalJSON | schema.MarshalJSONTo | schema.UnmarshalJSONFrom
+	// valueMethods deal in a whole value, of any kind.
+	valueMethods = schema.Libraries | jsonMethods
 )
 
 func targetOf(pointer any) reflect.Value { return reflect.ValueOf(pointer).Elem() }

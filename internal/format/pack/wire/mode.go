@@ -101,16 +101,6 @@ func SwapDecodeEngine(d *Decoder, g DecodeEngine) DecodeEngine {
 // UpTo writes k, and returns the output so far, for a short value to be appended in place.
 func UpTo(e *Encoder, i int, k *Key) []byte { return e.upTo(i, k) }
 
-// EncodeExt writes an extension of a format other than CBOR.
-func EncodeExt(e *Encoder, i int, k *Key, tag int64, payload []byte) int {
-	return e.ext(i, k, tag, payload)
-}
-
-// EncodeTagged writes a CBOR tag and its content.
-func EncodeTagged(e *Encoder, i int, k *Key, tag uint64, content any) int {
-	return e.tagged(i, k, tag, content)
-}
-
 // MarshalKiln has a value write itself.
 func MarshalKiln(e *Encoder, i int, m kiln.Marshaler) (end int, err error) {
 	return e.call.MarshalKiln(sink{e}, i, m)
@@ -159,9 +149,6 @@ func BoxSize(k format.Kind) int { return boxSizes[k] }
 func DecodeDynamic(d *Decoder, i int, pointer any) int {
 	return d.options.Engine.DecodeDynamic(d, i, pointer)
 }
-
-// DecodeTagged reads the content of the CBOR tag whose head is h.
-func DecodeTagged(d *Decoder, h *format.Head, pointer any) int { return d.tagContent(h, pointer) }
 
 // DecodeTextAsBytes reads a string or bytes.
 func DecodeTextAsBytes(d *Decoder, i int, p *[]byte) int { return d.byteString(i, p) }

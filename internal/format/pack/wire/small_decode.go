@@ -13,6 +13,9 @@ import (
 
 // A SmallReader reads a flat struct on the stack: see [call.Small]. Each method reads its member
 // if that comes next and is in a usual form. Otherwise it stays where it is, for End to find out.
+// The destination is zero, so null and an empty string need no store.
+//
+// A member is read only if it starts within the message, and the zeros after that make room for each unchecked load.
 type SmallReader struct {
 	format  *format.Format
 	message []byte
@@ -29,7 +32,7 @@ func (r *SmallReader) Begin(data []byte, options *SmallOptions, keys *Keys) (nex
 	t, lead := keys.tables[r.format.ID%format.Count].Load(), r.lead(0)
 	switch r.left, next = r.length(0, lead); {
 	case t == nil:
-	case lead.Class == format.MapLead && r.left >= 0:
+	case lead.Class == format.MapLead && r.left >= 0 && r.left <= t.fields(): // or some member is unknown
 		return next, t.expected
 	case lead.Class == format.ArrayLead && r.left == t.fields():
 		return next, t.anything

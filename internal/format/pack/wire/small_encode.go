@@ -35,6 +35,7 @@ func SmallOptionsFor(f *format.Format, toArray bool) *SmallOptions {
 
 // A SmallWriter writes a flat struct on the stack: see [call.Small]. Once a method
 // has declined, it returns a position at which all that follow decline too.
+// From any lower one, smallRoom bytes can be stored without a check.
 type SmallWriter struct {
 	format *format.Format
 	buf    [call.MaxSmall + smallRoom]byte

@@ -68,46 +68,47 @@ func (e *Encoder) discriminator(count uint64, key, name string) []byte {
 	return e.scratch[0]
 }
 
-// FindRival returns the value of the first member in the map at i that has a key, and another value than the
-// string name, or a negative number. Keys match exactly in these formats, so folded has no effect.
-func FindRival(d *Decoder, i int, key, name string, folded bool) int {
-	depth := d.call.Depth
-	defer func() { d.call.Depth = depth }()
-	at, left := Open(d, i, format.Map)
-	for more := left >= Indefinite; more; {
-		if at, more = Next(d, at, &left); !more {
-			break
-		}
-		value := d.skipRemembering(at)
-		if text, _ := Name(d, at); string(text) == key {
-			if text, isString := Name(d, value); !isString || string(text) != name {
-				return value
-			}
-		}
-		at = d.skipRemembering(value)
-	}
-	return format.Bad
-}
-
 // FindMember returns the positions of the first member with a key, and of its
 // value, in the map at i. at is negative if there is none.
 func FindMember(d *Decoder, i int, key string) (at, value int, isMap bool) {
-	if h, _ := d.head(i); h.Kind != format.Map {
+	if !IsMap(d, i) {
 		return format.Bad, 0, false
 	}
+	at, value = d.searchMap(i, func(at, _ int) bool {
+		name, _ := Name(d, at)
+		return string(name) == key
+	})
+	return at, value, true
+}
+
+// FindRival returns the value of the first member in the map at i that has a key, and another value than the
+// string name, or a negative number. Keys match exactly in these formats, so folded has no effect.
+func FindRival(d *Decoder, i int, key, name string, folded bool) int {
+	_, value := d.searchMap(i, func(at, value int) bool {
+		if text, _ := Name(d, at); string(text) != key {
+			return false
+		}
+		text, isString := Name(d, value)
+		return !isString || string(text) != name
+	})
+	return value
+}
+
+// searchMap returns the positions of the first member that matches, and of its value. Both are Bad if there is none.
+func (d *Decoder) searchMap(i int, matches func(at, value int) bool) (at, value int) {
 	depth := d.call.Depth
-	defer func() { d.call.Depth = depth }()
+	defer func() { d.call.Depth = depth }() // since a match leaves the map open
 	at, left := Open(d, i, format.Map)
 	for more := left >= Indefinite; more; at = d.skipRemembering(value) {
 		if at, more = Next(d, at, &left); !more {
 			break
 		}
 		value = d.skipRemembering(at)
-		if name, _ := Name(d, at); string(name) == key {
-			return at, value, true
+		if matches(at, value) {
+			return at, value
 		}
 	}
-	return format.Bad, 0, true
+	return format.Bad, format.Bad
 }
 
 // skipRemembering is skip for a value that may hold further unions, and so be skipped again.
