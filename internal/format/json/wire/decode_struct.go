@@ -100,13 +100,31 @@ func (d *Decoder) Field(i int, keys *Keys, last int) (next, field int) {
 		case ',':
 			// BeginObject has built the table.
 			t := keys.read.Load()
-			if i, field = d.findPlainField(syntax.SkipIndent(b, i+1), t); field == unknownField {
+			i = syntax.SkipIndent(b, i+1)
+			if t.long != nil {
+				if next, ok := d.longKey(i, t, last+1); ok {
+					return next, last + 1
+				}
+			}
+			if i, field = d.findPlainField(i, t); field == unknownField {
 				return d.findField(i, t, last)
 			}
 			return i, field
 		}
 	}
 	return d.anyField(i, keys, last)
+}
+
+// longKey is NextKey, from the start of a key, for a field whose key is too long for a Pattern.
+func (d *Decoder) longKey(i int, t *keyTable, field int) (next int, ok bool) {
+	if field >= len(t.long) {
+		return i, false
+	}
+	key := t.long[field]
+	if key == "" || len(key) > len(d.buf)-i || string(d.buf[i:i+len(key)]) != key {
+		return i, false
+	}
+	return syntax.SkipSpace(d.buf, i+len(key)), true
 }
 
 // anyField is Field without its shortcuts. Given NoField, it enters the object.

@@ -125,10 +125,24 @@ func (e *Encoder) cramped(i int, k *Key) bool { return int64(i)+k.text.Detour > 
 
 // makeRoom grows the buffer. It also writes a key whose text cannot be put, and then returns none.
 func (e *Encoder) makeRoom(i int, k *Key) (int, *Key) {
-	if k.text.Detour != 0 {
+	switch {
+	case k.text.Detour == 0:
+	case k.isPlain:
+		i, k = e.longKey(i, k.name), &noKey
+	default:
 		i, k = e.awkwardKey(i, k.name), &noKey
 	}
 	return e.call.MakeRoom(i, 0), k
+}
+
+// longKey writes a key that needs no escapes.
+func (e *Encoder) longKey(i int, name string) int {
+	i = e.call.MakeRoom(i, len(name)) // whose slack takes the quotes and the colon
+	b := e.call.Buf
+	b[i] = '"'
+	i += 1 + copy(b[i+1:], name)
+	mem.Store16(b, i, '"'|':'<<8)
+	return i + 2
 }
 
 // key writes k, and leaves valueRoom bytes after it. Hot primitives spell this out, to save the call.

@@ -38,6 +38,8 @@ type KeyOptions struct {
 type Key struct {
 	text keyset.Text // "name":
 	name string
+	// isPlain says that the name needs no escapes under any options.
+	isPlain bool
 }
 
 var noKey Key
@@ -48,9 +50,9 @@ func (keys *Keys) list() []Key {
 	}
 	list := make([]Key, len(keys.Names))
 	for n, name := range keys.Names {
-		list[n] = Key{keyset.Slow, name}
+		list[n] = Key{keyset.Slow, name, !strings.ContainsFunc(name, mayNeedEscape)}
 		// How a key is escaped depends on the call's options, so such a key is written anew each time.
-		if !strings.ContainsFunc(name, mayNeedEscape) {
+		if list[n].isPlain {
 			list[n].text = keyset.NewText([]byte(`"` + name + `":`))
 		}
 	}
@@ -65,7 +67,9 @@ func mayNeedEscape(r rune) bool {
 // A keyTable finds the field for a key.
 type keyTable struct {
 	// expected has one more entry than there are names, which matches nothing.
-	expected    []keyset.Pattern
+	expected []keyset.Pattern
+	// long has the encoded keys that are too long for a pattern, by field. It is nil if none is.
+	long        []string
 	keepUnknown bool
 	options     KeyOptions
 	names       [][]byte
@@ -90,6 +94,9 @@ func (keys *Keys) table() *keyTable {
 	for n, name := range keys.Names {
 		t.names = append(t.names, []byte(name))
 		t.expected = append(t.expected, patternOf(name))
+		if encoded := `"` + name + `":`; len(encoded) > keyset.Span && !strings.ContainsFunc(name, mayNeedEscape) {
+			t.long = append(append(t.long, make([]string, n-len(t.long))...), encoded)
+		}
 		hash := hashFolded(t.names[n])
 		slot := int(hash >> t.shift)
 		for t.slots[slot].field != 0 {
