@@ -2,6 +2,7 @@ package wire
 
 import (
 	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/simd"
 )
@@ -83,7 +84,8 @@ func (d *Decoder) finishString(start, i, written int, p *string) int {
 	case !d.call.AllowText(start, len(d.text)):
 		return d.call.End
 	}
-	*p = t.Copy(d.text, len(d.src)-i)
+	// A block takes half of what is said to be ahead. Where one string is long, most of the rest tends to be text.
+	*p = t.Copy(d.text, 2*min(len(d.src)-i, arena.BlockSize))
 	return i
 }
 
