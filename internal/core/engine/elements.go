@@ -15,7 +15,7 @@ import (
 func (c *Compiler[E, K, D]) ElementsEncoder(n *schema.Node, elem *Encoder[E, K]) Encoder[E, K] {
 	begin, end, noKey := c.BeginArray, c.EndArray, new(K)
 	size, isSlice, arrayLength := TypeOf(n).ElemSize, n.Kind == reflect.Slice, n.Len
-	return Writer(func(e *E, i int, k *K, p mem.Ptr) int {
+	encoder := Writer(func(e *E, i int, k *K, p mem.Ptr) int {
 		length, isNil := arrayLength, false
 		if isSlice {
 			p, length, isNil = p.Elements(), p.Len(), p.IsNilSlice()
@@ -29,6 +29,10 @@ func (c *Compiler[E, K, D]) ElementsEncoder(n *schema.Node, elem *Encoder[E, K])
 		}
 		return end(e, i)
 	})
+	if isSlice {
+		encoder.Op = Slice
+	}
+	return encoder
 }
 
 // Elements reads the elements of an array that a family has opened into a slice.

@@ -76,6 +76,8 @@ const (
 	Always Guard = iota
 	// UnlessEmpty is for one that stands there, and is left out if its Word is empty.
 	UnlessEmpty
+	// UnlessFalse is for a bool that stands there, and is left out if it is false.
+	UnlessFalse
 	// IfFound is for any other: Find decides.
 	IfFound
 )
@@ -104,6 +106,8 @@ func MemberOf(f *schema.Field) Member {
 		m.Offset = m.Path.offset
 	case omitsByKind(f) && mem.HasWord(f.Node.Kind):
 		m.Guard, m.Offset, m.Word = UnlessEmpty, m.Path.offset, mem.WordOf(m.Path.offset, f.Node.Kind)
+	case omitsByKind(f) && f.Node.Kind == reflect.Bool && !f.Node.Sealed:
+		m.Guard, m.Offset = UnlessFalse, m.Path.offset
 	default:
 		m.Guard = IfFound
 	}

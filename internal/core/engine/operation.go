@@ -23,6 +23,8 @@ const (
 	Uint64
 	Float64
 	String
+	// Slice is for writing only. A slice without elements is just what [Writing.BeginArray] makes of it.
+	Slice
 	// Pointer is null for nil, and otherwise the operation's Elem on the target.
 	Pointer
 )

@@ -33,7 +33,7 @@ func encodeInt(e *wire.Encoder, i int, k *wire.Key, v int) int { return e.Int(i,
 func SliceOf[E any](encode func(*wire.Encoder, int, *wire.Key, []E) int, decode func(*wire.Decoder, int, *E) int) Collection {
 	var slot arena.Slot
 	return Collection{
-		Encoder: core.WriteAs(encode),
+		Encoder: Encoder{Op: core.Slice, Write: core.WriteAs(encode).Write},
 		Decoder: core.Reader(func(d *wire.Decoder, i int, p mem.Ptr) int {
 			return wire.DecodeSlice(d, i, mem.As[[]E](p), &slot, decode)
 		}),

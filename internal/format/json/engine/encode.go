@@ -42,7 +42,7 @@ func CompileEncoder(c *Compiler, n *schema.Node, addressable bool) Encoder {
 			return wire.EncodeBytes(e, i, k, format, v.Bytes())
 		})
 	case n.Kind == reflect.Struct:
-		return core.Writer(newStructEncoder(c, n, addressable).encode)
+		return structEncoder(c, n, addressable)
 	case n.Kind == reflect.Slice || n.Kind == reflect.Array:
 		return c.ElementsEncoder(n, c.EncoderOf(n.Elem, addressable || n.Kind == reflect.Slice))
 	case n.Kind == reflect.Map && n.EncodeKey != schema.UnsupportedKey:
@@ -100,24 +100,108 @@ func wouldPanic(t *Type, v reflect.Value, method schema.Method) bool {
 	return ofValue.Has(method)
 }
 
-type structEncoder struct {
-	node   *schema.Node
-	keys   *wire.Keys
-	fields []core.FieldEncoder[wire.Encoder, wire.Key]
-	// more writes the members that no field has, given the struct. It is nil for most.
-	more func(e *wire.Encoder, i int, p mem.Ptr) int
+// A row is one field of a struct's table.
+type row struct {
+	core.FieldEncoder[wire.Encoder, wire.Key]
+	key wire.Key
 }
 
-func newStructEncoder(c *Compiler, n *schema.Node, addressable bool) *structEncoder {
-	s := &structEncoder{node: n, keys: keysOf(n)}
-	for i := range n.Fields {
-		f := &n.Fields[i]
-		s.fields = append(s.fields, core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer())))
+// structEncoder builds the table of a struct, and returns the loop that runs it.
+func structEncoder(c *Compiler, n *schema.Node, addressable bool) Encoder {
+	keys, rows := keysOf(n), make([]row, len(n.Fields))
+	for index, key := range wire.KeyList(keys) {
+		f := &n.Fields[index]
+		rows[index] = row{core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer())), key}
 	}
-	if n.Unknown != nil || n.Extra.Encode != schema.NoMethod {
-		s.more = s.moreEncoder(c)
+	more := moreEncoder(c, n, keys)
+	return core.Writer(func(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
+		if wire.MayOpen(e, i, k) {
+			i = e.Open(e.Key(i, k))
+		} else {
+			var names []wire.Key
+			i, names = e.BeginObject(i, k, keys)
+			if names == nil {
+				return i
+			}
+		}
+		for index := range rows {
+			f := &rows[index]
+			field := p.Field(f.Offset)
+			switch {
+			case f.Guard == core.Always:
+			case f.Guard == core.UnlessEmpty:
+				if p.IsEmpty(f.Word) {
+					continue
+				}
+			case f.Guard == core.UnlessFalse:
+				if !*mem.As[bool](field) {
+					continue
+				}
+			default:
+				i = f.find(e, i, p)
+				continue
+			}
+			if wire.Cramped(e, i, &f.key) {
+				i = f.write(e, i, field)
+				continue
+			}
+			if f.Indirect {
+				field = field.Deref()
+				if field.IsNil() {
+					i = e.PutNull(e.Key(i, &f.key))
+					continue
+				}
+			}
+			switch f.Op {
+			case core.String:
+				i = e.PutString(e.Key(i, &f.key), *mem.As[string](field))
+			case core.Int:
+				i = e.PutInt(e.Key(i, &f.key), int64(*mem.As[int](field)))
+			case core.Int32:
+				i = e.PutInt(e.Key(i, &f.key), int64(*mem.As[int32](field)))
+			case core.Int64:
+				i = e.PutInt(e.Key(i, &f.key), *mem.As[int64](field))
+			case core.Uint64:
+				i = e.Uint(i, &f.key, *mem.As[uint64](field))
+			case core.Bool:
+				i = e.PutBool(e.Key(i, &f.key), *mem.As[bool](field))
+			case core.Float64:
+				i = e.Float64(i, &f.key, *mem.As[float64](field))
+			case core.Slice:
+				if e.IsEmpty(field.Len()) {
+					i = e.PutEmpty(e.Key(i, &f.key), field.IsNilSlice())
+					continue
+				}
+				fallthrough
+			default:
+				i = f.Encoder.Write(e, i, &f.key, field)
+			}
+		}
+		if more != nil {
+			i = more(e, i, p)
+		}
+		return e.EndSparseObject(i)
+	})
+}
+
+// find writes the field of the struct at p, unless it is left out.
+func (f *row) find(e *wire.Encoder, i int, p mem.Ptr) int {
+	field, written := f.Find(p)
+	if !written {
+		return i
 	}
-	return s
+	return f.write(e, i, field)
+}
+
+// write writes a field without the loop's shortcuts.
+func (f *row) write(e *wire.Encoder, i int, field mem.Ptr) int {
+	if f.Indirect && !field.IsNil() {
+		field = field.Deref()
+	}
+	if field.IsNil() {
+		return e.Null(i, &f.key)
+	}
+	return f.Encoder.Write(e, i, &f.key, field)
 }
 
 func fieldEncoder(c *Compiler, f *schema.Field, addressable bool) *Encoder {
@@ -131,78 +215,18 @@ func fieldEncoder(c *Compiler, f *schema.Field, addressable bool) *Encoder {
 	return quoted
 }
 
-// encode runs the table of a struct.
-func (s *structEncoder) encode(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
-	keys := e.Ready(i, k, s.keys)
-	if keys != nil {
-		i = e.Open(e.Key(i, k))
-	} else if i, keys = e.BeginObject(i, k, s.keys); keys == nil {
-		return i
+// moreEncoder returns the function that writes a struct's members that no field has, or nil:
+// the entries of the map tagged unknown, and then those that a method supplies.
+func moreEncoder(c *Compiler, n *schema.Node, keys *wire.Keys) func(e *wire.Encoder, i int, p mem.Ptr) int {
+	if n.Unknown == nil && n.Extra.Encode == schema.NoMethod {
+		return nil
 	}
-	for n := range s.fields {
-		f := &s.fields[n]
-		field := p.Field(f.Offset)
-		switch f.Guard {
-		case core.UnlessEmpty:
-			if p.IsEmpty(f.Word) {
-				continue
-			}
-		case core.IfFound:
-			var written bool
-			field, written = f.Find(p)
-			if !written {
-				continue
-			}
-			if field.IsNil() {
-				i = e.Null(i, &keys[n])
-				continue
-			}
-		}
-		key := &keys[n]
-		if f.Indirect {
-			field = field.Deref()
-			if field.IsNil() {
-				i = e.Null(i, key)
-				continue
-			}
-		}
-		op := f.Op
-		if wire.Cramped(e, i, key) {
-			op = core.Call // which makes room
-		}
-		switch op {
-		case core.String:
-			i = e.PutString(e.Key(i, key), *mem.As[string](field))
-		case core.Int:
-			i = e.PutInt(e.Key(i, key), int64(*mem.As[int](field)))
-		case core.Int32:
-			i = e.PutInt(e.Key(i, key), int64(*mem.As[int32](field)))
-		case core.Int64:
-			i = e.PutInt(e.Key(i, key), *mem.As[int64](field))
-		case core.Uint64:
-			i = e.Uint(i, key, *mem.As[uint64](field))
-		case core.Bool:
-			i = e.PutBool(e.Key(i, key), *mem.As[bool](field))
-		case core.Float64:
-			i = e.Float64(i, key, *mem.As[float64](field))
-		default:
-			i = f.Encoder.Write(e, i, key, field)
-		}
-	}
-	if s.more != nil {
-		i = s.more(e, i, p)
-	}
-	return e.EndSparseObject(i)
-}
-
-// moreEncoder writes the entries of the map tagged unknown, and then the members that a method supplies.
-func (s *structEncoder) moreEncoder(c *Compiler) func(e *wire.Encoder, i int, p mem.Ptr) int {
-	n, t := s.node, core.TypeOf(s.node)
+	t := core.TypeOf(n)
 	var unknown *mapEncoder
 	var path core.Path
 	if n.Unknown != nil {
 		unknown, path = newMapEncoder(c, n.Unknown.Node), core.PathOf(n.Unknown.Path)
-		unknown.owner = s
+		unknown.owner, unknown.ownerKeys = n, keys
 	}
 	return func(e *wire.Encoder, i int, p mem.Ptr) int {
 		if unknown != nil && !path.Find(p).IsNil() {
@@ -218,9 +242,11 @@ func (s *structEncoder) moreEncoder(c *Compiler) func(e *wire.Encoder, i int, p 
 // A mapEncoder does for any map type what wire.EncodeStringMap and its like do for known ones.
 type mapEncoder struct {
 	*core.Map
-	form  schema.KeyForm
-	elem  *Encoder
-	owner *structEncoder // of a map of unknown members
+	form schema.KeyForm
+	elem *Encoder
+	// For a map of unknown members, these are its struct and that struct's keys.
+	owner     *schema.Node
+	ownerKeys *wire.Keys
 }
 
 func newMapEncoder(c *Compiler, n *schema.Node) *mapEncoder {
@@ -240,7 +266,7 @@ func (m *mapEncoder) encode(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int 
 func (m *mapEncoder) entries(e *wire.Encoder, i int, members wire.Members, v reflect.Value) int {
 	values := m.Gather(&wire.Encoding(e).Arena, v, func(key reflect.Value) bool {
 		switch {
-		case m.owner != nil && (m.owner.node.Reserves(key.String()) || !wire.AdmitUnknown(e, i, m.owner.keys, key.String())):
+		case m.owner != nil && (m.owner.Reserves(key.String()) || !wire.AdmitUnknown(e, i, m.ownerKeys, key.String())):
 			return false
 		case m.form == schema.StringKey:
 			members.AddString(key.String())

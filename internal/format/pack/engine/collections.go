@@ -34,7 +34,7 @@ func byAddress[V any](encode func(*wire.Encoder, int, *wire.Key, V) int) wire.Wr
 }
 
 func sliceOf[E any](encode func(*wire.Encoder, int, *wire.Key, []E) int, decode wire.Reader[[]E]) collection {
-	return collection{Encoder: core.WriteAs(encode), Decoder: core.ReadAs(decode)}
+	return collection{Encoder: Encoder{Op: core.Slice, Write: core.WriteAs(encode).Write}, Decoder: core.ReadAs(decode)}
 }
 
 func mapOf[V any](encode wire.Writer[V], decode wire.Reader[V]) collection {

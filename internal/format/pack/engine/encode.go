@@ -171,8 +171,8 @@ func (s *structEncoder) encode(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr, p
 			continue
 		}
 		op := f.Op
-		if wire.Cramped(e, i, key) {
-			op = core.Call // which makes room
+		if wire.Cramped(e, i, key) || op == core.Slice && !e.IsEmpty(field.Len()) {
+			op = core.Call
 		}
 		switch op {
 		case core.String:
@@ -189,6 +189,8 @@ func (s *structEncoder) encode(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr, p
 			i = e.PutBool(e.Key(i, key), *mem.As[bool](field))
 		case core.Float64:
 			i = e.PutFloat64(e.Key(i, key), *mem.As[float64](field))
+		case core.Slice:
+			i = e.PutEmpty(e.Key(i, key), field.IsNilSlice())
 		default:
 			i = f.Encoder.Write(e, i, key, field)
 		}
