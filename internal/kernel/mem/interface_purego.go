@@ -17,3 +17,6 @@ func TypeIDOf(v any) uintptr {
 
 // MayBeNil reports false only if a pointer is not nil.
 func MayBeNil(pointer any) bool { return reflect.ValueOf(pointer).IsNil() }
+
+// twoWords is false where the words of an interface cannot be seen.
+const twoWords = false

@@ -120,6 +120,14 @@ func (t *Type) Boxed(any) Ptr { return Ptr{} }
 // SetEmpty gives a slice no capacity, and leaves it other than nil.
 func (t *Type) SetEmpty(slice Ptr) { slice.v.Set(t.empty) }
 
+// Make gives a slice n zeroed elements in new memory, and no spare capacity.
+func (t *Type) Make(slice Ptr, n int) {
+	slice.v.SetZero()
+	slice.v.Grow(n) // which, unlike reflect.MakeSlice, allocates no header
+	slice.v.SetLen(n)
+	slice.v.SetCap(n)
+}
+
 // Cut sets dst to src[from:to:to], where from is below to.
 func (t *Type) Cut(dst, src Ptr, from, to int) { dst.v.Set(src.v.Slice3(from, to, to)) }
 

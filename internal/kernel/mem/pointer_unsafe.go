@@ -142,6 +142,13 @@ func (t *Type) Boxed(v any) Ptr {
 // SetEmpty gives a slice no capacity, and leaves it other than nil.
 func (t *Type) SetEmpty(slice Ptr) { *(*anySlice)(slice.p) = anySlice{} }
 
+// Make gives a slice n zeroed elements in new memory, and no spare capacity.
+func (t *Type) Make(slice Ptr, n int) {
+	*As[anySlice](slice) = nil
+	t.Grow(slice, n) // which, unlike reflect.MakeSlice, allocates no header
+	*As[anySlice](slice) = (*As[anySlice](slice))[:n:n]
+}
+
 // Cut sets dst to src[from:to:to]. from must be below to, or the address might lie beyond the array.
 func (t *Type) Cut(dst, src Ptr, from, to int) {
 	_ = (*As[anySlice](src))[from:to] // which checks the bounds

@@ -28,20 +28,13 @@ func (t *Type) Zero(p Ptr) { t.Value(p).SetZero() }
 // Grow makes room in a slice for n more elements.
 func (t *Type) Grow(slice Ptr, n int) { t.Value(slice).Grow(n) }
 
-// Make gives a slice n zeroed elements in new memory, and no spare capacity. With none it is nil.
-func (t *Type) Make(slice Ptr, n int) {
-	v := t.Value(slice)
-	v.SetZero()
-	v.Grow(n) // which, unlike MakeSlice, allocates no header
-	v.SetLen(n)
-	v.SetCap(n)
-}
-
 // HasWord reports whether [WordOf] takes a kind.
 func HasWord(kind reflect.Kind) bool {
 	switch kind {
-	case reflect.Pointer, reflect.Interface, reflect.String, reflect.Slice, reflect.Int, reflect.Uint:
+	case reflect.Pointer, reflect.String, reflect.Slice, reflect.Int, reflect.Uint:
 		return true
+	case reflect.Interface:
+		return twoWords
 	case reflect.Int64, reflect.Uint64:
 		return IntIs64
 	}
