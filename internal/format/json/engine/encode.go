@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	core "github.com/kiln/kiln/internal/core/engine"
@@ -103,15 +104,21 @@ func wouldPanic(t *Type, v reflect.Value, method schema.Method) bool {
 // A row is one field of a struct's table.
 type row struct {
 	core.FieldEncoder[wire.Encoder, wire.Key]
-	key wire.Key
+	// needsKey says that the key must not be written ahead of the value, whose errors may name it.
+	needsKey bool
+	key      wire.Key
 }
+
+// infallible are the operations that report no error by their key.
+var infallible = []core.Op{core.Bool, core.Int, core.Int32, core.Int64, core.Uint64, core.String}
 
 // structEncoder builds the table of a struct, and returns the loop that runs it.
 func structEncoder(c *Compiler, n *schema.Node, addressable bool) Encoder {
 	keys, rows := keysOf(n), make([]row, len(n.Fields))
 	for index, key := range wire.KeyList(keys) {
 		f := &n.Fields[index]
-		rows[index] = row{core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer())), key}
+		field := core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer()))
+		rows[index] = row{field, !slices.Contains(infallible, field.Op), key}
 	}
 	more := moreEncoder(c, n, keys)
 	return core.Writer(func(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
@@ -141,40 +148,44 @@ func structEncoder(c *Compiler, n *schema.Node, addressable bool) Encoder {
 				i = f.find(e, i, p)
 				continue
 			}
-			if wire.Cramped(e, i, &f.key) {
-				i = f.write(e, i, field)
-				continue
+			key := &f.key
+			if wire.Cramped(e, i, key) {
+				if f.needsKey {
+					i = f.write(e, i, field)
+					continue
+				}
+				i, key = wire.MakeRoom(e, i, key)
 			}
 			if f.Indirect {
 				field = field.Deref()
 				if field.IsNil() {
-					i = e.PutNull(e.Key(i, &f.key))
+					i = e.PutNull(e.Key(i, key))
 					continue
 				}
 			}
 			switch f.Op {
 			case core.String:
-				i = e.PutString(e.Key(i, &f.key), *mem.As[string](field))
+				i = e.PutString(e.Key(i, key), *mem.As[string](field))
 			case core.Int:
-				i = e.PutInt(e.Key(i, &f.key), int64(*mem.As[int](field)))
+				i = e.PutInt(e.Key(i, key), int64(*mem.As[int](field)))
 			case core.Int32:
-				i = e.PutInt(e.Key(i, &f.key), int64(*mem.As[int32](field)))
+				i = e.PutInt(e.Key(i, key), int64(*mem.As[int32](field)))
 			case core.Int64:
-				i = e.PutInt(e.Key(i, &f.key), *mem.As[int64](field))
+				i = e.PutInt(e.Key(i, key), *mem.As[int64](field))
 			case core.Uint64:
-				i = e.Uint(i, &f.key, *mem.As[uint64](field))
+				i = e.Uint(i, key, *mem.As[uint64](field))
 			case core.Bool:
-				i = e.PutBool(e.Key(i, &f.key), *mem.As[bool](field))
+				i = e.PutBool(e.Key(i, key), *mem.As[bool](field))
 			case core.Float64:
-				i = e.Float64(i, &f.key, *mem.As[float64](field))
+				i = e.Float64(i, key, *mem.As[float64](field))
 			case core.Slice:
 				if e.IsEmpty(field.Len()) {
-					i = e.PutEmpty(e.Key(i, &f.key), field.IsNilSlice())
+					i = e.PutEmpty(e.Key(i, key), field.IsNilSlice())
 					continue
 				}
 				fallthrough
 			default:
-				i = f.Encoder.Write(e, i, &f.key, field)
+				i = f.Encoder.Write(e, i, key, field)
 			}
 		}
 		if more != nil {

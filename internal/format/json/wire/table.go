@@ -5,6 +5,9 @@ package wire
 // Cramped reports whether a member needs more than Key and one of the Put methods.
 func Cramped(e *Encoder, i int, k *Key) bool { return e.cramped(i, k) }
 
+// MakeRoom ends that. It may write the key, and then returns one that writes nothing.
+func MakeRoom(e *Encoder, i int, k *Key) (int, *Key) { return e.makeRoom(i, k) }
+
 // KeyList returns the keys that BeginObject does.
 func KeyList(keys *Keys) []Key { return keys.list() }
 
