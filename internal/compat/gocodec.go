@@ -29,7 +29,6 @@ var GoCodec = schema.Define(&schema.Rules{
 	PlanStruct:      planCodecStruct,
 	PlanOmission:    planCodecOmission,
 	OmitTest:        codecOmitTest,
-	OmitsExtra:      OmitsExtra,
 	FirstRivalWins:  true,
 	NullBehindNil:   true,
 	CaseSensitive:   true,

@@ -39,8 +39,6 @@ type Rules struct {
 	// PlanOmission amends when a field is left out, and OmitTest may then replace the engine's test for that.
 	PlanOmission func(d Dialect, f *Field)
 	OmitTest     func(f *Field) func(reflect.Value) bool
-	// OmitsExtra reports whether a struct leaves out a member that its [ExtraMap] method supplies.
-	OmitsExtra func(n *Node, value any) bool
 
 	SkipHides       bool // a skipped field hides the promoted ones of its Go name
 	FirstRivalWins  bool // of the fields that want one key at one depth, tagged or not

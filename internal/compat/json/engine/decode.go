@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/json/compatwire"
 	core "github.com/kiln/kiln/internal/core/engine"
 	standard "github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
@@ -43,13 +44,13 @@ func foreignDecoder(c *compiler, n *schema.Node) decoder {
 	case n.Builtin == schema.Special:
 		return core.ReadByPointer(n, func(d *wire.Decoder, i int, p any) int { return wire.DecodeByHook(d, i, wire.SpecialType, p) })
 	case n.Builtin == schema.NumberText:
-		return core.ReadAs((*wire.Decoder).NumberText)
+		return core.ReadAs(compatwire.NumberText)
 	case n.Decode != schema.NoMethod || n.Builtin != schema.Ordinary:
 	case isPlain[map[string]string](n) && n.Style == (schema.Style{}):
 		return stringMap.Decoder
 	case isPlain[[]any](n) && n.Style == (schema.Style{}):
 		return core.ReadAs(func(d *wire.Decoder, i int, p *[]any) int {
-			return wire.DecodeSlice(d, i, p, &anySliceSlot, (*wire.Decoder).Held)
+			return wire.DecodeSlice(d, i, p, &anySliceSlot, compatwire.DecodeHeld)
 		})
 	case n.Kind == reflect.Interface && !core.IsUnion(n):
 		return host.InterfaceDecoder(c, n)
@@ -135,11 +136,11 @@ func keyDecoder(c *compiler, n *schema.Node) decodeValue {
 	plain, takesAnything := c.DecoderOf(n), schema.ReflectType(n.Type) == reflect.TypeFor[any]()
 	return func(d *wire.Decoder, i int, v reflect.Value) int {
 		if takesAnything {
-			if key, end := wire.UntypedKey(d, i); key != nil {
+			if key, end := compatwire.UntypedKey(d, i); key != nil {
 				v.Set(reflect.ValueOf(key))
 				return end
 			}
-		} else if value, end, ok := wire.QuotedBool(d, i); ok && n.Kind == reflect.Bool && n.Decode == schema.NoMethod {
+		} else if value, end, ok := compatwire.QuotedBool(d, i); ok && n.Kind == reflect.Bool && n.Decode == schema.NoMethod {
 			v.SetBool(value)
 			return end
 		}
@@ -188,7 +189,7 @@ func entriesDecoder(c *compiler, n *schema.Node, decodeKey decodeValue) decoder 
 			count++
 			at, faults := i, state.Faults()
 			i = wire.Colon(d, decodeKey(d, i, key))
-			fits := state.Faults() == faults && wire.Hashable(d, at, key)
+			fits := state.Faults() == faults && compatwire.Hashable(d, at, key)
 			if fits && merges && !d.IsNull(i) {
 				core.Merge(v, key, value)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/json/compatwire"
 	core "github.com/kiln/kiln/internal/core/engine"
 	standard "github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
@@ -37,12 +38,14 @@ func foreignEncoder(c *compiler, n *schema.Node) encoder {
 			return wire.EncodeByHook(e, i, k, wire.SpecialType, pointer)
 		})
 	case n.Builtin == schema.Time && n.Rules.ZeroTimeIsNull && n.Style.Format == "":
-		return core.WriteAt((*wire.Encoder).TimeOrNull)
+		return core.WriteAt(compatwire.TimeOrNull)
 	case n.Encode != schema.NoMethod || n.Builtin != schema.Ordinary:
 	case isPlain[any](n):
-		return core.WriteAs((*wire.Encoder).Untyped)
+		return core.WriteAs(compatwire.EncodeUntyped)
 	case isPlain[map[string]any](n):
-		return core.WriteAs(func(e *wire.Encoder, i int, k *wire.Key, m map[string]any) int { return e.Untyped(i, k, m) })
+		return core.WriteAs(func(e *wire.Encoder, i int, k *wire.Key, m map[string]any) int {
+			return compatwire.EncodeUntyped(e, i, k, m)
+		})
 	case isPlain[map[string]string](n) && n.Style == (schema.Style{}):
 		return stringMap.Encoder
 	case n.Kind == reflect.Interface && !core.IsUnion(n):
@@ -89,11 +92,11 @@ func encodeExtendedBytes(e *wire.Encoder, i int, k *wire.Key, b []byte) int {
 
 // numbersOf returns the primitives for the numbers of a node.
 func numbersOf(n *schema.Node) *core.Scalars[wire.Encoder, wire.Key] {
-	signed, unsigned, float := (*wire.Encoder).QuotableInt, (*wire.Encoder).QuotableUint, (*wire.Encoder).PointedFloat
+	signed, unsigned, float := compatwire.QuotableInt, compatwire.QuotableUint, compatwire.PointedFloat
 	if n.Style.Quoted {
-		signed, unsigned, float = (*wire.Encoder).QuotedInt, (*wire.Encoder).QuotedUint, (*wire.Encoder).QuotedFloat
+		signed, unsigned, float = compatwire.QuotedInt, compatwire.QuotedUint, compatwire.QuotedFloat
 	} else if n.Rules.Floats == schema.ShortFloats {
-		float = (*wire.Encoder).ShortFloat
+		float = compatwire.ShortFloat
 	}
 	return &core.Scalars[wire.Encoder, wire.Key]{
 		Int:     signed,

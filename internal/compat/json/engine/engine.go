@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/json/compatwire"
 	core "github.com/kiln/kiln/internal/core/engine"
 	standard "github.com/kiln/kiln/internal/format/json/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
@@ -43,6 +44,7 @@ func useEncoding(e *wire.Encoder, g *Engine) *Engine {
 var family = func() *standard.Family {
 	f := standard.NewFamily()
 	f.Encoder, f.Decoder, f.Hooks = compileEncoder, compileDecoder, host.Hooks()
+	f.Fresh = compatwire.DecodeUntyped
 	f.Collections = nil // whose numbers and nulls are encoding/json's
 	return f
 }()
@@ -55,7 +57,7 @@ func ForDialect(dialect schema.Dialect) (*Engine, error) {
 // go-codec has typed code for these, since most of its users generate none.
 var (
 	stringMap = standard.MapOf((*wire.Encoder).String, (*wire.Decoder).String) // for which merging makes no difference
-	anyMap    = standard.MapOf((*wire.Encoder).Untyped, (*wire.Decoder).Held)
+	anyMap    = standard.MapOf(compatwire.EncodeUntyped, compatwire.DecodeHeld)
 )
 
 // isPlain reports whether a node is go-codec's for the very type T, with nothing that changes its strings.

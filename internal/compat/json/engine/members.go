@@ -12,6 +12,7 @@ import (
 
 	"github.com/kiln/kiln"
 	shared "github.com/kiln/kiln/internal/compat/engine"
+	"github.com/kiln/kiln/internal/compat/json/compatwire"
 	core "github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/json/wire"
 	"github.com/kiln/kiln/internal/kernel/mem"
@@ -37,14 +38,14 @@ func encodePairs(e *wire.Encoder, i int, k *wire.Key, pairs []pair, key *encoder
 	var texts []byte
 	for n := range pairs {
 		start := len(texts)
-		texts = wire.AppendKey(texts, e, i, func(i int) int { return key.Write(e, i, &noKey, mem.Of(pairs[n].key)) })
+		texts = compatwire.AppendKey(texts, e, i, func(i int) int { return key.Write(e, i, &noKey, mem.Of(pairs[n].key)) })
 		pairs[n].text = texts[start:]
 	}
 	if compare != nil {
 		slices.SortStableFunc(pairs, compare)
 	}
 	for _, p := range pairs {
-		i = wire.PutKey(e, i, p.text)
+		i = compatwire.PutKey(e, i, p.text)
 		if !p.value.IsNil() {
 			i = p.encode.Write(e, i, &noKey, p.value)
 		} else {
@@ -151,15 +152,15 @@ func (s *memberEncoder) encodeKey(e *wire.Encoder, i int, k *wire.Key, name stri
 	switch s.node.KeyKind {
 	case reflect.Int64:
 		if n, err := strconv.ParseInt(name, 10, 64); err == nil {
-			return e.QuotableInt(i, k, n)
+			return compatwire.QuotableInt(e, i, k, n)
 		}
 	case reflect.Uint64:
 		if u, err := strconv.ParseUint(name, 10, 64); err == nil {
-			return e.QuotableUint(i, k, u)
+			return compatwire.QuotableUint(e, i, k, u)
 		}
 	case reflect.Float64:
 		if f, err := strconv.ParseFloat(name, 64); err == nil {
-			return e.PointedFloat(i, k, f, 64)
+			return compatwire.PointedFloat(e, i, k, f, 64)
 		}
 	default:
 		return e.String(i, k, name)

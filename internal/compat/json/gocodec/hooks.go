@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/kiln/kiln/internal/compat/json/compatwire"
 	"github.com/kiln/kiln/internal/format/json/wire"
 )
 
@@ -118,7 +119,7 @@ func decodeMissingField(d *wire.Decoder, at int, pointer any) int {
 	var key string
 	var value any
 	start := wire.StringKey(d, at, &key)
-	end := wire.DecodeUntyped(d, start, &value)
+	end := compatwire.DecodeUntyped(d, start, &value)
 	fielder := pointer.(interface{ CodecMissingField([]byte, any) bool })
 	if state := wire.Decoding(d); !state.Stopped && !fielder.CodecMissingField([]byte(key), value) {
 		state.NoteUnknown(at, start, []byte(key))

@@ -89,10 +89,6 @@ func DecodingOf(d *wire.Decoder) *DecodeOptions {
 	return wire.DecodingMode(d).Hooks.(*decodeHooks).DecodeOptions
 }
 
-func (r *decodeHooks) Interfaces() (bool, func(reflect.Type) reflect.Value) {
-	return r.InterfaceReset, r.Implementation
-}
-
 // errUnreadable is what a hook is told. The call's own error has the details.
 var errUnreadable = errors.New("the input does not fit what was read from it")
 

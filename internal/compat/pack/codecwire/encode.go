@@ -115,11 +115,6 @@ func EncodeDirect(e *wire.Encoder, i int, k *wire.Key, v any) int {
 	return e.Any(i, k, v)
 }
 
-func (h *encodeHooks) Direct(e *wire.Encoder, i int, k *wire.Key, v any) int {
-	return EncodeDirect(e, i, k, v)
-}
-func (h *encodeHooks) Timeout() time.Duration { return h.ChanTimeout }
-
 // lend has write use the Writer at i, and counts the values that it has written.
 // Calls nest, so the outer one's state is put back.
 func (h *encodeHooks) lend(e *wire.Encoder, i int, write func(*Writer) error) (end, values int, err error) {

@@ -45,7 +45,7 @@ func NewFamily() *Family {
 			SkipNull:          wire.SkipNull,
 			Skip:              wire.Skip,
 			Mismatch:          (*wire.Decoder).Mismatch,
-			Fresh:             wire.DecodeUntyped,
+			Fresh:             wire.DecodeFresh,
 			MismatchInterface: wire.MismatchInterface,
 			Element:           wire.Element,
 			FindMember:        wire.FindMember,

@@ -89,3 +89,22 @@ func (d *Decoder) invoke(i int, method schema.Method, pointer any, argument []by
 	}
 	d.call.UserFailed(i, i, err)
 }
+
+// DecodeByHook has the library's stand-in read a value.
+func DecodeByHook(d *Decoder, i int, hook Hook, pointer any) int {
+	if d.call.Stopped {
+		return d.call.End
+	}
+	if d.call.Hop(1) {
+		return d.call.Cyclic(i)
+	}
+	end, err := d.mode.Call(d, i, hook, pointer)
+	d.call.Hop(-1)
+	if d.call.Stopped {
+		return d.call.End
+	}
+	return d.call.UserFailed(i, end, err)
+}
+
+// Extra has a struct's method read the member whose key is at i.
+func (d *Decoder) Extra(i int, pointer any) int { return DecodeByHook(d, i, ExtraMembers, pointer) }

@@ -96,7 +96,7 @@ func (d *Decoder) signed(i int, p *int64) int {
 	}
 	n, err := strconv.ParseInt(mem.String(d.buf[i:end]), 10, 64)
 	if err != nil {
-		return d.badNumber(i, end)
+		return BadNumber(d, i, end)
 	}
 	*p = n
 	return end
@@ -121,7 +121,7 @@ func (d *Decoder) Uint64(i int, p *uint64) int {
 	}
 	u, err := strconv.ParseUint(mem.String(d.buf[i:end]), 10, 64)
 	if err != nil {
-		return d.badNumber(i, end)
+		return BadNumber(d, i, end)
 	}
 	*p = u
 	return end
@@ -141,7 +141,7 @@ func DecodeSigned[T num.Signed](d *Decoder, i int, p *T) int {
 	n := int64(*p)
 	end := d.Int64(i, &n)
 	if int64(T(n)) != n {
-		return d.badNumber(i, end)
+		return BadNumber(d, i, end)
 	}
 	*p = T(n)
 	return end
@@ -152,7 +152,7 @@ func DecodeUnsigned[T num.Unsigned](d *Decoder, i int, p *T) int {
 	u := uint64(*p)
 	end := d.Uint64(i, &u)
 	if uint64(T(u)) != u {
-		return d.badNumber(i, end)
+		return BadNumber(d, i, end)
 	}
 	*p = T(u)
 	return end
@@ -180,7 +180,7 @@ func (d *Decoder) Float32(i int, p *float32) int {
 
 func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p *F) int {
 	if status == num.OutOfRange {
-		return d.badNumber(i, end)
+		return BadNumber(d, i, end)
 	}
 	if d.mode.Rules.Coerces {
 		return coerceFloat(d, i, p)
@@ -188,8 +188,8 @@ func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p 
 	return d.Mismatch(i)
 }
 
-// badNumber notes a number that a numeric type cannot hold.
-func (d *Decoder) badNumber(i, end int) int {
+// BadNumber notes a number that a numeric type cannot hold.
+func BadNumber(d *Decoder, i, end int) int {
 	d.noteMismatch(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + excerpt.Number(d.buf[i:end]), Read: end})
 	return end
 }

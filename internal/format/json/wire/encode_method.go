@@ -165,3 +165,65 @@ func (e *Encoder) checkPromotedKiln(receiver any) (isThere bool, err error) {
 	}
 	return true, nil
 }
+
+// Extra adds to the open object the members that a struct's method supplies.
+func (e *Encoder) Extra(i int, pointer any) int {
+	return encodeByHook(e, i, ExtraMembers, schema.MarshalExtra, pointer)
+}
+
+// EncodeByHook has the library's stand-in write a value.
+func EncodeByHook(e *Encoder, i int, k *Key, hook Hook, pointer any) int {
+	return encodeByHook(e, e.key(i, k), hook, e.mode.Rules.Own.Encode, pointer)
+}
+
+func encodeByHook(e *Encoder, i int, hook Hook, method schema.Method, pointer any) int {
+	if e.call.Err != nil {
+		return i
+	}
+	e.call.Held++
+	end, err := e.mode.Call(e, i, hook, pointer)
+	e.call.Held--
+	t := reflect.TypeOf(pointer).Elem()
+	switch inner, _ := errors.AsType[*kiln.Error](err); {
+	case err == nil:
+		return end
+	case inner != nil && inner.Kind == kiln.KindLimit: // or each level of a cycle would add to the message
+		return Fail(e, i, &noKey, kiln.KindLimit, nil, inner.Err)
+	case hook == OwnMethod || hook == ExtraMembers:
+		return FailMarshaler(e, i, &noKey, method, t, err)
+	}
+	return Fail(e, i, &noKey, kiln.KindMarshaler, t, err)
+}
+
+// Verbatim writes text, which must be one value, as it is. No text is null.
+func Verbatim(e *Encoder, i int, k *Key, text []byte) (int, error) {
+	if len(text) == 0 {
+		return e.Null(i, k), nil
+	}
+	if err := e.checkVerbatim(text); err != nil {
+		return i, err
+	}
+	return e.raw(e.key(i, k), bytes.TrimSpace(text)), nil
+}
+
+// VerbatimMembers adds to the open object the members of text, which must be an object.
+func VerbatimMembers(e *Encoder, i int, text []byte) (int, error) {
+	if err := e.checkVerbatim(text); err != nil {
+		return i, err
+	}
+	if members := bytes.TrimSpace(text[1 : len(text)-1]); len(members) > 0 {
+		i = e.raw(i, members)
+	}
+	return i, nil
+}
+
+func (e *Encoder) checkVerbatim(text []byte) error {
+	_, malformed := syntax.CheckValue(text, 0, e.call.Limit-e.call.Floor, syntax.Grammar{Whole: true, BareKeys: e.mode.Rules.BareKeys})
+	switch {
+	case malformed == nil:
+		return nil
+	case malformed.Kind == kiln.KindLimit:
+		return &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("json: " + e.call.TooDeep())}
+	}
+	return malformed
+}

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/kiln/kiln"
@@ -71,7 +72,7 @@ func (e *Encoder) longString(i int, s string) int {
 	if len(s) <= maxAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
 		// The kernel has written an escape, perhaps one that the mode spells otherwise.
-		if written != read && e.needsNumericEscapes(s) {
+		if written != read && NeedsNumericEscapes(e, s) {
 			written, read = 0, 0
 		}
 		i += written
@@ -89,7 +90,7 @@ func (e *Encoder) longString(i int, s string) int {
 
 // escaped writes the inside of a string, and leaves room for its end.
 func (e *Encoder) escaped(i int, s string) int {
-	if e.needsNumericEscapes(s) {
+	if NeedsNumericEscapes(e, s) {
 		return e.escapedNumerically(i, s)
 	}
 	for {
@@ -142,4 +143,33 @@ func (e *Encoder) textBytes(i int, text []byte) int {
 	i = e.escaped(i, string(text))
 	mem.Store16(e.call.Buf, i, closingQuote)
 	return i + 2
+}
+
+// NeedsNumericEscapes reports whether the call's mode spells a character of s otherwise than the kernels do.
+func NeedsNumericEscapes(e *Encoder, s string) bool {
+	return e.mode.Rules.NumericEscapes && (strings.IndexByte(s, '\b') >= 0 || strings.IndexByte(s, '\f') >= 0)
+}
+
+// escapedNumerically is escaped under [schema.Rules.NumericEscapes].
+func (e *Encoder) escapedNumerically(i int, s string) int {
+	for {
+		before, escape, after := syntax.CutNumericEscape(s)
+		i = e.escaped(i, before)
+		if escape == "" {
+			return i
+		}
+		i = e.call.MakeRoom(i, len(escape))
+		i += copy(e.call.Buf[i:], escape)
+		s = after
+	}
+}
+
+// awkwardKey writes a field's key that may need escapes.
+func (e *Encoder) awkwardKey(i int, name string) int {
+	escapeHTML := e.options.EscapeHTML
+	e.options.EscapeHTML = escapeHTML && !e.mode.Rules.PlainFieldKeys
+	i = e.String(i, &noKey, name)
+	e.options.EscapeHTML = escapeHTML
+	e.call.Buf[i-1] = ':'
+	return i
 }

@@ -49,7 +49,7 @@ func (g *emitter) DecodeElements(n *schema.Node, x emit.Operand) string {
 
 func (g *emitter) DecodeLeaf(n *schema.Node, x emit.Operand) string {
 	if n.Decode == schema.NoMethod && walk.IsAny(n) && n.Rules.KeepsHeldTypes {
-		return emit.Read("Held", x.Address)
+		return emit.Call(g.CompatRT("DecodeHeld"), "d", "i", x.Address)
 	}
 	return ""
 }

@@ -83,17 +83,22 @@ func (g *emitter) EncodeTarget(*schema.Node, emit.Value) string { return "" }
 func (g *emitter) EncodeLeaf(x emit.Value) string {
 	switch n := x.Node; {
 	case walk.IsAny(n) && n.Rules == compat.GoCodec:
-		return x.Write("Untyped", x.Value)
+		return g.writeForeign(x, "EncodeUntyped", x.Value)
 	case walk.IsAny(n) && n.Rules.IsForeign():
-		return x.Write("Held", x.Address)
+		return g.writeForeign(x, "EncodeHeld", x.Address)
 	case walk.IsPlainAny(n) && n.Rules.IsForeign():
 		return x.WriteByEngine()
 	case n.Builtin == schema.Time && n.Style.Format == "" && n.Rules.ZeroTimeIsNull:
-		return x.Write("TimeOrNull", x.Address)
+		return g.writeForeign(x, "TimeOrNull", x.Address)
 	case g.IsOwnScalar(n) && n.Encoder(x.Addressable) == schema.NoMethod && g.WhyEngine(n) == "":
-		return encodeNumber(x)
+		return g.encodeNumber(x)
 	}
 	return ""
+}
+
+// writeForeign returns the call of one of the primitives for other libraries' rules.
+func (g *emitter) writeForeign(x emit.Value, function string, arguments ...string) string {
+	return emit.Call(g.CompatRT(function), append([]string{"e", "i", x.Key}, arguments...)...)
 }
 
 // IsOwnScalar reports whether a scalar is a number that its dialect writes in a way of its own.
@@ -110,14 +115,14 @@ func (g *emitter) IsOwnScalar(n *schema.Node) bool {
 var floatWriters = map[schema.FloatForm]string{schema.ShortFloats: "ShortFloat", schema.PointedFloats: "PointedFloat"}
 
 // encodeNumber returns the call that writes such a number.
-func encodeNumber(x emit.Value) string {
+func (g *emitter) encodeNumber(x emit.Value) string {
 	n := x.Node
 	if !schema.IsFloat(n.Kind) {
 		method, value := x.Scalar(n)
 		if n.Style.Quoted {
-			return x.Write("Quoted"+method, value)
+			return g.writeForeign(x, "Quoted"+method, value)
 		}
-		return x.Write("Quotable"+method, value)
+		return g.writeForeign(x, "Quotable"+method, value)
 	}
 	method, bits := floatWriters[n.Rules.Floats], "64"
 	if n.Style.Quoted {
@@ -126,5 +131,5 @@ func encodeNumber(x emit.Value) string {
 	if n.Kind == reflect.Float32 {
 		bits = "32"
 	}
-	return x.Write(method, x.As("float64", n), bits)
+	return g.writeForeign(x, method, x.As("float64", n), bits)
 }

@@ -151,7 +151,7 @@ func (w *Walker) decodeInPlace(n *schema.Node, x emit.Operand) string {
 	case n.Builtin == schema.Number:
 		return emit.Read("Number", x.Address)
 	case n.Builtin == schema.NumberText:
-		return emit.Read("NumberText", x.Address)
+		return emit.Call(w.CompatRT("NumberText"), "d", "i", x.Address)
 	case n.Builtin == schema.Raw:
 		return emit.Read("Raw", w.UnderlyingAddress(n, x))
 	case w.WhyEngine(n) != "":

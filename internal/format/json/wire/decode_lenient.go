@@ -2,10 +2,10 @@ package wire
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
@@ -14,43 +14,7 @@ import (
 	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
-// This file holds what only other libraries' layers read containers and members with.
-
-// DecodeByHook has the layer's package read a value.
-func DecodeByHook(d *Decoder, i int, hook Hook, pointer any) int {
-	if d.call.Stopped {
-		return d.call.End
-	}
-	if d.call.Hop(1) {
-		return d.call.Cyclic(i)
-	}
-	end, err := d.mode.Call(d, i, hook, pointer)
-	d.call.Hop(-1)
-	if d.call.Stopped {
-		return d.call.End
-	}
-	return d.call.UserFailed(i, end, err)
-}
-
-// Extra has a struct's method read the member whose key is at i.
-func (d *Decoder) Extra(i int, pointer any) int { return DecodeByHook(d, i, ExtraMembers, pointer) }
-
-// Input returns all the input of a call.
-func Input(d *Decoder) []byte { return d.src }
-
-// DecodeDynamic reads into the target of what should be a pointer.
-func DecodeDynamic(d *Decoder, i int, pointer any) int { return d.engine.DecodeDynamic(d, i, pointer) }
-
-// Colon goes from the end of a key to its value.
-func Colon(d *Decoder, i int) int { return d.colon(i) }
-
-// NumberText reads a json.Number from a number or from any string.
-func (d *Decoder) NumberText(i int, p *json.Number) int {
-	if IsString(d, i) {
-		return d.String(i, (*string)(p))
-	}
-	return d.Number(i, p)
-}
+// This file holds the slow paths that a mode switches on: input that other libraries take, and encoding/json does not.
 
 // noteMismatch notes a value that does not fit.
 func (d *Decoder) noteMismatch(f call.Fault) {
@@ -81,7 +45,7 @@ func (d *Decoder) skipBareKeys(i int) int {
 	return d.call.Malformed()
 }
 
-// foreignKey corrects what hashKey has found at i, for a struct whose keys are read in a layer's own way.
+// foreignKey corrects what hashKey has found at i, for a struct whose keys are read in another library's way.
 func (d *Decoder) foreignKey(i int, t *keyTable, name []byte, end int) (_ []byte, hash uint64, _ int) {
 	switch {
 	case end != syntax.Bad && t.options.Verbatim:
@@ -126,7 +90,8 @@ func (d *Decoder) openSwapped(i int, bracket byte) (int, Opened) {
 }
 
 func (d *Decoder) closeSwapped() {
-	if d.mode.swapped = d.mode.swapped[:len(d.mode.swapped)-1]; len(d.mode.swapped) == 0 {
+	d.mode.swapped = d.mode.swapped[:len(d.mode.swapped)-1]
+	if len(d.mode.swapped) == 0 {
 		d.fieldEnd = d.mode.fieldEnd
 	}
 }
@@ -211,4 +176,115 @@ func DecodeMergingMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *are
 		i, more = NextMember(d, decodeEntry(d, i, n, *p, true, elem))
 	}
 	return i
+}
+
+// What follows reads scalars under Rules.Coerces.
+
+// scalarText returns the text of the number or bool at i, or nil.
+func (d *Decoder) scalarText(i int) (text []byte, end int) {
+	if c := syntax.At(d.buf, i); c == '"' || c == 'n' {
+		return nil, i
+	}
+	if end = syntax.SkipValue(d.buf, i, 0); end == syntax.Bad {
+		return nil, i
+	}
+	return d.src[i:end:end], end
+}
+
+// notString deals with any other value where a string is wanted.
+func (d *Decoder) notString(i int, p *string) int {
+	if d.mode.Rules.Coerces {
+		if text, end := d.scalarText(i); text != nil {
+			*p = d.keep(i, end)
+			return end
+		}
+	}
+	return d.Mismatch(i)
+}
+
+// numberText returns the number at i, which may stand in quotes. "" is 0. Any other value is a mismatch.
+func (d *Decoder) numberText(i int) (text string, end int, ok bool) {
+	if end = syntax.SkipNumber(d.buf, i); end != syntax.Bad {
+		return mem.String(d.buf[i:end]), end, true
+	}
+	if IsString(d, i) {
+		if end = syntax.SkipString(d.buf, i); end == i+len(`""`) {
+			return "0", end, true
+		} else if end != syntax.Bad && isDecimal(d.buf[i+1:end-1]) {
+			return mem.String(d.buf[i+1 : end-1]), end, true
+		}
+	}
+	return "", d.Mismatch(i), false
+}
+
+// isDecimal is syntax.IsNumber, but for leading zeros.
+func isDecimal(text []byte) bool {
+	if len(text) > 1 && text[0] == '-' && text[1] != '-' {
+		text = text[1:]
+	}
+	for len(text) > 1 && text[0] == '0' && syntax.IsDigit(text[1]) {
+		text = text[1:]
+	}
+	return syntax.IsNumber(text) && text[0] != '-'
+}
+
+// whole spells a number such as 1.0 or 1e2 as an integer. It returns any other as it is.
+func whole(text string) string {
+	const maxDigits = 20
+	if !strings.ContainsAny(text, ".eE") {
+		return text
+	}
+	unsigned := strings.TrimPrefix(text, "-")
+	mantissa, power, hasPower := strings.Cut(strings.ToLower(unsigned), "e")
+	integer, fraction, _ := strings.Cut(mantissa, ".")
+	all := strings.TrimLeft(integer+fraction, "0")
+	digits := strings.TrimRight(all, "0")
+	if digits == "" {
+		return "0"
+	}
+	exponent, err := strconv.ParseInt(power, 10, 32)
+	zeros := exponent + int64(len(all)-len(digits)-len(fraction))
+	if hasPower && err != nil || zeros < 0 || zeros > maxDigits {
+		return text
+	}
+	return text[:len(text)-len(unsigned)] + digits + strings.Repeat("0", int(zeros))
+}
+
+func (d *Decoder) coerceSigned(i int, p *int64) int {
+	text, end, ok := d.numberText(i)
+	if !ok {
+		return end
+	}
+	n, err := strconv.ParseInt(whole(text), 10, 64)
+	if err != nil {
+		return BadNumber(d, i, end)
+	}
+	*p = n
+	return end
+}
+
+func (d *Decoder) coerceUnsigned(i int, p *uint64) int {
+	text, end, ok := d.numberText(i)
+	if !ok {
+		return end
+	}
+	u, err := strconv.ParseUint(whole(text), 10, 64)
+	if err != nil {
+		return BadNumber(d, i, end)
+	}
+	*p = u
+	return end
+}
+
+func coerceFloat[F float32 | float64](d *Decoder, i int, p *F) int {
+	text, end, ok := d.numberText(i)
+	if !ok {
+		return end
+	}
+	f, err := strconv.ParseFloat(text, 8*mem.SizeOf[F]())
+	if err != nil {
+		return BadNumber(d, i, end)
+	}
+	*p = F(f)
+	return end
 }
