@@ -88,3 +88,18 @@ func TestOutputCrossesTheEndOfTheBuffer(t *testing.T) {
 		}
 	}
 }
+
+// A pooled encoder keeps the default options from call to call, and must not take changed ones for those.
+func TestSetEscapeHTMLBetweenOtherCalls(t *testing.T) {
+	var output strings.Builder
+	usual, changed := json.NewEncoder(&output), json.NewEncoder(&output)
+	changed.SetEscapeHTML(false)
+	for _, e := range []*json.Encoder{usual, changed, usual, changed} {
+		if err := e.Encode("<"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want := strings.Repeat(`"\u003c"`+"\n"+`"<"`+"\n", 2); output.String() != want {
+		t.Errorf("got %q, want %q", output.String(), want)
+	}
+}

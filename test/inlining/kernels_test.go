@@ -19,6 +19,9 @@ var kernelPaths = map[string]string{
 		PutInt putGroup putFirstGroup putFirstWord IsFinite isWhole uint128.mulHigh pair`,
 	"kernel/simd": `Unquote Quote IndexSpecial ValidUTF8 CopyUTF8 Copy Structure Delimiters flagSpecial flagHTML firstFlag matches
 		isASCIIRun startsRune2 startsRune3 startsRune4 holdsFourRunes2 startsTwoRunes3`,
+	"core/call": `Seal.Matches (*Decoding).Has (*Decoding).Start (*Decoding).Charge (*Decoding).Spend
+		(*Encoding).Start (*Encoding).EndsSimply (*Encoding).FinishAppending (*Encoding).MakeRoom (*Encoding).Room`,
+	"core/stream":        `(*Buffer).Unread (*Buffer).Consume (*Buffer).Offset`,
 	"format/json/syntax": `At IsSpace IsDigit NotPlain NotDigit FirstMarked HasWord plainLength SkipSpace SkipIndent SkipBlanks`,
 	"format/pack/format": `LeadWord.Lead LeadWord.Class IsShortASCII (*Format).Skip (*Format).AppendHead (*Format).AppendUint (*Symbols).Latest`,
 }
