@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/model/omit"
 	"github.com/kiln/kiln/internal/model/optional"
+	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -22,6 +23,15 @@ var Version struct {
 
 // A File describes a generated file to the registry.
 type File = engine.File
+
+// RegisterOnDemand declares a file whose types register their code by the method of I: see [registry.OnDemand].
+func RegisterOnDemand[I any](file *File, method func(I), all registry.AllTypes) {
+	register := func(pointer any) { method(pointer.(I)) }
+	registry.AddOnDemand(registry.OnDemand{Path: file.Path, Interface: reflect.TypeFor[I](), Register: register, All: all})
+}
+
+// AllOf lets kiln.Verify call the method of T that registers all the types of such a file.
+type AllOf[T interface{ Register() }] = registry.AllOf[T]
 
 // The namings, for a File.
 const (

@@ -17,12 +17,6 @@ var _ = struct {
 	V2 struct{} `kiln:"run go tool kiln gen ./... or, if this file is a dependency's, build with -tags kiln_skip_v2"`
 }(rt.Version)
 
-var kilnFile_734bc8 = rt.File{
-	Path:     "github.com/kiln/kiln/compat/easyjson_test/types_easyjson_kiln_test.go",
-	Flags:    "easyjson snake_case",
-	Outlines: []uint32{0x46c4c868, 0x7148af38, 0xa9eb220a, 0xb699261a, 0xb95d9c67},
-}
-
 func init() {
 	jsonrt.Register(&kilnFile_734bc8, jsonrt.Code[*Point]{
 		Fingerprint: 0xb499d334b768d390,
@@ -41,102 +35,18 @@ func init() {
 	})
 }
 
-func jsonEncodePoint_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) int {
-	keys := e.Ready(i, k, &jsonKeysPoint_734bc8)
-	if len(keys) >= 2 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysPoint_734bc8)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	if v.X != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.X))
-	}
-	if v.Y != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Y))
-	}
-	return e.EndSparseObject(i)
+func jsonDecodeByte_734bc8(d *jsonrt.Decoder, i int, v *byte) int {
+	return jsonrt.DecodeUnsigned(d, i, v)
 }
 
-func jsonDecodePoint_734bc8(d *jsonrt.Decoder, i int, v *Point) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysPoint_734bc8)
-	_ = keys[1] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = jsonrt.DecodeSigned(d, i, &v.X)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = jsonrt.DecodeSigned(d, i, &v.Y)
-		}
-		i, field = d.Field(i, &jsonKeysPoint_734bc8, field)
-	}
-	return i
+func jsonDecodeByteSlice_734bc8(d *jsonrt.Decoder, i int, v *[]byte) int {
+	return jsonrt.DecodeBytes(d, i, v, jsonDecodeByte_734bc8)
 }
 
-var jsonKeysPoint_734bc8 = jsonrt.Keys{Names: []string{"x", "y"}}
+var jsonCheckHand_734bc8 compatrt.DialectCheck
 
-func jsonEncodeOpen_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Open) int {
-	keys := e.Ready(i, k, &jsonKeysOpen_734bc8)
-	if len(keys) >= 2 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysOpen_734bc8)
-	}
-	if len(keys) < 2 {
-		return i
-	}
-	if v.A != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.A))
-	}
-	if v.Raw.IsDefined() {
-		i = jsonEncodeRawMessage_734bc8(e, i, &keys[1], &v.Raw)
-	}
-	i = e.Extra(i, v)
-	return e.EndSparseObject(i)
-}
-
-func jsonDecodeOpen_734bc8(d *jsonrt.Decoder, i int, v *Open) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysOpen_734bc8)
-	_ = keys[1] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = d.Int(i, &v.A)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = jsonDecodeRawMessage_734bc8(d, i, &v.Raw)
-		case 2:
-			i = d.Extra(i, v)
-		}
-		i, field = d.Field(i, &jsonKeysOpen_734bc8, field)
-	}
-	return i
-}
-
-var jsonKeysOpen_734bc8 = jsonrt.Keys{Names: []string{"a", "raw"}, KeepUnknown: true}
-
-func jsonEncodeRawMessage_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *easyjson.RawMessage) int {
-	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return e.Reflect(i, k, v, true)
-	}
-	return e.Method(i, k, rt.MarshalHook, v)
-}
-
-func jsonDecodeRawMessage_734bc8(d *jsonrt.Decoder, i int, v *easyjson.RawMessage) int {
-	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
+func jsonDecodeHand_734bc8(d *jsonrt.Decoder, i int, v *Hand) int {
+	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	if d.IsNull(i) {
@@ -145,48 +55,109 @@ func jsonDecodeRawMessage_734bc8(d *jsonrt.Decoder, i int, v *easyjson.RawMessag
 	return d.Method(i, rt.UnmarshalHook, v)
 }
 
-var jsonCheckRawMessage_734bc8 compatrt.DialectCheck
+func jsonEncodeHand_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hand) int {
+	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return e.Reflect(i, k, v, true)
+	}
+	return e.Method(i, k, rt.MarshalHook, v)
+}
 
-func jsonEncodeMixed_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) int {
-	keys := e.Ready(i, k, &jsonKeysMixed_734bc8)
-	if len(keys) >= 10 {
+var jsonCheckHeir_734bc8 compatrt.DialectCheck
+
+func jsonDecodeHeir_734bc8(d *jsonrt.Decoder, i int, v *Heir) int {
+	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return d.Reflect(i, v)
+	}
+	i, field, keys := d.BeginObject(i, &jsonKeysHeir_734bc8)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.Int(i, &v.Size)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonrt.DecodeSigned(d, i, &v.Point.X)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = jsonrt.DecodeSigned(d, i, &v.Point.Y)
+		}
+		i, field = d.Field(i, &jsonKeysHeir_734bc8, field)
+	}
+	return i
+}
+
+func jsonEncodeHeir_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Heir) int {
+	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return e.Reflect(i, k, v, true)
+	}
+	keys := e.Ready(i, k, &jsonKeysHeir_734bc8)
+	if len(keys) >= 3 {
 		i = e.Open(e.Key(i, k))
 	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysMixed_734bc8)
+		i, keys = e.BeginObject(i, k, &jsonKeysHeir_734bc8)
 	}
-	if len(keys) < 10 {
+	if len(keys) < 3 {
 		return i
 	}
-	i = jsonEncodeList_734bc8(e, i, &keys[0], &v.List)
-	if v.N != 0 {
-		i = e.Int(i, &keys[1], int64(v.N))
+	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Size))
+	if v.Point.X != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Point.X))
 	}
-	if v.Text != "" {
-		i = e.String(i, &keys[2], v.Text)
-	}
-	if v.Float != 0 {
-		i = e.ShortFloat(i, &keys[3], v.Float, 64)
-	}
-	if len(v.Map) != 0 {
-		i = jsonEncodeIntByString_734bc8(e, i, &keys[4], &v.Map)
-	}
-	if len(v.Bytes) != 0 {
-		i = e.Bytes(i, &keys[5], v.Bytes)
-	}
-	if v.Any != nil {
-		i = e.Held(i, &keys[6], &v.Any)
-	}
-	if v.Heir != nil {
-		i = jsonEncodeHeir_734bc8(e, i, &keys[7], v.Heir)
-	}
-	if v.Hand != nil {
-		i = jsonEncodeHand_734bc8(e, i, &keys[8], v.Hand)
-	}
-	if v.Audit != nil {
-		i = e.Int(i, &keys[9], int64(v.Audit.N))
+	if v.Point.Y != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Point.Y))
 	}
 	return e.EndObject(i)
 }
+
+var jsonKeysHeir_734bc8 = jsonrt.Keys{Names: []string{"size", "x", "y"}}
+
+func jsonEncodeInt_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *int) int {
+	return e.Int(i, k, int64(*v))
+}
+
+func jsonDecodeIntByString_734bc8(d *jsonrt.Decoder, i int, v *map[string]int) int {
+	if d.IsNull(i) {
+		return d.Mismatch(i)
+	}
+	*v = nil
+	if i = jsonrt.DecodeStringMap(d, i, v, &jsonSlotIntByString_734bc8, (*jsonrt.Decoder).Int); len(*v) == 0 {
+		*v = nil
+	}
+	return i
+}
+
+func jsonEncodeIntByString_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *map[string]int) int {
+	return jsonrt.EncodeStringMap(e, i, k, *v, &jsonSlotIntByString_734bc8, jsonEncodeInt_734bc8)
+}
+
+var jsonSlotIntByString_734bc8 rt.Slot
+
+var jsonCheckList_734bc8 compatrt.DialectCheck
+
+func jsonDecodeList_734bc8(d *jsonrt.Decoder, i int, v *List) int {
+	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return d.Reflect(i, v)
+	}
+	return jsonrt.DecodeSlice(d, i, (*[]int)(v), &jsonSlotList_734bc8, (*jsonrt.Decoder).Int)
+}
+
+func jsonEncodeList_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *List) int {
+	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return e.Reflect(i, k, v, true)
+	}
+	return e.Ints(i, k, *v)
+}
+
+var jsonSlotList_734bc8 rt.Slot
 
 func jsonDecodeMixed_734bc8(d *jsonrt.Decoder, i int, v *Mixed) int {
 	if !d.IsNull(i) {
@@ -270,104 +241,140 @@ func jsonDecodeMixed_734bc8(d *jsonrt.Decoder, i int, v *Mixed) int {
 	return i
 }
 
-var jsonKeysMixed_734bc8 = jsonrt.Keys{Names: []string{"list", "n", "<", "float", "map", "bytes", "any", "heir", "hand", "old_n"}}
-
-func jsonEncodeList_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *List) int {
-	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return e.Reflect(i, k, v, true)
-	}
-	return e.Ints(i, k, *v)
-}
-
-func jsonEncodeIntByString_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *map[string]int) int {
-	return jsonrt.EncodeStringMap(e, i, k, *v, &jsonSlotIntByString_734bc8, jsonEncodeInt_734bc8)
-}
-
-func jsonEncodeHeir_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Heir) int {
-	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return e.Reflect(i, k, v, true)
-	}
-	keys := e.Ready(i, k, &jsonKeysHeir_734bc8)
-	if len(keys) >= 3 {
+func jsonEncodeMixed_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) int {
+	keys := e.Ready(i, k, &jsonKeysMixed_734bc8)
+	if len(keys) >= 10 {
 		i = e.Open(e.Key(i, k))
 	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysHeir_734bc8)
+		i, keys = e.BeginObject(i, k, &jsonKeysMixed_734bc8)
 	}
-	if len(keys) < 3 {
+	if len(keys) < 10 {
 		return i
 	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.Size))
-	if v.Point.X != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Point.X))
+	i = jsonEncodeList_734bc8(e, i, &keys[0], &v.List)
+	if v.N != 0 {
+		i = e.Int(i, &keys[1], int64(v.N))
 	}
-	if v.Point.Y != 0 {
-		i = e.PutInt(e.ShortKey(i, &keys[2]), int64(v.Point.Y))
+	if v.Text != "" {
+		i = e.String(i, &keys[2], v.Text)
+	}
+	if v.Float != 0 {
+		i = e.ShortFloat(i, &keys[3], v.Float, 64)
+	}
+	if len(v.Map) != 0 {
+		i = jsonEncodeIntByString_734bc8(e, i, &keys[4], &v.Map)
+	}
+	if len(v.Bytes) != 0 {
+		i = e.Bytes(i, &keys[5], v.Bytes)
+	}
+	if v.Any != nil {
+		i = e.Held(i, &keys[6], &v.Any)
+	}
+	if v.Heir != nil {
+		i = jsonEncodeHeir_734bc8(e, i, &keys[7], v.Heir)
+	}
+	if v.Hand != nil {
+		i = jsonEncodeHand_734bc8(e, i, &keys[8], v.Hand)
+	}
+	if v.Audit != nil {
+		i = e.Int(i, &keys[9], int64(v.Audit.N))
 	}
 	return e.EndObject(i)
 }
 
-func jsonEncodeHand_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Hand) int {
-	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return e.Reflect(i, k, v, true)
-	}
-	return e.Method(i, k, rt.MarshalHook, v)
-}
+var jsonKeysMixed_734bc8 = jsonrt.Keys{Names: []string{"list", "n", "<", "float", "map", "bytes", "any", "heir", "hand", "old_n"}}
 
-func jsonDecodeList_734bc8(d *jsonrt.Decoder, i int, v *List) int {
-	if jsonCheckList_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return d.Reflect(i, v)
-	}
-	return jsonrt.DecodeSlice(d, i, (*[]int)(v), &jsonSlotList_734bc8, (*jsonrt.Decoder).Int)
-}
-
-func jsonDecodeIntByString_734bc8(d *jsonrt.Decoder, i int, v *map[string]int) int {
-	if d.IsNull(i) {
-		return d.Mismatch(i)
-	}
-	*v = nil
-	if i = jsonrt.DecodeStringMap(d, i, v, &jsonSlotIntByString_734bc8, (*jsonrt.Decoder).Int); len(*v) == 0 {
-		*v = nil
-	}
-	return i
-}
-
-func jsonDecodeByteSlice_734bc8(d *jsonrt.Decoder, i int, v *[]byte) int {
-	return jsonrt.DecodeBytes(d, i, v, jsonDecodeByte_734bc8)
-}
-
-func jsonDecodeHeir_734bc8(d *jsonrt.Decoder, i int, v *Heir) int {
-	if jsonCheckHeir_734bc8.HasOwn(&kilnFile_734bc8, v) {
-		return d.Reflect(i, v)
-	}
-	i, field, keys := d.BeginObject(i, &jsonKeysHeir_734bc8)
-	_ = keys[2] // so that no other index is checked
+func jsonDecodeOpen_734bc8(d *jsonrt.Decoder, i int, v *Open) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysOpen_734bc8)
+	_ = keys[1] // so that no other index is checked
 	var ok bool
 	for field != jsonrt.NoField {
 		switch field {
 		case 0:
-			i = d.Int(i, &v.Size)
+			i = d.Int(i, &v.A)
 			if i, ok = d.NextKey(i, &keys[1]); !ok {
 				break
 			}
 			field = 1
 			fallthrough
 		case 1:
-			i = jsonrt.DecodeSigned(d, i, &v.Point.X)
-			if i, ok = d.NextKey(i, &keys[2]); !ok {
-				break
-			}
-			field = 2
-			fallthrough
+			i = jsonDecodeRawMessage_734bc8(d, i, &v.Raw)
 		case 2:
-			i = jsonrt.DecodeSigned(d, i, &v.Point.Y)
+			i = d.Extra(i, v)
 		}
-		i, field = d.Field(i, &jsonKeysHeir_734bc8, field)
+		i, field = d.Field(i, &jsonKeysOpen_734bc8, field)
 	}
 	return i
 }
 
-func jsonDecodeHand_734bc8(d *jsonrt.Decoder, i int, v *Hand) int {
-	if jsonCheckHand_734bc8.HasOwn(&kilnFile_734bc8, v) {
+func jsonEncodeOpen_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Open) int {
+	keys := e.Ready(i, k, &jsonKeysOpen_734bc8)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysOpen_734bc8)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	if v.A != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.A))
+	}
+	if v.Raw.IsDefined() {
+		i = jsonEncodeRawMessage_734bc8(e, i, &keys[1], &v.Raw)
+	}
+	i = e.Extra(i, v)
+	return e.EndSparseObject(i)
+}
+
+var jsonKeysOpen_734bc8 = jsonrt.Keys{Names: []string{"a", "raw"}, KeepUnknown: true}
+
+func jsonDecodePoint_734bc8(d *jsonrt.Decoder, i int, v *Point) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysPoint_734bc8)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = jsonrt.DecodeSigned(d, i, &v.X)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = jsonrt.DecodeSigned(d, i, &v.Y)
+		}
+		i, field = d.Field(i, &jsonKeysPoint_734bc8, field)
+	}
+	return i
+}
+
+func jsonEncodePoint_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Point) int {
+	keys := e.Ready(i, k, &jsonKeysPoint_734bc8)
+	if len(keys) >= 2 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysPoint_734bc8)
+	}
+	if len(keys) < 2 {
+		return i
+	}
+	if v.X != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[0]), int64(v.X))
+	}
+	if v.Y != 0 {
+		i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Y))
+	}
+	return e.EndSparseObject(i)
+}
+
+var jsonKeysPoint_734bc8 = jsonrt.Keys{Names: []string{"x", "y"}}
+
+var jsonCheckRawMessage_734bc8 compatrt.DialectCheck
+
+func jsonDecodeRawMessage_734bc8(d *jsonrt.Decoder, i int, v *easyjson.RawMessage) int {
+	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
 		return d.Reflect(i, v)
 	}
 	if d.IsNull(i) {
@@ -376,22 +383,21 @@ func jsonDecodeHand_734bc8(d *jsonrt.Decoder, i int, v *Hand) int {
 	return d.Method(i, rt.UnmarshalHook, v)
 }
 
-var jsonCheckList_734bc8 compatrt.DialectCheck
-
-var jsonSlotIntByString_734bc8 rt.Slot
-
-func jsonEncodeInt_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *int) int {
-	return e.Int(i, k, int64(*v))
+func jsonEncodeRawMessage_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *easyjson.RawMessage) int {
+	if jsonCheckRawMessage_734bc8.HasOwn(&kilnFile_734bc8, v) {
+		return e.Reflect(i, k, v, true)
+	}
+	return e.Method(i, k, rt.MarshalHook, v)
 }
 
-var jsonCheckHeir_734bc8 compatrt.DialectCheck
-
-var jsonKeysHeir_734bc8 = jsonrt.Keys{Names: []string{"size", "x", "y"}}
-
-var jsonCheckHand_734bc8 compatrt.DialectCheck
-
-var jsonSlotList_734bc8 rt.Slot
-
-func jsonDecodeByte_734bc8(d *jsonrt.Decoder, i int, v *byte) int {
-	return jsonrt.DecodeUnsigned(d, i, v)
+var kilnFile_734bc8 = rt.File{
+	Path:  "github.com/kiln/kiln/compat/easyjson_test/types_easyjson_kiln_test.go",
+	Flags: "easyjson snake_case",
+	Outlines: []uint32{
+		0x46c4c868,
+		0x7148af38,
+		0xa9eb220a,
+		0xb699261a,
+		0xb95d9c67,
+	},
 }

@@ -15,11 +15,6 @@ var _ = struct {
 	V2 struct{} `kiln:"run go tool kiln gen ./... or, if this file is a dependency's, build with -tags kiln_skip_v2"`
 }(rt.Version)
 
-var kilnFile_9fe72d = rt.File{
-	Path:     "github.com/kiln/kiln/examples/orders/main_kiln.go",
-	Outlines: []uint32{0x037f5452, 0x1cc2aa10, 0x2a36c6ca, 0xd4ae7c2d},
-}
-
 func init() {
 	jsonrt.Register(&kilnFile_9fe72d, jsonrt.Code[*Order]{
 		Fingerprint: 0x2e83572324e7210d,
@@ -28,32 +23,117 @@ func init() {
 	})
 }
 
-func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) int {
-	keys := e.Ready(i, k, &jsonKeysOrder_9fe72d)
-	if len(keys) >= 5 {
+func jsonDecodeCustomer_9fe72d(d *jsonrt.Decoder, i int, v *Customer) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysCustomer_9fe72d)
+	_ = keys[1] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.Name)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.String(i, &v.City)
+		}
+		i, field = d.Field(i, &jsonKeysCustomer_9fe72d, field)
+	}
+	return i
+}
+
+func jsonEncodeCustomer_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Customer) int {
+	keys := e.Ready(i, k, &jsonKeysCustomer_9fe72d)
+	if len(keys) >= 2 {
 		i = e.Open(e.Key(i, k))
 	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
+		i, keys = e.BeginObject(i, k, &jsonKeysCustomer_9fe72d)
 	}
-	if len(keys) < 5 {
+	if len(keys) < 2 {
 		return i
 	}
-	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
-	i = e.Time(i, &keys[1], &v.Placed)
-	if v.Customer != nil {
-		i = jsonEncodeCustomer_9fe72d(e, i, &keys[2], v.Customer)
-	}
-	i = e.Room(i)
-	if e.IsEmpty(len(v.Lines)) {
-		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Lines == nil)
-	} else {
-		i = jsonEncodeLineSlice_9fe72d(e, i, &keys[3], &v.Lines)
-	}
-	if len(v.Labels) != 0 {
-		i = jsonEncodeStringByString_9fe72d(e, i, &keys[4], &v.Labels)
-	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
+	i = e.PutString(e.ShortKey(i, &keys[1]), v.City)
 	return e.EndObject(i)
 }
+
+var jsonKeysCustomer_9fe72d = jsonrt.Keys{Names: []string{"name", "city"}}
+
+func jsonDecodeLine_9fe72d(d *jsonrt.Decoder, i int, v *Line) int {
+	i, field, keys := d.BeginObject(i, &jsonKeysLine_9fe72d)
+	_ = keys[2] // so that no other index is checked
+	var ok bool
+	for field != jsonrt.NoField {
+		switch field {
+		case 0:
+			i = d.String(i, &v.SKU)
+			if i, ok = d.NextKey(i, &keys[1]); !ok {
+				break
+			}
+			field = 1
+			fallthrough
+		case 1:
+			i = d.Int(i, &v.Quantity)
+			if i, ok = d.NextKey(i, &keys[2]); !ok {
+				break
+			}
+			field = 2
+			fallthrough
+		case 2:
+			i = d.Float64(i, &v.Price)
+		}
+		i, field = d.Field(i, &jsonKeysLine_9fe72d, field)
+	}
+	return i
+}
+
+func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Line) int {
+	keys := e.Ready(i, k, &jsonKeysLine_9fe72d)
+	if len(keys) >= 3 {
+		i = e.Open(e.Key(i, k))
+	} else {
+		i, keys = e.BeginObject(i, k, &jsonKeysLine_9fe72d)
+	}
+	if len(keys) < 3 {
+		return i
+	}
+	i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
+	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+	i = e.Float64(i, &keys[2], v.Price)
+	return e.EndObject(i)
+}
+
+var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"sku", "quantity", "price"}}
+
+func jsonDecodeLineSlice_9fe72d(d *jsonrt.Decoder, i int, v *[]Line) int {
+	return jsonrt.DecodeSlice(d, i, v, &jsonSlotLineSlice_9fe72d, jsonDecodeLine_9fe72d)
+}
+
+func jsonEncodeLineSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Line) int {
+	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
+	if !ok {
+		return i
+	}
+	if keys := e.Usual(&jsonKeysLine_9fe72d); len(keys) >= 3 {
+		for n := range *v {
+			v := &(*v)[n]
+			i = e.Open(e.Room(i))
+			i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
+			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
+			i = e.Float64(i, &keys[2], v.Price)
+			i = e.EndObject(i)
+		}
+		return e.EndArray(i)
+	}
+	for n := range *v {
+		i = jsonEncodeLine_9fe72d(e, i, &jsonrt.NoKey, &(*v)[n])
+	}
+	return e.EndArray(i)
+}
+
+var jsonSlotLineSlice_9fe72d rt.Slot
 
 func jsonDecodeOrder_9fe72d(d *jsonrt.Decoder, i int, v *Order) int {
 	i, field, keys := d.BeginObject(i, &jsonKeysOrder_9fe72d)
@@ -97,130 +177,55 @@ func jsonDecodeOrder_9fe72d(d *jsonrt.Decoder, i int, v *Order) int {
 	return i
 }
 
-var jsonKeysOrder_9fe72d = jsonrt.Keys{Names: []string{"id", "placed", "customer", "lines", "labels"}}
-
-func jsonEncodeCustomer_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Customer) int {
-	keys := e.Ready(i, k, &jsonKeysCustomer_9fe72d)
-	if len(keys) >= 2 {
+func jsonEncodeOrder_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Order) int {
+	keys := e.Ready(i, k, &jsonKeysOrder_9fe72d)
+	if len(keys) >= 5 {
 		i = e.Open(e.Key(i, k))
 	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysCustomer_9fe72d)
+		i, keys = e.BeginObject(i, k, &jsonKeysOrder_9fe72d)
 	}
-	if len(keys) < 2 {
+	if len(keys) < 5 {
 		return i
 	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.Name)
-	i = e.PutString(e.ShortKey(i, &keys[1]), v.City)
+	i = e.PutInt(e.ShortKey(i, &keys[0]), v.ID)
+	i = e.Time(i, &keys[1], &v.Placed)
+	if v.Customer != nil {
+		i = jsonEncodeCustomer_9fe72d(e, i, &keys[2], v.Customer)
+	}
+	i = e.Room(i)
+	if e.IsEmpty(len(v.Lines)) {
+		i = e.PutEmpty(e.ShortKey(i, &keys[3]), v.Lines == nil)
+	} else {
+		i = jsonEncodeLineSlice_9fe72d(e, i, &keys[3], &v.Lines)
+	}
+	if len(v.Labels) != 0 {
+		i = jsonEncodeStringByString_9fe72d(e, i, &keys[4], &v.Labels)
+	}
 	return e.EndObject(i)
 }
 
-func jsonEncodeLineSlice_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *[]Line) int {
-	i, ok := e.BeginArray(i, k, len(*v), *v == nil)
-	if !ok {
-		return i
-	}
-	if keys := e.Usual(&jsonKeysLine_9fe72d); len(keys) >= 3 {
-		for n := range *v {
-			v := &(*v)[n]
-			i = e.Open(e.Room(i))
-			i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
-			i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
-			i = e.Float64(i, &keys[2], v.Price)
-			i = e.EndObject(i)
-		}
-		return e.EndArray(i)
-	}
-	for n := range *v {
-		i = jsonEncodeLine_9fe72d(e, i, &jsonrt.NoKey, &(*v)[n])
-	}
-	return e.EndArray(i)
-}
+var jsonKeysOrder_9fe72d = jsonrt.Keys{Names: []string{"id", "placed", "customer", "lines", "labels"}}
 
-func jsonEncodeStringByString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *map[string]string) int {
-	return jsonrt.EncodeStringMap(e, i, k, *v, &jsonSlotStringByString_9fe72d, jsonEncodeString_9fe72d)
-}
-
-func jsonDecodeCustomer_9fe72d(d *jsonrt.Decoder, i int, v *Customer) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysCustomer_9fe72d)
-	_ = keys[1] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = d.String(i, &v.Name)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = d.String(i, &v.City)
-		}
-		i, field = d.Field(i, &jsonKeysCustomer_9fe72d, field)
-	}
-	return i
-}
-
-func jsonDecodeLineSlice_9fe72d(d *jsonrt.Decoder, i int, v *[]Line) int {
-	return jsonrt.DecodeSlice(d, i, v, &jsonSlotLineSlice_9fe72d, jsonDecodeLine_9fe72d)
+func jsonEncodeString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *string) int {
+	return e.String(i, k, *v)
 }
 
 func jsonDecodeStringByString_9fe72d(d *jsonrt.Decoder, i int, v *map[string]string) int {
 	return jsonrt.DecodeStringMap(d, i, v, &jsonSlotStringByString_9fe72d, (*jsonrt.Decoder).String)
 }
 
-var jsonKeysCustomer_9fe72d = jsonrt.Keys{Names: []string{"name", "city"}}
-
-var jsonKeysLine_9fe72d = jsonrt.Keys{Names: []string{"sku", "quantity", "price"}}
-
-func jsonEncodeLine_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Line) int {
-	keys := e.Ready(i, k, &jsonKeysLine_9fe72d)
-	if len(keys) >= 3 {
-		i = e.Open(e.Key(i, k))
-	} else {
-		i, keys = e.BeginObject(i, k, &jsonKeysLine_9fe72d)
-	}
-	if len(keys) < 3 {
-		return i
-	}
-	i = e.PutString(e.ShortKey(i, &keys[0]), v.SKU)
-	i = e.PutInt(e.ShortKey(i, &keys[1]), int64(v.Quantity))
-	i = e.Float64(i, &keys[2], v.Price)
-	return e.EndObject(i)
+func jsonEncodeStringByString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *map[string]string) int {
+	return jsonrt.EncodeStringMap(e, i, k, *v, &jsonSlotStringByString_9fe72d, jsonEncodeString_9fe72d)
 }
 
 var jsonSlotStringByString_9fe72d rt.Slot
 
-func jsonEncodeString_9fe72d(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *string) int {
-	return e.String(i, k, *v)
-}
-
-var jsonSlotLineSlice_9fe72d rt.Slot
-
-func jsonDecodeLine_9fe72d(d *jsonrt.Decoder, i int, v *Line) int {
-	i, field, keys := d.BeginObject(i, &jsonKeysLine_9fe72d)
-	_ = keys[2] // so that no other index is checked
-	var ok bool
-	for field != jsonrt.NoField {
-		switch field {
-		case 0:
-			i = d.String(i, &v.SKU)
-			if i, ok = d.NextKey(i, &keys[1]); !ok {
-				break
-			}
-			field = 1
-			fallthrough
-		case 1:
-			i = d.Int(i, &v.Quantity)
-			if i, ok = d.NextKey(i, &keys[2]); !ok {
-				break
-			}
-			field = 2
-			fallthrough
-		case 2:
-			i = d.Float64(i, &v.Price)
-		}
-		i, field = d.Field(i, &jsonKeysLine_9fe72d, field)
-	}
-	return i
+var kilnFile_9fe72d = rt.File{
+	Path: "github.com/kiln/kiln/examples/orders/main_kiln.go",
+	Outlines: []uint32{
+		0x037f5452,
+		0x1cc2aa10,
+		0x2a36c6ca,
+		0xd4ae7c2d,
+	},
 }

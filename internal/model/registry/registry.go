@@ -4,6 +4,7 @@ package registry
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -63,9 +64,15 @@ func Add(e *Entry) {
 	mu.Lock()
 	defer mu.Unlock()
 	key := entryKey{keyOf(e.Format, e.File.Dialect), e.Type}
+	demanded := isOnDemand(e.File)
+	if demanded && slices.ContainsFunc(byType[key], func(other *Entry) bool { return other.File.Path == e.File.Path }) {
+		return // such a type registers itself whenever it is asked
+	}
 	byType[key] = append(byType[key], e)
 	entries = append(entries, e)
-	generation.Add(1)
+	if !demanded { // or else nothing can have missed it
+		generation.Add(1)
+	}
 }
 
 // Generation changes with every registration. Whatever was compiled under an
@@ -102,10 +109,12 @@ func (v View) Generated(t reflect.Type) *schema.Node {
 
 // Code returns the current generated code that was written for exactly this node.
 func (v View) Code(n *schema.Node) []any {
+	t := schema.ReflectType(n.Type)
+	demand(t)
 	mu.Lock()
 	defer mu.Unlock()
 	var code []any
-	for _, e := range byType[entryKey{v.key, schema.ReflectType(n.Type)}] {
+	for _, e := range byType[entryKey{v.key, t}] {
 		if e.node() == n && e.isCurrent() {
 			code = append(code, e.Code)
 		}

@@ -11,6 +11,9 @@ import (
 
 // Verify returns an error for each registration that no longer matches its type.
 func Verify() error {
+	for _, file := range onDemandFiles() {
+		file.All.register()
+	}
 	mu.Lock()
 	defer mu.Unlock()
 	var stale []error

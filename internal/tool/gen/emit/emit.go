@@ -8,6 +8,7 @@ package emit
 import (
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/kiln/kiln/internal/format/catalog"
@@ -138,10 +139,15 @@ func Functions(f File, backends []*Backend) ([]byte, []Note) {
 	if o.failed() {
 		return nil, o.notes
 	}
+	o.uncheckedIDs = slices.Sorted(maps.Keys(o.unchecked))
 	for _, u := range units {
 		u.emit()
 	}
-	o.writeRegistrations()
+	if len(o.registrations) > 0 {
+		o.writeRegistrations(&o.body)
+		o.writeDeclarations(&o.body)
+		o.describeFile(&o.body)
+	}
 	if name, hidden := o.hiddenName(); hidden {
 		return o.leaveAllToEngine(name)
 	}

@@ -32,9 +32,11 @@ type Output struct {
 	fileVar       string
 	outlines      map[uint32]bool
 	unchecked     map[string]string // why a field's type may differ between builds, by its ID
+	uncheckedIDs  []string
 
-	head, body Code
-	pending    []func(*Code)
+	declarations []*declaration
+	names        map[declarationKey]string
+	body         Code
 }
 
 type importSpec struct{ name, packageName string }
@@ -52,6 +54,7 @@ func newOutput(f File) *Output {
 		suffix:    fmt.Sprintf("_%06x", hash.Sum32()>>8),
 		declared:  map[string]bool{},
 		locals:    map[string]bool{},
+		names:     map[declarationKey]string{},
 		imports:   map[string]importSpec{},
 		outlines:  map[uint32]bool{},
 		unchecked: map[string]string{},
@@ -125,7 +128,7 @@ func (o *Output) Any() string {
 // hiddenName returns a predeclared name that the code uses, and that the user's package declares too.
 // Looking for these in the finished text lets the emitters write int, len and nil without a thought.
 func (o *Output) hiddenName() (name string, found bool) {
-	text := slices.Concat(o.head.Bytes(), o.body.Bytes())
+	text := slices.Clone(o.body.Bytes())
 	for _, alias := range o.aliases {
 		text = append(text, alias.typeArguments...)
 	}
@@ -141,14 +144,6 @@ func (o *Output) hiddenName() (name string, found bool) {
 	return "", false
 }
 
-// drain writes the declarations that are queued. Writing one may queue more.
-func (o *Output) drain() {
-	for ; len(o.pending) > 0; o.pending = o.pending[1:] {
-		o.pending[0](&o.body)
-		o.body.Line("")
-	}
-}
-
 // finish puts the file together, and formats it. The imports are known only once all else has been written.
 func (o *Output) finish(preamble string) ([]byte, []Note) {
 	var top Code
@@ -158,7 +153,7 @@ func (o *Output) finish(preamble string) ([]byte, []Note) {
 	for _, alias := range o.aliases {
 		top.Line("type %s = %s%s\n", alias.name, alias.target, alias.typeArguments)
 	}
-	source, err := format.Source(slices.Concat(top.Bytes(), o.head.Bytes(), o.body.Bytes()))
+	source, err := format.Source(slices.Concat(top.Bytes(), o.body.Bytes()))
 	if err != nil {
 		o.Notef(token.NoPos, Error, "%s would not be valid Go, which is a bug in Kiln: %v", o.Name, err)
 	}

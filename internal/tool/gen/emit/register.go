@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
+	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 	"github.com/kiln/kiln/rt"
 )
 
@@ -27,7 +29,7 @@ type registration struct {
 
 // emit writes the unit's functions, and adds their registrations.
 func (u *Unit) emit() {
-	emitter, unchecked := u.backend.New(u), slices.Sorted(maps.Keys(u.unchecked))
+	emitter, unchecked := u.backend.New(u), u.uncheckedIDs
 	outlined := map[*schema.Node]bool{}
 	for _, asked := range u.roots {
 		r, ok := emitter.Select(asked)
@@ -35,7 +37,7 @@ func (u *Unit) emit() {
 			continue
 		}
 		u.explain(r.Node, r.Pos, "part of type "+r.Node.Type.String())
-		u.register(emitter, r.Node, schema.Fingerprint(r.Node, unchecked))
+		u.register(emitter, r.Node)
 		for n := range r.Node.ReachableExcept(unchecked) {
 			if n.HasOutline() && !outlined[n] {
 				outlined[n] = true
@@ -46,7 +48,8 @@ func (u *Unit) emit() {
 }
 
 // register adds a root. If its plan is that of an earlier format of the family, it shares that one's functions.
-func (u *Unit) register(emitter Emitter, n *schema.Node, fingerprint uint64) {
+func (u *Unit) register(emitter Emitter, n *schema.Node) {
+	fingerprint := u.fingerprint(n)
 	at := slices.IndexFunc(u.registrations, func(r *registration) bool {
 		return r.fingerprint == fingerprint && r.node.Type == n.Type && r.unit.backend == u.backend
 	})
@@ -54,28 +57,65 @@ func (u *Unit) register(emitter Emitter, n *schema.Node, fingerprint uint64) {
 		at = len(u.registrations)
 		code := u.Runtime("Code") + "[*" + u.Spell(n) + "]"
 		u.registrations = append(u.registrations, &registration{unit: u, node: n, fingerprint: fingerprint, code: code, functions: emitter.Functions(n)})
-		u.drain()
 	}
 	if r := u.registrations[at]; u.backend.SharesRuntime {
 		r.formats = append(r.formats, u.Runtime(u.format.Title))
 	}
 }
 
-func (o *Output) writeRegistrations() {
-	if len(o.registrations) == 0 {
-		return
+func (r *registration) write(c *Code) {
+	c.Line("%s(&%s, %s{", r.unit.Runtime("Register"), r.unit.fileVar, r.code)
+	if r.formats != nil {
+		c.Line("Formats: %s,", strings.Join(r.formats, " | "))
 	}
-	c := &o.head
-	o.describeFile(c)
+	c.Line("Fingerprint: %#016x,\n%s,\n})", r.fingerprint, strings.Join(r.functions, ",\n"))
+}
+
+// minOnDemand is how many types a file must have for them to register themselves, which lets the linker drop
+// the unused ones: see [registry.OnDemand]. With fewer there is little to drop, and the types get no method.
+const minOnDemand = 32
+
+// writeRegistrations writes the init function, and the methods of the types that it leaves to register themselves.
+func (o *Output) writeRegistrations(c *Code) {
+	var onDemand []*schema.Node // one for each type
+	byType := map[schema.Type][]*registration{}
+	for _, r := range o.registrations {
+		t := r.node.Type
+		if named, _ := o.receiverOf(typeinfo.Go(t)); named == nil || !registry.CanRegisterItself(t) {
+			continue
+		}
+		if byType[t] == nil {
+			onDemand = append(onDemand, r.node)
+		}
+		byType[t] = append(byType[t], r)
+	}
+	large := len(onDemand) >= minOnDemand
+
 	c.Line("func init() {")
 	for _, r := range o.registrations {
-		c.Line("%s(&%s, %s{", r.unit.Runtime("Register"), o.fileVar, r.code)
-		if r.formats != nil {
-			c.Line("Formats: %s,", strings.Join(r.formats, " | "))
+		if !large || byType[r.node.Type] == nil {
+			r.write(c)
 		}
-		c.Line("Fingerprint: %#016x,\n%s,\n})", r.fingerprint, strings.Join(r.functions, ",\n"))
+	}
+	if !large {
+		c.Line("}\n")
+		return
+	}
+	method, all := o.declare("kilnRegister"), o.declare("kilnTypes")
+	c.Line("// The types register their own code when they are first used, so the linker can drop that of the others.")
+	c.Line("%s(&%s, interface{ %s() }.%[3]s, %s[%s]{})\n}\n", o.RT("RegisterOnDemand"), o.fileVar, method, o.RT("AllOf"), all)
+	c.Line("type %s struct{}\n\nfunc (%[1]s) Register() {", all)
+	for _, n := range onDemand {
+		c.Line("(*%s).%s(nil)", o.Spell(n), method)
 	}
 	c.Line("}\n")
+	for _, n := range onDemand {
+		c.Line("func (*%s) %s() {", o.Spell(n), method)
+		for _, r := range byType[n.Type] {
+			r.write(c)
+		}
+		c.Line("}\n")
+	}
 }
 
 func (o *Output) describeFile(c *Code) {
@@ -89,10 +129,14 @@ func (o *Output) describeFile(c *Code) {
 		}
 	}
 	if len(o.outlines) > 0 {
-		c.Line("Outlines: []uint32%s,", List("%#08x", slices.Sorted(maps.Keys(o.outlines))))
+		c.Line("Outlines: []uint32{")
+		for _, outline := range slices.Sorted(maps.Keys(o.outlines)) {
+			c.Line("%#08x,", outline) // one to a line, so that a new one moves no other
+		}
+		c.Line("},")
 	}
 	if len(o.unchecked) > 0 {
-		c.Line("Unchecked: %s,", Strings(slices.Sorted(maps.Keys(o.unchecked))))
+		c.Line("Unchecked: %s,", Strings(o.uncheckedIDs))
 	}
 	c.Line("}\n")
 }

@@ -231,6 +231,9 @@ func (o *Output) stem(t types.Type) string {
 	case *types.Map:
 		return o.stem(t.Elem()) + "By" + o.stem(t.Key())
 	case *types.Struct:
+		if t.NumFields() > 0 { // which tells most literals apart, so that a new one does not renumber the others
+			return "StructWith" + Title(t.Field(0).Name())
+		}
 		return "Struct"
 	}
 	return "Any"

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"go/token"
 	"reflect"
 	"slices"
@@ -14,22 +15,31 @@ import (
 // so following the calls from the roots walks the plan, and meets each type once.
 type Unit struct {
 	*Output
-	backend *Backend
-	format  *catalog.Format
-	roots   []Root
-	isRoot  map[*schema.Node]bool
-	names   map[declaration]string
+	backend      *Backend
+	format       *catalog.Format
+	roots        []Root
+	isRoot       map[*schema.Node]bool
+	fingerprints map[*schema.Node]uint64
 }
 
-// A declaration is one of the things that a file may declare for a type.
+// A declarationKey identifies one of the things that a file may declare for a type. It has the node's fingerprint
+// in place of the node, so the formats of a family share all declarations for which their plans agree.
+type declarationKey struct {
+	family, role string
+	typ          schema.Type
+	fingerprint  uint64
+}
+
+// A declaration is a function or a variable of the file.
 type declaration struct {
-	role string
-	node *schema.Node
+	family, stem, name string
+	write              func(c *Code, name string)
+	code               Code
 }
 
 // newUnit plans the roots of one format, and reports the mistakes in all that they reach.
 func newUnit(o *Output, b *Backend, format *catalog.Format) *Unit {
-	u := &Unit{Output: o, backend: b, format: format, isRoot: map[*schema.Node]bool{}, names: map[declaration]string{}}
+	u := &Unit{Output: o, backend: b, format: format, isRoot: map[*schema.Node]bool{}, fingerprints: map[*schema.Node]uint64{}}
 	plan, checked := schema.NewPlan(format.Format, o.Dialect), map[*schema.Node]bool{}
 	for _, r := range o.Roots {
 		if !slices.Contains(r.Formats, format.Name) {
@@ -58,14 +68,39 @@ func (u *Unit) Runtime(name string) string {
 // Declare returns the name of what plays a role for a node, such as its Encode function or its Keys.
 // The first time, it queues write to declare that name.
 func (u *Unit) Declare(role string, n *schema.Node, write func(c *Code, name string)) string {
-	key := declaration{role, n}
+	key := declarationKey{u.backend.Family, role, n.Type, u.fingerprint(n)}
 	name, ok := u.names[key]
 	if !ok {
-		name = u.declare(u.backend.Family + role + u.stem(typeinfo.Go(n.Type)))
+		stem := u.stem(typeinfo.Go(n.Type))
+		name = u.declare(key.family + role + stem)
 		u.names[key] = name
-		u.pending = append(u.pending, func(c *Code) { write(c, name) })
+		u.declarations = append(u.declarations, &declaration{family: key.family, stem: stem, name: name, write: write})
 	}
 	return name
+}
+
+func (u *Unit) fingerprint(n *schema.Node) uint64 {
+	sum, known := u.fingerprints[n]
+	if !known {
+		sum = schema.Fingerprint(n, u.uncheckedIDs)
+		u.fingerprints[n] = sum
+	}
+	return sum
+}
+
+// writeDeclarations writes all that is queued, in the order of the types' names. The order
+// in which they were met would move whole functions whenever a field is added.
+func (o *Output) writeDeclarations(c *Code) {
+	for i := 0; i < len(o.declarations); i++ { // writing one may queue more
+		d := o.declarations[i]
+		d.write(&d.code, d.name)
+	}
+	slices.SortFunc(o.declarations, func(a, b *declaration) int {
+		return cmp.Or(cmp.Compare(a.family, b.family), cmp.Compare(a.stem, b.stem), cmp.Compare(a.name, b.name))
+	})
+	for _, d := range o.declarations {
+		c.Line("%s", &d.code)
+	}
 }
 
 // Directions returns the usual fields of a registration, for the directions that are being generated.
