@@ -107,3 +107,14 @@ func Clear[T any](p *T) {
 		*p = zero
 	}
 }
+
+// The methods that only the binary formats name.
+const (
+	AppendText       = schema.AppendText
+	MarshalCBOR      = schema.MarshalCBOR
+	UnmarshalCBOR    = schema.UnmarshalCBOR
+	MarshalMsgpack   = schema.MarshalMsgpack
+	UnmarshalMsgpack = schema.UnmarshalMsgpack
+	MarshalMsg       = schema.MarshalMsg
+	UnmarshalMsg     = schema.UnmarshalMsg
+)

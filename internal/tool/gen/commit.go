@@ -3,7 +3,10 @@ package gen
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/rewrite"
@@ -86,4 +89,85 @@ func (r *run) commit(changes []change) error {
 		r.log.Add(wording[c.action].level, report.Top(c.path), "%s", wording[c.action].done)
 	}
 	return nil
+}
+
+// obsolete returns the old output that no longer has a source.
+func (f *folder) obsolete() []*source.Output {
+	return slices.DeleteFunc(slices.Clone(f.Outputs), func(old *source.Output) bool {
+		return f.rewrites(old) || !f.isObsolete(old)
+	})
+}
+
+func (f *folder) rewrites(old *source.Output) bool { return f.writes(filepath.Base(old.Path)) }
+
+func (f *folder) writes(name string) bool {
+	return slices.ContainsFunc(f.outputs, func(o *output) bool { return o.name == name })
+}
+
+// isObsolete judges output that this run does not write.
+func (f *folder) isObsolete(old *source.Output) bool {
+	if old.Err != nil {
+		return old.IsPlaceholder()
+	}
+	if f.orphaned(old) {
+		return true
+	}
+	rec := old.Record.Recipe
+	if len(f.selected(rec)) == 0 {
+		return !slices.ContainsFunc(f.Sources, func(file *source.File) bool { return file.Err != nil && file.HasDirective })
+	}
+	lost := slices.ContainsFunc(f.replaced, func(r recipe.Recipe) bool { return sameFiles(r, rec) })
+	return slices.ContainsFunc(f.jobs, func(j *job) bool {
+		// A job that would have written the file, or its successor, has the say.
+		succeeds := j.FromLine && f.superseded(old) || j.build != nil && (lost || sameFiles(j.Recipe, rec))
+		return succeeds && !j.overlooks(old)
+	})
+}
+
+// overlooks reports whether old may come from a source that j's build leaves out.
+func (j *job) overlooks(old *source.Output) bool {
+	if j.build == nil {
+		return false
+	}
+	return slices.ContainsFunc(j.folder.Sources, func(file *source.File) bool {
+		return !j.build.Includes(file) && old.Constraint.Implies(file.Constraint)
+	})
+}
+
+// A Trigger is the go:generate line, in the current directory, that made a call. The zero value is none.
+type Trigger struct {
+	File string // a base name
+	Line int
+}
+
+func (t Trigger) isZero() bool { return t == Trigger{} }
+
+// removal returns the change that does away with old, if one can be made now.
+//
+// Go generate lists all files before it runs a line, and fails at one that has
+// gone. So a file that it has yet to read becomes a placeholder, which the next
+// run will not list, and can remove.
+func (r *run) removal(f *folder, old *source.Output) (c change, ok bool) {
+	remove := change{path: old.Path, action: removeFile}
+	switch {
+	case r.Trigger.isZero() || r.Trigger.hasRead(f, filepath.Base(old.Path)):
+		return remove, !r.Check || !old.IsPlaceholder()
+	case old.IsPlaceholder():
+		return remove, !r.Check && !r.Trigger.followsLine(f)
+	}
+	return change{path: old.Path, action: emptyFile, content: []byte(recipe.Placeholder)}, true
+}
+
+// hasRead reports whether go generate is past a file. It goes by name, with external tests last.
+func (t Trigger) hasRead(f *folder, name string) bool {
+	return sameFile(f.Path, ".") && name < t.File && !strings.HasSuffix(name, recipe.TestSuffix)
+}
+
+// followsLine reports whether another of f's lines may have run, and left placeholders, before this one.
+func (t Trigger) followsLine(f *folder) bool {
+	if len(f.Lines) == 0 || !sameFile(f.Path, ".") {
+		return false
+	}
+	first := f.Lines[0].Pos
+	return t != Trigger{filepath.Base(first.Filename), first.Line}
 }

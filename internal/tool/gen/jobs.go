@@ -2,6 +2,8 @@ package gen
 
 import (
 	"cmp"
+	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -112,4 +114,113 @@ func (r *run) reportSyntaxErrors(j *job) {
 			r.log.Errorf(file.Err.Pos, "%s", file.Err.Msg)
 		}
 	}
+}
+
+// selected returns the types that rec takes, as far as syntax tells, on any platform.
+func (f *folder) selected(rec recipe.Recipe) []*source.Type {
+	return slices.DeleteFunc(slices.Clone(f.Types), func(t *source.Type) bool {
+		return !considers(rec, t) || rec.Exclude.Match(t.Name())
+	})
+}
+
+// considers reports whether rec takes t unless -exclude says otherwise.
+func considers(rec recipe.Recipe, t *source.Type) bool {
+	switch {
+	case isTool(rec):
+		return covers(rec, t.File) && toolTakes(rec, t)
+	case !covers(rec, t.File) || t.Verb == source.Skip:
+		return false
+	case !rec.Type.IsZero():
+		return rec.Type.Match(t.Name())
+	}
+	isAlias := t.Spec.Assign.IsValid()
+	return t.Verb == source.Generate || rec.All && !isAlias
+}
+
+func covers(rec recipe.Recipe, file *source.File) bool {
+	return len(rec.Files) == 0 || slices.Contains(rec.Files, file.Name())
+}
+
+// suits reports whether a selected type is of a kind to generate. The less
+// directly the user asked for it, the fewer kinds they can have meant.
+func (p *planner) suits(t *source.Type, underlying types.Type) bool {
+	rec := p.job.Recipe
+	if isTool(rec) {
+		return p.toolSuits(t, underlying)
+	}
+	switch underlying := underlying.(type) {
+	case *types.Struct, *types.Slice, *types.Array, *types.Map:
+		return true
+	case *types.Interface, *types.Signature, *types.Chan:
+		return t.Verb == source.Generate && !t.OnGroup
+	case *types.Basic:
+		if underlying.Kind() == types.Invalid {
+			return true // so that the error is reported
+		}
+	}
+	return t.Verb == source.Generate || !rec.Type.IsZero()
+}
+
+// formats returns the formats to generate for t.
+func (j *job) formats(t *source.Type) []string {
+	switch {
+	case len(t.Formats) > 0 && !isTool(j.Recipe):
+		return t.Formats
+	case len(j.Recipe.Formats) > 0:
+		return j.Recipe.Formats
+	}
+	return []string{recipe.DefaultFormat}
+}
+
+// included returns the types of j whose files are in its build.
+func (j *job) included() []*source.Type {
+	return slices.DeleteFunc(slices.Clone(j.types), func(t *source.Type) bool { return !j.build.Includes(t.File) })
+}
+
+func isGeneric(t *source.Type) bool { return t.Spec.TypeParams != nil }
+
+// A bystander is the job of an earlier run in a folder, which this run was not asked to repeat.
+// It is repeated all the same if its output no longer compiles, so that no run succeeds and leaves the package broken.
+
+func (f *folder) findBystanders() {
+	for _, old := range f.Outputs {
+		made := func(j *job) bool { return j.made(old) }
+		if old.Err == nil && !slices.ContainsFunc(f.jobs, made) && !slices.ContainsFunc(f.bystanders, made) {
+			f.bystanders = append(f.bystanders, f.newJob(old.Record.Recipe, old.Record.Tags))
+		}
+	}
+}
+
+func (j *job) made(old *source.Output) bool {
+	return old.Err == nil && j.Tags == old.Record.Tags && j.Recipe.Equal(old.Record.Recipe)
+}
+
+// brokenBystanders returns those with a file that the planned outputs leave in place, and that does not compile.
+func (r *run) brokenBystanders(f *folder) ([]*job, error) {
+	var broken []*job
+	owners := map[*ast.File]*job{}
+	left := map[*load.Package][]*ast.File{}
+	obsolete := f.obsolete()
+	for _, old := range f.Outputs {
+		i := slices.IndexFunc(f.bystanders, func(j *job) bool { return j.build != nil && j.made(old) })
+		if i < 0 || f.rewrites(old) || slices.Contains(obsolete, old) {
+			continue
+		}
+		j, file := f.bystanders[i], r.parser.Parse(old.Path, old.Content)
+		if file.Err != nil {
+			broken = append(broken, j)
+		} else if j.build.Includes(file) {
+			pkg, err := j.build.Package(f.Path, f.Role(file))
+			if err != nil {
+				return nil, err
+			}
+			owners[file.Syntax], left[pkg] = j, append(left[pkg], file.Syntax)
+		}
+	}
+	for pkg, files := range left {
+		for file := range pkg.CheckOutput(files...) {
+			broken = append(broken, owners[file])
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(f.bystanders), func(j *job) bool { return !slices.Contains(broken, j) }), nil
 }

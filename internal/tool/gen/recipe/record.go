@@ -3,7 +3,14 @@ package recipe
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/buildtag"
@@ -89,4 +96,91 @@ func ParseHeader(content []byte) (Record, error) {
 	}
 	call.Recipe.Files = call.Files
 	return Record{call.Recipe, call.Tags, fromLine}, nil
+}
+
+// This file reads go:generate lines.
+
+// ParseLine reads a comment in the given file and package. It reports whether
+// that is a go:generate line which writes output for this package alone, with
+// flags that do not depend on the environment.
+func ParseLine(comment, file, pkg string) (Record, bool) {
+	command, ok := strings.CutPrefix(comment, "//go:generate")
+	words, err := splitWords(command)
+	if !ok || err != nil {
+		return Record{}, false
+	}
+	tool := slices.IndexFunc(words, func(word string) bool { return ProgramName(word) == "kiln" })
+	if tool < 0 || tool+1 == len(words) || words[tool+1] != "gen" {
+		return Record{}, false
+	}
+	args, ok := Expand(words[tool+2:], file, pkg)
+	call, err := Parse(args)
+	if !ok || err != nil || call.Check {
+		return Record{}, false
+	}
+	for _, pattern := range call.Packages {
+		ok = ok && path.Clean(pattern) == "."
+	}
+	for _, name := range call.Files {
+		ok = ok && filepath.Dir(name) == "."
+		call.Recipe.AddFile(filepath.Base(name))
+	}
+	return Record{call.Recipe, call.Tags, true}, ok
+}
+
+// Expand fills in the variables that go generate sets for a file and its package. It reports false if there are others.
+func Expand(args []string, file, pkg string) (expanded []string, ok bool) {
+	variables := map[string]string{"GOFILE": file, "GOPACKAGE": pkg, "DOLLAR": "$"}
+	ok = true
+	for _, arg := range args {
+		expanded = append(expanded, os.Expand(arg, func(name string) string {
+			value, known := variables[name]
+			ok = ok && known
+			return value
+		}))
+	}
+	return expanded, ok
+}
+
+// ProgramName returns the name of the program that a word stands for: under go tool, under go run, or on its own.
+func ProgramName(word string) string {
+	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(word, `\`, "/")), "@")
+	return strings.TrimSuffix(name, ".exe")
+}
+
+// splitWords splits a line as go generate does: at spaces, except inside a Go string in double quotes.
+func splitWords(line string) ([]string, error) {
+	var words []string
+	for {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			return words, nil
+		}
+		if line[0] != '"' {
+			word := strings.Fields(line)[0]
+			words, line = append(words, word), line[len(word):]
+			continue
+		}
+		quoted, err := strconv.QuotedPrefix(line)
+		if err != nil {
+			return nil, fmt.Errorf("bad quoting in %s", line)
+		}
+		word, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		words, line = append(words, word), line[len(quoted):]
+	}
+}
+
+// joinWords undoes splitWords. It also quotes what a shell would act on, so that the line can be pasted.
+func joinWords(words []string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.,", r)
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if strings.ContainsFunc(word, special) {
+			word = strconv.Quote(word)
+		}
+		quoted[i] = word
+	}
+	return strings.Join(quoted, " ")
 }
