@@ -13,13 +13,9 @@ import (
 
 // claim sets f.outputs to one of the wanted outputs for each file name.
 func (r *run) claim(f *folder, wanted []*output) {
-	for len(wanted) > 0 {
-		name := wanted[0].name
-		// Names that differ only in case are one file on some systems, and go refuses them on all.
-		sameName := func(o *output) bool { return strings.EqualFold(o.name, name) }
-		rivals := slices.DeleteFunc(slices.Clone(wanted), func(o *output) bool { return !sameName(o) })
-		wanted = slices.DeleteFunc(wanted, sameName)
-
+	// Names that differ only in case are one file on some systems, and go refuses them on all.
+	for _, rivals := range group(wanted, func(a, b *output) bool { return strings.EqualFold(a.name, b.name) }) {
+		name := rivals[0].name
 		old := f.Output(name)
 		winner := slices.MaxFunc(rivals, func(a, b *output) int { return likeness(a.job, old) - likeness(b.job, old) })
 		for _, rival := range rivals {
@@ -112,14 +108,12 @@ func (r *run) reportContest(f *folder, name string, holder, challenger recipe.Re
 // checkNames reports what a new output declares that another file does too.
 // Type-checking cannot see all of that, as the other file may be another run's
 // output, a test, or for another platform.
-func (r *run) checkNames(f *folder, obsolete []*source.Output) {
+func (r *run) checkNames(f *folder) {
 	others := slices.DeleteFunc(slices.Clone(f.Sources), func(file *source.File) bool {
 		return slices.ContainsFunc(f.outputs, func(o *output) bool { return o.replacesOriginal(file) })
 	})
-	for _, old := range f.Outputs {
-		if !f.rewrites(old) && !slices.Contains(obsolete, old) {
-			others = append(others, r.parser.Parse(old.Path, old.Content))
-		}
+	for _, old := range f.untouched() {
+		others = append(others, r.parser.Parse(old.Path, old.Content))
 	}
 	for _, o := range f.outputs {
 		if o.parsed == nil {

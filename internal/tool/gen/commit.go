@@ -39,7 +39,7 @@ var wording = [...]struct {
 	emptyFile:  {"it no longer has a source", "obsolete, but only emptied, since go generate has yet to read it; delete it, or the next run will", report.Warning},
 }
 
-func (r *run) changes(f *folder, obsolete []*source.Output) []change {
+func (r *run) changes(f *folder) []change {
 	var changes []change
 	for _, o := range f.outputs {
 		switch old := f.Output(o.name); {
@@ -49,7 +49,7 @@ func (r *run) changes(f *folder, obsolete []*source.Output) []change {
 			changes = append(changes, change{old.Path, updateFile, o.content})
 		}
 	}
-	for _, old := range obsolete {
+	for _, old := range f.obsolete() {
 		if c, ok := r.removal(f, old); ok {
 			changes = append(changes, c)
 		}
@@ -93,9 +93,12 @@ func (r *run) commit(changes []change) error {
 
 // obsolete returns the old output that no longer has a source.
 func (f *folder) obsolete() []*source.Output {
-	return slices.DeleteFunc(slices.Clone(f.Outputs), func(old *source.Output) bool {
-		return f.rewrites(old) || !f.isObsolete(old)
-	})
+	return filter(f.Outputs, func(old *source.Output) bool { return !f.rewrites(old) && f.isObsolete(old) })
+}
+
+// untouched returns the old output that this run neither writes nor removes.
+func (f *folder) untouched() []*source.Output {
+	return filter(f.Outputs, func(old *source.Output) bool { return !f.rewrites(old) && !f.isObsolete(old) })
 }
 
 func (f *folder) rewrites(old *source.Output) bool { return f.writes(filepath.Base(old.Path)) }

@@ -111,13 +111,14 @@ func Selection(dir string, rec recipe.Recipe) (output string, types []string, er
 		return "", nil, err
 	}
 	j := &job{Record: recipe.Record{Recipe: rec}, folder: &folder{Folder: read}}
-	if j.types = j.folder.selected(rec); len(j.types) == 0 {
+	j.types = j.folder.selected(rec)
+	if len(j.types) == 0 {
 		return rec.Output, nil, nil
 	}
 	for _, t := range j.types {
 		types = append(types, t.Name())
 	}
-	return j.toolFileName(j.toolHome(), j.types[0].File.Package()), types, nil
+	return j.toolFileName(j.toolDefaultPlace(), j.types[0].File.Package()), types, nil
 }
 
 func isTool(rec recipe.Recipe) bool { return rec.Dialect.Rules.IsForeign() }
@@ -166,8 +167,8 @@ func (p *planner) toolSuits(t *source.Type, underlying types.Type) bool {
 
 const testEnding = "_test.go"
 
-// toolHome returns the place whose output has the very name that the tool would give it.
-func (j *job) toolHome() place {
+// toolDefaultPlace returns the place whose output has the very name that the tool would give it.
+func (j *job) toolDefaultPlace() place {
 	plainest := slices.MinFunc(j.types, func(a, b *source.Type) int {
 		x, y := j.placeOf(a.File), j.placeOf(b.File)
 		return cmp.Or(cmp.Compare(x.role, y.role), len(x.constraint.String())-len(y.constraint.String()))
@@ -178,7 +179,7 @@ func (j *job) toolHome() place {
 // toolFileName is fileName for a tool's recipe. The tools write one file, which
 // compiles only where all its types do; here each further place has another.
 func (j *job) toolFileName(at place, pkg string) string {
-	rec, home := j.Recipe, j.toolHome()
+	rec, plain := j.Recipe, j.toolDefaultPlace()
 	name := strings.TrimSuffix(strings.TrimSuffix(rec.Output, testEnding), ".go")
 	if name == "" {
 		name = stem(rec, pkg) + "_" + rec.Tool()
@@ -186,10 +187,10 @@ func (j *job) toolFileName(at place, pkg string) string {
 			name = strings.TrimSuffix(rec.Files[0], ".go") + "_" + rec.Tool()
 		}
 	}
-	if at.constraint.String() != home.constraint.String() {
+	if at.constraint.String() != plain.constraint.String() {
 		name += "_" + constraintWord(at.constraint) + "_" + rec.Tool()
 	}
-	if at.role == source.ExternalTest && home.role != source.ExternalTest {
+	if at.role == source.ExternalTest && plain.role != source.ExternalTest {
 		name += "_test"
 	}
 	if at.role == source.Main {

@@ -25,14 +25,14 @@ func (j *job) fileName(part part, at place, pkg string) string {
 		return withSuffix(strings.TrimSuffix(strings.TrimSuffix(name, testEnding), ".go"), at.role)
 	}
 	words := []string{stem(j.Recipe, pkg)}
-	home := j.home()
-	if at.role == source.ExternalTest && home.role != source.ExternalTest && hasOwnStem(j.Recipe) {
+	plain := j.defaultPlace()
+	if at.role == source.ExternalTest && plain.role != source.ExternalTest && hasOwnStem(j.Recipe) {
 		words = append(words, "test") // as the package's name would have said
 	}
 	if j.Recipe.Output == "" {
 		words = append(words, qualifiers(j.Recipe)...)
 	}
-	if at.constraint.String() != home.constraint.String() {
+	if at.constraint.String() != plain.constraint.String() {
 		words = append(words, constraintWord(at.constraint))
 	}
 	if part == methodsPart {
@@ -48,8 +48,8 @@ func withSuffix(name string, role source.Role) string {
 	return name + recipe.TestSuffix
 }
 
-// home returns the place whose output needs no word to tell it from the job's others.
-func (j *job) home() place {
+// defaultPlace returns the place whose output needs no word to tell it from the job's others.
+func (j *job) defaultPlace() place {
 	first := j.placeOf(j.types[0].File)
 	elsewhere := func(t *source.Type) bool { return !j.placeOf(t.File).equal(first) }
 	if !hasOwnStem(j.Recipe) || slices.ContainsFunc(j.types, elsewhere) {

@@ -49,10 +49,10 @@ type run struct {
 // A folder is one directory and the work to do in it.
 type folder struct {
 	*source.Folder
-	files      []string // the base names that the call gave, if any
-	jobs       []*job
-	bystanders []*job
-	outputs    []*output
+	files   []string // the base names that the call gave, if any
+	jobs    []*job
+	earlier []*job
+	outputs []*output
 	// replaced holds other recipes that have lost a file to the jobs.
 	replaced []recipe.Recipe
 }
@@ -71,7 +71,7 @@ func (r *run) do() error {
 // generate takes the last three steps.
 func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, changed bool)) error {
 	for _, f := range folders {
-		f.findBystanders()
+		f.findEarlierJobs()
 	}
 	if err := r.load(folders); err != nil {
 		return err
@@ -81,13 +81,12 @@ func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, ch
 		if err := r.plan(f); err != nil {
 			return err
 		}
-		obsolete := f.obsolete()
 		r.render(f)
-		r.checkNames(f, obsolete)
-		r.reportOutdated(f, obsolete)
-		changes = append(changes, r.changes(f, obsolete)...)
+		r.checkNames(f)
+		r.reportOutdated(f)
+		changes = append(changes, r.changes(f)...)
 	}
-	if err := r.checkHeirs(folders); err != nil {
+	if err := r.checkPromotions(folders); err != nil {
 		return err
 	}
 	explainIdle(folders, len(changes) > 0)
@@ -97,20 +96,17 @@ func (r *run) generate(folders []*folder, explainIdle func(folders []*folder, ch
 	return r.commit(changes)
 }
 
-// load gives each job that has types its build. Jobs with the same tags and layer share one.
+// load gives each job that has types its build. Jobs with the same tags and rules share one.
 func (r *run) load(folders []*folder) error {
-	var waiting []*job
+	var all []*job
 	for _, f := range folders {
-		waiting = slices.Concat(waiting, f.jobs, f.bystanders)
+		all = slices.Concat(all, f.jobs, f.earlier)
 	}
-	waiting = slices.DeleteFunc(waiting, func(j *job) bool { return len(j.types) == 0 })
-	for len(waiting) > 0 {
-		tags, rules := waiting[0].Tags, waiting[0].Recipe.Dialect.Rules
-		shares := func(j *job) bool { return j.Tags == tags && j.Recipe.Dialect.Rules == rules }
-		if err := r.loadFor(slices.DeleteFunc(slices.Clone(waiting), func(j *job) bool { return !shares(j) })); err != nil {
+	all = filter(all, func(j *job) bool { return len(j.types) > 0 })
+	for _, jobs := range group(all, func(a, b *job) bool { return a.Tags == b.Tags && a.Recipe.Dialect.Rules == b.Recipe.Dialect.Rules }) {
+		if err := r.loadFor(jobs); err != nil {
 			return err
 		}
-		waiting = slices.DeleteFunc(waiting, shares)
 	}
 	return nil
 }
@@ -222,4 +218,22 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// filter returns the elements that keep accepts, in a new slice.
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
+}
+
+// group sorts elements into classes, and keeps their order.
+func group[T any](all []T, same func(a, b T) bool) [][]T {
+	var groups [][]T
+	for _, x := range all {
+		if i := slices.IndexFunc(groups, func(g []T) bool { return same(g[0], x) }); i >= 0 {
+			groups[i] = append(groups[i], x)
+		} else {
+			groups = append(groups, []T{x})
+		}
+	}
+	return groups
 }

@@ -49,9 +49,9 @@ func (r *run) reportSkipped(f *folder, level report.Level) (found bool) {
 }
 
 // reportOutdated warns of output that is left in place for another build, and that is for another version of the runtime.
-func (r *run) reportOutdated(f *folder, obsolete []*source.Output) {
-	for _, old := range f.Outputs {
-		if old.Err == nil && !f.rewrites(old) && !slices.Contains(obsolete, old) && emit.IsForAnotherRuntime(old.Content) {
+func (r *run) reportOutdated(f *folder) {
+	for _, old := range f.untouched() {
+		if old.Err == nil && emit.IsForAnotherRuntime(old.Content) {
 			r.log.Add(report.Warning, report.Top(old.Path), "this is for another version of Kiln, and will not compile; "+
 				"it is built only for %q, so run kiln gen again with GOOS, GOARCH or CGO_ENABLED set for that", old.Constraint)
 		}
@@ -68,8 +68,8 @@ func (f *folder) skipped() []*source.Type {
 			included[t] = included[t] || j.build.Includes(t.File)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.Types), func(t *source.Type) bool {
+	return filter(f.Types, func(t *source.Type) bool {
 		isIncluded, isSelected := included[t]
-		return isIncluded || !isSelected
+		return isSelected && !isIncluded
 	})
 }

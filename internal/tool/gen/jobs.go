@@ -59,9 +59,7 @@ func (r *run) addRecordedJobs(f *folder) {
 		case old.Err != nil:
 			r.log.Errorf(report.Top(old.Path), "cannot read the recorded command (%v); delete this file and generate it again", old.Err)
 		case f.superseded(old), f.orphaned(old):
-		case old.Record.FromLine && len(f.Lines) > 0:
-			add(old.Record.Recipe, old.Record.Tags)
-		case isTool(old.Record.Recipe):
+		case old.Record.FromLine && len(f.Lines) > 0, isTool(old.Record.Recipe):
 			add(old.Record.Recipe, old.Record.Tags)
 		default:
 			add(old.Record.Recipe, "") // for marked types that its tags exclude
@@ -118,9 +116,7 @@ func (r *run) reportSyntaxErrors(j *job) {
 
 // selected returns the types that rec takes, as far as syntax tells, on any platform.
 func (f *folder) selected(rec recipe.Recipe) []*source.Type {
-	return slices.DeleteFunc(slices.Clone(f.Types), func(t *source.Type) bool {
-		return !considers(rec, t) || rec.Exclude.Match(t.Name())
-	})
+	return filter(f.Types, func(t *source.Type) bool { return considers(rec, t) && !rec.Exclude.Match(t.Name()) })
 }
 
 // considers reports whether rec takes t unless -exclude says otherwise.
@@ -174,19 +170,19 @@ func (j *job) formats(t *source.Type) []string {
 
 // included returns the types of j whose files are in its build.
 func (j *job) included() []*source.Type {
-	return slices.DeleteFunc(slices.Clone(j.types), func(t *source.Type) bool { return !j.build.Includes(t.File) })
+	return filter(j.types, func(t *source.Type) bool { return j.build.Includes(t.File) })
 }
 
 func isGeneric(t *source.Type) bool { return t.Spec.TypeParams != nil }
 
-// A bystander is the job of an earlier run in a folder, which this run was not asked to repeat.
+// An earlier job is that of a past run in a folder, which this run was not asked to repeat.
 // It is repeated all the same if its output no longer compiles, so that no run succeeds and leaves the package broken.
 
-func (f *folder) findBystanders() {
+func (f *folder) findEarlierJobs() {
 	for _, old := range f.Outputs {
 		made := func(j *job) bool { return j.made(old) }
-		if old.Err == nil && !slices.ContainsFunc(f.jobs, made) && !slices.ContainsFunc(f.bystanders, made) {
-			f.bystanders = append(f.bystanders, f.newJob(old.Record.Recipe, old.Record.Tags))
+		if old.Err == nil && !slices.ContainsFunc(f.jobs, made) && !slices.ContainsFunc(f.earlier, made) {
+			f.earlier = append(f.earlier, f.newJob(old.Record.Recipe, old.Record.Tags))
 		}
 	}
 }
@@ -195,18 +191,17 @@ func (j *job) made(old *source.Output) bool {
 	return old.Err == nil && j.Tags == old.Record.Tags && j.Recipe.Equal(old.Record.Recipe)
 }
 
-// brokenBystanders returns those with a file that the planned outputs leave in place, and that does not compile.
-func (r *run) brokenBystanders(f *folder) ([]*job, error) {
+// brokenEarlierJobs returns those with a file that the planned outputs leave in place, and that does not compile.
+func (r *run) brokenEarlierJobs(f *folder) ([]*job, error) {
 	var broken []*job
 	owners := map[*ast.File]*job{}
 	left := map[*load.Package][]*ast.File{}
-	obsolete := f.obsolete()
-	for _, old := range f.Outputs {
-		i := slices.IndexFunc(f.bystanders, func(j *job) bool { return j.build != nil && j.made(old) })
-		if i < 0 || f.rewrites(old) || slices.Contains(obsolete, old) {
+	for _, old := range f.untouched() {
+		i := slices.IndexFunc(f.earlier, func(j *job) bool { return j.build != nil && j.made(old) })
+		if i < 0 {
 			continue
 		}
-		j, file := f.bystanders[i], r.parser.Parse(old.Path, old.Content)
+		j, file := f.earlier[i], r.parser.Parse(old.Path, old.Content)
 		if file.Err != nil {
 			broken = append(broken, j)
 		} else if j.build.Includes(file) {
@@ -222,5 +217,5 @@ func (r *run) brokenBystanders(f *folder) ([]*job, error) {
 			broken = append(broken, owners[file])
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(f.bystanders), func(j *job) bool { return !slices.Contains(broken, j) }), nil
+	return filter(f.earlier, func(j *job) bool { return slices.Contains(broken, j) }), nil
 }

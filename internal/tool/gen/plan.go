@@ -91,7 +91,7 @@ func (r *run) plan(f *folder) error {
 	if err := r.planJobs(f, f.jobs); err != nil {
 		return err
 	}
-	broken, err := r.brokenBystanders(f)
+	broken, err := r.brokenEarlierJobs(f)
 	if err != nil {
 		return fmt.Errorf("loading %s: %w", f.Path, err)
 	}

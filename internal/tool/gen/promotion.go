@@ -14,11 +14,11 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// An heir is a struct that embeds a type with the methods of -std-marshalers. Go promotes those, so other libraries
+// Go promotes the methods of -std-marshalers to a struct that embeds their type, so other libraries
 // would write and read that type alone. A method cannot tell that it was promoted, which leaves it to this check.
 
-// checkHeirs reports the heirs that would lose fields, in all packages of the main modules.
-func (r *run) checkHeirs(folders []*folder) error {
+// checkPromotions reports the structs that would lose fields, in all packages of the main modules.
+func (r *run) checkPromotions(folders []*folder) error {
 	givers := map[string][]*job{} // by tags
 	for _, f := range folders {
 		for _, j := range f.jobs {
@@ -28,7 +28,7 @@ func (r *run) checkHeirs(folders []*folder) error {
 		}
 	}
 	for tags, jobs := range givers {
-		if err := r.checkHeirsOf(jobs, tags, folders); err != nil {
+		if err := r.checkPromotionsOf(jobs, tags, folders); err != nil {
 			return err
 		}
 	}
@@ -37,7 +37,7 @@ func (r *run) checkHeirs(folders []*folder) error {
 
 func givesStdMethods(rec recipe.Recipe) bool { return rec.StdMarshalers && !isTool(rec) }
 
-func (r *run) checkHeirsOf(givers []*job, tags string, folders []*folder) error {
+func (r *run) checkPromotionsOf(givers []*job, tags string, folders []*folder) error {
 	var dirs []string
 	for _, j := range givers {
 		dirs = append(dirs, j.folder.Path)
@@ -75,7 +75,7 @@ func (r *run) checkHeirsOf(givers []*job, tags string, folders []*folder) error 
 		if err != nil {
 			return err
 		}
-		r.reportHeirs(pkg, given)
+		r.reportPromotions(pkg, given)
 	}
 	return nil
 }
@@ -99,9 +99,8 @@ func (g givenMethods) add(path string, f *folder) {
 	for _, line := range f.Lines {
 		jobs = append(jobs, f.newJob(line.Record.Recipe, line.Record.Tags))
 	}
-	obsolete := f.obsolete()
-	for _, old := range f.Outputs {
-		if old.Err == nil && !f.rewrites(old) && !slices.Contains(obsolete, old) {
+	for _, old := range f.untouched() {
+		if old.Err == nil {
 			jobs = append(jobs, f.newJob(old.Record.Recipe, old.Record.Tags))
 		}
 	}
@@ -127,7 +126,7 @@ func (g givenMethods) giver(t types.Type, m schema.Method) types.Type {
 	seen := map[types.Type]bool{}
 	// A hand-written method hides the generated ones from its own depth down.
 	for depth := 1; len(level) > 0 && depth != len(handWritten); depth++ {
-		givers := slices.DeleteFunc(slices.Clone(level), func(t types.Type) bool { return !g.has(t, m) })
+		givers := filter(level, func(t types.Type) bool { return g.has(t, m) })
 		if len(givers) == 1 && depth > 1 {
 			return givers[0]
 		} else if len(givers) > 0 { // t has its own, or the selector is ambiguous
@@ -147,7 +146,7 @@ func (g givenMethods) giver(t types.Type, m schema.Method) types.Type {
 	return nil
 }
 
-func (r *run) reportHeirs(pkg *load.Package, given givenMethods) {
+func (r *run) reportPromotions(pkg *load.Package, given givenMethods) {
 	for _, file := range pkg.Syntax {
 		named := map[ast.Expr]bool{} // struct literals that have been judged as the type that they declare
 		for node := range ast.Preorder(file) {
@@ -155,18 +154,18 @@ func (r *run) reportHeirs(pkg *load.Package, given givenMethods) {
 			case *ast.TypeSpec:
 				if declared := pkg.Defs[node.Name]; declared != nil && !node.Assign.IsValid() {
 					named[node.Type] = true
-					r.reportHeir(node, "type "+node.Name.Name, declared.Type(), given)
+					r.reportPromotion(node, "type "+node.Name.Name, declared.Type(), given)
 				}
 			case *ast.StructType:
 				if t := pkg.Exprs[node].Type; t != nil && !named[node] {
-					r.reportHeir(node, "this struct", t, given)
+					r.reportPromotion(node, "this struct", t, given)
 				}
 			}
 		}
 	}
 }
 
-func (r *run) reportHeir(at ast.Node, what string, t types.Type, given givenMethods) {
+func (r *run) reportPromotion(at ast.Node, what string, t types.Type, given givenMethods) {
 	for _, m := range []schema.Method{schema.MarshalJSON, schema.UnmarshalJSON} {
 		giver := given.giver(t, m)
 		if giver == nil {

@@ -61,7 +61,7 @@ func (o *Output) addCompatMethods() {
 		o.body.Line("// %s tells Kiln that the methods above are generated, and with which flags.", marker)
 		o.body.Line("func (*%s) %s() %s { return %q }\n", receiver(named), marker, o.required("string"), o.Dialect.Flags())
 	}
-	o.warnOfHeirs(receivers, o.Dialect.Rules.MethodName(o.Dialect.Rules.Own.Encode))
+	o.warnOfPromotions(receivers, o.Dialect.Rules.MethodName(o.Dialect.Rules.Own.Encode))
 }
 
 // required returns a predeclared name that the package must not hide, as it must not for the original tools' output.
@@ -104,8 +104,8 @@ func (o *Output) addSelferMethods(named *types.Named) {
 	}
 }
 
-// warnOfHeirs finds the package's structs that will inherit the methods, as they did the original tool's.
-func (o *Output) warnOfHeirs(receivers []types.Type, method string) {
+// warnOfPromotions finds the package's structs that will inherit the methods, as they did the original tool's.
+func (o *Output) warnOfPromotions(receivers []types.Type, method string) {
 	scope := o.Package.Scope()
 	for _, name := range scope.Names() {
 		declared, ok := scope.Lookup(name).(*types.TypeName)

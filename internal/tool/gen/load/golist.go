@@ -116,7 +116,8 @@ func Match(patterns []string, tags string) ([]string, error) {
 	for _, pattern := range patterns {
 		passedOver = append(passedOver, slices.DeleteFunc(subtree(pattern), func(dir string) bool { return dirs[dir] })...)
 	}
-	if listings, err = goList(flags, passedOver); err != nil {
+	listings, err = goList(flags, passedOver)
+	if err != nil {
 		return nil, err
 	}
 	for _, l := range listings {

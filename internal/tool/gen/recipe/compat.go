@@ -168,7 +168,8 @@ func (r *Recipe) setSwitch(bit schema.Switches, on bool) {
 
 // setBuildTags takes the syntax of a +build line or, if the text has its operators, of a go:build line.
 func (r *Recipe) setBuildTags(text string) error {
-	if r.BuildTags = strings.TrimSpace(text); r.BuildTags == "" || strings.ContainsAny(text, "&|(") {
+	r.BuildTags = strings.TrimSpace(text)
+	if r.BuildTags == "" || strings.ContainsAny(text, "&|(") {
 		return r.setConstraint(text)
 	}
 	expr, err := constraint.Parse("// +build " + r.BuildTags)

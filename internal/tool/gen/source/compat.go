@@ -44,9 +44,10 @@ func easyVerb(doc *ast.CommentGroup) Verb {
 	}
 	for _, comment := range doc.List {
 		for line := range strings.Lines(comment.Text[len("//"):]) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, "easyjson:skip") {
+			switch line := strings.TrimSpace(line); {
+			case strings.HasPrefix(line, "easyjson:skip"):
 				return Skip
-			} else if strings.HasPrefix(line, "easyjson:json") {
+			case strings.HasPrefix(line, "easyjson:json"):
 				return Generate
 			}
 		}

@@ -108,7 +108,8 @@ func readHead(path string) (head []byte) {
 	defer f.Close()
 	for lines := bufio.NewReader(f); err == nil; {
 		var line []byte
-		if line, err = lines.ReadBytes('\n'); bytes.HasPrefix(line, []byte("package ")) {
+		line, err = lines.ReadBytes('\n')
+		if bytes.HasPrefix(line, []byte("package ")) {
 			break
 		}
 		head = append(head, line...)
