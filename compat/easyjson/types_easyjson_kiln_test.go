@@ -259,7 +259,7 @@ func jsonEncodeMixed_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) i
 		i = e.String(i, &keys[2], v.Text)
 	}
 	if v.Float != 0 {
-		i = e.ShortFloat(i, &keys[3], v.Float, 64)
+		i = compatrt.ShortFloat(e, i, &keys[3], v.Float, 64)
 	}
 	if len(v.Map) != 0 {
 		i = jsonEncodeIntByString_734bc8(e, i, &keys[4], &v.Map)
@@ -268,7 +268,7 @@ func jsonEncodeMixed_734bc8(e *jsonrt.Encoder, i int, k *jsonrt.Key, v *Mixed) i
 		i = e.Bytes(i, &keys[5], v.Bytes)
 	}
 	if v.Any != nil {
-		i = e.Held(i, &keys[6], &v.Any)
+		i = compatrt.EncodeHeld(e, i, &keys[6], &v.Any)
 	}
 	if v.Heir != nil {
 		i = jsonEncodeHeir_734bc8(e, i, &keys[7], v.Heir)

@@ -20,7 +20,7 @@ var fastPaths = map[string]string{
 		(*Encoder).PutNull (*Encoder).IsEmpty (*Encoder).PutEmpty (*Encoder).End (*Encoder).HasExtensions
 		(*Decoder).HasKey (*Decoder).HasShortKey (*Decoder).HasKeyTail (*Decoder).EndStruct (*Decoder).HasExtensions Left.Next Left.None
 		(*SmallWriter).Begin (*SmallWriter).Open (*SmallWriter).End (*SmallReader).End`,
-	"rt/xml": `(*Encoder).Content (*Encoder).Rename (*Keys).Get (*Key).OmitsEmpty (*Decoder).Attrs (*Decoder).AttrName (*Decoder).NoAttrs
+	"rt/xml": `(*Encoder).Content (*Encoder).Rename (*Key).OmitsEmpty (*Decoder).Attrs (*Decoder).AttrName (*Decoder).NoAttrs
 		(*Decoder).UnknownAttr (*Decoder).Local (*Decoder).Body (*Decoder).HasText`,
 	"rt/fixed": `Mode.Uint16 Mode.Uint32 Mode.Uint64 Mode.Float32 Mode.Float64 Mode.PutUint16 Mode.PutUint32 Mode.PutUint64
 		Mode.PutFloat32 Mode.PutFloat64 Tally.Add Tally.Leave`,

@@ -18,6 +18,10 @@ import (
 var libraryName = regexp.MustCompile(`(?i:easyjson|go-?codec|codecgen|ugorji|selfer|jwriter|jlexer|MissingFielder)` +
 	`|\beasy|Easy|\bcodec[A-Z_]|Codec(En|De)cod|Codec(Missing|Empty|Reader|Writer)`)
 
+// aboutTheOriginals matches the strings that concern the libraries themselves, and so must hold in a program
+// without compat/: the name of a file that easyjson has written, and the remedy for a time that go-codec has.
+var aboutTheOriginals = regexp.MustCompile(`^"_easyjson\.go"$|if go-codec wrote it`)
+
 func TestLibraryNamesAreRecognized(t *testing.T) {
 	for name, want := range map[string]bool{
 		"MarshalEasyJSON": true, "easySnake": true, "GoCodec": true, "codecTime": true, "codec_sort.go": true, "CodecEncodeSelf": true,
@@ -64,7 +68,7 @@ func checkWords(t *testing.T, file string) {
 	var s scanner.Scanner
 	s.Init(positions.AddFile(file, -1, len(source)), source, nil, 0)
 	for at, kind, text := s.Scan(); kind != token.EOF; at, kind, text = s.Scan() {
-		if libraryName.MatchString(text) {
+		if libraryName.MatchString(text) && !aboutTheOriginals.MatchString(text) {
 			t.Errorf("%s: %s belongs in internal/compat", positions.Position(at), text)
 		}
 	}

@@ -271,7 +271,7 @@ func encodeFields(e *wire.Encoder, i int, fields []fieldEncoder, p mem.Ptr, pare
 		case f.isNull && field.Deref().IsNil():
 			i = e.Null(i, &f.key)
 		case f.Guard == core.UnlessEmpty && p.IsEmpty(f.Word):
-		case f.Guard == core.IfFound && f.Omit != nil && f.Omit(field):
+		case f.Guard != core.UnlessEmpty && f.Omit != nil && f.Omit(field):
 		case f.encoder.Op == core.String:
 			i = e.String(i, &f.key, *mem.As[string](field))
 		default:

@@ -158,6 +158,7 @@ func Functions(f File, backends []*Backend) ([]byte, []Note) {
 // The file still records its command, so the code returns with the next run after the name is free.
 func (o *Output) leaveAllToEngine(name string) ([]byte, []Note) {
 	empty := newOutput(o.File)
+	empty.notes = slices.DeleteFunc(o.notes, func(n Note) bool { return n.Severity == Fallback })
 	empty.Notef(o.Taken[name], Warning, "this hides the predeclared %s, which generated code needs, so the slower engine serves the types of %s; rename it", name, o.Name)
 	for _, r := range o.Roots {
 		empty.Notef(r.Pos, Fallback, "type %v is left to the engine: its package hides the predeclared %s", o.universe.Of(r.Type), name)
