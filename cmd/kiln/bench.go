@@ -17,7 +17,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/present"
 )
 
-const benchDetails = `It measures every Kiln format that fits the type, and encoding/json, gob and xml,
+var benchDetails = fmt.Sprintf(`It measures every Kiln format that fits the type, and encoding/json, gob and xml,
 on your own data. The type need not be generated or exported. The package, which
 is the current one by default, is left untouched; its init functions are run.
 
@@ -36,19 +36,7 @@ Flags:
   -json          print JSON instead of the tables
   -benchstat     print Go's benchmark text instead of the tables
   -html file     also write one self-contained page with charts
-`
-
-func benchCommand() command {
-	return command{
-		name:      "bench",
-		arguments: "-type T [-data path] [flags] [package]",
-		summary:   "compare formats and libraries on your own type and data",
-		details: func(w io.Writer) {
-			fmt.Fprintf(w, benchDetails, peerList(harness.Peers), defaultBenchTime, defaultBenchTimeout)
-		},
-		run: runBench,
-	}
-}
+`, peerList(harness.Peers), defaultBenchTime, defaultBenchTimeout)
 
 func runBench(args []string, stdout, stderr io.Writer) error {
 	call, err := parseBench(args)

@@ -14,6 +14,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/bench/harness"
 	"github.com/kiln/kiln/internal/tool/bench/scorecard"
 	"github.com/kiln/kiln/internal/tool/bench/trial"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 const (
@@ -43,7 +44,7 @@ func parseBench(args []string) (call benchCall, err error) {
 	flags.BoolVar(&req.IO, "io", false, "")
 	flags.BoolVar(&req.Parallel, "parallel", false, "")
 	asJSON, asBenchstat := flags.Bool("json", false, ""), flags.Bool("benchstat", false, "")
-	packages, err := parseInterspersed(flags, args)
+	packages, err := recipe.ParseInterspersed(flags, args)
 	if err != nil {
 		return call, err
 	}
@@ -142,4 +143,9 @@ func (l *peerList) Set(text string) error {
 		}
 	}
 	return nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

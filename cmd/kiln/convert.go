@@ -15,6 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/format/pack/format"
 	"github.com/kiln/kiln/internal/format/transcode"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 const convertDetails = `It reads the file, or standard input if there is none or it is "-", and writes to
@@ -31,16 +32,6 @@ Flags:
   -lossy         warn, and do not fail, where a number is rounded, a time loses its
                  zone, undefined becomes null, or text that is not UTF-8 becomes bytes
 `
-
-func convertCommand() command {
-	return command{
-		name:      "convert",
-		arguments: "[-from format] -to format [-strict | -lossy] [file]",
-		summary:   "turn one format into another",
-		details:   func(w io.Writer) { fmt.Fprint(w, convertDetails) },
-		run:       runConvert,
-	}
-}
 
 // A convertCall is the command line of kiln convert.
 type convertCall struct {
@@ -110,7 +101,7 @@ func parseConvert(args []string) (call convertCall, err error) {
 	from, to := flags.String("from", "", ""), flags.String("to", "", "")
 	flags.BoolVar(&call.strict, "strict", false, "")
 	flags.BoolVar(&call.lossy, "lossy", false, "")
-	files, err := parseInterspersed(flags, args)
+	files, err := recipe.ParseInterspersed(flags, args)
 	if err != nil {
 		return call, err
 	}

@@ -7,10 +7,6 @@ import (
 	"strings"
 )
 
-func helpCommand() command {
-	return command{name: "help", arguments: "[command]", summary: "describe a command and its flags", run: runHelp}
-}
-
 func runHelp(args []string, stdout, _ io.Writer) error {
 	switch len(args) {
 	case 0:
@@ -37,8 +33,7 @@ func printOverview(w io.Writer) {
 func printHelp(w io.Writer, cmd command) {
 	fmt.Fprintf(w, "kiln %s: %s\n\n", cmd.name, cmd.summary)
 	fmt.Fprintln(w, strings.TrimSpace("Usage: kiln "+cmd.name+" "+cmd.arguments))
-	if cmd.details != nil {
-		fmt.Fprintln(w)
-		cmd.details(w)
+	if cmd.details != "" {
+		fmt.Fprint(w, "\n", cmd.details)
 	}
 }

@@ -21,6 +21,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
 // A command is one of kiln's subcommands.
@@ -28,17 +30,22 @@ type command struct {
 	name      string
 	arguments string
 	summary   string
-	// details writes what help shows after the usage line. It may be nil.
-	details func(w io.Writer)
-	run     func(args []string, stdout, stderr io.Writer) error
+	details   string // what help shows after the usage line
+	run       func(args []string, stdout, stderr io.Writer) error
 }
 
 // commands is a function because help, which is among them, lists them.
 func commands() []command {
 	return []command{
-		genCommand(), convertCommand(), benchCommand(), profileCommand(),
-		easyjsonCommand(), codecgenCommand(), migrateCommand(),
-		helpCommand(), versionCommand(),
+		{"gen", "[flags] [packages or files]", "generate encoders and decoders", genDetails + recipe.Usage("gen"), runGen},
+		{"convert", "[-from format] -to format [-strict | -lossy] [file]", "turn one format into another", convertDetails, runConvert},
+		{"bench", "-type T [-data path] [flags] [package]", "compare formats and libraries on your own type and data", benchDetails, runBench},
+		{"profile", "[-top n] [-objects] file", "say how much of a pprof profile is serialization", profileDetails, runProfile},
+		{"easyjson", "[flags] [files or folders]", "generate as easyjson does", easyjsonDetails + recipe.Usage("easyjson"), runEasyJSON},
+		{"codecgen", "-o file [flags] files", "generate as go-codec's codecgen does", codecgenDetails + recipe.Usage("codecgen"), runCodecgen},
+		{"migrate", "[-n] [-accept] [packages]", "move a module from easyjson or codecgen to Kiln", migrateDetails, runMigrate},
+		{"help", "[command]", "describe a command and its flags", "", runHelp},
+		{"version", "", "print the version of kiln", "", runVersion},
 	}
 }
 

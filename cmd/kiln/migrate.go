@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/migrate"
 	"github.com/kiln/kiln/internal/tool/rewrite"
 )
@@ -30,23 +30,13 @@ Flags:
 	migrate even if some encoding would change, or cannot be proved to stay
 `
 
-func migrateCommand() command {
-	return command{
-		name:      "migrate",
-		arguments: "[-n] [-accept] [packages]",
-		summary:   "move a module from easyjson or codecgen to Kiln",
-		details:   func(w io.Writer) { fmt.Fprint(w, migrateDetails) },
-		run:       runMigrate,
-	}
-}
-
 func runMigrate(args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("migrate", flag.ContinueOnError)
 	dryRun := flags.Bool("n", false, "")
 	accept := flags.Bool("accept", false, "")
-	patterns, err := parseInterspersed(flags, args)
+	patterns, err := recipe.ParseInterspersed(flags, args)
 	if err != nil {
-		return err
+		return usageError{err}
 	}
 	if len(patterns) == 0 {
 		patterns = []string{"./..."}
@@ -55,7 +45,7 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
 	defer stop()
 
-	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Accept: *accept, Jobs: jobsOf})
+	changes, log := migrate.Plan(ctx, migrate.Request{Patterns: patterns, Accept: *accept})
 	switch {
 	case log.Failed():
 		defer fmt.Fprintln(stderr, "kiln: nothing was changed")
@@ -75,17 +65,6 @@ func runMigrate(args []string, stdout, stderr io.Writer) error {
 		printMessage(stderr, m)
 	}
 	return err
-}
-
-func jobsOf(command string, args []string, goFile string) ([]gen.Job, error) {
-	if command == "codecgen" {
-		return codecgenJobs(args)
-	}
-	call, err := parseEasyJSON(args)
-	if err != nil || call.version {
-		return nil, err
-	}
-	return call.jobs(goFile)
 }
 
 func printChanges(w io.Writer, changes []*rewrite.Change) {

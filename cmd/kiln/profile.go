@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/profile"
 )
 
@@ -24,16 +25,6 @@ Flags:
   -top n      how many call sites to list (default 10)
   -objects    in an allocation profile, count objects rather than bytes
 `
-
-func profileCommand() command {
-	return command{
-		name:      "profile",
-		arguments: "[-top n] [-objects] file",
-		summary:   "say how much of a pprof profile is serialization",
-		details:   func(w io.Writer) { fmt.Fprint(w, profileDetails) },
-		run:       runProfile,
-	}
-}
 
 // A profileCall is the command line of kiln profile.
 type profileCall struct {
@@ -69,7 +60,7 @@ func parseProfile(args []string) (call profileCall, err error) {
 	flags := flag.NewFlagSet("profile", flag.ContinueOnError)
 	flags.IntVar(&call.top, "top", 10, "")
 	flags.BoolVar(&call.objects, "objects", false, "")
-	files, err := parseInterspersed(flags, args)
+	files, err := recipe.ParseInterspersed(flags, args)
 	if err != nil {
 		return call, err
 	}

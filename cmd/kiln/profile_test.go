@@ -31,7 +31,7 @@ func TestProfileOfThisProcess(t *testing.T) {
 		`objects allocated\.`: {file.Name(), "-objects"},
 	} {
 		var out strings.Builder
-		if err := profileCommand().run(args, &out, &out); err != nil || !regexp.MustCompile(want).MatchString(out.String()) {
+		if err := runProfile(args, &out, &out); err != nil || !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("%q: got error %v, and want %s in:\n%s", args, err, want, &out)
 		}
 	}
@@ -51,7 +51,7 @@ func TestProfileMistakes(t *testing.T) {
 		{"profile.go", `profile.go: not a pprof profile: it starts with "package main"`, false},
 	} {
 		var out strings.Builder
-		err := profileCommand().run(strings.Fields(c.args), &out, &out)
+		err := runProfile(strings.Fields(c.args), &out, &out)
 		if _, wrongCall := err.(usageError); err == nil || !strings.Contains(err.Error(), c.want) || wrongCall != c.wrongCall || out.Len() > 0 {
 			t.Errorf("%q: got error %#v and output %q, want %q", c.args, err, &out, c.want)
 		}

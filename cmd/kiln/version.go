@@ -1,16 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
 )
-
-func versionCommand() command {
-	return command{name: "version", summary: "print the version of kiln", run: runVersion}
-}
 
 func runVersion(args []string, stdout, _ io.Writer) error {
 	if len(args) > 0 {
@@ -25,12 +22,5 @@ func moduleVersion() string {
 	if !ok {
 		return "(unknown)"
 	}
-	module := &info.Main
-	if module.Replace != nil {
-		module = module.Replace
-	}
-	if module.Version == "" {
-		return "(devel)"
-	}
-	return module.Version
+	return cmp.Or(cmp.Or(info.Main.Replace, &info.Main).Version, "(devel)")
 }

@@ -19,15 +19,8 @@ import (
 // This file holds what differs for the commands that stand in for easyjson and
 // codecgen: they select types and name their output as those tools do.
 
-// A Job is one recipe of such a command, to follow in one directory.
-type Job struct {
-	Dir    string
-	Recipe recipe.Recipe
-	Tags   string
-}
-
 // RunJobs follows some jobs together. Unless the log has Failed, all their output is current afterwards.
-func RunJobs(jobs []Job) *report.Log {
+func RunJobs(jobs []recipe.Job) *report.Log {
 	r := &run{parser: source.NewParser(), log: new(report.Log)}
 	folders, err := r.foldersOf(jobs)
 	if err == nil {
@@ -39,7 +32,7 @@ func RunJobs(jobs []Job) *report.Log {
 	return r.log
 }
 
-func (r *run) foldersOf(jobs []Job) ([]*folder, error) {
+func (r *run) foldersOf(jobs []recipe.Job) ([]*folder, error) {
 	patterns := map[string][]string{} // by tags
 	for _, j := range jobs {
 		dir, err := filepath.Abs(j.Dir)

@@ -33,7 +33,6 @@ type Request struct {
 	Patterns []string
 	// Accept makes warnings of what would change on the wire, or cannot be proved to stay.
 	Accept bool
-	Jobs   legacy.JobReader
 }
 
 const (
@@ -83,7 +82,7 @@ func plan(ctx context.Context, req Request, log *survey.Log) ([]*rewrite.Change,
 		return nil, err
 	}
 	r := &run{
-		Survey: survey.New(m, req.Jobs, log), ctx: ctx,
+		Survey: survey.New(m, log), ctx: ctx,
 		sources: map[string][]*source.File{}, changes: map[string]*rewrite.Change{}, builds: module.Builds{{}: nil},
 	}
 	err = r.steps(r.scan, r.checkBuilds, r.stage, r.reportMentions)

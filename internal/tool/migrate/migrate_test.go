@@ -7,7 +7,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/migrate/survey"
 )
 
-func newRun() *run { return &run{Survey: survey.New(nil, nil, new(survey.Log))} }
+func newRun() *run { return &run{Survey: survey.New(nil, new(survey.Log))} }
 
 func TestImports(t *testing.T) {
 	const before = `package p

@@ -24,7 +24,7 @@ func (r *run) follow(c legacy.GenerateLine) {
 		r.Log.Warnf(c.Pos, "this line depends on the environment, so its output is regenerated from what that file shows")
 		return
 	}
-	jobs, err := r.Jobs(c.Tool.Name, args, c.File.Name())
+	_, jobs, err := recipe.ParseJobs(c.Tool.Name, args, c.File.Name())
 	if err != nil {
 		r.Log.Errorf(c.Pos, "%s: %v", c.Tool.Name, err)
 	}

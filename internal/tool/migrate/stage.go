@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/gotool"
@@ -109,7 +110,7 @@ func swapTools(file *modfile.File) error {
 func (s *staging) generate() error {
 	for _, t := range legacy.Tools {
 		for _, b := range s.builds.Sorted() {
-			var jobs []gen.Job
+			var jobs []recipe.Job
 			for _, o := range s.SortedOutputs() {
 				if job := o.Job; o.Tool == t && o.Build == b && len(o.Types) > 0 {
 					job.Dir = s.copy.PathOf(job.Dir)

@@ -22,7 +22,7 @@ const (
 	TestSuffix = "_kiln_test.go"
 )
 
-// A Call is a command line of kiln gen.
+// A Call is a command line of kiln gen, or of a command that stands in for another tool.
 type Call struct {
 	Recipe Recipe // without Files, which differ from package to package
 	// HasRecipe is whether any flag of the recipe was given, if only with its default value.
@@ -35,21 +35,24 @@ type Call struct {
 	Tags     string // sorted, and separated by commas
 
 	Check, Strict, Verbose bool
+
+	// The rest is for the commands that stand in for other tools. Their Files may be folders.
+	Version      bool
+	wholePackage bool
+	buildFlags   string
 }
 
 // Parse reads the arguments of kiln gen. Flags may follow packages and files.
 // A request for help is flag.ErrHelp.
 func Parse(args []string) (Call, error) {
 	var c Call
-	flags := c.flagSet()
-	for {
-		if err := flags.Parse(args); err != nil {
-			return Call{}, err
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		switch arg := flags.Arg(0); {
+	flags := c.flagSet("gen")
+	rest, err := ParseInterspersed(flags, args)
+	if err != nil {
+		return Call{}, err
+	}
+	for _, arg := range rest {
+		switch {
 		case strings.HasPrefix(arg, "-"):
 			return Call{}, fmt.Errorf("%q is neither a package nor a file", arg)
 		case strings.HasSuffix(arg, ".go"):
@@ -57,7 +60,6 @@ func Parse(args []string) (Call, error) {
 		default:
 			c.Packages = append(c.Packages, arg)
 		}
-		args = flags.Args()[1:]
 	}
 	if len(c.Files) > 0 && len(c.Packages) > 0 {
 		return Call{}, errors.New("name either packages or files, not both")
@@ -68,18 +70,39 @@ func Parse(args []string) (Call, error) {
 	return c, nil
 }
 
-// PrintFlags describes the flags that Parse takes.
-func PrintFlags(w io.Writer) {
-	flags := new(Call).flagSet()
-	flags.SetOutput(w)
-	flags.PrintDefaults()
+// ParseInterspersed parses flags, which may follow the other arguments, and returns those.
+func ParseInterspersed(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	flags.SetOutput(io.Discard)
+	for {
+		if err := flags.Parse(args); err != nil {
+			return nil, err
+		}
+		if flags.NArg() == 0 {
+			return rest, nil
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
 }
 
-func (c *Call) flagSet() *flag.FlagSet {
-	r := &c.Recipe
-	flags := flag.NewFlagSet("gen", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+// Usage describes the flags of kiln gen, easyjson or codecgen.
+func Usage(command string) string {
+	var text strings.Builder
+	flags := new(Call).flagSet(command)
+	flags.SetOutput(&text)
+	flags.PrintDefaults()
+	return text.String()
+}
 
+// flagSet defines the flags of a tool's command, or else those of kiln gen.
+func (c *Call) flagSet(command string) *flag.FlagSet {
+	flags := flag.NewFlagSet(command, flag.ContinueOnError)
+	for _, t := range tools {
+		if t.command == command {
+			t.bind(c, flags)
+			return flags
+		}
+	}
+	r := &c.Recipe
 	flags.BoolVar(&r.All, "all", false, "take every named struct, slice, array and map type, marked or not")
 	flags.Var(&r.Type, "type", "take the types whose whole name matches `regexp`, marked or not")
 	flags.Var(&r.Exclude, "exclude", "leave out the types whose whole name matches `regexp`")

@@ -11,13 +11,11 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln/internal/tool/gen"
+	"github.com/kiln/kiln/internal/tool/gen/recipe"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/migrate/module"
 	"github.com/kiln/kiln/internal/tool/migrate/query"
 )
-
-// A JobReader reads a command line of kiln easyjson or kiln codecgen. The jobs' folders are as it spells them.
-type JobReader func(command string, args []string, goFile string) ([]gen.Job, error)
 
 // An Output is a file that one of the tools wrote, or that a go:generate line would have it write.
 type Output struct {
@@ -26,7 +24,7 @@ type Output struct {
 	Old  *File // nil if there is no such file yet
 
 	Line  *GenerateLine // nil if the job has to be read from the file
-	Job   gen.Job
+	Job   recipe.Job
 	Types []string // that get methods, sorted
 	Files []string // the base names of those that declare the types
 	Build module.Build
@@ -42,13 +40,13 @@ func (o *Output) HasPast() bool { return o.Old != nil || !o.Line.isKilns }
 func (o *Output) Style() Style { return Style{o.Tool, o.Job.Recipe.Dialect} }
 
 // InferJob gives an output that no line describes the plainest command line that writes it, for just its types.
-func (read JobReader) InferJob(o *Output, layouts []Layout) error {
-	flags, err := read.inferFlags(o.Old, layouts)
+func (o *Output) InferJob(layouts []Layout) error {
+	flags, err := o.Old.inferFlags(layouts)
 	if err != nil {
 		return err
 	}
 	for _, choice := range o.selections() {
-		jobs, err := read(o.Tool.Name, slices.Concat(flags, choice), "")
+		_, jobs, err := recipe.ParseJobs(o.Tool.Name, slices.Concat(flags, choice), "")
 		if err != nil {
 			return err
 		}
@@ -83,15 +81,15 @@ func (o *Output) selections() [][]string {
 }
 
 // inferFlags returns the flags under which a tool wrote a file, but for those that choose its types and its name.
-func (read JobReader) inferFlags(file *File, layouts []Layout) ([]string, error) {
+func (f *File) inferFlags(layouts []Layout) ([]string, error) {
 	choices := easyjsonChoices()
-	if file.Tool == Codecgen {
+	if f.Tool == Codecgen {
 		choices = codecgenChoices(layouts)
 	}
 	var best []string
 	least := -1
 	for _, choice := range choices {
-		s, err := read.StyleOf(file.Tool, choice)
+		s, err := f.Tool.Style(choice)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +97,7 @@ func (read JobReader) inferFlags(file *File, layouts []Layout) ([]string, error)
 			best, least = choice, n
 		}
 	}
-	return slices.Concat(best, file.shownFlags()), nil
+	return slices.Concat(best, f.shownFlags()), nil
 }
 
 var (
@@ -132,13 +130,13 @@ func (f *File) shownFlags() (flags []string) {
 	return flags
 }
 
-// StyleOf returns how a tool encodes under some flags.
-func (read JobReader) StyleOf(t *Tool, flags []string) (Style, error) {
+// Style returns how a tool encodes under some flags.
+func (t *Tool) Style(flags []string) (Style, error) {
 	rest := []string{"x.go"} // the command line needs files, which are never read
 	if t == Codecgen {
 		rest = []string{"-o", "y.go", "x.go"}
 	}
-	jobs, err := read(t.Name, slices.Concat(flags, rest), "")
+	_, jobs, err := recipe.ParseJobs(t.Name, slices.Concat(flags, rest), "")
 	if err != nil {
 		return Style{}, err
 	}

@@ -22,8 +22,8 @@ type Style struct {
 
 // Contradicts reports whether a style differs from old output in one of the flags that
 // the members of a layout do not show: -byte, -disallow_unknown_fields and -ta.
-func (read JobReader) Contradicts(s Style, file *File, layouts []Layout) bool {
-	shown, err := read.StyleOf(s.Tool, file.shownFlags())
+func (s Style) Contradicts(file *File, layouts []Layout) bool {
+	shown, err := s.Tool.Style(file.shownFlags())
 	if err != nil {
 		return true
 	}

@@ -36,7 +36,7 @@ type walker struct {
 // a tool's library, and whose encoding would change. If the library gets values in interfaces,
 // it doubts the others that the code handles. On its way it finds the subjects of go-codec's reflection.
 func (s *pass) checkDependencies(t *legacy.Tool) {
-	byDefault, _ := s.Jobs.StyleOf(t, nil) // no flags are no error
+	byDefault, _ := t.Style(nil) // no flags are no error
 	dynamic := byDefault
 	if t == legacy.EasyJSON {
 		dynamic = legacy.Style{} // it leaves a value in an interface to encoding/json
@@ -328,7 +328,7 @@ func (w *walker) calls(wrapper *types.Func, method, function string) bool {
 // agrees reports whether a dependency's generated code writes a struct as the walk's style does.
 func (w *walker) agrees(typ types.Type, method *types.Func, file *legacy.File) bool {
 	layouts := file.Layouts(method.Pkg())
-	if w.Jobs.Contradicts(w.style, file, layouts) || query.OwnMethod(typ, method.Name()) == nil {
+	if w.style.Contradicts(file, layouts) || query.OwnMethod(typ, method.Name()) == nil {
 		return false
 	}
 	i := slices.IndexFunc(layouts, func(l legacy.Layout) bool { return types.Identical(l.Type, typ) })

@@ -34,7 +34,7 @@ func (s *pass) checkOutputs() {
 			s.checkVocabulary(o, s.packages[i])
 		}
 		if o.Line == nil {
-			if err := s.Jobs.InferJob(o, layouts[o]); err != nil {
+			if err := o.InferJob(layouts[o]); err != nil {
 				s.Log.Errorf(report.Top(o.Path), "%v", err)
 			}
 		}

@@ -40,7 +40,6 @@ func (l *Log) Warnf(at token.Position, format string, args ...any) {
 type Survey struct {
 	Module  *module.Module
 	Outputs map[string]*legacy.Output // by path
-	Jobs    legacy.JobReader
 	Parser  *source.Parser
 	Log     *Log
 
@@ -61,9 +60,9 @@ type Survey struct {
 }
 
 // New returns a survey that has seen no build yet. The caller adds the outputs.
-func New(m *module.Module, jobs legacy.JobReader, log *Log) *Survey {
+func New(m *module.Module, log *Log) *Survey {
 	return &Survey{
-		Module: m, Outputs: map[string]*legacy.Output{}, Jobs: jobs, Parser: source.NewParser(), Log: log,
+		Module: m, Outputs: map[string]*legacy.Output{}, Parser: source.NewParser(), Log: log,
 		Hints:    probe.Hints{Constants: map[string][]string{}, Generated: map[string]bool{}},
 		Embedded: map[string]bool{}, Versions: map[*legacy.Tool]string{},
 		broken: map[string]bool{}, chosen: map[string]bool{}, options: handleOptions{},
