@@ -73,7 +73,7 @@ func compare[T any](name string, v *T, each time.Duration) error {
 }
 
 func race(name, call string, size int, contestants []measure.Contestant, each time.Duration) error {
-	results := measure.Race(contestants, each)
+	results := measure.Options{Each: each}.Race(contestants)
 	standard, generated, engine := results[0], results[1], results[2]
 	if err := errors.Join(standard.Err, generated.Err, engine.Err); err != nil {
 		return err

@@ -60,10 +60,10 @@ func (r *run) mayWrite(f *folder, o *output, old *source.Output) bool {
 		return false
 	case r.Check:
 	case f.Line(before) != nil:
-		r.log.Add(report.Warning, f.Line(before).Pos, "go generate will undo this run: this line writes %s with other flags", o.name)
+		r.log.Warnf(f.Line(before).Pos, "go generate will undo this run: this line writes %s with other flags", o.name)
 		f.replaced = append(f.replaced, before)
 	default:
-		r.log.Add(report.Warning, report.Top(path), "replacing the output of `%s`; to keep both, name another file with -o", before)
+		r.log.Warnf(report.Top(path), "replacing the output of `%s`; to keep both, name another file with -o", before)
 		f.replaced = append(f.replaced, before)
 	}
 	return true

@@ -91,7 +91,7 @@ func (r *run) explainIdleJobs(folders []*folder, _ bool) {
 		r.reportSkipped(f, report.Warning)
 		for _, j := range f.jobs {
 			if len(j.types) == 0 {
-				r.log.Add(report.Warning, token.Position{}, "%s: `%s` selects no type, and writes nothing", f.Path, j.Recipe)
+				r.log.Warnf(token.Position{}, "%s: `%s` selects no type, and writes nothing", f.Path, j.Recipe)
 			}
 		}
 	}
@@ -153,7 +153,7 @@ func (p *planner) toolSuits(t *source.Type, underlying types.Type) bool {
 		}
 	}
 	if p.job.Recipe.Dialect.Rules == compat.EasyJSON {
-		p.log.Add(report.Warning, p.position(t.Spec.Pos()), "type %s gets no methods: it is no struct, slice, array or map", t.Name())
+		p.log.Warnf(p.position(t.Spec.Pos()), "type %s gets no methods: it is no struct, slice, array or map", t.Name())
 	}
 	return false
 }

@@ -52,7 +52,7 @@ func (r *run) reportSkipped(f *folder, level report.Level) (found bool) {
 func (r *run) reportOutdated(f *folder) {
 	for _, old := range f.untouched() {
 		if old.Err == nil && emit.IsForAnotherRuntime(old.Content) {
-			r.log.Add(report.Warning, report.Top(old.Path), "this is for another version of Kiln, and will not compile; "+
+			r.log.Warnf(report.Top(old.Path), "this is for another version of Kiln, and will not compile; "+
 				"it is built only for %q, so run kiln gen again with GOOS, GOARCH or CGO_ENABLED set for that", old.Constraint)
 		}
 	}

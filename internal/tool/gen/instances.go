@@ -9,21 +9,14 @@ import (
 
 	"github.com/kiln/kiln/internal/tool/gen/emit"
 	"github.com/kiln/kiln/internal/tool/gen/load"
-	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
-
-// An instance is a *types.Named or a *types.Alias. It is one of a generic type if it has TypeArgs.
-type instance interface {
-	types.Type
-	Obj() *types.TypeName
-	TypeArgs() *types.TypeList
-}
 
 // A use is an instance of a selected generic type, and where its code would go.
 type use struct {
 	generic *source.Type
-	typ     instance
+	typ     typeinfo.Named
 	key     string // the same for the same instance in a package and in its tests
 	pos     token.Pos
 	pkg     *load.Package
@@ -58,7 +51,7 @@ func (p *planner) addInstances(generics []*source.Type) error {
 	for _, t := range generics {
 		p.reportTypeErrors(p.job.build, t.Spec.Pos())
 		if t.Verb == source.Generate && !slices.ContainsFunc(uses, func(u use) bool { return u.generic == t }) {
-			p.log.Add(report.Warning, p.position(t.Spec.Pos()),
+			p.log.Warnf(p.position(t.Spec.Pos()),
 				"generic type %s has no instance to generate; declare one, such as var _ %[1]s[...]", t.Name())
 		}
 	}
@@ -69,11 +62,7 @@ func (p *planner) addInstances(generics []*source.Type) error {
 func (p *planner) usesIn(pkg *load.Package, syntax *ast.File, at place, generics []*source.Type) []use {
 	var uses []use
 	finder := instanceFinder{seen: map[types.Type]bool{}}
-	for node := range ast.Preorder(syntax) {
-		expr, ok := node.(ast.Expr)
-		if !ok {
-			continue
-		}
+	for expr := range source.Nodes[ast.Expr](syntax) {
 		finder.found = finder.found[:0]
 		finder.visit(pkg.Exprs[expr].Type, 0)
 		for _, typ := range finder.found {
@@ -146,7 +135,7 @@ const maxExpansions = 8
 // It does not look into other named types, whose own declarations show the same.
 type instanceFinder struct {
 	seen  map[types.Type]bool
-	found []instance
+	found []typeinfo.Named
 }
 
 func (f *instanceFinder) visit(t types.Type, expansions int) {
@@ -156,7 +145,7 @@ func (f *instanceFinder) visit(t types.Type, expansions int) {
 	f.seen[t] = true
 	switch t := t.(type) {
 	case *types.Signature, *types.Interface: // they hold no data
-	case instance:
+	case typeinfo.Named:
 		if t.TypeArgs().Len() == 0 {
 			return
 		}
@@ -197,11 +186,9 @@ func namesIn(t types.Type) (names []types.Object, concrete bool) {
 // parts returns the types and the names that are written directly in the spelling of t.
 func parts(t types.Type) (inner []types.Type, names []types.Object) {
 	switch t := t.(type) {
-	case instance:
+	case typeinfo.Named:
 		names = append(names, declaration(t))
-		for arg := range t.TypeArgs().Types() {
-			inner = append(inner, arg)
-		}
+		inner = slices.Collect(t.TypeArgs().Types())
 	case *types.Map:
 		inner = append(inner, t.Key(), t.Elem())
 	case interface{ Elem() types.Type }:
@@ -220,15 +207,13 @@ func parts(t types.Type) (inner []types.Type, names []types.Object) {
 		for method := range t.ExplicitMethods() {
 			inner, names = append(inner, method.Type()), append(names, method)
 		}
-		for embedded := range t.EmbeddedTypes() {
-			inner = append(inner, embedded)
-		}
+		inner = slices.AppendSeq(inner, t.EmbeddedTypes())
 	}
 	return inner, names
 }
 
 // declaration returns the name under which t, or the generic type that it is an instance of, was declared.
-func declaration(t instance) *types.TypeName {
+func declaration(t typeinfo.Named) *types.TypeName {
 	if alias, ok := t.(*types.Alias); ok {
 		return alias.Origin().Obj()
 	}

@@ -38,15 +38,6 @@ func RunIn(ctx context.Context, dir string, env []string, args ...string) ([]byt
 	return out, err
 }
 
-// Ask decodes the JSON that the go command prints.
-func Ask(ctx context.Context, answer any, args ...string) error {
-	out, err := Run(ctx, args...)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(out, answer)
-}
-
 // SetEnv sets variables of this process, given as NAME=value, until restore is called.
 // That reaches the go commands which the generator's loader runs.
 func SetEnv(variables ...string) (restore func()) {
@@ -70,13 +61,17 @@ func SetEnv(variables ...string) (restore func()) {
 
 // Env holds the go command's settings.
 type Env struct {
-	GOMOD, GOWORK         string // empty where there is no such file
-	GOFLAGS, GOOS, GOARCH string
+	GOMOD, GOWORK                    string // empty where there is no such file
+	GOFLAGS, GOOS, GOARCH, GOVERSION string
 }
 
 // ReadEnv returns the settings that hold in the current directory.
 func ReadEnv(ctx context.Context) (env Env, err error) {
-	err = Ask(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH")
+	out, err := Run(ctx, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOOS", "GOARCH", "GOVERSION")
+	if err != nil {
+		return env, err
+	}
+	err = json.Unmarshal(out, &env)
 	if env.GOMOD == os.DevNull {
 		env.GOMOD = ""
 	}

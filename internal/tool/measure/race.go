@@ -42,11 +42,6 @@ type Options struct {
 	Progress func(contestant int, done float64)
 }
 
-// Race is [Options.Race] with only the time for each contestant given.
-func Race(contestants []Contestant, each time.Duration) []Result {
-	return Options{Each: each}.Race(contestants)
-}
-
 // Race measures the contestants, and returns their results in the same order.
 // One that fails takes no further turns.
 func (o Options) Race(contestants []Contestant) []Result {

@@ -100,10 +100,10 @@ func TestRaceDropsAContestantThatFails(t *testing.T) {
 
 func TestRaceCountsRealAllocations(t *testing.T) {
 	var kept []byte
-	r := Race([]Contestant{func() error {
+	r := Options{}.Race([]Contestant{func() error {
 		kept = make([]byte, 1024)
 		return nil
-	}}, 0)[0]
+	}})[0]
 	runtime.KeepAlive(kept)
 	// The runtime's own allocations can only add to these.
 	if r.Err != nil || r.Allocs < 1 || r.Bytes < 1024 {

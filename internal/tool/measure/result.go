@@ -1,13 +1,14 @@
 package measure
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"math"
 	"slices"
 )
 
-// A Result is how one contestant did in a [Race].
+// A Result is how one contestant did in [Options.Race].
 type Result struct {
 	Times  []float64 // nanoseconds per call, in each round
 	Calls  int       // calls in each round
@@ -110,20 +111,13 @@ func Places(results []Result) []int {
 // GzippedSize returns the total size of the messages when each is compressed
 // on its own at gzip's default level, as the body of a response would be.
 func GzippedSize(messages ...[]byte) int {
-	var size counter
-	w := gzip.NewWriter(&size)
+	var all bytes.Buffer
+	w := gzip.NewWriter(&all)
 	for _, message := range messages {
-		w.Reset(&size)
-		// A counter takes every write, so neither call can fail.
+		w.Reset(&all)
+		// A buffer takes every write, so neither call can fail.
 		_, _ = w.Write(message)
 		_ = w.Close()
 	}
-	return int(size)
-}
-
-type counter int
-
-func (c *counter) Write(p []byte) (int, error) {
-	*c += counter(len(p))
-	return len(p), nil
+	return all.Len()
 }

@@ -162,7 +162,7 @@ func (r *run) forkOf(file *source.File, spec *ast.ImportSpec) *legacy.Tool {
 		name = spec.Name.Name
 	}
 	telling := append([]string{"Handle", "Selfer", "GenVersion", "NewEncoderBytes", "NewDecoderBytes"}, survey.HandleTypes...)
-	for selector := range query.Nodes[*ast.SelectorExpr](file.Syntax) {
+	for selector := range source.Nodes[*ast.SelectorExpr](file.Syntax) {
 		if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == name && slices.Contains(telling, selector.Sel.Name) {
 			return legacy.Codecgen
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/load"
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
 // A subject is the type to be measured, in its package.
@@ -140,11 +141,7 @@ func (s *subject) evaluate() error {
 	if err != nil || !found.IsType() {
 		return fmt.Errorf("-type %s is not a Go type", s.expression)
 	}
-	type generic interface {
-		TypeParams() *types.TypeParamList
-		TypeArgs() *types.TypeList
-	}
-	if g, ok := found.Type.(generic); ok && g.TypeParams().Len() > g.TypeArgs().Len() {
+	if g, ok := found.Type.(typeinfo.Named); ok && g.TypeParams().Len() > g.TypeArgs().Len() {
 		return fmt.Errorf("%s is generic; name one instance, as in -type '%[1]s[string]'", s.expression)
 	}
 	s.typ = found.Type

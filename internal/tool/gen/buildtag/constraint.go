@@ -45,9 +45,9 @@ func OfName(name string) Constraint {
 	words := strings.Split(strings.TrimSuffix(stem, "_test"), "_")[1:]
 	n := len(words)
 	switch {
-	case n >= 2 && IsOS(words[n-2]) && IsArch(words[n-1]):
+	case n >= 2 && isOS(words[n-2]) && isArch(words[n-1]):
 		return tag(words[n-2]).And(tag(words[n-1]))
-	case n >= 1 && (IsOS(words[n-1]) || IsArch(words[n-1])):
+	case n >= 1 && (isOS(words[n-1]) || isArch(words[n-1])):
 		return tag(words[n-1])
 	}
 	return Constraint{}

@@ -21,22 +21,10 @@ func (c Constraint) Implies(d Constraint) bool {
 
 // Overlaps reports whether c and d both hold in some build. In doubt it reports true.
 func (c Constraint) Overlaps(d Constraint) bool {
+	systems, archs, free := Tags(c, d)
 	// Beside the systems and architectures that are named, one stands for all the rest.
-	systems := []string{"android", "illumos", "ios", otherUnix, ""}
-	archs := []string{""}
-	var free []string
-	collect := func(t *constraint.TagExpr) {
-		switch {
-		case IsOS(t.Tag):
-			systems = append(systems, t.Tag)
-		case IsArch(t.Tag):
-			archs = append(archs, t.Tag)
-		case !slices.Contains(free, t.Tag):
-			free = append(free, t.Tag)
-		}
-	}
-	eachTag(c.expr, collect)
-	eachTag(d.expr, collect)
+	systems = append(systems, "android", "illumos", "ios", otherUnix, "")
+	archs = append(archs, "")
 	if len(free) > maxFreeTags {
 		return true
 	}
@@ -52,6 +40,23 @@ func (c Constraint) Overlaps(d Constraint) bool {
 		}
 	}
 	return false
+}
+
+// Tags returns the values of GOOS, the values of GOARCH and the other tags that some constraints name, in their order.
+func Tags(constraints ...Constraint) (systems, archs, others []string) {
+	for _, c := range constraints {
+		eachTag(c.expr, func(t *constraint.TagExpr) {
+			switch {
+			case isOS(t.Tag):
+				systems = append(systems, t.Tag)
+			case isArch(t.Tag):
+				archs = append(archs, t.Tag)
+			case !slices.Contains(others, t.Tag):
+				others = append(others, t.Tag)
+			}
+		})
+	}
+	return systems, archs, others
 }
 
 // A world is one build: a platform and a choice among the other tags.
@@ -86,26 +91,33 @@ const otherUnix = "some other Unix"
 // parentOS gives the further tag that some systems satisfy.
 var parentOS = map[string]string{"android": "linux", "illumos": "solaris", "ios": "darwin"}
 
-// IsOS reports whether a tag is a value of GOOS.
-func IsOS(word string) bool {
-	return isPlainWord(word) && !compiles("", "amd64", "x_"+word+"_amd64.go", "")
+// isOS reports whether a tag is a value of GOOS.
+func isOS(word string) bool {
+	return isPlainWord(word) && !compiles(build.Context{GOARCH: "amd64"}, "x_"+word+"_amd64.go", "")
 }
 
-// IsArch reports whether a tag is a value of GOARCH.
-func IsArch(word string) bool {
-	return isPlainWord(word) && !compiles("", "", "x_"+word+".go", "") && !IsOS(word)
+// isArch reports whether a tag is a value of GOARCH.
+func isArch(word string) bool {
+	return isPlainWord(word) && !compiles(build.Context{}, "x_"+word+".go", "") && !isOS(word)
 }
 
 func isUnix(system string) bool {
-	return system == otherUnix || compiles(system, "", "x.go", "//go:build unix\n")
+	return system == otherUnix || compiles(build.Context{GOOS: system}, "x.go", "//go:build unix\n")
 }
 
 func isPlainWord(word string) bool { return word != "" && !strings.ContainsAny(word, "_.") }
 
-func compiles(system, arch, name, buildLine string) bool {
-	ctx := build.Context{GOOS: system, GOARCH: arch, OpenFile: func(string) (io.ReadCloser, error) {
+// HoldsIn reports whether c holds in one build. It asks go/build, which also knows the tags that a platform or this release implies.
+func (c Constraint) HoldsIn(system, arch string, tags []string) bool {
+	ctx := build.Default
+	ctx.GOOS, ctx.GOARCH, ctx.BuildTags = system, arch, tags
+	return c.IsZero() || compiles(ctx, "x.go", "//go:build "+c.String()+"\n")
+}
+
+func compiles(ctx build.Context, name, buildLine string) bool {
+	ctx.OpenFile = func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(buildLine + "\npackage p\n")), nil
-	}}
+	}
 	match, err := ctx.MatchFile("", name)
 	return match && err == nil
 }

@@ -20,7 +20,7 @@ import (
 
 // A Build is a graph of packages under one set of build tags, on the platform of GOOS and GOARCH.
 type Build struct {
-	// Layer is that of the output to be written. It may be set before Prepare.
+	// Rules are those of the output to be written. They may be set before Prepare.
 	Rules *schema.Rules
 
 	parser  *source.Parser

@@ -112,7 +112,7 @@ func (b *Build) importFrom(importer *node, path string) (*types.Package, error) 
 func (p *Package) CheckOutput(output ...*ast.File) map[*ast.File]types.Error {
 	var files []*ast.File
 	for _, file := range p.Syntax {
-		files = append(files, withoutBodies(file))
+		files = append(files, source.WithoutBodies(file))
 	}
 	errs := map[*ast.File]types.Error{}
 	config := p.build.config(p.node, func(err types.Error) {
@@ -125,17 +125,6 @@ func (p *Package) CheckOutput(output ...*ast.File) map[*ast.File]types.Error {
 	// The output comes last, so that it is blamed for a name declared twice.
 	_, _ = config.Check(p.Types.Path(), p.build.parser.Fset, append(files, output...), nil) // errors are in errs
 	return errs
-}
-
-func withoutBodies(file *ast.File) *ast.File {
-	stripped := *file
-	stripped.Decls = slices.Clone(file.Decls)
-	for i, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			stripped.Decls[i] = &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: fn.Type}
-		}
-	}
-	return &stripped
 }
 
 func contains(file *ast.File, pos token.Pos) bool {
@@ -168,8 +157,8 @@ func (p *Package) errorsAround(file *ast.File, pos token.Pos) []types.Error {
 			}
 		}
 	}
-	for node := range ast.Preorder(file) {
-		if spec, ok := node.(*ast.TypeSpec); ok && spec.Pos() <= pos && pos < spec.End() {
+	for spec := range source.Nodes[*ast.TypeSpec](file) {
+		if spec.Pos() <= pos && pos < spec.End() {
 			add(spec)
 			for _, imported := range file.Imports {
 				if mentionsImport(spec, imported) {
@@ -183,11 +172,7 @@ func (p *Package) errorsAround(file *ast.File, pos token.Pos) []types.Error {
 
 // mentionsImport goes by the import's path, since a package that cannot be imported has no known name.
 func mentionsImport(spec *ast.TypeSpec, imported *ast.ImportSpec) bool {
-	for node := range ast.Preorder(spec) {
-		selector, ok := node.(*ast.SelectorExpr)
-		if !ok {
-			continue
-		}
+	for selector := range source.Nodes[*ast.SelectorExpr](spec) {
 		qualifier := types.ExprString(selector.X)
 		if imported.Name != nil && imported.Name.Name == qualifier ||
 			imported.Name == nil && strings.Contains(imported.Path.Value, qualifier) {

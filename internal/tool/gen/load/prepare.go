@@ -2,8 +2,6 @@ package load
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"go/importer"
 	"go/types"
@@ -43,12 +41,12 @@ func (b *Build) Prepare(targets []Target) error {
 	}
 	needed := b.closure(roots...)
 
-	var env goEnv
-	if err := gotool.Ask(context.Background(), &env, "env", "-json", "GOOS", "GOARCH", "GOVERSION"); err != nil {
+	env, err := gotool.ReadEnv(context.Background())
+	if err != nil {
 		return err
 	}
 	b.sizes = types.SizesFor("gc", env.GOARCH)
-	if env.isNative() {
+	if isNative(env) {
 		if err := b.compile(needed); err != nil {
 			return err
 		}
@@ -59,12 +57,10 @@ func (b *Build) Prepare(targets []Target) error {
 	return b.runCgo(needed)
 }
 
-type goEnv struct{ GOOS, GOARCH, GOVERSION string }
-
 // isNative reports whether export data is worth asking for. That of another
 // release may be unreadable, and that of another platform is rarely in the
 // cache, where compiling takes far longer than reading the source.
-func (e goEnv) isNative() bool {
+func isNative(e gotool.Env) bool {
 	return e.GOOS == runtime.GOOS && e.GOARCH == runtime.GOARCH &&
 		version.Lang(e.GOVERSION) == version.Lang(runtime.Version())
 }
@@ -98,7 +94,8 @@ func (b *Build) compile(needed []*node) error {
 
 // runCgo fetches the Go files that cgo makes for the user's packages, which alone give C types a meaning.
 func (b *Build) runCgo(needed []*node) error {
-	var paths, outputs []string
+	var paths []string
+	hidden := gotool.Overlay{}
 	for _, n := range needed {
 		if !n.fromSource {
 			continue
@@ -108,19 +105,23 @@ func (b *Build) runCgo(needed []*node) error {
 		}
 		for _, name := range n.GoFiles {
 			if path := filepath.Join(n.Dir, name); n.inMainModule() && b.hides(n, path) {
-				outputs = append(outputs, path)
+				hidden[path] = nil
 			}
 		}
 	}
 	if len(paths) == 0 {
 		return nil
 	}
-	overlay, err := writeOverlay(outputs)
+	scratch, err := os.MkdirTemp("", "kiln-overlay-")
 	if err != nil {
 		return fmt.Errorf("hiding old output from cgo: %w", err)
 	}
-	defer os.Remove(overlay)
-	listings, err := goList(buildFlags(b.tags, "-compiled", "-overlay="+overlay, "-json=ImportPath,CompiledGoFiles"), paths)
+	defer os.RemoveAll(scratch)
+	overlay, err := hidden.Write(scratch)
+	if err != nil {
+		return fmt.Errorf("hiding old output from cgo: %w", err)
+	}
+	listings, err := goList(buildFlags(b.tags, "-compiled", overlay, "-json=ImportPath,CompiledGoFiles"), paths)
 	if err != nil {
 		return err
 	}
@@ -133,21 +134,4 @@ func (b *Build) runCgo(needed []*node) error {
 		n.cgoOutput = made[n.path()]
 	}
 	return nil
-}
-
-// writeOverlay writes a temporary file that makes the go command overlook the hidden files.
-func writeOverlay(hidden []string) (path string, err error) {
-	replace := map[string]string{}
-	for _, path := range hidden {
-		replace[path] = ""
-	}
-	f, err := os.CreateTemp("", "kiln-overlay-*.json")
-	if err != nil {
-		return "", err
-	}
-	err = json.NewEncoder(f).Encode(struct{ Replace map[string]string }{replace})
-	if err = errors.Join(err, f.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(f.Name()))
-	}
-	return f.Name(), nil
 }

@@ -98,8 +98,6 @@ func ParseHeader(content []byte) (Record, error) {
 	return Record{call.Recipe, call.Tags, fromLine}, nil
 }
 
-// This file reads go:generate lines.
-
 // ParseLine reads a comment in the given file and package. It reports whether
 // that is a go:generate line which writes output for this package alone, with
 // flags that do not depend on the environment.

@@ -35,6 +35,11 @@ func (l *Log) Add(level Level, pos token.Position, format string, args ...any) {
 	l.messages = append(l.messages, Message{pos, level, fmt.Sprintf(format, args...)})
 }
 
+// Warnf records a warning.
+func (l *Log) Warnf(pos token.Position, format string, args ...any) {
+	l.Add(Warning, pos, format, args...)
+}
+
 // Errorf records a message that fails the run.
 func (l *Log) Errorf(pos token.Position, format string, args ...any) {
 	l.Add(Error, pos, format, args...)

@@ -141,8 +141,8 @@ func (r *directiveReader) reportUnplaced(file *ast.File) {
 }
 
 func insideFunction(file *ast.File, pos token.Pos) bool {
-	for node := range ast.Preorder(file) {
-		if block, ok := node.(*ast.BlockStmt); ok && block.Pos() < pos && pos < block.End() {
+	for block := range Nodes[*ast.BlockStmt](file) {
+		if block.Pos() < pos && pos < block.End() {
 			return true
 		}
 	}

@@ -115,10 +115,8 @@ func declaredBy(decl ast.Decl) (prefix string, names []*ast.Ident) {
 // ReceiverName returns the name of a method's type, or "" for a function.
 func ReceiverName(fn *ast.FuncDecl) string {
 	if fn.Recv.NumFields() > 0 {
-		for node := range ast.Preorder(fn.Recv.List[0].Type) {
-			if name, ok := node.(*ast.Ident); ok {
-				return name.Name
-			}
+		for name := range Nodes[*ast.Ident](fn.Recv.List[0].Type) {
+			return name.Name
 		}
 	}
 	return ""
@@ -126,10 +124,33 @@ func ReceiverName(fn *ast.FuncDecl) string {
 
 // Embeds reports whether a struct anywhere in f has an embedded field.
 func (f *File) Embeds() bool {
-	for node := range ast.Preorder(f.Syntax) {
-		if s, ok := node.(*ast.StructType); ok && slices.ContainsFunc(s.Fields.List, func(field *ast.Field) bool { return len(field.Names) == 0 }) {
+	for s := range Nodes[*ast.StructType](f.Syntax) {
+		if slices.ContainsFunc(s.Fields.List, func(field *ast.Field) bool { return len(field.Names) == 0 }) {
 			return true
 		}
 	}
 	return false
+}
+
+// Nodes yields the nodes of one kind in a tree, each before those within it.
+func Nodes[N ast.Node](root ast.Node) iter.Seq[N] {
+	return func(yield func(N) bool) {
+		for node := range ast.Preorder(root) {
+			if n, ok := node.(N); ok && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// WithoutBodies returns a copy of a file whose functions have no bodies, which spares the type checker most of its work.
+func WithoutBodies(file *ast.File) *ast.File {
+	stripped := *file
+	stripped.Decls = slices.Clone(file.Decls)
+	for i, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			stripped.Decls[i] = &ast.FuncDecl{Recv: fn.Recv, Name: fn.Name, Type: fn.Type}
+		}
+	}
+	return &stripped
 }

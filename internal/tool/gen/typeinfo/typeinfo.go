@@ -58,6 +58,14 @@ func Var(step schema.Step) *types.Var {
 	return Go(step.Owner).Underlying().(*types.Struct).Field(step.Index)
 }
 
+// A Named is a *types.Named or a *types.Alias. It is an instance of a generic type if it has TypeArgs.
+type Named interface {
+	types.Type
+	Obj() *types.TypeName
+	TypeArgs() *types.TypeList
+	TypeParams() *types.TypeParamList
+}
+
 // Embedded yields the embedded fields of a struct type, each with its type less any pointer and alias.
 func Embedded(t types.Type) iter.Seq2[*types.Var, types.Type] {
 	return func(yield func(*types.Var, types.Type) bool) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/migrate/query"
 )
 
@@ -83,7 +84,7 @@ func (f *File) Layouts(pkg *types.Package) (layouts []Layout) {
 
 // readMembers reads a decoder's switch on keys, which has had one shape in all releases of both tools.
 func readMembers(decoder *ast.FuncDecl, variable string, typ types.Type) (members []member) {
-	for clause := range query.Nodes[*ast.CaseClause](decoder) {
+	for clause := range source.Nodes[*ast.CaseClause](decoder) {
 		if len(clause.List) != 1 {
 			continue
 		}
@@ -135,7 +136,7 @@ func easyjsonGuards(encoder *ast.FuncDecl, typ types.Type) map[*types.Var]string
 	guards := map[*types.Var]string{}
 	for _, statement := range encoder.Body.List {
 		condition, ok := statement.(*ast.IfStmt)
-		if !ok || !slices.ContainsFunc(slices.Collect(query.Nodes[*ast.BasicLit](condition.Body)), isKeyText) {
+		if !ok || !slices.ContainsFunc(slices.Collect(source.Nodes[*ast.BasicLit](condition.Body)), isKeyText) {
 			continue
 		}
 		for names := range query.Selections(condition.Body, "in") {

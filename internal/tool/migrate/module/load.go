@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
-	gobuild "go/build"
 	"go/parser"
 	"go/token"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,6 +18,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/kiln/kiln/internal/tool/gen/buildtag"
+	"github.com/kiln/kiln/internal/tool/gen/source"
 )
 
 // A Build is a platform and a set of tags. The zero value is what the go command does unasked.
@@ -54,32 +53,22 @@ func (all Builds) Sorted() []Build {
 	})
 }
 
-var tagShape = regexp.MustCompile(`[\w.]+`)
-
 // maxTags bounds the search among sets of tags.
 const maxTags = 10
 
 // BuildFor returns a build that meets a constraint, as near to the default as it finds one.
 func (m *Module) BuildFor(c buildtag.Constraint) (Build, bool) {
-	systems, arches, custom := []string{m.Env.GOOS}, []string{m.Env.GOARCH}, []string(nil)
-	for _, tag := range tagShape.FindAllString(c.String(), -1) {
-		switch {
-		case buildtag.IsOS(tag):
-			systems = append(systems, tag)
-		case buildtag.IsArch(tag):
-			arches = append(arches, tag)
-		case !slices.Contains(custom, tag) && len(custom) < maxTags && !isSetByGo(tag):
-			custom = append(custom, tag)
-		}
-	}
-	for _, goos := range append(systems, "linux", "windows", "darwin") {
-		for _, goarch := range append(slices.Clip(arches), "amd64", "arm64", "wasm") {
+	systems, arches, custom := buildtag.Tags(c)
+	custom = slices.DeleteFunc(custom, isSetByGo)
+	custom = custom[:min(len(custom), maxTags)]
+	for _, goos := range slices.Concat([]string{m.Env.GOOS}, systems, []string{"linux", "windows", "darwin"}) {
+		for _, goarch := range slices.Concat([]string{m.Env.GOARCH}, arches, []string{"amd64", "arm64", "wasm"}) {
 			if (goos == "js" || goos == "wasip1") != (goarch == "wasm") {
 				continue
 			}
 			for set := range 1 << len(custom) {
 				tags := subset(custom, set)
-				if !meets(c, goos, goarch, tags) {
+				if !c.HoldsIn(goos, goarch, tags) {
 					continue
 				}
 				if goos == m.Env.GOOS && goarch == m.Env.GOARCH {
@@ -108,20 +97,6 @@ func subset(tags []string, set int) (chosen []string) {
 	return chosen
 }
 
-// meets asks go/build, which also knows the tags that a platform or this release implies.
-func meets(c buildtag.Constraint, goos, goarch string, tags []string) bool {
-	if c.IsZero() {
-		return true
-	}
-	context := gobuild.Default
-	context.GOOS, context.GOARCH, context.BuildTags = goos, goarch, tags
-	context.OpenFile = func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("//go:build " + c.String() + "\n\npackage p\n")), nil
-	}
-	match, err := context.MatchFile("", "x.go")
-	return match && err == nil
-}
-
 // Load type-checks the packages in some folders, and their tests. It reads all
 // from source, which takes far less time than compiling generated code does.
 func (m *Module) Load(ctx context.Context, fset *token.FileSet, b Build, dirs []string) ([]*packages.Package, error) {
@@ -142,7 +117,7 @@ func loadFrom(ctx context.Context, fset *token.FileSet, b Build, root string, pa
 		ParseFile: func(fset *token.FileSet, path string, content []byte) (*ast.File, error) {
 			file, err := parser.ParseFile(fset, path, content, parser.SkipObjectResolution|parser.ParseComments)
 			if file != nil && isDependency(root, path) {
-				dropBodies(file)
+				file = source.WithoutBodies(file)
 			}
 			return file, err
 		},
@@ -158,15 +133,6 @@ func loadFrom(ctx context.Context, fset *token.FileSet, b Build, root string, pa
 func isDependency(root, path string) bool {
 	own := within(path, root) && !within(path, filepath.Join(root, "vendor"))
 	return !own && filepath.Ext(path) == ".go"
-}
-
-// dropBodies spares the type checker most of its work.
-func dropBodies(file *ast.File) {
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			fn.Body = nil
-		}
-	}
 }
 
 // patterns returns what to load under a build. The default one takes the whole

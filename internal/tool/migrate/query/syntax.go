@@ -21,23 +21,12 @@ func Offset(file *source.File, pos token.Pos) int { return int(pos - file.Syntax
 // InStringLiteral reports whether the byte at an offset is text that the program holds, as a generator's template is.
 func InStringLiteral(file *source.File, at int) bool {
 	pos := file.Syntax.FileStart + token.Pos(at)
-	for literal := range Nodes[*ast.BasicLit](file.Syntax) {
+	for literal := range source.Nodes[*ast.BasicLit](file.Syntax) {
 		if literal.Pos() <= pos && pos < literal.End() {
 			return true
 		}
 	}
 	return false
-}
-
-// Nodes yields the nodes of one kind in a tree, each before those within it.
-func Nodes[N ast.Node](root ast.Node) iter.Seq[N] {
-	return func(yield func(N) bool) {
-		for node := range ast.Preorder(root) {
-			if n, ok := node.(N); ok && !yield(n) {
-				return
-			}
-		}
-	}
 }
 
 // Functions yields the functions and methods that have bodies.
@@ -77,7 +66,7 @@ func StringValue(e ast.Expr) (string, bool) {
 func Selections(root ast.Node, variable string) iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
 		var within token.Pos // the end of the last one
-		for selector := range Nodes[*ast.SelectorExpr](root) {
+		for selector := range source.Nodes[*ast.SelectorExpr](root) {
 			var names []string
 			e := ast.Expr(selector)
 			for s, ok := selector, true; ok; s, ok = e.(*ast.SelectorExpr) {

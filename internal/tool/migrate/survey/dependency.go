@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/migrate/legacy"
 	"github.com/kiln/kiln/internal/tool/migrate/query"
 )
@@ -96,7 +97,7 @@ func (w *walker) walkGenerated(p *packages.Package, o *legacy.Output) {
 // walkLibraryCalls walks the values that a package has the library encode or decode.
 func (w *walker) walkLibraryCalls(p *packages.Package) {
 	for _, file := range w.sourcesOf(p) {
-		for call := range query.Nodes[*ast.CallExpr](file) {
+		for call := range source.Nodes[*ast.CallExpr](file) {
 			if callee := typeutil.Callee(p.TypesInfo, call); w.tool.Declares(callee) {
 				for _, arg := range call.Args {
 					w.walkArgument(p, callee.Name(), arg)
@@ -148,7 +149,7 @@ func (w *walker) walkStores(p *packages.Package) {
 // walkValues walks all that a package handles.
 func (w *walker) walkValues(p *packages.Package) {
 	for _, file := range w.sourcesOf(p) {
-		for e := range query.Nodes[ast.Expr](file) {
+		for e := range source.Nodes[ast.Expr](file) {
 			if value := p.TypesInfo.Types[e]; value.IsValue() {
 				w.walk(e.Pos(), value.Type)
 			}
@@ -316,7 +317,7 @@ func (w *walker) calls(wrapper *types.Func, method, function string) bool {
 		if fn.Name.Name != wrapper.Name() || w.Position(fn.Name.Pos()).Line != w.Position(wrapper.Pos()).Line {
 			continue
 		}
-		for selector := range query.Nodes[*ast.SelectorExpr](fn.Body) {
+		for selector := range source.Nodes[*ast.SelectorExpr](fn.Body) {
 			if selector.Sel.Name == method || types.ExprString(selector) == "easyjson."+function {
 				return true
 			}

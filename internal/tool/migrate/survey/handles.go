@@ -25,7 +25,7 @@ var HandleTypes = []string{"BincHandle", "CborHandle", "JsonHandle", "MsgpackHan
 
 // A handleVariable is what the source says of the Handles in one variable, field or literal.
 type handleVariable struct {
-	typ string // one of handleTypes, or BasicHandle
+	typ string // one of HandleTypes, or BasicHandle
 	at  token.Position
 }
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/migrate/legacy"
 	"github.com/kiln/kiln/internal/tool/migrate/query"
 )
@@ -16,7 +17,7 @@ import (
 // checkHandovers looks for what a package shares with others that keep the old libraries.
 func (s *pass) checkHandovers(p *packages.Package) {
 	for _, file := range s.sourcesOf(p) {
-		for name := range query.Nodes[*ast.Ident](file) {
+		for name := range source.Nodes[*ast.Ident](file) {
 			object := p.TypesInfo.Uses[name]
 			if _, isPackage := object.(*types.PkgName); object == nil || isPackage || !s.isForeign(object.Pkg()) {
 				continue

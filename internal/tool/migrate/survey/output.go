@@ -96,7 +96,7 @@ func onlyCallsHelper(fn *ast.FuncDecl) bool {
 // The old twin passed it by, and the new one calls it, without end.
 func (s *pass) checkOverrides(p *packages.Package) {
 	for _, file := range s.sourcesOf(p) {
-		for fn := range query.Nodes[*ast.FuncDecl](file) {
+		for fn := range source.Nodes[*ast.FuncDecl](file) {
 			method, ok := p.TypesInfo.Defs[fn.Name].(*types.Func)
 			if !ok || fn.Recv == nil || standardTwin[method.Name()] == "" {
 				continue
@@ -105,7 +105,7 @@ func (s *pass) checkOverrides(p *packages.Package) {
 			if s.outputOf(twin) == nil {
 				continue
 			}
-			for name := range query.Nodes[*ast.Ident](fn) {
+			for name := range source.Nodes[*ast.Ident](fn) {
 				if p.TypesInfo.Uses[name] == twin {
 					s.Log.Errorf(s.Position(name.Pos()), "%s calls the generated %s of %s, which would now call it back; have it call that of another type with the same fields",
 						method.Name(), twin.Name(), source.ReceiverName(fn))
@@ -218,7 +218,7 @@ func holdsData(info *types.Info, e ast.Expr) bool {
 	if call, ok := e.(*ast.CallExpr); ok && strings.HasSuffix(types.ExprString(call.Fun), ".ContainerType") {
 		return false
 	}
-	for name := range query.Nodes[*ast.Ident](e) {
+	for name := range source.Nodes[*ast.Ident](e) {
 		if _, isVariable := info.ObjectOf(name).(*types.Var); isVariable && !bookkeeping.MatchString(name.Name) {
 			return true
 		}

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 	"github.com/kiln/kiln/internal/tool/migrate/legacy"
 	"github.com/kiln/kiln/internal/tool/migrate/proof"
 	"github.com/kiln/kiln/internal/tool/migrate/query"
@@ -35,14 +37,14 @@ func (s *pass) findSubjects(p *packages.Package) {
 	}
 	for _, file := range s.sourcesOf(p) {
 		declared := map[ast.Expr]bool{}
-		for spec := range query.Nodes[*ast.TypeSpec](file) {
+		for spec := range source.Nodes[*ast.TypeSpec](file) {
 			declared[spec.Type] = !spec.Assign.IsValid()
 			if object := p.TypesInfo.Defs[spec.Name]; object != nil {
 				s.addIfItHasMethods(p, object.Pos(), object.Type())
 			}
 		}
 		// These are the structs without a name, and the instances of generic types.
-		for e := range query.Nodes[ast.Expr](file) {
+		for e := range source.Nodes[ast.Expr](file) {
 			typ := p.TypesInfo.TypeOf(e)
 			_, isLiteral := e.(*ast.StructType)
 			if named, ok := typ.(*types.Named); isLiteral && !declared[e] || ok && named.TypeArgs().Len() > 0 {
@@ -81,7 +83,7 @@ func (s *pass) embedsNewlyGenerated(t *legacy.Tool, typ types.Type) bool {
 // the structs that have go-codec's tags, and those that enter an interface where no call can be followed.
 func (s *pass) findBoxedSubjects(p *packages.Package) {
 	for _, file := range s.sourcesOf(p) {
-		for spec := range query.Nodes[*ast.TypeSpec](file) {
+		for spec := range source.Nodes[*ast.TypeSpec](file) {
 			if object := p.TypesInfo.Defs[spec.Name]; object != nil && hasTag(query.StructOf(object.Type()), "codec") {
 				s.addSubject(legacy.Codecgen, p, object.Pos(), object.Type())
 			}
@@ -202,7 +204,7 @@ func findLocals(s *proof.Subject, typ types.Type, seen map[types.Type]bool) (wor
 		if typ.Kind() == types.Invalid || typ.Kind() == types.UntypedNil {
 			return noValues
 		}
-	case namedType:
+	case typeinfo.Named:
 		name := typ.Obj()
 		parts = slices.Collect(typ.TypeArgs().Types())
 		switch {
@@ -231,13 +233,6 @@ func findLocals(s *proof.Subject, typ types.Type, seen map[types.Type]bool) (wor
 		worst = max(worst, findLocals(s, part, seen))
 	}
 	return worst
-}
-
-// A namedType is a *types.Named or a *types.Alias.
-type namedType interface {
-	Obj() *types.TypeName
-	TypeArgs() *types.TypeList
-	TypeParams() *types.TypeParamList
 }
 
 // noteConstants records some values of each enumeration that has methods, since those may refuse all others.

@@ -31,11 +31,6 @@ type Log struct {
 	Doubts report.Log
 }
 
-// Warnf records a warning.
-func (l *Log) Warnf(at token.Position, format string, args ...any) {
-	l.Add(report.Warning, at, format, args...)
-}
-
 // A Survey is what is known of a module before it is changed.
 type Survey struct {
 	Module  *module.Module
