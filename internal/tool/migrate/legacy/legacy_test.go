@@ -2,6 +2,7 @@ package legacy
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kiln/kiln/internal/tool/gen/recipe"
@@ -76,6 +77,31 @@ func TestBuildTagsOf(t *testing.T) {
 	} {
 		if got := buildTagsOf(source.NewParser().Parse("x.go", []byte(header+"\n\npackage p"))); got != want {
 			t.Errorf("%q: got %q, want %q", header, got, want)
+		}
+	}
+}
+
+func TestStyleContradictsAnotherFormOfStructs(t *testing.T) {
+	// These are the encoder's statements under each flag.
+	bodies := map[string]string{
+		"-ta=true":  "z.EncWriteArrayStart(1)",
+		"-ta=false": "z.EncWriteMapStart(1)",
+		"":          "if yyr2 || yy2arr2 { z.EncWriteArrayStart(1) } else { z.EncWriteMapStart(1) }",
+	}
+	for written, body := range bodies {
+		content := []byte("package p\nfunc (x *T) CodecEncodeSelf() {\nconst yyr2 bool = false\n" + body + "\n}")
+		file := &File{source.NewParser().Parse("x.go", content), Codecgen, content}
+		for asked := range bodies {
+			style, err := Codecgen.Style(strings.Fields(asked))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, want := style.Contradicts(file, make([]Layout, 1)), asked != written; got != want {
+				t.Errorf("%q against the output of %q: got %v, want %v", asked, written, got, want)
+			}
+			if style.Contradicts(file, nil) {
+				t.Errorf("%q contradicts the output of %q, which has no structs", asked, written)
+			}
 		}
 	}
 }

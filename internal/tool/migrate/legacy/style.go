@@ -35,7 +35,7 @@ func (s Style) Contradicts(file *File, layouts []Layout) bool {
 	if len(layouts) == 0 {
 		unshown |= schema.DisallowUnknown | compat.AlwaysArray | compat.NeverArray
 	}
-	const wholeFile = schema.BytesAsText | schema.DisallowUnknown
+	const wholeFile = schema.BytesAsText | schema.DisallowUnknown | compat.AlwaysArray | compat.NeverArray
 	return (s.Switches^shown.Switches)&wholeFile&^unshown != 0
 }
 
