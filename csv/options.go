@@ -1,11 +1,19 @@
 package csv
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
+	"strconv"
+	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/charset"
 	"github.com/kiln/kiln/internal/format/csv"
 	"github.com/kiln/kiln/internal/format/csv/cell"
+	"github.com/kiln/kiln/internal/format/csv/table"
+	"github.com/kiln/kiln/internal/format/csv/wire"
 )
 
 // Options change how tables are written and read, in generated code and in
@@ -82,31 +90,57 @@ const (
 )
 
 func (o *Options) config() *csv.Config {
-	return csv.NewConfig(csv.Options{
-		Limits:                o.Limits,
-		Dialect:               o.Dialect,
-		Separator:             o.Separator,
-		Decimal:               o.Decimal,
-		NoHeader:              o.NoHeader,
-		IgnoreHeader:          o.IgnoreHeader,
-		Verbatim:              o.Verbatim,
-		CRLF:                  o.CRLF,
-		ByteOrderMark:         o.ByteOrderMark,
-		DateOrder:             cell.Convention(o.DateOrder),
-		Charset:               o.Charset,
-		Null:                  o.Null,
-		SkipLines:             o.SkipLines,
-		SkipFooter:            o.SkipFooter,
-		AllRowsAreData:        o.AllRowsAreData,
-		AllowMissingColumns:   o.AllowMissingColumns,
-		AllowShortRows:        o.AllowShortRows,
-		LazyQuotes:            o.LazyQuotes,
-		Strict:                o.Strict,
-		KeepEmptyRows:         o.KeepEmptyRows,
-		DisallowUnknownFields: o.DisallowUnknownFields,
-		ZeroCopy:              o.ZeroCopy,
-		ShareBlocks:           o.ShareBlocks,
-	})
+	encoding, known := charset.Named(o.Charset)
+	c := &csv.Config{DisallowUnknownFields: o.DisallowUnknownFields, AllowMissingColumns: o.AllowMissingColumns}
+	// Output is UTF-8, and only a mark keeps it from being read back in another Charset.
+	c.ByteOrderMark = o.ByteOrderMark || known && encoding != charset.UTF8 && !o.Verbatim
+	c.Table = table.Options{
+		Separator: byte(o.Separator), Charset: encoding, HasCharset: known || o.ByteOrderMark && o.Strict,
+		NoHeader: o.NoHeader, IgnoreHeader: o.IgnoreHeader, KeepEmptyRows: o.KeepEmptyRows, Strict: o.Strict, Verbatim: o.Verbatim,
+		Null: o.Null, SkipLines: o.SkipLines, SkipFooter: o.SkipFooter, LazyQuotes: o.LazyQuotes, AllowShortRows: o.AllowShortRows,
+		AllRowsAreData: o.AllRowsAreData || o.Strict || o.Verbatim,
+	}
+	c.Reading = wire.ReadOptions{
+		Decimal: decimalMarks[o.Decimal], DateOrder: cell.Convention(o.DateOrder), Null: o.Null,
+		Strict: o.Strict, Verbatim: o.Verbatim, ZeroCopy: o.ZeroCopy, ShareBlocks: o.ShareBlocks,
+	}
+	c.Writing = wire.WriteOptions{
+		Separator: cmp.Or(byte(o.Separator), ','), DecimalComma: o.Decimal == ',', CRLF: o.CRLF, Verbatim: o.Verbatim, Null: o.Null,
+		PadDecimals: o.Separator != 0 && o.Separator != ',' && o.Decimal == 0 && !o.Verbatim && !o.Strict,
+	}
+	c.Resolve(o.Limits, o.Dialect, o.check(known))
+	return c
+}
+
+var decimalMarks = map[rune]cell.Convention{'.': cell.Point, ',': cell.Comma}
+
+func (o *Options) check(charsetKnown bool) error {
+	switch {
+	case o.Separator != 0 && !table.IsSeparator(o.Separator):
+		return fmt.Errorf(`the Separator %q must be ASCII, and no letter, digit, line break, quote, sign, point or colon`, o.Separator)
+	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
+		return fmt.Errorf("the Decimal %q must be a point or a comma", o.Decimal)
+	case o.DateOrder > MonthFirst:
+		return fmt.Errorf("the DateOrder %d is neither DayFirst nor MonthFirst", o.DateOrder)
+	case o.Charset != "" && !charsetKnown:
+		return fmt.Errorf("the Charset %q is no label of an encoding, such as windows-1252, shift_jis or utf-16le", o.Charset)
+	case o.SkipLines < 0 || o.SkipFooter < 0:
+		return errors.New("neither SkipLines nor SkipFooter can be negative")
+	case o.Null != "" && !o.canBeNull():
+		return fmt.Errorf("the Null %q must need no quotes, and be no number, no bool and no formula", o.Null)
+	case o.NoHeader && o.IgnoreHeader:
+		return errors.New("with NoHeader there is none for IgnoreHeader")
+	}
+	return nil
+}
+
+// canBeNull reports whether Null is written as it is, and is the text of no value but a string.
+func (o *Options) canBeNull() bool {
+	_, isBool := cell.Bool([]byte(o.Null))
+	_, notFloat := strconv.ParseFloat(o.Null, 64)
+	isPlain := o.Null == strings.TrimSpace(o.Null) && !strings.ContainsAny(o.Null, "\"'\r\n"+table.Separators+string(cmp.Or(o.Separator, ',')))
+	isFormula := cell.NeedsEscape(o.Null) && strings.Trim(o.Null, "-") != ""
+	return isPlain && !isFormula && !isBool && notFloat != nil && !cell.IsNumber([]byte(o.Null))
 }
 
 // Marshal is [Marshal] with these options.

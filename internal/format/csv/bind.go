@@ -37,7 +37,7 @@ func (d *Decoder) bind(t *Type) error {
 	if err != nil {
 		return err
 	}
-	options := d.config.reading
+	options := d.config.Reading
 	options.Transient = d.isStream
 	d.row.Bind(&d.table, t.fields, columns, options)
 	return nil
@@ -55,7 +55,7 @@ func (d *Decoder) headerError(t *Type, kind kiln.Kind, column int, cause error) 
 
 func (d *Decoder) byName(t *Type) ([]int, error) {
 	header := d.table.Header
-	binding := t.names.Bind(header, d.config.table.Strict)
+	binding := t.names.Bind(header, d.config.Table.Strict)
 	if binding.IsEmpty() {
 		return nil, d.headerError(t, kiln.KindMissingField, 0, d.table.NoMatch(t.names))
 	}
@@ -78,7 +78,7 @@ func (d *Decoder) byName(t *Type) ([]int, error) {
 			d.table.Need(column + 1)
 		case t.unknown != nil:
 			d.extra = append(d.extra, column)
-		case !d.config.disallowUnknown:
+		case !d.config.DisallowUnknownFields:
 		case strings.TrimSpace(name) == "":
 			d.unnamed = append(d.unnamed, column)
 		case d.headerErr == nil:
@@ -98,7 +98,7 @@ func (d *Decoder) checkMissing(t *Type, columns []int, isTaken []bool) *kiln.Err
 		case column != table.NoColumn:
 		case c.Required:
 			missing = append(missing, c.Key)
-		case !d.config.allowMissing && !c.MayBeMissing() && !t.lacksGroup(k, columns):
+		case !d.config.AllowMissingColumns && !c.MayBeMissing() && !t.lacksGroup(k, columns):
 			missing = append(missing, c.Key)
 			advice = "; if it may be absent, tag the field omitempty or set Options.AllowMissingColumns"
 		}
@@ -135,7 +135,7 @@ func (d *Decoder) byPosition(t *Type) ([]int, error) {
 		cause := fmt.Errorf("columns count by position, and the first row has %d where %v has %d fields; Options.SkipLines passes over a preamble", width, t.row.Type, len(t.fields))
 		if width < len(t.fields) {
 			return nil, d.headerError(t, kiln.KindMissingField, 0, cause)
-		} else if d.config.disallowUnknown || t.unknown != nil {
+		} else if d.config.DisallowUnknownFields || t.unknown != nil {
 			d.headerErr = d.headerError(t, kiln.KindUnknownField, len(t.fields), cause)
 		}
 	}

@@ -39,13 +39,13 @@ type Decoder struct {
 // NewDecoder returns a decoder that reads from r.
 func NewDecoder(r io.Reader, c *Config) *Decoder {
 	d := &Decoder{config: c, isStream: true}
-	d.table.Init(r, nil, c.table)
+	d.table.Init(r, nil, c.Table)
 	return d
 }
 
 func (c *Config) decoderOf(data []byte) *Decoder {
 	d := &Decoder{config: c}
-	d.table.Init(nil, data, c.table)
+	d.table.Init(nil, data, c.Table)
 	return d
 }
 

@@ -38,7 +38,7 @@ type Encoder struct {
 // Init has the encoder start a table, for w.
 func (e *Encoder) Init(w io.Writer, c *Config) {
 	e.w, e.config, e.err, e.last, e.header, e.extra, e.rows = w, c, nil, nil, nil, nil, 0
-	e.out.Reset(c.writing)
+	e.out.Reset(c.Writing)
 }
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
@@ -166,14 +166,14 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 		if !row.IsValid() {
 			return &kiln.Error{Kind: kiln.KindUnsupported, Type: v.Type().Elem(), Path: path(index, ""), Err: errors.New("csv: a row cannot be nil")}
 		}
-		if e.rows == 0 && e.config.table.NoHeader && !e.config.writing.Verbatim {
+		if e.rows == 0 && e.config.Table.NoHeader && !e.config.Writing.Verbatim {
 			e.out.QuoteSeparators()
 		}
 		if err := e.writeRow(t, t.rowType.Pointer(mem.Of(row)), index); err != nil {
 			return err
 		}
 	}
-	if starts && (e.config.mark || e.mayPassForUTF16()) {
+	if starts && (e.config.ByteOrderMark || e.mayPassForUTF16()) {
 		e.out.AddByteOrderMark()
 	}
 	return nil
@@ -181,7 +181,7 @@ func (e *Encoder) writeAll(t *Type, v reflect.Value) error {
 
 // mayPassForUTF16 reports whether NULs at the start of the output could make a reader take it for that.
 func (e *Encoder) mayPassForUTF16() bool {
-	return !e.config.table.Verbatim && !e.config.table.Strict && table.StartsWithNUL(e.out.Output())
+	return !e.config.Table.Verbatim && !e.config.Table.Strict && table.StartsWithNUL(e.out.Output())
 }
 
 // addressable returns v, or else a copy.
@@ -203,10 +203,10 @@ func indirect(v reflect.Value) reflect.Value {
 
 func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) error {
 	e.header, e.extra = t, nil
-	if e.config.table.NoHeader {
+	if e.config.Table.NoHeader {
 		return nil
 	}
-	if t.unknown != nil && !e.config.table.IgnoreHeader {
+	if t.unknown != nil && !e.config.Table.IgnoreHeader {
 		var rows []mem.Ptr
 		for i := range count {
 			if row := at(i); row.IsValid() {
@@ -215,12 +215,12 @@ func (e *Encoder) writeHeader(t *Type, count int, at func(int) reflect.Value) er
 		}
 		e.extra = t.unknownKeys(rows)
 	}
-	if len(t.fields) == 0 && len(e.extra) > 0 && !e.config.writing.Verbatim { // so no name shows the separator
+	if len(t.fields) == 0 && len(e.extra) > 0 && !e.config.Writing.Verbatim { // so no name shows the separator
 		e.out.QuoteSeparators()
 	}
 	columns := len(t.fields) + len(e.extra)
 	for _, keys := range [][]string{t.names.Keys, e.extra} {
-		if columns == 1 && len(keys) == 1 && table.SeparatorIn(keys[0]) != 0 && !e.config.table.Verbatim && !e.config.table.Strict {
+		if columns == 1 && len(keys) == 1 && table.SeparatorIn(keys[0]) != 0 && !e.config.Table.Verbatim && !e.config.Table.Strict {
 			return &kiln.Error{Kind: kiln.KindUnsupported, Err: fmt.Errorf("csv: the only column cannot be called %q, which would be read as naming the separator", keys[0])}
 		}
 		for _, key := range keys {
