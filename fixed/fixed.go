@@ -76,7 +76,7 @@ type Options struct {
 }
 
 func (o *Options) config() fixed.Config {
-	return fixed.NewConfig(fixed.Options{Limits: o.Limits, Dialect: o.Dialect, Order: o.Order, ZeroCopy: o.ZeroCopy, Recycle: o.Recycle})
+	return fixed.NewConfig(o.Limits, o.Dialect, o.Order, o.ZeroCopy, o.Recycle)
 }
 
 // Marshal is [Marshal] with these options.

@@ -15,15 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// Options are those of package fixed.
-type Options struct {
-	Limits            kiln.Limits
-	Dialect           kiln.Dialect
-	Order             binary.ByteOrder
-	ZeroCopy, Recycle bool
-}
-
-// A Config is Options, checked.
+// A Config is the options of package fixed, checked.
 type Config struct {
 	types  *engine.Cache[Type]
 	limits kiln.Limits
@@ -34,19 +26,18 @@ type Config struct {
 var format = engine.Caches[Type]{Schema: schema.Fixed, Compile: compile}
 
 // NewConfig checks the options.
-func NewConfig(o Options) Config {
-	limits, limitErr := limit.Resolve(o.Limits, limit.PackedDepth)
-	types, dialectErr := format.For(o.Dialect)
-	mode, orderErr := modeOf(o.Order)
+func NewConfig(limits kiln.Limits, dialect kiln.Dialect, order binary.ByteOrder, zeroCopy, recycle bool) Config {
+	limits, limitErr := limit.Resolve(limits, limit.PackedDepth)
+	types, dialectErr := format.For(dialect)
+	mode, orderErr := modeOf(order)
 	if limitErr != nil || dialectErr != nil || orderErr != nil {
-		c := NewConfig(Options{})
-		c.err = codec.BadOptions("fixed", limitErr, dialectErr, orderErr)
-		return c
+		types, _ = format.For(kiln.Dialect{}) // since a call looks its type up before it comes to the error
+		return Config{types: types, err: codec.BadOptions("fixed", limitErr, dialectErr, orderErr)}
 	}
-	if o.ZeroCopy {
+	if zeroCopy {
 		mode |= wire.ZeroCopy
 	}
-	if o.Recycle {
+	if recycle {
 		mode |= wire.Recycle
 	}
 	return Config{types: types, limits: limits, mode: mode}
