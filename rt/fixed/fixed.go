@@ -6,6 +6,7 @@
 package fixedrt
 
 import (
+	"encoding/binary"
 	"reflect"
 
 	"github.com/kiln/kiln/internal/core/engine"
@@ -54,7 +55,12 @@ const (
 )
 
 // Byte returns the byte that stands for a bool.
-func Byte(x bool) byte { return wire.Byte(x) }
+func Byte(x bool) byte {
+	if x {
+		return 1
+	}
+	return 0
+}
 
 // Pad writes blank fields.
 func Pad(b []byte) { clear(b) }
@@ -68,8 +74,10 @@ func TallyString[S ~string](t Tally, p Prefix, s S) Tally { return wire.TallyStr
 // TallyUvarint counts an unsigned varint.
 func TallyUvarint[T num.Unsigned](t Tally, x T) Tally { return wire.TallyUvarint(t, x) }
 
-// TallyVarint counts a signed varint.
-func TallyVarint[T num.Signed](t Tally, x T) Tally { return wire.TallyVarint(t, x) }
+// TallyVarint counts a signed varint, in the zigzag coding of encoding/binary.
+func TallyVarint[T num.Signed](t Tally, x T) Tally {
+	return TallyUvarint(t, uint64(int64(x)<<1^int64(x)>>63))
+}
 
 // PutText writes a string or a slice of bytes, after its length.
 func PutText[T ~string | ~[]byte](b []byte, m Mode, p Prefix, text T) []byte {
@@ -85,7 +93,7 @@ func PutCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s S) []byte {
 func PutUvarint[T num.Unsigned](b []byte, x T) []byte { return wire.PutUvarint(b, x) }
 
 // PutVarint writes a signed varint.
-func PutVarint[T num.Signed](b []byte, x T) []byte { return wire.PutVarint(b, x) }
+func PutVarint[T num.Signed](b []byte, x T) []byte { return b[binary.PutVarint(b, int64(x)):] }
 
 // GetString reads a string.
 func GetString[S ~string](b []byte, m Mode, p Prefix, s *S) []byte { return wire.GetString(b, m, p, s) }
@@ -95,11 +103,39 @@ func GetBytes[S ~[]byte](b []byte, m Mode, p Prefix, s *S) []byte { return wire.
 
 // GetCount reads the length of a slice, whose elements must follow, and gives the slice that length.
 func GetCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s *S) []byte {
-	return wire.GetCount(b, m, p, s)
+	if p == NoPrefix {
+		return b
+	}
+	length, b := wire.GetLength(b, m, p)
+	switch {
+	case length == 0 && m&wire.Recycle == 0:
+		*s = nil
+	case length > uint64(cap(*s)):
+		*s = make(S, length)
+	default:
+		had := len(*s)
+		*s = (*s)[:length]
+		if had < len(*s) && m&wire.Recycle == 0 {
+			clear((*s)[had:]) // or a field that is left out would keep the value of an earlier element
+		}
+	}
+	return b
 }
 
 // GetUvarint reads an unsigned varint. One that does not fit, which has been reported, is skipped.
-func GetUvarint[T num.Unsigned](b []byte, p *T) []byte { return wire.GetUvarint(b, p) }
+func GetUvarint[T num.Unsigned](b []byte, p *T) []byte {
+	x, size := binary.Uvarint(b)
+	if uint64(T(x)) == x {
+		*p = T(x)
+	}
+	return b[size:]
+}
 
 // GetVarint is GetUvarint for a signed varint.
-func GetVarint[T num.Signed](b []byte, p *T) []byte { return wire.GetVarint(b, p) }
+func GetVarint[T num.Signed](b []byte, p *T) []byte {
+	x, size := binary.Varint(b)
+	if int64(T(x)) == x {
+		*p = T(x)
+	}
+	return b[size:]
+}

@@ -16,6 +16,6 @@ var _ = []any{
 		t, _ = t.Add(0).Flat(U8, 0, 0).Enter(U8, 0)
 		return t.Leave()
 	},
-	wire.TallyString[string], wire.TallyUvarint[uint], wire.TallyVarint[int], wire.PutText[string],
-	wire.PutUvarint[uint], wire.PutVarint[int], wire.GetUvarint[uint], wire.GetVarint[int], wire.GetCount[[]int],
+	wire.TallyString[string], wire.TallyUvarint[uint], TallyVarint[int], wire.PutText[string],
+	wire.PutUvarint[uint], PutVarint[int], GetUvarint[uint], GetVarint[int], GetCount[[]int],
 }

@@ -15,5 +15,5 @@ var _ = []any{
 		}
 		return e.Content(0) + d.Attrs() + len(d.Local()) + len(d.AttrName(0))
 	},
-	wire.Target[int], wire.Extend[int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.DecodeFloat[float64], wire.DecodeBool[bool],
+	Target[int], wire.Extend[int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.DecodeFloat[float64], wire.DecodeBool[bool],
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/xml/wire"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/num"
 	"github.com/kiln/kiln/internal/model/optional"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -86,7 +87,13 @@ func DecodeFloat[T ~float32 | ~float64](d *Decoder, i int, p *T) int {
 func DecodeBool[T ~bool](d *Decoder, i int, p *T) int { return wire.DecodeBool(d, i, p) }
 
 // Target returns what a pointer points to, which it makes if it is nil.
-func Target[E any](d *Decoder, i int, p **E) *E { return wire.Target(d, i, p) }
+func Target[E any](d *Decoder, i int, p **E) *E {
+	if *p == nil {
+		*p = new(E)
+		wire.Afford(d, i, mem.SizeOf[E]())
+	}
+	return *p
+}
 
 // Extend lengthens a slice by one element, and returns that.
 func Extend[E any](d *Decoder, i int, p *[]E) *E { return wire.Extend(d, i, p) }

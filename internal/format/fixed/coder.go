@@ -207,7 +207,7 @@ func (c *coder) getSlice(b []byte, m wire.Mode, p mem.Ptr) []byte {
 	return c.getElements(b, m, p.Elements(), p.Len())
 }
 
-// resize does to a slice what [wire.GetCount] does.
+// resize does to a slice what GetCount in rt/fixed does.
 func (c *coder) resize(slice mem.Ptr, length int, m wire.Mode) {
 	recycle, had := m&wire.Recycle != 0, slice.Len()
 	if length > slice.Cap() || length == 0 && !recycle {

@@ -80,14 +80,6 @@ func (m Mode) PutComplex128(b []byte, x complex128) {
 	m.PutFloat64(b[8:], imag(x))
 }
 
-// Byte returns the byte that stands for a bool.
-func Byte(x bool) byte {
-	if x {
-		return 1
-	}
-	return 0
-}
-
 func (m Mode) swap16(x uint16) uint16 {
 	if m&LittleEndian == 0 {
 		return bits.ReverseBytes16(x)

@@ -105,50 +105,8 @@ func GetBytes[S ~[]byte](b []byte, m Mode, p Prefix, s *S) []byte {
 	return b[length:]
 }
 
-// GetCount reads the length of a slice, whose elements must follow, and gives the slice that length.
-func GetCount[S ~[]E, E any](b []byte, m Mode, p Prefix, s *S) []byte {
-	if p == NoPrefix {
-		return b
-	}
-	length, b := GetLength(b, m, p)
-	switch {
-	case length == 0 && m&Recycle == 0:
-		*s = nil
-	case length > uint64(cap(*s)):
-		*s = make(S, length)
-	default:
-		had := len(*s)
-		*s = (*s)[:length]
-		if had < len(*s) && m&Recycle == 0 {
-			clear((*s)[had:]) // or a field that is left out would keep the value of an earlier element
-		}
-	}
-	return b
-}
-
 // PutUvarint writes an unsigned varint.
 func PutUvarint[T num.Unsigned](b []byte, x T) []byte { return b[binary.PutUvarint(b, uint64(x)):] }
-
-// PutVarint writes a signed varint.
-func PutVarint[T num.Signed](b []byte, x T) []byte { return b[binary.PutVarint(b, int64(x)):] }
-
-// GetUvarint reads an unsigned varint. One that does not fit, which has been reported, is skipped.
-func GetUvarint[T num.Unsigned](b []byte, p *T) []byte {
-	x, size := binary.Uvarint(b)
-	if uint64(T(x)) == x {
-		*p = T(x)
-	}
-	return b[size:]
-}
-
-// GetVarint is GetUvarint for a signed varint.
-func GetVarint[T num.Signed](b []byte, p *T) []byte {
-	x, size := binary.Varint(b)
-	if int64(T(x)) == x {
-		*p = T(x)
-	}
-	return b[size:]
-}
 
 // A Tally adds up the size of a value, and finds out whether it can be written.
 type Tally struct {
@@ -201,9 +159,4 @@ func TallyString[S ~string](t Tally, p Prefix, s S) Tally { return t.Length(p, l
 // TallyUvarint counts an unsigned varint.
 func TallyUvarint[T num.Unsigned](t Tally, x T) Tally {
 	return t.Add((bits.Len64(uint64(x)|1) + 6) / 7)
-}
-
-// TallyVarint counts a signed varint, in the zigzag coding of encoding/binary.
-func TallyVarint[T num.Signed](t Tally, x T) Tally {
-	return TallyUvarint(t, uint64(int64(x)<<1^int64(x)>>63))
 }

@@ -164,15 +164,6 @@ func (d *Decoder) place(i int) int {
 // Afford counts size bytes against MaxMemory. If they are too many, it gives up at the value at i.
 func Afford(d *Decoder, i, size int) bool { return d.call.Allow(d.place(i), size) }
 
-// Target returns what a pointer points to, which it makes if it is nil.
-func Target[E any](d *Decoder, i int, p **E) *E {
-	if *p == nil {
-		*p = new(E)
-		Afford(d, i, mem.SizeOf[E]())
-	}
-	return *p
-}
-
 // Extend lengthens a slice by one element, as encoding/xml does: within its capacity it is not zeroed.
 func Extend[E any](d *Decoder, i int, p *[]E) *E {
 	n, size := len(*p), mem.SizeOf[E]()
