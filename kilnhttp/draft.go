@@ -2,7 +2,7 @@ package kilnhttp
 
 import (
 	"bytes"
-	"io"
+	"net"
 )
 
 // maxHeld is the longest answer that is held in memory. A value can be many times longer
@@ -12,7 +12,7 @@ const maxHeld = 64 << 20
 // A draft is an answer that has yet to be sent. It takes no more memory than its
 // length, whereas one growing buffer takes up to five times that. Past maxHeld it only counts.
 type draft struct {
-	pieces [][]byte
+	pieces net.Buffers
 	length int64
 }
 
@@ -32,13 +32,4 @@ func (d *draft) isHeld() bool { return d.length <= maxHeld }
 func (d *draft) dropLastByte() {
 	last := &d.pieces[len(d.pieces)-1]
 	*last, d.length = (*last)[:len(*last)-1], d.length-1
-}
-
-func (d *draft) sendTo(w io.Writer) error {
-	for _, piece := range d.pieces {
-		if _, err := w.Write(piece); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -58,7 +58,7 @@ func (o Options) Write(w http.ResponseWriter, r *http.Request, status int, v any
 		}
 		header.Set("Content-Length", strconv.FormatInt(body.length, 10))
 		w.WriteHeader(status)
-		err = body.sendTo(w)
+		_, err = body.pieces.WriteTo(w)
 	} else {
 		header.Del("Content-Length") // since a marshal method need not write the same twice
 		w.WriteHeader(status)

@@ -39,3 +39,8 @@ func OnlyMismatches(err error) bool {
 	own, ok := err.(*kiln.Error)
 	return ok && (own.Kind == kiln.KindTypeMismatch || own.Kind == kiln.KindUnknownField || own.Kind == kiln.KindMissingField)
 }
+
+// Truncated returns the error, still without its place, for a stream whose good data ends at an offset.
+func Truncated(good int64) *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindSyntax, Err: &kiln.TruncatedError{Offset: good}}
+}

@@ -3,6 +3,7 @@ package csv
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -116,21 +117,17 @@ func (d *Decoder) readUnknown(t *Type, row mem.Ptr) {
 }
 
 // unknownKeys returns the sorted keys of all the rows' maps, but for those that a field has.
-func (t *Type) unknownKeys(rows []mem.Ptr) (keys []string) {
-	seen := map[string]bool{}
-	for _, key := range t.names.Keys {
-		seen[key] = true
-	}
+func (t *Type) unknownKeys(rows []mem.Ptr) []string {
+	keys := map[string]bool{}
 	for _, row := range rows {
 		for key := range t.unknown.of(row).Seq() {
-			if !seen[key.String()] {
-				seen[key.String()] = true
-				keys = append(keys, key.String())
-			}
+			keys[key.String()] = true
 		}
 	}
-	slices.Sort(keys)
-	return keys
+	for _, key := range t.names.Keys {
+		delete(keys, key)
+	}
+	return slices.Sorted(maps.Keys(keys))
 }
 
 // writeUnknown writes a cell for each of the header's further columns.

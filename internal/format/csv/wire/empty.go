@@ -56,7 +56,7 @@ func (r *Row) readEmptyCells() {
 		if column.Tracked || isAlone {
 			mark = quotedEmptyText
 		}
-		if string(text) == mark[1:len(mark)-1] && (column.Decode == schema.NoMethod || takesEmpty(column.Field)) {
+		if string(text) == mark[1:len(mark)-1] && (column.Decode == schema.NoMethod || takes(column.Field, []byte{})) {
 			c.End, column.emptiness = c.Start, emptyValue
 		}
 	}

@@ -150,8 +150,6 @@ func fromText(f *Field, text []byte) (pointer any, ok bool) {
 	return v.Interface(), f.prepare(v.Elem()) == nil && unmarshal(f.Decode, v.Interface(), text) == nil
 }
 
-func takesEmpty(f *Field) bool { return takes(f, []byte{}) }
-
 func takes(f *Field, text []byte) bool {
 	_, ok := fromText(f, text)
 	return ok

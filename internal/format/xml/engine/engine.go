@@ -19,7 +19,6 @@ import (
 type (
 	Engine = core.Engine[wire.Encoder, wire.Key, wire.Decoder]
 	Type   = core.Type[wire.Encoder, wire.Key, wire.Decoder]
-	Cached = core.Cached[wire.Encoder, wire.Key, wire.Decoder]
 
 	compiler = core.Compiler[wire.Encoder, wire.Key, wire.Decoder]
 	encoder  = core.Encoder[wire.Encoder, wire.Key]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/place"
 	"github.com/kiln/kiln/internal/format/xml/syntax"
 )
@@ -26,7 +27,7 @@ type Document struct {
 func (d *Document) Open(data []byte, maxBytes int64, custom Converter) error {
 	d.Text = data
 	if int64(len(data)) > maxBytes {
-		return syntax.TooLong(maxBytes)
+		return codec.TooLong("xml", maxBytes)
 	}
 	if atStartTag(data, 0) && data[1] != 0 { // a NUL there would be UTF-16's or UTF-32's
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/core/codec"
 	"github.com/kiln/kiln/internal/core/place"
 	"github.com/kiln/kiln/internal/core/stream"
 	"github.com/kiln/kiln/internal/format/xml/syntax"
@@ -76,7 +77,7 @@ func (r *Reader) Own(err error) *kiln.Error {
 // fill reads more, and reports false at the end of the stream.
 func (r *Reader) fill() (more bool, err error) {
 	if int64(len(r.buffer.Unread())) > r.limits.MaxBytes {
-		return false, r.fail(syntax.TooLong(r.limits.MaxBytes))
+		return false, r.fail(codec.TooLong("xml", r.limits.MaxBytes))
 	}
 	r.sourceOffset() // which lets a converting reader drop what has been passed
 	if err = r.buffer.Fill(); err == nil || err == io.EOF {
@@ -212,7 +213,7 @@ func (r *Reader) extend(i, depth int) (end int, err error) {
 		i, ok = p.End, r.checker.Depth() <= depth
 	}
 	if int64(i) > r.limits.MaxBytes {
-		return 0, r.fail(syntax.TooLong(r.limits.MaxBytes))
+		return 0, r.fail(codec.TooLong("xml", r.limits.MaxBytes))
 	}
 	return i, nil
 }

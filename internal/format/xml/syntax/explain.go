@@ -101,11 +101,6 @@ func Errorf(offset int, format string, args ...any) *kiln.Error {
 	return &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(offset), Err: fmt.Errorf("xml: "+format, args...)}
 }
 
-// TooLong returns the error for input that passes MaxBytes.
-func TooLong(maxBytes int64) *kiln.Error {
-	return &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("xml: " + limit.Bytes(maxBytes))}
-}
-
 // A level is an open element.
 type level struct {
 	name  []byte

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,28 +71,20 @@ func (s *scope) prefixFor(space, stem string, depth int) (prefix string, isNew b
 	return prefix, true
 }
 
+// scanned returns the prefixes that the maps lack.
+func (s *scope) scanned() []declaredPrefix { return s.prefixes[:min(len(s.prefixes), maxScanned)] }
+
 func (s *scope) lookUp(space string) (prefix string) {
-	for n := range s.prefixes {
-		if n == maxScanned {
-			return s.bySpace[space]
-		}
-		if s.prefixes[n].space == space {
-			return s.prefixes[n].name
+	for _, p := range s.scanned() {
+		if p.space == space {
+			return p.name
 		}
 	}
-	return ""
+	return s.bySpace[space]
 }
 
 func (s *scope) isTaken(prefix string) bool {
-	for n := range s.prefixes {
-		if n == maxScanned {
-			return s.taken[prefix]
-		}
-		if s.prefixes[n].name == prefix {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.scanned(), func(p declaredPrefix) bool { return p.name == prefix }) || s.taken[prefix]
 }
 
 // prefixStem is the last part of a namespace's path, if that can be a prefix.
