@@ -6,6 +6,6 @@
 // type that "go tool kiln gen" has generated code for runs that code, and any
 // other runs a reflection engine; the bytes, values and errors are the same.
 //
-// Later releases keep this API, the bytes that it writes, and the code that earlier
-// ones generated working; docs/compatibility.md says what that covers.
+// Later releases keep this API, and read the bytes that it writes. Generated code may
+// have to be generated again after an upgrade; docs/compatibility.md gives the rules.
 package kiln

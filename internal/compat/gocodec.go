@@ -134,28 +134,20 @@ func planCodecStruct(d schema.Dialect, n *schema.Node) schema.StructDefaults {
 }
 
 // promotedTag returns the tag of the field that a selector would find in t, if there is one.
-func promotedTag(t schema.Type, name string) reflect.StructTag {
-	seen := map[schema.Type]bool{t: true}
-	for level := []schema.Type{t}; len(level) > 0; {
-		var tags []reflect.StructTag
-		var next []schema.Type
-		for _, s := range level {
-			for i := range s.NumField() {
-				if f := s.Field(i); f.Name == name {
-					tags = append(tags, f.Tag)
-				} else if target := schema.TargetOf(f.Type); f.Embedded && target.Kind() == reflect.Struct && !seen[target] {
-					seen[target], next = true, append(next, target)
-				}
+func promotedTag(t schema.Type, name string) (tag reflect.StructTag) {
+	owner, _ := schema.Select(t, func(t schema.Type) bool {
+		for f := range schema.FieldsOf(t) {
+			if f.Name == name {
+				tag = f.Tag
+				return true
 			}
 		}
-		level = next
-		if len(tags) == 1 {
-			return tags[0]
-		} else if len(tags) > 1 {
-			break
-		}
+		return false
+	})
+	if owner == nil {
+		return ""
 	}
-	return ""
+	return tag
 }
 
 func codecSkips(f schema.StructField, name string, skip bool) bool {

@@ -78,13 +78,9 @@ func CanRegisterItself(t schema.Type) bool {
 	return true
 }
 
-func embedded(t schema.Type) []schema.Type {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	var types []schema.Type
-	for i := range t.NumField() {
-		if f := t.Field(i); f.Embedded {
+func embedded(t schema.Type) (types []schema.Type) {
+	for f := range schema.FieldsOf(t) {
+		if f.Embedded {
 			types = append(types, f.Type)
 		}
 	}

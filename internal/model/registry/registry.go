@@ -87,24 +87,22 @@ type View struct{ key planKey }
 func For(format *schema.Format, dialect schema.Dialect) View { return View{keyOf(format, dialect)} }
 
 // Root is [schema.Plan.Root].
-func (v View) Root(t reflect.Type) *schema.Node {
-	mu.Lock()
-	defer mu.Unlock()
-	return planOf(v.key).Root(schema.Reflect(t))
-}
+func (v View) Root(t reflect.Type) *schema.Node { return plan(v, (*schema.Plan).Root, t) }
 
 // Member is [schema.Plan.Member].
-func (v View) Member(t reflect.Type) *schema.Node {
-	mu.Lock()
-	defer mu.Unlock()
-	return planOf(v.key).Member(schema.Reflect(t))
-}
+func (v View) Member(t reflect.Type) *schema.Node { return plan(v, (*schema.Plan).Member, t) }
 
 // Generated is [schema.Plan.Generated].
-func (v View) Generated(t reflect.Type) *schema.Node {
+func (v View) Generated(t reflect.Type) *schema.Node { return plan(v, (*schema.Plan).Generated, t) }
+
+// Forms is [schema.Plan.Forms].
+func (v View) Forms(t reflect.Type) *schema.Forms { return plan(v, (*schema.Plan).Forms, t) }
+
+// plan calls a method of the view's plan, which is not safe for concurrent use.
+func plan[R any](v View, method func(*schema.Plan, schema.Type) R, t reflect.Type) R {
 	mu.Lock()
 	defer mu.Unlock()
-	return planOf(v.key).Generated(schema.Reflect(t))
+	return method(planOf(v.key), schema.Reflect(t))
 }
 
 // Code returns the current generated code that was written for exactly this node.

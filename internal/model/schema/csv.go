@@ -20,9 +20,8 @@ var CSV = &Format{
 type csvNode struct {
 	// lost are the embedded values, such as a time, that have no fields to promote.
 	lost []Field
-	// nullable leads to the struct of package sql that has the node's Elem and its Valid field.
-	nullable   []Step
-	isNullable bool
+	// nullable leads to the node's Elem in a struct of package sql.
+	nullable []Step
 	// hiding are the node's methods that are promoted past other fields.
 	hiding Method
 	// private has the ways to the data that only a struct's JSON methods keep.
@@ -30,8 +29,8 @@ type csvNode struct {
 }
 
 func (n *csvNode) Describe() string {
-	if n.isNullable {
-		return fmt.Sprint("nullable ", len(n.nullable))
+	if n.nullable != nil {
+		return fmt.Sprint("nullable ", len(n.nullable)-1)
 	}
 	description := fmt.Sprint(n.lost != nil)
 	for _, f := range n.lost { // which the fingerprint does not reach otherwise
@@ -65,11 +64,11 @@ func (p *Plan) completeCSV(n *Node) {
 		p.planFields(n)
 		layout.lost = p.lostEmbedded(n.Type, nil, map[Type]bool{})
 		layout.private = p.privateData(n.Type, nil, false, map[Type]bool{})
-		if path, value, ok := nullableValue(n.Type); ok && n.Style.As == AsUsual && n.Encode|n.Decode == NoMethod {
-			layout.nullable, layout.isNullable = path, true
-			n.Elem = p.node(value.Type, behindPointer, n.Style)
+		if path, value := nullableValue(n.Type); path != nil && n.Style.As == AsUsual && n.Encode|n.Decode == NoMethod {
+			layout.nullable = path
+			n.Elem = p.node(value, behindPointer, n.Style)
 		}
-	case n.Kind == reflect.Pointer || n.Kind == reflect.Slice || n.Kind == reflect.Array || n.Kind == reflect.Map:
+	case isPointerOrList(n.Type) || n.Kind == reflect.Map:
 		n.Endless = isEndless(n.Type)
 		if n.Kind == reflect.Array {
 			n.Len = n.Type.Len()
@@ -82,8 +81,8 @@ func (p *Plan) completeCSV(n *Node) {
 func (p *Plan) chooseCellMethods(n *Node) {
 	_, has := n.Type.Methods()
 	chosen := p.format.choose(has)
-	_, _, isNullable := nullableValue(n.Type)
-	if chosen == (MethodPair{}) && hasJSONMethods(n.Type) && !isNullable && !IsScalar(n.Kind) && !isBytes(n.Type) {
+	nullable, _ := nullableValue(n.Type)
+	if chosen == (MethodPair{}) && hasJSONMethods(n.Type) && nullable == nil && !IsScalar(n.Kind) && !isBytes(n.Type) {
 		if n.Kind != reflect.Struct || p.hidingMethods(n.Type, MarshalJSON|UnmarshalJSON) == NoMethod && !p.fitsColumns(n.Type, map[Type]bool{}) {
 			chosen = jsonMethods
 		}
@@ -101,16 +100,14 @@ func hasJSONMethods(t Type) bool {
 func (p *Plan) fitsColumns(t Type, open map[Type]bool) bool {
 	open[t] = true
 	defer delete(open, t)
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		target := TargetOf(f.Type)
 		if IsOpt(target) {
 			target = target.Field(0).Type
 		}
 		_, has := target.Methods()
 		switch {
-		case isOptionsField(f):
+		case f.holdsOptions():
 		case tag.skip, !f.Exported && !(f.Embedded && target.Kind() == reflect.Struct):
 			return false
 		case IsScalar(target.Kind()), isBytes(target):
@@ -127,13 +124,11 @@ func (p *Plan) fitsColumns(t Type, open map[Type]bool) bool {
 func (p *Plan) privateData(t Type, path []Step, kept bool, seen map[Type]bool) (ways [][]Step) {
 	seen[t] = true
 	kept = kept || hasJSONMethods(t) && len(PromotionPath(t, MarshalJSON)) == 0
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
-		way := append(slices.Clip(path), Step{t, i, f})
+	for f, tag := range p.taggedFields(t) {
+		way := append(slices.Clip(path), f)
 		switch target := TargetOf(f.Type); {
-		case tag.skip || isOptionsField(f):
-		case f.Embedded && target.Kind() == reflect.Struct && tag.name == "" && !IsOpt(target):
+		case tag.skip || f.holdsOptions():
+		case f.embedsStruct() && tag.name == "":
 			if !seen[target] && !isOpaqueValue(target) { // which is a cell, or an error
 				ways = append(ways, p.privateData(target, way, kept, seen)...)
 			}
@@ -146,13 +141,12 @@ func (p *Plan) privateData(t Type, path []Step, kept bool, seen map[Type]bool) (
 
 func (p *Plan) lostEmbedded(t Type, path []Step, seen map[Type]bool) (lost []Field) {
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f, tag := range p.taggedFields(t) {
 		target := TargetOf(f.Type)
-		if tag, _ := p.readFieldTags(f.Tag); !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.skip || tag.name != "" || seen[target] {
+		if !f.embedsStruct() || tag.skip || tag.name != "" || seen[target] {
 			continue
 		}
-		way := append(slices.Clip(path), Step{t, i, f})
+		way := append(slices.Clip(path), f)
 		within := p.lostEmbedded(target, way, seen)
 		if within == nil && isOpaqueValue(target) {
 			at := asMember
@@ -172,34 +166,28 @@ func isOpaqueValue(t Type) bool {
 	return methods.Has(writers|readers) && hidesAll(t)
 }
 
-// nullableValue returns the field for the value in a type such as sql.NullString, or in a struct that
-// has nothing but one embedded, and the embedded fields on the way to it.
-func nullableValue(t Type) (path []Step, value StructField, ok bool) {
+// nullableValue returns the way to the value in a type such as sql.NullString, or in a struct
+// that has nothing but one embedded, and the type of that value. Both are nil for any other type.
+func nullableValue(t Type) (path []Step, value Type) {
 	for t.Kind() == reflect.Struct && t.NumField() == 1 && t.Field(0).Embedded && t.Field(0).Exported {
 		path, t = append(path, Step{t, 0, t.Field(0)}), t.Field(0).Type
 	}
 	if t.PkgPath() != "database/sql" || !strings.HasPrefix(t.Name(), "Null") || t.Kind() != reflect.Struct {
-		return nil, StructField{}, false
+		return nil, nil
 	}
-	return path, t.Field(0), true
+	return append(path, Step{t, 0, t.Field(0)}), t.Field(0).Type
 }
 
 // styledInCSV returns the type that a field's style is for: that of the value in a nullable, unless the style names a representation.
 func styledInCSV(s Style, t Type) Type {
-	if _, value, ok := nullableValue(leafOf(t)); ok && representations[s.Format] == AsUsual {
-		return value.Type
+	if _, value := nullableValue(leafOf(t)); value != nil && representations[s.Format] == AsUsual {
+		return value
 	}
 	return t
 }
 
 // Nullable returns the fields that lead from a NullableCell to its value. The last has the field Valid next to it.
-func (n *Node) Nullable() []Step {
-	path, owner := n.csv().nullable, n.Type
-	if len(path) > 0 {
-		owner = path[len(path)-1].Type
-	}
-	return append(slices.Clip(path), Step{owner, 0, owner.Field(0)})
-}
+func (n *Node) Nullable() []Step { return slices.Clip(n.csv().nullable) }
 
 // HidesFields reports whether the method that writes a MethodCell is an embedded field's, and knows nothing of the others.
 func (n *Node) HidesFields() bool { return n.csv().hiding != NoMethod }
@@ -226,7 +214,7 @@ func (n *Node) Cell(method Method) CellKind {
 		return MethodCell
 	case n.Kind == reflect.Pointer || n.Builtin == Opt:
 		return IndirectCell
-	case n.csv().isNullable:
+	case n.csv().nullable != nil:
 		return NullableCell
 	case n.Builtin == Time:
 		return TimeCell

@@ -73,9 +73,7 @@ func contestedColumn(n *Node, key string) *Flaw {
 // add lays out the fields of a struct, which is the value of outer unless it is the row. open are the structs on the way to it.
 func (t *Table) add(n *Node, outer Column, open []*Node) *Flaw {
 	fields := slices.Concat(n.csv().lost, n.Fields)
-	slices.SortStableFunc(fields, func(a, b Field) int {
-		return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
-	})
+	slices.SortStableFunc(fields, byDeclaration)
 	switch {
 	case n.csv().lost != nil && outer.Node == nil:
 		lost := TargetOf(n.csv().lost[0].Node.Type)

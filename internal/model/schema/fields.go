@@ -66,11 +66,11 @@ func (p *Plan) planFields(n *Node) {
 		if p.rules.CompareFields != nil {
 			return p.rules.CompareFields(&a.Field, &b.Field)
 		}
-		return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
+		return byDeclaration(a.Field, b.Field)
 	})
 	for _, c := range winners {
 		f := c.Field
-		n.report(f.Declared(), p.planValue(&f, c.tag))
+		n.report(f.Declared(), p.planValue(&f, c.tag)...)
 		if c.tag.unknown {
 			n.Unknown = &f
 		} else {
@@ -89,19 +89,15 @@ func (p *Plan) planFields(n *Node) {
 			n.Fields = append(n.Fields, f)
 		}
 	}
-	if p.plansPackedStructs() {
+	if p.choosesForms() {
 		n.finishPacked(&notes.packed, winners)
 	}
 	n.Opaque = p.format.Packed && !p.rules.AllKinds && len(winners) == 0 && hidesAll(n.Type)
 }
 
-// plansPackedStructs reports whether the format is a binary one, under Kiln's own rules.
-func (p *Plan) plansPackedStructs() bool { return p.format.Packed && !p.rules.Foreign }
-
-// embedsStruct reports whether f is an embedded struct, or a pointer to one, that has fields to promote.
-func embedsStruct(f StructField) bool {
-	target := TargetOf(f.Type)
-	return f.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
+// byDeclaration puts a promoted field where its struct is embedded.
+func byDeclaration(a, b Field) int {
+	return slices.CompareFunc(a.Path, b.Path, func(x, y Step) int { return x.Index - y.Index })
 }
 
 // hidesAll reports whether a struct has unexported data, and no exported field.
@@ -113,8 +109,7 @@ func hidesAll(t Type) bool {
 // visibility reports whether a struct has unexported fields, and whether it has exported ones, its own or promoted.
 func visibility(t Type, seen map[Type]bool) (hides, shows bool) {
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f := range FieldsOf(t) {
 		target := TargetOf(f.Type)
 		switch promotes := f.Embedded && target.Kind() == reflect.Struct && (f.Tag == "" || !f.Exported); {
 		case promotes && seen[target]:
@@ -123,38 +118,28 @@ func visibility(t Type, seen map[Type]bool) (hides, shows bool) {
 			hides, shows = hides || hidden, shows || shown
 		case f.Exported:
 			shows = true
-		case !isOptionsField(f):
+		case !f.holdsOptions():
 			hides = true
 		}
 	}
 	return hides, shows
 }
 
-// isOptionsField reports whether a field is there for its tag, which is about the whole struct.
-func isOptionsField(f StructField) bool {
-	return f.Name == "_" || f.Name == "_struct" || f.Name == messagePackOptionsField
-}
-
 // readScope adds one struct's own fields to found, and the structs that it embeds to embedded.
 func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate, embedded []scope) ([]candidate, []scope) {
 	structural := p.format.Packed || p.rules.BareKeys // structs may be arrays, and their keys numbers
-	steps := make([]Step, s.typ.NumField())
-	for i := range steps {
-		steps[i] = Step{s.typ, i, s.typ.Field(i)}
-		if isOptionsField(steps[i].StructField) {
-			n.report(steps[i], p.readStructTags(steps[i].Tag, &s.defaults))
-		}
-	}
+	steps := slices.Collect(FieldsOf(s.typ))
+	p.readStructOptions(n, s.typ, &s.defaults)
 	if len(s.path) == 0 {
 		n.ToArray = s.defaults.toArray && structural
 	}
 	hidden := p.skippedNames(steps, s.hidden)
 	for _, step := range steps {
 		target := TargetOf(step.Type)
-		promotes := embedsStruct(step.StructField)
+		promotes := step.embedsStruct()
 		if !step.Exported && !promotes {
-			if _, tagged := step.Tag.Lookup(ownTag); tagged && !isOptionsField(step.StructField) {
-				n.report(step, []string{"kiln tag: the field is not exported, so it is never read or written"})
+			if _, tagged := step.Tag.Lookup(ownTag); tagged && !step.holdsOptions() {
+				n.report(step, "kiln tag: the field is not exported, so it is never read or written")
 			}
 			continue
 		}
@@ -162,20 +147,20 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 		if p.rules.Skips != nil {
 			tag.skip = p.rules.Skips(step.StructField, tag.name, tag.skip) || slices.Contains(s.hidden, step.Name)
 		}
-		if p.plansPackedStructs() {
+		if p.choosesForms() {
 			p.applyMessagePackTag(step.StructField, &tag)
 			notes.packed.notePackedTag(step, tag)
 		}
 		if tag.skip && !tag.unknown {
 			continue
 		}
-		n.report(step, problems)
-		n.report(step, p.applyJSONv2Tag(step.StructField, &tag))
+		n.report(step, problems...)
+		n.report(step, p.applyJSONv2Tag(step.StructField, &tag)...)
 
 		path := append(slices.Clip(s.path), step)
 		if promotes && tag.name == "" && !p.keepsEmbeddedWhole(n, step.StructField) || tag.embed {
 			if tag.needsMember() && !p.rules.Foreign {
-				n.report(step, []string{"kiln tag: an embedded struct is no member of its own; name it, or tag its fields"})
+				n.report(step, "kiln tag: an embedded struct is no member of its own; name it, or tag its fields")
 			}
 			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults, hidden: hidden})
 			if tag.embed {
@@ -199,10 +184,10 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 		case tag.unknown:
 			c.Key = unknownKey
 			if slices.ContainsFunc(s.path, func(way Step) bool { return !way.Exported && way.Type.Kind() == reflect.Pointer }) {
-				n.report(step, []string{"kiln tag: the field for unknown members cannot lie behind an unexported embedded pointer"})
+				n.report(step, "kiln tag: the field for unknown members cannot lie behind an unexported embedded pointer")
 			}
 			if slices.ContainsFunc(found, func(other candidate) bool { return other.tag.unknown }) {
-				n.report(step, []string{"kiln tag: a struct can have only one field for unknown members"})
+				n.report(step, "kiln tag: a struct can have only one field for unknown members")
 			}
 		case c.IntegerKey:
 			number, err := strconv.ParseInt(c.Key, 10, 64)
@@ -211,7 +196,7 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			}
 			c.Key = strconv.FormatInt(number, 10)
 			if err != nil {
-				n.report(step, []string{"with keyasint, its tag must name an integer key"})
+				n.report(step, "with keyasint, its tag must name an integer key")
 			}
 		case !c.Tagged:
 			c.Key = Dialect{Naming: s.defaults.naming, Rules: p.rules, Switches: p.dialect.Switches}.Key(step.Name)

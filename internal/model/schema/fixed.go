@@ -1,10 +1,12 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -47,13 +49,12 @@ type fixedTag struct {
 }
 
 func (t *fixedTag) setLength(value string) error {
-	for prefix, name := range prefixNames {
-		if name == value && name != "" {
-			t.length = Prefix(prefix)
-			return nil
-		}
+	prefix := slices.Index(prefixNames[:], value)
+	if prefix <= int(NoPrefix) {
+		return fmt.Errorf("len=%s is not u8, u16, u32, u64 or varint", value)
 	}
-	return fmt.Errorf("len=%s is not u8, u16, u32, u64 or varint", value)
+	t.length = Prefix(prefix)
+	return nil
 }
 
 func (t *fixedTag) setOrder(value string) error {
@@ -115,16 +116,11 @@ func (p *Plan) completeFixed(n *Node) {
 
 func (p *Plan) planFixedFields(n *Node, layout *fixedNode) {
 	var options structOptions
-	for i := range n.Type.NumField() {
-		if step := (Step{n.Type, i, n.Type.Field(i)}); isOptionsField(step.StructField) {
-			n.report(step, p.readStructTags(step.Tag, &options))
-		}
-	}
-	for i := range n.Type.NumField() {
-		step := Step{n.Type, i, n.Type.Field(i)}
+	p.readStructOptions(n, n.Type, &options)
+	for step := range FieldsOf(n.Type) {
 		tag, problems := p.readFieldTags(step.Tag)
 		if text := step.Tag.Get("fixed"); text != "" && text != "-" {
-			n.report(step, []string{`fixed tag: it can only be "-"; options go in the kiln tag, as in kiln:",order=little"`})
+			n.report(step, `fixed tag: it can only be "-"; options go in the kiln tag, as in kiln:",order=little"`)
 		}
 		size, isFixed := plainSize(step.Type)
 		switch {
@@ -136,17 +132,15 @@ func (p *Plan) planFixedFields(n *Node, layout *fixedNode) {
 		case step.Name == "_" || !step.Exported && isFixed && size == 0:
 			layout.padding += size
 			continue
-		case !isOptionsField(step.StructField):
-			n.report(step, problems)
+		case !step.holdsOptions():
+			n.report(step, problems...)
 		}
-		field := &FixedField{Form{tag.fixed.length, tag.fixed.varint}, tag.fixed.order, layout.padding, tag.style.Intern, tag.style.NoCopy}
-		if field.Order == InheritedOrder {
-			field.Order = options.fixed.order
-		}
+		order := cmp.Or(tag.fixed.order, options.fixed.order)
+		field := &FixedField{Form{tag.fixed.length, tag.fixed.varint}, order, layout.padding, tag.style.Intern, tag.style.NoCopy}
 		_, styleErr := p.checkStyle(tag.style, step.Type)
 		for _, err := range []error{styleErr, field.check(step.Type)} {
 			if err != nil {
-				n.report(step, []string{"kiln tag: " + err.Error()})
+				n.report(step, "kiln tag: "+err.Error())
 			}
 		}
 		n.Fields = append(n.Fields, Field{Key: step.Name, Path: []Step{step}, Node: p.Member(step.Type), Layout: field})
@@ -156,12 +150,9 @@ func (p *Plan) planFixedFields(n *Node, layout *fixedNode) {
 
 // check reports an option that would have no effect on a field of type t.
 func (f Form) check(t Type) error {
-	hasLength := false
-	for seen := map[Type]bool{}; !seen[t] && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array); t = t.Elem() {
-		seen[t], hasLength = true, hasLength || t.Kind() == reflect.Slice
-	}
-	switch kind := t.Kind(); {
-	case f.Prefix != NoPrefix && !hasLength && kind != reflect.String:
+	withinArrays := descend(t, func(t Type) bool { return t.Kind() == reflect.Array }).Kind()
+	switch kind := descend(t, isList).Kind(); {
+	case f.Prefix != NoPrefix && withinArrays != reflect.Slice && withinArrays != reflect.String:
 		return errors.New("len is for strings and slices")
 	case f.Varint && !IsSigned(kind) && !IsUnsigned(kind):
 		return errors.New("varint is for integers; a length that is one takes len=varint")
@@ -182,8 +173,8 @@ func plainSize(t Type) (size int, ok bool) {
 		size, ok = plainSize(t.Elem())
 		return size * t.Len(), ok
 	case reflect.Struct:
-		for i := range t.NumField() {
-			field, ok := plainSize(t.Field(i).Type)
+		for f := range FieldsOf(t) {
+			field, ok := plainSize(f.Type)
 			size += field
 			if !ok {
 				return 0, false

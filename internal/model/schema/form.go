@@ -45,11 +45,9 @@ func (p *Plan) usableMethods(t Type) Method {
 
 // declaresHiddenData reports whether t has a field of its own that only its own methods can write.
 func (p *Plan) declaresHiddenData(t Type) bool {
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		hidden := !f.Exported && !f.Embedded || tag.skip && !tag.unknown && IsSkippedInJSON(f.Tag)
-		if hidden && !isOptionsField(f) && !IsInert(f.Type) {
+		if hidden && !f.holdsOptions() && !IsInert(f.Type) {
 			return true
 		}
 	}
@@ -101,7 +99,7 @@ func (p *Plan) msgpAddsNothing(t Type, set Method) bool {
 // jsonKeepsMore reports whether t's fields lose something, for one of some reasons, that its JSON method may keep.
 func (p *Plan) jsonKeepsMore(t Type, method Method, reasons loss) bool {
 	switch {
-	case t.Kind() == reflect.Struct && hidesAll(t):
+	case hidesAll(t):
 		return true
 	case isDeclaredIn(t, method, "_easyjson.go", "_ffjson.go"): // which is generated from the same fields
 		return false
@@ -111,13 +109,8 @@ func (p *Plan) jsonKeepsMore(t Type, method Method, reasons loss) bool {
 
 // skipsOtherFieldsThanJSON reports whether the format's own tag leaves out a field that t's JSON would show, or keeps one that it would drop.
 func (p *Plan) skipsOtherFieldsThanJSON(t Type, seen map[Type]bool) bool {
-	if t.Kind() != reflect.Struct {
-		return false
-	}
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		target := TargetOf(f.Type)
 		isPromoted := f.Embedded && target.Kind() == reflect.Struct && f.Tag == "" && !seen[target]
 		if f.Exported && tag.skip != IsSkippedInJSON(f.Tag) || isPromoted && p.skipsOtherFieldsThanJSON(target, seen) {
@@ -179,11 +172,7 @@ func (p *Plan) Forms(t Type) *Forms {
 }
 
 func hasValidField(t Type) bool {
-	if t.Kind() != reflect.Struct {
-		return false
-	}
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f := range FieldsOf(t) {
 		if f.Name == "Valid" && f.Type.Kind() == reflect.Bool || f.Embedded && hasValidField(f.Type) {
 			return true
 		}
@@ -220,25 +209,21 @@ func (p *Plan) lossWithin(t Type, seen map[Type]bool) (lost loss) {
 	switch kind := t.Kind(); {
 	case IsOpt(t):
 		return part(t.Field(0).Type)
-	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array:
+	case isPointerOrList(t):
 		return part(t.Elem())
 	case kind == reflect.Map:
 		return part(t.Key()) | part(t.Elem())
 	case kind == reflect.Interface && t.NumMethod() > 0:
 		return dynamicType
-	case kind == reflect.Complex64 || kind == reflect.Complex128:
+	case IsComplex(kind):
 		return unwritableKind
-	case kind != reflect.Struct:
-		return 0
 	}
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		embedded := f.Embedded && TargetOf(f.Type).Kind() == reflect.Struct
 		switch {
 		case f.Exported && !tag.skip && (f.Type.Kind() == reflect.Func || f.Type.Kind() == reflect.Chan):
 			lost |= unwritableKind
-		case isOptionsField(f) || IsInert(f.Type):
+		case f.holdsOptions() || IsInert(f.Type):
 		case !f.Exported && !embedded:
 			lost |= unexportedData
 		case tag.skip && !tag.unknown:
@@ -293,12 +278,10 @@ func (p *Plan) needsOwnForm(t Type) bool { return p.hasOwnForm(t) && p.lossOf(t)
 // whether there are any, and whether one is of an unexported type, whose methods are out of reach.
 func (p *Plan) embeddedForms(t Type, seen map[Type]bool) (found, unreachable bool) {
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		target := TargetOf(f.Type)
 		switch {
-		case !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.skip || tag.name != "" || seen[target]:
+		case !f.embedsStruct() || tag.skip || tag.name != "" || seen[target]:
 		case f.Exported && p.needsOwnForm(target):
 			found = true
 		default:

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Module is the path of Kiln's root package.
 const Module = "github.com/kiln/kiln"
@@ -62,24 +65,26 @@ func packed(name string, ownTags []string, libraries ...MethodPair) *Format {
 // one, so that what is written can be read.
 func (f *Format) choose(set Method) MethodPair {
 	if f.Packed && !set.Has(MarshalKiln|UnmarshalKiln) {
-		for _, pair := range f.Methods {
-			if set.Has(pair.Encode) && set.Has(pair.Decode) {
-				return pair
-			}
-		}
+		return cmp.Or(chooseWhole(set, f.Methods...), chooseHalves(set, f.Methods...))
 	}
 	return chooseHalves(set, f.Methods...)
+}
+
+// chooseWhole returns the first pair of which a set has both methods.
+func chooseWhole(set Method, pairs ...MethodPair) MethodPair {
+	for _, pair := range pairs {
+		if set.Has(pair.Encode) && set.Has(pair.Decode) {
+			return pair
+		}
+	}
+	return MethodPair{}
 }
 
 // chooseHalves returns the first method of a set in each direction.
 func chooseHalves(set Method, pairs ...MethodPair) (chosen MethodPair) {
 	for _, pair := range pairs {
-		if chosen.Encode == NoMethod {
-			chosen.Encode = set & pair.Encode
-		}
-		if chosen.Decode == NoMethod {
-			chosen.Decode = set & pair.Decode
-		}
+		chosen.Encode = cmp.Or(chosen.Encode, set&pair.Encode)
+		chosen.Decode = cmp.Or(chosen.Decode, set&pair.Decode)
 	}
 	return chosen
 }

@@ -33,7 +33,7 @@ const (
 func formerMethods(t Type) MethodPair {
 	_, set := t.Methods()
 	former := Binc.choose(set) // which has no other library, and so the methods that all four formats had
-	if former == (MethodPair{}) && t.Kind() == reflect.Struct && hidesAll(t) && set.Has(MarshalJSON) && set.Has(UnmarshalJSON) {
+	if former == (MethodPair{}) && hidesAll(t) && hasJSONMethods(t) {
 		return jsonMethods
 	}
 	return former
@@ -45,7 +45,7 @@ func (p *Plan) settleForm(n *Node) {
 		return
 	}
 	var regrouped bool // an embedded struct is one member, where the first release promoted its fields
-	if n.Kind == reflect.Struct && n.Encode == NoMethod {
+	if n.Encode == NoMethod {
 		var unreachable bool
 		regrouped, unreachable = p.embeddedForms(n.Type, map[Type]bool{})
 		n.Opaque = n.Opaque || unreachable
@@ -58,7 +58,7 @@ func (p *Plan) settleForm(n *Node) {
 	case former.Encode != NoMethod:
 		n.HasFormer = former.Decode != NoMethod || readsText(n.Type) // or that release could not read it either
 	default:
-		n.HasFormer = n.Kind != reflect.Struct || !hidesAll(n.Type) // which that release refused
+		n.HasFormer = !hidesAll(n.Type) // which that release refused
 		if n.HasFormer && regrouped && len(p.flattened(n.Type).Fields) == len(n.Fields) {
 			n.ToArray, n.NeverArray = false, true // since only its length tells an array from the former one
 		}
@@ -75,11 +75,8 @@ func (p *Plan) former(t Type, forms *Forms, whole bool) Former {
 		f.IsWhole = forms.Methods.Has(f.Encode) // unless it is promoted, and hides other fields
 		return f
 	}
-	f.Decode, f.IsWhole = NoMethod, whole
-	if t.Kind() == reflect.Struct {
-		regrouped, _ := p.embeddedForms(t, map[Type]bool{})
-		f.IsWhole = whole && !regrouped
-	}
+	regrouped, _ := p.embeddedForms(t, map[Type]bool{})
+	f.Decode, f.IsWhole = NoMethod, whole && !regrouped
 	return f
 }
 

@@ -53,12 +53,7 @@ func (f *Field) Embedded() []Step { return f.Path[:len(f.Path)-1] }
 
 // BehindPointer reports whether an embedded pointer leads to the field, which makes it addressable.
 func (f *Field) BehindPointer() bool {
-	for _, step := range f.Embedded() {
-		if step.Type.Kind() == reflect.Pointer {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.Embedded(), func(step Step) bool { return isPointer(step.Type) })
 }
 
 // Tracked reports whether decoding must know that the field was absent.
@@ -85,24 +80,26 @@ func (n *Node) Members() iter.Seq[*Field] {
 }
 
 // Keys returns the keys of the fields.
-func (n *Node) Keys() []string {
-	keys := make([]string, len(n.Fields))
-	for i := range keys {
-		keys[i] = n.Fields[i].Key
-	}
-	return keys
-}
+func (n *Node) Keys() []string { return eachField(n, func(f *Field) string { return f.Key }) }
 
 // IntegerKeys says which keys are integers. It is nil if none is.
 func (n *Node) IntegerKeys() []bool {
-	integers := make([]bool, len(n.Fields))
-	for i := range integers {
-		integers[i] = n.Fields[i].IntegerKey
+	return nilIfAllZero(eachField(n, func(f *Field) bool { return f.IntegerKey }))
+}
+
+func eachField[T any](n *Node, property func(*Field) T) []T {
+	list := make([]T, len(n.Fields))
+	for i := range list {
+		list[i] = property(&n.Fields[i])
 	}
-	if !slices.Contains(integers, true) {
-		return nil
+	return list
+}
+
+func nilIfAllZero[T comparable](list []T) []T {
+	if slices.ContainsFunc(list, func(v T) bool { return v != *new(T) }) {
+		return list
 	}
-	return integers
+	return nil
 }
 
 // Tracked returns the fields whose absence decoding must know of, the required ones first.

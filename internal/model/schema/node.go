@@ -134,12 +134,7 @@ func (n *Node) DependsOnAddress() bool {
 	case n.Kind == reflect.Array:
 		return n.Elem.DependsOnAddress()
 	}
-	for i := range n.Fields {
-		if f := &n.Fields[i]; !f.BehindPointer() && f.Node.DependsOnAddress() {
-			return true
-		}
-	}
-	return false
+	return n.hasInline((*Node).DependsOnAddress)
 }
 
 // HoldsUnmarshaler reports whether decoding shows part of the value's own memory
@@ -152,12 +147,12 @@ func (n *Node) HoldsUnmarshaler() bool {
 	case n.Kind == reflect.Array || n.Builtin == Opt:
 		return n.Elem.HoldsUnmarshaler()
 	}
-	for i := range n.Fields {
-		if f := &n.Fields[i]; !f.BehindPointer() && f.Node.HoldsUnmarshaler() {
-			return true
-		}
-	}
-	return false
+	return n.hasInline((*Node).HoldsUnmarshaler)
+}
+
+// hasInline reports whether one of the fields that lie in a struct's own memory passes a test.
+func (n *Node) hasInline(test func(*Node) bool) bool {
+	return slices.ContainsFunc(n.Fields, func(f Field) bool { return !f.BehindPointer() && test(f.Node) })
 }
 
 // WritesBytes reports whether a slice or array is written as a byte string, not element by element.

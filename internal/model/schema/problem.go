@@ -15,7 +15,7 @@ func (p Problem) Error() string {
 	return "field " + p.Field.Owner.String() + "." + p.Field.Name + ": " + p.Message
 }
 
-func (n *Node) report(field Step, messages []string) {
+func (n *Node) report(field Step, messages ...string) {
 	for _, message := range messages {
 		n.problems = append(n.problems, Problem{field, message})
 	}

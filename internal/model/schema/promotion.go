@@ -1,6 +1,9 @@
 package schema
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // This file keeps a method that is promoted from an embedded field from standing for the whole struct.
 
@@ -30,6 +33,34 @@ func PromotionPath(t Type, m Method) (path []Step) {
 	return path
 }
 
+// Select follows Go's rule for a selector: it finds the shallowest type that declares something, among t and
+// those that it embeds, and the embedded fields that lead there. owner is nil if there is none, or several at one depth.
+func Select(t Type, declares func(Type) bool) (owner Type, path []int) {
+	paths := map[Type][]int{t: nil}
+	for level := []Type{t}; len(level) > 0; {
+		var owners, next []Type
+		for _, t := range level {
+			if declares(t) {
+				owners = append(owners, t)
+			}
+			for f := range FieldsOf(t) {
+				target := TargetOf(f.Type)
+				if _, seen := paths[target]; f.Embedded && !seen {
+					paths[target] = append(slices.Clip(paths[t]), f.Index)
+					next = append(next, target)
+				}
+			}
+		}
+		if len(owners) == 1 {
+			return owners[0], paths[owners[0]]
+		} else if len(owners) > 1 {
+			break
+		}
+		level = next
+	}
+	return nil, nil
+}
+
 // declarerOf returns the type that declares a method of *t: t itself, or one that it embeds.
 func declarerOf(t Type, m Method) Type {
 	if path := PromotionPath(t, m); len(path) > 0 {
@@ -55,21 +86,19 @@ func (p *Plan) promotion(t Type, m Method) (steps []PromotionStep) {
 // membersBeside returns the indexes of a struct's fields that have something to write, except for one.
 func (p *Plan) membersBeside(t Type, index int, seen map[Type]bool) (members []int) {
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
-		tag, _ := p.readFieldTags(f.Tag)
+	for f, tag := range p.taggedFields(t) {
 		target := TargetOf(f.Type)
 		var writes bool
 		switch {
-		case i == index || tag.skip && !tag.unknown:
-		case !f.Embedded || target.Kind() != reflect.Struct || IsOpt(target) || tag.name != "":
+		case f.Index == index || tag.skip && !tag.unknown:
+		case !f.embedsStruct() || tag.name != "":
 			writes = f.Exported
 		case !seen[target]:
 			_, methods := target.Methods()
 			writes = methods.Has(writers) || p.membersBeside(target, -1, seen) != nil
 		}
 		if writes {
-			members = append(members, i)
+			members = append(members, f.Index)
 		}
 	}
 	return members

@@ -1,65 +1,33 @@
 package schema
 
 import (
-	"iter"
 	"reflect"
 	"runtime"
-	"slices"
 )
 
 // This file finds the type, and the file, that declare a method which reflect lists.
 
-// ownerOf returns the type whose method a selector would find in t if the hidden types had none, or nil.
-func ownerOf(t reflect.Type, method string, hidden func(reflect.Type) bool) reflect.Type {
-	seen := map[reflect.Type]bool{t: true}
-	for level := []reflect.Type{t}; len(level) > 0; {
-		var owners, next []reflect.Type
-		for _, t := range level {
-			_, listed := methodNamed(t, method)
-			if t.Kind() == reflect.Interface && listed || ownMethodFile(t, method) != "" && !hidden(t) {
-				owners = append(owners, t)
-			} else if t.Kind() == reflect.Struct {
-				next = appendEmbedded(next, t, seen)
-			}
-		}
-		level = next
-		if len(owners) == 1 {
-			return owners[0]
-		} else if len(owners) > 1 {
-			break
-		}
-	}
-	return nil
+// ownerOf returns the type that declares a method of *t, or nil, and the embedded fields that lead there.
+func ownerOf(t reflect.Type, method string) (owner Type, path []int) {
+	return Select(reflected{t}, func(t Type) bool { return declares(t, method) })
 }
 
 func (t reflected) Promotion(m Method) []int {
-	if !embedsMethod(t.Type, m.String()) {
-		return nil
-	}
-	// The shallowest declaration is the one that is promoted. It is alone at its depth, or t would lack the method.
-	type route struct {
-		typ  reflect.Type
-		path []int
-	}
-	seen := map[reflect.Type]bool{t.Type: true}
-	for queue := []route{{t.Type, nil}}; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		if declares(at.typ, m.String()) {
-			return at.path
-		}
-		for index, embedded := range embeddedTypes(at.typ) {
-			if !seen[embedded] {
-				seen[embedded] = true
-				queue = append(queue, route{embedded, append(slices.Clip(at.path), index)})
-			}
-		}
-	}
-	return nil
+	_, path := ownerOf(t.Type, m.String())
+	return path
 }
 
 // declares reports whether t has a method that is not promoted.
-func declares(t reflect.Type, method string) bool {
-	return hasMethod(t, method) && (!embedsMethod(t, method) || ownMethodFile(t, method) != "")
+func declares(t Type, method string) bool {
+	if !hasMethod(ReflectType(t), method) {
+		return false
+	}
+	for f := range FieldsOf(t) {
+		if f.Embedded && hasMethod(ReflectType(TargetOf(f.Type)), method) {
+			return ownMethodFile(ReflectType(t), method) != ""
+		}
+	}
+	return true
 }
 
 func hasMethod(t reflect.Type, method string) bool {
@@ -68,43 +36,6 @@ func hasMethod(t reflect.Type, method string) bool {
 	}
 	_, has := methodNamed(t, method)
 	return has
-}
-
-func embedsMethod(t reflect.Type, method string) bool {
-	for _, embedded := range embeddedTypes(t) {
-		if hasMethod(embedded, method) {
-			return true
-		}
-	}
-	return false
-}
-
-// embeddedTypes yields the index of each field that t embeds, and its type without the pointer.
-func embeddedTypes(t reflect.Type) iter.Seq2[int, reflect.Type] {
-	return func(yield func(int, reflect.Type) bool) {
-		if t.Kind() != reflect.Struct {
-			return
-		}
-		for f := range t.Fields() {
-			embedded := f.Type
-			if embedded.Kind() == reflect.Pointer {
-				embedded = embedded.Elem()
-			}
-			if f.Anonymous && !yield(f.Index[0], embedded) {
-				return
-			}
-		}
-	}
-}
-
-func appendEmbedded(list []reflect.Type, t reflect.Type, seen map[reflect.Type]bool) []reflect.Type {
-	for _, embedded := range embeddedTypes(t) {
-		if !seen[embedded] {
-			seen[embedded] = true
-			list = append(list, embedded)
-		}
-	}
-	return list
 }
 
 // ownMethodFile returns "" where t lacks the method, or has only the
@@ -188,15 +119,16 @@ func OwnDialect(t reflect.Type, rules *Rules, method Method) (own Dialect, ok bo
 		return own, false
 	}
 	name := rules.MethodName(method)
-	owner := ownerOf(t, name, func(reflect.Type) bool { return false })
+	owner, _ := ownerOf(t, name)
 	if owner == nil || !isGenerated(owner, name, rules.Marker) {
 		return own, false
 	}
-	marker, _ := methodNamed(reflect.PointerTo(owner), rules.Marker)
+	pointer := reflect.PointerTo(ReflectType(owner))
+	marker, _ := methodNamed(pointer, rules.Marker)
 	if marker.Type.NumIn() != 1 || marker.Type.NumOut() != 1 {
 		return own, false
 	}
-	own, err := ParseFlags(marker.Func.Call([]reflect.Value{reflect.Zero(reflect.PointerTo(owner))})[0].String())
+	own, err := ParseFlags(marker.Func.Call([]reflect.Value{reflect.Zero(pointer)})[0].String())
 	return own, err == nil
 }
 
@@ -215,8 +147,8 @@ func (t reflected) WrittenMethods(rules *Rules) Method {
 	}
 	for m := range (set & rules.Generated).each() {
 		name := rules.MethodName(m)
-		hidden := func(owner reflect.Type) bool { return isGenerated(owner, name, rules.Marker) }
-		if ownerOf(t.Type, name, hidden) == nil {
+		writes := func(t Type) bool { return declares(t, name) && !isGenerated(t, name, rules.Marker) }
+		if owner, _ := Select(t, writes); owner == nil {
 			set &^= m
 		}
 	}
@@ -225,7 +157,7 @@ func (t reflected) WrittenMethods(rules *Rules) Method {
 
 func (t reflected) Declares(rules *Rules, m Method) bool {
 	name := rules.MethodName(m)
-	return ownMethodFile(t.Type, name) != "" && !isGenerated(t.Type, name, rules.Marker)
+	return ownMethodFile(t.Type, name) != "" && !isGenerated(t, name, rules.Marker)
 }
 
 // MethodsOf returns the roles that the methods of t have. It goes by
@@ -257,30 +189,15 @@ func spellMethod(method reflect.Type) string {
 	return "func" + list(method.In, 1, method.NumIn()) + " " + list(method.Out, 0, method.NumOut())
 }
 
-func isGenerated(owner reflect.Type, method, marker string) bool {
-	file := ownMethodFile(owner, marker)
-	return file != "" && file == ownMethodFile(owner, method)
+func isGenerated(owner Type, method, marker string) bool {
+	file := ownMethodFile(ReflectType(owner), marker)
+	return file != "" && file == ownMethodFile(ReflectType(owner), method)
 }
 
-// isKilns reports whether a method of t is a generated one or that of an Opt,
-// following promotion to the shallowest embedded type that has it as its own.
-// Unlike a registration, this is known before any init function has run.
+// isKilns reports whether a method of t, which may be promoted, is a generated one or that of an Opt.
+// Unlike a registration, a file's name is known before any init function has run, and under the tag that skips stale code.
+// A marker would not do without it: reflect lists a promoted method as it does a declared one.
 func isKilns(t reflect.Type, m Method) bool {
-	seen := map[reflect.Type]bool{t: true}
-	for queue := []reflect.Type{t}; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		if IsOpt(reflected{t}) {
-			return true
-		}
-		if t.Kind() == reflect.Interface && methodSet(t).Has(m) {
-			return false
-		}
-		if file := ownMethodFile(t, m.String()); file != "" {
-			return IsOutput(file)
-		}
-		if t.Kind() == reflect.Struct {
-			queue = appendEmbedded(queue, t, seen)
-		}
-	}
-	return false
+	owner, _ := ownerOf(t, m.String())
+	return owner != nil && (IsOpt(owner) || IsOutput(owner.FileOf(m)))
 }

@@ -1,6 +1,9 @@
 package schema
 
-import "reflect"
+import (
+	"cmp"
+	"reflect"
+)
 
 // Rules say where another library departs from Kiln in what a type means. The zero value is Kiln's own.
 // A package above this one fills them in, passes them to [Define], and names them in a [Dialect].
@@ -149,12 +152,7 @@ func Define(r *Rules) *Rules {
 }
 
 // OrStandard returns r, or Standard for nil.
-func (r *Rules) OrStandard() *Rules {
-	if r == nil {
-		return Standard
-	}
-	return r
-}
+func (r *Rules) OrStandard() *Rules { return cmp.Or(r, Standard) }
 
 // IsForeign is Foreign for rules that may be nil.
 func (r *Rules) IsForeign() bool { return r != nil && r.Foreign }

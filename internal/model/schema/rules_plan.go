@@ -18,19 +18,11 @@ func (p *Plan) choose(set Method) MethodPair {
 	return p.chooseAmong(set, p.rules.TextMethods...)
 }
 
-func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) (chosen MethodPair) {
-	for _, pair := range pairs {
-		if p.rules.WholePairs && !(set.Has(pair.Encode) && set.Has(pair.Decode)) {
-			continue
-		}
-		if chosen.Encode == NoMethod {
-			chosen.Encode = set & pair.Encode
-		}
-		if chosen.Decode == NoMethod {
-			chosen.Decode = set & pair.Decode
-		}
+func (p *Plan) chooseAmong(set Method, pairs ...MethodPair) MethodPair {
+	if p.rules.WholePairs {
+		return chooseWhole(set, pairs...)
 	}
-	return chosen
+	return chooseHalves(set, pairs...)
 }
 
 // keptBesideGenerated returns the methods that still count for a type once it has generated ones.
@@ -96,9 +88,9 @@ func (p *Plan) beginForeignStruct(n *Node) (defaults structOptions) {
 	if p.dialect.Has(DisallowUnknown) {
 		n.Extra.Decode = NoMethod
 	}
-	for i := range n.Type.NumField() {
-		if f := n.Type.Field(i); p.rules.RenewsEmbedded && f.Embedded && f.Type.Kind() == reflect.Pointer {
-			n.Renewed = append(n.Renewed, Step{n.Type, i, f})
+	for f := range FieldsOf(n.Type) {
+		if p.rules.RenewsEmbedded && f.Embedded && f.Type.Kind() == reflect.Pointer {
+			n.Renewed = append(n.Renewed, f)
 		}
 	}
 	if p.rules.PlanStruct != nil {

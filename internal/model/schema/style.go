@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,34 +37,15 @@ func (n *Node) ElemStyle() Style {
 func (s Style) narrowed(t Type) Style {
 	leaf := leafOf(t).Kind()
 	s.Quoted = s.Quoted && IsScalar(leaf) && leaf != reflect.Bool && leaf != reflect.String
-	s.EmptyIsNil = s.EmptyIsNil && reachesMap(t)
+	s.EmptyIsNil = s.EmptyIsNil && descend(t, isPointerOrList).Kind() == reflect.Map
 	return s
 }
 
-func reachesMap(t Type) bool {
-	for seen := map[Type]bool{}; !seen[t]; t = t.Elem() {
-		seen[t] = true
-		if t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice && t.Kind() != reflect.Array {
-			break
-		}
-	}
-	return t.Kind() == reflect.Map
-}
-
 // leafOf returns the type in t that a style would be for.
-func leafOf(t Type) Type {
-	for seen := map[Type]bool{}; !seen[t]; {
-		seen[t] = true
-		switch kind := t.Kind(); {
-		case IsOpt(t):
-			t = t.Field(0).Type
-		case isBytes(t), kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map:
-			return t
-		default:
-			t = t.Elem()
-		}
-	}
-	return t
+func leafOf(t Type) Type { return descend(t, passesStyleOn) }
+
+func passesStyleOn(t Type) bool {
+	return IsOpt(t) || t.Kind() == reflect.Map || isPointerOrList(t) && !isBytes(t)
 }
 
 func isTime(t Type, name string) bool { return t.PkgPath() == "time" && t.Name() == name }
@@ -110,6 +92,7 @@ func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
 // parseDefault returns the value of default=text, for a scalar or a pointer to one.
 func parseDefault(text string, t Type) (value any, err error) {
 	t = TargetOf(t)
+	bits := 8 * cmp.Or(scalarSizes[t.Kind()], 4) // the least size of int and uint, so that a tag means the same on every platform
 	switch kind := t.Kind(); {
 	case isTime(t, "Duration"):
 		var d time.Duration
@@ -120,12 +103,12 @@ func parseDefault(text string, t Type) (value any, err error) {
 	case kind == reflect.Bool:
 		value, err = strconv.ParseBool(text)
 	case IsSigned(kind):
-		value, err = strconv.ParseInt(text, 10, bitsOf[kind])
+		value, err = strconv.ParseInt(text, 10, bits)
 	case IsUnsigned(kind):
-		value, err = strconv.ParseUint(text, 10, bitsOf[kind])
+		value, err = strconv.ParseUint(text, 10, bits)
 	case IsFloat(kind):
 		var f float64
-		if f, err = strconv.ParseFloat(text, bitsOf[kind]); math.IsNaN(f) || math.IsInf(f, 0) {
+		if f, err = strconv.ParseFloat(text, bits); math.IsNaN(f) || math.IsInf(f, 0) {
 			err = strconv.ErrRange
 		}
 		value = f + 0 // a constant cannot be -0
@@ -136,13 +119,6 @@ func parseDefault(text string, t Type) (value any, err error) {
 		return nil, fmt.Errorf("default=%s is no value of type %v", text, t)
 	}
 	return value, nil
-}
-
-// bitsOf gives int and uint their least size, so that a tag means the same on every platform.
-var bitsOf = map[reflect.Kind]int{
-	reflect.Int: 32, reflect.Int8: 8, reflect.Int16: 16, reflect.Int32: 32, reflect.Int64: 64,
-	reflect.Uint: 32, reflect.Uint8: 8, reflect.Uint16: 16, reflect.Uint32: 32, reflect.Uint64: 64, reflect.Uintptr: 32,
-	reflect.Float32: 32, reflect.Float64: 64,
 }
 
 // A Representation is what format=text, format=json or format=fields chooses, in place of the format's order of methods.
@@ -171,10 +147,10 @@ func (r Representation) methods() MethodPair {
 
 // isFor reports whether a representation is for t itself, and not for what t points to or holds.
 func (r Representation) isFor(t Type) bool {
-	switch kind := t.Kind(); {
-	case IsOpt(t) || kind == reflect.Pointer:
+	switch {
+	case IsOpt(t) || isPointer(t):
 		return false
-	case isBytes(t) || kind != reflect.Slice && kind != reflect.Array && kind != reflect.Map:
+	case !passesStyleOn(t):
 		return true
 	}
 	_, has := t.Methods()
@@ -184,29 +160,16 @@ func (r Representation) isFor(t Type) bool {
 	return has.Has(r.methods().Encode | r.methods().Decode)
 }
 
-// subject returns the type in t that a representation is for.
-func (r Representation) subject(t Type) Type {
-	for seen := map[Type]bool{}; !seen[t] && !r.isFor(t); {
-		seen[t] = true
-		if IsOpt(t) {
-			t = t.Field(0).Type
-		} else {
-			t = t.Elem()
-		}
-	}
-	return t
-}
-
 // checkRepresentation says why a field of type t cannot have the representation that its tag names.
 func (p *Plan) checkRepresentation(r Representation, name string, t Type) error {
-	subject := r.subject(t)
+	subject := descend(t, func(t Type) bool { return !r.isFor(t) })
 	_, has := subject.Methods()
 	switch pair := r.methods(); {
 	case p.rules.Foreign:
 		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.Name)
-	case r == AsFields && subject.Kind() == reflect.Struct && hidesAll(subject):
+	case r == AsFields && hidesAll(subject):
 		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
-	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && subject.Kind() == reflect.Struct && embedsOpaque(subject):
+	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && embedsOpaque(subject):
 		return fmt.Errorf("format=fields would lose a struct that %v embeds, which has no exported field; give that a name", subject)
 	case r == AsFields:
 	case p.format.Name == "fixed" || p.format.Name == "xml" && r == AsJSON:
@@ -222,11 +185,10 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 
 // embedsOpaque reports whether t embeds a struct that only its methods can write, such as a time.
 func embedsOpaque(t Type) bool {
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f := range FieldsOf(t) {
 		target := TargetOf(f.Type)
 		_, methods := target.Methods()
-		if f.Embedded && f.Tag == "" && target.Kind() == reflect.Struct && !IsOpt(target) && methods.Has(writers) && hidesAll(target) {
+		if f.embedsStruct() && f.Tag == "" && methods.Has(writers) && hidesAll(target) {
 			return true
 		}
 	}

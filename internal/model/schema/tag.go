@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -96,30 +97,56 @@ var structOptionTable = map[string]option[structOptions]{
 	}},
 }
 
-// formatTag returns the words of the first of the format's tags that a field has.
-// That tag is shared with other libraries, so options unknown there are no mistake.
-func (p *Plan) formatTag(tag reflect.StructTag) (key, name string, has func(options ...string) bool) {
-	var words []string
+// A sharedTag is a tag that other libraries read too, so options unknown there are no mistake.
+type sharedTag struct {
+	name    string
+	options []string
+}
+
+func splitTag(text string) sharedTag {
+	words := strings.Split(text, ",")
+	return sharedTag{words[0], words[1:]}
+}
+
+func (t sharedTag) has(options ...string) bool {
+	return slices.ContainsFunc(t.options, func(word string) bool { return slices.Contains(options, word) })
+}
+
+// formatTag returns the first of the format's tags that a field has, or else the last key with no text.
+func (p *Plan) formatTag(tag reflect.StructTag) (key, text string) {
 	for _, key = range p.tagKeys {
 		if text, ok := tag.Lookup(key); ok {
-			words = strings.Split(text, ",")
-			name, words = words[0], words[1:]
-			break
+			return key, text
 		}
 	}
-	return key, name, func(options ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(options, word) })
+	return key, ""
+}
+
+// readStructOptions applies the tags of t's blank fields, and reports their mistakes to n.
+func (p *Plan) readStructOptions(n *Node, t Type, o *structOptions) {
+	for f := range FieldsOf(t) {
+		if !f.holdsOptions() {
+			continue
+		}
+		if key, text := p.formatTag(f.Tag); p.choosesForms() && key != "json" {
+			shared := splitTag(text)
+			o.toArray = o.toArray || shared.has("toarray", "toindefarray", "as_array", "asArray")
+			o.omitEmpty = o.omitEmpty || shared.has("omitempty")
+			o.integerKeys = o.integerKeys || shared.has("keyasint", "int", "uint")
+		}
+		n.report(f, readOwnTag(f.Tag, o, structOptionTable)...)
 	}
 }
 
-// readStructTags applies the tags of a blank field.
-func (p *Plan) readStructTags(tag reflect.StructTag, o *structOptions) (problems []string) {
-	if key, _, has := p.formatTag(tag); p.format.Packed && key != "json" && !p.rules.Foreign {
-		o.toArray = o.toArray || has("toarray", "toindefarray", "as_array", "asArray")
-		o.omitEmpty = o.omitEmpty || has("omitempty")
-		o.integerKeys = o.integerKeys || has("keyasint", "int", "uint")
+// taggedFields is [FieldsOf] with what each field's tags say. Their mistakes are reported where the field is planned.
+func (p *Plan) taggedFields(t Type) iter.Seq2[Step, fieldTag] {
+	return func(yield func(Step, fieldTag) bool) {
+		for f := range FieldsOf(t) {
+			if tag, _ := p.readFieldTags(f.Tag); !yield(f, tag) {
+				return
+			}
+		}
 	}
-	return readOwnTag(tag, o, structOptionTable)
 }
 
 func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []string) {
@@ -130,12 +157,13 @@ func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []stri
 		problems = readOwnTag(tag, &t, fieldOptionTable)
 		return t, problems
 	}
-	key, name, has := p.formatTag(tag)
-	t.skip = tag.Get(key) == "-"
-	if isKeyName(name) || p.format.FreeNames && key != "json" && utf8.ValidString(name) {
-		t.name = name
+	key, text := p.formatTag(tag)
+	shared := splitTag(text)
+	t.skip = text == "-"
+	if isKeyName(shared.name) || p.format.FreeNames && key != "json" && utf8.ValidString(shared.name) {
+		t.name = shared.name
 	}
-	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = has("omitempty"), has("omitzero"), has("string"), has("keyasint")
+	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = shared.has("omitempty"), shared.has("omitzero"), shared.has("string"), shared.has("keyasint")
 	t.sharedOmitZero = t.omitZero
 	problems = readOwnTag(tag, &t, fieldOptionTable)
 	return t, problems

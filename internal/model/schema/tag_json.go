@@ -1,9 +1,6 @@
 package schema
 
-import (
-	"reflect"
-	"slices"
-)
+import "reflect"
 
 // This file holds the options of the json tag that count in JSON alone.
 
@@ -18,14 +15,7 @@ const (
 
 // Casings returns the casing of each field. It is nil if no tag gives one.
 func (n *Node) Casings() []Casing {
-	if !slices.ContainsFunc(n.Fields, func(f Field) bool { return f.Casing != CaseByOptions }) {
-		return nil
-	}
-	casings := make([]Casing, len(n.Fields))
-	for i := range casings {
-		casings[i] = n.Fields[i].Casing
-	}
-	return casings
+	return nilIfAllZero(eachField(n, func(f *Field) Casing { return f.Casing }))
 }
 
 // applyJSONv2Tag adds to t the options that encoding/json has where json/v2 is beneath it.
@@ -33,14 +23,15 @@ func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string
 	if !hasJSONv2 || p.format != JSON || p.rules.Foreign {
 		return nil
 	}
-	_, _, has := p.formatTag(field.Tag)
+	_, text := p.formatTag(field.Tag)
+	has := splitTag(text).has
 	switch strict, ignored := has("case:strict"), has("case:ignore"); {
 	case strict && !ignored:
 		t.casing = CaseStrict
 	case ignored && !strict:
 		t.casing = CaseIgnored
 	}
-	if !has("embed") || t.name != "" || t.unknown || embedsStruct(field) {
+	if !has("embed") || t.name != "" || t.unknown || field.embedsStruct() {
 		return nil // a name outranks embed, as it does embedding
 	}
 	target := TargetOf(field.Type)

@@ -3,36 +3,25 @@ package schema
 import (
 	"cmp"
 	"reflect"
-	"slices"
 	"strings"
 )
 
 // This file knows how tinylib/msgp and vmihailenco/msgpack see a struct. Both read the tag
 // msgpack, msgp reads msg too, and neither reads json unless it is told to.
 
-// A messagePackTag is a msgpack or msg tag, as its own library reads it.
-type messagePackTag struct {
-	name    string
-	options []string
-}
-
-func (t messagePackTag) has(options ...string) bool {
-	return slices.ContainsFunc(t.options, func(word string) bool { return slices.Contains(options, word) })
-}
-
 const aliasOption = "alias:"
 
-func messagePackTagOf(tag reflect.StructTag) (t messagePackTag, ok bool) {
+// messagePackTagOf returns a msgpack or msg tag, as its own library reads it.
+func messagePackTagOf(tag reflect.StructTag) (t sharedTag, ok bool) {
 	if text, ok := tag.Lookup("msgpack"); ok {
 		return parseMessagePackTag(text), true
 	}
 	text, ok := tag.Lookup("msg")
-	words := strings.Split(text, ",")
-	return messagePackTag{words[0], words[1:]}, ok
+	return splitTag(text), ok
 }
 
 // parseMessagePackTag follows vmihailenco/msgpack: a name may stand in single quotes or give way to an alias, and spaces do not count.
-func parseMessagePackTag(text string) messagePackTag {
+func parseMessagePackTag(text string) sharedTag {
 	name, rest, _ := strings.Cut(text, ",")
 	name = strings.TrimSpace(name)
 	if quoted, ok := strings.CutPrefix(text, "'"); ok && strings.Contains(quoted, "'") {
@@ -44,12 +33,12 @@ func parseMessagePackTag(text string) messagePackTag {
 	for i := range options {
 		options[i] = strings.TrimSpace(options[i])
 	}
-	return messagePackTag{name, options}
+	return sharedTag{name, options}
 }
 
 // applyMessagePackTag adds to t what only those libraries' tags can say, if one of them names the field.
 func (p *Plan) applyMessagePackTag(field StructField, t *fieldTag) {
-	key, _, _ := p.formatTag(field.Tag)
+	key, _ := p.formatTag(field.Tag)
 	own, tagged := messagePackTagOf(field.Tag)
 	if !tagged || key != "msgpack" && key != "msg" || t.skip || t.unknown {
 		return
@@ -60,7 +49,7 @@ func (p *Plan) applyMessagePackTag(field StructField, t *fieldTag) {
 			t.aliases = append(t.aliases, strings.Trim(alias, "'"))
 		}
 	}
-	switch embedded := embedsStruct(field); {
+	switch embedded := field.embedsStruct(); {
 	case own.name == "-":
 		t.unwritable = `its own library leaves out a field named "-", whatever options follow; drop the options`
 	case embedded && t.name == "" && own.has("noinline"):
@@ -90,12 +79,11 @@ func surveyMessagePack(t Type) messagePackSurvey {
 
 func (s *messagePackSurvey) add(t Type, seen map[Type]bool) {
 	seen[t] = true
-	for i := range t.NumField() {
-		f := t.Field(i)
+	for f := range FieldsOf(t) {
 		tag, tagged := messagePackTagOf(f.Tag)
 		s.tagged = s.tagged || tagged
 		s.asArray = s.asArray || f.Name == messagePackOptionsField && tag.has("as_array", "asArray")
-		embedded := embedsStruct(f)
+		embedded := f.embedsStruct()
 		if !f.Exported && !embedded || tag.name == "-" || !tagged && f.Tag.Get("json") == "-" {
 			continue
 		}

@@ -3,7 +3,10 @@
 // go/types and the engine from reflect, so the two cannot disagree.
 package schema
 
-import "reflect"
+import (
+	"iter"
+	"reflect"
+)
 
 // A Type is a front end's view of a Go type. Identical types are equal values.
 type Type interface {
@@ -44,6 +47,31 @@ type StructField struct {
 	Embedded bool
 }
 
+// embedsStruct reports whether f is an embedded struct, or a pointer to one, that has fields to promote.
+func (f StructField) embedsStruct() bool {
+	target := TargetOf(f.Type)
+	return f.Embedded && target.Kind() == reflect.Struct && !IsOpt(target)
+}
+
+// holdsOptions reports whether a field is there for its tag, which is about the whole struct.
+func (f StructField) holdsOptions() bool {
+	return f.Name == "_" || f.Name == "_struct" || f.Name == messagePackOptionsField
+}
+
+// FieldsOf yields the declared fields of t, which has none unless it is a struct.
+func FieldsOf(t Type) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		if t.Kind() != reflect.Struct {
+			return
+		}
+		for i := range t.NumField() {
+			if !yield(Step{t, i, t.Field(i)}) {
+				return
+			}
+		}
+	}
+}
+
 // IsSigned reports whether k is a signed integer kind.
 func IsSigned(k reflect.Kind) bool { return reflect.Int <= k && k <= reflect.Int64 }
 
@@ -64,16 +92,26 @@ func IsComplex(k reflect.Kind) bool { return k == reflect.Complex64 || k == refl
 // IsOpt reports whether t is an instance of kiln.Opt.
 func IsOpt(t Type) bool { return t.Name() == "Opt" && t.PkgPath() == Module }
 
-// isEndless reports whether t is a pointer that leads only to further pointers.
-func isEndless(t Type) bool {
-	for seen := map[Type]bool{}; t.Kind() == reflect.Pointer; t = t.Elem() {
-		if seen[t] {
-			return true
-		}
+// descend goes from t to what it holds or points to, for as long as through allows.
+// Where a type holds itself, it ends at the first one that it meets again.
+func descend(t Type, through func(Type) bool) Type {
+	for seen := map[Type]bool{}; !seen[t] && through(t); {
 		seen[t] = true
+		if IsOpt(t) {
+			t = t.Field(0).Type
+		} else {
+			t = t.Elem()
+		}
 	}
-	return false
+	return t
 }
+
+func isPointer(t Type) bool       { return t.Kind() == reflect.Pointer }
+func isList(t Type) bool          { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }
+func isPointerOrList(t Type) bool { return isPointer(t) || isList(t) }
+
+// isEndless reports whether t is a pointer that leads only to further pointers.
+func isEndless(t Type) bool { return isPointer(descend(t, isPointer)) }
 
 // TargetOf returns what an unnamed pointer points to, and any other type itself.
 func TargetOf(t Type) Type {
@@ -83,9 +121,7 @@ func TargetOf(t Type) Type {
 	return t
 }
 
-func isBytes(t Type) bool {
-	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
-}
+func isBytes(t Type) bool { return isList(t) && t.Elem().Kind() == reflect.Uint8 }
 
 // IsPlainBytes reports whether t is []byte itself.
 func IsPlainBytes(t Type) bool {

@@ -108,10 +108,8 @@ func completeXML(p *Plan, n *Node) {
 
 // XMLFields returns what the keys of a struct are made from: the layout of each field,
 // and after those the tag of its XMLName if that has a name.
-func (n *Node) XMLFields() (fields []*XMLField) {
-	for i := range n.Fields {
-		fields = append(fields, n.Fields[i].XML())
-	}
+func (n *Node) XMLFields() []*XMLField {
+	fields := eachField(n, (*Field).XML)
 	if x := n.XML(); x.Name != "" {
 		fields = append(fields, &XMLField{Space: x.Space, Name: x.Name})
 	}
@@ -135,22 +133,9 @@ func (f *Field) IsNullInXML() bool { return f.Default != nil && f.Node.Kind == r
 func isXMLType(t Type, name string) bool { return t.Name() == name && t.PkgPath() == "encoding/xml" }
 
 // leadsToItself reports whether t holds itself with no element in between, as type L []L does.
-func leadsToItself(start Type) bool {
-	for t, seen := start, map[Type]bool{}; !seen[t]; {
-		seen[t] = true
-		switch {
-		case IsOpt(t):
-			t = t.Field(0).Type
-		case t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
-			t = t.Elem()
-		default:
-			return false
-		}
-		if t == start {
-			return true
-		}
-	}
-	return false
+func leadsToItself(t Type) bool {
+	leads := func(t Type) bool { return IsOpt(t) || isPointerOrList(t) }
+	return leads(t) && descend(t, leads) == t
 }
 
 // isXMLText reports whether a node is one piece of text, and the same in an element as in an attribute.

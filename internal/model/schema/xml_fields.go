@@ -37,12 +37,12 @@ func (p *Plan) planXMLStruct(n *Node, x *XMLNode) {
 		if n.Sealed {
 			f.Node = p.node(f.Declared().Type, asSealed, Style{})
 		} else {
-			n.report(f.Declared(), p.planValue(&f, m.tag))
+			n.report(f.Declared(), p.planValue(&f, m.tag)...)
 		}
 		layout := f.XML()
 		layout.OmitEmpty = layout.OmitEmpty && f.OmitEmpty
 		if layout.Regular = isRegularXML(layout.Mode, f.Node); !layout.Regular && f.Node.Style.Format != "" {
-			n.report(f.Declared(), []string{fmt.Sprintf("kiln tag: format cannot apply to a %v in this part of an XML element", f.Node.Type)})
+			n.report(f.Declared(), fmt.Sprintf("kiln tag: format cannot apply to a %v in this part of an XML element", f.Node.Type))
 		}
 		n.Fields = append(n.Fields, f)
 	}
@@ -74,26 +74,22 @@ func isRegularXML(mode XMLMode, n *Node) bool {
 // readXMLScope reads the last of a chain of embedded structs.
 func (p *Plan) readXMLScope(n *Node, chain []Type, defaults structOptions) (s xmlScope, err *XMLTagError) {
 	t := chain[len(chain)-1]
-	for i := range t.NumField() {
-		if f := t.Field(i); isOptionsField(f) {
-			n.report(Step{t, i, f}, readOwnTag(f.Tag, &defaults, structOptionTable))
-		}
-	}
+	p.readStructOptions(n, t, &defaults)
 	for i := 0; i < t.NumField() && err == nil; i++ {
 		step := Step{t, i, t.Field(i)}
 		if !step.Exported && !step.Embedded || p.xmlTag(step.StructField) == "-" {
 			continue
 		}
 		var tag fieldTag
-		n.report(step, readOwnTag(step.Tag, &tag, fieldOptionTable))
+		n.report(step, readOwnTag(step.Tag, &tag, fieldOptionTable)...)
 		switch target := TargetOf(step.Type); {
 		case tag.unknown && step.Type.Kind() == reflect.Map:
 			s.unknown = []Step{step}
 		case tag.unknown:
-			n.report(step, []string{"kiln tag: unknown is for a plain map with string keys"})
-		case step.Embedded && target.Kind() == reflect.Struct && !IsOpt(target):
+			n.report(step, "kiln tag: unknown is for a plain map with string keys")
+		case step.embedsStruct():
 			if tag.needsMember() {
-				n.report(step, []string{"kiln tag: in XML an embedded struct is no member of its own; tag its fields"})
+				n.report(step, "kiln tag: in XML an embedded struct is no member of its own; tag its fields")
 			}
 			if !slices.Contains(chain, target) && !isXMLType(target, "Name") {
 				err = p.embedXML(n, &s, step, append(chain, target), defaults)

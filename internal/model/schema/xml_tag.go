@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -71,12 +70,8 @@ const xmlNameField = "XMLName"
 
 // xmlTag returns the first of the format's tags that a field has.
 func (p *Plan) xmlTag(f StructField) string {
-	for _, key := range p.tagKeys {
-		if text, ok := f.Tag.Lookup(key); ok {
-			return text
-		}
-	}
-	return ""
+	_, text := p.formatTag(f.Tag)
+	return text
 }
 
 // splitXMLTag reads "space name,options". The Name is still the whole path.
@@ -144,15 +139,9 @@ func (p *Plan) declaredXMLName(t Type) XMLField {
 	if IsOpt(t) {
 		t = t.Field(0).Type
 	}
-	if isEndless(t) {
-		return XMLField{}
-	}
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if f := t.Field(i); f.Name == xmlNameField {
-			if x, err := p.splitXMLTag(Step{t, i, f}); err == nil {
+	for f := range FieldsOf(descend(t, isPointer)) {
+		if f.Name == xmlNameField {
+			if x, err := p.splitXMLTag(f); err == nil {
 				return x
 			}
 		}
