@@ -9,7 +9,7 @@ import (
 // WithoutGeneratedCode has calls run on the engine alone until restore is called.
 // It sets a switch that means nothing to easyjson, and for which nothing is generated.
 func WithoutGeneratedCode() (restore func()) {
-	before := unflagged
-	unflagged, _ = engine.ForDialect(schema.Dialect{Rules: compat.EasyJSON, Switches: compat.RecursiveEmpty})
-	return func() { unflagged = before }
+	before := Unflagged
+	Unflagged, _ = engine.ForDialect(schema.Dialect{Rules: compat.EasyJSON, Switches: compat.RecursiveEmpty})
+	return func() { Unflagged = before }
 }
