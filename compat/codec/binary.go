@@ -1,51 +1,87 @@
 package codec
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"reflect"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/compat"
 	"github.com/kiln/kiln/internal/compat/pack/codecwire"
-	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	dialects "github.com/kiln/kiln/internal/compat/pack/engine"
+	"github.com/kiln/kiln/internal/core/call"
+	core "github.com/kiln/kiln/internal/core/engine"
+	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/format/pack/engine"
 	"github.com/kiln/kiln/internal/format/pack/format"
+	"github.com/kiln/kiln/internal/format/pack/wire"
 	"github.com/kiln/kiln/internal/model/extension"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// binary is the backend of MessagePack, CBOR, Binc and Simple.
-type binary struct{ *packed.Config }
+// binary is the backend of MessagePack, CBOR, Binc and Simple. It is safe for concurrent use.
+type binary struct {
+	format           *format.Format
+	writing, reading *engine.Engine
+	// The options of the primitives, and those of go-codec's hooks in them.
+	encoding     wire.EncodeOptions
+	decoding     wire.DecodeOptions
+	hookEncoding codecwire.EncodeOptions
+	hookDecoding codecwire.DecodeOptions
+}
 
 func newBinary(f *format.Format, s *settings) (backend, error) {
-	isOldSpec := f.ID == format.MessagePackID && !s.writeExt
-	o := packed.Options{
-		Format: f,
-		Tags:   s.tags(),
-		Switches: flagIf(s.timeNotBuiltin, schema.TimeNotBuiltin) | flagIf(s.RecursiveEmptyCheck, compat.RecursiveEmpty) |
-			flagIf(s.Canonical, schema.Sorted),
-		EncodeDepth: s.encodeDepth(), DecodeDepth: s.decodeDepth(),
-		StructToArray: s.StructToArray, ErrorIfNoField: s.ErrorIfNoField, ZeroCopy: s.ZeroCopy,
-		Encoding: codecwire.EncodeOptions{
-			Canonical: s.Canonical, TimeIsBuiltin: !s.timeNotBuiltin, TimeAsText: s.timeRFC3339, ChanTimeout: s.ChanRecvTimeout, Symbols: s.asSymbols == 1,
-			Style: format.Style{
-				Indefinite: s.indefiniteLength, Chunked: s.indefiniteLength, ZeroAsNull: s.encZeroValuesAsNil,
-				TextAsBytes: s.StringToRaw && !isOldSpec, ShortFloats: s.OptimumSize && f.ID == format.CBORID,
-			},
-		},
-		Decoding: codecwire.DecodeOptions{
-			MapType: s.MapType, SliceType: s.SliceType, SignedInteger: s.SignedInteger, RawToString: s.RawToString,
-			PreferArrayOverSlice: s.PreferArrayOverSlice, PreferPointerForStructOrArray: s.PreferPointerForStructOrArray,
-			MapValueReset: s.MapValueReset, SliceElementReset: s.SliceElementReset, InterfaceReset: s.InterfaceReset,
-			ErrorIfNoArrayExpand: s.ErrorIfNoArrayExpand, ValidateUnicode: s.ValidateUnicode, SkipUnexpectedTags: s.skipUnexpectedTags,
-			TimeIsBuiltin: !s.timeNotBuiltin, StringsAreBytes: isOldSpec, Implementation: s.implementation(), NewRawExt: func() any { return new(RawExt) },
-		},
+	dialect := schema.Dialect{Rules: compat.GoCodec, Tags: s.tags(), Switches: flagIf(s.timeNotBuiltin, schema.TimeNotBuiltin)}
+	reading, err := dialects.ForDialect(f, dialect)
+	if err != nil {
+		return nil, fmt.Errorf("TypeInfos: %w", err)
 	}
-	o.Encoding.StyledBy = styledBy(&o.Encoding)
-	o.Decoding.ImplementsAny = s.registered != nil && s.registered.implementations[reflect.TypeFor[any]()] != nil
+	// These only shape output, and would keep reading from generated code for nothing.
+	dialect.Switches |= flagIf(s.RecursiveEmptyCheck, compat.RecursiveEmpty) | flagIf(s.Canonical, schema.Sorted)
+	writing, _ := dialects.ForDialect(f, dialect) // its tags have passed
+
+	b := &binary{format: f, writing: writing, reading: reading}
+	b.setHookOptions(s)
+	var extensions []kiln.Extension
 	for _, r := range s.extensions() {
-		o.Rules = append(o.Rules, ruleOf(r, f))
+		if f.ID != format.CBORID && r.tag > 0xff {
+			return nil, fmt.Errorf("the tag %d of the extension for %v does not fit in a byte", r.tag, r.typ)
+		}
+		rule := ruleOf(r, f)
+		b.hookDecoding.Rules = append(b.hookDecoding.Rules, rule)
+		extensions = append(extensions, kiln.Extension(extension.New(rule)))
 	}
-	c, err := packed.New(o)
-	return binary{c}, err
+	b.encoding = wire.EncodeOptions{Format: f, Engine: writing, Extensions: extensions, MaxDepth: s.encodeDepth(), ToArray: s.StructToArray}
+	b.decoding = wire.DecodeOptions{Format: f, OwnDecodeOptions: wire.OwnDecodeOptions{Engine: reading, Extensions: extensions, ToArray: true}}
+	b.decoding.DecodeOptions = call.DecodeOptions{
+		Limits:                kiln.Limits{MaxDepth: s.decodeDepth(), MaxBytes: limit.DefaultBytes, MaxMemory: limit.DefaultMemory},
+		DisallowUnknownFields: s.ErrorIfNoField, ZeroCopy: s.ZeroCopy,
+	}
+	return b, nil
+}
+
+func (b *binary) setHookOptions(s *settings) {
+	f := b.format
+	isOldSpec := f.ID == format.MessagePackID && !s.writeExt
+	b.hookEncoding = codecwire.EncodeOptions{
+		Format:    f,
+		Canonical: s.Canonical, TimeIsBuiltin: !s.timeNotBuiltin, TimeAsText: s.timeRFC3339, ChanTimeout: s.ChanRecvTimeout, Symbols: s.asSymbols == 1,
+		Style: format.Style{
+			Indefinite: s.indefiniteLength, Chunked: s.indefiniteLength, ZeroAsNull: s.encZeroValuesAsNil,
+			TextAsBytes: s.StringToRaw && !isOldSpec, ShortFloats: s.OptimumSize && f.ID == format.CBORID,
+		},
+	}
+	b.hookEncoding.StyledBy = styledBy(&b.hookEncoding)
+	b.hookDecoding = codecwire.DecodeOptions{
+		Format:  f,
+		MapType: s.MapType, SliceType: s.SliceType, SignedInteger: s.SignedInteger, RawToString: s.RawToString,
+		PreferArrayOverSlice: s.PreferArrayOverSlice, PreferPointerForStructOrArray: s.PreferPointerForStructOrArray,
+		MapValueReset: s.MapValueReset, SliceElementReset: s.SliceElementReset, InterfaceReset: s.InterfaceReset,
+		ErrorIfNoArrayExpand: s.ErrorIfNoArrayExpand, ValidateUnicode: s.ValidateUnicode, SkipUnexpectedTags: s.skipUnexpectedTags,
+		TimeIsBuiltin: !s.timeNotBuiltin, StringsAreBytes: isOldSpec, Implementation: s.implementation(), NewRawExt: func() any { return new(RawExt) },
+		ImplementsAny: s.registered != nil && s.registered.implementations[reflect.TypeFor[any]()] != nil,
+	}
 }
 
 // styledBy names an option that needs a pass over the finished bytes.
@@ -83,32 +119,109 @@ func ruleOf(r registration, f *format.Format) *extension.Rule {
 	return rule
 }
 
-func (b binary) encode(e *Encoder, v any) error {
-	e.packed.Encoder = binaryEncoder{e}
+var noKey wire.Key
+
+func (b *binary) encode(e *Encoder, v any) error {
 	var dst []byte
 	if e.out != nil {
-		dst = e.buffer
+		dst = e.buffer // whose spare capacity may take the output where it is to stay
 	}
-	return b.Encode(&e.packed, dst, v, e.emit)
+	e.packed.Encoder, e.packed.EncodeOptions = binaryEncoder{e}, &b.hookEncoding
+	options := b.encoding
+	options.Mode = e.packed.Mode()
+	w := wire.NewEncoder(dst, &options)
+	var end int
+	if v == nil {
+		end = w.Null(0, &noKey)
+	} else {
+		end = b.writing.TypeOf(v).Encode(w, 0, &noKey, v)
+	}
+	output, failure := wire.Output(w, end, nil)
+	var err error
+	if failure == nil {
+		err = e.emit(e.packed.Restyled(w, output, &e.symbols))
+	} else {
+		err = failure
+	}
+	*wire.EncodingMode(w) = wire.EncodeMode{}
+	wire.Release(w)
+	return err
 }
 
-func (b binary) decode(d *Decoder, data []byte, pointer any) (end int, err error) {
-	d.packed.Decoder = binaryDecoder{d}
-	return b.Decode(&d.packed, data, d.stream != nil, pointer)
+// decode's error is io.ErrUnexpectedEOF, a user's own, or a *kiln.Error.
+func (b *binary) decode(d *Decoder, data []byte, pointer any) (end int, err error) {
+	t := b.reading.TypeOf(pointer)
+	usable, zero := t.Destination(pointer)
+	if !usable {
+		return 0, t.UsageError()
+	}
+	if d.symbols.Size() > limit.DefaultMemory {
+		return 0, &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("binc: the stream's symbols: " + limit.Memory(limit.DefaultMemory))}
+	}
+	if !zero {
+		if _, err := b.check(d, data); err != nil {
+			return 0, err
+		}
+	}
+	options := b.decoding
+	d.packed.Decoder, d.packed.DecodeOptions = binaryDecoder{d}, &b.hookDecoding
+	options.Mode = d.packed.Mode()
+	if d.stream != nil {
+		options.MakeTransient()
+	}
+	r := wire.NewDecoder(data, &d.symbols, &options)
+	end = t.DecodeThrough(r, 0, pointer)
+	data = wire.Input(r)
+	complete := !wire.Decoding(r).Stopped && end <= len(data)
+	*wire.DecodingMode(r) = wire.DecodeMode{}
+	fault, _ := wire.Finish(r, 0)
+	if complete && fault == nil {
+		d.symbols.EndValue()
+		return end, nil
+	}
+	if end, err = b.check(d, data); err != nil {
+		if zero {
+			reflect.ValueOf(pointer).Elem().SetZero()
+		}
+		return 0, err
+	}
+	if fault == nil { // only a Selfer's further values lie beyond what was checked
+		return 0, &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(end), Err: errors.New("a value that a Selfer reads is malformed or missing")}
+	}
+	err = engine.Describe(t, data, fault, &d.symbols, b.format)
+	if user, ok := err.(*core.UserError); ok {
+		err = user.Err
+	}
+	d.symbols.EndValue()
+	return end, err
 }
 
-func (b binary) skip(d *Decoder, data []byte) (end int, err error) {
-	defer d.packed.Symbols.EndValue()
-	return b.Check(&d.packed, data)
+// check returns the end of the value that data starts with, or what is wrong with it.
+func (b *binary) check(d *Decoder, data []byte) (end int, err error) {
+	f, depth := b.format, b.decoding.MaxDepth
+	if end = f.Skip(data, 0, depth, &d.symbols); end != format.Bad {
+		return end, nil
+	}
+	var s format.Scanner
+	s.Reset(f, 0, depth, &d.symbols)
+	if _, flaw := s.Scan(data); flaw != format.CutOff {
+		return 0, s.Error(data, flaw)
+	}
+	return 0, io.ErrUnexpectedEOF
 }
 
-func (b binary) null() Raw { return Raw{b.Format().Null} }
+func (b *binary) skip(d *Decoder, data []byte) (end int, err error) {
+	defer d.symbols.EndValue()
+	return b.check(d, data)
+}
 
-func (b binary) frame(d *Decoder, start int) measure {
+func (b *binary) null() Raw { return Raw{b.format.Null} }
+
+func (b *binary) frame(d *Decoder, start int) measure {
 	if d.stream != nil { // JSON's is not shared, since UnmarshalJSON sees it and may keep some
 		d.stream.borrow()
 	}
-	d.need.Reset(b.Format(), start)
+	d.need.Reset(b.format, start)
 	return binaryDecoder{d}
 }
 

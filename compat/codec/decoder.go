@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
-	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	"github.com/kiln/kiln/internal/compat/pack/codecwire"
 	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/core/limit"
 	"github.com/kiln/kiln/internal/format/pack/format"
@@ -28,9 +28,10 @@ type Decoder struct {
 	consumed int
 	hasInput bool
 
-	packed packed.Decoder
-	need   format.Need
-	text   jsonMeasure
+	packed  codecwire.Reader
+	symbols format.Symbols // which last for the whole stream
+	need    format.Need
+	text    jsonMeasure
 }
 
 // A valueReader reads within the value that is being decoded.

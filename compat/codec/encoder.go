@@ -6,8 +6,9 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
-	packed "github.com/kiln/kiln/internal/compat/pack/gocodec"
+	"github.com/kiln/kiln/internal/compat/pack/codecwire"
 	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/format/pack/format"
 )
 
 // An Encoder writes values to a stream or a byte slice.
@@ -22,7 +23,9 @@ type Encoder struct {
 	out    *[]byte
 	buffer []byte // all that has been written for out, or working space for w
 
-	packed packed.Encoder
+	// These are for the binary formats. The symbols last for the whole stream.
+	packed  codecwire.Writer
+	symbols format.SymbolWriter
 }
 
 // A valueWriter writes within the value that is being encoded.
@@ -57,7 +60,7 @@ func (e *Encoder) Reset(w io.Writer) {
 
 // ResetBytes makes e like the result of NewEncoderBytes, with the same Handle.
 func (e *Encoder) ResetBytes(out *[]byte) {
-	*e = (Encoder{handle: e.handle, out: out})
+	*e = Encoder{handle: e.handle, out: out}
 	if out != nil {
 		e.buffer = (*out)[:0]
 	}
