@@ -1,7 +1,11 @@
 // Package optional holds the insides of kiln.Opt, where Kiln's other packages can reach them.
 package optional
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/kiln/kiln/internal/model/omit"
+)
 
 // A State says what an Opt holds.
 type State uint8
@@ -26,12 +30,7 @@ var Open func(pointer any) (value any, state *State)
 
 // Value returns the addressable value of the Opt in v, or the zero Value if it has none.
 func Value(v reflect.Value) reflect.Value {
-	if !v.CanAddr() {
-		variable := reflect.New(v.Type()).Elem()
-		variable.Set(v)
-		v = variable
-	}
-	if value, state := Open(v.Addr().Interface()); *state == Present {
+	if value, state := Open(omit.AddressOf(v)); *state == Present {
 		return reflect.ValueOf(value).Elem()
 	}
 	return reflect.Value{}
