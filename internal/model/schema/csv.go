@@ -187,7 +187,8 @@ func styledInCSV(s Style, t Type) Type {
 }
 
 // Nullable returns the fields that lead from a NullableCell to its value. The last has the field Valid next to it.
-func (n *Node) Nullable() []Step { return slices.Clip(n.csv().nullable) }
+// The caller may change the result.
+func (n *Node) Nullable() []Step { return slices.Clone(n.csv().nullable) }
 
 // HidesFields reports whether the method that writes a MethodCell is an embedded field's, and knows nothing of the others.
 func (n *Node) HidesFields() bool { return n.csv().hiding != NoMethod }
