@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/kiln/kiln"
-	"github.com/kiln/kiln/internal/core/call"
 	jsonengine "github.com/kiln/kiln/internal/format/json/engine"
 	jsonwire "github.com/kiln/kiln/internal/format/json/wire"
 	packengine "github.com/kiln/kiln/internal/format/pack/engine"
@@ -74,7 +73,7 @@ func TestSmallFunctionsAgreeWithTheEngine(t *testing.T) {
 
 func TestSmallFunctionsAtEveryLength(t *testing.T) {
 	for _, name := range formatNames {
-		for n := range call.MaxSmall + 40 {
+		for n := range jsonwire.MaxSmall + 40 {
 			for _, tail := range []string{"", "é", "\"", "\xff"} {
 				text, f := string(bytes.Repeat([]byte{'x'}, n))+tail, format{name: name}
 				checkFlatReading(t, f, flatTypes[2], checkFlatWriting(t, f, &features.FlatRow{S: text}))
@@ -130,7 +129,7 @@ func TestSmallFunctionsTakeUsualMessages(t *testing.T) {
 		func(data []byte, p any) bool { return inJSON.Read(data, nil, p) })
 	for _, f := range packformat.All {
 		g, _ := packengine.For(f, kiln.Dialect{})
-		packed, options := g.TypeOf(v).Small().(*packwire.Small), packwire.SmallOptionsFor(f, false)
+		packed, options := g.TypeOf(v).Small().(*packwire.Small), packwire.SmallOptionsFor(f)
 		check(f.Name(), func(dst []byte) ([]byte, bool) { return packed.Append(dst, options, v) },
 			func(data []byte, p any) bool { return packed.Read(data, options, p) })
 	}

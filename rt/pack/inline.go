@@ -13,9 +13,10 @@ var _ = []any{
 		return d.HasKey(0, left.Next(), nil) || d.HasShortKey(0, 0, nil) || left.None() ||
 			d.HasKeyTail(d.EndStruct(0), nil) || e.HasExtensions() || d.HasExtensions() || d.IsGap(e.End(d.Int(0, p)), left)
 	},
-	func(w *SmallWriter, r *SmallReader) bool {
-		w.End(nil, w.OpenSparse(w.Open(&w.Begin(nil, nil)[0])))
-		return r.End(0)
+	func(w *DirectWriter, r *SmallReader) bool {
+		w.Begin(nil, nil)
+		w.SetCount(w.Put3(w.Put8(w.Put16(w.Put32(w.Room(0), ""), ""), ""), ""), 0)
+		return r.End(w.Bool(w.Uint(w.Float64Bits(0, 0), 0), w.Declines(0)))
 	},
 	wire.DecodeSlice[int], wire.ReadSmallInteger[int], wire.EncodeIntegers[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.EncodeMap[int, int],

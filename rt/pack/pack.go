@@ -51,28 +51,36 @@ type Code[P any] struct {
 	Fingerprint uint64
 	Encode      func(*Encoder, int, *Key, P) int
 	Decode      func(*Decoder, int, P) int
-	// AppendSmall and ReadSmall are tried first on a small message, where the type is a flat struct.
-	AppendSmall func([]byte, *SmallOptions, any) ([]byte, bool)
-	ReadSmall   func([]byte, *SmallOptions, any) bool
+	// These are tried before Encode, where the type is plain data.
+	AppendMessagePack, AppendCBOR, AppendBinc, AppendSimple Append
+	// ReadSmall is tried first on a small message, where the type is a flat struct.
+	ReadSmall func([]byte, *SmallOptions, any) bool
 }
 
 // Register makes generated code the way to write and read its type.
 func Register[P any](file *rt.File, code Code[P]) {
 	untyped := engine.Untyped(code.Encode, nil, code.Decode)
-	if code.AppendSmall != nil || code.ReadSmall != nil {
-		untyped.Small = &wire.Small{Append: code.AppendSmall, Read: code.ReadSmall}
-	}
+	appends := []Append{code.AppendMessagePack, code.AppendCBOR, code.AppendBinc, code.AppendSimple}
 	for n, format := range []*schema.Format{schema.MessagePack, schema.CBOR, schema.Binc, schema.Simple} {
-		if code.Formats&(1<<n) != 0 {
-			engine.Register(file, format, reflect.TypeFor[P](), code.Fingerprint, untyped)
+		if code.Formats&(1<<n) == 0 {
+			continue
 		}
+		own := untyped
+		if appends[n] != nil || code.ReadSmall != nil {
+			own.Small = &wire.Small{Append: appends[n], Read: code.ReadSmall}
+		}
+		engine.Register(file, format, reflect.TypeFor[P](), code.Fingerprint, own)
 	}
 }
 
 type (
-	// A SmallWriter writes a flat struct without the state of a call, or declines.
-	SmallWriter = wire.SmallWriter
-	// A SmallReader reads one.
+	// An Append appends a value in one format by a DirectWriter, or declines.
+	Append = func([]byte, *SmallOptions, any) ([]byte, bool)
+	// A DirectWriter writes plain data without the state of a call.
+	DirectWriter = wire.DirectWriter
+	// DirectSpace is its memory on the stack.
+	DirectSpace = wire.DirectSpace
+	// A SmallReader reads a flat struct without that state, or declines.
 	SmallReader = wire.SmallReader
 	// SmallOptions are what those need to know.
 	SmallOptions = wire.SmallOptions

@@ -19,7 +19,8 @@ var fastPaths = map[string]string{
 	"rt/pack": `(*Encoder).Ready (*Encoder).Open (*Encoder).OpenSparse (*Encoder).Room (*Encoder).Key (*Encoder).ShortKey (*Encoder).PutBool
 		(*Encoder).PutNull (*Encoder).IsEmpty (*Encoder).PutEmpty (*Encoder).End (*Encoder).HasExtensions
 		(*Decoder).HasKey (*Decoder).HasShortKey (*Decoder).HasKeyTail (*Decoder).EndStruct (*Decoder).HasExtensions Left.Next Left.None
-		(*SmallWriter).Begin (*SmallWriter).Open (*SmallWriter).End (*SmallReader).End`,
+		(*DirectWriter).Begin (*DirectWriter).Room (*DirectWriter).Declines (*DirectWriter).Put3 (*DirectWriter).Put8 (*DirectWriter).Put16
+		(*DirectWriter).Put32 (*DirectWriter).Bool (*DirectWriter).Float64Bits (*DirectWriter).SetCount (*SmallReader).End`,
 	"rt/xml": `(*Encoder).Content (*Encoder).Rename (*Key).OmitsEmpty (*Decoder).Attrs (*Decoder).AttrName (*Decoder).NoAttrs
 		(*Decoder).UnknownAttr (*Decoder).Local (*Decoder).Body (*Decoder).HasText`,
 	"rt/fixed": `Mode.Uint16 Mode.Uint32 Mode.Uint64 Mode.Float32 Mode.Float64 Mode.PutUint16 Mode.PutUint32 Mode.PutUint64

@@ -13,7 +13,7 @@ import (
 // kernelPaths lists, for a package under internal/, the functions that run for each word, byte or value, and so must fit the inliner's budget.
 var kernelPaths = map[string]string{
 	"kernel/arena": `(*Text).Cut (*Text).Free (*Text).Take16
-		(*Arena).Begin (*Arena).EndText (*Arena).Epoch (*Arena).IsShort (*Arena).OverBudget (*Arena).Touched (*Arena).stackOf`,
+		(*Arena).Begin (*Arena).EndText (*Arena).Epoch (*Arena).TakeSingle (*Arena).OverBudget (*Arena).Touched (*Arena).stackOf`,
 	"kernel/keyset": `(*Text).Put (*Text).PutShort (*Pattern).MatchesWord (*Pattern).MatchesHead (*Pattern).MatchesTail`,
 	"kernel/num": `DigitsAt NonDigits JoinDigits splitDigits significantDigits ShortUint isDigitAt scanDigits
 		PutInt putGroup putFirstGroup putFirstWord IsFinite isWhole uint128.mulHigh pair`,

@@ -95,7 +95,7 @@ func (d *Decoding) Configure(options *DecodeOptions) { d.Options = *options }
 func (d *Decoding) Start(input, end int) {
 	d.Depth = d.Options.MaxDepth
 	d.Arena.Begin(d.Options.MaxMemory)
-	d.Arena.Input, d.End, d.Discriminator = input, end, -1
+	d.Arena.Input, d.Arena.Outline, d.End, d.Discriminator = input, arena.Outline{}, end, -1
 }
 
 // Finish ends a call, and returns its fault.

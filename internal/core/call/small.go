@@ -1,12 +1,11 @@
 package call
 
-// MaxSmall is the size of the longest message that a type's small functions take.
-const MaxSmall = 160
-
 // Small holds the functions that are generated for a flat struct besides the usual ones. For a
-// message of a few dozen bytes, fetching and resetting a call's state costs as much as the work, so
+// short message, fetching and resetting a call's state costs as much as the work, so
 // these keep what little they need on the stack. They take only the commonest forms, and report
 // false for all else, errors included. O is what they need to know of a format and its options.
+//
+// In the binary formats, Append serves any type that is plain data, and messages of any size.
 type Small[O any] struct {
 	// Append returns dst as it came if it reports false.
 	Append func(dst []byte, options *O, pointer any) ([]byte, bool)
@@ -14,15 +13,20 @@ type Small[O any] struct {
 	Read func(data []byte, options *O, pointer any) bool
 }
 
-// smallDepth and smallMemory are the most that a small message can take of those limits.
-const smallDepth, smallMemory = 2, 32 * MaxSmall
+// smallDepth is the most that a flat struct takes of that limit.
+const smallDepth = 2
 
 // AllowsSmall reports whether a small function may write under a MaxDepth.
 func AllowsSmall(maxDepth int) bool { return maxDepth >= smallDepth }
 
-// AllowsSmall reports whether a small function may read under these options.
-func (o *DecodeOptions) AllowsSmall() bool {
-	return o.MaxDepth >= smallDepth && o.MaxMemory >= smallMemory && !o.ZeroCopy && !o.ShareBlocks
+// SmallLimit returns the size of the longest message that a small function may read under these options, or -1.
+// It is at most longest, and is so short that no such message can pass MaxMemory.
+func (o *DecodeOptions) SmallLimit(longest int) int {
+	const mostForEachByte = 32
+	if o.MaxDepth < smallDepth || o.ZeroCopy || o.ShareBlocks {
+		return -1
+	}
+	return int(min(int64(longest), o.MaxMemory/mostForEachByte))
 }
 
 // SmallText holds the strings of a small message, which are all cut from one copy of its end.

@@ -20,11 +20,10 @@ type Config[E, K, D, S, W, R any] struct {
 	SmallWriting, SmallReading *S
 
 	// These are set by Adopt.
-	maxBytes             int64
-	recycle, allowsSmall bool
+	maxBytes   int64
+	smallLimit int
+	recycle    bool
 
-	// ChecksFirst says that Check refuses input which Decode would take.
-	ChecksFirst bool
 	// inStream leaves errors unfinished, for a decoder that knows where in its stream the data stands.
 	inStream bool
 
@@ -39,7 +38,10 @@ func (c *Config[E, K, D, S, W, R]) Pin() { c.pinned = c }
 // Adopt takes in the Reader's common options. It must follow the setting of SmallReading, and any change to them.
 func (c *Config[E, K, D, S, W, R]) Adopt(options *call.DecodeOptions) {
 	c.maxBytes, c.recycle = options.MaxBytes, options.Recycle
-	c.allowsSmall = c.SmallReading != nil && options.AllowsSmall()
+	c.smallLimit = -1
+	if c.SmallReading != nil {
+		c.smallLimit = options.SmallLimit(c.Format.MaxSmall)
+	}
 }
 
 // Append appends v to dst, or returns dst as it came. t is the type of v, or nil to have that looked up.
@@ -80,7 +82,7 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 		return c.finish(data, c.Format.Refuse(c.Reader, data, t, v))
 	}
 
-	if len(data) <= call.MaxSmall && zero && c.allowsSmall {
+	if len(data) <= c.smallLimit && zero {
 		if small, _ := t.Small().(*call.Small[S]); small != nil && small.Read != nil {
 			if small.Read(data, c.SmallReading, v) {
 				return nil
@@ -91,7 +93,7 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 		}
 	}
 
-	if c.ChecksFirst || !zero && !c.recycle {
+	if !zero && !c.recycle {
 		if err := c.Format.Check(c.Reader, data); err != nil {
 			return c.finish(data, err)
 		}

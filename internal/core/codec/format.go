@@ -23,6 +23,8 @@ import (
 // them is too slow for all other calls. So the two steps that every call takes come in both forms.
 type Format[T, W, R any] struct {
 	Name string
+	// MaxSmall is the size of the longest message that small functions read.
+	MaxSmall int
 
 	// Append appends v, which is of type t, or returns dst as it came. t is nil if v is.
 	Append     func(options *W, dst []byte, t *T, v any) ([]byte, error)

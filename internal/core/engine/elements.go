@@ -75,8 +75,7 @@ func (s *Elements[D]) Gather(d *D, state *call.Decoding, i, count int, slice mem
 		list.Abandon()
 		return i
 	}
-	const leastElement = 2 // bytes of input, with its separator
-	list.Close(a, slice, max(a.Input-i, 0)/leastElement)
+	list.Close(a, slice, max(a.Input-i, 0))
 	return i
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
+	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -20,6 +21,8 @@ type Type[E, K, D any] struct {
 	TagError error
 	// CallsUser says that decoding may run a user's method.
 	CallsUser bool
+	// Outline is that of a pointer type's target.
+	Outline arena.Outline
 	// Notes is what [Hooks.Annotate] has returned.
 	Notes any
 
@@ -85,7 +88,7 @@ func (c *Compiler[E, K, D]) compileType(t reflect.Type) *Type[E, K, D] {
 		compiled.Notes = c.Annotate(n)
 	}
 	if n.Kind == reflect.Pointer {
-		compiled.CallsUser = callsUser(n)
+		compiled.CallsUser, compiled.Outline = callsUser(n), outlineOf(n.Elem, c.engine.Format.Packed)
 		compiled.targetSize, compiled.decodeTarget = int(t.Elem().Size()), c.DecoderOf(n.Elem)
 		if t.Name() == "" { // generated code takes only *T itself
 			compiled.target = c.code(n.Elem)

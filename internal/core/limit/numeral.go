@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -59,6 +60,9 @@ func holdsBig(t reflect.Type, steps int) bool {
 
 // exponentOf returns the magnitude of a number's exponent, or 0 if it has none.
 func exponentOf(text []byte) int {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c|0x20 == 'e' || c|0x20 == 'p' }) { // as most have not
+		return 0
+	}
 	marks := "eEpP"
 	if bytes.ContainsAny(text, "xX") { // where e is a digit
 		marks = "pP"

@@ -22,7 +22,8 @@ type (
 )
 
 var descriptor = codec.Format[engine.Type, Writer, Reader]{
-	Name: "json",
+	Name:     "json",
+	MaxSmall: wire.MaxSmall,
 
 	Append:     (*Writer).append,
 	AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
@@ -63,7 +64,6 @@ func Resolve(c *Config, limits kiln.Limits, dialect kiln.Dialect, errors *Errors
 	r.Limits, r.errors = limits, errors
 
 	c.Engine, c.SmallReading = g, &smallReading
-	c.ChecksFirst = r.RejectDuplicateKeys || r.RejectInvalidUTF8
 	c.Adopt(&r.DecodeOptions.DecodeOptions)
 	if !w.Layout.Indented {
 		c.SmallWriting = w.Small()

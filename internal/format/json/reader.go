@@ -32,8 +32,18 @@ func (r *Reader) start(data []byte) int {
 
 // decode reads data into the target of pointer.
 func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
+	if r.RejectInvalidUTF8 && !syntax.HasValidText(data) {
+		return nil, false
+	}
 	d := wire.NewDecoder(data, t.Engine, &r.DecodeOptions)
-	return wire.Finish(d, t.DecodeThrough(d, syntax.SkipSpace(data, r.start(data)), pointer))
+	wire.Decoding(d).Arena.Outline = t.Outline
+	end := t.DecodeThrough(d, syntax.SkipSpace(data, r.start(data)), pointer)
+	doubtful := wire.HasDoubts(d)
+	fault, complete = wire.Finish(d, end)
+	if complete && r.RejectDuplicateKeys && (doubtful || fault != nil) {
+		complete = r.checkKeys(data) == nil
+	}
+	return fault, complete
 }
 
 // check returns what is wrong with data, whatever it is decoded into.
@@ -53,6 +63,9 @@ func (r Reader) check(data []byte) error {
 }
 
 func (r *Reader) checkKeys(data []byte) error {
+	if syntax.HasUniqueKeys(data) {
+		return nil
+	}
 	at, key, fits := syntax.FindDuplicateKey(data, r.MaxMemory)
 	if !fits {
 		return &kiln.Error{Kind: kiln.KindLimit, Offset: int64(at), Err: errors.New("json: " + limit.Memory(r.MaxMemory))}

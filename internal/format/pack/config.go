@@ -39,7 +39,8 @@ type (
 var descriptors = func() (all [format.Count]codec.Format[engine.Type, Writer, Reader]) {
 	for id, f := range format.All {
 		all[id] = codec.Format[engine.Type, Writer, Reader]{
-			Name: f.Name(),
+			Name:     f.Name(),
+			MaxSmall: wire.MaxSmall,
 
 			Append:     (*Writer).append,
 			AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
@@ -84,9 +85,9 @@ func Resolve(c *Config, f *format.Format, o *Options) {
 
 	c.Engine = g
 	if len(o.Extensions) == 0 {
-		c.SmallReading = wire.SmallOptionsFor(f, false)
-		if !restyles && call.AllowsSmall(limits.MaxDepth) {
-			c.SmallWriting = wire.SmallOptionsFor(f, o.ToArray)
+		c.SmallReading = wire.SmallOptionsFor(f)
+		if !restyles && !o.ToArray && wire.AllowsDirect(limits.MaxDepth) {
+			c.SmallWriting = c.SmallReading
 		}
 	}
 	c.Adopt(&r.DecodeOptions.DecodeOptions)

@@ -23,6 +23,7 @@ type Reader struct {
 // decode reads data into the target of pointer. A value that has a fault may have been passed over unchecked.
 func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
 	d := wire.NewDecoder(data, r.symbols, &r.DecodeOptions)
+	wire.Decoding(d).Arena.Outline = t.Outline
 	fault, complete = wire.Finish(d, t.DecodeThrough(d, r.start(data, t), pointer))
 	return fault, complete && fault == nil
 }

@@ -21,8 +21,8 @@ const maxKept = 8 << 20
 // collector is marking, each pointer written costs as much as a short string.
 type Arena struct {
 	Text
-	// Input is the length of the call's input, if it has one.
-	Input int
+	// singles is how many more slices are made each by itself, before blocks are worth their bookkeeping.
+	singles int
 	// fullBudget is what Budget would be had nothing been spent since the first epoch began.
 	fullBudget int64
 
@@ -129,8 +129,9 @@ const epochBits = 18
 // Begin starts a call that may allocate some number of bytes.
 func (a *Arena) Begin(budget int64) {
 	var spent int64
+	a.singles = firstSingles
 	if a.Share { // where blocks, and so epochs, go on from call to call
-		spent = a.fullBudget - a.Budget
+		spent, a.singles = a.fullBudget-a.Budget, 0
 	}
 	a.Budget = min(budget, 1<<61) + int64(a.Used) // which leaves room for the sums
 	a.fullBudget = a.Budget + spent

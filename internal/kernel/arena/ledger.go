@@ -44,26 +44,34 @@ func (g *ledger) boundSpare(spare int) int {
 // blockRoom leaves a word free, which the allocator adds to large blocks that hold pointers.
 const blockRoom = BlockSize - 8
 
-// upToBlock returns count, or as many elements as fill a block. It divides only if it must.
-func (g *ledger) upToBlock(count int) int {
-	// The first two tests keep the product from overflowing.
-	if count <= blockRoom && g.size <= blockRoom && count*g.size <= blockRoom {
-		return count
-	}
-	return min(count, blockRoom/max(g.size, 1))
-}
-
 // nextBlock returns the size of the block for a slice of n elements, which have been added to total.
 func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
-	switch most := g.upToBlock(blockRoom); {
-	case n > most/2:
+	// allocationCost is about how many bytes cost the collector as much as one more allocation.
+	const allocationCost = 50
+	before := g.total - n
+	if before == 0 && !a.Share { // a call's first slice is exact
 		return n
-	case a.Share:
-		return min(most, n+g.boundSpare(most))
-	default:
-		// A call's first slice is exact, and its blocks grow with their use.
-		return min(most, n+g.boundSpare(min(g.total-n, ahead)))
 	}
+	size := max(g.size, 1)
+	spare := blockRoom/size - n
+	if !a.Share {
+		spare = min(spare, likely(before, a.Input-ahead, ahead))
+	}
+	spare = g.boundSpare(spare)
+	// A block saves an allocation for each further slice, and loses half a slice at its end.
+	if spare < n || 2*allocationCost*spare < n*n*size {
+		return n
+	}
+	return n + spare
+}
+
+// likely returns how much more the input ahead will need, where the input that has been read needed some amount.
+// The rest is taken to be like the start, but blocks grow no faster than by doubling.
+func likely(amount, read, ahead int) int {
+	if ahead >= read {
+		return amount
+	}
+	return int(float32(amount) * float32(ahead) / float32(read))
 }
 
 const minScratch = 256 // bytes

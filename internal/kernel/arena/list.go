@@ -45,6 +45,20 @@ func (l *List[E]) Room(a *Arena) []E {
 	return l.block[g.used:]
 }
 
+// Resume is Room for a slice whose first elements have been read elsewhere, since some epoch. They stand in its result.
+func (l *List[E]) Resume(a *Arena, first []E, since Epoch) []E {
+	room := l.Room(a)
+	if len(room) < len(first) {
+		l.Scratch(a, 2*len(first))
+		room, l.ledger.spilled = l.scratch, true
+	}
+	if since != a.Epoch() {
+		l.ledger.epoch = since // so that Close keeps the slice out of every block
+	}
+	copy(room, first)
+	return room
+}
+
 // Grow returns room in place of the full one, and how many elements stand in it. The others are in Chunks.
 func (l *List[E]) Grow(a *Arena, full []E) (room []E, used int) {
 	g := &l.ledger
@@ -89,7 +103,7 @@ func (l *List[E]) Discard(n int) {
 }
 
 // Close returns the chunks and the first n elements of the room as a slice with no
-// spare capacity. The input left can hold no more than ahead further elements.
+// spare capacity. ahead bytes of input are left.
 func (l *List[E]) Close(a *Arena, n, ahead int) []E {
 	g := &l.ledger
 	if g.epoch != a.Epoch() || l.chunks != nil {
@@ -139,11 +153,14 @@ func (l *List[E]) copyOut(a *Arena, n, ahead int) []E {
 	return s[:n:n]
 }
 
-// shortInput is too little to hold enough slices for a block to pay for its bookkeeping.
-const shortInput = 128
+// firstSingles is how many of a call's slices Cut makes without a block. Most messages have no more.
+const firstSingles = 4
 
-// IsShort reports whether Cut would only make each slice by itself.
-func (a *Arena) IsShort() bool { return a.Input <= shortInput && !a.Share }
+// TakeSingle reports whether the next slice of a known length is to be made by itself.
+func (a *Arena) TakeSingle() bool {
+	a.singles--
+	return a.singles >= 0
+}
 
 // Cut returns a zeroed slice of a known length above 0, with no spare capacity. ahead is as for Close.
 // If the epoch ends while it is being filled, [Detach] must follow.
@@ -153,7 +170,7 @@ func Cut[E any](a *Arena, slot *Slot, n, ahead int) []E {
 		l, _ = s.levels[s.open].(*List[E])
 	}
 	if l == nil {
-		if a.IsShort() {
+		if a.TakeSingle() {
 			return make([]E, n)
 		}
 		l = Open[E](a, slot)

@@ -2,11 +2,29 @@ package arena
 
 import "hash/maphash"
 
-// MaxShared is the longest string worth starting a new block for.
-const MaxShared = BlockSize / 4
+// An Outline is what a type says about the text in its input, which sizes a call's first block.
+// The zero Outline says nothing.
+type Outline struct {
+	// Strings is about how many a value has, and Framing about how many bytes of its input are not their text.
+	Strings, Framing int
+}
+
+// textSizing is what Text goes by in sizing a block.
+type textSizing struct {
+	// Input is the length of the call's input, if it has one.
+	Input   int
+	Outline Outline
+	earlier int // bytes of text in the call's earlier blocks
+}
 
 // Free returns the number of bytes that can be written at Block[Used:].
 func (t *Text) Free() int { return len(t.Block) - t.Used }
+
+// KeepsApart reports whether a string that does not fit the block should get memory of its own, rather than a new block.
+func (t *Text) KeepsApart(length int) bool {
+	const longestShared, worthKeeping = BlockSize / 4, 64
+	return length > longestShared || t.Free() >= worthKeeping
+}
 
 // Copy returns b as a string, where ahead bytes of input are left after it.
 func (t *Text) Copy(b []byte, ahead int) string {
@@ -14,7 +32,7 @@ func (t *Text) Copy(b []byte, ahead int) string {
 		return ""
 	}
 	if len(b) > t.Free() {
-		if len(b) > MaxShared {
+		if t.KeepsApart(len(b)) {
 			t.Budget -= int64(len(b))
 			return string(b)
 		}
@@ -24,13 +42,27 @@ func (t *Text) Copy(b []byte, ahead int) string {
 	return t.Cut(len(b))
 }
 
-// blockFor sizes a block, which has 16 bytes at least. Part of any input is keys and punctuation, so less than all of it is reserved.
-func (t *Text) blockFor(need, ahead int) int {
-	if t.Share {
+// nextBlock gives up the current block, and returns the size of the next, which is at least 16.
+//
+// The collector's work grows with the bytes allocated, and one more allocation costs only as much
+// as about 50 of them. So a block is for the text that is likely to come, not for all that might.
+func (t *Text) nextBlock(need, ahead int) int {
+	const usualString = 24
+	t.Budget -= int64(t.Used)
+	t.earlier += t.Used
+	t.Used = 0
+	var more int
+	switch {
+	case t.Share:
 		return BlockSize
+	case t.Outline.Strings == 0:
+		more = ahead / 2
+	case t.Block == nil:
+		more = min((t.Outline.Strings-1)*max(need, usualString), t.Input-t.Outline.Framing-need, ahead)
+	default:
+		more = likely(t.earlier, t.Input-ahead, ahead)
 	}
-	const tiny = 16 // where a second block would cost more than all of it
-	return min(BlockSize, (need+max(ahead/2, min(ahead, tiny))+15)&^15)
+	return min(BlockSize, (need+min(max(more, 0), BlockSize)+15)&^15)
 }
 
 const (

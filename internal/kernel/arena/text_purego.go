@@ -15,6 +15,8 @@ type Text struct {
 	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
 	Share bool
 
+	textSizing
+
 	staging []byte
 	strings strings.Builder
 }
@@ -37,13 +39,12 @@ func (t *Text) Refill(need, ahead int) {
 	if t.staging == nil {
 		t.staging = make([]byte, BlockSize)
 	}
-	t.Budget -= int64(t.Used)
-	t.Block, t.Used = t.staging[:t.blockFor(need, ahead)], 0
+	t.Block = t.staging[:t.nextBlock(need, ahead)]
 	t.strings.Reset()
 	t.strings.Grow(len(t.Block))
 }
 
 func (t *Text) endCall() {
-	t.Block, t.Used = nil, 0
+	t.Block, t.Used, t.earlier = nil, 0, 0
 	t.strings.Reset()
 }

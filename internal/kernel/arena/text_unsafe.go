@@ -13,6 +13,8 @@ type Text struct {
 	Budget int64
 	// Share says that blocks serve one call after another. It is the same for an arena's whole life.
 	Share bool
+
+	textSizing
 }
 
 // Cut returns the first n free bytes, at least one, as a string. It does not check that n are free.
@@ -35,9 +37,7 @@ func (t *Text) Take16(b []byte, i int, n uint8) string {
 // Refill makes at least need bytes free, where ahead bytes of input are left.
 func (t *Text) Refill(need, ahead int) {
 	const minUncleared = 1024 // below which clearing costs less than avoiding it
-	size := t.blockFor(need, ahead)
-	t.Budget -= int64(t.Used)
-	t.Used = 0
+	size := t.nextBlock(need, ahead)
 	if size < minUncleared {
 		t.Block = make([]byte, size)
 	} else {
@@ -47,6 +47,6 @@ func (t *Text) Refill(need, ahead int) {
 
 func (t *Text) endCall() {
 	if t.Block != nil {
-		t.Block, t.Used = nil, 0
+		t.Block, t.Used, t.earlier = nil, 0, 0
 	}
 }

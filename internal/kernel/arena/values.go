@@ -171,7 +171,7 @@ func (v *Values) copyTo(dst mem.Ptr, length int) {
 
 // Cut is the function [Cut], and sets dst to its result.
 func (s *ValueSlot) Cut(a *Arena, dst mem.Ptr, n, ahead int) {
-	if a.IsShort() {
+	if a.TakeSingle() {
 		s.slice.Make(dst, n)
 		return
 	}

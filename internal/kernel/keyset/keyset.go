@@ -55,20 +55,29 @@ func (t *Text) PutShort(b []byte, i int) int {
 
 // A Pattern matches an encoded key exactly. The zero Pattern matches the empty key, which stands everywhere.
 type Pattern struct {
-	halves [Span / 16]mem.Masked
 	Size   int
+	halves [Span / 16]mem.Masked
+	end    [Span / 8]uint64 // the last Span bytes of a key that is longer
 }
+
+// LongestPattern is the longest encoded key that a Pattern matches.
+const LongestPattern = 2 * Span
 
 // NoMatch is the Pattern that never matches: it wants a bit that its mask clears.
 var NoMatch = Pattern{halves: [Span / 16]mem.Masked{{Want: [2]uint64{1}}}}
 
 // NewPattern returns NoMatch for a key that is too long.
 func NewPattern(encoded []byte) Pattern {
-	if len(encoded) > Span {
+	if len(encoded) > LongestPattern {
 		return NoMatch
 	}
 	p := Pattern{Size: len(encoded)}
-	for n, c := range encoded {
+	if len(encoded) > Span {
+		for n := range p.end {
+			p.end[n] = mem.Load64(encoded, len(encoded)-Span+8*n)
+		}
+	}
+	for n, c := range encoded[:min(len(encoded), Span)] {
 		half := &p.halves[n/16]
 		half.Want[n/8%2] |= uint64(c) << (n % 8 * 8)
 		half.Mask[n/8%2] |= 0xff << (n % 8 * 8)
@@ -86,3 +95,6 @@ func (p *Pattern) MatchesHead(b []byte, i int) bool { return p.halves[0].Matches
 
 // MatchesTail compares the 16 bytes after those.
 func (p *Pattern) MatchesTail(b []byte, i int) bool { return p.halves[1].Matches(b, i+16) }
+
+// MatchesEnd compares the rest of a key that is longer than Span. All of its bytes must be there from b[i] on.
+func (p *Pattern) MatchesEnd(b []byte, i int) bool { return mem.Equal256(b, i+p.Size-Span, &p.end) }

@@ -54,8 +54,11 @@ func (m *Masked) Matches(b []byte, i int) bool {
 	return (Load64(b, i)&m.Mask[0]^m.Want[0])|(Load64(b, i+8)&m.Mask[1]^m.Want[1]) == 0
 }
 
-// CopyString128 copies src[j:j+16] to dst[i:].
-func CopyString128(dst []byte, i int, src string, j int) { copy(dst[i:i+16], src[j:j+16]) }
+// MoveEnds128 copies the first and the last 16 bytes of src to their places in dst[i:].
+func MoveEnds128(dst []byte, i int, src string) {
+	copy(dst[i:i+16], src[:16])
+	copy(dst[i+len(src)-16:i+len(src)], src[len(src)-16:])
+}
 
 // OrString256 returns the bits of the four words of s[i:i+32] together.
 func OrString256(s string, i int) uint64 {
@@ -98,4 +101,9 @@ func MoveEnds8(dst []byte, i int, src string) uint64 {
 // NoneSet reports whether b[i:i+32] has none of the bits of a mask.
 func NoneSet(b []byte, i int, mask *[4]uint64) bool {
 	return Load64(b, i)&mask[0]|Load64(b, i+8)&mask[1]|Load64(b, i+16)&mask[2]|Load64(b, i+24)&mask[3] == 0
+}
+
+// Equal256 reports whether b[i:i+32] is four words.
+func Equal256(b []byte, i int, want *[4]uint64) bool {
+	return [4]uint64{Load64(b, i), Load64(b, i+8), Load64(b, i+16), Load64(b, i+24)} == *want
 }

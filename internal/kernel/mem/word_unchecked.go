@@ -82,9 +82,11 @@ func (m *Masked) Matches(b []byte, i int) bool {
 	return w[0]&m.Mask[0] == m.Want[0] && w[1]&m.Mask[1] == m.Want[1]
 }
 
-// CopyString128 copies src[j:j+16] to dst[i:].
-func CopyString128(dst []byte, i int, src string, j int) {
-	*(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), i)) = *(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(src)), j))
+// MoveEnds128 copies the first and the last 16 bytes of src to their places in dst[i:].
+func MoveEnds128(dst []byte, i int, src string) {
+	from, to := unsafe.Pointer(unsafe.StringData(src)), unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), i)
+	*(*[16]byte)(to) = *(*[16]byte)(from)
+	*(*[16]byte)(unsafe.Add(to, len(src)-16)) = *(*[16]byte)(unsafe.Add(from, len(src)-16))
 }
 
 // OrString256 returns the bits of the four words of s[i:i+32] together.
@@ -133,4 +135,10 @@ func MoveEnds8(dst []byte, i int, src string) uint64 {
 func NoneSet(b []byte, i int, mask *[4]uint64) bool {
 	w := (*[4]uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))
 	return w[0]&mask[0]|w[1]&mask[1]|w[2]&mask[2]|w[3]&mask[3] == 0
+}
+
+// Equal256 reports whether b[i:i+32] is four words.
+func Equal256(b []byte, i int, want *[4]uint64) bool {
+	w := (*[4]uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))
+	return w[0] == want[0] && w[1] == want[1] && w[2] == want[2] && w[3] == want[3]
 }

@@ -14,7 +14,7 @@ type Collection = core.Collection[wire.Encoder, wire.Key, wire.Decoder]
 
 // collections are those that most programs use.
 var collections = core.Collections[wire.Encoder, wire.Key, wire.Decoder]{
-	reflect.TypeFor[[]string]():  SliceOf((*wire.Encoder).Strings, (*wire.Decoder).String),
+	reflect.TypeFor[[]string]():  stringSlices,
 	reflect.TypeFor[[]int]():     SliceOf((*wire.Encoder).Ints, (*wire.Decoder).Int),
 	reflect.TypeFor[[]int64]():   SliceOf((*wire.Encoder).Int64s, (*wire.Decoder).Int64),
 	reflect.TypeFor[[]float64](): SliceOf((*wire.Encoder).Float64s, (*wire.Decoder).Float64),
@@ -25,6 +25,11 @@ var collections = core.Collections[wire.Encoder, wire.Key, wire.Decoder]{
 	reflect.TypeFor[map[string]int64]():   MapOf((*wire.Encoder).Int, (*wire.Decoder).Int64),
 	reflect.TypeFor[map[string]float64](): MapOf((*wire.Encoder).Float64, (*wire.Decoder).Float64),
 	reflect.TypeFor[map[string]any]():     MapOf((*wire.Encoder).Any, (*wire.Decoder).Any),
+}
+
+var stringSlices = Collection{
+	Encoder: Encoder{Op: core.Slice, Write: core.WriteAs((*wire.Encoder).Strings).Write},
+	Decoder: core.ReadAs((*wire.Decoder).Strings),
 }
 
 func encodeInt(e *wire.Encoder, i int, k *wire.Key, v int) int { return e.Int(i, k, int64(v)) }

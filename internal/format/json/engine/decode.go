@@ -232,13 +232,17 @@ func (m *mapDecoder) decode(d *wire.Decoder, i int, p mem.Ptr) int {
 		return i
 	}
 	var seen wire.KeySet
-	n := 0
+	had, n := v.Len(), 0
 	m.Fill(&wire.Decoding(d).Arena, v, func(key, value reflect.Value) (store, more bool) {
 		i, store = m.entry(d, i, n, key, value, &seen)
 		i, more = wire.NextMember(d, i)
 		n++
 		return store, more
 	})
+	// One text may make several keys only by a method.
+	if m.node.KeyDecoder == schema.NoMethod && v.Len() == had+n {
+		wire.Vouch(d)
+	}
 	return i
 }
 

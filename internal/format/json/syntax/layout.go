@@ -2,7 +2,10 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+
+	"github.com/kiln/kiln/internal/kernel/mem"
 )
 
 // AppendCompact appends well-formed src without the white space between its tokens.
@@ -28,7 +31,8 @@ func AppendCompact(dst, src []byte, escapeHTML bool) []byte {
 // AppendHTMLEscaped appends src with <, >, &, U+2028 and U+2029 as \u escapes.
 func AppendHTMLEscaped(dst, src []byte) []byte {
 	copied := 0
-	for i, c := range src {
+	for i := indexHTML(src, 0); i < len(src); i = indexHTML(src, i+1) {
+		c := src[i]
 		escape, size := "", 1
 		switch {
 		case c == '<':
@@ -37,8 +41,6 @@ func AppendHTMLEscaped(dst, src []byte) []byte {
 			escape = `\u003e`
 		case c == '&':
 			escape = `\u0026`
-		case c != "\u2028"[0]: // which U+2029 starts with too
-			continue
 		case bytes.HasPrefix(src[i:], []byte("\u2028")):
 			escape, size = `\u2028`, len("\u2028")
 		case bytes.HasPrefix(src[i:], []byte("\u2029")):
@@ -50,6 +52,34 @@ func AppendHTMLEscaped(dst, src []byte) []byte {
 		copied = i + size
 	}
 	return append(dst, src[copied:]...)
+}
+
+// MayNeedHTMLEscapes reports false only if AppendHTMLEscaped would change nothing.
+func MayNeedHTMLEscapes(src []byte) bool {
+	const long = 96 // from where four passes by vectors are quicker than one by words
+	if len(src) < long {
+		return indexHTML(src, 0) < len(src)
+	}
+	return slices.ContainsFunc([]byte{'<', '>', '&', separatorLead}, func(c byte) bool { return bytes.IndexByte(src, c) >= 0 })
+}
+
+// separatorLead is the byte that U+2028 and U+2029 start with.
+const separatorLead = 0xe2
+
+// indexHTML returns the position, from i on, of the first <, >, & or separatorLead, or else len(b).
+func indexHTML(b []byte, i int) int {
+	for ; i+8 <= len(b); i += 8 {
+		// A byte of each is zero where it matches. The angle brackets differ only in bit 1.
+		w := mem.Load64(b, i)
+		angle, ampersand, lead := (w|0x02*Ones)^'>'*Ones, w^'&'*Ones, w^separatorLead*Ones
+		if marks := ((angle-Ones)&^angle | (ampersand-Ones)&^ampersand | (lead-Ones)&^lead) & Highs; marks != 0 {
+			return i + FirstMarked(marks)
+		}
+	}
+	for i < len(b) && b[i]|0x02 != '>' && b[i] != '&' && b[i] != separatorLead {
+		i++
+	}
+	return i
 }
 
 // AppendIndent appends well-formed src with each element and member on a line of

@@ -44,11 +44,25 @@ func SkipBlanks(b []byte, i int) int {
 func SkipValue(b []byte, i, depth int) int {
 	switch At(b, i) {
 	case '"':
-		return SkipString(b, i)
+		end := i + 1 + plainLength(b, i+1)
+		if At(b, end) == '"' {
+			return end + 1
+		}
+		return skipRestOfString(b, end)
 	case '{', '[':
-		return skipContainer(b, i, depth)
+		end, _ := skipContainer(b, i, depth)
+		return end
 	}
 	return skipScalar(b, i)
+}
+
+// IsCompact reports whether b is one value, without any white space outside its strings.
+func IsCompact(b []byte, depth int) bool {
+	if c := At(b, 0); c != '{' && c != '[' {
+		return SkipValue(b, 0, 0) == len(b)
+	}
+	end, spaced := skipContainer(b, 0, depth)
+	return end == len(b) && !spaced
 }
 
 // skipScalar is SkipValue for a literal or a number.
@@ -66,41 +80,53 @@ func skipScalar(b []byte, i int) int {
 		if HasWord(b, i, FalsWord) && At(b, i+4) == 'e' {
 			return i + 5
 		}
+	case '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		// Most numbers are integers of a few digits.
+		if i+9 <= len(b) {
+			end := i + FirstMarked(NotDigit(mem.Load64(b, i)))
+			if c := mem.Load8(b, end); c == ',' || c == '}' {
+				return end
+			}
+		}
+		return SkipNumber(b, i)
 	default:
 		return SkipNumber(b, i)
 	}
 	return Bad
 }
 
-// skipContainer is SkipValue for an array or an object. It passes over short keys and strings without a call.
-func skipContainer(b []byte, i, depth int) int {
+// skipContainer is SkipValue for an array or an object, and reports whether it has passed over white space.
+// It passes over short keys and strings without a call.
+func skipContainer(b []byte, i, depth int) (_ int, spaced bool) {
 	if depth <= 0 {
-		return Bad
+		return Bad, false
 	}
 	closer := b[i] + 2 // ] follows [ by two, as } does {
 	i++
 	if At(b, i) <= ' ' {
-		i = SkipLayout(b, i)
+		i, spaced = SkipLayout(b, i), true
 	}
 	if At(b, i) == closer {
-		return i + 1
+		return i + 1, spaced
 	}
 	for {
 		if closer == '}' {
 			if At(b, i) != '"' {
-				return Bad
+				return Bad, false
 			}
-			// Most keys are plain, and have their colon right behind them. The test
-			// of the length covers the quote, the colon and the byte after that.
-			if end := i + 1 + plainLength(b, i+1); end+3 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
+			// Most keys are plain, and have their colon right behind them.
+			if end := i + 1 + plainLength(b, i+1); end+2 <= len(b) && mem.Load16(b, end) == '"'|':'<<8 {
 				i = end + 2
-				if mem.Load8(b, i) <= ' ' {
-					i = SkipSpace(b, i)
+			} else {
+				end = skipRestOfString(b, end)
+				i = SkipSpace(b, end) // which leaves Bad as it is
+				if At(b, i) != ':' {
+					return Bad, false
 				}
-			} else if i = SkipString(b, i); i == Bad {
-				return Bad
-			} else if i = SkipColon(b, i); i == Bad {
-				return Bad
+				i, spaced = i+1, spaced || i != end
+			}
+			if At(b, i) <= ' ' {
+				i, spaced = SkipSpace(b, i), true
 			}
 		}
 		switch At(b, i) {
@@ -111,28 +137,30 @@ func skipContainer(b []byte, i, depth int) int {
 				i = skipRestOfString(b, end)
 			}
 		case '{', '[':
-			i = skipContainer(b, i, depth-1)
+			var inside bool
+			i, inside = skipContainer(b, i, depth-1)
+			spaced = spaced || inside
 		default:
 			i = skipScalar(b, i)
 		}
 		if At(b, i) != ',' { // At gives 0 for Bad, so one test serves the common case
 			if i == Bad {
-				return Bad
+				return Bad, false
 			}
 			if At(b, i) <= ' ' {
-				i = SkipLayout(b, i)
+				i, spaced = SkipLayout(b, i), true
 			}
 			c := At(b, i)
 			if c == closer {
-				return i + 1
+				return i + 1, spaced
 			}
 			if c != ',' {
-				return Bad
+				return Bad, false
 			}
 		}
 		i++
 		if At(b, i) <= ' ' {
-			i = SkipIndent(b, i)
+			i, spaced = SkipIndent(b, i), true
 			if At(b, i) <= ' ' {
 				i = SkipLayout(b, i)
 			}
@@ -156,14 +184,31 @@ func SkipColon(b []byte, i int) int {
 // The grammar is that of RFC 8259, section 7. UTF-8 is not checked.
 func SkipString(b []byte, i int) int {
 	i += 1 + plainLength(b, i+1)
-	if At(b, i) == '"' {
+	if At(b, i) == '"' { // which saves the call
 		return i + 1
 	}
 	return skipRestOfString(b, i)
 }
 
+// SkipPlainString is SkipString for a short string of ASCII without escapes. It returns Bad for any other, and near the end of b.
+func SkipPlainString(b []byte, i int) int {
+	const longest = 64
+	for j := i + 1; j <= i+longest && j+8 <= len(b); j += 8 {
+		if marks := NotPlain(mem.Load64(b, j)); marks != 0 {
+			if j += FirstMarked(marks); b[j] == '"' {
+				return j + 1
+			}
+			break
+		}
+	}
+	return Bad
+}
+
 // skipRestOfString is SkipString from a position inside the string, and outside any escape.
 func skipRestOfString(b []byte, i int) int {
+	if At(b, i) == '"' {
+		return i + 1
+	}
 	for {
 		i += simd.IndexSpecial(b[i:])
 		for At(b, i) == '\\' {

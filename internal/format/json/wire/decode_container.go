@@ -26,8 +26,14 @@ const (
 // OpenArray enters the array at i.
 func OpenArray(d *Decoder, i int) (int, Opened) { return d.open(i, '[') }
 
-// openObject enters the object at i.
-func openObject(d *Decoder, i int) (int, Opened) { return d.open(i, '{') }
+// openObject enters an object at i that is not read into a struct. Its keys are in doubt until [Vouch] is called.
+func openObject(d *Decoder, i int) (int, Opened) {
+	i, opened := d.open(i, '{')
+	if opened == Filled {
+		d.doubts++
+	}
+	return i, opened
+}
 
 // NextElement goes from the end of an element to the next one, or out of the array.
 func NextElement(d *Decoder, i int) (next int, more bool) { return d.next(i, ']') }
@@ -113,8 +119,8 @@ func (d *Decoder) tightComma(i int) bool {
 // Skip checks the value at i and returns its end.
 func Skip(d *Decoder, i int) int { return d.skip(i) }
 
-// maxAhead bounds the number of elements in the input after position i. Each takes a byte and a comma.
-func maxAhead(d *Decoder, i int) int { return max(len(d.src)-i, 0) / 2 }
+// ahead returns how many bytes of input are left after position i.
+func (d *Decoder) ahead(i int) int { return max(len(d.src)-i, 0) }
 
 // DecodeSlice reads an array into a slice. Without a slot, elements are never
 // decoded in reused space: see schema.Node.HoldsUnmarshaler.
@@ -145,9 +151,14 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		return refillSlice(d, i, p, elem)
 	}
 
-	// The length is not known yet, so the elements are gathered in working space and copied once.
 	list := arena.Open[E](&d.call.Arena, slot)
-	room, n, count := list.Room(&d.call.Arena), 0, 0
+	return gatherSlice(d, i, p, list, list.Room(&d.call.Arena), 0, elem)
+}
+
+// gatherSlice reads the elements from i on into a list, after the n that stand in its room.
+// Their number is not known yet, so they are gathered in working space and copied once.
+func gatherSlice[E any](d *Decoder, i int, p *[]E, list *arena.List[E], room []E, n int, elem func(*Decoder, int, *E) int) int {
+	count := n
 	for more := true; more; count++ {
 		if !d.call.ChargeGathered(count, mem.SizeOf[E]()) {
 			i = d.call.OutOfMemory(i)
@@ -168,8 +179,58 @@ func DecodeSlice[E any](d *Decoder, i int, p *[]E, slot *arena.Slot, elem func(*
 		list.Discard(n)
 		return i
 	}
-	*p = list.Close(&d.call.Arena, n, maxAhead(d, i))
+	*p = list.Close(&d.call.Arena, n, d.ahead(i))
 	return i
+}
+
+var stringsSlot arena.Slot
+
+// Strings reads a slice of strings. Most are short, and those are gathered on the stack.
+func (d *Decoder) Strings(i int, p *[]string) int {
+	a := &d.call.Arena
+	switch {
+	case *p == nil && d.tightBracket(i):
+		i, d.call.Depth = i+1, d.call.Depth-1
+	case *p == nil && syntax.At(d.buf, i) == '[':
+		var opened Opened
+		if i, opened = OpenArray(d, i); opened == Empty {
+			*p = []string{}
+		}
+		if opened != Filled {
+			return i
+		}
+	default:
+		return DecodeSlice(d, i, p, &stringsSlot, (*Decoder).String)
+	}
+	var few [8]string
+	epoch := a.Epoch()
+	for n := range few {
+		if !d.call.Charge(mem.SizeOf[string]()) {
+			return d.call.OutOfMemory(i)
+		}
+		i = d.String(i, &few[n])
+		more := true
+		if d.tightComma(i) {
+			i++
+		} else {
+			i, more = NextElement(d, i)
+		}
+		if more {
+			continue
+		}
+		// A block serves only the slices that lie within one epoch.
+		if a.TakeSingle() || a.Epoch() != epoch {
+			*p = make([]string, n+1)
+		} else {
+			*p = arena.Cut[string](a, &stringsSlot, n+1, d.ahead(i))
+		}
+		for n := range *p {
+			(*p)[n] = few[n%len(few)] // the remainder spares the check of the bounds
+		}
+		return i
+	}
+	list := arena.Open[string](a, &stringsSlot)
+	return gatherSlice(d, i, p, list, list.Resume(a, few[:], epoch), len(few), (*Decoder).String)
 }
 
 // refillSlice decodes over what the slice holds, even beyond its length, as encoding/json does.

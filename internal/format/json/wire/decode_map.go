@@ -127,8 +127,12 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 		if *p == nil {
 			*p = map[K]V{}
 		}
-		for n, more := 0, true; more; n++ {
+		had, n := len(*p), 0
+		for more := true; more; n++ {
 			i, more = NextMember(d, decodeEntry(d, i, n, *p, false, elem))
+		}
+		if len(*p) == had+n {
+			Vouch(d)
 		}
 		return i
 	}
@@ -157,11 +161,15 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 	if *p == nil {
 		*p = make(map[K]V, count)
 	}
+	had := len(*p)
 	for _, chunk := range list.Chunks() {
 		storeAll(*p, chunk)
 	}
 	storeAll(*p, room[:complete])
 	list.Discard(used)
+	if len(*p) == had+count {
+		Vouch(d)
+	}
 	return i
 }
 
@@ -205,7 +213,8 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 	}
 	var seen KeySet
 	var e *entry[K, V]
-	for n, more := 0, true; more; i, more = NextMember(d, i) {
+	had, n := len(*p), 0
+	for more := true; more; i, more = NextMember(d, i) {
 		// The key is converted after its value: see SkipKey.
 		at := i
 		i = SkipKey(d, at)
@@ -226,6 +235,10 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 		if i, ok = ConvertKey(d, at, i, reflect.ValueOf(&e.key).Elem(), method, &seen); ok {
 			call.Store(*p, &e.key, &e.value)
 		}
+	}
+	// One text may make several keys only by a method.
+	if method == schema.NoMethod && len(*p) == had+n {
+		Vouch(d)
 	}
 	return i
 }

@@ -43,17 +43,16 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 		call.ClearCollection(pointer)
 		return i + len("null")
 	}
-	end := d.skip(i)
-	if d.call.Stopped {
-		return end
-	}
-	// The capacity ends with the value, so that a method which appends cannot write over the input.
-	argument := d.src[i:end:end]
+	// The argument's capacity ends with the value, so that a method which appends cannot write over the input.
+	var argument []byte
+	var end int
 	if method == schema.UnmarshalText {
-		var ok bool
-		if argument, ok = d.unquote(i, argument); !ok {
-			return d.call.End
-		}
+		argument, end, _ = d.stringText(i)
+	} else if end = d.skip(i); !d.call.Stopped {
+		argument = d.src[i:end:end]
+	}
+	if d.call.Stopped {
+		return d.call.End
 	}
 	d.invoke(i, method, pointer, argument)
 	if d.call.Stopped {

@@ -46,7 +46,7 @@ func (d *Decoder) stringAtEndOfBlock(i, n int, p *string) int {
 	if !d.call.AllowText(i, n) {
 		return d.call.End
 	}
-	t.Refill(n, max(len(d.src)-i-n, 0))
+	t.Refill(n, d.ahead(i+n))
 	*p = t.Take16(d.buf, i+1, uint8(n))
 	return i + n + 2
 }
@@ -63,29 +63,46 @@ func (d *Decoder) longString(i int, p *string) int {
 			return end
 		}
 	}
+	if t.Free() < 2*simd.Slack {
+		return d.stagedString(i, p)
+	}
 	written, read := simd.Unquote(t.Block[t.Used:], b[i+1:])
 	next := i + 1 + read
 	if written > 0 && syntax.At(d.buf, next) == '"' {
 		*p = d.call.Arena.Cut(written)
 		return next + 1
 	}
-	return d.finishString(i, next, written, p)
+	d.text = append(d.text[:0], t.Block[t.Used:t.Used+written]...)
+	return d.finishString(i, next, p)
 }
 
-// finishString goes on at i with the string at start, of which some bytes have been written to the block.
-func (d *Decoder) finishString(start, i, written int, p *string) int {
+// stagedString unquotes into working space, for a block that may have less room than the kernel needs.
+func (d *Decoder) stagedString(i int, p *string) int {
+	written, read := simd.Unquote(d.text[:arena.BlockSize], d.buf[i+1:])
+	next := i + 1 + read
+	if syntax.At(d.buf, next) != '"' {
+		d.text = d.text[:written]
+		return d.finishString(i, next, p)
+	}
+	if !d.call.AllowText(i, written) {
+		return d.call.End
+	}
+	*p = d.call.Arena.Copy(d.text[:written], d.ahead(next+1))
+	return next + 1
+}
+
+// finishString goes on at i with the string at start, whose first bytes stand in working space.
+func (d *Decoder) finishString(start, i int, p *string) int {
 	// A longer string is measured first, so that working space stays small.
 	const window = 256 << 10
-	t, within := &d.call.Arena.Text, d.buf[:start+min(len(d.buf)-start, window)]
-	d.text, i = syntax.AppendUnquoted(append(d.text[:0], t.Block[t.Used:t.Used+written]...), within, i)
+	d.text, i = syntax.AppendUnquoted(d.text, d.buf[:start+min(len(d.buf)-start, window)], i)
 	switch {
 	case i == syntax.Bad:
 		return d.hugeString(start, p)
 	case !d.call.AllowText(start, len(d.text)):
 		return d.call.End
 	}
-	// A block takes half of what is said to be ahead. Where one string is long, most of the rest tends to be text.
-	*p = t.Copy(d.text, 2*min(len(d.src)-i, arena.BlockSize))
+	*p = d.call.Arena.Copy(d.text, d.ahead(i))
 	return i
 }
 
@@ -151,6 +168,9 @@ func (d *Decoder) InternedString(i int, p *string) int {
 func (d *Decoder) stringText(i int) (text []byte, end int, ok bool) {
 	if syntax.At(d.buf, i) != '"' {
 		return nil, d.Mismatch(i), false
+	}
+	if end = syntax.SkipPlainString(d.buf, i); end != syntax.Bad {
+		return d.src[i+1 : end-1 : end-1], end, true
 	}
 	end = d.skip(i)
 	if d.call.Stopped {

@@ -6,6 +6,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/json/syntax"
+	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/kernel/keyset"
 )
 
@@ -44,8 +45,13 @@ type Decoder struct {
 	options OwnDecodeOptions
 
 	padded [shortInput + padding]byte
-	text   []byte   // working space for unquoting
-	seen   [][]bool // by depth, the fields met so far; only under RejectDuplicateKeys
+	text   []byte // working space for unquoting
+
+	colonKind colon
+	// doubts counts the objects that may have a repeated key, and watches has the open structs by depth.
+	// They matter only under RejectDuplicateKeys.
+	doubts  int
+	watches []watch
 
 	mode DecodeMode
 }
@@ -61,7 +67,7 @@ var decoders, sharingDecoders = decoderPool(false), decoderPool(true)
 func decoderPool(share bool) *sync.Pool {
 	return &sync.Pool{New: func() any {
 		d := new(Decoder)
-		d.buf, d.call.Arena.Share = d.padded[:], share
+		d.buf, d.text, d.call.Arena.Share = d.padded[:], make([]byte, 0, arena.BlockSize), share
 		d.mode.Reset()
 		return d
 	}}
@@ -93,9 +99,7 @@ func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decode
 	d.call.Start(len(src), len(d.buf))
 	// The four bytes are for the comma before a key, and a space and the first byte of the value after it.
 	d.fieldEnd = len(d.buf) - keyset.Span - 4
-	if options.RejectDuplicateKeys {
-		d.fieldEnd = 0
-	}
+	d.colonKind, d.doubts = tightColon, 0
 	d.setZeroCopy(options.ZeroCopy)
 	return d
 }
@@ -127,10 +131,14 @@ func Decoding(d *Decoder) *call.Decoding { return &d.call }
 
 // skip checks the value at i and returns its end.
 func (d *Decoder) skip(i int) int {
-	if end := syntax.SkipValue(d.buf, i, d.call.Depth); end != syntax.Bad {
-		return end
+	end := syntax.SkipValue(d.buf, i, d.call.Depth)
+	if end == syntax.Bad {
+		return d.skipBareKeys(i)
 	}
-	return d.skipBareKeys(i)
+	if d.options.RejectDuplicateKeys {
+		d.watchSkipped(d.buf[i:end])
+	}
+	return end
 }
 
 // IsNull reports whether the value at i is null.

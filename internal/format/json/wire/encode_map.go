@@ -123,10 +123,37 @@ type keyAdder[K any] = func(m Members, i int, key K) bool
 
 // EncodeStringMap writes a map with keys of a string kind.
 func EncodeStringMap[K ~string, V any](e *Encoder, i int, k *Key, v map[K]V, slot *arena.Slot, elem ElemEncoder[V]) int {
-	return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) bool {
-		m.AddString(string(key))
-		return true
-	})
+	if len(v) == 0 || len(v) > len(fewKeys{}.names) {
+		return encodeMap(e, i, k, v, slot, elem, func(m Members, _ int, key K) bool {
+			m.AddString(string(key))
+			return true
+		})
+	}
+	i, ok := e.begin(i, k, '{')
+	if !ok {
+		return i
+	}
+	list := arena.Open[V](&e.call.Arena, slot)
+	values := list.Scratch(&e.call.Arena, len(v))
+	var keys fewKeys
+	gatherFew(&keys, values, v)
+	for _, index := range keys.sorted(!e.options.UnsortedMaps) {
+		i = e.PutString(e.Room(i), keys.names[index])
+		mem.Store8(e.call.Buf, i-1, ':') // in place of the comma after the string
+		i = elem(e, i, &noKey, &values[index])
+	}
+	list.Discard(len(values))
+	return e.EndObject(i)
+}
+
+// gatherFew copies the entries of a map that has as many as values. It is never inlined, for the same reason as [gather].
+//
+//go:noinline
+func gatherFew[K ~string, V any](keys *fewKeys, values []V, v map[K]V) {
+	for key, value := range v {
+		keys.names[keys.count], values[keys.count] = string(key), value
+		keys.count++
+	}
 }
 
 // EncodeIntegerMap writes a map with keys of an integer kind.

@@ -73,7 +73,8 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	if e.mode.Rules.VerbatimOutput {
 		return Verbatim(e, i, k, output)
 	}
-	if malformed := syntax.Check(output, 0, e.call.Limit-e.call.Floor); malformed != nil {
+	compact := syntax.IsCompact(output, e.call.Limit-e.call.Floor)
+	if !compact && !syntax.Valid(output, e.call.Limit-e.call.Floor) {
 		// Output that is well formed by itself is only too deep for this place.
 		if syntax.Valid(output, e.call.MaxDepth) {
 			return TooDeep(e, i, k), nil
@@ -86,7 +87,14 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 		}
 	}
 	i = e.key(i, k)
-	e.text = syntax.AppendCompact(e.text[:0], output, e.options.EscapeHTML)
+	switch {
+	case !compact:
+		e.text = syntax.AppendCompact(e.text[:0], output, e.options.EscapeHTML)
+	case e.options.EscapeHTML && syntax.MayNeedHTMLEscapes(output):
+		e.text = syntax.AppendHTMLEscaped(e.text[:0], output)
+	default:
+		return e.raw(i, output), nil
+	}
 	return e.raw(i, e.text), nil
 }
 

@@ -66,17 +66,27 @@ func mayNeedEscape(r rune) bool {
 
 // A keyTable finds the field for a key.
 type keyTable struct {
-	// expected has one more entry than there are names, which matches nothing.
-	expected []keyset.Pattern
-	// long has the encoded keys that are too long for a pattern, by field. It is nil if none is.
-	long        []string
+	// expected has the keys with each kind of colon. Each list has one more entry than there are names, which matches nothing.
+	expected    [colons][]keyset.Pattern
 	keepUnknown bool
 	options     KeyOptions
+	hasOptions  bool
 	names       [][]byte
 	casings     []schema.Casing
 	slots       []keySlot // open addressing, by the hash of the case-folded name
 	shift       uint
 }
+
+// A colon is how input goes on after a key. A call goes by the last one that it has met.
+type colon uint8
+
+const (
+	tightColon  colon = iota
+	spacedColon       // as Jackson prints it
+	colons
+)
+
+var colonTexts = [colons]string{tightColon: ":", spacedColon: " :"}
 
 type keySlot struct {
 	hash  uint32
@@ -91,12 +101,9 @@ func (keys *Keys) table() *keyTable {
 	// Goroutines that race here build equal tables, and any of them will do.
 	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
 	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, casings: keys.Casings, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
+	t.hasOptions = t.options != KeyOptions{}
 	for n, name := range keys.Names {
 		t.names = append(t.names, []byte(name))
-		t.expected = append(t.expected, patternOf(name))
-		if encoded := `"` + name + `":`; len(encoded) > keyset.Span && !strings.ContainsFunc(name, mayNeedEscape) {
-			t.long = append(append(t.long, make([]string, n-len(t.long))...), encoded)
-		}
 		hash := hashFolded(t.names[n])
 		slot := int(hash >> t.shift)
 		for t.slots[slot].field != 0 {
@@ -104,16 +111,21 @@ func (keys *Keys) table() *keyTable {
 		}
 		t.slots[slot] = keySlot{uint32(hash >> 16), int32(n + 1)}
 	}
-	t.expected = append(t.expected, keyset.NoMatch)
+	for kind, text := range colonTexts {
+		for _, name := range keys.Names {
+			t.expected[kind] = append(t.expected[kind], patternOf(name, text))
+		}
+		t.expected[kind] = append(t.expected[kind], keyset.NoMatch)
+	}
 	keys.read.Store(t)
 	return t
 }
 
-func patternOf(name string) keyset.Pattern {
+func patternOf(name, colon string) keyset.Pattern {
 	if strings.ContainsFunc(name, mayNeedEscape) {
 		return keyset.NoMatch
 	}
-	return keyset.NewPattern([]byte(`"` + name + `":`))
+	return keyset.NewPattern([]byte(`"` + name + `"` + colon))
 }
 
 // mixWord adds a word of a name to its hash. Setting bit 5 of each byte makes ASCII letters lower case.

@@ -19,13 +19,13 @@ import (
 type SmallReader struct {
 	size int // of the message
 	text call.SmallText
-	buf  [call.MaxSmall + padding]byte
+	buf  [MaxSmall + padding]byte
 }
 
 // Begin enters an object. It returns a pattern for each field's key,
 // or nil, as it does until the usual function has built those.
 func (r *SmallReader) Begin(data []byte, _ *SmallOptions, keys *Keys) (next int, expected []keyset.Pattern) {
-	r.size = copy(r.buf[:call.MaxSmall], data)
+	r.size = copy(r.buf[:MaxSmall], data)
 	if r.buf[0] != '{' {
 		return 0, nil
 	}
@@ -35,10 +35,10 @@ func (r *SmallReader) Begin(data []byte, _ *SmallOptions, keys *Keys) (next int,
 		return 0, nil
 	}
 	// A producer that puts a space after one colon does so after all, so no member would be read.
-	if first := &t.expected[0]; r.buf[1+first.Size] == ' ' && r.has(0, first) {
+	if first := &t.expected[tightColon][0]; r.buf[1+first.Size] == ' ' && r.has(0, first) {
 		return 0, nil
 	}
-	return 0, t.expected
+	return 0, t.expected[tightColon]
 }
 
 // End reports whether all of the message has been read.

@@ -10,6 +10,9 @@ import (
 	"github.com/kiln/kiln/internal/kernel/simd"
 )
 
+// MaxSmall is the size of the longest message that a type's small functions take.
+const MaxSmall = 160
+
 // Small is a type's small functions.
 type Small = call.Small[SmallOptions]
 
@@ -39,11 +42,11 @@ func (o *EncodeOptions) Small() *SmallOptions {
 // From any lower one, smallRoom bytes can be stored without a check.
 type SmallWriter struct {
 	options SmallOptions
-	buf     [call.MaxSmall + smallRoom]byte
+	buf     [MaxSmall + smallRoom]byte
 }
 
 const (
-	declined = call.MaxSmall + 1
+	declined = MaxSmall + 1
 	// smallRoom holds a key and any value but a long string.
 	smallRoom = 16 + num.Room + 8
 )

@@ -109,3 +109,37 @@ func (s *memberSorter) sortFew(list []member) {
 		list[at] = next
 	}
 }
+
+// fewKeys holds the keys of a small map with keys of a string kind, as most are. It stands on the stack, and copies no text.
+type fewKeys struct {
+	count int
+	names [12]string
+	order [12]uint8
+}
+
+// sorted returns the indexes of the names, in the order of their text if that is wanted.
+func (f *fewKeys) sorted(wanted bool) []uint8 {
+	var prefixes [len(f.names)]uint64 // in the order so far
+	for n, name := range f.names[:f.count] {
+		at, prefix := n, prefixOf(name)
+		for ; wanted && at > 0 && prefixes[at-1] >= prefix; at-- {
+			if prefixes[at-1] == prefix && f.names[f.order[at-1]] < name {
+				break
+			}
+			prefixes[at], f.order[at] = prefixes[at-1], f.order[at-1]
+		}
+		prefixes[at], f.order[at] = prefix, uint8(n)
+	}
+	return f.order[:f.count]
+}
+
+// prefixOf returns a name's first eight bytes, in an order that compares as they do.
+func prefixOf(name string) (prefix uint64) {
+	if len(name) >= 8 {
+		return bits.ReverseBytes64(mem.LoadString64(name, 0))
+	}
+	for n := range len(name) {
+		prefix |= uint64(name[n]) << ((56 - 8*n) & 63)
+	}
+	return prefix
+}

@@ -19,6 +19,9 @@ const (
 	ExtMsgpTime  = 5 // tinylib/msgp's own
 )
 
+// ZeroTimeIsNull reports whether the zero time is written as null, as go-codec defines for Binc and Simple.
+func (f *Format) ZeroTimeIsNull() bool { return f.ID == BincID || f.ID == SimpleID }
+
 // MaxTimeSize is room enough for AppendTime.
 const MaxTimeSize = 3 + num.Room
 

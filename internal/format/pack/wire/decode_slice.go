@@ -52,7 +52,7 @@ func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Rea
 		lead := d.lead(start)
 		if n, i := d.length(start, lead); lead.Class == format.ArrayLead && n > 0 && d.holds(i, n) && d.trust(int(n), mem.SizeOf[E]()) {
 			d.call.Depth--
-			if d.call.Arena.IsShort() {
+			if d.call.Arena.TakeSingle() {
 				elements = make([]E, n)
 			} else {
 				elements = arena.Cut[E](&d.call.Arena, slot, int(n), len(d.buf)-i)

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/format/pack/format"
-	"github.com/kiln/kiln/internal/kernel/arena"
 	"github.com/kiln/kiln/internal/kernel/loan"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/kernel/simd"
@@ -65,7 +64,7 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 		if !d.call.AllowText(i, n) {
 			return d.call.End
 		}
-		if n <= arena.MaxShared {
+		if !t.KeepsApart(n) {
 			t.Refill(n, len(b)-end)
 		}
 	}

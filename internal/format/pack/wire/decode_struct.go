@@ -45,7 +45,7 @@ func (d *Decoder) BeginStruct(i int, keys *Keys) (next, field int, left Left, ex
 			return next, NoField, 0, t.expected
 		}
 		// i is fast, so a whole pattern can be loaded after the head.
-		if p := &t.expected[0]; p.MatchesHead(d.words, next) && (p.Size <= 16 || p.MatchesTail(d.words, next)) {
+		if p := &t.expected[0]; p.MatchesHead(d.words, next) && (p.Size <= 16 || p.Size <= keyset.Span && p.MatchesTail(d.words, next)) {
 			return next + p.Size, 0, Left(2 * count).Next(), t.expected
 		}
 		next, field, left = d.Field(next, keys, NoField, Left(2*count))
@@ -93,13 +93,18 @@ func (d *Decoder) HasKey(i int, left Left, key *keyset.Pattern) bool {
 	return left > inArray && i < d.fastEnd && key.MatchesHead(d.words, i)
 }
 
-// HasKeyTail must follow HasKey for a key that may be longer.
+// HasKeyTail must follow HasKey for a key of up to 32 encoded bytes.
 func (d *Decoder) HasKeyTail(i int, key *keyset.Pattern) bool { return key.MatchesTail(d.words, i) }
+
+// HasLongKey is HasShortKey for any key.
+func (d *Decoder) HasLongKey(i int, left Left, key *keyset.Pattern) bool {
+	return d.HasKey(i, left, key) && d.HasKeyTail(i, key) && (key.Size <= keyset.Span || i+key.Size <= len(d.buf) && key.MatchesEnd(d.buf, i))
+}
 
 // NextField is Field for those who have not looked for the key that follows last's.
 func NextField(d *Decoder, i int, keys *Keys, expected []keyset.Pattern, last int, left Left) (next, field int, _ Left) {
 	if last+1 < len(expected) {
-		if p := &expected[last+1]; d.HasKey(i, left, p) && d.HasKeyTail(i, p) {
+		if p := &expected[last+1]; d.HasKey(i, left, p) && (p.Size <= 16 || d.HasLongKey(i, left, p)) {
 			return i + p.Size, last + 1, left.Next()
 		}
 	}
@@ -121,7 +126,7 @@ func (d *Decoder) Field(i int, keys *Keys, last int, left Left) (next, field int
 		n := int(length)
 		for slot := t.firstSlot(b, i, start+n-i); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 			field = int(t.slots[slot] - 1)
-			if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) {
+			if p := &t.expected[field]; p.MatchesHead(b, i) && p.MatchesTail(b, i) && p.Size <= keyset.Span {
 				return i + p.Size, field, left.Next()
 			}
 		}

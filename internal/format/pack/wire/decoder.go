@@ -71,7 +71,7 @@ type Decoder struct {
 }
 
 const (
-	shortInput = 512
+	shortInput = 1024
 	// reach covers a head of nine bytes and a key or a short string of 32.
 	reach = 48
 )

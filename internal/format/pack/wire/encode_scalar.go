@@ -61,12 +61,12 @@ func (e *Encoder) Float32(i int, k *Key, v float32) int {
 	return putFloat32(e.call.Buf, e.Key(i, k), e.tables.Float32, v)
 }
 
-// Time writes a time. In Binc and Simple the zero time is null, as go-codec defines them.
+// Time writes a time.
 func (e *Encoder) Time(i int, k *Key, t *time.Time) int {
 	if hooks := e.options.Mode.Hooks; hooks != nil {
 		return hooks.Time(e, i, k, *t)
 	}
-	if (e.format.ID == format.BincID || e.format.ID == format.SimpleID) && t.IsZero() {
+	if e.format.ZeroTimeIsNull() && t.IsZero() {
 		return e.Null(i, k)
 	}
 	return len(e.format.AppendTime(e.upTo(i, k), *t))
@@ -170,9 +170,17 @@ func (e *Encoder) PutInt(i int, v int64) int {
 	case v > 0:
 		return putForm(b, i, &f.Uints[bits.Len64(uint64(v))], uint64(v))
 	case v >= -f.MaxSmallNegative:
-		mem.Store8(b, i, f.SmallNegatives[-v&63])
-		return i + 1
+		return putSmallNegative(b, i, f, v)
 	}
+	return putNegative(b, i, f, v)
+}
+
+func putSmallNegative(b []byte, i int, f *format.Writing, v int64) int {
+	mem.Store8(b, i, f.SmallNegatives[-v&63])
+	return i + 1
+}
+
+func putNegative(b []byte, i int, f *format.Writing, v int64) int {
 	// The formats hold a negative number as its inverse, its magnitude or its two's complement. The bias and the flip give each.
 	u := uint64(^v) + f.NegativeBias
 	return putForm(b, i, &f.Negatives[bits.Len64(u)], u^f.NegativeFlip)

@@ -11,6 +11,19 @@ import (
 
 const highBits = 0x8080808080808080
 
+// uncheckedBits returns those that mark a word of text as needing a check of its UTF-8.
+func uncheckedBits(f *format.Format) uint64 {
+	if f.ChecksText {
+		return highBits
+	}
+	return 0
+}
+
+// longStringHead returns a lead byte and a big-endian length of two bytes, in the form that putShort takes.
+func longStringHead(f *format.Writing, length int) uint32 {
+	return uint32(f.LongString) | uint32(bits.ReverseBytes16(uint16(length)))<<8 | 3<<24
+}
+
 // String writes a string.
 func (e *Encoder) String(i int, k *Key, s string) int {
 	if e.cramped(i, k) {
@@ -42,17 +55,14 @@ func (e *Encoder) PutString(i int, s string) int {
 		head, tail := mem.MoveEnds64(b, j, s)
 		all = head | tail
 	case n <= 32:
-		mem.CopyString128(b, j, s, 0)
-		mem.CopyString128(b, j+n-16, s, n-16)
+		mem.MoveEnds128(b, j, s)
 		if e.unchecked == 0 {
 			return j + n
 		}
 		all = mem.LoadString64(s, 0) | mem.LoadString64(s, 8) | mem.LoadString64(s, n-16) | mem.LoadString64(s, n-8)
 	default:
-		mem.CopyString128(b, j, s, 0)
-		mem.CopyString128(b, j+16, s, 16)
-		mem.CopyString128(b, j+n-32, s, n-32)
-		mem.CopyString128(b, j+n-16, s, n-16)
+		mem.MoveEnds128(b, j, s[:32])
+		mem.MoveEnds128(b, j+n-32, s[n-32:])
 		if e.unchecked == 0 {
 			return j + n
 		}
@@ -118,8 +128,7 @@ func (e *Encoder) longString(i int, s string) int {
 	if n >= 1<<16 || i+n > e.call.Limit {
 		return e.anyString(i, &noKey, s)
 	}
-	// This is a lead byte and a big-endian length of two bytes, in the form that putShort takes.
-	head := uint32(e.tables.LongString) | uint32(bits.ReverseBytes16(uint16(n)))<<8 | 3<<24
+	head := longStringHead(&e.tables, n)
 	if short := e.tables.Strings[uint8(n)]; n < 256 {
 		head = short
 	}

@@ -77,11 +77,8 @@ func NewEncoder(dst []byte, options *EncodeOptions) *Encoder {
 // configured returns e with other options, or a new encoder if e is nil.
 func configured(e *Encoder, options *EncodeOptions) *Encoder {
 	if e == nil {
-		e = &Encoder{format: options.Format, tables: options.Format.Writing, variant: -1}
+		e = &Encoder{format: options.Format, tables: options.Format.Writing, unchecked: uncheckedBits(options.Format), variant: -1}
 		e.call.Init()
-		if e.format.ChecksText {
-			e.unchecked = highBits
-		}
 	}
 	e.options = *options
 	e.layout, e.restyles = e.usualLayout(), options.Canonical || options.Indefinite || options.Symbols

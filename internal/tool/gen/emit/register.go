@@ -47,7 +47,8 @@ func (u *Unit) emit() {
 	}
 }
 
-// register adds a root. If its plan is that of an earlier format of the family, it shares that one's functions.
+// register adds a root. If its plan is that of an earlier format of the family, it shares that one's
+// registration, and adds only the functions that know their format.
 func (u *Unit) register(emitter Emitter, n *schema.Node) {
 	fingerprint := u.fingerprint(n)
 	at := slices.IndexFunc(u.registrations, func(r *registration) bool {
@@ -56,9 +57,15 @@ func (u *Unit) register(emitter Emitter, n *schema.Node) {
 	if at < 0 {
 		at = len(u.registrations)
 		code := u.Runtime("Code") + "[*" + u.Spell(n) + "]"
-		u.registrations = append(u.registrations, &registration{unit: u, node: n, fingerprint: fingerprint, code: code, functions: emitter.Functions(n)})
+		u.registrations = append(u.registrations, &registration{unit: u, node: n, fingerprint: fingerprint, code: code})
 	}
-	if r := u.registrations[at]; u.backend.SharesRuntime {
+	r := u.registrations[at]
+	for _, field := range emitter.Functions(n) {
+		if !slices.Contains(r.functions, field) {
+			r.functions = append(r.functions, field)
+		}
+	}
+	if u.backend.SharesRuntime {
 		r.formats = append(r.formats, u.Runtime(u.format.Title))
 	}
 }
@@ -101,9 +108,11 @@ func (o *Output) writeRegistrations(c *Code) {
 		c.Line("}\n")
 		return
 	}
-	method, all := o.declare("kilnRegister"), o.declare("kilnTypes")
+	// The interface needs a name, since go vet panics on the method expression of one that has none.
+	method, registrant, all := o.declare("kilnRegister"), o.declare("kilnRegistrant"), o.declare("kilnTypes")
 	c.Line("// The types register their own code when they are first used, so the linker can drop that of the others.")
-	c.Line("%s(&%s, interface{ %s() }.%[3]s, %s[%s]{})\n}\n", o.RT("RegisterOnDemand"), o.fileVar, method, o.RT("AllOf"), all)
+	c.Line("%s(&%s, %s.%s, %s[%s]{})\n}\n", o.RT("RegisterOnDemand"), o.fileVar, registrant, method, o.RT("AllOf"), all)
+	c.Line("type %s interface{ %s() }\n", registrant, method)
 	c.Line("type %s struct{}\n\nfunc (%[1]s) Register() {", all)
 	for _, n := range onDemand {
 		c.Line("(*%s).%s(nil)", o.Spell(n), method)

@@ -57,6 +57,9 @@ func newUnit(o *Output, b *Backend, format *catalog.Format) *Unit {
 	return u
 }
 
+// Format returns the unit's format.
+func (u *Unit) Format() *catalog.Format { return u.format }
+
 // IsRoot reports whether the user asked this file for a node's type.
 func (u *Unit) IsRoot(n *schema.Node) bool { return u.isRoot[n] }
 

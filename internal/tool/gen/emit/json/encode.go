@@ -24,15 +24,6 @@ func (g *emitter) EncodeElement(c *emit.Code, n *schema.Node, addressable bool) 
 	c.Line("i = %s", endObject(n))
 }
 
-func (g *emitter) OpenSmall(c *emit.Code, n *schema.Node) [][]string {
-	c.Line("i := e.Open()")
-	var conditions [][]string
-	for f := range n.Members() {
-		conditions = append(conditions, g.Conditions(f, g.Access(n, f)))
-	}
-	return conditions
-}
-
 func (g *emitter) encodeMembers(c *emit.Code, n *schema.Node, addressable bool) {
 	run := g.NewRun(c)
 	for index, f := range n.Fields {

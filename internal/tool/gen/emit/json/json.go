@@ -27,6 +27,7 @@ func newEmitter(u *emit.Unit) emit.Emitter {
 		EndArray:     "EndArray",
 		RunWriters:   []string{"PutBool", "PutInt"},
 		SliceWriters: []string{"Ints", "Int64s", "Float64s", "Strings"},
+		SliceReaders: []string{"Strings"},
 	})
 	return g
 }

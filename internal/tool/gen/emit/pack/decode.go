@@ -3,6 +3,7 @@ package pack
 import (
 	"reflect"
 
+	"github.com/kiln/kiln/internal/kernel/keyset"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/emit"
 	"github.com/kiln/kiln/internal/tool/gen/emit/walk"
@@ -45,8 +46,10 @@ func lacksKey(f *schema.Field, index int) string {
 		return "!" + emit.Read("HasShortKey", "left", key)
 	case size <= 16:
 		return "!" + emit.Read("HasKey", "left", key)
-	default:
+	case size <= keyset.Span:
 		return "!" + emit.Read("HasKey", "left", key) + " || !" + emit.Read("HasKeyTail", key)
+	default:
+		return "!" + emit.Read("HasLongKey", "left", key)
 	}
 }
 

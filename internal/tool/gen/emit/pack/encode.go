@@ -37,12 +37,6 @@ func (g *emitter) EncodeElement(c *emit.Code, n *schema.Node, _ bool) {
 	c.Line("i = e.End(i)")
 }
 
-func (g *emitter) OpenSmall(c *emit.Code, n *schema.Node) [][]string {
-	p := g.countMembers(c, n)
-	c.Line("i := %s", p.open())
-	return p.flags
-}
-
 // A presence says which members a struct has.
 type presence struct {
 	flags  [][]string // by field: its element of the array present, or nothing if it is always there
@@ -76,12 +70,12 @@ func (g *emitter) countMembers(c *emit.Code, n *schema.Node) presence {
 	return p
 }
 
-// open returns the call that opens a struct whose keys are ready. A SmallWriter takes no position.
-func (p presence) open(position ...string) string {
+// open returns the call that opens a struct whose keys are ready.
+func (p presence) open(position string) string {
 	if p.sparse {
-		return emit.Call("e.OpenSparse", append(position, "count")...)
+		return emit.Call("e.OpenSparse", position, "count")
 	}
-	return emit.Call("e.Open", append(position, emit.Key(len(p.flags)))...)
+	return emit.Call("e.Open", position, emit.Key(len(p.flags)))
 }
 
 func (g *emitter) encodeMembers(c *emit.Code, n *schema.Node, p presence) {

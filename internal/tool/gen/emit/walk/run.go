@@ -80,7 +80,7 @@ func (r *Run) makeRoom() {
 // makeRoomForString starts a new run unless this one has enough left. A check that may be skipped starts none.
 func (r *Run) makeRoomForString(m Member, always bool) {
 	members := 1
-	if keySize(m.Field) > shortKey {
+	if KeySize(m.Field) > shortKey {
 		members = 2
 	}
 	if r.left >= members {
@@ -112,12 +112,12 @@ const (
 // With a short key, a string that PutString writes by itself must fit the room of one member.
 const _ = uint(call.MemberRoom - shortKey - call.ShortString)
 
-// keySize is exact for JSON, and no less than a binary format needs.
-func keySize(f *schema.Field) int { return len(f.Key) + len(`"":`) }
+// KeySize is exact for JSON, and no less than a binary format needs.
+func KeySize(f *schema.Field) int { return len(f.Key) + len(`"":`) }
 
 // keyInRun returns the call that writes a field's key, or "" if that is long or may need escapes.
 func keyInRun(f *schema.Field, index int) string {
-	switch size := keySize(f); {
+	switch size := KeySize(f); {
 	case strings.ContainsFunc(f.Key, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }):
 		return ""
 	case size <= shortKey:

@@ -28,8 +28,8 @@ type Family interface {
 	EncodeStruct(c *emit.Code, n *schema.Node, addressable bool)
 	// EncodeElement writes the struct v as an element of an array, where the variable keys is ready.
 	EncodeElement(c *emit.Code, n *schema.Node, addressable bool)
-	// OpenSmall starts a struct with a SmallWriter, and returns the conditions for writing each field.
-	OpenSmall(c *emit.Code, n *schema.Node) [][]string
+	// Shortcut returns the field of a root's registration that names a function to try before its encoder, or "".
+	Shortcut(n *schema.Node) string
 	// ReadyKeys returns how many keys the Encoder has for a struct, if nothing unusual stands in the way.
 	ReadyKeys(n *schema.Node) int
 	// EncodeMap returns the call that writes a map.
@@ -81,7 +81,17 @@ func (w *Walker) Select(r emit.Root) (emit.Root, bool) { return r, true }
 
 // Functions returns the fields of a root's registration.
 func (w *Walker) Functions(n *schema.Node) []string {
-	return append(w.Directions(n, w.Encoder, w.Decoder), w.smallFunctions(n)...)
+	fields := w.Directions(n, w.Encoder, w.Decoder)
+	if w.Only.Decodes() && w.IsFlat(n) {
+		fields = append(fields, "ReadSmall: "+w.readSmall(n))
+	}
+	if !w.Only.Encodes() {
+		return fields
+	}
+	if shortcut := w.family.Shortcut(n); shortcut != "" {
+		fields = append(fields, shortcut)
+	}
+	return fields
 }
 
 // Slot returns the address of a slice's or map's slot.
