@@ -205,6 +205,9 @@ func (m mutator) layOut(root *node) []byte {
 	compact := root.render(nil, func() string { return "" })
 	var indented bytes.Buffer
 	if m.oneIn(3) && stdjson.Indent(&indented, compact, "", choose(m, " ", "    ", "\t")) == nil {
+		if m.oneIn(3) { // as Jackson prints it
+			return bytes.ReplaceAll(indented.Bytes(), []byte(`": `), []byte(`" : `))
+		}
 		return indented.Bytes()
 	}
 	return compact

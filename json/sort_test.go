@@ -10,11 +10,11 @@ import (
 	"github.com/kiln/kiln/json"
 )
 
-// Large maps are sorted eight bytes at a time, in which a key's end looks like a zero byte.
-func TestLargeMapsAreSortedAsTheStandardLibrarySortsThem(t *testing.T) {
+// Maps are sorted eight bytes at a time, in which a key's end looks like a zero byte.
+func TestMapsAreSortedAsTheStandardLibrarySortsThem(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for _, pieces := range [][]string{{"a", "b"}, {"\x00"}, {"\x00", "\x01", "é"}, {"12345678", "1234567\x00", "1"}, {"long shared start/", "x", "\x7f"}} {
-		for _, size := range []int{19, 21, 60, 1500} {
+		for _, size := range []int{1, 2, 3, 7, 12, 13, 19, 21, 60, 1500} {
 			m := map[string]int{}
 			for n := range size {
 				var key strings.Builder
