@@ -28,6 +28,8 @@ GO_TEST := go test -vet=off -timeout 30m
 NO_DEBUG := -gcflags=all=-dwarf=false
 # For code that is only compiled, where optimising would be most of the time.
 UNOPTIMISED := -gcflags='all=-dwarf=false -N -l' -ldflags=-w
+# The fixtures have types that no format can hold, so the generator's warnings are shown only with an error.
+QUIETLY = output=$$($(1) 2>&1) || { echo "$$output"; exit 1; }
 
 .PHONY: demo test test-race test-checkptr test-purego test-386 test-arm64 test-s390x test-next-go test-bench test-interop
 .PHONY: fuzz lint cross generate check-generated check-api record-api bench bench-quick
@@ -38,9 +40,8 @@ demo:
 	go run ./examples/orders examples/orders/order.json
 
 # Large generated files are not committed. Kiln rewrites only those that are out of date.
-# The fixtures have types that no format can hold, so the warnings are shown only with an error.
 fixtures:
-	@output=$$(go tool kiln gen ./internal/test/... 2>&1) || { echo "$$output"; exit 1; }
+	@$(call QUIETLY,go tool kiln gen ./internal/test/...)
 
 bench-fixtures: $(BENCH_PEERS)
 	cd bench && go tool kiln gen ./...
@@ -120,7 +121,7 @@ generate:
 
 # Fails if a committed file that is generated, be it Kiln's output, assembly, a table or a format's API, is out of date.
 check-generated: bench-fixtures interop-fixtures
-	go tool kiln gen ./...
+	@$(call QUIETLY,go tool kiln gen ./...)
 	go generate ./internal/kernel/simd ./internal/kernel/num ./internal/format/pack
 	git diff --exit-code -- $$(git grep -l '^// Code generated' -- '*.go' '*.s')
 

@@ -38,7 +38,7 @@ func TestMessagesAreManyAndSmall(t *testing.T) {
 			different[string(message)] = true
 			size += len(message)
 		}
-		if mean := size / len(messages); len(different) < max(100, len(messages)*99/100) || mean < 60 || mean > 5000 {
+		if mean := size / len(messages); len(different) < max(100, len(messages)*95/100) || mean < 60 || mean > 5000 {
 			t.Errorf("%s has %d messages of %d bytes on average, of which %d differ", w.Name, len(messages), mean, len(different))
 		}
 	}

@@ -19,7 +19,7 @@ func init() {
 
 // An Encoder writes values and tokens to a stream. What cannot be encoded adds nothing
 // to it. Once the writer has failed, every call returns its error.
-type Encoder struct{ stream xml.Encoder }
+type Encoder struct{ stream *xml.Encoder }
 
 // NewEncoder returns an encoder that writes to w.
 func NewEncoder(w io.Writer) *Encoder { return &Encoder{xml.NewEncoder(w, &defaults)} }
@@ -46,4 +46,4 @@ func (e *Encoder) Close() error { return e.stream.Close() }
 // EncodeSeq writes items as [Encoder.Encode] writes a slice of them, one element after
 // another, and sends them in pieces as it goes. Put tokens around it for the element that holds
 // them. If an item cannot be encoded, those before it are written whole and the error is returned.
-func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return xml.EncodeSeq(&e.stream, items) }
+func EncodeSeq[T any](e *Encoder, items iter.Seq[T]) error { return xml.EncodeSeq(e.stream, items) }

@@ -17,6 +17,8 @@ var _ = struct {
 	V2 struct{} `kiln:"run go tool kiln gen ./... or, if this file is a dependency's, build with -tags kiln_skip_v2"`
 }(rt.Version)
 
+//lint:file-ignore SA1019 A deprecated field is still part of its type's encoding.
+
 func init() {
 	jsonrt.Register(&kilnFile_734bc8, jsonrt.Code[*Point]{
 		Fingerprint: 0xb499d334b768d390,

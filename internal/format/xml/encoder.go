@@ -26,13 +26,13 @@ type Encoder struct {
 }
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer, c *Config) Encoder {
-	return Encoder{writer: new(wire.NewWriter(c.Engine, c.Writer.EncodeOptions)), w: w, wrap: c.Writer.wrap, err: c.Err}
+func NewEncoder(w io.Writer, c *Config) *Encoder {
+	return &Encoder{writer: new(wire.NewWriter(c.Engine, c.Writer.EncodeOptions)), w: w, wrap: c.Writer.wrap, err: c.Err}
 }
 
 // MethodEncoder returns the encoder for a MarshalXML method.
-func MethodEncoder(writer *wire.Writer, wrap Wrap) Encoder {
-	return Encoder{writer: writer, wrap: wrap}
+func MethodEncoder(writer *wire.Writer, wrap Wrap) *Encoder {
+	return &Encoder{writer: writer, wrap: wrap}
 }
 
 // Indent sets the layout of later output.

@@ -13,8 +13,9 @@ type (
 	left           struct{}
 	right          struct{}
 	generic[T any] struct{}
-	overriding     struct{ left }
-	deep           struct{ *right }
+	//lint:ignore U1000 The field is there for its method, which the outer one hides.
+	overriding struct{ left }
+	deep       struct{ *right }
 )
 
 func (left) MarshalText() ([]byte, error)       { return nil, nil }

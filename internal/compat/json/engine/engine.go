@@ -21,7 +21,6 @@ type (
 	compiler    = standard.Compiler
 	encoder     = standard.Encoder
 	decoder     = standard.Decoder
-	encodeValue = core.EncodeValue[wire.Encoder, wire.Key]
 	decodeValue = core.DecodeValue[wire.Decoder]
 )
 

@@ -187,6 +187,8 @@ func (o *Output) versionGuard() string {
 var _ = struct {
 %s struct{} %#q
 }(%s)
+
+//lint:file-ignore SA1019 A deprecated field is still part of its type's encoding.
 `
 	remedy := `kiln:"run go tool kiln gen ./... or, if this file is a dependency's, build with -tags ` + SkipTag + `"`
 	return fmt.Sprintf(guard, versionField, remedy, o.RT("Version"))

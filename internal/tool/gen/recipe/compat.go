@@ -47,8 +47,8 @@ type Job struct {
 	Tags   string
 }
 
-// ParseJobs reads the arguments of kiln easyjson or kiln codecgen, and touches no file. goFile is that of the
-// go:generate line, if there is one. The jobs' folders are as the arguments spell them, and -version has no job.
+// ParseJobs reads the arguments of kiln easyjson or kiln codecgen, and touches no file. goFile is that of
+// the go:generate line, if there is one. The jobs' folders are as the arguments spell them, and -version has no job.
 func ParseJobs(command string, args []string, goFile string) (Call, []Job, error) {
 	c, err := parseCommand(command, args)
 	if err != nil || c.Version {

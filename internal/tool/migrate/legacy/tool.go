@@ -1,5 +1,5 @@
-// Package legacy knows easyjson and codecgen, the generators that a module can leave: how
-// go:generate lines run them, what their output shows of each struct, and which flags wrote it.
+// Package legacy knows easyjson and codecgen, the generators that a module can leave:
+// how go:generate lines run them, what their output shows of each struct, and which flags wrote it.
 package legacy
 
 import (
