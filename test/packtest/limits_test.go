@@ -131,6 +131,7 @@ func TestAppendWithRoomDoesNotAllocate(t *testing.T) {
 		&fixture.Holder{V: map[string]any{"b": []any{1.5, "s", nil}, "a": int64(1000)}},
 		random(reflect.TypeFor[fixture.Scalars](), 1, false), random(reflect.TypeFor[fixture.Slices](), 1, false),
 		random(reflect.TypeFor[packed.Keys](), 1, false), random(reflect.TypeFor[packed.Stamps](), 1, false), &packed.SparseRow{},
+		&fixture.NestedMap{"a": {"b": nil}}, &fixture.Tree{Named: map[string]fixture.Tree{"a": {Named: map[string]fixture.Tree{"b": {}}}}},
 	}
 	buffer := make([]byte, 0, 1<<16)
 	forFormats(t, func(t *testing.T, s subject) {

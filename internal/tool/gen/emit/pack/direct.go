@@ -128,7 +128,13 @@ func (d *direct) elements(n *schema.Node, x emit.Operand) {
 
 func (d *direct) entries(n *schema.Node) {
 	d.unchecked(wire.NumberRoom, "e.Map(i, len(*v), *v == nil)")
-	d.container("for key, value := range *v", func() {
+	header := "for key, value := range *v"
+	if n.Elem.Kind != reflect.Pointer && reaches(n.Elem, n.Type, map[*schema.Node]bool{}) {
+		// A variable of the loop would move to the heap, since its address comes back to this function.
+		d.c.Line("var key %s\nvar value %s", d.Spell(n.Key), d.Spell(n.Elem))
+		header = "for key, value = range *v"
+	}
+	d.container(header, func() {
 		d.value(n.Key, emit.Variable("key"))
 		d.value(n.Elem, emit.Variable("value"))
 	})

@@ -74,6 +74,20 @@ func staysOnStack(n *schema.Node) bool {
 	return types.SizesFor("gc", "amd64").Sizeof(typeinfo.Go(n.Type)) <= largest && !testsForZero(n)
 }
 
+// reaches reports whether a value of node n may lead to one of type t.
+func reaches(n *schema.Node, t schema.Type, seen map[*schema.Node]bool) bool {
+	if n == nil || seen[n] {
+		return false
+	}
+	seen[n] = true
+	for f := range n.Members() {
+		if reaches(f.Node, t, seen) {
+			return true
+		}
+	}
+	return types.Identical(typeinfo.Go(n.Type), typeinfo.Go(t)) || reaches(n.Elem, t, seen)
+}
+
 // testsForZero reports whether a value has, in its own memory, a field with omitzero. That test may take its address.
 func testsForZero(n *schema.Node) bool {
 	if n.Kind == reflect.Array || n.Builtin == schema.Opt {
