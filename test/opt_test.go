@@ -40,6 +40,20 @@ func TestOptTellsAbsentFromNullFromAValue(t *testing.T) {
 	})
 }
 
+func TestPointerToAnOptOfItself(t *testing.T) {
+	inAllFormats(t, func(t *testing.T, f format) {
+		f.roundTrips(t, features.HoldsOptLoop{}, `{"Loop":null}`)
+		end := new(kiln.Opt[features.OptLoop])
+		chain := features.HoldsOptLoop{Loop: new(kiln.Some[features.OptLoop](end))}
+		f.writes(t, &chain, `{"Loop":null}`)
+
+		*end = kiln.Some(chain.Loop)
+		_, err := f.options().Marshal(&chain)
+		expectEqual(t, "a cycle", kindOf(err), kiln.KindLimit)
+		expectEqual(t, "a value", kindOf(f.decode(t, `{"Loop":1}`, new(features.HoldsOptLoop))), kiln.KindTypeMismatch)
+	})
+}
+
 func TestOptUnderEncodingJSON(t *testing.T) {
 	for text, patch := range patches {
 		if got, err := json.Marshal(patch); string(got) != text || err != nil {

@@ -32,7 +32,7 @@ func (c *Compiler[E, K, D]) IndirectEncoder(n *schema.Node) Encoder[E, K] {
 	case n.Builtin == schema.Opt:
 		return c.OptEncoder(n, c.EncoderOf(n.Elem, true)) // addressable, as it is for the Opt's own MarshalJSON
 	case n.Endless:
-		return Writer(c.encodeEndless)
+		return c.endlessEncoder(c.EncoderOf(n.Elem, true))
 	case n.Kind == reflect.Pointer:
 		return c.PointerEncoder(c.EncoderOf(n.Elem, true))
 	case IsUnion(n):
@@ -66,17 +66,20 @@ func (c *Compiler[E, K, D]) PointerEncoder(elem *Encoder[E, K]) Encoder[E, K] {
 	}}
 }
 
-// encodeEndless writes a chain of pointers, which ends in nil or not at all.
-func (c *Compiler[E, K, D]) encodeEndless(e *E, i int, k *K, p mem.Ptr) int {
-	state, hops := c.Encoding(e), 0
-	for p = p.Deref(); !p.IsNil(); p = p.Deref() {
-		hops++
-		if state.Hop(1) {
+// endlessEncoder writes a chain of pointers and Opts, which ends in null or not at all.
+func (c *Compiler[E, K, D]) endlessEncoder(elem *Encoder[E, K]) Encoder[E, K] {
+	return Writer(func(e *E, i int, k *K, p mem.Ptr) int {
+		state, target := c.Encoding(e), p.Deref()
+		switch {
+		case target.IsNil():
+			return c.Null(e, i, k)
+		case state.Hop(1):
 			return c.TooDeep(e, i, k)
 		}
-	}
-	state.Hop(-hops)
-	return c.Null(e, i, k)
+		i = elem.Write(e, i, k, target)
+		state.Hop(-1)
+		return i
+	})
 }
 
 // IndirectDecoder compiles a pointer, an Opt or an interface.

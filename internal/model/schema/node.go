@@ -25,7 +25,7 @@ type Node struct {
 	// Sealed marks an embedded struct of unexported type, or a pointer to one,
 	// that a tag has named. Reflection can neither call its methods nor set it.
 	Sealed bool
-	// Endless marks a pointer that leads only to further pointers: type P *P.
+	// Endless marks a pointer that leads only to further pointers and Opts: type P *P.
 	Endless bool
 
 	// Extensible marks a type that Options.Extensions may take over.

@@ -110,8 +110,11 @@ func isPointer(t Type) bool       { return t.Kind() == reflect.Pointer }
 func isList(t Type) bool          { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }
 func isPointerOrList(t Type) bool { return isPointer(t) || isList(t) }
 
-// isEndless reports whether t is a pointer that leads only to further pointers.
-func isEndless(t Type) bool { return isPointer(descend(t, isPointer)) }
+// isEndless reports whether t is a pointer that leads only to further pointers and Opts.
+func isEndless(t Type) bool {
+	leads := func(t Type) bool { return isPointer(t) || IsOpt(t) }
+	return isPointer(t) && leads(descend(t, leads))
+}
 
 // TargetOf returns what an unnamed pointer points to, and any other type itself.
 func TargetOf(t Type) Type {
