@@ -52,7 +52,10 @@ func TestWordsTellWhatIsEmpty(t *testing.T) {
 	for _, indexes := range [][]int{{0}, {1, 1}, {2}, {3}, {4}} {
 		f := typ.FieldByIndex(indexes)
 		if !mem.HasWord(f.Type.Kind()) {
-			t.Fatalf("%s has no word", f.Name)
+			if f.Type.Kind() != reflect.Interface || mem.CanAlias {
+				t.Errorf("%s has no word", f.Name)
+			}
+			continue
 		}
 		word := mem.WordOf(mem.OffsetOf(typ, indexes...), f.Type.Kind())
 		if !mem.Target(&empty).IsEmpty(word) || mem.Target(&filled).IsEmpty(word) {
