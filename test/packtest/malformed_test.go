@@ -88,17 +88,20 @@ func TestOversizedClaims(t *testing.T) {
 	everywhere(t, func(t *testing.T, s subject) {
 		for _, at := range places {
 			s.reads(t, s.object(), reflect.ValueOf(at.pointer).Elem().Interface()) // compiles the type
-			heads := s.oversizedHeads()
+			var inputs []encoded
+			for _, head := range s.oversizedHeads() {
+				inputs = append(inputs, s.object(at.key, slices.Concat(head, s.item(1), s.item(1))))
+			}
+			start := int64(len(s.object(at.key, encoded{})))
 			size := fuzzing.Allocated(func() {
-				for _, head := range heads {
-					data := s.object(at.key, slices.Concat(head, s.item(1), s.item(1)))
+				for _, data := range inputs {
 					err := s.cannotRead(t, data, at.pointer, kiln.KindSyntax)
-					if !strings.HasPrefix(err.Path, at.key) || err.Offset < int64(len(s.object(at.key, encoded{}))) {
+					if !strings.HasPrefix(err.Path, at.key) || err.Offset < start {
 						t.Errorf("%x: %s", data, dumpError(err))
 					}
 				}
 			})
-			if size > uint64(len(heads))*16<<10 || !reflect.ValueOf(at.pointer).Elem().IsZero() {
+			if size > uint64(len(inputs))*16<<10 || !reflect.ValueOf(at.pointer).Elem().IsZero() {
 				t.Errorf("%T.%s: %d bytes allocated, and it is %s", at.pointer, at.key, size, dump(at.pointer))
 			}
 		}
