@@ -18,7 +18,7 @@ LIBRARY = $(shell go list ./... | grep -v /cmd/)
 # What runs in users' programs: the library less the parts of the command.
 RUNTIME = $(shell go list ./... | grep -vE '/(cmd|internal/tool)(/|$$)')
 # All but the tests' large bodies of generated code.
-PRODUCT = $(shell go list ./... | grep -v /internal/test/)
+PRODUCT = $(shell go list -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v /internal/test/)
 # The packages with files that only purego builds.
 TWINNED = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata '^//go:build (.* )?purego' .)))
 
