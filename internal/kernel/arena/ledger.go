@@ -66,10 +66,11 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 }
 
 // likely returns how much more the input ahead will need, where the input that has been read needed some amount.
-// The rest is taken to be like the start, but blocks grow no faster than by doubling.
+// The rest is taken to be like the start, but the start of a long input vouches only for so much.
 func likely(amount, read, ahead int) int {
-	if ahead >= read {
-		return amount
+	const mostGrowth = 4
+	if ahead/mostGrowth >= read {
+		return mostGrowth * min(amount, BlockSize)
 	}
 	return int(float32(amount) * float32(ahead) / float32(read))
 }

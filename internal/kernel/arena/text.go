@@ -21,9 +21,10 @@ type textSizing struct {
 func (t *Text) Free() int { return len(t.Block) - t.Used }
 
 // KeepsApart reports whether a string that does not fit the block should get memory of its own, rather than a new block.
-func (t *Text) KeepsApart(length int) bool {
+// The block's end is worth saving only where little input is left: a long one may have many strings that miss it.
+func (t *Text) KeepsApart(length, ahead int) bool {
 	const longestShared, worthKeeping = BlockSize / 4, 64
-	return length > longestShared || t.Free() >= worthKeeping
+	return length > longestShared || t.Free() >= worthKeeping && ahead < BlockSize/2
 }
 
 // Copy returns b as a string, where ahead bytes of input are left after it.
@@ -32,7 +33,7 @@ func (t *Text) Copy(b []byte, ahead int) string {
 		return ""
 	}
 	if len(b) > t.Free() {
-		if t.KeepsApart(len(b)) {
+		if t.KeepsApart(len(b), ahead) {
 			t.Budget -= int64(len(b))
 			return string(b)
 		}

@@ -64,7 +64,7 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 		if !d.call.AllowText(i, n) {
 			return d.call.End
 		}
-		if !t.KeepsApart(n) {
+		if !t.KeepsApart(n, len(d.buf)-i-n) {
 			t.Refill(n, len(b)-end)
 		}
 	}
