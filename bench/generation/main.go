@@ -23,14 +23,15 @@ type generator struct {
 
 const kilnTool = "github.com/kiln/kiln/cmd/kiln"
 
-// The labels of the generators for JSON.
-const kilnJSON, easyjson = "Kiln, JSON", "easyjson"
+// The labels of the generators whose sizes are compared.
+const kilnJSON, easyjson, kilnMessagePack, msgp = "Kiln, JSON", "easyjson", "Kiln, MessagePack", "msgp"
 
 var generators = []generator{
 	{kilnJSON, kilnTool, []string{"gen", "-formats", "json"}},
 	{easyjson, "github.com/mailru/easyjson/easyjson", []string{"-no_std_marshalers", "-pkg", "-output_filename", "types_easyjson.go", "."}},
+	{kilnMessagePack, kilnTool, []string{"gen", "-formats", "msgpack"}},
 	{"Kiln, all four binary formats", kilnTool, []string{"gen", "-formats", "msgpack,cbor,binc,simple"}},
-	{"msgp", "github.com/tinylib/msgp", []string{"-file", ".", "-o", "types_msgp.go", "-io=false", "-tests=false", "-d", "tag json", "-d", "maps binkeys"}},
+	{msgp, "github.com/tinylib/msgp", []string{"-file", ".", "-o", "types_msgp.go", "-io=false", "-tests=false", "-d", "tag json", "-d", "maps binkeys"}},
 }
 
 func main() {
@@ -93,6 +94,7 @@ func run(quick bool) (err error) {
 			present.Time(float64(w.compiling)), present.Bytes(code[g.label]))
 	}
 	fmt.Printf("The package has %d lines before generation.\n\n%s", base.lines, table.Markdown())
-	fmt.Printf("\nKiln's machine code for JSON is %s the size of easyjson's.\n", present.Ratio(code[kilnJSON]/code[easyjson], false))
+	fmt.Printf("\nKiln's machine code for JSON is %s the size of easyjson's, and for MessagePack %s that of msgp's.\n",
+		present.Ratio(code[kilnJSON]/code[easyjson], false), present.Ratio(code[kilnMessagePack]/code[msgp], false))
 	return nil
 }

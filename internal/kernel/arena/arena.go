@@ -152,13 +152,8 @@ func Detach[E any](s []E) []E {
 	if len(s)*mem.SizeOf[E]() > BlockSize {
 		return s
 	}
-	return moveOut(s)
-}
-
-// moveOut copies s to memory of its own, and clears it so that its block holds on to nothing through it.
-func moveOut[E any](s []E) []E {
 	own := make([]E, len(s))
 	copy(own, s)
-	clear(s)
+	clear(s) // so that its block holds on to nothing through it
 	return own
 }

@@ -122,21 +122,17 @@ func (l *List[E]) Close(a *Arena, n, ahead int) []E {
 func (l *List[E]) closeApart(n int) []E {
 	g := &l.ledger
 	g.total += l.chunked + n
+	last := l.scratch
 	if !g.spilled {
-		g.stack.open--
-		return moveOut(l.block[g.used : g.used+n])
-	}
-	first, rest := l.scratch[:n], l.chunks
-	if rest != nil {
-		first, rest = rest[0], append(rest[1:], first)
+		last = l.block[g.used:]
 	}
 	s := make([]E, l.chunked+n)
-	copy(s, first)
-	copied := len(first)
-	for _, chunk := range rest {
-		copied += copy(s[copied:], chunk)
+	rest := s
+	for _, chunk := range l.chunks {
+		rest = rest[copy(rest, chunk):]
 	}
-	l.Discard(n)
+	clear(last[:copy(rest, last)]) // working space and the free end of the block must stay zero
+	l.Discard(0)
 	return s
 }
 
