@@ -33,15 +33,11 @@ func writeMachine(r *runner, d *draft) error {
 
 // design names the core of the processors on which these figures have been taken.
 func design(c cpuid.CPUInfo) string {
-	if c.VendorID == cpuid.AMD && c.Family == 25 {
-		switch c.Model {
-		case 1:
-			return ": Zen 3"
-		case 17:
-			return ": Zen 4"
-		}
+	if c.VendorID != cpuid.AMD {
+		return ""
 	}
-	return ""
+	type part struct{ family, model int }
+	return map[part]string{{25, 1}: ": Zen 3", {25, 17}: ": Zen 4", {26, 2}: ": Zen 5"}[part{c.Family, c.Model}]
 }
 
 // hasKernels asks of the processor what package simd does.

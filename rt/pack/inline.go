@@ -16,7 +16,7 @@ var _ = []any{
 	func(w *DirectWriter, r *SmallReader) bool {
 		w.Begin(nil, nil)
 		w.SetCount(w.Put3(w.Put8(w.Put16(w.Put32(w.Room(0), ""), ""), ""), ""), 0)
-		return r.End(w.Bool(w.Uint(w.Float64Bits(0, 0), 0), w.Declines(0)))
+		return r.End(w.Bool(w.Uint(w.Float64Bits(0, 0), 0), w.Declines(0) || w.InPlace()))
 	},
 	wire.DecodeSlice[int], wire.ReadSmallInteger[int], wire.EncodeIntegers[int], wire.DecodeArray[int], wire.DecodePointer[int], wire.DecodeOpt[int], wire.Embed[int],
 	wire.DecodeMap[int, int], wire.DecodeSigned[int], wire.DecodeUnsigned[uint], wire.EncodeMap[int, int],

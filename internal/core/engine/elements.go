@@ -142,18 +142,22 @@ type Array[D any] struct {
 	Len  int
 	Elem *mem.Type
 
+	whole   *mem.Type
 	decoder *Decoder[D]
 	next    func(d *D, i, n, count int) (int, bool)
 }
 
 // Array compiles a node of that kind.
 func (c *Compiler[E, K, D]) Array(n *schema.Node) *Array[D] {
-	return &Array[D]{n.Len, TypeOf(n.Elem), c.DecoderOf(n.Elem), c.Element}
+	return &Array[D]{n.Len, TypeOf(n.Elem), TypeOf(n), c.DecoderOf(n.Elem), c.Element}
 }
 
 // Read returns how many elements the input has. The first kept of them are read over
 // what stands there, and surplus passes over one for which the Go array has no room.
 func (a *Array[D]) Read(d *D, i, count int, array mem.Ptr, kept int, surplus func(d *D, i int) int) (end, n int) {
+	if _, zero := mem.LookAt(a.whole.Pointer(array), a.whole.Size); zero { // looking costs less than zeroing
+		kept = a.Len
+	}
 	for ; ; n++ {
 		var found bool
 		i, found = a.next(d, i, n, count)

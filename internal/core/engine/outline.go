@@ -10,6 +10,9 @@ import (
 // outlineOf estimates, from a type alone, how its input divides into text and framing.
 // Only speed depends on it, so the figures are merely typical.
 func outlineOf(n *schema.Node, packed bool) arena.Outline {
+	if !reachesStruct(n) { // without which nothing has a known shape
+		return arena.Outline{}
+	}
 	o := outliner{member: len(`"":,`), scalar: len("12"), known: map[*schema.Node]estimate{}}
 	if packed {
 		o.member, o.scalar = 1, 1
@@ -17,6 +20,15 @@ func outlineOf(n *schema.Node, packed bool) arena.Outline {
 	e := o.of(n)
 	const most = 1 << 16 // which keeps the arena's products from overflowing
 	return arena.Outline{Strings: int(min(max(e.strings, 1), most)), Framing: int(min(e.framing, most))}
+}
+
+func reachesStruct(n *schema.Node) bool {
+	for part := range n.Reachable() {
+		if len(part.Fields) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // An estimate is an [arena.Outline] in which what may be absent counts in part.

@@ -200,7 +200,7 @@ func SliceDecoder(c *Compiler, t reflect.Type, elem *schema.Node) Decoder {
 		if slice.IsNilSlice() || count == 0 && !wire.KeepsCapacity(d) || known > slice.Cap() && wire.ForgetsElements(d, elemType) {
 			s.SetEmpty(slice)
 		} else {
-			kept = wire.KeptElements(d, elemType, slice.Len(), slice.Cap())
+			kept = wire.KeptElements(d, elemType.Kind(), slice.Len(), slice.Cap())
 		}
 		if count == wire.Indefinite {
 			i = s.Append(d, state, i, count, slice, kept)
@@ -220,7 +220,7 @@ func arrayDecoder(c *Compiler, n *schema.Node) Decoder {
 		if count < wire.Indefinite {
 			return i
 		}
-		kept := wire.KeptArrayElements(d, a.Elem.Reflect, a.Len)
+		kept := wire.KeptArrayElements(d, n.Elem.Kind, a.Len)
 		i, read := a.Read(d, i, count, array, kept, func(d *wire.Decoder, i int) int { return wire.SkipExtra(d, start, i, a.Len) })
 		if !wire.Decoding(d).Stopped && !wire.KeepsArrayTail(d) {
 			a.ClearFrom(array, read)

@@ -66,7 +66,7 @@ func beginSlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Rea
 
 func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem Reader[E]) (next int, elements []E) {
 	i, count := Open(d, start, format.Array)
-	kept := KeptElements(d, reflect.TypeFor[E](), len(*p), cap(*p))
+	kept := KeptElements(d, reflect.TypeFor[E]().Kind(), len(*p), cap(*p))
 	switch {
 	case count == WasNull:
 		*p = nil
@@ -100,21 +100,21 @@ func beginAnySlice[E any](d *Decoder, start int, p *[]E, slot *arena.Slot, elem 
 
 // KeptElements returns how many elements of a slice are read over what they hold. The others
 // start from zero, or a member that the input lacks would keep the value of some earlier element.
-func KeptElements(d *Decoder, elem reflect.Type, length, capacity int) int {
+func KeptElements(d *Decoder, elem reflect.Kind, length, capacity int) int {
 	switch mode := &d.options.Mode; {
 	case mode.FreshElements:
 		return 0
 	case mode.ReusesSlices:
 		return capacity
-	case elem.Kind() == reflect.Interface: // which may hold pointers to decode into, as []any{&a, &b} does
+	case elem == reflect.Interface: // which may hold pointers to decode into, as []any{&a, &b} does
 		return length
 	}
 	return 0
 }
 
 // KeptArrayElements is KeptElements for a Go array, whose pointers are followed as those in a struct are.
-func KeptArrayElements(d *Decoder, elem reflect.Type, length int) int {
-	if !d.options.Mode.ReusesSlices && elem.Kind() == reflect.Pointer {
+func KeptArrayElements(d *Decoder, elem reflect.Kind, length int) int {
+	if !d.options.Mode.ReusesSlices && elem == reflect.Pointer {
 		return length
 	}
 	return KeptElements(d, elem, length, length)
@@ -162,7 +162,7 @@ func (d *Decoder) arrayHead(i int, length uint8) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Missing elements become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem Reader[E]) int {
-	kept := KeptArrayElements(d, reflect.TypeFor[E](), len(array))
+	kept := KeptArrayElements(d, reflect.TypeFor[E]().Kind(), len(array))
 	if size := d.arrayHead(start, uint8(len(array))); size > 0 && len(array) < 256 {
 		i := start + size
 		d.call.Depth--

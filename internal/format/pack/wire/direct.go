@@ -77,11 +77,11 @@ func (w *DirectWriter) Begin(dst []byte, options *SmallOptions) (inPlace bool) {
 	return w.inPlace
 }
 
+// InPlace reports whether the value stands whole in the spare capacity of what is appended to. If not, End must follow.
+func (w *DirectWriter) InPlace() bool { return w.inPlace && w.maxDepth >= 0 }
+
 // End returns dst followed by the value, which ends at i. If the writer has declined, it returns dst as it came.
 func (w *DirectWriter) End(dst []byte, i int) (_ []byte, ok bool) {
-	if w.inPlace && w.maxDepth >= 0 {
-		return dst[:len(dst)+i], true
-	}
 	switch ok = w.maxDepth >= 0; {
 	case !ok:
 	case w.kept != nil:

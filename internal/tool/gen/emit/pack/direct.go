@@ -27,7 +27,8 @@ func (g *emitter) Shortcut(n *schema.Node) string {
 		c.Line("v := pointer.(*%s)\nif v == nil {\nreturn data, false\n}", g.Spell(n))
 		c.Line("var e %s", g.Runtime("DirectWriter"))
 		c.Line("if !e.Begin(data, options) {\nvar space %s\ne.Buf = space[:]\n}", g.Runtime("DirectSpace"))
-		c.Line("return e.End(data, %s(&e, 0, 0, v))\n}", g.directFunction(n))
+		c.Line("i := %s(&e, 0, 0, v)", g.directFunction(n))
+		c.Line("if e.InPlace() {\nreturn data[:len(data)+i], true\n}\nreturn e.End(data, i)\n}")
 	})
 }
 
