@@ -64,8 +64,8 @@ func (d *Decoder) copyString(i, start, end int, p *string) int {
 		if !d.call.AllowText(i, n) {
 			return d.call.End
 		}
-		if !t.KeepsApart(n, len(d.buf)-i-n) {
-			t.Refill(n, len(b)-end)
+		if ahead := len(b) - end; !t.KeepsApart(n, ahead) {
+			t.Refill(n, ahead)
 		}
 	}
 	switch {

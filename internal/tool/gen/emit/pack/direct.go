@@ -18,7 +18,7 @@ import (
 
 // Shortcut gives a root that is plain data its direct function.
 func (g *emitter) Shortcut(n *schema.Node) string {
-	if !g.isPlainData(n, map[*schema.Node]bool{}) {
+	if !g.isPlainData(n) {
 		return ""
 	}
 	role := "Append" + g.Format().Title
@@ -130,7 +130,7 @@ func (d *direct) elements(n *schema.Node, x emit.Operand) {
 func (d *direct) entries(n *schema.Node) {
 	d.unchecked(wire.NumberRoom, "e.Map(i, len(*v), *v == nil)")
 	header := "for key, value := range *v"
-	if n.Elem.Kind != reflect.Pointer && reaches(n.Elem, n.Type, map[*schema.Node]bool{}) {
+	if n.Elem.Kind != reflect.Pointer && reaches(n.Elem, n.Type) {
 		// A variable of the loop would move to the heap, since its address comes back to this function.
 		d.c.Line("var key %s\nvar value %s", d.Spell(n.Key), d.Spell(n.Elem))
 		header = "for key, value = range *v"

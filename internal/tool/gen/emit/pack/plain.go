@@ -13,25 +13,18 @@ import (
 // This file says which types are plain data, and so get direct functions.
 
 // isPlainData reports whether no marshal method, tag or other library's rule has a say in any value that n reaches.
-func (g *emitter) isPlainData(n *schema.Node, seen map[*schema.Node]bool) bool {
-	if n == nil || seen[n] {
-		return true
-	}
-	seen[n] = true
-	plain, known := g.plain[n]
-	if !known {
-		plain = g.isPlain(n)
-		g.plain[n] = plain
-	}
-	if !plain || n.Builtin == schema.Time {
-		return plain
-	}
-	for f := range n.Members() {
-		if !g.isPlainData(f.Node, seen) {
+func (g *emitter) isPlainData(n *schema.Node) bool {
+	for part := range n.Reachable() {
+		plain, known := g.plain[part]
+		if !known {
+			plain = g.isPlain(part)
+			g.plain[part] = plain
+		}
+		if !plain {
 			return false
 		}
 	}
-	return g.isPlainData(n.Key, seen) && g.isPlainData(n.Elem, seen)
+	return true
 }
 
 // isPlain is isPlainData for a node apart from what it holds.
@@ -75,17 +68,13 @@ func staysOnStack(n *schema.Node) bool {
 }
 
 // reaches reports whether a value of node n may lead to one of type t.
-func reaches(n *schema.Node, t schema.Type, seen map[*schema.Node]bool) bool {
-	if n == nil || seen[n] {
-		return false
-	}
-	seen[n] = true
-	for f := range n.Members() {
-		if reaches(f.Node, t, seen) {
+func reaches(n *schema.Node, t schema.Type) bool {
+	for part := range n.Reachable() {
+		if types.Identical(typeinfo.Go(part.Type), typeinfo.Go(t)) {
 			return true
 		}
 	}
-	return types.Identical(typeinfo.Go(n.Type), typeinfo.Go(t)) || reaches(n.Elem, t, seen)
+	return false
 }
 
 // testsForZero reports whether a value has, in its own memory, a field with omitzero. That test may take its address.
