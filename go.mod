@@ -13,6 +13,7 @@ require (
 	github.com/segmentio/asm v1.2.1
 	golang.org/x/mod v0.44.0
 	golang.org/x/text v0.44.0
+	google.golang.org/protobuf v1.36.12
 )
 
 require golang.org/x/sync v0.25.0 // indirect

@@ -12,6 +12,11 @@ import (
 type StreamWriter interface {
 	// Write writes one value. After an encodeErr nothing has been written, and after a writeErr the stream is broken.
 	Write(w io.Writer, v any) (encodeErr, writeErr error)
+}
+
+// An ArrayWriter is the StreamWriter of a format that has arrays.
+type ArrayWriter interface {
+	StreamWriter
 	// Array returns the way to write an array of the targets of a pointer type.
 	Array(pointer reflect.Type) stream.ArrayFormat
 }
@@ -37,7 +42,7 @@ func (e *Encoder[W]) Encode(v any) error {
 }
 
 // EncodeSeq writes items as one array.
-func EncodeSeq[T any, W StreamWriter](e *Encoder[W], items iter.Seq[T]) error {
+func EncodeSeq[T any, W ArrayWriter](e *Encoder[W], items iter.Seq[T]) error {
 	if e.err != nil {
 		return e.err
 	}

@@ -50,6 +50,7 @@ var All = []*Format{
 		Extensions: []string{".simple"},
 		MediaTypes: []string{"application/x-simple"},
 	},
+	{Format: schema.Protobuf, Title: "Protocol Buffers", Family: "protobuf"},
 	{Format: schema.CSV, Title: "CSV", Family: "csv"},
 	{Format: schema.XML, Title: "XML", Family: "xml"},
 	{Format: schema.Fixed, Title: "Fixed", Family: "fixed"},

@@ -55,7 +55,7 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 	size := max(g.size, 1)
 	spare := blockRoom/size - n
 	if !a.Share {
-		spare = min(spare, likely(before, a.Input-ahead, ahead))
+		spare = min(spare, Likely(before, a.Input-ahead, ahead))
 	}
 	spare = g.boundSpare(spare)
 	// A block saves an allocation for each further slice, and loses half a slice at its end.
@@ -65,9 +65,9 @@ func (g *ledger) nextBlock(a *Arena, n, ahead int) int {
 	return n + spare
 }
 
-// likely returns how much more the input ahead will need, where the input that has been read needed some amount.
+// Likely returns how much more the input ahead will need, where the input that has been read needed some amount.
 // The rest is taken to be like the start, but the start of a long input vouches only for so much.
-func likely(amount, read, ahead int) int {
+func Likely(amount, read, ahead int) int {
 	const mostGrowth = 4
 	if ahead/mostGrowth >= read {
 		return mostGrowth * min(amount, BlockSize)

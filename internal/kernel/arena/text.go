@@ -61,7 +61,7 @@ func (t *Text) nextBlock(need, ahead int) int {
 	case t.Block == nil:
 		more = min((t.Outline.Strings-1)*max(need, usualString), t.Input-t.Outline.Framing-need, ahead)
 	default:
-		more = likely(t.earlier, t.Input-ahead, ahead)
+		more = Likely(t.earlier, t.Input-ahead, ahead)
 	}
 	return min(BlockSize, (need+min(max(more, 0), BlockSize)+15)&^15)
 }

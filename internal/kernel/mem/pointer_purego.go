@@ -11,6 +11,9 @@ type Ptr struct{ v reflect.Value }
 // Target returns the variable that a pointer points to.
 func Target(pointer any) Ptr { return Ptr{reflect.ValueOf(pointer).Elem()} }
 
+// At is Target for a pointer whose type is known.
+func At[T any](pointer *T) Ptr { return Target(pointer) }
+
 // Of returns the variable of an addressable Value.
 func Of(v reflect.Value) Ptr {
 	if !v.CanAddr() {

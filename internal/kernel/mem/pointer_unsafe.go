@@ -21,6 +21,9 @@ func Target(pointer any) Ptr {
 	return Ptr{reflect.ValueOf(pointer).UnsafePointer()}
 }
 
+// At is Target for a pointer whose type is known.
+func At[T any](pointer *T) Ptr { return Ptr{unsafe.Pointer(pointer)} }
+
 // Of returns the variable of an addressable Value.
 func Of(v reflect.Value) Ptr { return Ptr{unsafe.Pointer(v.UnsafeAddr())} }
 

@@ -99,6 +99,11 @@ func methodNamed(t reflect.Type, name string) (reflect.Method, bool) {
 	case "IsZero":
 		return t.MethodByName("IsZero")
 	}
+	if NamedProtoMethod != nil {
+		if method, ok := NamedProtoMethod(t, name); ok {
+			return method, true
+		}
+	}
 	for _, rules := range defined {
 		if method, ok := rules.MethodByName(t, name); ok {
 			return method, true

@@ -59,6 +59,7 @@ func (r *run) emit(o *output) []byte {
 		Taken:         o.job.folder.Taken(o.pkg.Types.Name()),
 		Portable:      o.pkg.Portable(o.constraint()),
 		Importable:    o.pkg.Importable,
+		Complete:      o.pkg.Complete,
 	})
 	for _, note := range notes {
 		r.note(note)

@@ -110,6 +110,7 @@ func (s *subject) emit(formats ...string) ([]byte, []emit.Note) {
 		Taken:      s.folder.Taken(s.pkg.Types.Name()),
 		Portable:   func(types.Object) bool { return true }, // there is only this build
 		Importable: s.pkg.Importable,
+		Complete:   s.pkg.Complete,
 	})
 }
 

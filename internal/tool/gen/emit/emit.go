@@ -41,6 +41,8 @@ type File struct {
 	Portable func(types.Object) bool
 	// Importable reports whether this file may import a package.
 	Importable func(*types.Package) bool
+	// Complete is [typeinfo.Universe.Complete].
+	Complete func(*types.Package)
 }
 
 // A Root is a type to generate and register.

@@ -59,6 +59,7 @@ func newOutput(f File) *Output {
 		outlines:  map[uint32]bool{},
 		unchecked: map[string]string{},
 	}
+	o.universe.Complete = f.Complete
 	o.fileVar = o.declare("kilnFile")
 	return o
 }

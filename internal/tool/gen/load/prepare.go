@@ -92,6 +92,13 @@ func (b *Build) compile(needed []*node) error {
 	return nil
 }
 
+// Complete makes all that a package declares known. Of one that is imported only by others, export data has just the parts that those mention.
+func (p *Package) Complete(pkg *types.Package) {
+	if !pkg.Complete() {
+		_, _ = p.build.importFrom(p.node, pkg.Path()) // the importer has read it before, and fills the same package in
+	}
+}
+
 // runCgo fetches the Go files that cgo makes for the user's packages, which alone give C types a meaning.
 func (b *Build) runCgo(needed []*node) error {
 	var paths []string

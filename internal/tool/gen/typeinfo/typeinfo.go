@@ -16,6 +16,9 @@ import (
 
 // A Universe gives identical types one *Type, as schema requires.
 type Universe struct {
+	// Complete, if set, fills in a package that may lack the declarations which no other one mentions.
+	Complete func(*types.Package)
+
 	fset  *token.FileSet
 	types typeutil.Map
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/emit/fixed"
 	"github.com/kiln/kiln/internal/tool/gen/emit/json"
 	"github.com/kiln/kiln/internal/tool/gen/emit/pack"
+	"github.com/kiln/kiln/internal/tool/gen/emit/protobuf"
 	"github.com/kiln/kiln/internal/tool/gen/emit/xml"
 )
 
@@ -14,6 +15,7 @@ import (
 var all = []*emit.Backend{
 	json.Backend,
 	pack.Backend,
+	protobuf.Backend,
 	csv.Backend,
 	xml.Backend,
 	fixed.Backend,

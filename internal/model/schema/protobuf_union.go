@@ -1,0 +1,92 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+)
+
+// This file turns unions into oneofs. Their variants are not part of the plan, so the caller supplies them.
+
+// A Variant is one of a union's types, which is a struct or a pointer to one.
+type Variant struct {
+	Name string
+	Node *Node
+}
+
+// Variants returns those of an interface, or nil if it is no union.
+type Variants func(union *Node) []Variant
+
+// ProtoFields returns the fields of a message, with a field of the shape [ProtoOneof] for each variant of a union
+// that it holds inline, or that it is itself. Such a field has no Wrapper, and in the second case no Path.
+func (n *Node) ProtoFields(variants Variants) (fields []Field, problems []error) {
+	if n.Proto().Origin == ProtoUnion {
+		return addVariants(nil, nil, n, variants)
+	}
+	first := slices.IndexFunc(n.Fields, func(f Field) bool { return f.Proto().Shape == ProtoInlineUnion })
+	if first < 0 {
+		return n.Fields, nil
+	}
+	fields = slices.Clone(n.Fields[:first])
+	for _, f := range n.Fields[first:] { // which are all unions
+		var more []error
+		fields, more = addVariants(fields, f.Path, f.Node, variants)
+		for _, err := range more {
+			problems = append(problems, Problem{f.Declared(), err.Error()})
+		}
+	}
+	return fields, problems
+}
+
+func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_ []Field, problems []error) {
+	all := variants(union)
+	if all == nil {
+		return fields, []error{fmt.Errorf("the interface %v has no variants; declare them with kiln.Union", union.Type)}
+	}
+	for _, variant := range all {
+		value := ProtoValue{Kind: ProtoMessage, Node: variant.Node.Target()}
+		if value.Node != variant.Node {
+			value.Pointer = variant.Node
+		}
+		m := value.Node.Proto()
+		if m == nil || m.Variant == 0 {
+			problems = append(problems, fmt.Errorf("the variant %v of %v has no number; give it a blank field such as _ struct{} `protobuf:\"%d\"`",
+				value.Node.Type, union.Type, len(fields)+len(problems)+1))
+			continue
+		}
+		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Proto().Number == m.Variant }); at >= 0 {
+			problems = append(problems, fmt.Errorf("the variant %v of %v has the number %d, as %s has; write another",
+				value.Node.Type, union.Type, m.Variant, fields[at].Key))
+			continue
+		}
+		layout := &ProtoField{Number: m.Variant, Shape: ProtoOneof, Value: value}
+		fields = append(fields, Field{Key: variant.Name, Path: path, Node: variant.Node, Layout: layout})
+	}
+	return fields, problems
+}
+
+// ProtoMessages returns a message and all that it leads to, through unions too.
+func (n *Node) ProtoMessages(variants Variants) []*Node {
+	messages := []*Node{n}
+	for seen, i := map[*Node]bool{n: true}, 0; i < len(messages); i++ {
+		fields, _ := messages[i].ProtoFields(variants)
+		for _, f := range fields {
+			if value := f.Proto().Value; value.Kind.HasFields() && !seen[value.Node] {
+				seen[value.Node] = true
+				messages = append(messages, value.Node)
+			}
+		}
+	}
+	return messages
+}
+
+// ProtoProblems returns the mistakes in all those messages.
+func (n *Node) ProtoProblems(variants Variants) (problems []error) {
+	for _, message := range n.ProtoMessages(variants) {
+		for _, problem := range message.problems {
+			problems = append(problems, problem)
+		}
+		_, ofUnions := message.ProtoFields(variants)
+		problems = append(problems, ofUnions...)
+	}
+	return problems
+}
