@@ -55,19 +55,19 @@ var libraries = []protoways.Way{
 }
 
 func run(each time.Duration) error {
-	all, err := workloads()
-	if err != nil {
-		return err
-	}
 	if !protobuf.For[traces](protobuf.Options{}).Generated() || kiln.Verify() != nil {
 		return errors.New("the generated code is missing or stale; run make bench-fixtures")
 	}
 	fmt.Println("| Workload | Call | Kiln, MB/s | Against vtprotobuf | Against protobuf-go | Against hyperpb | Engine against protobuf-go | Allocations, Kiln | Allocations, vtprotobuf |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|")
-	for _, w := range all {
-		decoders, encoders, size, err := w.contestants()
+	for _, w := range workloads {
+		// Each race is set up by itself, so that the collector marks nothing that only another needs.
+		s, err := w.sample()
 		if err == nil {
-			err = errors.Join(w.race("Unmarshal", size, decoders, each), w.race("Marshal", size, encoders, each))
+			err = s.race("Unmarshal", s.decoders(), each)
+		}
+		if err == nil {
+			err = s.race("Marshal", encoders(w.messages()), each)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
@@ -76,38 +76,58 @@ func run(each time.Duration) error {
 	return nil
 }
 
-// contestants checks each library on every message, and returns a pass over them all for each. hyperpb is the last decoder.
-func (w workload) contestants() (decoders, encoders []measure.Contestant, size int, _ error) {
-	inputs, types, compiled := make([][]byte, len(w.messages)), make([]reflect.Type, len(w.messages)), make([]*hyperpb.MessageType, len(w.messages))
-	byType := map[reflect.Type]*hyperpb.MessageType{}
-	for n, m := range w.messages {
-		data, err := proto.Marshal(m)
-		if err != nil {
-			return nil, nil, 0, err
-		}
+// A sample is the encoded messages of a workload, on which every library has been checked.
+type sample struct {
+	name     string
+	size     int
+	inputs   [][]byte
+	types    []reflect.Type
+	compiled []*hyperpb.MessageType
+}
+
+func (w workload) sample() (*sample, error) {
+	s, byType := &sample{name: w.name}, map[reflect.Type]*hyperpb.MessageType{}
+	for n, m := range w.messages() {
 		t := reflect.TypeOf(m).Elem()
 		if byType[t] == nil {
 			byType[t] = hyperpb.CompileMessageDescriptor(m.ProtoReflect().Descriptor())
 		}
-		inputs[n], types[n], compiled[n], size = data, t, byType[t], size+len(data)
-		if err := check(m, data, compiled[n]); err != nil {
-			return nil, nil, 0, fmt.Errorf("message %d: %w", n, err)
+		data, err := proto.Marshal(m)
+		if err = errors.Join(err, check(m, data, byType[t])); err != nil {
+			return nil, fmt.Errorf("message %d: %w", n, err)
 		}
+		s.inputs, s.types, s.compiled = append(s.inputs, data), append(s.types, t), append(s.compiled, byType[t])
+		s.size += len(data)
 	}
-	pass := func(work func(n int) error) measure.Contestant {
-		return func() (err error) {
-			for n := 0; n < len(inputs) && err == nil; n++ {
-				err = work(n)
-			}
-			return err
+	return s, nil
+}
+
+// pass takes every message once.
+func pass(count int, work func(n int) error) measure.Contestant {
+	return func() (err error) {
+		for n := 0; n < count && err == nil; n++ {
+			err = work(n)
 		}
+		return err
 	}
+}
+
+// decoders have hyperpb last, which fills no structs.
+func (s *sample) decoders() (all []measure.Contestant) {
 	for _, l := range libraries {
-		decoders = append(decoders, pass(func(n int) error { return l.Unmarshal(inputs[n], reflect.New(types[n]).Interface()) }))
-		encoders = append(encoders, pass(func(n int) error { _, err := l.Marshal(w.messages[n]); return err }))
+		all = append(all, pass(len(s.inputs), func(n int) error { return l.Unmarshal(s.inputs[n], reflect.New(s.types[n]).Interface()) }))
 	}
-	decoders = append(decoders, pass(func(n int) error { return hyperpb.NewMessage(compiled[n]).Unmarshal(inputs[n]) }))
-	return decoders, encoders, size, nil
+	return append(all, pass(len(s.inputs), func(n int) error { return hyperpb.NewMessage(s.compiled[n]).Unmarshal(s.inputs[n]) }))
+}
+
+func encoders(messages []proto.Message) (all []measure.Contestant) {
+	for _, l := range libraries {
+		all = append(all, pass(len(messages), func(n int) error {
+			_, err := l.Marshal(messages[n])
+			return err
+		}))
+	}
+	return all
 }
 
 func check(m proto.Message, data []byte, compiled *hyperpb.MessageType) error {
@@ -124,7 +144,7 @@ func check(m proto.Message, data []byte, compiled *hyperpb.MessageType) error {
 	return nil
 }
 
-func (w workload) race(call string, size int, contestants []measure.Contestant, each time.Duration) error {
+func (s *sample) race(call string, contestants []measure.Contestant, each time.Duration) error {
 	results := measure.Options{Each: each}.Race(contestants)
 	for _, r := range results {
 		if r.Err != nil {
@@ -135,8 +155,8 @@ func (w workload) race(call string, size int, contestants []measure.Contestant, 
 	if len(results) > len(libraries) {
 		againstHyperpb = fmt.Sprintf("%.2f", generated.Speedup(results[len(libraries)]))
 	}
-	count := float64(len(w.messages))
-	fmt.Printf("| %s (%.0f bytes) | %s | %.0f | %.2f | %.2f | %s | %.2f | %.1f | %.1f |\n", w.name, float64(size)/count, call, float64(size)*1e3/generated.Median(),
+	count, size := float64(len(s.inputs)), float64(s.size)
+	fmt.Printf("| %s (%.0f bytes) | %s | %.0f | %.2f | %.2f | %s | %.2f | %.1f | %.1f |\n", s.name, size/count, call, size*1e3/generated.Median(),
 		generated.Speedup(vt), generated.Speedup(standard), againstHyperpb, engine.Speedup(standard), generated.Allocs/count, vt.Allocs/count)
 	return nil
 }

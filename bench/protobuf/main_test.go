@@ -1,14 +1,14 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/kiln/kiln/internal/tool/measure"
+)
 
 func TestEveryLibraryIsRight(t *testing.T) {
-	all, err := workloads()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, w := range all {
-		if _, _, _, err := w.contestants(); err != nil {
+	for _, w := range workloads {
+		if _, err := w.sample(); err != nil {
 			t.Errorf("%s: %v", w.name, err)
 		}
 	}
@@ -16,24 +16,21 @@ func TestEveryLibraryIsRight(t *testing.T) {
 
 // BenchmarkKiln is for profiles. The comparison is the program's.
 func BenchmarkKiln(b *testing.B) {
-	all, err := workloads()
-	if err != nil {
-		b.Fatal(err)
+	repeat := func(b *testing.B, pass measure.Contestant) {
+		for b.Loop() {
+			if err := pass(); err != nil {
+				b.Fatal(err)
+			}
+		}
 	}
-	for _, w := range all {
-		decoders, encoders, size, err := w.contestants()
-		if err != nil {
-			b.Fatal(err)
-		}
-		for call, pass := range map[string]func() error{"Unmarshal": decoders[0], "Marshal": encoders[0]} {
-			b.Run(w.name+"/"+call, func(b *testing.B) {
-				b.SetBytes(int64(size))
-				for b.Loop() {
-					if err := pass(); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
+	for _, w := range workloads {
+		b.Run(w.name+"/Unmarshal", func(b *testing.B) {
+			s, err := w.sample()
+			if err != nil {
+				b.Fatal(err)
+			}
+			repeat(b, s.decoders()[0])
+		})
+		b.Run(w.name+"/Marshal", func(b *testing.B) { repeat(b, encoders(w.messages())[0]) })
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"errors"
 	"math/rand/v2"
 
 	"google.golang.org/protobuf/proto"
@@ -12,24 +13,32 @@ import (
 	"github.com/kiln/kiln/bench/traffic/fake"
 )
 
-// A workload is some messages, which are taken in rotation.
+// A workload makes some messages, which are taken in rotation.
 type workload struct {
-	name     string
-	messages []proto.Message
+	name string
+	make func(*rand.Rand) []proto.Message
 }
 
-func workloads() ([]workload, error) {
-	r := rand.New(rand.NewPCG(1, 1))
+var workloads = []workload{
+	{"OTLP traces", several(4, func(r *rand.Rand) proto.Message { return newTraces(r) })},
+	{"A descriptor", several(1, newDescriptor)},
+	{"Small messages", several(500, newSmallMessage)},
+}
+
+func several(n int, next func(*rand.Rand) proto.Message) func(*rand.Rand) []proto.Message {
+	return func(r *rand.Rand) []proto.Message { return fake.Several(n, func() proto.Message { return next(r) }) }
+}
+
+func (w workload) messages() []proto.Message { return w.make(rand.New(rand.NewPCG(1, 1))) }
+
+// newDescriptor returns that of descriptor.proto. Its options have extension ranges, so Kiln hands those to protobuf-go.
+func newDescriptor(*rand.Rand) proto.Message {
 	described := new(descriptor)
 	data, err := proto.Marshal(protodesc.ToFileDescriptorProto(descriptorpb.File_google_protobuf_descriptor_proto))
-	if err == nil {
-		err = proto.Unmarshal(data, described)
+	if err = errors.Join(err, proto.Unmarshal(data, described)); err != nil {
+		panic(err)
 	}
-	return []workload{
-		{"OTLP traces", fake.Several(4, func() proto.Message { return newTraces(r) })},
-		{"A descriptor", []proto.Message{described}},
-		{"Small messages", fake.Several(500, func() proto.Message { return newSmallMessage(r) })},
-	}, err
+	return described
 }
 
 func newID(r *rand.Rand, words int) (id []byte) {

@@ -20,6 +20,8 @@ const (
 	epochSize = 32 << 10
 	// longValue is the input beyond which a value starts no epoch, and gets memory of its own.
 	longValue = epochSize / 4
+	// shortInput is that of a call in which only the elements of a list are worth a block.
+	shortInput = 64
 )
 
 // A Slot finds what a call keeps for one Go type, without a look-up by type. The zero value is ready.
@@ -131,12 +133,22 @@ type typedShelf[T any] struct {
 func (s *typedShelf[T]) dropBlock() { s.block, s.used, s.length = nil, 0, 0 }
 
 // New returns a zero T for the value whose input lies from start to end. If that passes MaxMemory, the next primitive fails.
+// It spells out Allow, shelfOf and has, which the compiler cannot inline into another package's instance.
 func New[T any](d *Decoder, start, end int, slot *Slot) *T {
-	d.Allow(start, mem.SizeOf[T]())
-	if s, _ := d.shelfOf(slot).(*typedShelf[T]); s != nil && s.has(&d.blocks, 1, end) {
-		d.expected = 0
-		s.used++
-		return &s.block[s.used-1]
+	a := &d.call.Arena
+	a.Budget -= int64(mem.SizeOf[T]())
+	if a.Budget < int64(a.Used) {
+		d.outOfMemory(start)
+	}
+	if n := uint(slot.number.Load()); n < uint(len(d.shelves)) {
+		if s, _ := d.shelves[n].(*typedShelf[T]); s != nil && uint(s.used) < uint(len(s.block)) && end <= s.horizon && s.horizon == d.horizon {
+			d.expected = 0
+			s.used++
+			return &s.block[s.used-1]
+		}
+	}
+	if d.expected <= 1 && len(d.data) <= shortInput {
+		return new(T)
 	}
 	return &cut[T](d, 1, start, end, slot)[0]
 }

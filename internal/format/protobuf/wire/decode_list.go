@@ -122,7 +122,7 @@ func PackedVarints[S ~[]E, E Integer](d *Decoder, i int, list *S, slot *Slot, lo
 	for i < end {
 		x, next := uint64(mem.Load8(b, i)), i+1
 		if x >= 0x80 {
-			x, next = Varint(b, i)
+			x, next = d.longVarint(i)
 		}
 		if uint64(E(x)) != x && !lowBits {
 			return ReadVarint(d, i, new(E)) // which words it

@@ -36,10 +36,55 @@ func (d *Decoder) String(i int, p *string) int {
 			return i + 1 + int(n)
 		}
 	}
+	return d.otherString(i, p)
+}
+
+// otherString takes a string that is too near the end of the input, or of its block, for four words.
+func (d *Decoder) otherString(i int, p *string) int {
 	if d.call.Options.ZeroCopy {
 		return d.StringView(i, p)
 	}
-	return d.copyString(i, p)
+	if i >= d.limit {
+		return Failed
+	}
+	b, t := d.data, &d.call.Arena.Text
+	n := int(mem.Load8(b, i))
+	if uint(n-1) >= shortText || n >= d.limit-i {
+		return d.copyString(i, p)
+	}
+	end := i + 1 + n
+	if n > t.Free() {
+		t.Refill(n, len(b)-end)
+	}
+	if !moveShort(t.Block, t.Used, mem.StringAt(b, i+1, n)) && !simd.ValidUTF8(mem.StringAt(b, i+1, n)) {
+		d.BadText = true
+	}
+	*p = t.Cut(n)
+	return end
+}
+
+// moveShort copies s, of 1 to 32 bytes, to b[i:], and reports whether it is ASCII.
+// Two moves that may overlap cover it, and touch nothing beyond it.
+func moveShort(b []byte, i int, s string) (isASCII bool) {
+	var all uint64
+	switch n := len(s); {
+	case n > 16:
+		mem.MoveEnds128(b, i, s)
+		all = mem.LoadString64(s, 0) | mem.LoadString64(s, 8) | mem.LoadString64(s, n-16) | mem.LoadString64(s, n-8)
+	case n >= 8:
+		head, tail := mem.MoveEnds64(b, i, s)
+		all = head | tail
+	case n >= 4:
+		head, tail := mem.MoveEnds32(b, i, s)
+		all = uint64(head | tail)
+	default:
+		first, middle, last := s[0], s[n>>1], s[n-1]
+		mem.Store8(b, i, first)
+		mem.Store8(b, i+n>>1, middle)
+		mem.Store8(b, i+n-1, last)
+		all = uint64(first | middle | last)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // text returns the bytes of the string at i, and notes if they are not UTF-8.
@@ -49,26 +94,10 @@ func (d *Decoder) text(i int) (b []byte, next int) {
 		return nil, Failed
 	}
 	b = d.data[start:end:end]
-	if !isShortASCII(b) && !simd.ValidUTF8(mem.String(b)) {
+	if !simd.ValidUTF8(mem.String(b)) {
 		d.BadText = true
 	}
 	return b, end
-}
-
-// isShortASCII spares most strings the call of a kernel. It may report false for any of them.
-func isShortASCII(b []byte) bool {
-	var all uint64
-	switch n := len(b); {
-	case n > 16:
-		return false
-	case n >= 8:
-		all = mem.Load64(b, 0) | mem.Load64(b, n-8)
-	case n >= 4:
-		all = uint64(mem.Load32(b, 0) | mem.Load32(b, n-4))
-	case n > 0:
-		all = uint64(b[0] | b[n>>1] | b[n-1])
-	}
-	return all&0x8080808080808080 == 0
 }
 
 func (d *Decoder) copyString(i int, p *string) int {

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"sync"
 
 	"github.com/kiln/kiln"
@@ -130,7 +131,19 @@ func (d *Decoder) varint(i int) (x uint64, next int) {
 	return d.longVarint(i)
 }
 
-func (d *Decoder) longVarint(i int) (x uint64, next int) { return Varint(d.data[:d.limit], i) }
+func (d *Decoder) longVarint(i int) (x uint64, next int) {
+	if i <= d.limit-8 {
+		// Up to eight bytes are joined without a loop, whose end could not be predicted.
+		x = mem.Load64(d.data, i)
+		if ends := ^x & 0x8080808080808080; ends != 0 {
+			x &= ends ^ (ends - 1)
+			x = x&0x007f007f007f007f | x&0x7f007f007f007f00>>1
+			x = x&0x00003fff00003fff | x&0x3fff00003fff0000>>2
+			return x&0x000000000fffffff | x&0x0fffffff00000000>>4, i + bits.TrailingZeros64(ends)/8 + 1
+		}
+	}
+	return Varint(d.data[:d.limit], i)
+}
 
 // Varint reads the varint at b[i:]. It returns 0 and Failed for one that is cut off, or has more than 64 bits.
 func Varint(b []byte, i int) (x uint64, next int) {

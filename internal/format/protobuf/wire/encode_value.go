@@ -71,40 +71,31 @@ func HasBytes(array []byte) bool {
 // String writes a string.
 func (e *Encoder) String(i int, number int32, s string) int {
 	n, tag := len(s), Tag(number, schema.WireBytes)
-	if n > shortText || i < room {
-		i = e.reserve(i, n) - n
-		if !simd.CopyUTF8(e.buf[i:], s) {
-			e.BadText = true
-			copy(e.buf[i:], s)
-		}
-		return e.head(i, tag, uint64(n))
+	if uint(n-1) >= shortText || i < room {
+		return e.otherString(i, tag, s)
 	}
-	// Two moves that may overlap cover the string, and touch nothing beyond it.
-	b := e.buf
 	i -= n
-	var all uint64
-	switch {
-	case n > 16:
-		mem.MoveEnds128(b, i, s)
-		all = mem.LoadString64(s, 0) | mem.LoadString64(s, 8) | mem.LoadString64(s, n-16) | mem.LoadString64(s, n-8)
-	case n >= 8:
-		head, tail := mem.MoveEnds64(b, i, s)
-		all = head | tail
-	case n >= 4:
-		head, tail := mem.MoveEnds32(b, i, s)
-		all = uint64(head | tail)
-	case n > 0:
-		first, middle, last := s[0], s[n>>1], s[n-1]
-		mem.Store8(b, i, first)
-		mem.Store8(b, i+n>>1, middle)
-		mem.Store8(b, i+n-1, last)
-		all = uint64(first | middle | last)
+	var isASCII bool
+	if uint(n-8) <= 8 { // the commonest lengths are spared a call
+		head, tail := mem.MoveEnds64(e.buf, i, s)
+		isASCII = (head|tail)&0x8080808080808080 == 0
+	} else {
+		isASCII = moveShort(e.buf, i, s)
 	}
-	if all&0x8080808080808080 != 0 || tag >= 0x80 {
+	if !isASCII || tag >= 0x80 {
 		return e.endString(i, tag, s)
 	}
-	mem.Store16(b, i-2, uint16(tag)|uint16(n)<<8)
+	mem.Store16(e.buf, i-2, uint16(tag)|uint16(n)<<8)
 	return i - 2
+}
+
+func (e *Encoder) otherString(i int, tag uint32, s string) int {
+	i = e.reserve(i, len(s)) - len(s)
+	if !simd.CopyUTF8(e.buf[i:], s) {
+		e.BadText = true
+		copy(e.buf[i:], s)
+	}
+	return e.head(i, tag, uint64(len(s)))
 }
 
 func (e *Encoder) endString(i int, tag uint32, s string) int {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -103,7 +104,12 @@ func (e *Encoder) head(i int, tag uint32, x uint64) int {
 		return i - 2
 	}
 	i = e.reserve(i, 0)
-	return putTag(e.buf, putVarint(e.buf, i, x), tag)
+	i = putVarint(e.buf, i, x)
+	if isShort(tag) {
+		mem.Store8(e.buf, i-1, byte(tag))
+		return i - 1
+	}
+	return putTag(e.buf, i, tag)
 }
 
 // isShort reports whether a tag takes exactly one byte.
@@ -111,14 +117,17 @@ func isShort(tag uint32) bool { return tag-1<<3 < 0x80-1<<3 }
 
 // putVarint needs ten bytes of room below i.
 func putVarint(b []byte, i int, x uint64) int {
-	i -= (bits.Len64(x|1)*9 + 64) / 64 // which is a seventh, rounded up
-	at := i
-	for ; x >= 0x80; x >>= 7 {
-		mem.Store8(b, at, byte(x)|0x80)
-		at++
+	size := (bits.Len64(x|1)*9 + 64) / 64 // which is a seventh, rounded up
+	if size > 8 {
+		binary.PutUvarint(b[i-size:], x)
+		return i - size
 	}
-	mem.Store8(b, at, byte(x))
-	return i
+	// Seven bits go to each byte without a loop, whose end could not be predicted. The word ends at i, so it spoils only what is free.
+	x = x&0x000000000fffffff | x&0x00fffffff0000000<<4
+	x = x&0x00003fff00003fff | x&0x0fffc0000fffc000<<2
+	x = x&0x007f007f007f007f | x&0x3f803f803f803f80<<1
+	mem.Store64(b, i-8, x<<((64-8*size)&63)|0x0080808080808080)
+	return i - size
 }
 
 // putTag needs five bytes of room below i.
