@@ -93,6 +93,9 @@ func (c *Config[E, K, D, S, W, R]) Unmarshal(data []byte, t *engine.Type[E, K, D
 		}
 	}
 
+	if c.Format.Replace != nil {
+		return c.Format.Replace(c.Reader, data, t, v, zero)
+	}
 	if !zero && !c.recycle {
 		if err := c.Format.Check(c.Reader, data); err != nil {
 			return c.finish(data, err)

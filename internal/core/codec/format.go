@@ -34,6 +34,10 @@ type Format[T, W, R any] struct {
 	// Problem reports a bad tag, or a type that the format cannot hold, in all that t reaches.
 	Problem func(options W, t *T) error
 
+	// Replace, if set, takes the place of Decode, Check and Describe, in a format whose input cannot be checked without its
+	// type. It leaves the target as it was after any error. zero says that the target is known to be zero.
+	Replace func(options R, data []byte, t *T, pointer any, zero bool) error
+
 	// Decode reads data into the target of pointer, which is of type t. Unless complete is true, data may be malformed.
 	Decode     func(options *R, data []byte, t *T, pointer any) (fault *call.Fault, complete bool)
 	DecodeOnce func(options R, data []byte, t *T, pointer any) (fault *call.Fault, complete bool)

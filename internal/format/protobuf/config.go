@@ -25,7 +25,6 @@ type (
 	streamDecoder = codec.Decoder[wire.Encoder, wire.Key, wire.Decoder, struct{}, Writer, Reader]
 )
 
-// The input cannot be checked without its type, so Decode itself leaves the destination as it was, and words its errors.
 var descriptor = codec.Format[engine.Type, Writer, Reader]{
 	Name: "protobuf",
 
@@ -34,12 +33,9 @@ var descriptor = codec.Format[engine.Type, Writer, Reader]{
 	Write:      Writer.Write,
 	Problem:    func(_ Writer, t *engine.Type) error { return engine.NotesOf(t).Err },
 
-	Decode:     (*Reader).decode,
-	DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.decode(data, t, v) },
-	Check:      func(Reader, []byte) error { return nil },
-	Describe:   func(_ Reader, _ []byte, _ *engine.Type, fault *call.Fault) error { return fault.Err },
-	Refuse:     refuse,
-	Finish:     func(_ Reader, _ []byte, err error) error { return err },
+	Replace: engine.Decode,
+	Refuse:  refuse,
+	Finish:  func(_ Reader, _ []byte, err error) error { return err },
 }
 
 // Resolve checks and completes a config of which only the switches in Writer and Reader are set.
@@ -51,7 +47,7 @@ func Resolve(c *Config, limits kiln.Limits) {
 	c.Format, c.Engine = &descriptor, engine.Default.Engine
 	c.Writer.Engine, c.Writer.MaxDepth = engine.Default, limits.MaxDepth
 	c.Reader.Limits = limits
-	c.Adopt(&c.Reader.DecodeOptions)
+	c.Adopt(&c.Reader)
 }
 
 // Sealed returns a config that is for many calls: see [call.Seal].
@@ -61,14 +57,7 @@ func Sealed(c Config) Config {
 }
 
 // A Reader holds the options for reading.
-type Reader struct{ call.DecodeOptions }
-
-func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
-	if err := engine.Decode(data, &r.DecodeOptions, t, pointer); err != nil {
-		return &call.Fault{Err: err}, true
-	}
-	return nil, true
-}
+type Reader = call.DecodeOptions
 
 func refuse(_ Reader, _ []byte, t *engine.Type, v any) error {
 	if t != nil && t.TagError != nil {

@@ -16,7 +16,7 @@ type Decoder struct{ streamDecoder }
 
 // Init has a new decoder read from r.
 func (d *Decoder) Init(r io.Reader, c *Config) {
-	d.Start(stream.NewBuffer(r), c, &d.Config.Reader.DecodeOptions, d)
+	d.Start(stream.NewBuffer(r), c, &d.Config.Reader, d)
 }
 
 // Values returns the messages of a stream. c is the codec of T.

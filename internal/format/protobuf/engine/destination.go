@@ -13,17 +13,17 @@ import (
 
 // Decode reads data into the target of pointer, which is of type t. An absent field means zero, so all that the
 // target held is replaced, except for a plain struct's fields without numbers. After an error it is as it was.
-func Decode(data []byte, options *call.DecodeOptions, t *Type, pointer any) error {
+func Decode(options call.DecodeOptions, data []byte, t *Type, pointer any, zero bool) error {
 	notes := NotesOf(t)
-	switch _, zero := t.Destination(pointer); {
+	switch {
 	case notes.Err != nil:
 		return notes.Err
 	case notes.Indirect:
-		return decodeIndirect(data, options, reflect.ValueOf(pointer).Elem())
+		return decodeIndirect(data, &options, reflect.ValueOf(pointer).Elem())
 	case notes.Message.Proto().Origin == schema.ProtoDynamic:
-		return decodeDynamic(data, options, t, pointer.(proto.Message))
+		return decodeDynamic(data, &options, t, pointer.(proto.Message))
 	case zero:
-		err := decodeZero(data, options, t, pointer)
+		err := decodeZero(data, &options, t, pointer)
 		if err != nil {
 			reflect.ValueOf(pointer).Elem().SetZero()
 		}
@@ -31,7 +31,7 @@ func Decode(data []byte, options *call.DecodeOptions, t *Type, pointer any) erro
 	}
 	target := reflect.ValueOf(pointer).Elem()
 	fresh := reflect.New(target.Type())
-	if err := decodeZero(data, options, t, fresh.Convert(reflect.TypeOf(pointer)).Interface()); err != nil {
+	if err := decodeZero(data, &options, t, fresh.Convert(reflect.TypeOf(pointer)).Interface()); err != nil {
 		return err
 	}
 	if notes.covered == nil {
@@ -70,7 +70,7 @@ func decodeIndirect(data []byte, options *call.DecodeOptions, variable reflect.V
 	if pointer.IsNil() {
 		pointer = reflect.New(variable.Type().Elem())
 	}
-	err := Decode(data, options, Default.TypeOf(pointer.Interface()), pointer.Interface())
+	err := Decode(*options, data, Default.TypeOf(pointer.Interface()), pointer.Interface(), variable.IsNil())
 	if err == nil {
 		variable.Set(pointer)
 	}

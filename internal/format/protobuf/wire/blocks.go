@@ -21,7 +21,7 @@ const (
 	// longValue is the input beyond which a value starts no epoch, and gets memory of its own.
 	longValue = epochSize / 4
 	// shortInput is that of a call in which only the elements of a list are worth a block.
-	shortInput = 64
+	shortInput = 512
 )
 
 // A Slot finds what a call keeps for one Go type, without a look-up by type. The zero value is ready.
