@@ -1,9 +1,11 @@
 # The folders that are Go modules of their own, the root first.
-MODULES := . bench interop interop/easyjson interop/gocodec interop/web internal/kernel/simd/_asm
+MODULES := . bench interop interop/easyjson interop/gocodec interop/protobuf interop/web examples/grpc internal/kernel/simd/_asm
 # Other generators' output that is too large to commit. Each file comes from a directive in its folder.
-BENCH_PEERS := bench/workload/corpus/corpus_msgp.go bench/workload/corpus/corpus_easyjson.go bench/traffic/record/record_msgp.go
+BENCH_PEERS := bench/workload/corpus/corpus_msgp.go bench/workload/corpus/corpus_easyjson.go bench/traffic/record/record_msgp.go \
+	bench/protobuf/messages/trace.pb.go
 INTEROP_PEERS := interop/shape/common_msgp.go interop/easyjson/speed/original/twitter_easyjson.go \
 	interop/gocodec/speed/original/twitter_codec.go
+PROTOBUF_TEST_MESSAGES := interop/protobuf/testprotos/test/test.pb.go
 
 STATICCHECK_VERSION := v0.8.2
 STATICCHECK := $(CURDIR)/bin/staticcheck-$(STATICCHECK_VERSION)
@@ -46,8 +48,13 @@ fixtures:
 bench-fixtures: $(BENCH_PEERS)
 	cd bench && go tool kiln gen ./...
 
-interop-fixtures: $(INTEROP_PEERS)
-	for module in interop interop/easyjson interop/gocodec; do (cd $$module && go tool kiln gen ./...) || exit 1; done
+interop-fixtures: $(INTEROP_PEERS) $(PROTOBUF_TEST_MESSAGES)
+	for module in interop interop/easyjson interop/gocodec interop/protobuf; do (cd $$module && go tool kiln gen ./...) || exit 1; done
+
+bench/protobuf/messages/trace.pb.go: $(wildcard bench/protobuf/regenerate/*)
+
+$(PROTOBUF_TEST_MESSAGES): interop/protobuf/regenerate/main.go interop/protobuf/go.mod
+	cd interop/protobuf/testprotos && go generate .
 
 .SECONDEXPANSION:
 $(BENCH_PEERS) $(INTEROP_PEERS): $$(shell git ls-files '$$(@D)/*.go')
@@ -91,7 +98,7 @@ test-bench:
 
 # The tests against Python need KILN_PYTHON: see docs/development.md.
 test-interop:
-	for module in $(filter interop%,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit 1; done
+	for module in $(filter interop% examples%,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit 1; done
 
 # FUZZTIME is the time for each target, and FUZZ chooses among them: see docs/development.md.
 fuzz:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/internal/test/shareddata"
 	"github.com/kiln/kiln/interop/shape"
 	"github.com/kiln/kiln/msgpack"
 )
@@ -88,7 +88,7 @@ type answer struct {
 func askPython(t *testing.T, format string, writer library, values []any) []answer {
 	t.Helper()
 	var input, problems bytes.Buffer
-	command := exec.CommandContext(t.Context(), interpreter(t), "python/echo.py", format)
+	command := exec.CommandContext(t.Context(), shareddata.Python(t), "python/echo.py", format)
 	command.Stdin, command.Stderr = &input, &problems
 	for _, v := range values {
 		fmt.Fprintf(&input, "%x\n", mustMarshal(t, writer, v))
@@ -110,17 +110,4 @@ func askPython(t *testing.T, format string, writer library, values []any) []answ
 		t.Fatalf("Python answered %d of %d messages", len(answers), len(values))
 	}
 	return answers
-}
-
-func interpreter(t *testing.T) string {
-	t.Helper()
-	const missing = "KILN_PYTHON is not set: it names a Python with the packages in python/requirements.txt"
-	path := os.Getenv("KILN_PYTHON")
-	if path == "" && os.Getenv("CI") == "true" {
-		t.Fatal(missing)
-	}
-	if path == "" {
-		t.Skip(missing)
-	}
-	return path
 }

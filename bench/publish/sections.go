@@ -44,6 +44,7 @@ var sections = []section{
 	{"fixed", pasted("bench/fixed")},
 	{"csv", pasted("bench/csv")},
 	{"xml", pasted("bench/xml")},
+	{"protobuf", pasted("bench/protobuf")},
 	{"easyjson", pasted("interop/easyjson/speed")},
 	{"gocodec", pasted("interop/gocodec/speed")},
 	{"generation", pasted("bench/generation")},

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"net"
 	"net/netip"
-	"os"
 	"os/exec"
 	"slices"
 	"testing"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/internal/test/shareddata"
 	"github.com/kiln/kiln/msgpack"
 )
 
@@ -91,14 +91,7 @@ func TestMsgp(t *testing.T) {
 }
 
 func TestPython(t *testing.T) {
-	const missing = "KILN_PYTHON is not set: it names a Python with the packages in ../python/requirements.txt"
-	python := os.Getenv("KILN_PYTHON")
-	if python == "" && os.Getenv("CI") == "true" {
-		t.Fatal(missing)
-	}
-	if python == "" {
-		t.Skip(missing)
-	}
+	python := shareddata.Python(t)
 	invoice := &Invoice{
 		ID: id, Total: kelvin, Discount: decimal.NewNullDecimal(decimal.New(-5, -2)), Client: netip.MustParseAddr("2001:db8::1"),
 		Note: null.StringFrom(""), Memory: resource.MustParse("512Mi"), Extra: []byte(`{"lines":[1,2.5,null]}`),

@@ -174,7 +174,18 @@ func PackFloats[E wire.Float](e *Encoder, i int, number int32, list []E) int {
 	return wire.PackFloats(e, i, number, list)
 }
 
-// EncodeMap writes each entry of a map as a message, whose fields write gives.
-func EncodeMap[M ~map[K]V, K cmp.Ordered, V any](e *Encoder, i int, number int32, m M, slot *rt.Slot, write func(*Encoder, int, *Entry[K, V]) int) int {
-	return wire.EncodeMap(e, i, number, m, slot, write)
+// EncodeMap writes each entry of a map as a message, whose fields write gives. compare is one of the functions that follow.
+func EncodeMap[M ~map[K]V, K comparable, V any](
+	e *Encoder, i int, number int32, m M, slot *rt.Slot, compare func(a, b K) int, write func(*Encoder, int, *Entry[K, V]) int,
+) int {
+	return wire.EncodeMap(e, i, number, m, slot, compare, write)
 }
+
+// Compare orders integers and strings.
+func Compare[K cmp.Ordered](a, b K) int { return cmp.Compare(a, b) }
+
+// CompareBools puts false first.
+func CompareBools[K ~bool](a, b K) int { return wire.CompareBools(a, b) }
+
+// CompareTexts orders keys that write themselves.
+func CompareTexts[K any](a, b K) int { return wire.CompareTexts(a, b) }

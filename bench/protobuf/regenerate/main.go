@@ -3,25 +3,20 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
-	"fmt"
 	"log"
-	"os"
-	"os/exec"
-	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/bufbuild/protocompile"
 	common "go.opentelemetry.io/proto/otlp/common/v1"
 	resource "go.opentelemetry.io/proto/otlp/resource/v1"
 	trace "go.opentelemetry.io/proto/otlp/trace/v1"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/pluginpb"
+
+	"github.com/kiln/kiln/internal/test/protoplugin"
 )
 
 const importPath = "github.com/kiln/kiln/bench/protobuf/messages"
@@ -52,10 +47,10 @@ func run() error {
 		file.Options = &descriptorpb.FileOptions{GoPackage: new(importPath)}
 		request.FileToGenerate = append(request.FileToGenerate, file.GetName())
 	}
-	if err := generate("protoc-gen-go", "", request); err != nil {
+	if err := protoplugin.Run("protoc-gen-go", "module="+importPath, request); err != nil {
 		return err
 	}
-	return generate("protoc-gen-go-vtproto", "features=marshal+unmarshal+size", request)
+	return protoplugin.Run("protoc-gen-go-vtproto", "features=marshal+unmarshal+size,module="+importPath, request)
 }
 
 // renamedDescriptors returns descriptor.proto in another package, since every program has registered the original.
@@ -75,31 +70,4 @@ func renamedDescriptors() *descriptorpb.FileDescriptorProto {
 	}
 	rename(file.MessageType)
 	return file
-}
-
-func generate(plugin, parameter string, request *pluginpb.CodeGeneratorRequest) error {
-	request.Parameter = &parameter
-	input, err := proto.Marshal(request)
-	if err != nil {
-		return err
-	}
-	cmd := exec.Command("go", "tool", plugin)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := cmd.Output()
-	if err != nil {
-		return fmt.Errorf("%s: %w", plugin, err)
-	}
-	var response pluginpb.CodeGeneratorResponse
-	if err := proto.Unmarshal(output, &response); err != nil {
-		return err
-	}
-	if response.Error != nil {
-		return fmt.Errorf("%s: %s", plugin, response.GetError())
-	}
-	for _, file := range response.File {
-		if err := os.WriteFile(filepath.Clean(path.Base(file.GetName())), []byte(file.GetContent()), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

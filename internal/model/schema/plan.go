@@ -61,7 +61,7 @@ func (p *Plan) Generated(t Type) *Node {
 
 func (p *Plan) node(t Type, at site, style Style) *Node {
 	if t.Kind() == reflect.Uint8 {
-		style = Style{Quoted: style.Quoted} // the rest was for the slice or array
+		style = Style{Quoted: style.Quoted, As: style.As} // the rest was for the slice or array
 	}
 	if p.rules.Foreign {
 		style = style.narrowed(t)

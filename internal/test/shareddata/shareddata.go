@@ -1,5 +1,5 @@
 // Package shareddata finds the public conformance vectors and benchmark
-// documents, which are kept outside the repository.
+// documents, and the other languages' tools, which are all kept outside the repository.
 package shareddata
 
 import (
@@ -32,10 +32,7 @@ func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	path, err := Find(name)
 	if err != nil {
-		if os.Getenv("CI") == "true" {
-			tb.Fatal(err)
-		}
-		tb.Skip(err)
+		missing(tb, err)
 	}
 	return path
 }

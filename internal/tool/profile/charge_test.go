@@ -60,7 +60,9 @@ func TestCharges(t *testing.T) {
 		{"Kiln decode", "main.f > encoding/json.Unmarshal > shop.(*T).UnmarshalJSON in shop_kiln.go > " + k + "/json.Unmarshal"},
 		{"Kiln encode", k + "/compat/easyjson.Marshal > shop.T.MarshalEasyJSON in t_easyjson.go"},
 		{"tinylib/msgp decode", "main.f > shop.(*T).UnmarshalMsg in t_gen.go > runtime.makeslice"},
-		{"protobuf encode", "main.f > shop.(*T).MarshalToSizedBufferVT in t_vtproto.pb.go"},
+		{"vtprotobuf or gogo/protobuf encode", "main.f > shop.(*T).MarshalToSizedBufferVT in t_vtproto.pb.go"},
+		{"protobuf-go decode", "main.f > google.golang.org/protobuf/proto.Unmarshal"},
+		{"Kiln decode", "main.f > github.com/kiln/kiln/protobuf.(*GRPCCodec).Unmarshal > shop.protobufDecodeT_1 in shop_kiln.go > google.golang.org/protobuf/proto.Unmarshal"},
 		{"marshaler decode", "encoding/json.Unmarshal > github.com/google/uuid.(*UUID).UnmarshalText > github.com/google/uuid.Parse"},
 		{"marshaler encode", "encoding/json.Marshal > main.T.MarshalJSON > crypto/sha256.(*Digest).Write"},
 

@@ -42,14 +42,14 @@ var (
 	ffjson   = library("ffjson", Reflective, "github.com/pquerna/ffjson")
 	msgp     = library("tinylib/msgp", Tuned, "github.com/tinylib/msgp", "github.com/philhofer/fwd")
 	goCodec  = library("go-codec", Reflective, "github.com/ugorji/go/codec", "github.com/hashicorp/go-msgpack")
-	protobuf = library("protobuf", OtherFormat,
-		"google.golang.org/protobuf/proto", "google.golang.org/protobuf/encoding/protowire", "google.golang.org/protobuf/encoding/prototext",
-		"github.com/golang/protobuf/proto", "github.com/gogo/protobuf/proto", "github.com/planetscale/vtprotobuf")
+	protobuf = library("protobuf-go", Reflective,
+		"google.golang.org/protobuf/proto", "google.golang.org/protobuf/encoding/protodelim", "github.com/golang/protobuf/proto")
+	fastProtobuf = library("vtprotobuf or gogo/protobuf", Tuned, "github.com/gogo/protobuf/proto", "github.com/planetscale/vtprotobuf")
 )
 
 // libraries is searched in order, so a path stands before any that it lies below.
 var libraries = []*Library{
-	kiln, easyjson, ffjson, msgp, goCodec, protobuf,
+	kiln, easyjson, ffjson, msgp, goCodec, protobuf, fastProtobuf,
 
 	library("encoding/json/v2", Reflective, "encoding/json/v2", "encoding/json/jsontext", "github.com/go-json-experiment/json"),
 	library("encoding/json", Reflective, "encoding/json"),
@@ -74,6 +74,8 @@ var libraries = []*Library{
 	library("gocsv", Reflective, "github.com/gocarina/gocsv"),
 
 	library("protojson", OtherFormat, "google.golang.org/protobuf/encoding/protojson", "github.com/golang/protobuf/jsonpb", "github.com/gogo/protobuf/jsonpb"),
+	library("prototext", OtherFormat, "google.golang.org/protobuf/encoding/prototext"),
+	library("protowire", Tuned, "google.golang.org/protobuf/encoding/protowire"),
 	library("FlatBuffers", OtherFormat, "github.com/google/flatbuffers"),
 	library("Avro", OtherFormat, "github.com/linkedin/goavro", "github.com/hamba/avro"),
 	library("BSON", OtherFormat, "go.mongodb.org/mongo-driver/bson", "go.mongodb.org/mongo-driver/v2/bson", "gopkg.in/mgo.v2/bson"),
@@ -103,7 +105,7 @@ func within(pkg string, others []string) bool {
 func libraryOf(s symbol) *Library {
 	for _, l := range libraries {
 		if within(s.pkg, l.packages) && (l.entries == nil || slices.Contains(l.entries, s.name)) {
-			if l == protobuf && s.directionByName() == Undirected {
+			if (l == protobuf || l == fastProtobuf) && s.directionByName() == Undirected {
 				return nil // Clone, Equal and the like
 			}
 			return l
@@ -143,7 +145,7 @@ func generatorOf(s symbol, linked map[*Library]bool) *Library {
 	case msgpMethod.MatchString(s.name):
 		return msgp
 	case strings.HasSuffix(file, ".pb") && protobufMethod.MatchString(s.name):
-		return protobuf
+		return fastProtobuf
 	case strings.Contains(s.name, "codecSelfer"), strings.Contains(s.name, ".codecDecodeSelfFrom"):
 		return goCodec
 	case strings.HasSuffix(file, "generated") && (s.method() == "CodecEncodeSelf" || s.method() == "CodecDecodeSelf"):

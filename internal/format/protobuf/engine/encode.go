@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"encoding"
 	"reflect"
 	"slices"
 
@@ -317,8 +316,7 @@ func newSortKey(v schema.ProtoValue, key reflect.Value, index int) sortKey {
 	k.value.Set(key)
 	switch {
 	case v.ByMethod:
-		text, _ := k.value.Addr().Interface().(encoding.TextMarshaler).MarshalText() // writing the key reports the error
-		k.text = string(text)
+		k.text = string(wire.TextOf(k.value.Addr().Interface()))
 	case key.CanInt():
 		k.signed = key.Int()
 	case key.CanUint():
@@ -343,7 +341,7 @@ func heldType(member *schema.Field) reflect.Type {
 	return schema.ReflectType(member.Node.Type)
 }
 
-// oneofWriter writes the member that an interface holds. A nil pointer in it is as no member.
+// oneofWriter writes the member that an interface holds.
 func oneofWriter(c *compiler, iface *mem.Type, members []schema.Field) write {
 	writers := map[reflect.Type]func(*wire.Encoder, int, reflect.Value) int{}
 	for n := range members {
@@ -357,12 +355,18 @@ func oneofWriter(c *compiler, iface *mem.Type, members []schema.Field) write {
 		})
 		byValue := c.ForValues(layout.Value.Node, &operation)
 		writers[heldType(&members[n])] = func(e *wire.Encoder, i int, v reflect.Value) int {
-			return byValue(e, i, nil, reflect.Indirect(v))
+			switch target := reflect.Indirect(v); {
+			case target.IsValid():
+				return byValue(e, i, nil, target)
+			case layout.Value.Generated: // protobuf-go takes a nil wrapper for no member
+				return i
+			}
+			return e.Nil(i, layout.Number)
 		}
 	}
 	return func(e *wire.Encoder, i int, _ int32, p mem.Ptr) int {
 		held := iface.Value(p).Elem()
-		if !held.IsValid() || held.Kind() == reflect.Pointer && held.IsNil() {
+		if !held.IsValid() {
 			return i
 		}
 		if write := writers[held.Type()]; write != nil {

@@ -57,14 +57,32 @@ type walker struct {
 	maxDepth int
 	target   int
 	members  map[*schema.Node]map[int32]*schema.Field
-	steps    []place.Step
+	steps    []step
 	err      *kiln.Error
+}
+
+// A step into a map has the entry, whose key is spelt only if the walk ends there.
+type step struct {
+	place.Step
+	entry []byte
+	key   schema.ProtoKind
+}
+
+func (w *walker) path() string {
+	steps := make([]place.Step, len(w.steps))
+	for n, s := range w.steps {
+		steps[n] = s.Step
+		if s.key != 0 {
+			steps[n] = place.Step{Key: keyIn(s.entry, s.key), IsKey: true}
+		}
+	}
+	return place.Path(steps)
 }
 
 // stop ends the walk at a position. n is the node of what stands there, or nil.
 func (w *walker) stop(at int, n *schema.Node, cause error) int {
 	if w.err == nil {
-		w.err = &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(at), Path: place.Path(w.steps), Err: cause}
+		w.err = &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(at), Path: w.path(), Err: cause}
 		if n != nil {
 			w.err.Type = schema.ReflectType(n.Type)
 		}
@@ -127,7 +145,7 @@ func (w *walker) message(n *schema.Node, i, end int, group int32, depth int) int
 		}
 		outer, layout := len(w.steps), f.Proto()
 		defer func() { w.steps = w.steps[:outer] }()
-		w.steps = append(w.steps, place.Step{Key: f.Key, IsKey: true})
+		w.steps = append(w.steps, step{Step: place.Step{Key: f.Key, IsKey: true}})
 		fits := wire.TypeOf(s.tag) == layout.WireType()
 		if layout.IsList() && counts == nil {
 			counts = map[int32]int{}
@@ -136,7 +154,7 @@ func (w *walker) message(n *schema.Node, i, end int, group int32, depth int) int
 		case layout.IsList() && layout.Value.Kind.IsPackable() && wire.TypeOf(s.tag) == schema.WireBytes:
 			return w.packed(s, layout.Value, counts)
 		case layout.IsList():
-			w.steps = append(w.steps, place.Step{Index: counts[number]})
+			w.steps = append(w.steps, step{Step: place.Step{Index: counts[number]}})
 			counts[number]++
 		case layout.Shape == schema.ProtoMap && fits:
 			return w.entry(s, n, layout, depth)
@@ -227,7 +245,7 @@ func (w *walker) packed(s spot, v schema.ProtoValue, counts map[int32]int) int {
 	number := wire.NumberOf(s.tag)
 	for outer := len(w.steps); i < end; counts[number]++ {
 		next, _ := wire.SkipValue(w.data[:end], i, uint64(v.Kind.WireType()), 0)
-		w.steps = append(w.steps[:outer], place.Step{Index: counts[number]})
+		w.steps = append(w.steps[:outer], step{Step: place.Step{Index: counts[number]}})
 		switch {
 		case next == wire.Failed:
 			return w.stop(i, v.Node, errors.New("a packed number is cut off, or is too long"))
@@ -248,7 +266,7 @@ func (w *walker) entry(s spot, owner *schema.Node, f *schema.ProtoField, depth i
 		return wire.Failed
 	}
 	outer := len(w.steps)
-	w.steps = append(w.steps, place.Step{Key: keyIn(w.data[start:end], f.Key.Kind), IsKey: true})
+	w.steps = append(w.steps, step{entry: w.data[start:end], key: f.Key.Kind})
 	end = w.each(start, end, 0, func(inner spot) int {
 		if number := wire.NumberOf(inner.tag); number <= 2 {
 			return w.value(inner, owner, f.Number, []schema.ProtoValue{f.Key, f.Value}[number-1], depth+1)

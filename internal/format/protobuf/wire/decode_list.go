@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"math"
-
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -183,13 +181,14 @@ func (s *Supply) grow(d *Decoder, r run, t *mem.Type, list mem.Ptr) {
 
 // NewMapSize returns the size for a new map whose first entry is at i, and counts the map itself.
 func (d *Decoder) NewMapSize(i, end int, tag uint32, entrySize int) int {
-	// Entries may repeat a key, so a long run vouches for only so much.
-	const mostAtOnce = math.MaxInt16
-	if !d.call.ChargeMap(i, entrySize, true) {
+	// Entries may repeat a key, so the room is counted as well as each of them, and a long run gets only so much of it.
+	const mostAtOnce = 256
+	size := min(d.runAt(i, end, tag).count, mostAtOnce)
+	if !d.call.ChargeMap(i, entrySize, true) || !d.Allow(i, size*call.EntryCost(size, entrySize)) {
 		d.limit = 0
 		return 0
 	}
-	return min(d.runAt(i, end, tag).count, mostAtOnce)
+	return size
 }
 
 // MakeMap gives a nil map room for the entry at i, and for those that follow it.

@@ -20,17 +20,17 @@ type Float interface{ ~float32 | ~float64 }
 func store[T Integer](d *Decoder, i, next int, p *T, x uint64) int {
 	*p = T(x)
 	if uint64(T(x)) != x {
-		return d.overflow(i, x, reflect.TypeFor[T]())
+		return d.overflow(i, x, reflect.TypeFor[T]().Kind())
 	}
 	return next
 }
 
-func (d *Decoder) overflow(i int, x uint64, t reflect.Type) int {
+func (d *Decoder) overflow(i int, x uint64, kind reflect.Kind) int {
 	var number any = x
-	if t.Kind() <= reflect.Int64 {
+	if kind <= reflect.Int64 {
 		number = int64(x)
 	}
-	return d.Stop(i, kiln.KindTypeMismatch, fmt.Errorf("the number %d does not fit a Go %v", number, t))
+	return d.Stop(i, kiln.KindTypeMismatch, fmt.Errorf("the number %d does not fit a Go %v", number, kind))
 }
 
 // ReadVarint reads an integer that must fit its type.

@@ -66,8 +66,18 @@ func (g *emitter) writeField(c *emit.Code, f *schema.Field, x emit.Operand) {
 	case schema.ProtoMap:
 		slot := g.Declare("Entries", f.Node, func(c *emit.Code, name string) { c.Line("var %s %s", name, g.RT("Slot")) })
 		c.Line("if len(%s) > 0 {", x.Value)
-		c.Line("i = %s\n}", emit.Call(g.Runtime("EncodeMap"), "e", "i", number, x.Value, "&"+slot, g.entryEncoder(f)))
+		c.Line("i = %s\n}", emit.Call(g.Runtime("EncodeMap"), "e", "i", number, x.Value, "&"+slot, g.comparer(layout.Key), g.entryEncoder(f)))
 	}
+}
+
+func (g *emitter) comparer(key schema.ProtoValue) string {
+	switch {
+	case key.ByMethod:
+		return g.Runtime("CompareTexts")
+	case key.Kind == schema.ProtoBool:
+		return g.Runtime("CompareBools")
+	}
+	return g.Runtime("Compare")
 }
 
 // endPresent ends the branch that writes a field with presence.

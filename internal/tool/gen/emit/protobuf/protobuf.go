@@ -69,14 +69,19 @@ func (g *emitter) whyNotField(f *schema.Field) string {
 	switch layout := f.Proto(); {
 	case layout.Shape == schema.ProtoInlineUnion:
 		return emit.Describe(f) + " is a union, whose variants are known only at run time"
-	case layout.Shape == schema.ProtoMap && (layout.Key.ByMethod || layout.Key.Kind == schema.ProtoBool):
-		return "the keys of " + emit.Describe(f) + " cannot be sorted as they are"
 	case layout.Shape == schema.ProtoOneof:
 		return cmp.Or(g.WhyUnnameable(wrapperOf(layout)), g.WhyUnnameable(f.Node))
 	case layout.Shape > schema.ProtoAlways:
-		return cmp.Or(whyNotInPlace(f), g.WhyUnnameable(f.Node), g.WhyUnnameable(layout.Value.Node))
+		return cmp.Or(whyNotInPlace(f), g.WhyUnnameable(f.Node), g.WhyUnnameable(layout.Value.Node), g.whyUnnameableKey(f.Node))
 	}
 	return whyNotInPlace(f)
+}
+
+func (g *emitter) whyUnnameableKey(n *schema.Node) string {
+	if n.Key == nil {
+		return ""
+	}
+	return g.WhyUnnameable(n.Key)
 }
 
 func whyNotInPlace(f *schema.Field) string {
