@@ -148,3 +148,20 @@ func TestEveryDeclaredEncodingIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestACharsetReaderCanReadByBytes(t *testing.T) {
+	const input = `<?xml version="1.0" encoding="x-shifted"?>=b?y=0b?`
+	o := xml.Options{CharsetReader: func(_ string, shifted io.Reader) (io.Reader, error) {
+		var text bytes.Buffer
+		for {
+			c, err := shifted.(io.ByteReader).ReadByte()
+			if err != nil {
+				return &text, nil
+			}
+			text.WriteByte(c - 1)
+		}
+	}}
+	var streamed string
+	err := o.NewDecoder(strings.NewReader(input)).Decode(&streamed)
+	expectValue(t, []any{unmarshal[string](t, o, input), streamed, err}, []any{"x", "x", nil})
+}

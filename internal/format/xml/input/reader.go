@@ -200,6 +200,13 @@ func (r rest) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+// ReadByte is there for a CharsetReader, whose input in encoding/xml is always an io.ByteReader.
+func (r rest) ReadByte() (byte, error) {
+	var one [1]byte
+	_, err := r.Read(one[:])
+	return one[0], err
+}
+
 // extend goes on from i, holding all it passes, until no more than depth elements are open.
 func (r *Reader) extend(i, depth int) (end int, err error) {
 	for ok := r.checker.Depth() <= depth; !ok; {
