@@ -71,5 +71,11 @@ func (o Options) NewEncoder(w io.Writer) *Encoder {
 // NewDecoder is [NewDecoder] with these options.
 func (o Options) NewDecoder(r io.Reader) *Decoder {
 	c := o.config()
-	return &Decoder{CharsetReader: o.CharsetReader, stream: xml.NewDecoder(r, &c)}
+	return &Decoder{Strict: true, CharsetReader: o.CharsetReader, stream: xml.NewDecoder(r, &c)}
+}
+
+// NewTokenDecoder is [NewTokenDecoder] with these options. If t is a [Decoder], it keeps its own.
+func (o Options) NewTokenDecoder(t TokenReader) *Decoder {
+	c := o.config()
+	return newTokenDecoder(t, &c)
 }

@@ -6,6 +6,12 @@
 // [encoding/xml.Marshal] and [encoding/xml.Unmarshal]. Documents in UTF-16,
 // ISO-8859-1 and Windows-1252 are read too. No entity that a DTD declares is ever
 // expanded or fetched. The deliberate differences are listed in docs/xml.md.
+//
+// A [Decoder] also reads sloppy feeds and most HTML, within the same limits:
+//
+//	d := xml.NewDecoder(r)
+//	d.Strict, d.AutoClose, d.Entity = false, xml.HTMLAutoClose, xml.HTMLEntity
+//	err := d.Decode(&feed)
 package xml
 
 import (
@@ -17,6 +23,14 @@ import (
 
 // Header is a declaration to write before the output of [Marshal], which adds none.
 const Header = stdxml.Header
+
+// These are the standard library's own tables, for the fields of a [Decoder].
+var (
+	// HTMLAutoClose names the elements of HTML 4 that have no end tag.
+	HTMLAutoClose = stdxml.HTMLAutoClose
+	// HTMLEntity has the entities of HTML 4.
+	HTMLEntity = stdxml.HTMLEntity
+)
 
 // These are the standard library's own types, so values pass freely between the two packages.
 type (

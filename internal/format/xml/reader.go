@@ -52,9 +52,14 @@ func (r Reader) check([]byte) error { return r.document.Check(r.MaxDepth) }
 
 // describe returns the error for a fault in well-formed text.
 func (Reader) describe(text []byte, _ *engine.Type, fault *call.Fault) error {
-	err := wire.ErrorOf(fault)
 	steps, start := syntax.Locate(text, min(fault.Value, len(text)))
-	err.Offset, err.Path = int64(start), place.Path(steps)
+	return faultError(fault, steps, start)
+}
+
+// faultError returns the error for a fault in the value that steps lead to, which starts at an offset.
+func faultError(fault *call.Fault, steps []place.Step, offset int) error {
+	err := wire.ErrorOf(fault)
+	err.Offset, err.Path = int64(offset), place.Path(steps)
 	if fault.FromUser {
 		err.Err = fault.Err
 		return core.NewUserError(err)

@@ -65,10 +65,14 @@ func (r *Reader) declare(p syntax.Piece) (name wire.Name, err error) {
 		depth++
 	}
 	if !wire.ScanAttrs(b, p.NameEnd, r.limits.MaxMemory, &r.attrs) {
-		return name, r.fail(&kiln.Error{Kind: kiln.KindLimit, Err: errors.New("xml: " + limit.Memory(r.limits.MaxMemory))})
+		return name, r.fail(outOfMemory(r.limits.MaxMemory))
 	}
 	r.Namespaces.Declare(&r.names, b, r.attrs.List, depth)
 	return wire.Name{Start: len("<"), Local: p.Local, End: p.NameEnd}, nil
+}
+
+func outOfMemory(maxMemory int64) *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindLimit, Err: errors.New("xml: " + limit.Memory(maxMemory))}
 }
 
 func (r *Reader) startElement(p syntax.Piece) (xml.Token, error) {
@@ -118,6 +122,10 @@ func (r *Reader) Skip() error {
 type Element struct {
 	Text    []byte
 	Context wire.Context
+	// Recording, if not nil, is read in place of Text, which may then be sloppy.
+	Recording *wire.Recording
+	// placeless says that its tokens come from a TokenReader, and so have no line.
+	placeless bool
 	// made counts the bytes of a start tag that stands in for one that was a token.
 	made int
 	// size counts those of the stream.
@@ -126,6 +134,9 @@ type Element struct {
 
 // Place gives its line and column to an error that has an offset in the element's text.
 func (e *Element) Place(err *kiln.Error) {
+	if e.placeless {
+		return
+	}
 	err.Offset = max(err.Offset, int64(e.made))
 	Place(err, e.Text, e.Context.Origin)
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -37,6 +38,27 @@ func (c *Checker) Innermost() []byte {
 		return nil
 	}
 	return c.names[c.starts[len(c.starts)-1]:]
+}
+
+// Names returns those of the open elements, from the outermost.
+func (c *Checker) Names() [][]byte {
+	names, end := make([][]byte, len(c.starts)), len(c.names)
+	for n, start := range slices.Backward(c.starts) {
+		names[n], end = c.names[start:end:end], start
+	}
+	return names
+}
+
+// Open enters an element whose start tag has been checked.
+func (c *Checker) Open(name []byte) {
+	c.starts, c.names = append(c.starts, len(c.names)), append(c.names, name...)
+}
+
+// Close leaves the innermost element, if there is one.
+func (c *Checker) Close() {
+	if last := len(c.starts) - 1; last >= 0 {
+		c.starts, c.names = c.starts[:last], c.names[:c.starts[last]]
+	}
 }
 
 // Step passes over the piece at i. If its End is Bad, c stays as it was.
@@ -79,7 +101,7 @@ func (c *Checker) startTag(b []byte, i int) Piece {
 		return Piece{End: Bad}
 	}
 	if !empty {
-		c.starts, c.names = append(c.starts, len(c.names)), append(c.names, b[i+1:nameEnd]...)
+		c.Open(b[i+1 : nameEnd])
 	}
 	return Piece{StartToken, empty, local, nameEnd, end}
 }
@@ -89,8 +111,8 @@ func (c *Checker) endTag(b []byte, i int) Piece {
 		return Piece{End: Bad}
 	}
 	end := EndTag(b, i, c.Innermost())
-	if last := len(c.starts) - 1; end != Bad {
-		c.starts, c.names = c.starts[:last], c.names[:c.starts[last]]
+	if end != Bad {
+		c.Close()
 	}
 	return Piece{Kind: EndToken, End: end}
 }

@@ -32,6 +32,44 @@ func (e *Error) Error() string {
 // Unwrap returns encoding/xml's error.
 func (e *Error) Unwrap() error { return e.Standard }
 
+// NewError returns the error for a fault that encoding/xml has found at the start of rest.
+func NewError(standard xml.SyntaxError, rest []byte) *Error {
+	cause := likelyCause(standard.Msg, rest)
+	standard.Msg = excerpt.Message(standard.Msg) // which quotes names of any length
+	return &Error{&standard, cause}
+}
+
+// TooDeep returns the error for a start tag that passes MaxDepth.
+func TooDeep(offset, maxDepth int) *kiln.Error {
+	return &kiln.Error{Kind: kiln.KindLimit, Offset: int64(offset), Err: errors.New("xml: " + limit.Depth(maxDepth))}
+}
+
+// Adopt returns the error for what encoding/xml has found in the token at i, having read to the end of b.
+func Adopt(err error, b []byte, i int) *kiln.Error {
+	standard, ok := err.(*xml.SyntaxError)
+	switch {
+	case !ok:
+		return &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(i), Err: excerpt.Error(err)}
+	case strings.HasPrefix(standard.Msg, "unexpected EOF"):
+		i = len(b)
+	case i < len(b) && b[i] != '<':
+		i = faultInText(standard.Msg, b, i)
+	}
+	return &kiln.Error{Kind: kiln.KindSyntax, Offset: int64(i), Err: NewError(*standard, b[i:])}
+}
+
+// faultInText returns the position of the fault in the text at i, or else i.
+// encoding/xml stops right after a bad reference, but checks the characters only at the end.
+func faultInText(message string, b []byte, i int) int {
+	if strings.HasPrefix(message, "invalid character entity") {
+		return max(i, bytes.LastIndexByte(b, '&'))
+	}
+	if end, _ := CDATA(b, i); end < len(b) {
+		return end
+	}
+	return i
+}
+
 // Explain says what is wrong with the piece at i, which was Bad. It returns nil at
 // the end of an input in which no element is open. The offset is one in b, and
 // the line of an [Error] counts from the start of b. ended says that no more input follows.
@@ -39,7 +77,7 @@ func (e *Error) Unwrap() error { return e.Standard }
 // The words are those of encoding/xml, which is shown the piece in the context of its element.
 func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 	if c.tooDeep {
-		return &kiln.Error{Kind: kiln.KindLimit, Offset: int64(i), Err: errors.New("xml: " + limit.Depth(c.MaxDepth))}
+		return TooDeep(i, c.MaxDepth)
 	}
 	var before, after string
 	if c.Depth() > 0 {
@@ -69,8 +107,7 @@ func (c *Checker) Explain(b []byte, i int, ended bool) *kiln.Error {
 			return c.Explain(b[:last], i, false)
 		}
 		standard.Line += bytes.Count(b[:i], []byte{'\n'})
-		own.Err = &Error{standard, likelyCause(standard.Msg, b[i:])}
-		standard.Msg = excerpt.Message(standard.Msg) // which quotes names of any length
+		own.Err = NewError(*standard, b[i:])
 		if strings.HasPrefix(standard.Msg, "unexpected EOF") {
 			own.Offset = int64(len(b))
 		}
@@ -89,7 +126,7 @@ func likelyCause(message string, rest []byte) string {
 	case strings.HasSuffix(message, "(no semicolon)"):
 		return "an ampersand in text must be written as &amp;"
 	case strings.HasPrefix(message, "invalid character entity") && !strings.Contains(message, "#"):
-		return "only lt, gt, amp, apos and quot are known, and no entity of a DTD is expanded"
+		return "only lt, gt, amp, apos, quot and those in Decoder.Entity are known, and no entity of a DTD is expanded"
 	case strings.HasPrefix(message, "unexpected EOF"):
 		return "the input is cut off"
 	}
@@ -116,7 +153,7 @@ func Locate(b []byte, position int) (steps []place.Step, start int) {
 	steps = stepsOf(b, levels)
 	if start < position && b[position-1] != '>' {
 		if local, end := Name(b, position); end != Bad {
-			return append(steps, place.Step{Key: "@" + keyOf(b[local:end]), IsKey: true}), position
+			return append(steps, place.Step{Key: "@" + Key(b[local:end]), IsKey: true}), position
 		}
 	}
 	return steps, start
@@ -176,20 +213,26 @@ func countSiblings(b []byte, levels []level) {
 	}
 }
 
-// stepsOf leaves out the outermost element, and the index of the first of a name.
+// stepsOf leaves out the outermost element.
 func stepsOf(b []byte, levels []level) (steps []place.Step) {
 	countSiblings(b, levels)
 	for _, l := range levels[min(1, len(levels)):] {
-		steps = append(steps, place.Step{Key: keyOf(l.name), IsKey: true})
-		if l.index > 0 {
-			steps = append(steps, place.Step{Index: l.index})
-		}
+		steps = AppendStep(steps, l.name, l.index)
 	}
 	return steps
 }
 
-// keyOf copies no more of a name than a path needs to show that it is cut.
-func keyOf(name []byte) string { return string(name[:min(len(name), 2*excerpt.MaxText)]) }
+// AppendStep appends the way to an element that has index elder siblings of its name. The first of a name has no index.
+func AppendStep[S string | []byte](steps []place.Step, name S, index int) []place.Step {
+	steps = append(steps, place.Step{Key: Key(name), IsKey: true})
+	if index > 0 {
+		steps = append(steps, place.Step{Index: index})
+	}
+	return steps
+}
+
+// Key copies no more of a name than a path needs to show that it is cut.
+func Key[S string | []byte](name S) string { return string(name[:min(len(name), 2*excerpt.MaxText)]) }
 
 // PathTo spells the way to the innermost element that is open before a position.
 func PathTo(b []byte, position int) string {
@@ -199,14 +242,9 @@ func PathTo(b []byte, position int) string {
 
 // Steps returns the names of the open elements, without the outermost.
 func (c *Checker) Steps() (steps []place.Step) {
-	for n := 1; n < len(c.starts); n++ {
-		end := len(c.names)
-		if n+1 < len(c.starts) {
-			end = c.starts[n+1]
-		}
-		name := append(c.names[c.starts[n]:end:end], '>') // Name needs a byte after it
-		local, _ := Name(name, 0)
-		steps = append(steps, place.Step{Key: keyOf(name[local : len(name)-1]), IsKey: true})
+	for _, name := range c.Names()[min(1, c.Depth()):] {
+		local, _ := Name(append(name, '>'), 0) // Name needs a byte after it
+		steps = AppendStep(steps, name[local:], 0)
 	}
 	return steps
 }

@@ -26,6 +26,9 @@ const (
 // If there is none, it passes the end tag and reports false.
 func (d *Decoder) Next(i int, keep Keep) (next int, more bool) {
 	if d.empty {
+		if d.recording != nil {
+			return d.nextRecorded(i, keep)
+		}
 		d.empty, d.closedAt = false, i
 		d.pop()
 		return i, false
@@ -173,7 +176,16 @@ func (d *Decoder) Local() []byte {
 }
 
 // In reports whether that child is in a namespace.
-func (d *Decoder) In(space string) bool { return d.ns.In(d.src, d.innermost(), true, space) }
+func (d *Decoder) In(space string) bool {
+	if d.start != nil {
+		return d.start.Name.Space == space
+	}
+	name := d.innermost()
+	if have, known := d.ns.lookUp(d.src, name, true); known { // as in d.ns.In, without one more call for each child
+		return have == space
+	}
+	return string(name.prefix(d.src)) == space
+}
 
 // Name returns the name of the element that is to be read.
 func (d *Decoder) Name() xml.Name {
@@ -242,14 +254,20 @@ func (d *Decoder) Comments(b Body) int {
 // Inner is CharData for its XML, as it stands in the input.
 func (d *Decoder) Inner(b Body) int {
 	d.inners--
-	if d.call.Stopped || d.inners == 0 && d.closedAt == b.start && d.src[b.start-2] == '/' {
-		return d.give(nil, b.start, false) // as encoding/xml does for <a/>
+	var inner []byte
+	switch {
+	case d.call.Stopped:
+	case d.recording != nil:
+		inner = d.recordedInner(b.start)
+	case d.inners == 0 && d.closedAt == b.start && d.src[b.start-2] == '/': // encoding/xml gives nil for <a/>
+	default:
+		inner = d.src[b.start:d.closedAt]
 	}
 	// What lies within another such element is copied once more, so a small input could ask for much.
-	if d.inners > 0 && !Afford(d, b.start, d.closedAt-b.start) {
+	if d.inners > 0 && !d.call.Stopped && !Afford(d, b.start, len(inner)) {
 		return d.give(nil, b.start, false)
 	}
-	return d.give(d.src[b.start:d.closedAt], b.start, true)
+	return d.give(inner, b.start, true)
 }
 
 // HasText reports whether the text that was last given is not empty.
@@ -283,6 +301,9 @@ func (d *Decoder) AttrIn(n int, space string) bool {
 // Attr gives the value of attribute n of the element at i, and returns [Given].
 func (d *Decoder) Attr(i, n int) int {
 	if d.start != nil {
+		if d.recording != nil && d.start == &d.recording.start {
+			i -= len(d.start.Attr) - n // to the attribute's gap
+		}
 		return d.give([]byte(d.start.Attr[n].Value), i, false)
 	}
 	attr := &d.attrs.List[n]
@@ -339,7 +360,7 @@ func (d *Decoder) startElement() xml.StartElement {
 
 // ScanAttrs collects the attributes of a well-formed start tag, for a stream.
 func ScanAttrs(src []byte, nameEnd int, maxMemory int64, attrs *syntax.Attrs) (fits bool) {
-	attrs.List, attrs.Max = attrs.List[:0], maxAttrs(maxMemory)
+	attrs.List, attrs.Max = attrs.List[:0], MaxAttrs(maxMemory)
 	end, _ := syntax.TagEnd(src, nameEnd, attrs)
 	return end != syntax.Bad
 }

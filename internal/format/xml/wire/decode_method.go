@@ -66,6 +66,9 @@ func (d *Decoder) Method(i int, v any) int {
 
 // standardMethod checks the element, and then has a decoder of encoding/xml read it once more for the method.
 func (d *Decoder) standardMethod(i int, u xml.Unmarshaler) int {
+	if d.recording != nil {
+		return d.recordedMethod(i, u)
+	}
 	s, err := d.ns.standardDecoder()
 	if err != nil {
 		return Reject(d, i, kiln.KindLimit, nil, err)
@@ -119,16 +122,6 @@ func (f *feed) ReadByte() (byte, error) {
 
 func (f *feed) Read(p []byte) (int, error) { return io.MultiReader(&f.head, &f.body).Read(p) }
 
-func (f *feed) declare(b binding) {
-	f.head.WriteString(" " + declaration)
-	if b.prefix != "" {
-		f.head.WriteString(":" + b.prefix)
-	}
-	f.head.WriteString(`="`)
-	xml.Escape(&f.head, []byte(b.space))
-	f.head.WriteByte('"')
-}
-
 // standardDecoder returns a decoder that knows the bindings in force.
 func (ns *Namespaces) standardDecoder() (*standardDecoder, error) {
 	s := ns.standard
@@ -145,7 +138,7 @@ func (ns *Namespaces) standardDecoder() (*standardDecoder, error) {
 		s.open = append(s.open, s.current)
 		s.head.WriteString("<x")
 		for depth := ns.bindings[s.current].depth; s.current < len(ns.bindings) && ns.bindings[s.current].depth == depth; s.current++ {
-			s.declare(ns.bindings[s.current])
+			ns.bindings[s.current].spell(&s.head)
 		}
 		s.head.WriteByte('>')
 	}
@@ -207,6 +200,8 @@ func (c *Cursor) Token() (xml.Token, error) {
 	d, start := c.d, c.i
 	var kind syntax.Kind
 	switch rest := d.src[start:]; {
+	case d.recording != nil:
+		return c.recordedToken(), nil
 	case d.empty || len(rest) < 2 || rest[0] == '<' && rest[1] != '!' && rest[1] != '?':
 		return c.tag()
 	case rest[0] == '<':
@@ -293,11 +288,26 @@ func (c *Cursor) Position() place.Position {
 	if d == nil {
 		return place.Position{}
 	}
-	if from := int(d.counted.Offset - d.origin.Offset); from < c.i {
-		d.counted = d.counted.After(d.src[from:c.i])
+	input, reached := d.src, c.i
+	if d.recording != nil {
+		input, reached = d.recording.Source, d.recording.offsetAt(c.i)
+	}
+	if from := int(d.counted.Offset - d.origin.Offset); from < reached {
+		d.counted = d.counted.After(input[from:reached])
 	}
 	return d.counted
 }
+
+// Rules returns those by which the element has been read.
+func (c *Cursor) Rules() Rules {
+	if c.d.recording != nil {
+		return c.d.recording.Rules
+	}
+	return Rules{Strict: true}
+}
+
+// DefaultSpace returns the namespace of elements without a prefix, where the document declares none.
+func (c *Cursor) DefaultSpace() string { return c.d.ns.Default }
 
 // ErrorOf returns the error of a fault that is not a user's, without its place.
 func ErrorOf(fault *call.Fault) *kiln.Error {

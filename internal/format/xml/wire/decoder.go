@@ -29,6 +29,7 @@ type Decoder struct {
 	src  []byte
 	open []Name
 	// empty says that the last start tag was also an end tag, which has yet to be reported.
+	// It is always set while recording is.
 	empty bool
 	attrs syntax.Attrs
 	// start, if not nil, takes the place of the last start tag.
@@ -54,6 +55,8 @@ type Decoder struct {
 	call   call.Decoding
 	engine DecodeEngine
 	own    Namespaces
+	// recording, if not nil, has the tokens that are read. src is then no XML.
+	recording *Recording
 }
 
 // Decoders whose blocks serve many calls are pooled apart from the others.
@@ -88,22 +91,30 @@ type Context struct {
 // NewDecoder returns a decoder of the element whose start tag is at src[i], and the
 // position after that tag. It must be ended by [Finish].
 func NewDecoder(src []byte, i int, context *Context, engine DecodeEngine, options *call.DecodeOptions) (d *Decoder, next int, ok bool) {
-	d = poolFor(options.ShareBlocks).Get().(*Decoder)
-	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
-	d.origin, d.counted = context.Origin, context.Origin
-	d.maxOpen, d.attrs.Max = options.MaxDepth-d.outer, maxAttrs(options.MaxMemory)
-	d.call.Configure(options)
-	d.call.Start(len(src), len(src))
+	d = newDecoder(src, context, engine, options)
 	next, ok = d.openTag(i)
 	d.start = context.Start
 	return d, next, ok
 }
 
+func newDecoder(src []byte, context *Context, engine DecodeEngine, options *call.DecodeOptions) *Decoder {
+	d := poolFor(options.ShareBlocks).Get().(*Decoder)
+	d.src, d.engine, d.ns, d.outer = src, engine, cmp.Or(context.Namespaces, &d.own), context.Depth
+	d.origin, d.counted = context.Origin, context.Origin
+	d.maxOpen, d.attrs.Max = options.MaxDepth-d.outer, MaxAttrs(options.MaxMemory)
+	d.call.Configure(options)
+	d.call.Start(len(src), len(src))
+	return d
+}
+
 // attrSize is what an attribute is taken to need while its element is read, on any platform.
 const attrSize = 48
 
-// maxAttrs returns how many attributes a tag may have. No MaxMemory is too small for an ordinary one.
-func maxAttrs(maxMemory int64) int64 { return max(maxMemory/attrSize, 1024) }
+// MaxHeld returns how much memory a tag's attributes or a recording may take. No MaxMemory is too small for an ordinary one.
+func MaxHeld(maxMemory int64) int64 { return max(maxMemory, 1024*attrSize) }
+
+// MaxAttrs returns how many attributes a tag may have.
+func MaxAttrs(maxMemory int64) int64 { return MaxHeld(maxMemory) / attrSize }
 
 // Finish ends a call. Unless complete is true, the input may be malformed, and that outranks the fault.
 func Finish(d *Decoder) (fault *call.Fault, complete bool) {
@@ -111,7 +122,7 @@ func Finish(d *Decoder) (fault *call.Fault, complete bool) {
 	fault = d.call.Finish()
 	d.ns.Leave(d.outer)
 	d.open, d.kept, d.comments = d.open[:0], d.kept[:0], d.comments[:0]
-	d.src, d.given, d.start, d.ns, d.own.standard = nil, nil, nil, nil, nil
+	d.src, d.given, d.start, d.ns, d.own.standard, d.recording = nil, nil, nil, nil, nil, nil
 	d.empty, d.attrs.Full, d.inners = false, false, 0
 	if cap(d.kept)+cap(d.comments)+cap(d.own.text)+(cap(d.attrs.List)+cap(d.own.bindings))*attrSize <= call.MaxKept && !d.call.Disordered {
 		poolFor(d.call.Arena.Share).Put(d)

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/xml"
 
 	"github.com/kiln/kiln/internal/format/xml/syntax"
@@ -30,6 +31,17 @@ type binding struct {
 	hides         int // the earlier binding of the prefix
 }
 
+// spell writes the attribute that makes the binding.
+func (b binding) spell(tag *bytes.Buffer) {
+	tag.WriteString(" " + declaration)
+	if b.prefix != "" {
+		tag.WriteString(":" + b.prefix)
+	}
+	tag.WriteString(`="`)
+	xml.Escape(tag, []byte(b.space))
+	tag.WriteByte('"')
+}
+
 const declaration = "xmlns"
 
 // A Name has the positions of a name in the input.
@@ -52,6 +64,33 @@ func (ns *Namespaces) Declare(a *arena.Arena, src []byte, attrs []syntax.Attr, d
 			ns.bind(a.Intern(src[attr.Local:attr.NameEnd]), a.Intern(ns.value(src, attr)), depth)
 		}
 	}
+}
+
+// DeclareToken is Declare for a token.
+func (ns *Namespaces) DeclareToken(start xml.StartElement, depth int) {
+	for _, attr := range start.Attr {
+		if attr.Name == (xml.Name{Local: declaration}) {
+			ns.bind("", attr.Value, depth)
+		} else if attr.Name.Space == declaration {
+			ns.bind(attr.Name.Local, attr.Value, depth)
+		}
+	}
+}
+
+// StartTags spells the tags of the open elements, given their names. Each has its declarations, and no other attribute.
+func (ns *Namespaces) StartTags(names [][]byte) []byte {
+	var tags bytes.Buffer
+	bindings := ns.bindings
+	for outer, name := range names {
+		tags.WriteByte('<')
+		tags.Write(name)
+		for len(bindings) > 0 && bindings[0].depth == outer+1 {
+			bindings[0].spell(&tags)
+			bindings = bindings[1:]
+		}
+		tags.WriteByte('>')
+	}
+	return tags.Bytes()
 }
 
 // value returns the text of an attribute, which is valid until the next call.

@@ -80,5 +80,8 @@ func (d *Decoder) onlySaysNil() bool {
 }
 
 func (d *Decoder) isEmpty(i int) bool {
+	if d.recording != nil {
+		return d.recording.onlySpaceLeft()
+	}
 	return d.empty || bytes.HasPrefix(d.src[syntax.SkipSpace(d.src, i):], []byte("</"))
 }
