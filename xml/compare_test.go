@@ -13,6 +13,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/charset"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
 	"github.com/kiln/kiln/xml"
 )
 
@@ -25,7 +26,7 @@ func saysTheSame(got, want error) bool {
 	}
 	if syntax, ok := want.(*stdxml.SyntaxError); ok {
 		own, ok := got.(*xml.SyntaxError)
-		return ok && own.Msg == syntax.Msg && own.Line == syntax.Line
+		return ok && own.Msg == excerpt.Message(syntax.Msg) && own.Line == syntax.Line
 	}
 	message := want.Error()
 	switch {
@@ -33,6 +34,8 @@ func saysTheSame(got, want error) bool {
 		message = "cannot unmarshal into "
 	case strings.HasPrefix(message, "xml: bad type for comment field"):
 		message = "xml: bad type for comment field"
+	case strings.HasPrefix(message, "strconv.") && len(message) > excerpt.MaxText: // Kiln cuts the text that it quotes
+		message = message[:excerpt.MaxText]
 	}
 	return strings.Contains(got.Error(), message)
 }

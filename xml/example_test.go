@@ -114,3 +114,17 @@ func ExampleUnmarshaler() {
 	fmt.Printf("%+v\n", box.Size)
 	// Output: {Width:30 Height:40}
 }
+
+func ExampleDecoder_sloppy() {
+	d := xml.NewDecoder(strings.NewReader("<item id=7><title>Caf&eacute; & bar<br></item>"))
+	d.Strict, d.AutoClose, d.Entity = false, xml.HTMLAutoClose, xml.HTMLEntity
+	var item struct {
+		ID    int    `xml:"id,attr"`
+		Title string `xml:"title"`
+	}
+	if err := d.Decode(&item); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%+v\n", item)
+	// Output: {ID:7 Title:Café & bar}
+}
