@@ -11,6 +11,10 @@ import (
 //
 // As a struct field, an absent Opt is left out. Where it cannot be, as in a
 // slice, it is written as null. Under encoding/json it needs the omitzero option to be left out.
+//
+// Its other methods serve database/sql, the MongoDB driver and the YAML libraries. Go promotes
+// them, so outside Kiln a struct that embeds an Opt is taken for that Opt alone, and its
+// other fields are passed over. Give the field a name there.
 type Opt[T any] optional.Box[T]
 
 // Some returns an Opt that holds v.
