@@ -14,6 +14,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/kiln/kiln/internal/tool/bench/trial"
@@ -66,13 +67,18 @@ func Run(ctx context.Context, job Job) (report *trial.Report, err error) {
 		stage = "building with the peers, which takes a while the first time"
 	}
 	job.Tell(trial.Event{Stage: stage})
+	if slices.Contains(job.Peers, msgpPeer) {
+		if err := addMsgpTwin(ctx, scratch, subject.typ); err != nil {
+			return nil, err
+		}
+	}
 	program, err := subject.buildProgram(ctx, scratch, job.Tags)
 	if err != nil {
 		return nil, err
 	}
 
 	req := job.Request
-	req.Type, req.Package, req.Scratch = subject.name(), subject.pkg.Types.Path(), scratch
+	req.Type, req.Package, req.Scratch = spell(subject.typ), subject.pkg.Types.Path(), scratch
 	if req.Versions, err = versions(ctx, job.Peers); err != nil {
 		return nil, err
 	}

@@ -148,5 +148,5 @@ func (s *subject) evaluate() error {
 	return nil
 }
 
-// name spells the type with its package, as in shop.Order.
-func (s *subject) name() string { return types.TypeString(s.typ, (*types.Package).Name) }
+// spell names a type with its package, as in shop.Order.
+func spell(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }

@@ -28,6 +28,8 @@ const (
 	kilnGoVersion = "1.26.0"
 	// bridgePath lies below Kiln's path, so that the bridge may import Kiln's internal packages.
 	bridgePath = schema.Module + "/benchbridge"
+	// bridgeFolder holds the bridge, in the scratch folder.
+	bridgeFolder = "bridge"
 )
 
 // A Peer is another library to compare with.
@@ -44,6 +46,8 @@ var Peers = []Peer{
 	{"go-codec", "github.com/ugorji/go/codec", "v1.3.2"},
 	{"fxamacker", "github.com/fxamacker/cbor/v2", "v2.10.0"},
 	{"vmihailenco", "github.com/vmihailenco/msgpack/v5", "v5.4.1"},
+	msgpPeer,
+	{"protobuf", "google.golang.org/protobuf", "v1.36.12"},
 }
 
 // bridgeSource is not named *.go, so that no peer enters this module's graph.
@@ -68,7 +72,7 @@ func enterWorkspace(ctx context.Context, scratch string, peers []Peer) (leave fu
 	if w.Toolchain != nil && version.Compare(w.Toolchain.Name, "go"+w.Go.Version) <= 0 {
 		w.DropToolchainStmt()
 	}
-	if err := addBridge(w, filepath.Join(scratch, "bridge"), peers); err != nil {
+	if err := addBridge(w, filepath.Join(scratch, bridgeFolder), peers); err != nil {
 		return nil, err
 	}
 	path := filepath.Join(scratch, "go.work")

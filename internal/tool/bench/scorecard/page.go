@@ -32,7 +32,7 @@ type page struct {
 	Charts   []present.Chart
 	Tables   []titledTable
 	NotTimed []trial.Contestant
-	Changes  []string
+	Notes    []string
 	Legend   []string
 }
 
@@ -43,10 +43,11 @@ type titledTable struct {
 
 // HTML writes the report as one page, which has no scripts and loads nothing.
 func HTML(w io.Writer, r *trial.Report) error {
-	p := page{Report: r, Data: samplesPhrase(r.Samples), Findings: findings(r), NotTimed: notTimed(r), Changes: changeNotes(r), Legend: legend}
+	p := page{Report: r, Data: samplesPhrase(r.Samples), Findings: findings(r), NotTimed: notTimed(r), Legend: legend}
+	p.Notes = slices.Concat(encodingNotes(r), changeNotes(r))
 	var further []present.Chart // of the races that flags ask for
 	for _, race := range r.Races {
-		p.Tables = append(p.Tables, titledTable{heading(race), raceTable(r, race)})
+		p.Tables = append(p.Tables, titledTable{tableHeading(race), raceTable(r, race)})
 		if race.Parallel || race.Direction == trial.ReadDecode {
 			further = append(further, timeChart(r, race))
 		} else {
@@ -66,13 +67,14 @@ func HTML(w io.Writer, r *trial.Report) error {
 const outlier = 2
 
 func timeChart(r *trial.Report, race trial.Race) present.Chart {
-	chart := present.Chart{Title: heading(race), Note: "Time for one value. Shorter is better."}
-	if baseline, ok := race.Score(trial.Baseline); ok {
-		chart.Max, chart.Note = outlier*baseline.Time, "Time for one value, and speed against "+trial.Baseline+". Shorter is better."
+	chart := present.Chart{Title: heading(race), Note: "Time for one value, and speed against " + race.Baseline + ". Shorter is better."}
+	if baseline, ok := race.Score(trial.Baseline); ok { // a faster baseline would cut most bars short
+		chart.Max = outlier * baseline.Time
 	}
 	for _, s := range race.Scores {
-		bar := present.Bar{Label: s.Name, Value: s.Time, Spread: s.Spread, Text: present.Time(s.Time), Accent: r.Contestant(s.Name).Kiln}
-		if s.Speedup > 0 && s.Name != trial.Baseline {
+		c := r.Contestant(s.Name)
+		bar := present.Bar{Label: markedName(c), Value: s.Time, Spread: s.Spread, Text: present.Time(s.Time), Accent: c.Kiln}
+		if s.Name != race.Baseline {
 			bar.Text += " · " + speed(s)
 		}
 		chart.Bars = append(chart.Bars, bar)
@@ -98,7 +100,7 @@ func findings(r *trial.Report) (all []finding) {
 		if race.Parallel || race.Direction == trial.ReadDecode {
 			continue
 		}
-		if s, ok := race.Score(trial.KilnJSON); ok && s.Speedup > 0 {
+		if s, ok := race.Score(trial.KilnJSON); ok && race.Baseline == trial.Baseline {
 			all = append(all, against(finding{Topic: heading(race) + " JSON with Kiln"}, s))
 		}
 		best = append(best, fastest(race))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ func JSON(w io.Writer, r *trial.Report) error {
 var legend = []string{
 	"Figures are for one value. A time is the median of the rounds, ± half the range of their middle half.",
 	"MB/s counts each contestant's own bytes, so compare formats by time.",
-	fmt.Sprintf("Speed is against %s. Contestants tie (=) if they are within %.0f%%, or each won some rounds.", trial.Baseline, 100*measure.TieMargin),
+	fmt.Sprintf("Speed is against %s, unless a heading names another. Contestants tie (=) if they are within %.0f%%, or each won some rounds.", trial.Baseline, 100*measure.TieMargin),
 }
 
 // samplesPhrase says what was measured on, as in "12 samples from orders.ndjson".
@@ -46,6 +47,25 @@ func heading(race trial.Race) string {
 	return strings.ToUpper(title[:1]) + title[1:]
 }
 
+// tableHeading names the baseline where that is not the usual one.
+func tableHeading(race trial.Race) string {
+	if race.Baseline != trial.Baseline {
+		return heading(race) + " (speed against " + race.Baseline + ")"
+	}
+	return heading(race)
+}
+
+// encodesOnlyMark leads from a contestant's name to one of the encodingNotes.
+const encodesOnlyMark = "*"
+
+// markedName is a contestant's name in a table or a chart.
+func markedName(c trial.Contestant) string {
+	if c.Status == trial.EncodesOnly {
+		return c.Name + encodesOnlyMark
+	}
+	return c.Name
+}
+
 // raceTable has a row for each score. Its second column holds the names.
 func raceTable(r *trial.Report, race trial.Race) present.Table {
 	t := present.Table{Labels: 2, Header: []string{"#", "contestant", "time", "spread", "MB/s", "allocs", "allocated", "size", "gzipped", "speed"}}
@@ -55,7 +75,7 @@ func raceTable(r *trial.Report, race trial.Race) present.Table {
 		if len(placed(race, s.Place)) > 1 {
 			place += "="
 		}
-		row := present.Cells(place, s.Name, present.Time(s.Time), present.Spread(s.Spread), present.Number(s.Throughput),
+		row := present.Cells(place, markedName(c), present.Time(s.Time), present.Spread(s.Spread), present.Number(s.Throughput),
 			present.Count(s.Allocs), present.Bytes(s.Bytes), present.Bytes(c.Size), present.Bytes(c.GzippedSize), speed(s))
 		row[1].Strong = c.Kiln
 		t.Rows = append(t.Rows, row)
@@ -63,12 +83,7 @@ func raceTable(r *trial.Report, race trial.Race) present.Table {
 	return t
 }
 
-func speed(s trial.Score) string {
-	if s.Speedup == 0 {
-		return present.None
-	}
-	return present.Ratio(s.Speedup, s.Tie)
-}
+func speed(s trial.Score) string { return present.Ratio(s.Speedup, s.Tie) }
 
 // placed returns the names of those who share a place.
 func placed(race trial.Race, place int) (names []string) {
@@ -82,24 +97,49 @@ func placed(race trial.Race, place int) (names []string) {
 
 // notTimed returns the contestants that have no scores to be trusted.
 func notTimed(r *trial.Report) []trial.Contestant {
-	return slices.DeleteFunc(slices.Clone(r.Contestants), func(c trial.Contestant) bool { return c.Status == trial.Timed })
+	return slices.DeleteFunc(slices.Clone(r.Contestants), func(c trial.Contestant) bool { return c.Status.Allows(trial.Encode) })
+}
+
+// group yields each remark that is made of any contestant, in order, with the names of all of whom it is made.
+func group(r *trial.Report, remarksOn func(trial.Contestant) []string) iter.Seq2[string, []string] {
+	var remarks []string
+	names := map[string][]string{}
+	for _, c := range r.Contestants {
+		for _, remark := range remarksOn(c) {
+			if names[remark] == nil {
+				remarks = append(remarks, remark)
+			}
+			names[remark] = append(names[remark], c.Name)
+		}
+	}
+	return func(yield func(string, []string) bool) {
+		for _, remark := range remarks {
+			if !yield(remark, names[remark]) {
+				return
+			}
+		}
+	}
+}
+
+// encodingNotes has a sentence for each reason why contestants were not timed at decoding.
+func encodingNotes(r *trial.Report) (notes []string) {
+	reasons := func(c trial.Contestant) []string {
+		if c.Status != trial.EncodesOnly {
+			return nil
+		}
+		return []string{c.Reason}
+	}
+	for reason, names := range group(r, reasons) {
+		notes = append(notes, fmt.Sprintf("%s Only encoding is timed for %s: %s.", encodesOnlyMark, list(names), reason))
+	}
+	return notes
 }
 
 // changeNotes has a sentence for each harmless change, with all who make it.
 func changeNotes(r *trial.Report) (notes []string) {
-	var changes []string
-	makers := map[string][]string{}
-	for _, c := range r.Contestants {
-		for _, change := range c.Changes {
-			if makers[change] == nil {
-				changes = append(changes, change)
-			}
-			makers[change] = append(makers[change], c.Name)
-		}
-	}
-	for _, change := range changes {
-		subject := list(makers[change])
-		if len(makers[change]) > 1 {
+	for change, makers := range group(r, func(c trial.Contestant) []string { return c.Changes }) {
+		subject := list(makers)
+		if len(makers) > 1 {
 			subject = "Each of " + subject
 		}
 		notes = append(notes, subject+" "+change+".")
@@ -128,8 +168,9 @@ func Text(w io.Writer, r *trial.Report) error {
 	}
 	paragraph(r.Type+", on "+samplesPhrase(r.Samples), r.Environment.String())
 	for _, race := range r.Races {
-		fmt.Fprintf(&b, "%s\n%s\n", heading(race), raceTable(r, race).Text())
+		fmt.Fprintf(&b, "%s\n%s\n", tableHeading(race), raceTable(r, race).Text())
 	}
+	paragraph(encodingNotes(r)...)
 	if out := notTimed(r); len(out) > 0 {
 		lines := []string{"Not timed"}
 		for _, c := range out {
@@ -168,8 +209,10 @@ func Benchstat(w io.Writer, r *trial.Report) error {
 			}
 		}
 	}
-	for _, c := range notTimed(r) {
-		fmt.Fprintf(&b, "# %s %s: %s\n", c.Name, c.Status, present.Plain(c.Reason))
+	for _, c := range r.Contestants {
+		if c.Status != trial.Timed {
+			fmt.Fprintf(&b, "# %s %s: %s\n", c.Name, c.Status, present.Plain(c.Reason))
+		}
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -22,15 +22,17 @@ func example() *trial.Report {
 			{Name: "encoding/gob", Status: trial.Loses, Reason: "0 comes back as nil"},
 			{Name: trial.KilnJSON, Kiln: true, Status: trial.Timed, Size: 200, GzippedSize: 120},
 			{Name: "kiln/cbor", Kiln: true, Status: trial.Timed, Size: 150, GzippedSize: 110, Changes: []string{"drops zones"}},
+			{Name: "sonic", Status: trial.EncodesOnly, Reason: "it names no type", Size: 100, GzippedSize: 90},
 		},
 		Races: []trial.Race{
-			{Direction: trial.Decode, Cores: 1, Scores: []trial.Score{
+			{Direction: trial.Decode, Cores: 1, Baseline: trial.Baseline, Scores: []trial.Score{
 				{Name: "kiln/cbor", Place: 1, Time: 500, Spread: 0.02, Throughput: 300, Allocs: 2.5, Bytes: 96, Speedup: 4, Rounds: []float64{500}, Calls: 30},
 				{Name: trial.KilnJSON, Place: 2, Time: 1900, Throughput: 105, Speedup: 1.05, Tie: true},
 				{Name: trial.Baseline, Place: 2, Time: 2000, Throughput: 100, Allocs: 9, Bytes: 1200, Speedup: 1, Rounds: []float64{2000, 2500}, Calls: 12},
 			}},
-			{Direction: trial.Encode, Parallel: true, Cores: 4, Scores: []trial.Score{
-				{Name: trial.KilnJSON, Place: 1, Time: 50, Throughput: 4000, Rounds: []float64{50}, Calls: 400},
+			{Direction: trial.Encode, Parallel: true, Cores: 4, Baseline: trial.KilnJSON, Scores: []trial.Score{
+				{Name: trial.KilnJSON, Place: 1, Time: 50, Throughput: 4000, Speedup: 1, Rounds: []float64{50}, Calls: 400},
+				{Name: "sonic", Place: 2, Time: 100, Throughput: 1000, Speedup: 0.5},
 			}},
 		},
 	}
@@ -55,9 +57,12 @@ Decode
 2=  kiln/json      1.90 µs     ±0%   105       0        0 B  200 B    120 B  1.05× (tie)
 2=  encoding/json  2.00 µs     ±0%   100       9    1.20 kB  200 B    120 B        1.00×
 
-Encode, on 4 cores
+Encode, on 4 cores (speed against kiln/json)
 #  contestant     time  spread  MB/s  allocs  allocated   size  gzipped  speed
-1  kiln/json   50.0 ns     ±0%  4000       0        0 B  200 B    120 B      -
+1  kiln/json   50.0 ns     ±0%  4000       0        0 B  200 B    120 B  1.00×
+2  sonic*       100 ns     ±0%  1000       0        0 B  100 B     90 B  0.50×
+
+* Only encoding is timed for sonic: it names no type.
 
 Not timed
 encoding/gob loses data: 0 comes back as nil
@@ -81,6 +86,7 @@ BenchmarkDecode/lib=encoding-json	12	2500.00 ns/op	80.00 MB/s	1200 B/op	9 allocs
 BenchmarkDecode/lib=kiln-cbor	30	500.00 ns/op	300.00 MB/s	96 B/op	2.5 allocs/op	150 encoded-B	110 gzipped-B
 BenchmarkEncodeParallel/lib=kiln-json-4	400	50.00 ns/op	4000.00 MB/s	0 B/op	0 allocs/op	200 encoded-B	120 gzipped-B
 # encoding/gob loses data: 0 comes back as nil
+# sonic encodes only: it names no type
 `
 	if got := render(t, Benchstat, example()); got != want {
 		t.Errorf("got:\n%s", got)
@@ -134,9 +140,10 @@ func TestUsersTextStaysText(t *testing.T) {
 	r := example()
 	r.Type, r.Package, r.Samples.Source, r.Environment.CPU = text, text, text, text
 	r.Warnings, r.Contestants[1].Reason, r.Contestants[1].Version = []string{text}, text, text
+	r.Contestants[4].Reason = text
 
 	page := render(t, HTML, r)
-	if strings.Contains(page, "<script") || strings.Count(page, `&lt;/title&gt;&lt;script&gt;\x1b[2J\n`) != 8 {
+	if strings.Contains(page, "<script") || strings.Count(page, `&lt;/title&gt;&lt;script&gt;\x1b[2J\n`) != 9 {
 		t.Errorf("got:\n%s", page)
 	}
 	for _, out := range []string{page, render(t, Text, r), render(t, Benchstat, r), render(t, JSON, r)} {

@@ -49,9 +49,23 @@ func (t *trial) loadItems() error {
 	return nil
 }
 
-// fitSamples takes an array of values of the type as so many samples.
+// fitSamples chooses one meaning for all the samples. For a generated message that is protojson, if they are all in it.
 func (t *trial) fitSamples() ([]sample.Sample, error) {
 	t.report.Samples.Source = t.Source
+	if IsMessage(t.typ) {
+		t.inProtoJSON = true
+		fitting, err := t.fittingSamples()
+		if err == nil {
+			return fitting, nil
+		}
+		t.inProtoJSON = false
+		t.warn("the samples are read as plain JSON, since protojson refuses them: %v", err)
+	}
+	return t.fittingSamples()
+}
+
+// fittingSamples takes an array of values of the type as so many samples.
+func (t *trial) fittingSamples() ([]sample.Sample, error) {
 	var (
 		fitting []sample.Sample
 		filled  bool
@@ -79,7 +93,9 @@ func (t *trial) fitSamples() ([]sample.Sample, error) {
 			return nil, err
 		}
 	}
-	t.warnOfUnheld(fitting)
+	if !t.inProtoJSON { // which refuses such members
+		t.warnOfUnheld(fitting)
+	}
 	if !filled {
 		return nil, fmt.Errorf("%s fills no part of %s, so there is nothing to measure", t.Source, t.Type)
 	}
@@ -89,6 +105,12 @@ func (t *trial) fitSamples() ([]sample.Sample, error) {
 // decode uses Kiln, which reads what encoding/json reads, and knows the kiln tags and unions too.
 func (t *trial) decode(s sample.Sample) (pointer any, err error) {
 	pointer = t.fresh()
+	if t.inProtoJSON {
+		if err := readProtoJSON(s.JSON, pointer); err != nil {
+			return nil, fmt.Errorf("%s: the sample does not fit %s: %w", s.Where(0), t.Type, err)
+		}
+		return pointer, nil
+	}
 	if err = guarded(func() error { return json.Unmarshal(s.JSON, pointer) }); err == nil {
 		return pointer, nil
 	}
@@ -140,23 +162,37 @@ const seededValues = 32
 // makeSamples writes seeded values as JSON, so that they hold just what a sample could.
 func (t *trial) makeSamples() ([]sample.Sample, error) {
 	t.report.Samples.Seed = new(t.Seed)
-	filler := randval.New(t.Seed)
-	filler.Typical, filler.Dynamic = true, variantsIn(t.typ)
-	filler.Valid = func(pointer any) bool {
-		_, err := readableJSON(pointer)
-		return err == nil
+	makeJSON := t.valueMaker()
+	if IsMessage(t.typ) {
+		t.inProtoJSON, makeJSON = true, newMessageMaker(t.Seed).makeJSON
 	}
 	samples := make([]sample.Sample, seededValues)
 	for i := range samples {
-		pointer := t.fresh()
-		filler.Fill(pointer)
-		text, err := readableJSON(pointer)
+		text, err := makeJSON(t.fresh())
 		if err != nil {
 			return nil, fmt.Errorf("cannot make values of %s (%w); give real ones with -data", t.Type, err)
 		}
 		samples[i].JSON = text
 	}
 	return samples, nil
+}
+
+// valueMaker returns a function that fills the value that pointer points to, and returns its JSON.
+func (t *trial) valueMaker() func(pointer any) ([]byte, error) {
+	filler := randval.New(t.Seed)
+	filler.Typical, filler.Dynamic = true, variantsIn(t.typ)
+	filler.Valid = func(pointer any) bool {
+		_, err := readableJSON(pointer)
+		return err == nil
+	}
+	numbered := fitsProtobuf(t.typ)
+	return func(pointer any) ([]byte, error) {
+		filler.Fill(pointer)
+		if numbered {
+			trimForProtobuf(pointer)
+		}
+		return readableJSON(pointer)
+	}
 }
 
 // readableJSON returns the JSON of a value, provided that its type takes that back.

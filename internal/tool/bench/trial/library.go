@@ -24,6 +24,11 @@ type Library struct {
 
 	Marshal   func(pointer any) ([]byte, error)
 	Unmarshal func(data []byte, pointer any) error
+
+	// Refuse, if set, says why the library cannot take a type at all.
+	Refuse func(reflect.Type) error
+	// Twin, if set, is the type that the functions take in place of the user's. See [TwinField].
+	Twin reflect.Type
 }
 
 // standardLibraries returns the standard library's contestants, the Baseline first.
@@ -32,15 +37,22 @@ func standardLibraries() []Library {
 	gob.Register([]any(nil))
 	gob.Register(map[string]any(nil))
 	return []Library{
-		{Baseline, "json", "", "the standard library", stdjson.Marshal, stdjson.Unmarshal},
-		{"encoding/gob", "gob", "", "every message stands alone, so each describes its types; one long stream would do that once", marshalGob, unmarshalGob},
-		{"encoding/xml", "xml", "", "the standard library", stdxml.Marshal, stdxml.Unmarshal},
+		{Name: Baseline, Format: "json", About: "the standard library", Marshal: stdjson.Marshal, Unmarshal: stdjson.Unmarshal},
+		{
+			Name: "encoding/gob", Format: "gob", Marshal: marshalGob, Unmarshal: unmarshalGob,
+			About: "every message stands alone, so each describes its types; one long stream would do that once",
+		},
+		{Name: "encoding/xml", Format: "xml", About: "the standard library", Marshal: stdxml.Marshal, Unmarshal: stdxml.Unmarshal},
 	}
 }
 
 // Kiln returns the contestant for one of Kiln's formats, given its package's functions.
 func Kiln(format string, marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) Library {
-	return Library{Name: "kiln/" + format, Format: format, Module: schema.Module, Marshal: marshal, Unmarshal: unmarshal}
+	l := Library{Name: "kiln/" + format, Format: format, Module: schema.Module, Marshal: marshal, Unmarshal: unmarshal}
+	if format == schema.Protobuf.Name {
+		l.Refuse = lacksNumbers
+	}
+	return l
 }
 
 // aboutKiln says how one of Kiln's formats serves a type.

@@ -50,12 +50,14 @@ func (t *trial) raceAll(entrants []*entrant) error {
 	if t.Interim != nil {
 		t.report.Races = append(t.report.Races, t.Interim.Races...)
 	}
-	for i := len(t.report.Races); i < len(races); i++ { // a race goes unlisted only once nobody is left
-		r := races[i]
+	for i, r := range races {
+		if slices.ContainsFunc(t.report.Races, func(run Race) bool { return run.Title() == r.Title() }) {
+			continue
+		}
 		t.tell(Event{Interim: &Interim{contestantsOf(entrants), t.report.Races}})
-		field := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return e.Status != Timed })
+		field := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return !e.Status.Allows(r.Direction) })
 		stage := fmt.Sprintf("timing %s (%d of %d)", r.Title(), i+1, len(races))
-		r.Scores = scores(field, t.race(r, field, stage))
+		r.Baseline, r.Scores = scores(field, t.race(r, field, stage))
 		if len(r.Scores) > 0 {
 			t.report.Races = append(t.report.Races, r)
 		}
@@ -104,10 +106,10 @@ func (t *trial) rotation(e *entrant, d Direction) measure.Contestant {
 	var work func(i int) error
 	switch d {
 	case Decode:
-		work = func(i int) error { return e.library.Unmarshal(e.messages[i], t.fresh()) }
+		work = func(i int) error { return e.library.Unmarshal(e.messages[i], e.library.fresh(t.typ)) }
 	case Encode:
 		work = func(i int) error {
-			_, err := e.library.Marshal(t.items[i].pointer)
+			_, err := e.library.Marshal(e.values[i])
 			return err
 		}
 	case ReadDecode:
@@ -116,7 +118,7 @@ func (t *trial) rotation(e *entrant, d Direction) measure.Contestant {
 			if err != nil {
 				return err
 			}
-			return e.library.Unmarshal(message, t.fresh())
+			return e.library.Unmarshal(message, e.library.fresh(t.typ))
 		}
 	}
 	pass := func() (err error) {
@@ -129,13 +131,9 @@ func (t *trial) rotation(e *entrant, d Direction) measure.Contestant {
 }
 
 // scores ranks the results, and disqualifies those who failed while they were timed.
-func scores(field []*entrant, results []measure.Result) []Score {
-	var baseline measure.Result
-	if i := slices.IndexFunc(field, func(e *entrant) bool { return e.Name == Baseline }); i >= 0 {
-		baseline = results[i]
-	}
+func scores(field []*entrant, results []measure.Result) (baseline string, list []Score) {
+	baseline, reference := chooseBaseline(field, results)
 	places := measure.Places(results)
-	var list []Score
 	for i, r := range results {
 		e := field[i]
 		if r.Err != nil {
@@ -146,12 +144,27 @@ func scores(field []*entrant, results []measure.Result) []Score {
 			Name: e.Name, Place: places[i], Time: r.Median(), Spread: r.Spread(), Throughput: r.Throughput(e.Size),
 			Allocs: r.Allocs, Bytes: r.Bytes, Rounds: r.Times, Calls: r.Calls,
 		}
-		if len(baseline.Times) > 0 {
-			s.Speedup = r.Speedup(baseline)
-			s.Tie = e.Name != Baseline && r.Ties(baseline)
-		}
+		s.Speedup, s.Tie = r.Speedup(reference), e.Name != baseline && r.Ties(reference)
 		list = append(list, s)
 	}
 	slices.SortStableFunc(list, func(a, b Score) int { return cmp.Compare(a.Time, b.Time) })
-	return list
+	return baseline, list
+}
+
+// chooseBaseline returns the most familiar of the contestants that have finished a race.
+func chooseBaseline(field []*entrant, results []measure.Result) (name string, result measure.Result) {
+	finished := map[string]measure.Result{}
+	preferred := []string{Baseline, KilnJSON, ProtobufGo}
+	for i, e := range field {
+		if results[i].Err == nil {
+			finished[e.Name] = results[i]
+			preferred = append(preferred, e.Name)
+		}
+	}
+	for _, name := range preferred {
+		if result, ok := finished[name]; ok {
+			return name, result
+		}
+	}
+	return "", result
 }

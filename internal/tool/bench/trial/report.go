@@ -11,6 +11,8 @@ import (
 const (
 	Baseline = "encoding/json"
 	KilnJSON = "kiln/json"
+	// ProtobufGo is the baseline for a generated message that no JSON library can read.
+	ProtobufGo = "protobuf-go"
 )
 
 // A Report is all that a trial found. Its JSON is what kiln bench -json prints.
@@ -54,11 +56,15 @@ type Status string
 
 // The statuses.
 const (
-	Timed Status = "timed"
-	Unfit Status = "does not fit"
-	Fails Status = "fails"
-	Loses Status = "loses data"
+	Timed       Status = "timed"
+	EncodesOnly Status = "encodes only"
+	Unfit       Status = "does not fit"
+	Fails       Status = "fails"
+	Loses       Status = "loses data"
 )
+
+// Allows reports whether a contestant with the status is timed in a direction.
+func (s Status) Allows(d Direction) bool { return s == Timed || s == EncodesOnly && d == Encode }
 
 // A Direction is the work of a race.
 type Direction string
@@ -75,7 +81,9 @@ type Race struct {
 	Direction Direction `json:"direction"`
 	Parallel  bool      `json:"parallel"`
 	Cores     int       `json:"cores"`
-	Scores    []Score   `json:"scores"` // the fastest first
+	// Baseline names the contestant that speeds are against: the constant Baseline, if that took part.
+	Baseline string  `json:"baseline"`
+	Scores   []Score `json:"scores"` // the fastest first
 }
 
 // A Score is how one contestant did in a race.
@@ -88,9 +96,9 @@ type Score struct {
 	Throughput float64 `json:"mbPerSecond"`
 	Allocs     float64 `json:"allocsPerOp"`
 	Bytes      float64 `json:"bytesPerOp"`
-	// Speedup is how many times as fast as the Baseline it is, or 0 if that was not timed.
-	Speedup float64 `json:"speedup,omitempty"`
-	// Tie says that it cannot be told from the Baseline.
+	// Speedup is how many times as fast as the race's baseline it is.
+	Speedup float64 `json:"speedup"`
+	// Tie says that it cannot be told from that baseline.
 	Tie    bool      `json:"tie"`
 	Rounds []float64 `json:"roundsNsPerOp"`
 	Calls  int       `json:"opsPerRound"`

@@ -107,6 +107,10 @@ type trial struct {
 	report *Report
 	// items are the values that are timed, in rotation.
 	items []item
+	// inProtoJSON says that the type is a generated message, and the samples are in its own kind of JSON.
+	inProtoJSON bool
+	// kilnLibraries are Kiln's contestants, by format.
+	kilnLibraries map[string]Library
 }
 
 // Run checks and times the standard library's contestants and some others on a type, and tells of its progress.

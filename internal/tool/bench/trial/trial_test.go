@@ -81,11 +81,11 @@ func TestRun(t *testing.T) {
 		if !slices.Equal(names, want) {
 			t.Errorf("%s timed %q", race.Title(), names)
 		}
-		races = append(races, Race{race.Direction, race.Parallel, race.Cores, nil})
+		races = append(races, Race{race.Direction, race.Parallel, race.Cores, race.Baseline, nil})
 	}
 	if want := []Race{
-		{Decode, false, 1, nil}, {Encode, false, 1, nil}, {ReadDecode, false, 1, nil},
-		{Decode, true, cores, nil}, {Encode, true, cores, nil}, {ReadDecode, true, cores, nil},
+		{Decode, false, 1, Baseline, nil}, {Encode, false, 1, Baseline, nil}, {ReadDecode, false, 1, Baseline, nil},
+		{Decode, true, cores, Baseline, nil}, {Encode, true, cores, Baseline, nil}, {ReadDecode, true, cores, Baseline, nil},
 	}; !reflect.DeepEqual(races, want) || runtime.GOMAXPROCS(0) != cores {
 		t.Errorf("the races were %v", races)
 	}
@@ -95,7 +95,7 @@ func TestRotationDoesTheWorkOfEachDirection(t *testing.T) {
 	tr := newTrial[point](`{"X":1}`, `{"X":2}`)
 	tr.Scratch = t.TempDir()
 	var seen []string
-	e := &entrant{messages: [][]byte{[]byte("a"), []byte("b")}, library: Library{
+	e := &entrant{values: []any{&point{X: 1}, &point{X: 2}}, messages: [][]byte{[]byte("a"), []byte("b")}, library: Library{
 		Marshal: func(pointer any) ([]byte, error) {
 			seen = append(seen, strings.Repeat("x", pointer.(*point).X))
 			return nil, nil
@@ -124,7 +124,7 @@ func TestScores(t *testing.T) {
 		return all
 	}
 	results := []measure.Result{{Times: []float64{100}}, {Times: []float64{25}}, {Times: []float64{104}}}
-	got := scores(field(Baseline, "fast", "level"), results)
+	_, got := scores(field(Baseline, "fast", "level"), results)
 	want := []Score{
 		{Name: "fast", Place: 1, Time: 25, Throughput: 2000, Speedup: 4, Rounds: []float64{25}},
 		{Name: Baseline, Place: 2, Time: 100, Throughput: 500, Speedup: 1, Rounds: []float64{100}},
@@ -132,8 +132,11 @@ func TestScores(t *testing.T) {
 	if !reflect.DeepEqual(got[:2], want) || !got[2].Tie || got[2].Place != 2 {
 		t.Errorf("got %+v", got)
 	}
-	if s := scores(field("a", "b", "c"), results)[0]; s.Speedup != 0 || s.Tie {
-		t.Errorf("without the baseline, got %+v", s)
+	for want, names := range map[string][]string{KilnJSON: {ProtobufGo, "b", KilnJSON}, ProtobufGo: {"a", ProtobufGo, "c"}, "a": {"a", "b", "c"}} {
+		baseline, list := scores(field(names...), results)
+		if s, _ := (Race{Scores: list}).Score(want); baseline != want || s.Speedup != 1 {
+			t.Errorf("among %q the baseline is %s, and %s has %+v", names, baseline, want, s)
+		}
 	}
 }
 
