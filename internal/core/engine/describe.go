@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/kiln/kiln"
@@ -134,15 +135,13 @@ func (w *walker) fieldFor(step *place.Step) *schema.Field {
 		return &fields[step.Index]
 	}
 	var folded *schema.Field
+	folds := func(key string) bool { return strings.EqualFold(key, step.Key) }
 	for i := range fields {
-		if f := &fields[i]; f.Key == step.Key {
+		if f := &fields[i]; f.HasKey(step.Key) {
 			return f
-		} else if folded == nil && !w.format.Packed && !w.node.Rules.CaseSensitive && strings.EqualFold(f.Key, step.Key) {
+		} else if folded == nil && !w.format.Packed && !w.node.Rules.CaseSensitive && (folds(f.Key) || slices.ContainsFunc(f.Aliases, folds)) {
 			folded = f
 		}
-	}
-	if field, ok := w.node.Packed().Aliases[step.Key]; ok {
-		return &fields[field]
 	}
 	return folded
 }

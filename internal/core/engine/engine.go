@@ -80,6 +80,8 @@ type Reading[D any] struct {
 	FindRival func(d *D, i int, key, name string, folded bool) (value int)
 	// Name returns the text of the string at i, valid until the next call.
 	Name func(d *D, i int) (text []byte, isString bool)
+	// KeepNumbers has an empty interface take numbers exactly, for a while. It is nil where they always do.
+	KeepNumbers func(d *D) (restore func())
 }
 
 // Hooks are for a family that stands in for another library. Each may be nil.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -15,16 +16,21 @@ import (
 )
 
 type variantEncoder[E, K any] struct {
-	name     string
 	encode   EncodeValue[E, K]
 	tagError error
 }
 
 func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) EncodeValue[E, K] {
 	variants := map[reflect.Type]variantEncoder[E, K]{}
+	kind, faultyFallback := c.kindField(u)
 	for name, t := range u.Types {
 		n := c.engine.View.Root(t)
-		variants[t] = variantEncoder[E, K]{name, c.encoderWithout(n.Target(), n.Kind == reflect.Pointer, u.Key), c.engine.Format.TagError(n)}
+		members := c.encoderWithout(n.Target(), n.Kind == reflect.Pointer, u.Key)
+		encode := func(e *E, i int, k *K, v reflect.Value) int { return c.Variant(e, i, k, u.Key, name, v, members) }
+		if t == u.Fallback && kind != nil {
+			encode = c.fallbackEncoder(u, kind, members)
+		}
+		variants[t] = variantEncoder[E, K]{encode, cmp.Or(faultyFallback, c.engine.Format.TagError(n))}
 	}
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		held := v.Elem()
@@ -39,7 +45,7 @@ func (c *Compiler[E, K, D]) unionEncoder(u *registry.Union) EncodeValue[E, K] {
 		case variant.tagError != nil:
 			return c.Fail(e, i, k, kiln.KindUsage, held.Type(), variant.tagError)
 		}
-		return c.Variant(e, i, k, u.Key, variant.name, reflect.Indirect(held), variant.encode)
+		return variant.encode(e, i, k, reflect.Indirect(held))
 	}
 }
 
@@ -69,15 +75,28 @@ func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) DecodeValue[D] {
 		alike := slices.DeleteFunc(c.engine.View.Root(t).Target().Keys(), unlike)
 		variants[name] = &variantDecoder{name, t, slices.Equal(alike, []string{u.Key})}
 	}
+	var fallback *variantDecoder
+	for _, variant := range variants {
+		if variant.typ == u.Fallback {
+			fallback = variant
+		}
+	}
+	_, faultyFallback := c.kindField(u)
 	return func(d *D, i int, v reflect.Value) int {
 		if end, null := c.SkipNull(d, i); null {
 			v.SetZero()
 			return end
 		}
 		state := c.Decoding(d)
-		found, key := c.findVariant(d, i, u, variants)
+		if faultyFallback != nil {
+			return state.Stop(call.Fault{Kind: kiln.KindUsage, At: i, Value: i, Err: faultyFallback, Verbatim: true})
+		}
+		found, key := c.findVariant(d, i, u, variants, fallback)
 		if found == nil {
 			return c.Skip(d, i)
+		}
+		if found.typ == u.Fallback && c.KeepNumbers != nil {
+			defer c.KeepNumbers(d)() // since a float64 would not write back what came
 		}
 		if rival := c.FindRival(d, i, u.Key, found.name, found.folded); rival >= 0 {
 			note(state, kiln.KindDuplicateKey, rival, func() error {
@@ -107,7 +126,7 @@ func (c *Compiler[E, K, D]) unionDecoder(u *registry.Union) DecodeValue[D] {
 
 // findVariant returns the variant that the object at i names, and the position of
 // the key that does so. Otherwise it notes why there is none.
-func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union, variants map[string]*variantDecoder) (found *variantDecoder, key int) {
+func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union, variants map[string]*variantDecoder, fallback *variantDecoder) (found *variantDecoder, key int) {
 	state := c.Decoding(d)
 	key, value, isObject := c.FindMember(d, i, u.Key)
 	switch {
@@ -123,6 +142,9 @@ func (c *Compiler[E, K, D]) findVariant(d *D, i int, u *registry.Union, variants
 	name, isString := c.Name(d, value)
 	if found = variants[string(name)]; found != nil && isString {
 		return found, key
+	}
+	if fallback != nil && isString {
+		return &variantDecoder{string(name), fallback.typ, fallback.folded}, key
 	}
 	note(state, kiln.KindTypeMismatch, value, func() error {
 		if !isString {

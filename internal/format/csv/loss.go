@@ -134,7 +134,9 @@ func (t *Type) unknownKeys(rows []mem.Ptr) []string {
 func (e *Encoder) writeUnknown(t *Type, row mem.Ptr) {
 	k, m := len(t.fields), t.unknown.of(row)
 	for key := range m.Seq() {
-		if _, found := slices.BinarySearch(e.extra, key.String()); !found && !slices.Contains(t.names.Keys, key.String()) {
+		if t.names.IsAlias(key.String()) {
+			e.out.Fail(k, kiln.KindUnsupported, fmt.Errorf("the unknown column %q has a former key of a field; set the field, and delete the entry", key.String()))
+		} else if _, found := slices.BinarySearch(e.extra, key.String()); !found && !slices.Contains(t.names.Keys, key.String()) {
 			e.out.Fail(k, kiln.KindUnsupported, errors.New("the map of unknown columns has a key that the header lacks"))
 		}
 	}

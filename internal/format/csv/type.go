@@ -92,6 +92,11 @@ func (t *Type) describeFields() {
 		}
 	}
 	t.names = table.NewNames(keys, kinds, t.row.Unknown != nil)
+	for k := range t.Columns {
+		for _, alias := range t.Columns[k].Aliases {
+			t.names.Add(alias, k)
+		}
+	}
 	if t.names.AllText() {
 		t.labels = table.NewNameSet(t.names.Keys)
 	}

@@ -16,13 +16,15 @@ type Union struct {
 	Key   string
 	Names []string // sorted
 	Types map[string]reflect.Type
+	// Fallback is the one of the Types that takes every other name too, or nil.
+	Fallback reflect.Type
 }
 
 var unions = map[reflect.Type]*Union{}
 
 // AddUnion declares the variants of an interface type.
 func AddUnion(iface reflect.Type, key string, types map[string]reflect.Type) error {
-	u := &Union{key, slices.Sorted(maps.Keys(types)), types}
+	u := &Union{Key: key, Names: slices.Sorted(maps.Keys(types)), Types: types}
 	switch {
 	case iface.Kind() != reflect.Interface || iface.PkgPath() == "":
 		return errors.New("a union must be an interface type with a name of its own")
@@ -47,6 +49,12 @@ func AddUnion(iface reflect.Type, key string, types map[string]reflect.Type) err
 			return fmt.Errorf("%v is both %q and %q", t, other, name)
 		}
 		named[t] = name
+		if schema.IsFallback(schema.Reflect(t)) {
+			if u.Fallback != nil {
+				return fmt.Errorf("both %v and %v are tagged as the fallback", u.Fallback, t)
+			}
+			u.Fallback = t
+		}
 	}
 
 	mu.Lock()

@@ -53,10 +53,12 @@ func (n *Node) Table() *Table {
 	}
 	keys := map[string]bool{}
 	for i := range t.Columns {
-		if key := t.Columns[i].Key; keys[key] {
-			t.flaw = cmp.Or(t.flaw, contestedColumn(n, key))
+		for _, key := range slices.Concat([]string{t.Columns[i].Key}, t.Columns[i].Aliases) {
+			if keys[key] {
+				t.flaw = cmp.Or(t.flaw, contestedColumn(n, key))
+			}
+			keys[key] = true
 		}
-		keys[t.Columns[i].Key] = true
 	}
 	t.findGroups()
 	return t
@@ -92,7 +94,8 @@ func (t *Table) add(n *Node, outer Column, open []*Node) *Flaw {
 		f := &fields[i]
 		c := Column{*f, outer.Outer}
 		if outer.Node != nil {
-			c.Key, c.Path = outer.Key+"."+f.Key, slices.Concat(outer.Path, f.Path)
+			keys := nestedKeys(&outer.Field, f)
+			c.Key, c.Aliases, c.Path = keys[0], keys[1:], slices.Concat(outer.Path, f.Path)
 			// A struct that is left out when it is zero has each of its zero fields left out.
 			c.OmitZero = c.OmitZero || (outer.OmitZero || outer.OmitEmpty) && outer.Node.Kind == reflect.Struct && !c.Tracked()
 		}
@@ -112,6 +115,16 @@ func (t *Table) add(n *Node, outer Column, open []*Node) *Flaw {
 		}
 	}
 	return nil
+}
+
+// nestedKeys returns the key of a nested struct's column, and then its aliases.
+func nestedKeys(outer, inner *Field) (keys []string) {
+	for _, first := range slices.Concat([]string{outer.Key}, outer.Aliases) {
+		for _, last := range slices.Concat([]string{inner.Key}, inner.Aliases) {
+			keys = append(keys, first+"."+last)
+		}
+	}
+	return keys
 }
 
 func (t *Table) findGroups() {

@@ -89,8 +89,9 @@ func (p *Plan) planFields(n *Node) {
 			n.Fields = append(n.Fields, f)
 		}
 	}
+	n.planAliases(winners)
 	if p.choosesForms() {
-		n.finishPacked(&notes.packed, winners)
+		n.finishPacked(&notes.packed)
 	}
 	n.Opaque = p.format.Packed && !p.rules.AllKinds && len(winners) == 0 && hidesAll(n.Type)
 }
@@ -251,6 +252,8 @@ func (p *Plan) planValue(f *Field, tag fieldTag) (problems []string) {
 		problems = append(problems, "kiln tag: "+err.Error())
 	case tag.required && tag.hasDefault:
 		problems = append(problems, "kiln tag: a field cannot both be required and have a default")
+	case tag.unknown && tag.aliases != nil:
+		problems = append(problems, "kiln tag: the field for unknown members has no key, so alias cannot apply")
 	case tag.unknown && tag.style.NoCopy:
 		problems = append(problems, "kiln tag: unknown members never point into the input, so nocopy cannot apply")
 	case tag.unknown && (f.Tracked() || !holdsMembers(f.Node)):

@@ -141,6 +141,9 @@ func (d *describer) node(n *Node) {
 func (d *describer) field(f *Field) {
 	d.text = append(d.text, ';')
 	d.word(f.Key)
+	for _, alias := range f.Aliases {
+		d.word("|" + alias)
+	}
 	for _, step := range f.Embedded() {
 		d.word(step.Name)
 		d.flag('*', step.Type.Kind() == reflect.Pointer)

@@ -10,6 +10,8 @@ import (
 // A Field is one member of a struct's encoding.
 type Field struct {
 	Key string
+	// Aliases are former keys, which are read but never written.
+	Aliases []string
 	// Tagged says that a tag has given the key.
 	Tagged bool
 	// Path leads from the struct through embedded ones to the field itself.

@@ -8,8 +8,6 @@ import (
 // A PackedStruct is the [Layout] of a struct in the binary formats, where its fields do not say everything.
 // It is alike in all four where the tags are, so that they can share generated code.
 type PackedStruct struct {
-	// Aliases gives the field, by its index, for each key that is read but never written.
-	Aliases map[string]int
 	// Shared are the keys that no field has, since several want them.
 	Shared []string
 	// Unlisted names a field that is left out by a tag which msgp and vmihailenco/msgpack ignore. Their arrays hold it.
@@ -23,7 +21,7 @@ type PackedStruct struct {
 
 // Describe implements [Layout].
 func (s *PackedStruct) Describe() string {
-	return fmt.Sprint(s.Aliases, s.Shared, s.Unlisted, s.Unwritable != "", s.foreign)
+	return fmt.Sprint(s.Shared, s.Unlisted, s.Unwritable != "", s.foreign)
 }
 
 // Packed returns what a binary format must know of a struct beside its fields.
@@ -39,7 +37,7 @@ func (n *Node) ForeignKeys() []string {
 	if n.Rules.Foreign {
 		return nil
 	}
-	own, aliases := n.Keys(), n.Packed().Aliases
+	own, aliases := n.Keys(), n.Aliases()
 	keys := slices.DeleteFunc(surveyMessagePack(n.Type).keys, func(key string) bool {
 		_, isAlias := aliases[key]
 		return isAlias || slices.Contains(own, key)
@@ -82,18 +80,9 @@ func areNeighbours(a, b *Field) bool {
 	return x.Owner == y.Owner && x.Index != y.Index
 }
 
-// finishPacked completes s, and gives it to n if it says anything. winners are n's members, in their order.
-func (n *Node) finishPacked(s *PackedStruct, winners []candidate) {
+// finishPacked completes s, and gives it to n if it says anything.
+func (n *Node) finishPacked(s *PackedStruct) {
 	s.Shared = slices.Sorted(slices.Values(n.contested))
-	keys := n.Keys()
-	for _, c := range winners {
-		for _, alias := range c.tag.aliases {
-			if s.Aliases == nil {
-				s.Aliases = map[string]int{}
-			}
-			s.Aliases[alias] = slices.Index(keys, c.Key)
-		}
-	}
 	survey := surveyMessagePack(n.Type)
 	if survey.asArray && n.ToArray && s.Unlisted != "" && s.Unwritable == "" {
 		s.Unwritable = fmt.Sprintf("field %s.%s: under as_array, vmihailenco/msgpack gives it a place whatever its json tag says; "+
@@ -102,7 +91,7 @@ func (n *Node) finishPacked(s *PackedStruct, winners []candidate) {
 	if survey.tagged { // else the foreign keys are Go names, which a fingerprint has already
 		s.foreign = survey.keys
 	}
-	if s.Aliases != nil || s.Shared != nil || s.Unlisted != "" || s.Unwritable != "" || s.foreign != nil {
+	if s.Shared != nil || s.Unlisted != "" || s.Unwritable != "" || s.foreign != nil {
 		n.Layout = s
 	}
 }

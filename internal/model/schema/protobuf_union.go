@@ -1,26 +1,22 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
 
-// This file turns unions into oneofs. Their variants are not part of the plan, so the caller supplies them.
-
-// A Variant is one of a union's types, which is a struct or a pointer to one.
-type Variant struct {
-	Name string
-	Node *Node
-}
-
-// Variants returns those of an interface, or nil if it is no union.
-type Variants func(union *Node) []Variant
+// This file turns unions into oneofs.
 
 // ProtoFields returns the fields of a message, with a field of the shape [ProtoOneof] for each variant of a union
 // that it holds inline, or that it is itself. Such a field has no Wrapper, and in the second case no Path.
 func (n *Node) ProtoFields(variants Variants) (fields []Field, problems []error) {
 	if n.Proto().Origin == ProtoUnion {
-		return addVariants(nil, nil, n, variants)
+		fields, problems = addVariants(nil, nil, n, variants)
+		if fallback := n.ProtoFallback(variants); fallback != nil && fallback.Target().Proto().Unknown == nil {
+			problems = append(problems, fmt.Errorf(`the fallback %v of %v needs a []byte tagged protobuf:",unknown", to keep a variant`, fallback.Target().Type, n.Type))
+		}
+		return fields, problems
 	}
 	first := slices.IndexFunc(n.Fields, func(f Field) bool { return f.Proto().Shape == ProtoInlineUnion })
 	if first < 0 {
@@ -30,11 +26,24 @@ func (n *Node) ProtoFields(variants Variants) (fields []Field, problems []error)
 	for _, f := range n.Fields[first:] { // which are all unions
 		var more []error
 		fields, more = addVariants(fields, f.Path, f.Node, variants)
+		if f.Node.ProtoFallback(variants) != nil && n.Proto().Unknown == nil {
+			more = append(more, errors.New(`a oneof's unknown variant is an unknown field of its struct, so the fallback needs a []byte here that is tagged protobuf:",unknown"`))
+		}
 		for _, err := range more {
 			problems = append(problems, Problem{f.Declared(), err.Error()})
 		}
 	}
 	return fields, problems
+}
+
+// ProtoFallback returns the node of the fallback, if n is a union that has one. That has no number, and so is no field.
+func (n *Node) ProtoFallback(variants Variants) *Node {
+	for _, variant := range variants(n) {
+		if IsFallback(variant.Node.Type) && variant.Node.Target().Proto() != nil {
+			return variant.Node
+		}
+	}
+	return nil
 }
 
 func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_ []Field, problems []error) {
@@ -43,6 +52,9 @@ func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_
 		return fields, []error{fmt.Errorf("the interface %v has no variants; declare them with kiln.Union", union.Type)}
 	}
 	for _, variant := range all {
+		if IsFallback(variant.Node.Type) {
+			continue
+		}
 		value := ProtoValue{Kind: ProtoMessage, Node: variant.Node.Target()}
 		if value.Node != variant.Node {
 			value.Pointer = variant.Node

@@ -32,14 +32,15 @@ type fieldTag struct {
 	fixed        fixedTag
 	casing       Casing
 	embed        bool
-	// aliases and unwritable are for a [PackedStruct].
-	aliases    []string
+	// foreignAliases come from another library's tag, and give way to any other use of their keys.
+	aliases, foreignAliases []string
+	// unwritable is for a [PackedStruct].
 	unwritable string
 }
 
 // needsMember reports whether an option is set that means nothing for a struct whose fields are promoted.
 func (t fieldTag) needsMember() bool {
-	return t.required || t.unknown || t.hasDefault || t.style != Style{}
+	return t.required || t.unknown || t.hasDefault || t.aliases != nil || t.style != Style{}
 }
 
 // structOptions are the options of a struct. Those for its fields hold for the ones that it embeds too.
@@ -47,7 +48,7 @@ type structOptions struct {
 	naming              Naming
 	omitEmpty, omitZero bool
 	integerKeys         bool
-	toArray             bool
+	toArray, fallback   bool
 	fixed               fixedTag
 }
 
@@ -70,6 +71,7 @@ var fieldOptionTable = map[string]option[fieldTag]{
 	"intern":    flag(func(t *fieldTag) { t.style.Intern = true }),
 	"nocopy":    flag(func(t *fieldTag) { t.style.NoCopy = true }),
 	"varint":    flag(func(t *fieldTag) { t.fixed.varint = true }),
+	"alias":     {takesValue: true, apply: (*fieldTag).addAlias},
 	"len":       {takesValue: true, apply: func(t *fieldTag, value string) error { return t.fixed.setLength(value) }},
 	"order":     {takesValue: true, apply: func(t *fieldTag, value string) error { return t.fixed.setOrder(value) }},
 	"default": {takesValue: true, apply: func(t *fieldTag, value string) error {
@@ -89,6 +91,7 @@ var structOptionTable = map[string]option[structOptions]{
 	"omitempty": flag(func(o *structOptions) { o.omitEmpty = true }),
 	"omitzero":  flag(func(o *structOptions) { o.omitZero = true }),
 	"keyasint":  flag(func(o *structOptions) { o.integerKeys = true }),
+	"fallback":  flag(func(o *structOptions) { o.fallback = true }),
 	"toarray":   flag(func(o *structOptions) { o.toArray = true }),
 	"order":     {takesValue: true, apply: func(o *structOptions, value string) error { return o.fixed.setOrder(value) }},
 	"naming": {takesValue: true, apply: func(o *structOptions, value string) (err error) {

@@ -46,7 +46,7 @@ func (p *Plan) applyMessagePackTag(field StructField, t *fieldTag) {
 	t.omitEmpty = t.omitEmpty || own.has("omitempty")
 	for _, option := range own.options {
 		if alias, ok := strings.CutPrefix(option, aliasOption); ok {
-			t.aliases = append(t.aliases, strings.Trim(alias, "'"))
+			t.foreignAliases = append(t.foreignAliases, strings.Trim(alias, "'"))
 		}
 	}
 	switch embedded := field.embedsStruct(); {
@@ -58,7 +58,7 @@ func (p *Plan) applyMessagePackTag(field StructField, t *fieldTag) {
 		t.unwritable = "a struct with a name is nested, and one with inline or flatten is not; drop one of the two"
 	case !embedded && own.name != t.name:
 		// Data that has been stored has the tag's first word as its key, quotes and all.
-		t.name, t.aliases = own.name, append(t.aliases, t.name)
+		t.name, t.foreignAliases = own.name, append(t.foreignAliases, t.name)
 	}
 }
 

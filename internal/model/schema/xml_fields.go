@@ -46,6 +46,24 @@ func (p *Plan) planXMLStruct(n *Node, x *XMLNode) {
 		}
 		n.Fields = append(n.Fields, f)
 	}
+	for i := range n.Fields {
+		n.planXMLAliases(&n.Fields[i], s.members[i].tag.aliases)
+	}
+}
+
+// planXMLAliases makes each alias a whole path, as a key is. One without parents of its own has those of the field.
+func (n *Node) planXMLAliases(f *Field, aliases []string) {
+	x := f.XML()
+	if x.Mode != XMLElement && x.Mode != XMLAttr {
+		return // it has no name here, and the tag is for other formats
+	}
+	paths := slices.Clone(aliases)
+	for i, alias := range aliases {
+		if !strings.Contains(alias, ">") {
+			paths[i] = strings.Join(append(slices.Clip(x.Parents), alias), ">")
+		}
+	}
+	n.addAliases(f, paths, func(other *Field) bool { return other.XML().Mode == x.Mode })
 }
 
 // xmlNameHolder looks up an inherited XMLName's index in the outer struct, as encoding/xml does.
@@ -177,10 +195,24 @@ type XMLRoute struct {
 // XMLRoutes returns the routes of the children of a struct's element.
 func (n *Node) XMLRoutes() []XMLRoute { return n.xmlRoutes(nil) }
 
-func (n *Node) xmlRoutes(parents []string) (routes []XMLRoute) {
+// xmlPaths yields the path of each field, and after all those the former ones.
+func (n *Node) xmlPaths(yield func(*Field, []string) bool) {
 	for i := range n.Fields {
-		f := &n.Fields[i]
-		path := f.XML().path()
+		if f := &n.Fields[i]; !yield(f, f.XML().path()) {
+			return
+		}
+	}
+	for i := range n.Fields {
+		for _, alias := range n.Fields[i].Aliases {
+			if !yield(&n.Fields[i], strings.Split(alias, ">")) {
+				return
+			}
+		}
+	}
+}
+
+func (n *Node) xmlRoutes(parents []string) (routes []XMLRoute) {
+	for f, path := range n.xmlPaths {
 		if !f.XML().Mode.IsElement() || len(path) <= len(parents) || !slices.Equal(path[:len(parents)], parents) {
 			continue
 		}

@@ -35,12 +35,23 @@ type Names struct {
 func NewNames(keys []string, kinds []Kind, open bool) *Names {
 	n := &Names{Keys: keys, kinds: kinds, open: open, exact: map[string]int{}, folded: map[string][]int{}}
 	for field, key := range keys {
-		n.exact[key] = field
-		if folded := fold(key); folded != "" {
-			n.folded[folded] = append(n.folded[folded], field)
-		}
+		n.Add(key, field)
 	}
 	return n
+}
+
+// Add gives a field a further name that a header may have for it.
+func (n *Names) Add(name string, field int) {
+	n.exact[name] = field
+	if folded := fold(name); folded != "" && !slices.Contains(n.folded[folded], field) {
+		n.folded[folded] = append(n.folded[folded], field)
+	}
+}
+
+// IsAlias reports whether a name is such a further one.
+func (n *Names) IsAlias(name string) bool {
+	field, ok := n.exact[name]
+	return ok && n.Keys[field] != name
 }
 
 // AllText reports whether every field would take a column's name for its value.

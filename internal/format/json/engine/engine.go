@@ -51,6 +51,7 @@ func NewFamily() *Family {
 			FindMember:        wire.FindMember,
 			FindRival:         wire.FindRival,
 			Name:              wire.Name,
+			KeepNumbers:       wire.KeepNumbers,
 		},
 	}
 }
@@ -69,7 +70,7 @@ func For(dialect kiln.Dialect) (*Engine, error) {
 }
 
 func keysOf(n *schema.Node) *wire.Keys {
-	return &wire.Keys{Names: n.Keys(), Casings: n.Casings(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
+	return &wire.Keys{Names: n.Keys(), Aliases: n.Aliases(), Casings: n.Casings(), KeepUnknown: n.KeepsUnknown(), KeyOptions: wire.KeyOptions{
 		Strict:   n.Switches.Has(schema.DisallowUnknown),
 		Verbatim: n.Switches.Has(schema.VerbatimKeys),
 		Numeric:  n.KeyKind != reflect.Invalid,

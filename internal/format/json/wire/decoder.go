@@ -183,3 +183,10 @@ func ForbidAliasing(d *Decoder) (restore func()) {
 	d.setZeroCopy(false)
 	return func() { d.setZeroCopy(before) }
 }
+
+// KeepNumbers turns UseNumber on until the function that it returns is called.
+func KeepNumbers(d *Decoder) (restore func()) {
+	before := d.options.UseNumber
+	d.options.UseNumber = true
+	return func() { d.options.UseNumber = before }
+}

@@ -2,7 +2,9 @@ package wire
 
 import (
 	"bytes"
+	"maps"
 	"math/bits"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -21,6 +23,8 @@ type Keys struct {
 	KeepUnknown bool
 	// Casings, if not nil, has what each field's tag says about the case of its key.
 	Casings []schema.Casing
+	// Aliases gives the field for each key that is read but never written.
+	Aliases map[string]int
 	KeyOptions
 
 	written atomic.Pointer[[]Key]
@@ -72,6 +76,7 @@ type keyTable struct {
 	options     KeyOptions
 	hasOptions  bool
 	names       [][]byte
+	aliases     map[int][][]byte // by field
 	casings     []schema.Casing
 	slots       []keySlot // open addressing, by the hash of the case-folded name
 	shift       uint
@@ -99,17 +104,20 @@ func (keys *Keys) table() *keyTable {
 	}
 	// At most a third of the slots are taken, so every probe ends at a free one.
 	// Goroutines that race here build equal tables, and any of them will do.
-	slotBits := bits.Len(uint(3*len(keys.Names) + 1))
+	slotBits := bits.Len(uint(3*(len(keys.Names)+len(keys.Aliases)) + 1))
 	t := &keyTable{keepUnknown: keys.KeepUnknown, options: keys.KeyOptions, casings: keys.Casings, slots: make([]keySlot, 1<<slotBits), shift: uint(64 - slotBits)}
 	t.hasOptions = t.options != KeyOptions{}
 	for n, name := range keys.Names {
 		t.names = append(t.names, []byte(name))
-		hash := hashFolded(t.names[n])
-		slot := int(hash >> t.shift)
-		for t.slots[slot].field != 0 {
-			slot = (slot + 1) & (len(t.slots) - 1)
-		}
-		t.slots[slot] = keySlot{uint32(hash >> 16), int32(n + 1)}
+		t.insert(t.names[n], n)
+	}
+	if keys.Aliases != nil {
+		t.aliases = map[int][][]byte{}
+	}
+	for _, alias := range slices.Sorted(maps.Keys(keys.Aliases)) {
+		field := keys.Aliases[alias]
+		t.aliases[field] = append(t.aliases[field], []byte(alias))
+		t.insert([]byte(alias), field)
 	}
 	for kind, text := range colonTexts {
 		for _, name := range keys.Names {
@@ -119,6 +127,15 @@ func (keys *Keys) table() *keyTable {
 	}
 	keys.read.Store(t)
 	return t
+}
+
+func (t *keyTable) insert(name []byte, field int) {
+	hash := hashFolded(name)
+	slot := int(hash >> t.shift)
+	for t.slots[slot].field != 0 {
+		slot = (slot + 1) & (len(t.slots) - 1)
+	}
+	t.slots[slot] = keySlot{uint32(hash >> 16), int32(field + 1)}
 }
 
 func patternOf(name, colon string) keyset.Pattern {
@@ -199,13 +216,17 @@ func (t *keyTable) find(name []byte, hash uint64, fold folding) int {
 			continue
 		}
 		field := int(t.slots[slot].field - 1)
-		if string(name) == string(t.names[field]) {
+		if string(name) == string(t.names[field]) || t.hasAlias(field, name, bytes.Equal) {
 			return field
 		}
 		// Names of one hash were inserted in order, so they are met in order.
-		if found == unknownField && t.folds(field, fold) && bytes.EqualFold(name, t.names[field]) {
+		if found == unknownField && t.folds(field, fold) && (bytes.EqualFold(name, t.names[field]) || t.hasAlias(field, name, bytes.EqualFold)) {
 			found = field
 		}
 	}
 	return found
+}
+
+func (t *keyTable) hasAlias(field int, name []byte, equal func(a, b []byte) bool) bool {
+	return t.aliases != nil && slices.ContainsFunc(t.aliases[field], func(alias []byte) bool { return equal(name, alias) })
 }

@@ -80,7 +80,7 @@ func KeysOf(n *schema.Node) *wire.Keys {
 		ToArray:     n.ToArray,
 		NeverArray:  n.NeverArray,
 		KeepUnknown: n.Unknown != nil,
-		Aliases:     s.Aliases,
+		Aliases:     n.Aliases(),
 		Shared:      s.Shared,
 		Unlisted:    s.Unlisted,
 		Unwritable:  s.Unwritable,

@@ -151,7 +151,7 @@ func keysAndValues[K comparable, V any](m map[K]V) ([]K, []V) {
 // UnknownName writes the key of an unknown member. One that a field has is an error, since the two values could not both be read back.
 func UnknownName(e *Encoder, i int, keys *Keys, name string) int {
 	e.scratch[0] = format.AppendText(e.format, e.scratch[0][:0], format.StringLead, name)
-	if keys.table(e.format).find(e.scratch[0]) != unknownField {
+	if _, isAlias := keys.Aliases[name]; isAlias || keys.table(e.format).find(e.scratch[0]) != unknownField {
 		return e.refuse(i, &noKey, nil, "the unknown member %q has the key of a field; set the field, and delete the entry", name)
 	}
 	return e.String(i, &noKey, name)

@@ -21,9 +21,10 @@ type Keys struct {
 	NeverArray bool
 	// KeepUnknown has Field stop at the key of each unknown member, and call that field len(Names).
 	KeepUnknown bool
+	// Aliases gives the field for each key that is read but never written.
+	Aliases map[string]int
 
-	// Aliases, Shared, Unlisted and Unwritable are those of a schema.PackedStruct.
-	Aliases              map[string]int
+	// Shared, Unlisted and Unwritable are those of a schema.PackedStruct.
 	Shared               []string
 	Unlisted, Unwritable string
 	// Foreign are the keys under which other libraries write the struct's fields in MessagePack.

@@ -97,7 +97,7 @@ func (d *Decoder) endIfPartResembles(i int, n *schema.Node, container format.Kin
 // fieldOfKey returns the index of the field that has the well-formed key at i, or -1.
 func (d *Decoder) fieldOfKey(i int, n *schema.Node) int {
 	key := d.format.KeyText(d.buf, i, d.symbols)
-	return slices.IndexFunc(n.Fields, func(f schema.Field) bool { return f.Key == key })
+	return slices.IndexFunc(n.Fields, func(f schema.Field) bool { return f.HasKey(key) })
 }
 
 // isByParts reports whether a node is, and always was, written by its fields, elements or entries.

@@ -159,6 +159,9 @@ func otherReader(n *schema.Node, numbers []int32) func(d *wire.Decoder, i int, t
 			return d.KeepIn(i, tag, t.Pointer(p).(proto.Message))
 		}
 	case m.Origin == schema.ProtoUnion:
+		if f := fallbackOf(n); f != nil {
+			return f.read
+		}
 		return func(d *wire.Decoder, i int, tag uint32, _ mem.Ptr) int { return d.NoVariant(i, tag, numbers) }
 	case m.Unknown != nil:
 		path := core.PathOf(m.Unknown)

@@ -80,6 +80,9 @@ func rowFor(path []schema.Step, n *schema.Node, unlessEmpty bool) core.Member {
 
 func messageEncoder(c *compiler, n *schema.Node) (rows encoderTable) {
 	fields := fieldsOf(n)
+	if f := fallbackOf(n); f != nil {
+		return encoderTable{{write: f.around(oneofWriter(c, core.TypeOf(n), fields))}}
+	}
 	for len(fields) > 0 {
 		f, count := &fields[0], 1
 		layout := f.Proto()

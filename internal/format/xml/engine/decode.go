@@ -149,6 +149,7 @@ type structDecoder struct {
 
 type fieldDecoder struct {
 	*schema.XMLField
+	aliases []string
 	path    core.Path
 	typ     *mem.Type
 	decoder *decoder // nil unless the field is regular
@@ -173,7 +174,7 @@ func newStructDecoder(c *compiler, n *schema.Node) *structDecoder {
 	rows, tracked := map[*schema.Field]*fieldDecoder{}, n.Tracked()
 	for f := range n.Members() {
 		row := &fieldDecoder{
-			XMLField: f.XML(), path: core.PathOf(f.Path), typ: core.TypeOf(f.Node), tracked: slices.Index(tracked, f),
+			XMLField: f.XML(), aliases: f.Aliases, path: core.PathOf(f.Path), typ: core.TypeOf(f.Node), tracked: slices.Index(tracked, f),
 			exported: f.Declared().Exported, behindPointer: f.BehindPointer(), takesNull: f.IsNullInXML(),
 		}
 		rows[f] = row
@@ -252,7 +253,7 @@ func (s *structDecoder) decodeAttrs(d *wire.Decoder, i int, p mem.Ptr, seen []bo
 	for n := range d.Attrs() {
 		name, taken := d.AttrName(n), false
 		for _, f := range s.attrs {
-			if string(name) == f.Name && (f.Space == "" || d.AttrIn(n, f.Space)) {
+			if (string(name) == f.Name || f.aliases != nil && slices.Contains(f.aliases, string(name))) && (f.Space == "" || d.AttrIn(n, f.Space)) {
 				f.decodeAttr(d, i, n, p, seen)
 				taken = true
 			}

@@ -3,7 +3,6 @@ package pack
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/kiln/kiln/internal/format/pack/format"
@@ -45,13 +44,6 @@ func newEmitter(u *emit.Unit) emit.Emitter {
 func (g *emitter) KeyFields(n *schema.Node) []string {
 	var fields []string
 	s := n.Packed()
-	if s.Aliases != nil {
-		var entries []string
-		for _, alias := range slices.Sorted(maps.Keys(s.Aliases)) {
-			entries = append(entries, fmt.Sprintf("%q: %d", alias, s.Aliases[alias]))
-		}
-		fields = append(fields, "Aliases: map[string]int"+emit.List("%s", entries))
-	}
 	if s.Shared != nil {
 		fields = append(fields, "Shared: "+emit.Strings(s.Shared))
 	}

@@ -10,8 +10,11 @@
 package walk
 
 import (
+	"fmt"
 	"go/types"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/model/schema"
@@ -111,6 +114,13 @@ func (w *Walker) Keys(n *schema.Node) string {
 		}
 		if n.KeepsUnknown() {
 			fields = append(fields, "KeepUnknown: true")
+		}
+		if aliases := n.Aliases(); aliases != nil {
+			var entries []string
+			for _, alias := range slices.Sorted(maps.Keys(aliases)) {
+				entries = append(entries, fmt.Sprintf("%q: %d", alias, aliases[alias]))
+			}
+			fields = append(fields, "Aliases: map[string]int"+emit.List("%s", entries))
 		}
 		fields = append(fields, w.family.KeyFields(n)...)
 		c.Line("var %s = %s{%s}", name, w.Runtime("Keys"), strings.Join(fields, ", "))

@@ -136,10 +136,12 @@ func (r *structReader) attrs() {
 	byName, rest := map[string][]*schema.Field{}, r.node.FirstXML(schema.XMLAnyAttr)
 	for f := range r.node.Members() {
 		if x := f.XML(); x.Mode == schema.XMLAttr {
-			if byName[x.Name] == nil {
-				names = append(names, x.Name)
+			for _, name := range slices.Concat([]string{x.Name}, f.Aliases) {
+				if byName[name] == nil {
+					names = append(names, name)
+				}
+				byName[name] = append(byName[name], f)
 			}
-			byName[x.Name] = append(byName[x.Name], f)
 		}
 	}
 	if len(names) == 0 && rest == nil {
