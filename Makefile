@@ -1,5 +1,5 @@
 # The folders that are Go modules of their own, the root first.
-MODULES := . bench interop interop/easyjson interop/gocodec interop/protobuf interop/web examples/grpc internal/kernel/simd/_asm
+MODULES := . bench interop interop/easyjson interop/gocodec interop/protobuf interop/schemas interop/web examples/grpc internal/kernel/simd/_asm
 # Other generators' output that is too large to commit. Each file comes from a directive in its folder.
 BENCH_PEERS := bench/workload/corpus/corpus_msgp.go bench/workload/corpus/corpus_easyjson.go bench/traffic/record/record_msgp.go \
 	bench/protobuf/messages/trace.pb.go
@@ -96,7 +96,7 @@ test-bench:
 	cd bench && $(GO_TEST) ./...
 	KILN_TEST_PEERS=1 $(GO_TEST) ./cmd/kiln -run TestBench/peers
 
-# The tests against Python need KILN_PYTHON: see docs/development.md.
+# The tests against Python and TypeScript need KILN_PYTHON and KILN_TSC: see docs/development.md.
 test-interop:
 	for module in $(filter interop% examples%,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit 1; done
 

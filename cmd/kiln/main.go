@@ -22,6 +22,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/kiln/kiln/internal/tool/breaking"
 	"github.com/kiln/kiln/internal/tool/gen/recipe"
 )
 
@@ -38,6 +39,8 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"gen", "[flags] [packages or files]", "generate encoders and decoders", genDetails + recipe.Usage("gen"), runGen},
+		{"schema", "-as language [flags] [packages]", "describe types in JSON Schema, OpenAPI, TypeScript or .proto", schemaDetails + flagUsage(new(schemaCall).flagSet()), runSchema},
+		{"breaking", "-against ref [flags] [packages]", "check that stored data is still read whole", breakingDetails + flagUsage(breakingFlags(new(breaking.Request))), runBreaking},
 		{"convert", "[-from format] -to format [-strict | -lossy] [file]", "turn one format into another", convertDetails, runConvert},
 		{"bench", "-type T [-data path] [flags] [package]", "compare formats and libraries on your own type and data", benchDetails, runBench},
 		{"profile", "[-top n] [-objects] file", "say how much of a pprof profile is serialization", profileDetails, runProfile},

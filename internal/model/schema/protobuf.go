@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"reflect"
+	"time"
 )
 
 // Protobuf is the format of Protocol Buffers. Fields go by their numbers, so no dialect changes its plan.
@@ -142,6 +143,8 @@ type ProtoValue struct {
 	// Generated says that protoc-gen-go declared the field. As in protobuf-go, an integer that
 	// is too large is then cut to its width, and a nil message is written as an empty one.
 	Generated bool
+	// Preset is the default of a duration, which the input must not be merged with.
+	Preset time.Duration
 }
 
 func (v ProtoValue) describe() string {

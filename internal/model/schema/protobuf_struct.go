@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 )
 
 // This file finds the fields of a message. They end up in the order in which
@@ -122,6 +123,9 @@ func (p *Plan) addPlainProtoField(n *Node, path []Step, tag protoTag) {
 	if err != nil {
 		n.report(step, fmt.Sprintf(`protobuf cannot hold %v: %v, or tag the field protobuf:"-"`, step.Type, err))
 		return
+	}
+	if preset, ok := f.Default.(int64); ok && layout.Value.Kind == ProtoDuration {
+		layout.Value.Preset = time.Duration(preset)
 	}
 	// An empty list or map cannot be told from one that is absent.
 	f.Required = (own.required || tag.required) && layout.Shape <= ProtoOpt

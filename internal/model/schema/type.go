@@ -4,7 +4,9 @@
 package schema
 
 import (
+	"cmp"
 	"iter"
+	"math"
 	"reflect"
 )
 
@@ -77,6 +79,15 @@ func IsSigned(k reflect.Kind) bool { return reflect.Int <= k && k <= reflect.Int
 
 // IsUnsigned reports whether k is an unsigned integer kind.
 func IsUnsigned(k reflect.Kind) bool { return reflect.Uint <= k && k <= reflect.Uintptr }
+
+// RangeOf returns the ends of an integer kind. An int or a uint counts as 64 bits, which it has on some platform.
+func RangeOf(k reflect.Kind) (least int64, most uint64) {
+	bits := 8 * cmp.Or(scalarSizes[k], 8)
+	if IsSigned(k) {
+		return -1 << (bits - 1), 1<<(bits-1) - 1
+	}
+	return 0, math.MaxUint64 >> (64 - bits)
+}
 
 // IsFloat reports whether k is a floating-point kind.
 func IsFloat(k reflect.Kind) bool { return k == reflect.Float32 || k == reflect.Float64 }

@@ -11,6 +11,12 @@ func Python(tb testing.TB) string {
 	return tool(tb, "KILN_PYTHON", "a Python with the packages in interop/python/requirements.txt")
 }
 
+// TypeScript returns the compiler that KILN_TSC names, and otherwise does as Python.
+func TypeScript(tb testing.TB) string {
+	tb.Helper()
+	return tool(tb, "KILN_TSC", "the tsc of TypeScript 7")
+}
+
 func tool(tb testing.TB, variable, what string) string {
 	tb.Helper()
 	path := os.Getenv(variable)

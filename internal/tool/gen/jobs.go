@@ -20,6 +20,8 @@ type job struct {
 	folder *folder
 	types  []*source.Type // on any platform
 	build  *load.Build    // nil if there are no types
+	// isAdded marks the job of [Survey.Add], which generates nothing.
+	isAdded bool
 }
 
 // addJobs decides what to do in f. Where two jobs would start the same file, the earlier one has it.
@@ -147,7 +149,9 @@ func (p *planner) suits(t *source.Type, underlying types.Type) bool {
 	switch underlying := underlying.(type) {
 	case *types.Struct, *types.Slice, *types.Array, *types.Map:
 		return true
-	case *types.Interface, *types.Signature, *types.Chan:
+	case *types.Interface:
+		return t.Verb == source.Generate && !t.OnGroup || p.job.isAdded && underlying.IsMethodSet()
+	case *types.Signature, *types.Chan:
 		return t.Verb == source.Generate && !t.OnGroup
 	case *types.Basic:
 		if underlying.Kind() == types.Invalid {

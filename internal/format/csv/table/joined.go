@@ -141,7 +141,7 @@ func (r *Reader) labels() *NameSet {
 	if w.labels == nil {
 		w.labels = NewNameSet(w.names.Keys, r.headerNames)
 		for _, name := range r.headerNames {
-			w.folded = append(w.folded, fold(name))
+			w.folded = append(w.folded, Fold(name))
 		}
 	}
 	return w.labels
@@ -163,7 +163,7 @@ func (r *Reader) resemblesHeader(native, afterBlank bool) bool {
 		switch text, isNamed := r.Bytes(c), i < len(w.folded) && w.folded[i] != ""; {
 		case labels.Has(text):
 			anywhere++
-			if isNamed && fold(string(text)) == w.folded[i] {
+			if isNamed && Fold(string(text)) == w.folded[i] {
 				inPlace++
 			}
 		case isNamed && r.IsBlank(c), cell.HasDigit(text[:min(len(text), 1)]):

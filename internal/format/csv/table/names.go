@@ -43,7 +43,7 @@ func NewNames(keys []string, kinds []Kind, open bool) *Names {
 // Add gives a field a further name that a header may have for it.
 func (n *Names) Add(name string, field int) {
 	n.exact[name] = field
-	if folded := fold(name); folded != "" && !slices.Contains(n.folded[folded], field) {
+	if folded := Fold(name); folded != "" && !slices.Contains(n.folded[folded], field) {
 		n.folded[folded] = append(n.folded[folded], field)
 	}
 }
@@ -67,8 +67,8 @@ func (n *Names) areWrittenAs(header []string) bool {
 	return slices.Equal(header, n.Keys)
 }
 
-// fold makes "Unit Price", "unit_price" and "UnitPrice" the same.
-func fold(name string) string {
+// Fold makes "Unit Price", "unit_price" and "UnitPrice" the same.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == '\ufeff' || unicode.IsSpace(r) {
 			return -1
@@ -111,7 +111,7 @@ func (n *Names) Bind(header []string, strict bool) Binding {
 	// A field that has its exact name takes no other, so name and Name can be two fields.
 	exact := slices.Clone(b.Columns)
 	for _, column := range loose {
-		fields := slices.DeleteFunc(slices.Clone(n.folded[fold(header[column])]), func(field int) bool { return exact[field] != NoColumn })
+		fields := slices.DeleteFunc(slices.Clone(n.folded[Fold(header[column])]), func(field int) bool { return exact[field] != NoColumn })
 		if len(fields) > 1 && b.Clash == nil {
 			b.Clash, b.ClashAt = fmt.Errorf("the column %s could be %q or %q", excerpt.Quote(header[column]), n.Keys[fields[0]], n.Keys[fields[1]]), column
 		}
@@ -147,7 +147,7 @@ func NewNameSet(lists ...[]string) *NameSet {
 	s := &NameSet{folded: map[string]bool{}}
 	for _, list := range lists {
 		for _, name := range list {
-			if name = fold(name); name != "" {
+			if name = Fold(name); name != "" {
 				bit := uint16(1) << (len(s.folded) % 16)
 				s.folded[name] = true
 				s.first[byteClass[name[0]]] |= bit
@@ -155,18 +155,18 @@ func NewNameSet(lists ...[]string) *NameSet {
 			}
 		}
 	}
-	// A byte that fold drops says nothing of the name within.
+	// A byte that Fold drops says nothing of the name within.
 	s.first[' '], s.last[' '] = 1<<16-1, 1<<16-1
 	return s
 }
 
-// byteClass maps the bytes that fold may turn into each other to one, and those that it drops to a space.
+// byteClass maps the bytes that Fold may turn into each other to one, and those that it drops to a space.
 var byteClass = func() (classes [256]byte) {
 	for b := range rune(len(classes)) {
 		switch {
 		case b >= utf8.RuneSelf:
 			classes[b] = utf8.RuneSelf
-		case fold(string(b)) == "":
+		case Fold(string(b)) == "":
 			classes[b] = ' '
 		default:
 			classes[b] = byte(unicode.ToLower(b))
@@ -177,5 +177,5 @@ var byteClass = func() (classes [256]byte) {
 
 // Has reports whether text is one of the names.
 func (s *NameSet) Has(text []byte) bool {
-	return len(text) > 0 && s.first[byteClass[text[0]]]&s.last[byteClass[text[len(text)-1]]] != 0 && s.folded[fold(mem.String(text))]
+	return len(text) > 0 && s.first[byteClass[text[0]]]&s.last[byteClass[text[len(text)-1]]] != 0 && s.folded[Fold(mem.String(text))]
 }

@@ -34,7 +34,7 @@ func leafOf(v schema.ProtoValue, present bool) leaf {
 	case v.Kind == schema.ProtoTimestamp:
 		return newLeaf((*wire.Encoder).Timestamp, (*wire.Decoder).Timestamp, time.Time.IsZero)
 	case v.Kind == schema.ProtoDuration:
-		return newLeaf((*wire.Encoder).Duration, (*wire.Decoder).Duration, isZero)
+		return newLeaf((*wire.Encoder).Duration, func(d *wire.Decoder, i int, p *time.Duration) int { return d.DurationOver(i, v.Preset, p) }, isZero)
 	case n.Kind == reflect.Array:
 		return arrayLeaf(n.Len)
 	case v.Kind == schema.ProtoBytes && present:

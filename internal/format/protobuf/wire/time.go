@@ -74,6 +74,14 @@ func (d *Decoder) Duration(i int, p *time.Duration) int {
 	return next
 }
 
+// DurationOver is Duration for a field that starts out with a default.
+func (d *Decoder) DurationOver(i int, preset time.Duration, p *time.Duration) int {
+	if *p == preset {
+		*p = 0
+	}
+	return d.Duration(i, p)
+}
+
 func (d *Decoder) secondsAndNanos(i int, seconds, nanos *int64) int {
 	i, end := d.Open(i)
 	for i < end {

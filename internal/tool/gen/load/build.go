@@ -104,6 +104,17 @@ func (b *Build) Includes(file *source.File) bool {
 	return n != nil && slices.Contains(n.files(), file.Name())
 }
 
+// Folders returns those of all the packages outside the standard library, sorted.
+func (b *Build) Folders() (dirs []string) {
+	for dir, n := range b.byDir {
+		if !n.Standard && dir != "" {
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
 // variant returns the package of a directory in which files of a role are compiled, or nil.
 func (b *Build) variant(dir string, role source.Role) *node {
 	n := b.byDir[dir]

@@ -87,8 +87,15 @@ func buildFlags(tags string, more ...string) []string {
 	return flags
 }
 
-// Match returns the directories of the packages that the patterns name, sorted.
-func Match(patterns []string, tags string) ([]string, error) {
+// Match returns the directories of the packages that the patterns name, sorted. They must be in a main module.
+func Match(patterns []string, tags string) ([]string, error) { return match(patterns, tags, false) }
+
+// MatchAnywhere is Match for packages that are only read, and so may be dependencies.
+func MatchAnywhere(patterns []string, tags string) ([]string, error) {
+	return match(patterns, tags, true)
+}
+
+func match(patterns []string, tags string, anywhere bool) ([]string, error) {
 	flags := buildFlags(tags, "-find", "-json=ImportPath,Dir,Module,Error,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles")
 	listings, err := goList(flags, patterns)
 	if err != nil {
@@ -98,7 +105,7 @@ func Match(patterns []string, tags string) ([]string, error) {
 	var errs []error
 	for _, l := range listings {
 		switch {
-		case l.inMainModule():
+		case l.inMainModule(), anywhere && l.Error == nil:
 			dirs[l.Dir] = true
 		case l.Error != nil:
 			errs = append(errs, errors.New(l.Error.Err))

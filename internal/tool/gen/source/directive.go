@@ -20,6 +20,7 @@ type Type struct {
 	File *File
 	Spec *ast.TypeSpec
 	Directive
+	Notes []Note
 	// EasyVerb is what an easyjson directive asks for. One on a group outranks a member's own.
 	EasyVerb Verb
 }
@@ -40,7 +41,18 @@ type Verb string
 const (
 	Generate Verb = "generate"
 	Skip     Verb = "skip"
+
+	Schema Verb = "schema"
+	Enum   Verb = "enum"
+	Accept Verb = "accept"
 )
+
+// A Note is a directive for kiln schema or kiln breaking. A type may have several.
+type Note struct {
+	Verb Verb
+	Text string
+	Pos  token.Pos
+}
 
 // A directiveReader reads the directives of one file.
 type directiveReader struct {
@@ -48,10 +60,11 @@ type directiveReader struct {
 	log  *report.Log
 	// unplaced holds the directives that no declaration has claimed yet.
 	unplaced map[*ast.Comment]Directive
+	notes    map[*ast.Comment]Note // likewise
 }
 
 func readTypes(fset *token.FileSet, file *File, log *report.Log) []*Type {
-	r := directiveReader{fset, log, map[*ast.Comment]Directive{}}
+	r := directiveReader{fset, log, map[*ast.Comment]Directive{}, map[*ast.Comment]Note{}}
 	for _, group := range file.Syntax.Comments {
 		for _, comment := range group.List {
 			r.parse(comment)
@@ -68,6 +81,9 @@ func readTypes(fset *token.FileSet, file *File, log *report.Log) []*Type {
 		for _, spec := range decl.Specs {
 			t := &Type{File: file, Spec: spec.(*ast.TypeSpec), Directive: shared}
 			t.EasyVerb = cmp.Or(easyVerb(decl.Doc), easyVerb(t.Spec.Doc))
+			if t.Notes = r.claimNotes(t.Spec.Doc); !shared.OnGroup {
+				t.Notes = r.claimNotes(decl.Doc)
+			}
 			if own := r.claim(t.Spec.Doc); own.Verb != "" {
 				t.Directive = own
 			}
@@ -106,8 +122,14 @@ func (r *directiveReader) parse(comment *ast.Comment) {
 			r.errorf(comment, "//kiln:skip takes no arguments")
 		}
 		r.unplaced[comment] = Directive{Verb: Skip}
+	case Verb(verb) == Enum && strings.TrimSpace(list) != "":
+		r.errorf(comment, "//kiln:enum takes no arguments")
+	case (Verb(verb) == Schema || Verb(verb) == Accept) && strings.TrimSpace(list) == "":
+		r.errorf(comment, "%s%s needs an argument", directivePrefix, verb)
+	case Verb(verb) == Schema || Verb(verb) == Enum || Verb(verb) == Accept:
+		r.notes[comment] = Note{Verb(verb), strings.TrimSpace(list), comment.Pos()}
 	default:
-		r.errorf(comment, "unknown directive %s%s; the directives are //kiln:generate and //kiln:skip", directivePrefix, verb)
+		r.errorf(comment, "unknown directive %s%s; the directives are generate, skip, schema, enum and accept", directivePrefix, verb)
 	}
 }
 
@@ -130,7 +152,23 @@ func (r *directiveReader) claim(doc *ast.CommentGroup) (claimed Directive) {
 	return claimed
 }
 
+func (r *directiveReader) claimNotes(doc *ast.CommentGroup) (claimed []Note) {
+	if doc == nil {
+		return nil
+	}
+	for _, comment := range doc.List {
+		if note, ok := r.notes[comment]; ok {
+			claimed = append(claimed, note)
+			delete(r.notes, comment)
+		}
+	}
+	return claimed
+}
+
 func (r *directiveReader) reportUnplaced(file *ast.File) {
+	for comment, note := range r.notes {
+		r.errorf(comment, "misplaced %s%s; it belongs directly above one type at package level", directivePrefix, note.Verb)
+	}
 	for comment, directive := range r.unplaced {
 		if insideFunction(file, comment.Pos()) {
 			r.errorf(comment, "%s%s is inside a function; only types at package level can be generated", directivePrefix, directive.Verb)

@@ -176,6 +176,8 @@ func (g *emitter) readLeaf(v schema.ProtoValue, present bool, x emit.Operand) st
 		return emit.Read("ByMethod", x.Address, g.RT(n.Decode.String()))
 	case v.Kind == schema.ProtoTimestamp:
 		return emit.Read("Timestamp", x.Address)
+	case v.Preset != 0:
+		return emit.Read("DurationOver", strconv.FormatInt(int64(v.Preset), 10), x.Address)
 	case v.Kind == schema.ProtoDuration:
 		return emit.Read("Duration", x.Address)
 	case v.Kind == schema.ProtoString:
