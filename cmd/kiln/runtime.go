@@ -16,6 +16,7 @@ import (
 	_ "github.com/kiln/kiln/fixed"
 	_ "github.com/kiln/kiln/json"
 	_ "github.com/kiln/kiln/json/method"
+	_ "github.com/kiln/kiln/json/v2"
 	_ "github.com/kiln/kiln/msgpack"
 	_ "github.com/kiln/kiln/protobuf"
 	_ "github.com/kiln/kiln/rt"

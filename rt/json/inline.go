@@ -9,7 +9,7 @@ var _ = []any{
 	func(e *Encoder, d *Decoder, p *int) int {
 		e.PutEmpty(e.PutInt(e.Room(0), 0), e.IsEmpty(0))
 		e.PutBool(e.PutNull(e.ShortKey(e.Key(0, nil), nil)), true)
-		d.NextKey(0, nil)
+		d.NextKey(e.Hold(0), nil)
 		e.Open(len(e.Ready(0, nil, nil)))
 		return e.EndArray(0) + e.EndObject(0) + e.EndSparseObject(0) + d.Int(0, p)
 	},

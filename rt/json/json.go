@@ -42,6 +42,8 @@ type Code[P any] struct {
 	// AppendSmall and ReadSmall are tried first on a small message, where the type is a flat struct.
 	AppendSmall func([]byte, *SmallOptions, any) ([]byte, bool)
 	ReadSmall   func([]byte, *SmallOptions, any) bool
+	// V2 says that the code follows encoding/json/v2.
+	V2 bool
 }
 
 // Register makes generated code the way to write and read its type.
@@ -50,7 +52,11 @@ func Register[P any](file *rt.File, code Code[P]) {
 	if code.AppendSmall != nil || code.ReadSmall != nil {
 		untyped.Small = &wire.Small{Append: code.AppendSmall, Read: code.ReadSmall}
 	}
-	engine.Register(file, schema.JSON, reflect.TypeFor[P](), code.Fingerprint, untyped)
+	format := schema.JSON
+	if code.V2 {
+		format = schema.JSONv2
+	}
+	engine.Register(file, format, reflect.TypeFor[P](), code.Fingerprint, untyped)
 }
 
 // A Casing says whether a field's key matches one that differs in case.

@@ -23,6 +23,8 @@ type DecodeOptions struct {
 	ZeroCopy              bool
 	ShareBlocks           bool
 	Recycle               bool
+	// FirstFaultStops has Note give up as Stop does.
+	FirstFaultStops bool
 	// Transient says that the input is a stream's buffer, into which not even a nocopy string may point.
 	Transient bool
 }
@@ -134,7 +136,7 @@ func (d *Decoding) Note(f Fault) {
 	if d.Fault == nil && !d.Stopped {
 		first := f
 		first.Err = excerpt.Error(f.Err)
-		d.Fault = &first
+		d.Fault, d.Stopped = &first, d.Options.FirstFaultStops
 	}
 }
 

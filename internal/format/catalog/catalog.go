@@ -3,14 +3,19 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
-// A Format is an entry of the list. Its Name is also the folder of its public package.
+// A Format is an entry of the list.
 type Format struct {
 	*schema.Format
+	// Folder is that of the public package, where it differs from the Name.
+	Folder string
+	// Constraint is the build constraint of that package, if it has one.
+	Constraint string
 	// Title is the format's name in prose, and its Go name where one package serves several formats.
 	Title string
 	// Family names the formats that share primitives and an emitter. It is their folder in internal/format and in rt.
@@ -30,6 +35,7 @@ var All = []*Format{
 		Extensions: []string{".json", ".ndjson", ".jsonl", ".geojson"},
 		MediaTypes: []string{"application/json"}, Suffix: "+json",
 	},
+	{Format: schema.JSONv2, Title: "JSON v2", Family: "json", Folder: "json/v2", Constraint: "go1.27 && goexperiment.jsonv2"},
 	{
 		Format: schema.MessagePack, Title: "MessagePack", Family: "pack",
 		Extensions: []string{".msgpack", ".mpk"},
@@ -83,7 +89,7 @@ func find(matches func(*Format) bool) *Format {
 }
 
 // Package returns the import path of the format's public package.
-func (f *Format) Package() string { return schema.Module + "/" + f.Name }
+func (f *Format) Package() string { return schema.Module + "/" + cmp.Or(f.Folder, f.Name) }
 
 // Runtime returns the import path of the package that the format's generated code calls.
 func (f *Format) Runtime() string { return schema.Module + "/rt/" + f.Family }

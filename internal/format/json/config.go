@@ -25,14 +25,14 @@ var descriptor = codec.Format[engine.Type, Writer, Reader]{
 	Name:     "json",
 	MaxSmall: wire.MaxSmall,
 
-	Append:     (*Writer).append,
-	AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.append(dst, t, v) },
+	Append:     (*Writer).Append,
+	AppendOnce: func(w Writer, dst []byte, t *engine.Type, v any) ([]byte, error) { return w.Append(dst, t, v) },
 	Write:      Writer.Write,
 	Problem:    Writer.problem,
 
-	Decode:     (*Reader).decode,
-	DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.decode(data, t, v) },
-	Check:      Reader.check,
+	Decode:     (*Reader).Decode,
+	DecodeOnce: func(r Reader, data []byte, t *engine.Type, v any) (*call.Fault, bool) { return r.Decode(data, t, v) },
+	Check:      Reader.Check,
 	Describe:   Reader.describe,
 	Refuse:     Reader.refuse,
 	Finish:     Reader.finish,
@@ -51,9 +51,14 @@ type Errors struct {
 
 // Resolve checks and completes a config of which only the switches in Writer and Reader are set.
 func Resolve(c *Config, limits kiln.Limits, dialect kiln.Dialect, errors *Errors) {
+	g, dialectErr := engine.For(dialect)
+	ResolveWith(c, limits, g, dialectErr, errors)
+}
+
+// ResolveWith is Resolve, given the engine of the dialect or what is wrong with that.
+func ResolveWith(c *Config, limits kiln.Limits, g *engine.Engine, dialectErr error, errors *Errors) {
 	c.Format = &descriptor
 	limits, limitErr := limit.Resolve(limits, limit.TextDepth)
-	g, dialectErr := engine.For(dialect)
 	if limitErr != nil || dialectErr != nil || c.Reader.Workers < 0 {
 		c.Err = codec.BadOptions(descriptor.Name, limitErr, dialectErr, badWorkers(c.Reader.Workers))
 		c.Engine, c.Reader.Workers = engine.Default, 0

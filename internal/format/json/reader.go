@@ -24,14 +24,14 @@ type Reader struct {
 
 // start returns the position after a byte order mark. A stream's decoder passes that itself.
 func (r *Reader) start(data []byte) int {
-	if r.Transient {
+	if r.Transient || r.Delegate != nil { // json/v2 refuses the mark
 		return 0
 	}
 	return syntax.SkipByteOrderMark(data)
 }
 
-// decode reads data into the target of pointer.
-func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
+// Decode reads data into the target of pointer.
+func (r *Reader) Decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
 	if r.RejectInvalidUTF8 && !syntax.HasValidText(data) {
 		return nil, false
 	}
@@ -46,8 +46,8 @@ func (r *Reader) decode(data []byte, t *engine.Type, pointer any) (fault *call.F
 	return fault, complete
 }
 
-// check returns what is wrong with data, whatever it is decoded into.
-func (r Reader) check(data []byte) error {
+// Check returns what is wrong with data, whatever it is decoded into.
+func (r Reader) Check(data []byte) error {
 	if malformed := syntax.Check(data, r.start(data), r.MaxDepth); malformed != nil {
 		return engine.Malformed(data, malformed)
 	}
@@ -84,7 +84,7 @@ func (Reader) describe(data []byte, t *engine.Type, fault *call.Fault) error {
 
 // refuse returns the error for an unusable destination. As in encoding/json, malformed input outranks that.
 func (r Reader) refuse(data []byte, t *engine.Type, v any) error {
-	if err := r.check(data); err != nil {
+	if err := r.Check(data); err != nil {
 		return err
 	}
 	return engine.Unusable(t, v)

@@ -42,8 +42,8 @@ func encoderOf(t *engine.Type, v any) func(*wire.Encoder, int, *wire.Key, any) i
 	return t.EncoderOf(v)
 }
 
-// append appends the JSON of v.
-func (w *Writer) append(dst []byte, t *engine.Type, v any) ([]byte, error) {
+// Append appends the JSON of v.
+func (w *Writer) Append(dst []byte, t *engine.Type, v any) ([]byte, error) {
 	if w.Layout.Indented {
 		return w.appendIndented(dst, t, v)
 	}

@@ -34,6 +34,7 @@ const (
 	StringsAsBytes                       // a string is written as bytes are
 	BytesExtension                       // a hook reads and writes bytes
 	Extensions                           // a hook may take over any named type
+	OmitZero                             // every field is treated as if it were tagged omitzero
 
 	// FirstOwnSwitch and those after it are for the functions of a set of Rules to define and read.
 	FirstOwnSwitch

@@ -156,7 +156,11 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 			continue
 		}
 		n.report(step, problems...)
-		n.report(step, p.applyJSONv2Tag(step.StructField, &tag)...)
+		if p.isJSONv2() {
+			p.applyJSONv2Options(n, step.StructField, &tag)
+		} else {
+			n.report(step, p.applyJSONv2Tag(step.StructField, &tag)...)
+		}
 
 		path := append(slices.Clip(s.path), step)
 		if promotes && tag.name == "" && !p.keepsEmbeddedWhole(n, step.StructField) || tag.embed {
@@ -164,7 +168,7 @@ func (p *Plan) readScope(n *Node, notes *structNotes, s scope, found []candidate
 				n.report(step, "kiln tag: an embedded struct is no member of its own; name it, or tag its fields")
 			}
 			embedded = append(embedded, scope{typ: target, path: path, defaults: s.defaults, hidden: hidden})
-			if tag.embed {
+			if tag.embed && !p.isJSONv2() {
 				key := Dialect{Naming: s.defaults.naming}.Key(step.Name)
 				notes.nested = append(notes.nested, Field{Key: key, Path: path, ReadOnly: true})
 			}

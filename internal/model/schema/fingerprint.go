@@ -120,6 +120,8 @@ func (d *describer) node(n *Node) {
 	d.flag('M', n.MapBySlice)
 	d.flag('H', n.MayHaveOwnDialect())
 	d.flag('B', n.Rules.Foreign && n.WritesBytes())
+	d.flag('2', n.Rules == JSONv2.Rules)
+	d.flag('G', n.Delegated != "")
 	for _, step := range n.Renewed {
 		d.word("*" + step.Name)
 	}
@@ -151,6 +153,7 @@ func (d *describer) field(f *Field) {
 	d.word(f.Declared().Name)
 	d.flag('o', f.OmitEmpty)
 	d.flag('z', f.OmitZero)
+	d.flag('y', f.OmitEmptyOutput)
 	d.flag('q', f.Quoted)
 	d.flag('n', f.IntegerKey)
 	d.number('c', int(f.Casing))

@@ -20,6 +20,8 @@ type Format struct {
 	Packed bool
 	// FreeNames lets the format's own tag give a name that encoding/json would refuse.
 	FreeNames bool
+	// Rules, if not nil, hold in place of [Standard].
+	Rules *Rules
 
 	// complete, if not nil, takes the place of [Plan.complete] in a format with rules of its own.
 	// It is given each new node, with its type, kind and methods, and may change any of it.

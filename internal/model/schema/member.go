@@ -20,6 +20,8 @@ type Field struct {
 
 	OmitEmpty bool
 	OmitZero  bool
+	// OmitEmptyOutput leaves the field out if it is written as null, "", {} or []. See [Field.ChecksOutput].
+	OmitEmptyOutput bool
 	// HasIsZero says that the field's own IsZero method decides OmitZero.
 	HasIsZero bool
 	// HasIsDefined says that the field is left out unless its IsDefined method, or
@@ -64,7 +66,7 @@ func (f *Field) Tracked() bool { return f.Required || f.Default != nil }
 // MayBeAbsent reports whether encoding can leave the field out.
 func (f *Field) MayBeAbsent() bool {
 	return f.ReadOnly || f.OmitEmpty && f.Node.Kind != reflect.Struct || f.OmitZero || f.HasIsDefined || f.Node.Builtin == Opt ||
-		f.BehindPointer() && !f.Node.Rules.NullBehindNil
+		f.BehindPointer() && !f.Node.Rules.NullBehindNil || f.ChecksOutput()
 }
 
 // Members yields the fields, and then the map of unknown members if there is one.

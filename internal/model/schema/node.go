@@ -51,6 +51,12 @@ type Node struct {
 	KilnPromotion []PromotionStep
 	Layout        Layout
 
+	// Delegated, unless it is empty, says why encoding/json/v2 itself handles the value, where no method does.
+	// That package refuses many such values.
+	Delegated string
+	// KilnTag names, in that format, a tag of a struct that encoding/json/v2 would not follow.
+	KilnTag string
+
 	// The rest is for other libraries' rules.
 
 	// Extra are the methods that write and read the members of a struct which no field has.

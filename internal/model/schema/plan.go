@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 )
@@ -16,7 +17,7 @@ type Plan struct {
 
 // NewPlan returns an empty plan.
 func NewPlan(format *Format, dialect Dialect) *Plan {
-	p := &Plan{format: format, dialect: dialect, rules: dialect.Rules.OrStandard(), tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
+	p := &Plan{format: format, dialect: dialect, rules: cmp.Or(dialect.Rules, format.Rules, Standard), tagKeys: format.TagKeys, nodes: map[nodeKey]*Node{}}
 	if dialect.Tags != "" {
 		p.tagKeys = strings.Split(dialect.Tags, ",")
 	} else if p.rules.TagKeys != nil {

@@ -51,6 +51,9 @@ type Rules struct {
 	CaseSensitive   bool
 	PositionalInput bool // a struct may be read from an array, and a slice from an object
 
+	// IgnoresDelimiters has a key that matches in any case match with any hyphens and underscores too.
+	IgnoresDelimiters bool
+
 	// Methods.
 
 	// Signatures give the library's methods their roles, from [MarshalHook] to [MapBySlice].
@@ -66,6 +69,7 @@ type Rules struct {
 	AlwaysAddressable          bool         // pointer receivers count everywhere, and what an interface holds decides
 	VerbatimOutput             bool         // what MarshalJSON returns is checked, but not compacted; nil is null
 	NilTextIsNull              bool
+	PrefersAppendText          bool // to MarshalText, for a map's keys too
 
 	// Values.
 
@@ -82,20 +86,25 @@ type Rules struct {
 	NilTextIsEmpty bool // nil bytes that are written as a plain string are ""
 	BareKeys       bool // a key of an object may be any value, and is not put in quotes
 	Coerces        bool // numbers are read from strings and strings from other scalars; 1.0 is an integer
+	ExactArrays    bool // the input has just as many elements as an array, and they start as zero
+	StrictText     bool // a number within a string follows JSON's grammar, and base64 has no line breaks
 
 	// Escapes in JSON.
 
-	NumericEscapes   bool // backspace and form feed are \u0008 and \u000c
-	PlainFieldKeys   bool // <, > and & in a field's key are never escaped
-	UpperReplacement bool // invalid UTF-8 becomes \uFFFD, in capitals
+	NumericEscapes     bool // backspace and form feed are \u0008 and \u000c
+	PlainFieldKeys     bool // <, > and & in a field's key are never escaped
+	UpperReplacement   bool // invalid UTF-8 becomes \uFFFD, in capitals
+	LiteralReplacement bool // invalid UTF-8 becomes U+FFFD itself, and no escape
 
 	// Decoding over what a value holds.
 
 	OnNull         func(n *Node) OnNull
+	ZeroesOnNull   bool // null zeroes booleans, numbers, strings and arrays, whatever OnNull says
 	KeepsTail      bool // of an array whose input is short
 	FreshElements  bool // a slice keeps its capacity, and its elements start as zero
 	ReplacesMaps   bool
 	MergesEntries  bool // a map's value is decoded over the one that its key has
+	MergesRepeats  bool // MergesEntries holds for keys of every type, for null, and for a key that the input repeats
 	KeepsHeldTypes bool // an interface that is not nil keeps its dynamic type
 }
 

@@ -169,7 +169,7 @@ func (p *Plan) checkRepresentation(r Representation, name string, t Type) error 
 		return fmt.Errorf("format=%s is not for the methods of %s", name, p.rules.Name)
 	case r == AsFields && hidesAll(subject):
 		return fmt.Errorf("format=fields would lose all of %v, which has no exported field", subject)
-	case r == AsFields && (p.format.Name == "json" || p.format.Name == "xml") && embedsOpaque(subject):
+	case r == AsFields && (p.format.Name == "json" || p.isJSONv2() || p.format.Name == "xml") && embedsOpaque(subject):
 		return fmt.Errorf("format=fields would lose a struct that %v embeds, which has no exported field; give that a name", subject)
 	case r == AsFields:
 	case p.format.Name == "fixed" || p.format.Name == "xml" && r == AsJSON:

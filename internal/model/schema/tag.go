@@ -163,7 +163,7 @@ func (p *Plan) readFieldTags(tag reflect.StructTag) (t fieldTag, problems []stri
 	key, text := p.formatTag(tag)
 	shared := splitTag(text)
 	t.skip = text == "-"
-	if isKeyName(shared.name) || p.format.FreeNames && key != "json" && utf8.ValidString(shared.name) {
+	if isKeyName(shared.name) || p.format.FreeNames && (key != "json" || p.isJSONv2()) && utf8.ValidString(shared.name) {
 		t.name = shared.name
 	}
 	t.omitEmpty, t.omitZero, t.quoted, t.integerKey = shared.has("omitempty"), shared.has("omitzero"), shared.has("string"), shared.has("keyasint")

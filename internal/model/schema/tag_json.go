@@ -18,20 +18,25 @@ func (n *Node) Casings() []Casing {
 	return nilIfAllZero(eachField(n, func(f *Field) Casing { return f.Casing }))
 }
 
+func casingOf(tag sharedTag) Casing {
+	switch strict, ignored := tag.has("case:strict"), tag.has("case:ignore"); {
+	case strict && !ignored:
+		return CaseStrict
+	case ignored && !strict:
+		return CaseIgnored
+	}
+	return CaseByOptions
+}
+
 // applyJSONv2Tag adds to t the options that encoding/json has where json/v2 is beneath it.
 func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string) {
 	if !hasJSONv2 || p.format != JSON || p.rules.Foreign {
 		return nil
 	}
 	_, text := p.formatTag(field.Tag)
-	has := splitTag(text).has
-	switch strict, ignored := has("case:strict"), has("case:ignore"); {
-	case strict && !ignored:
-		t.casing = CaseStrict
-	case ignored && !strict:
-		t.casing = CaseIgnored
-	}
-	if !has("embed") || t.name != "" || t.unknown || field.embedsStruct() {
+	tag := splitTag(text)
+	t.casing = casingOf(tag)
+	if !tag.has("embed") || t.name != "" || t.unknown || field.embedsStruct() {
 		return nil // a name outranks embed, as it does embedding
 	}
 	target := TargetOf(field.Type)
@@ -52,7 +57,7 @@ func (p *Plan) applyJSONv2Tag(field StructField, t *fieldTag) (problems []string
 // quotesOpt reports whether the option string holds for an Opt. That of a string is left as it is:
 // stored data has it so, and one with quotes in it could not be told from one that was quoted twice.
 func (p *Plan) quotesOpt(n *Node) bool {
-	if p.format != JSON || n.Builtin != Opt {
+	if p.format != JSON && !p.isJSONv2() || n.Builtin != Opt {
 		return false
 	}
 	held := n.Elem

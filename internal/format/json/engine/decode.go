@@ -193,8 +193,11 @@ func refill(d *wire.Decoder, i int, s *core.Elements[wire.Decoder], slice mem.Pt
 // arrayDecoder skips extra elements, and zeroes missing ones.
 func arrayDecoder(c *Compiler, n *schema.Node) Decoder {
 	a := c.Array(n)
-	return core.Reader(func(d *wire.Decoder, i int, array mem.Ptr) int {
-		i, opened := wire.OpenArray(d, i)
+	return core.Reader(func(d *wire.Decoder, start int, array mem.Ptr) int {
+		if n.Rules.ExactArrays {
+			a.ClearFrom(array, 0)
+		}
+		i, opened := wire.OpenArray(d, start)
 		if opened == wire.Null || opened == wire.Other {
 			return i
 		}
@@ -205,7 +208,7 @@ func arrayDecoder(c *Compiler, n *schema.Node) Decoder {
 		if !wire.Decoding(d).Stopped {
 			a.ClearFrom(array, read)
 		}
-		return i
+		return wire.CheckLength(d, start, i, read, a.Len)
 	})
 }
 
@@ -233,8 +236,9 @@ func (m *mapDecoder) decode(d *wire.Decoder, i int, p mem.Ptr) int {
 	}
 	var seen wire.KeySet
 	had, n := v.Len(), 0
+	merged := mergedMap(d, v)
 	m.Fill(&wire.Decoding(d).Arena, v, func(key, value reflect.Value) (store, more bool) {
-		i, store = m.entry(d, i, n, key, value, &seen)
+		i, store = m.entry(d, i, n, merged, key, value, &seen)
 		i, more = wire.NextMember(d, i)
 		n++
 		return store, more
@@ -250,14 +254,22 @@ func (m *mapDecoder) decode(d *wire.Decoder, i int, p mem.Ptr) int {
 func (m *mapDecoder) decodeUnknown(d *wire.Decoder, i int, p mem.Ptr) int {
 	defer wire.ForbidAliasing(d)()
 	m.AddUnknown(wire.Decoding(d), i, p, func(key, value reflect.Value) (store bool) {
-		i, store = m.entry(d, i, m.Value(p).Len(), key, value, nil)
+		i, store = m.entry(d, i, m.Value(p).Len(), mergedMap(d, m.Value(p)), key, value, nil)
 		return store
 	})
 	return i
 }
 
+// mergedMap returns v if values are to be read over those that it has, and else the zero Value.
+func mergedMap(d *wire.Decoder, v reflect.Value) reflect.Value {
+	if wire.Merges(d, v.Len()) {
+		return v
+	}
+	return reflect.Value{}
+}
+
 // entry reads the member at a position, which is the nth of its map, and reports whether it is to be stored.
-func (m *mapDecoder) entry(d *wire.Decoder, at, n int, key, value reflect.Value, seen *wire.KeySet) (end int, store bool) {
+func (m *mapDecoder) entry(d *wire.Decoder, at, n int, merged, key, value reflect.Value, seen *wire.KeySet) (end int, store bool) {
 	state, isString := wire.Decoding(d), m.node.DecodeKey == schema.StringKey
 	var start int
 	if isString {
@@ -268,8 +280,15 @@ func (m *mapDecoder) entry(d *wire.Decoder, at, n int, key, value reflect.Value,
 	if !state.ChargeEntry(n, m.EntrySize) {
 		return state.OutOfMemory(start), false
 	}
+	hasKey := isString
+	if !isString && wire.KeysComeFirst(d) && !state.Stopped {
+		start, hasKey = wire.ConvertKey(d, at, start, key, m.node.KeyDecoder, seen)
+	}
+	if hasKey && merged.IsValid() {
+		core.Merge(merged, key, value)
+	}
 	end = m.elem.ReadValue(d, start, value)
-	if state.Stopped || isString {
+	if state.Stopped || hasKey {
 		return end, !state.Stopped
 	}
 	return wire.ConvertKey(d, at, end, key, m.node.KeyDecoder, seen)

@@ -106,7 +106,9 @@ type row struct {
 	core.FieldEncoder[wire.Encoder, wire.Key]
 	// needsKey says that the key must not be written ahead of the value, whose errors may name it.
 	needsKey bool
-	key      wire.Key
+	// dropsEmpty is [schema.Field.ChecksOutput].
+	dropsEmpty bool
+	key        wire.Key
 }
 
 // infallible are the operations that report no error by their key.
@@ -118,7 +120,10 @@ func structEncoder(c *Compiler, n *schema.Node, addressable bool) Encoder {
 	for index, key := range wire.KeyList(keys) {
 		f := &n.Fields[index]
 		field := core.NewFieldEncoder(f, fieldEncoder(c, f, addressable || f.BehindPointer()))
-		rows[index] = row{field, !slices.Contains(infallible, field.Op), key}
+		if f.ChecksOutput() {
+			field.Guard, field.Offset = core.IfFound, mem.Offset{}
+		}
+		rows[index] = row{field, !slices.Contains(infallible, field.Op), f.ChecksOutput(), key}
 	}
 	more := moreEncoder(c, n, keys)
 	return core.Writer(func(e *wire.Encoder, i int, k *wire.Key, p mem.Ptr) int {
@@ -201,7 +206,12 @@ func (f *row) find(e *wire.Encoder, i int, p mem.Ptr) int {
 	if !written {
 		return i
 	}
-	return f.write(e, i, field)
+	if !f.dropsEmpty {
+		return f.write(e, i, field)
+	}
+	start := e.Hold(i)
+	end := f.write(e, i, field)
+	return e.DropEmpty(start, end)
 }
 
 // write writes a field without the loop's shortcuts.

@@ -35,7 +35,11 @@ func DecodeFresh(d *Decoder, i int, p *any) int {
 		*p = s
 	case '{':
 		var m map[string]any
-		i = DecodeStringMap(d, i, &m, &anyMapSlot, DecodeFresh)
+		if Merges(d, 0) {
+			i = DecodeStringMap(d, i, &m, nil, (*Decoder).Any)
+		} else {
+			i = DecodeStringMap(d, i, &m, &anyMapSlot, DecodeFresh)
+		}
 		*p = m
 	case '[':
 		var s []any

@@ -293,8 +293,11 @@ func (d *Decoder) Float64Array(start int, array []float64) int {
 
 // DecodeArray reads an array into a Go array, given as a slice. Extra elements
 // are skipped, and missing ones become zero.
-func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *E) int) int {
-	opened := Filled
+func DecodeArray[E any](d *Decoder, start int, array []E, elem func(*Decoder, int, *E) int) int {
+	if d.mode.Rules.ExactArrays {
+		clear(array)
+	}
+	i, opened := start, Filled
 	if d.tightBracket(i) {
 		i, d.call.Depth = i+1, d.call.Depth-1
 	} else {
@@ -318,6 +321,9 @@ func DecodeArray[E any](d *Decoder, i int, array []E, elem func(*Decoder, int, *
 	}
 	if n < len(array) && !d.call.Stopped {
 		clear(array[n:])
+	}
+	if n != len(array) {
+		return CheckLength(d, start, i, n, len(array))
 	}
 	return i
 }

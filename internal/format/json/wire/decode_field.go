@@ -39,7 +39,15 @@ func (d *Decoder) findField(i int, t *keyTable, last int) (next, field int) {
 		if i = syntax.SkipColon(b, end); i == syntax.Bad {
 			return d.call.Malformed(), NoField
 		}
-		if field = t.find(name, hash, d.foldingAt(key)); field != unknownField {
+		if d.foldsLoosely(t) {
+			field = t.findLoosely(name, hash, d.foldingAt(key))
+		} else {
+			field = t.find(name, hash, d.foldingAt(key))
+		}
+		if field == ambiguousField {
+			return d.stopAtAmbiguous(key, i, name), NoField
+		}
+		if field != unknownField {
 			if d.options.RejectDuplicateKeys && d.repeats(field, string(name) != string(t.names[field])) {
 				return d.stopAtDuplicate(key, i), NoField
 			}
@@ -75,7 +83,7 @@ func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 		switch {
 		case field >= 0:
 			return value, field
-		case field == unsureField || t.keepUnknown || d.call.Options.DisallowUnknownFields || d.options.RejectDuplicateKeys:
+		case field == unsureField || t.keepUnknown || d.call.Options.DisallowUnknownFields || d.options.RejectDuplicateKeys || d.foldsLoosely(t):
 			return i, unknownField
 		}
 		end := syntax.SkipValue(d.buf, value, d.call.Depth)

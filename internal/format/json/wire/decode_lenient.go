@@ -168,7 +168,7 @@ func decodeByteElements(d *Decoder, i int, v reflect.Value) int {
 
 // DecodeMergingMap is DecodeStringMap under Rules.MergesEntries.
 func DecodeMergingMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *arena.Slot, elem func(*Decoder, int, *V) int) int {
-	if len(*p) == 0 || !d.mode.Rules.MergesEntries {
+	if len(*p) == 0 || !d.mode.Rules.MergesEntries || d.mode.Rules.MergesRepeats {
 		return DecodeStringMap(d, i, p, slot, elem)
 	}
 	i, more := openMap(d, i, p)
@@ -199,7 +199,7 @@ func (d *Decoder) notString(i int, p *string) int {
 			return end
 		}
 	}
-	return d.Mismatch(i)
+	return notScalar(d, i, p)
 }
 
 // numberText returns the number at i, which may stand in quotes. "" is 0. Any other value is a mismatch.

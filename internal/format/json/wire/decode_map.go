@@ -45,6 +45,9 @@ func (d *Decoder) colon(i int) int {
 	return i
 }
 
+// KeysComeFirst reports whether such a key is converted before its value after all.
+func KeysComeFirst(d *Decoder) bool { return d.mode.Rules.MergesRepeats }
+
 // ConvertKey sets key, which is of an integer kind or has the given method, from
 // the member that spans at to end. It reports whether the entry is to be stored.
 func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method, seen *KeySet) (next int, ok bool) {
@@ -57,14 +60,19 @@ func ConvertKey(d *Decoder, at, end int, key reflect.Value, method schema.Method
 	}
 	if method != schema.NoMethod {
 		d.invoke(value, method, key.Addr().Interface(), text)
+		if f := d.call.Fault; f != nil && f.At == value && KeysComeFirst(d) {
+			f.At = at
+		}
 		if d.call.Stopped {
 			return d.call.Malformed(), false
 		}
-	} else if !setNumber(key, text) {
+	} else if d.mode.Rules.StrictText && !syntax.IsNumber(text) || !setNumber(key, text) {
 		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: at, Value: value, Found: "number " + excerpt.Number(text), Read: at + 1, Type: key.Type()})
-		return end, false
+		return d.unlessStopped(end), false
 	}
-	if d.options.RejectDuplicateKeys && seen != nil {
+	// In JSON's own grammar only zero has two spellings.
+	hasOneSpelling := d.mode.Rules.StrictText && method == schema.NoMethod && !key.IsZero()
+	if d.options.RejectDuplicateKeys && seen != nil && !hasOneSpelling {
 		d.call.Spend(call.GrowingEntryCost(mem.SizeOf[[2]any]()))
 		if seen.repeats(key.Interface()) {
 			return d.stopAtDuplicate(at, value), false
@@ -123,13 +131,13 @@ func DecodeStringMap[K ~string, V any](d *Decoder, i int, p *map[K]V, slot *aren
 	if !filled {
 		return i
 	}
-	if slot == nil {
+	if merges := Merges(d, len(*p)); slot == nil || merges {
 		if *p == nil {
 			*p = map[K]V{}
 		}
 		had, n := len(*p), 0
 		for more := true; more; n++ {
-			i, more = NextMember(d, decodeEntry(d, i, n, *p, false, elem))
+			i, more = NextMember(d, decodeEntry(d, i, n, *p, merges, elem))
 		}
 		if len(*p) == had+n {
 			Vouch(d)
@@ -191,7 +199,7 @@ func decodeEntry[K ~string, V any](d *Decoder, i, n int, m map[K]V, merges bool,
 		return d.call.OutOfMemory(i)
 	}
 	value, typedKey := new(V), K(key)
-	if merges && !d.IsNull(i) {
+	if merges && (!d.IsNull(i) || d.mode.Rules.MergesRepeats) {
 		call.Load(m, &typedKey, value)
 	}
 	i = elem(d, i, value)
@@ -227,12 +235,21 @@ func DecodeMap[K comparable, V any](d *Decoder, i int, p *map[K]V, method schema
 		} else {
 			call.Zero(e)
 		}
+		key, ok := reflect.ValueOf(&e.key).Elem(), true
+		if KeysComeFirst(d) && !d.call.Stopped {
+			i, ok = ConvertKey(d, at, i, key, method, &seen)
+		}
+		if ok && Merges(d, had) {
+			call.Load(*p, &e.key, &e.value)
+		}
 		i = elem(d, i, &e.value)
 		if d.call.Stopped {
 			break
 		}
-		var ok bool
-		if i, ok = ConvertKey(d, at, i, reflect.ValueOf(&e.key).Elem(), method, &seen); ok {
+		if !KeysComeFirst(d) {
+			i, ok = ConvertKey(d, at, i, key, method, &seen)
+		}
+		if ok {
 			call.Store(*p, &e.key, &e.value)
 		}
 	}
@@ -271,5 +288,5 @@ func DecodeUnknown[K ~string, V any](d *Decoder, i int, p *map[K]V, elem func(*D
 		*p = map[K]V{}
 		d.call.ChargeMap(i, mem.SizeOf[K]()+mem.SizeOf[V](), true)
 	}
-	return decodeEntry(d, i, len(*p), *p, false, elem)
+	return decodeEntry(d, i, len(*p), *p, Merges(d, len(*p)), elem)
 }

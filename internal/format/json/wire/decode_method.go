@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/json"
+	"reflect"
 	"time"
 
 	"github.com/kiln/kiln"
@@ -22,6 +23,9 @@ func (d *Decoder) Method(i int, method schema.Method, pointer any) int {
 			*p = t
 			return end + 1
 		}
+	}
+	if _, isTime := pointer.(*time.Time); isTime && d.options.Delegate != nil { // which is stricter than the method
+		method = schema.UnmarshalJSONFrom
 	}
 	if method == schema.UnmarshalKiln {
 		return d.call.UnmarshalKiln(source{d}, i, pointer.(kiln.Unmarshaler))
@@ -76,17 +80,27 @@ func (d *Decoder) invoke(i int, method schema.Method, pointer any, argument []by
 	case schema.UnmarshalText:
 		err = pointer.(encoding.TextUnmarshaler).UnmarshalText(argument)
 	case schema.UnmarshalJSONFrom:
-		// Only encoding/json can make the decoder, with its own options, that the method expects.
-		standard := json.NewDecoder(bytes.NewReader(argument))
-		if d.options.UseNumber {
-			standard.UseNumber()
-		}
-		if d.call.Options.DisallowUnknownFields {
-			standard.DisallowUnknownFields()
-		}
-		err = standard.Decode(pointer)
+		err = d.unmarshalFrom(argument, pointer)
+	}
+	if err != nil && d.options.Delegate != nil {
+		err = &UnmarshalerError{method, reflect.TypeOf(pointer).Elem(), err}
 	}
 	d.call.UserFailed(i, i, err)
+}
+
+// unmarshalFrom leaves the call to the standard library, which alone can make the decoder that the method expects.
+func (d *Decoder) unmarshalFrom(value []byte, pointer any) error {
+	if d.options.Delegate != nil {
+		return d.options.Delegate.Unmarshal(value, pointer)
+	}
+	standard := json.NewDecoder(bytes.NewReader(value))
+	if d.options.UseNumber {
+		standard.UseNumber()
+	}
+	if d.call.Options.DisallowUnknownFields {
+		standard.DisallowUnknownFields()
+	}
+	return standard.Decode(pointer)
 }
 
 // DecodeByHook has the library's stand-in read a value.

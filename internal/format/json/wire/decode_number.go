@@ -25,7 +25,7 @@ func (d *Decoder) Bool(i int, p *bool) int {
 		*p = true
 		return i + 4
 	}
-	return d.Mismatch(i)
+	return notScalar(d, i, p)
 }
 
 var powersOfTen = [8]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
@@ -92,7 +92,7 @@ func (d *Decoder) signed(i int, p *int64) int {
 	}
 	end := syntax.SkipNumber(d.buf, i)
 	if end == syntax.Bad {
-		return d.Mismatch(i)
+		return notScalar(d, i, p)
 	}
 	n, err := strconv.ParseInt(mem.String(d.buf[i:end]), 10, 64)
 	if err != nil {
@@ -117,7 +117,7 @@ func (d *Decoder) Uint64(i int, p *uint64) int {
 	}
 	end := syntax.SkipNumber(d.buf, i)
 	if end == syntax.Bad {
-		return d.Mismatch(i)
+		return notScalar(d, i, p)
 	}
 	u, err := strconv.ParseUint(mem.String(d.buf[i:end]), 10, 64)
 	if err != nil {
@@ -185,13 +185,13 @@ func notFloat[F float32 | float64](d *Decoder, i, end int, status num.Status, p 
 	if d.mode.Rules.Coerces {
 		return coerceFloat(d, i, p)
 	}
-	return d.Mismatch(i)
+	return notScalar(d, i, p)
 }
 
 // BadNumber notes a number that a numeric type cannot hold.
 func BadNumber(d *Decoder, i, end int) int {
 	d.noteMismatch(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Found: "number " + excerpt.Number(d.buf[i:end]), Read: end})
-	return end
+	return d.unlessStopped(end)
 }
 
 // Number reads a json.Number, from a number or from a string that holds one.

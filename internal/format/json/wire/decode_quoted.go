@@ -19,6 +19,9 @@ var numberType = reflect.TypeFor[json.Number]()
 // Quoted reads a field with the ",string" option: a scalar, or a pointer to
 // one, whose JSON stands inside a string. method is the scalar's unmarshaler, if any.
 func (d *Decoder) Quoted(i int, method schema.Method, pointer any) int {
+	if d.mode.Rules.StrictText {
+		return d.strictQuoted(i, reflect.ValueOf(pointer).Elem())
+	}
 	end := d.skip(i)
 	if d.call.Stopped {
 		return end

@@ -22,6 +22,7 @@ type OwnDecodeOptions struct {
 	CaseSensitive       bool
 	RejectDuplicateKeys bool
 	RejectInvalidUTF8   bool
+	Delegate            Delegate
 }
 
 // A DecodeEngine reads the values that have no generated code.
@@ -84,7 +85,7 @@ func poolFor(share bool) *sync.Pool {
 func NewDecoder(src []byte, engine DecodeEngine, options *DecodeOptions) *Decoder {
 	d := poolFor(options.ShareBlocks).Get().(*Decoder)
 	if !d.call.Has(&options.DecodeOptions) {
-		d.engine, d.options = engine, options.OwnDecodeOptions
+		d.engine, d.options, d.mode.Rules = engine, options.OwnDecodeOptions, rulesWith(options.Delegate)
 		d.call.Configure(&options.DecodeOptions)
 	}
 	d.src = src
@@ -171,7 +172,7 @@ func (d *Decoder) mismatch(i int, asDeclared bool) int {
 		f.Found = "number"
 	}
 	d.noteMismatch(f)
-	return end
+	return d.unlessStopped(end)
 }
 
 // Reflect hands a value to the reflection engine. pointer is its address.

@@ -51,16 +51,27 @@ func (m Members) AddText(i int, key any, mapType reflect.Type) {
 	var text []byte
 	if v := reflect.ValueOf(key); m.e.call.Err == nil && v.IsValid() && (v.Kind() != reflect.Pointer || !v.IsNil()) {
 		var err error
-		switch key.(type) {
-		case encoding.TextMarshaler, encoding.TextAppender:
-		default: // under rules by which pointer receivers count too
-			key = omit.AddressOf(v)
-		}
-		if text, err = call.MarshalText(key); err != nil {
+		if text, err = m.e.keyText(key); err != nil {
 			Fail(m.e, i, &noKey, kiln.KindMarshaler, mapType.Key(), &keyError{mapType, err})
 		}
 	}
+	m.e.doubtKeys() // since two keys may have one text
 	m.add(append(m.e.names, text...))
+}
+
+// keyText calls a key's method. Under some rules that may have a pointer receiver.
+func (e *Encoder) keyText(key any) ([]byte, error) {
+	_, marshals := key.(encoding.TextMarshaler)
+	appender, appends := key.(encoding.TextAppender)
+	prefersAppend := e.mode.Rules.PrefersAppendText
+	if !appends && (!marshals || prefersAppend) {
+		key = omit.AddressOf(reflect.ValueOf(key))
+		appender, appends = key.(encoding.TextAppender)
+	}
+	if appends && prefersAppend {
+		return appender.AppendText(nil)
+	}
+	return call.MarshalText(key)
 }
 
 // keyError has encoding/json's message, and keeps the cause as well.
@@ -234,9 +245,20 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, s
 // One whose key would be read as that of a field, under the same options, is an error.
 func AdmitUnknown(e *Encoder, i int, keys *Keys, name string) bool {
 	e.text = append(e.text[:0], name...)
-	field := keys.table().find(e.text, hashFolded(e.text), foldingFor(e.options.CaseSensitive))
-	if field == unknownField {
+	t, hash, fold := keys.table(), hashFolded(e.text), foldingFor(e.options.CaseSensitive)
+	field := t.find(e.text, hash, fold)
+	if e.mode.Rules.IgnoresDelimiters && (fold != foldIfIgnored || t.casings != nil) {
+		field = t.findLoosely(e.text, hash, fold)
+	}
+	switch {
+	case field == unknownField:
 		return true
+	case e.options.Delegate != nil && (!e.options.RejectDuplicateKeys || field >= 0 && keys.Names[field] == name):
+		e.doubtKeys() // json/v2 objects only if the field is written too
+		return true
+	case field == ambiguousField:
+		Fail(e, i, &noKey, kiln.KindUnsupported, nil, fmt.Errorf("json: the unknown member %q matches several fields; delete the entry", name))
+		return false
 	}
 	err := fmt.Errorf("json: the unknown member %q would be read as the field %q; set the field, and delete the entry", name, keys.Names[field])
 	Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)

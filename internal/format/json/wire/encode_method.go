@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,6 +52,11 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 			return e.Null(i, k), nil
 		}
 		return e.textBytes(e.key(i, k), output), nil
+	case schema.AppendText:
+		if output, err = receiver.(encoding.TextAppender).AppendText(e.text[:0]); err != nil {
+			return i, err
+		}
+		return e.textBytes(e.key(i, k), output), nil
 	case schema.MarshalHook:
 		return EncodeByHook(e, i, k, OwnMethod, receiver), nil
 	case schema.MarshalKiln:
@@ -70,8 +76,13 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 	if err != nil {
 		return i, err
 	}
-	if e.mode.Rules.VerbatimOutput {
+	switch {
+	case e.mode.Rules.VerbatimOutput:
 		return Verbatim(e, i, k, output)
+	case e.options.Delegate != nil && method == schema.MarshalJSONTo:
+		return e.checkedRaw(i, k, output), nil
+	case e.options.Delegate != nil:
+		return e.normalRaw(i, k, output)
 	}
 	compact := syntax.IsCompact(output, e.call.Limit-e.call.Floor)
 	if !compact && !syntax.Valid(output, e.call.Limit-e.call.Floor) {
@@ -100,6 +111,9 @@ func CallMarshaler(e *Encoder, i int, k *Key, method schema.Method, receiver any
 
 // marshalTo leaves the call to encoding/json, which alone can make the encoder that the method expects.
 func (e *Encoder) marshalTo(receiver any) ([]byte, error) {
+	if e.options.Delegate != nil {
+		return e.options.Delegate.Marshal(receiver)
+	}
 	var output bytes.Buffer
 	standard := json.NewEncoder(&output)
 	standard.SetEscapeHTML(e.options.EscapeHTML)

@@ -72,7 +72,7 @@ func (e *Encoder) longString(i int, s string) int {
 	if len(s) <= maxAtOnce {
 		written, read := simd.Quote(e.call.Buf[i:], s, e.options.EscapeHTML)
 		// The kernel has written an escape, perhaps one that the mode spells otherwise.
-		if written != read && NeedsNumericEscapes(e, s) {
+		if written != read && (NeedsNumericEscapes(e, s) || e.options.PlainSeparators && hasEscapedSeparator(s, written-read)) {
 			written, read = 0, 0
 		}
 		i += written
@@ -93,6 +93,16 @@ func (e *Encoder) escaped(i int, s string) int {
 	if NeedsNumericEscapes(e, s) {
 		return e.escapedNumerically(i, s)
 	}
+	for e.options.PlainSeparators {
+		at := indexSeparator(s)
+		if at < 0 {
+			break
+		}
+		end := at + len("\u2028")
+		i = e.escaped(i, s[:at]) // which leaves slack
+		i += copy(e.call.Buf[i:], s[at:end])
+		s = s[end:]
+	}
 	for {
 		i = e.call.MakeRoom(i, min(len(s), maxAtOnce)+simd.Slack)
 		room := e.call.Buf[i:min(e.call.Limit, i+2*maxAtOnce)]
@@ -110,13 +120,35 @@ func (e *Encoder) escaped(i int, s string) int {
 			err := &json.UnsupportedValueError{Str: "a string holds invalid UTF-8, which Options.RejectInvalidUTF8 forbids"}
 			return Fail(e, i, &noKey, kiln.KindUnsupported, nil, err)
 		}
+		e.doubtKeys() // since the replacement may make two keys one
 		replacement := `\ufffd`
 		if e.mode.Rules.UpperReplacement {
 			replacement = `\uFFFD`
+		} else if e.mode.Rules.LiteralReplacement {
+			replacement = "\ufffd"
 		}
 		i += copy(e.call.Buf[i:], replacement)
 		s = s[1:]
 	}
+}
+
+// indexSeparator returns the position of the first U+2028 or U+2029 in s, or -1.
+func indexSeparator(s string) int {
+	for from := 0; ; {
+		at := strings.Index(s[from:], "\xe2\x80")
+		if at < 0 {
+			return -1
+		}
+		from += at + 2
+		if from < len(s) && s[from]&^1 == 0xa8 {
+			return from - 2
+		}
+	}
+}
+
+// hasEscapedSeparator reports whether the kernel, which has lengthened s by growth bytes, may have escaped one of those.
+func hasEscapedSeparator(s string, growth int) bool {
+	return growth >= len(`\u2028`)-len("\u2028") && indexSeparator(s) >= 0
 }
 
 // textBytes is String for bytes, with no key.

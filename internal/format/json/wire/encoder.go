@@ -24,6 +24,10 @@ type EncodeOptions struct {
 	UnsortedMaps      bool
 	CaseSensitive     bool
 	RejectInvalidUTF8 bool
+	// PlainSeparators leaves U+2028 and U+2029 unescaped.
+	PlainSeparators     bool
+	RejectDuplicateKeys bool
+	Delegate            Delegate
 }
 
 // An EncodeEngine writes the values that have no generated code.
@@ -41,6 +45,9 @@ type Encoder struct {
 	members []member // of the maps being written
 	names   []byte   // their keys' text
 	text    []byte   // working space
+
+	// doubtful says that the output may repeat a key, and that the options forbid that.
+	doubtful bool
 
 	mode EncodeMode
 }
@@ -67,7 +74,7 @@ func NewEncoder(dst []byte, engine EncodeEngine, options *EncodeOptions) *Encode
 }
 
 func (e *Encoder) configure(engine EncodeEngine, options *EncodeOptions) {
-	e.engine, e.options = engine, *options
+	e.engine, e.options, e.mode.Rules = engine, *options, rulesWith(options.Delegate)
 }
 
 // Output returns the value that ended at i. It is valid until Release.
@@ -75,7 +82,11 @@ func Output(e *Encoder, i int) ([]byte, *kiln.Error) {
 	if e.call.Err != nil {
 		return nil, e.call.Err
 	}
-	return e.call.Output(i - 1), nil
+	output := e.call.Output(i - 1)
+	if e.doubtful {
+		return output, e.checkKeys(output)
+	}
+	return output, nil
 }
 
 // Indent returns compact output with indents, in working space that is valid until Release.
@@ -86,6 +97,7 @@ func Indent(e *Encoder, output []byte, prefix, indent string) []byte {
 
 // Release ends a call.
 func Release(e *Encoder) {
+	e.doubtful = false
 	if e.call.Finish() && e.isSmall() {
 		encoders.Put(e)
 	}
@@ -100,7 +112,7 @@ func Append(dst []byte, engine EncodeEngine, options *EncodeOptions, encode func
 	}
 	e.call.Start(dst, e.options.MaxDepth)
 	end := encode(e, 0, &noKey, v)
-	if e.call.EndsSimply() && e.isSmall() {
+	if e.call.EndsSimply() && e.isSmall() && !e.doubtful {
 		dst = e.call.FinishAppending(dst, end-1)
 		encoders.Put(e)
 		return dst, nil
@@ -171,12 +183,17 @@ func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) 
 	if e.call.Err != nil {
 		return i
 	}
-	var steps []place.Step
+	var output []byte
 	if !e.call.Sent {
-		steps = syntax.Locate(e.call.Output(i))
+		output = e.call.Output(i)
 	}
+	steps, offset := syntax.Locate(output), len(output)
 	if k.name != "" {
 		steps = append(steps, place.Step{Key: k.name, IsKey: true})
+		offset += len(k.name) + len(`"":`)
+	}
+	if e.options.Delegate != nil {
+		err = &PlacedError{err, offset, steps}
 	}
 	e.call.Fail(&kiln.Error{Kind: kind, Path: place.Path(steps), Type: t, Err: err})
 	return i

@@ -17,10 +17,13 @@ const MaxSmall = 160
 type Small = call.Small[SmallOptions]
 
 // SmallOptions are what small functions need to know.
-type SmallOptions struct{ escapeHTML, nilAsEmpty bool }
+type SmallOptions struct{ escapeHTML, nilAsEmpty, plainSeparators bool }
 
 // smallOptions has all that there are. Those of a call would escape to the heap.
-var smallOptions = [...]SmallOptions{{false, false}, {false, true}, {true, false}, {true, true}}
+var smallOptions = [...]SmallOptions{
+	{false, false, false}, {false, true, false}, {true, false, false}, {true, true, false},
+	{false, false, true}, {false, true, true}, {true, false, true}, {true, true, true},
+}
 
 // Small returns nil if the options rule small functions out.
 func (o *EncodeOptions) Small() *SmallOptions {
@@ -30,6 +33,9 @@ func (o *EncodeOptions) Small() *SmallOptions {
 	}
 	if o.NilSliceAsEmpty {
 		n++
+	}
+	if o.PlainSeparators {
+		n += 4
 	}
 	if !call.AllowsSmall(o.MaxDepth) {
 		return nil
@@ -178,7 +184,7 @@ func (w *SmallWriter) putString(i int, s string) int {
 func (w *SmallWriter) quote(i int, s string) int {
 	written, read := simd.Quote(w.buf[i:], s, w.options.escapeHTML)
 	i += written
-	if read < len(s) || i >= declined {
+	if read < len(s) || i >= declined || w.options.plainSeparators && hasEscapedSeparator(s, written-read) {
 		return declined
 	}
 	mem.Store16(w.buf[:], i, closingQuote)

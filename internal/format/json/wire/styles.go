@@ -62,7 +62,7 @@ func (d *Decoder) BytesAs(i int, format string, pointer any) int {
 
 // DecodeBytes is BytesAs, given the slice or array.
 func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
-	if d.IsNull(i) && v.Kind() == reflect.Slice {
+	if d.IsNull(i) && (v.Kind() == reflect.Slice || d.mode.Rules.ZeroesOnNull) {
 		v.SetZero()
 	}
 	if v.Kind() == reflect.Array && d.mode.Rules.KeepsTail && syntax.At(d.buf, i) == '[' {
@@ -92,6 +92,9 @@ func DecodeBytes(d *Decoder, i int, format string, v reflect.Value) int {
 		decoded = make([]byte, size)
 	}
 	n, err := f.Decode(decoded[:size], text)
+	if err == nil && d.mode.Rules.StrictText && format == "base64" && len(text) != f.EncodedLen(n) {
+		err = errors.New("json: base64 must have no line breaks")
+	}
 	switch {
 	case err != nil:
 		d.call.Note(call.Fault{Kind: kiln.KindTypeMismatch, At: i, Value: i, Err: err, Verbatim: true})

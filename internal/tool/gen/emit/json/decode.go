@@ -33,7 +33,7 @@ func (g *emitter) DecodeMap(n *schema.Node, x emit.Operand) string {
 	switch address, slot := g.UnderlyingAddress(n, x), g.ReusableSlot(n); {
 	case n.DecodeKey != schema.StringKey:
 		return g.Helper("DecodeMap", address, g.Method(n.KeyDecoder), slot, g.Decoder(n.Elem))
-	case n.Rules.MergesEntries:
+	case n.Rules.MergesEntries && !n.Rules.MergesRepeats: // under which every primitive for maps merges
 		return g.Helper("DecodeMergingMap", address, slot, g.Decoder(n.Elem))
 	default:
 		return g.Helper("DecodeStringMap", address, slot, g.Decoder(n.Elem))
@@ -48,7 +48,7 @@ func (g *emitter) DecodeElements(n *schema.Node, x emit.Operand) string {
 }
 
 func (g *emitter) DecodeLeaf(n *schema.Node, x emit.Operand) string {
-	if n.Decode == schema.NoMethod && walk.IsAny(n) && n.Rules.KeepsHeldTypes {
+	if n.Decode == schema.NoMethod && walk.IsAny(n) && n.Rules.KeepsHeldTypes && n.Rules.IsForeign() {
 		return emit.Call(g.CompatRT("DecodeHeld"), "d", "i", x.Address)
 	}
 	return ""

@@ -37,6 +37,11 @@ func (g *emitter) encodeMembers(c *emit.Code, n *schema.Node, addressable bool) 
 			run.End()
 			continue
 		}
+		if m.ChecksOutput() || m.OmitEmptyOutput && m.Unchecked {
+			g.encodeUnlessEmpty(c, m, conditions)
+			run.End()
+			continue
+		}
 		c.If(conditions, func() { run.Encode(m, len(conditions) == 0, m.OmitEmpty || m.OmitZero) })
 	}
 	g.EncodeUnknown(c, n)
@@ -45,9 +50,21 @@ func (g *emitter) encodeMembers(c *emit.Code, n *schema.Node, addressable bool) 
 	}
 }
 
+// encodeUnlessEmpty writes a member under some conditions, and takes it back if its value turns out empty.
+func (g *emitter) encodeUnlessEmpty(c *emit.Code, m walk.Member, conditions []string) {
+	if len(conditions) == 0 {
+		c.Line("{")
+	} else {
+		c.Line("if %s {", emit.And(conditions))
+	}
+	c.Line("start := e.Hold(i)")
+	g.EncodeMember(c, m, m.OmitEmpty)
+	c.Line("i = e.DropEmpty(start, i)\n}")
+}
+
 // endObject returns the call that closes a struct, which is cheaper if a member has certainly been written.
 func endObject(n *schema.Node) string {
-	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.MayBeAbsent() && !f.OmitEmpty }) {
+	if slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return !f.MayBeAbsent() && !f.OmitEmpty && !f.OmitEmptyOutput }) {
 		return "e.EndObject(i)"
 	}
 	return "e.EndSparseObject(i)"
@@ -65,6 +82,9 @@ func (g *emitter) EncodeMap(x emit.Value) string {
 }
 
 func (g *emitter) EncodeBytes(x emit.Value) string {
+	if schema.IsPlainBytes(x.Node.Type) && x.Node.Style.Format == "base64" {
+		return x.Write("Bytes", x.Value)
+	}
 	return x.Write("BytesAs", emit.Format(x.Node), x.Address)
 }
 
@@ -92,9 +112,11 @@ func (g *emitter) writeForeign(x emit.Value, function string, arguments ...strin
 	return emit.Call(g.CompatRT(function), append([]string{"e", "i", x.Key}, arguments...)...)
 }
 
-// IsOwnScalar reports whether a scalar is a number that its dialect writes in a way of its own.
+// IsOwnScalar reports whether a scalar is a number that its dialect writes in a way of its own, or delegates.
 func (g *emitter) IsOwnScalar(n *schema.Node) bool {
 	switch {
+	case n.Delegated != "":
+		return true
 	case n.Builtin != schema.Ordinary:
 		return false
 	case schema.IsFloat(n.Kind):

@@ -32,9 +32,20 @@ func newEmitter(u *emit.Unit) emit.Emitter {
 	return g
 }
 
+// Functions returns the fields of a root's registration.
+func (g *emitter) Functions(n *schema.Node) []string {
+	fields := g.Walker.Functions(n)
+	if g.Format().Format == schema.JSONv2 {
+		fields = append(fields, "V2: true")
+	}
+	return fields
+}
+
 // whyEngine adds the forms of other libraries that are rare in JSON alone.
 func whyEngine(n *schema.Node) string {
 	switch why := walk.WhyEngine(n); {
+	case n.Delegated != "":
+		return "it goes to encoding/json/v2, since " + n.Delegated
 	case why != "" || !n.Rules.IsForeign():
 		return why
 	case n.KeyKind != reflect.Invalid:
