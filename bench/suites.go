@@ -11,7 +11,7 @@ import (
 	"github.com/kiln/kiln/bench/workload"
 )
 
-var suites = []*harness.Suite{
+var suites = append([]*harness.Suite{
 	jsonTraffic("messages", "JSON messages", traffic.Messages, c.KilnJSON, jsonEngine),
 	jsonTraffic("services", "JSON in services' types", service.Messages, c.KilnJSON, jsonEngine),
 	jsonTraffic("producers", "JSON from other producers", traffic.Producers, c.KilnJSON, extra(jsonEngine)[0]),
@@ -19,7 +19,7 @@ var suites = []*harness.Suite{
 	binaryTraffic("binary-messages", "Binary messages", traffic.Messages),
 	binaryTraffic("binary-documents", "Whole binary documents", slices.Concat([]workload.Workload{workload.Skipped}, traffic.Documents)),
 	&strictSuite, &jsonSuite, &anySuite, &binarySuite, &sizesSuite, &coresSuite,
-}
+}, jsonV2Suites()...)
 
 var (
 	decodeAndEncode = []result.Direction{result.Decode, result.Encode}
@@ -86,6 +86,25 @@ func binaryTraffic(name, title string, workloads []workload.Workload) *harness.S
 		Contestants: append([]harness.Contestant{c.KilnMsgpack, c.KilnCBOR, c.Msgp}, extra(msgpackEngine)...),
 		Comparisons: slices.Concat(againstMsgp, []result.Comparison{against("MessagePack's engine, against msgp", "kiln-msgpack-engine", "msgp")}),
 	}
+}
+
+// jsonV2Suites returns none before Go 1.27.
+func jsonV2Suites() []*harness.Suite {
+	if c.StrictJSON == nil {
+		return nil
+	}
+	return []*harness.Suite{{
+		Name:        "jsonv2",
+		Title:       "Messages and documents by the rules of json/v2",
+		Workloads:   slices.Concat(traffic.Messages, traffic.Documents),
+		Directions:  decodeAndEncode,
+		Contestants: append([]harness.Contestant{c.KilnJSON}, c.StrictJSON...),
+		Comparisons: []result.Comparison{
+			against("Generated, against encoding/json/v2", "kiln-jsonv2", "std-v2"),
+			against("Engine, against encoding/json/v2", "kiln-jsonv2-engine", "std-v2"),
+			against("Generated, against Kiln's json", "kiln-jsonv2", "kiln"),
+		},
+	}}
 }
 
 var strictSuite = harness.Suite{

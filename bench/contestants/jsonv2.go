@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/kiln/kiln/bench/harness"
+	kilnjson "github.com/kiln/kiln/json/v2"
 )
 
 // JSONv2 holds encoding/json/v2 where Go has it.
@@ -21,5 +22,22 @@ var JSONv2 = []harness.Contestant{{
 	Unmarshal: func(data []byte, v any) error { return json.Unmarshal(data, v) },
 	OwnBytes:  true,
 }}
+
+// StrictJSON holds Kiln's json/v2, with generated code and without, and the standard package. All have the default options.
+var StrictJSON = []harness.Contestant{kilnV2, Engine(kilnV2), {
+	Entrant:    Peer("std-v2", "encoding/json/v2", harness.JSON, "", "default options"),
+	Marshal:    func(v any) ([]byte, error) { return json.Marshal(v) },
+	Unmarshal:  func(data []byte, v any) error { return json.Unmarshal(data, v) },
+	OwnBytes:   true,
+	EmptiesNil: true,
+}}
+
+var kilnV2 = func() harness.Contestant {
+	marshal := func(v any) ([]byte, error) { return kilnjson.Marshal(v) }
+	unmarshal := func(data []byte, v any) error { return kilnjson.Unmarshal(data, v) }
+	c := kiln("jsonv2", harness.JSON, marshal, nil, unmarshal, nil)
+	c.Label, c.OwnBytes, c.EmptiesNil = "Kiln json/v2", true, true
+	return c
+}()
 
 var keepNil = json.JoinOptions(json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true))

@@ -4,5 +4,5 @@ package contestants
 
 import "github.com/kiln/kiln/bench/harness"
 
-// JSONv2 holds encoding/json/v2 where Go has it.
-var JSONv2 []harness.Contestant
+// JSONv2 and StrictJSON are empty before Go 1.27.
+var JSONv2, StrictJSON []harness.Contestant

@@ -53,7 +53,7 @@ func writeMsgpack(w io.Writer, v any) error { return msgpack.NewEncoder(w).Encod
 func kiln(pkg, format string, marshal func(any) ([]byte, error), appendTo func([]byte, any) ([]byte, error),
 	unmarshal func([]byte, any) error, write func(io.Writer, any) error) harness.Contestant {
 	name := "kiln-" + pkg
-	if format == harness.JSON {
+	if pkg == "json" {
 		name = "kiln"
 	}
 	return harness.Contestant{

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln/bench/result"
+	"github.com/kiln/kiln/internal/tool/roundtrip"
 )
 
 func prepareJSONDecode(c Contestant, s *sample) (trial, error) {
@@ -44,7 +45,7 @@ func prepareJSONEncode(c Contestant, d result.Direction, s *sample) (trial, erro
 		case bytes.Equal(got, want):
 			return nil
 		case c.OwnBytes:
-			return readsBack(got, s.workload.New(c.Form), values[i])
+			return c.readsBack(got, s.workload.New(c.Form), values[i])
 		}
 		return describeDifference(got, want)
 	})
@@ -52,9 +53,13 @@ func prepareJSONEncode(c Contestant, d result.Direction, s *sample) (trial, erro
 }
 
 // readsBack checks that encoding/json reads an output into a fresh value that equals want.
-func readsBack(output []byte, fresh, want any) error {
+func (c Contestant) readsBack(output []byte, fresh, want any) error {
 	if err := json.Unmarshal(output, fresh); err != nil {
 		return fmt.Errorf("its output does not read back: %w", err)
+	}
+	if c.EmptiesNil {
+		_, loss := roundtrip.Compare(want, fresh)
+		return loss
 	}
 	if !reflect.DeepEqual(fresh, want) {
 		return errors.New("its output reads back as another value")

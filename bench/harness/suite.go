@@ -39,6 +39,8 @@ type Contestant struct {
 	Extra bool
 	// OwnBytes excuses it from writing encoding/json's bytes. What it writes must still mean the same.
 	OwnBytes bool
+	// EmptiesNil lets what it writes for a nil slice or map read back as an empty one.
+	EmptiesNil bool
 	// Borrows lets the values that it decodes point into their input.
 	Borrows bool
 	// Ready, if set, says why the contestant would not be what its name claims.

@@ -20,6 +20,7 @@ var (
 	libraries = program{folder: "bench/libraries"}
 
 	seldomCollected = program{folder: bench.folder, env: []string{"GOGC=1000"}}
+	withJSONv2      = program{folder: bench.folder, env: []string{"GOTOOLCHAIN=go1.27.3"}}
 )
 
 // The times keep a whole run on two cores under twelve minutes.
@@ -30,6 +31,7 @@ var sections = []section{
 	{"documents", raced(bench, writeSummary, "-suites=documents", "-heldout", "-time=240ms")},
 	{"producers", raced(bench, writeSummary, "-suites=producers", "-heldout", "-time=120ms")},
 	{"strict", raced(bench, writeSummary, "-suites=strict", "-heldout", "-time=120ms")},
+	{"jsonv2", raced(withJSONv2, writeLeads, "-suites=jsonv2", "-heldout", "-time=120ms")},
 	{"binarymessages", raced(bench, writeSummary, "-suites=binary-messages", "-heldout", "-time=168ms")},
 	{"binarydocuments", raced(bench, writeSummary, "-suites=binary-documents", "-heldout", "-time=120ms")},
 	{"libraries", raced(libraries, writeLibraries, "-time=216ms")},

@@ -10,7 +10,7 @@ import (
 	"github.com/kiln/kiln/bench/workload/corpus"
 )
 
-//go:generate go tool kiln gen -formats json,msgpack,cbor
+//go:generate go tool kiln gen -formats json,jsonv2,msgpack,cbor
 
 //kiln:generate
 type (

@@ -2,7 +2,7 @@ package workload
 
 import "github.com/kiln/kiln/bench/workload/corpus"
 
-//go:generate go tool kiln gen -formats json,msgpack,cbor,binc,simple
+//go:generate go tool kiln gen -formats json,jsonv2,msgpack,cbor,binc,simple
 
 // The types for which Kiln's code is generated.
 //

@@ -6,13 +6,12 @@
 package workload
 
 import (
+	"reflect"
 	"strings"
 
-	"github.com/kiln/kiln/binc"
-	"github.com/kiln/kiln/cbor"
-	"github.com/kiln/kiln/json"
-	"github.com/kiln/kiln/msgpack"
-	"github.com/kiln/kiln/simple"
+	"github.com/kiln/kiln/internal/format/catalog"
+	"github.com/kiln/kiln/internal/model/registry"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // A Workload is one JSON document, or many that are taken in rotation, with the types that can hold them.
@@ -54,7 +53,7 @@ func (w Workload) New(form Form) any { return w.constructors[form]() }
 // Constructor returns the function behind [Workload.New], for a loop that is timed.
 func (w Workload) Constructor(form Form) func() any { return w.constructors[form] }
 
-// HasKilnCode reports whether Kiln has current generated code for a form, in a format that is named as its package is.
+// HasKilnCode reports whether Kiln has current generated code for a form, in a format that is named as for kiln gen.
 func (w Workload) HasKilnCode(form Form, format string) bool { return w.hasKilnCode[form](format) }
 
 // Define makes a workload of a type G with generated code, and its copy P without.
@@ -90,11 +89,6 @@ func HoldOut(w Workload) Workload {
 }
 
 func hasKilnCode[T any](format string) bool {
-	return map[string]func() bool{
-		"json":    json.For[T](json.Options{}).Generated,
-		"msgpack": msgpack.For[T](msgpack.Options{}).Generated,
-		"cbor":    cbor.For[T](cbor.Options{}).Generated,
-		"binc":    binc.For[T](binc.Options{}).Generated,
-		"simple":  simple.For[T](simple.Options{}).Generated,
-	}[format]()
+	view := registry.For(catalog.Named(format).Format, schema.Dialect{})
+	return len(view.Code(view.Root(reflect.TypeFor[T]()))) > 0
 }
