@@ -15,6 +15,9 @@ APIDIFF := $(CURDIR)/bin/apidiff-$(APIDIFF_VERSION)
 
 NEXT_GO := go1.27.3
 
+# The packages with files that only that toolchain builds.
+NEXT_ONLY = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata --exclude-dir=bench '^//go:build go1\.27' .)))
+
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
 # What runs in users' programs: the library less the parts of the command.
@@ -87,9 +90,11 @@ test-arm64:
 test-s390x:
 	GOARCH=s390x $(GO_TEST) -short $(NO_DEBUG) -exec qemu-s390x $(RUNTIME)
 
-# The fixture for json/v2's methods exists only under this toolchain.
+# Package json/v2, and the fixture for its methods, exist only under this toolchain.
 test-next-go:
 	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short ./...
+	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) ./json/v2 ./internal/format/json/v2
+	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short -tags purego $(NO_DEBUG) ./json/v2 ./internal/format/json/v2
 	GOTOOLCHAIN=$(NEXT_GO) go run ./cmd/kiln gen -check ./internal/test/fixture/streaming
 
 test-bench:
@@ -102,7 +107,7 @@ test-interop:
 
 # FUZZTIME is the time for each target, and FUZZ chooses among them: see docs/development.md.
 fuzz:
-	scripts/fuzz
+	NEXT_GO=$(NEXT_GO) scripts/fuzz
 
 # Staticcheck compiles all that it checks, which builds the packages that have no tests.
 lint: $(STATICCHECK)
@@ -110,6 +115,8 @@ lint: $(STATICCHECK)
 	for module in $(MODULES); do (cd $$module && go vet ./... && $(STATICCHECK) ./... && go mod tidy -diff) || exit 1; done
 	go vet -tags purego $(TWINNED)
 	$(STATICCHECK) -tags purego $(TWINNED)
+	export GOTOOLCHAIN=$(NEXT_GO) && go vet $(NEXT_ONLY) && $(STATICCHECK) $(NEXT_ONLY)
+	export GOTOOLCHAIN=$(NEXT_GO) && cd bench && go vet ./contestants && $(STATICCHECK) ./contestants
 
 $(STATICCHECK):
 	GOBIN=$(CURDIR)/bin go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)

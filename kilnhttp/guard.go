@@ -16,11 +16,8 @@ import (
 // a method that redacts or validates, or a tag that hides a field.
 type guard struct{ json, binary registry.View }
 
-func newGuard(format *schema.Format, dialect, jsonDialect kiln.Dialect) guard {
-	view := func(f *schema.Format, d kiln.Dialect) registry.View {
-		return registry.For(f, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}.Plain())
-	}
-	return guard{view(schema.JSON, jsonDialect), view(format, dialect)}
+func viewOf(f *schema.Format, d kiln.Dialect) registry.View {
+	return registry.For(f, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}.Plain())
 }
 
 // Traits say what a type reaches, short of what its interfaces will hold.
@@ -198,7 +195,7 @@ func (g guard) passesOverJSON(n *schema.Node) bool {
 		return true
 	case inJSON.Encode != schema.NoMethod && n.Encode == schema.NoMethod, inJSON.Decode != schema.NoMethod && n.Decode == schema.NoMethod:
 		return true // as where a struct has only one of the text methods
-	case inJSON.Encode == schema.MarshalText && !n.Encode.Has(schema.MarshalText|schema.MarshalBinary|schema.MarshalJSON),
+	case inJSON.Encode.Has(schema.MarshalText|schema.AppendText) && !n.Encode.Has(schema.MarshalText|schema.MarshalBinary|schema.MarshalJSON),
 		inJSON.Decode == schema.UnmarshalText && !n.Decode.Has(schema.UnmarshalText|schema.UnmarshalBinary|schema.UnmarshalJSON):
 		return true // since a method like MarshalMsg is often generated, and knows nothing of the text methods
 	case inJSON.Encode == schema.NoMethod && n.Encode != schema.NoMethod, inJSON.Decode == schema.NoMethod && n.Decode != schema.NoMethod:

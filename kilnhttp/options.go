@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln/binc"
 	"github.com/kiln/kiln/cbor"
 	"github.com/kiln/kiln/internal/core/limit"
+	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
 	"github.com/kiln/kiln/simple"
@@ -45,6 +46,12 @@ type Options struct {
 	CBOR        cbor.Options
 	Binc        binc.Options
 	Simple      simple.Options
+
+	// JSONv2, if it is set, has JSON follow the rules of package json/v2 with these options, which may be
+	// its DefaultOptionsV2(). Of the field JSON, only Limits and Dialect then count. It needs Go 1.27.
+	//
+	// An option that sends a call to the standard package cannot keep to MaxMemory, so with one Read fails.
+	JSONv2 jsonV2Options
 }
 
 // A codec is a format with its options.
@@ -79,7 +86,11 @@ func (o *Options) guard(f Format) guard {
 		Binc:        &o.Binc.Dialect,
 		Simple:      &o.Simple.Dialect,
 	}
-	return newGuard(listed[f].Format, *dialects[f], o.JSON.Dialect)
+	jsonFormat := schema.JSON
+	if o.JSONv2 != nil {
+		jsonFormat = schema.JSONv2
+	}
+	return guard{viewOf(jsonFormat, o.JSON.Dialect), viewOf(listed[f].Format, *dialects[f])}
 }
 
 // admits reports whether v may be read or written in a format.
@@ -102,6 +113,9 @@ func (o *Options) codec(f Format) (c codec, err error) {
 	case JSON:
 		o.JSON.WriteInPieces = true
 		c = codec{&o.JSON, &o.JSON.Limits, func(w io.Writer, v any) error { return o.JSON.NewEncoder(w).Encode(v) }}
+		if o.JSONv2 != nil {
+			c = o.jsonV2Codec()
+		}
 	case MessagePack:
 		o.MessagePack.WriteInPieces = true
 		c = codec{&o.MessagePack, &o.MessagePack.Limits, func(w io.Writer, v any) error { return o.MessagePack.NewEncoder(w).Encode(v) }}

@@ -32,9 +32,6 @@ func (r *Reader) start(data []byte) int {
 
 // Decode reads data into the target of pointer.
 func (r *Reader) Decode(data []byte, t *engine.Type, pointer any) (fault *call.Fault, complete bool) {
-	if r.RejectInvalidUTF8 && !syntax.HasValidText(data) {
-		return nil, false
-	}
 	d := wire.NewDecoder(data, t.Engine, &r.DecodeOptions)
 	wire.Decoding(d).Arena.Outline = t.Outline
 	end := t.DecodeThrough(d, syntax.SkipSpace(data, r.start(data)), pointer)

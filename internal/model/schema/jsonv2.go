@@ -48,6 +48,9 @@ func hasJSONv2Methods(t Type) bool {
 }
 
 func (p *Plan) completeJSONv2(n *Node) {
+	if n.Encode == MarshalJSONTo || n.Decode == UnmarshalJSONFrom {
+		n.Declined = p.node(n.Type, asMember, Style{As: AsFields})
+	}
 	if n.Builtin != Ordinary || n.Encode != NoMethod && n.Decode != NoMethod {
 		p.complete(n)
 		return
@@ -67,7 +70,7 @@ func (p *Plan) completeJSONv2(n *Node) {
 		}
 		n.bytes = n.Style.Format != ""
 	case isTime(t, "Duration"):
-		n.Delegated = `time.Duration has no default form; tag the field kiln:",format=units", or pass FormatDurationAsNano`
+		n.Delegated = `time.Duration has no default form; tag the field kiln:",format=string", or pass FormatDurationAsNano`
 	case n.Unsupported():
 		n.Delegated = t.String() + " is of kind " + n.Kind.String()
 	default:

@@ -54,6 +54,8 @@ type Node struct {
 	// Delegated, unless it is empty, says why encoding/json/v2 itself handles the value, where no method does.
 	// That package refuses many such values.
 	Delegated string
+	// Declined is the plan of a type without its methods, where one of those may decline with errors.ErrUnsupported.
+	Declined *Node
 	// KilnTag names, in that format, a tag of a struct that encoding/json/v2 would not follow.
 	KilnTag string
 

@@ -47,6 +47,7 @@ func TestCharges(t *testing.T) {
 		{"encoding/json encode", "main.f > encoding/json.Marshal > encoding/base64.(*encoder).Write > bytes.(*Buffer).Write"},
 		{"encoding/json", "main.f > encoding/json.Valid"},
 		{"encoding/json/v2 decode", "main.f > encoding/json/v2.Unmarshal > encoding/json/internal/jsonwire.ConsumeString"},
+		{"Kiln decode", "main.f > github.com/kiln/kiln/json/v2.Unmarshal > encoding/json/v2.Unmarshal"},
 		{"encoding/json decode", "main.f > encoding/json.Unmarshal > encoding/json/v2.Unmarshal"},
 		{"YAML decode", "main.f > sigs.k8s.io/yaml.Unmarshal > encoding/json.Marshal"},
 		{"YAML decode", "main.f > gopkg.in/yaml%2ev3.Unmarshal"},

@@ -26,6 +26,15 @@ func AppendUnquoted(dst, b []byte, i int) ([]byte, int) {
 	return dst, i + 1
 }
 
+// AppendValidText is AppendUnquoted, except that it returns Bad for invalid UTF-8 and lone surrogates.
+func AppendValidText(dst, b []byte, i int) ([]byte, int) {
+	dst, i, _ = appendValid(dst, b, i)
+	if At(b, i) != '"' {
+		return dst, Bad
+	}
+	return dst, i + 1
+}
+
 // appendValid unquotes up to the end of the string, a syntax error, an invalid byte
 // or a lone surrogate. For those last two, invalid is their size in b, and otherwise 0.
 func appendValid(dst, b []byte, i int) (_ []byte, end, invalid int) {

@@ -29,8 +29,8 @@ func notesOf(t *engine.Type) *notes { return t.Notes.(*notes) }
 
 func annotate(root *schema.Node) any {
 	all := new(notes)
+	all.feature = findFeature(root, map[*schema.Node]bool{})
 	for n := range root.Reachable() {
-		all.feature = cmp.Or(all.feature, featureOf(n))
 		all.hasStruct = all.hasStruct || len(n.Fields) > 0
 		all.hasInterface = all.hasInterface || n.Kind == reflect.Interface
 		all.largest = max(all.largest, int64(schema.ReflectType(n.Type).Size()))
@@ -41,6 +41,18 @@ func annotate(root *schema.Node) any {
 		}
 	}
 	return all
+}
+
+// findFeature also looks behind the methods that may decline.
+func findFeature(root *schema.Node, seen map[*schema.Node]bool) (feature string) {
+	for n := range root.Reachable() {
+		feature = cmp.Or(feature, featureOf(n))
+		if n.Declined != nil && !seen[n] {
+			seen[n] = true
+			feature = cmp.Or(feature, findFeature(n.Declined, seen))
+		}
+	}
+	return feature
 }
 
 func featureOf(n *schema.Node) string {

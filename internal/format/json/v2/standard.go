@@ -28,19 +28,30 @@ type standard struct {
 }
 
 func (s *standard) Marshal(pointer any) ([]byte, error) {
-	if n := s.engine.TypeOf(pointer).Node.Elem; n.Encode == schema.NoMethod {
+	t := s.engine.TypeOf(pointer)
+	switch n, feature := t.Node.Elem, notesOf(t).feature; {
+	case n.Encode == schema.NoMethod:
 		if err := s.admit(pointer, n.Delegated); err != nil {
 			return nil, err
 		}
+	case feature != "":
+		guard := &noDeclining{pointer: pointer}
+		output, err := std.Marshal(guard, s.compact...)
+		return output, guard.finish(err, feature)
 	}
 	return std.Marshal(pointer, s.compact...)
 }
 
 func (s *standard) Unmarshal(data []byte, pointer any) error {
-	if n := s.engine.TypeOf(pointer).Node.Elem; n.Decode == schema.NoMethod {
+	t := s.engine.TypeOf(pointer)
+	switch n, feature := t.Node.Elem, notesOf(t).feature; {
+	case n.Decode == schema.NoMethod:
 		if err := s.admit(pointer, n.Delegated); err != nil {
 			return err
 		}
+	case feature != "":
+		guard := &noDeclining{pointer: pointer}
+		return guard.finish(std.Unmarshal(data, guard, s.options...), feature)
 	}
 	return std.Unmarshal(data, pointer, s.options...)
 }

@@ -87,7 +87,7 @@ func (d *Decoder) findPlainField(i int, t *keyTable) (next, field int) {
 			return i, unknownField
 		}
 		end := syntax.SkipValue(d.buf, value, d.call.Depth)
-		if end == syntax.Bad {
+		if end == syntax.Bad || d.refusesText(value, end) {
 			return i, unknownField
 		}
 		if d.tightComma(end) {
@@ -172,6 +172,6 @@ func (d *Decoder) hashKey(i int) (name []byte, hash uint64, end int) {
 		hash = mixWord(hash, w)
 	}
 	// The key has an escape or is not ASCII, or it stands at the very end of the input.
-	d.text, end = syntax.AppendUnquoted(d.text[:0], b, i+1)
+	d.text, end = d.appendUnquoted(d.text[:0], b, i+1)
 	return d.text, hashFolded(d.text), end
 }

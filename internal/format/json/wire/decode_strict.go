@@ -86,7 +86,7 @@ func (t *keyTable) findLoosely(name []byte, hash uint64, fold folding) int {
 		return found
 	}
 	for field, candidate := range t.names {
-		if !t.folds(field, fold) || !equalLoosely(name, candidate) {
+		if !t.folds(field, fold) || !equalLoosely(name, candidate) && !t.hasAlias(field, name, equalLoosely) {
 			continue
 		}
 		if found != unknownField {

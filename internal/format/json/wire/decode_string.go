@@ -95,7 +95,7 @@ func (d *Decoder) stagedString(i int, p *string) int {
 func (d *Decoder) finishString(start, i int, p *string) int {
 	// A longer string is measured first, so that working space stays small.
 	const window = 256 << 10
-	d.text, i = syntax.AppendUnquoted(d.text, d.buf[:start+min(len(d.buf)-start, window)], i)
+	d.text, i = d.appendUnquoted(d.text, d.buf[:start+min(len(d.buf)-start, window)], i)
 	switch {
 	case i == syntax.Bad:
 		return d.hugeString(start, p)
@@ -106,10 +106,34 @@ func (d *Decoder) finishString(start, i int, p *string) int {
 	return i
 }
 
+// appendUnquoted is [syntax.AppendUnquoted] under the call's options.
+func (d *Decoder) appendUnquoted(dst, b []byte, i int) ([]byte, int) {
+	if d.options.RejectInvalidUTF8 {
+		return syntax.AppendValidText(dst, b, i)
+	}
+	return syntax.AppendUnquoted(dst, b, i)
+}
+
+// refusesText reports whether RejectInvalidUTF8 forbids a value that has been skipped. A string
+// that is read needs no such pass, since the kernel which copies it stops at invalid text.
+func (d *Decoder) refusesText(i, end int) bool {
+	return d.options.RejectInvalidUTF8 && !d.hasValidText(i, end)
+}
+
+func (d *Decoder) hasValidText(i, end int) bool {
+	switch d.buf[i] {
+	case '"':
+		return syntax.SkipPlainString(d.buf, i) != syntax.Bad || syntax.HasValidText(d.buf[i:end])
+	case '[', '{':
+		return syntax.HasValidText(d.buf[i:end])
+	}
+	return true
+}
+
 // hugeString reads a string in one allocation, which is counted before it is made.
 func (d *Decoder) hugeString(i int, p *string) int {
 	end := syntax.SkipString(d.buf, i)
-	if end == syntax.Bad {
+	if end == syntax.Bad || d.refusesText(i, end) {
 		return d.call.Malformed()
 	}
 	quoted := d.buf[i:end]

@@ -20,9 +20,11 @@ import (
 type watch struct {
 	// first is the field at which the current run began. Within a run each key has been that
 	// of the next field, so none repeats, and the fields need only be marked when it ends.
-	first   int
-	marked  bool     // a run has ended
-	seen    []uint64 // a bit for each field, if marked
+	first  int
+	marked bool // a run has ended
+	// If marked, these have a bit for each field.
+	few     [2]uint64
+	more    []uint64
 	unknown []uint64 // the hashes of the other keys
 	fields  int
 }
@@ -51,30 +53,52 @@ func (d *Decoder) watchedField(i int, keys *Keys, last int) (next, field int) {
 		return d.call.End, NoField
 	}
 	w := d.watched()
-	if !w.marked && i < d.fieldEnd && mem.Load8(d.buf, i) == '}' {
-		d.call.Depth++
-		return i + 1, NoField
+	var c byte
+	if i < d.fieldEnd {
+		c = mem.Load8(d.buf, i)
 	}
-	if last < w.fields && !w.mark(last) {
+	if (w.marked || c != '}') && last < w.fields && !w.mark(last) {
 		d.doubts++
 	}
+	switch c {
+	case '}':
+		d.call.Depth++
+		return i + 1, NoField
+	case ',':
+		// BeginObject has built the table.
+		if next, field = d.lookUp(i+1, keys.read.Load()); field >= 0 {
+			w.first = field
+			return next, field
+		}
+	}
 	return d.anyField(i, keys, last)
+}
+
+// word returns the one that has a field's bit.
+func (w *watch) word(field uint) *uint64 {
+	if n := field / 64; n < uint(len(w.few)) {
+		return &w.few[n]
+	}
+	return &w.more[field/64-uint(len(w.few))]
 }
 
 // mark notes the fields of the run that ends at last, and reports whether all of them are new.
 func (w *watch) mark(last int) (allNew bool) {
 	if !w.marked {
-		w.seen = append(w.seen[:0], make([]uint64, w.fields/64+1)...)
-		w.marked = true
+		w.few, w.marked = [len(w.few)]uint64{}, true
+		if words := w.fields/64 + 1; words > len(w.few) {
+			w.more = append(w.more[:0], make([]uint64, words-len(w.few))...)
+		}
 	}
-	allNew = true
-	for word := w.first / 64; word <= last/64; word++ {
-		from, to := max(w.first-64*word, 0), min(last-64*word, 63)
-		run := ^uint64(0) >> (63 - (to - from)) << from
-		allNew = allNew && w.seen[word]&run == 0
-		w.seen[word] |= run
+	var repeated uint64
+	for from := uint(w.first); from <= uint(last); from = (from | 63) + 1 {
+		to := min(uint(last), from|63)
+		// The bits from one to the other. The first shift may overflow, which gives all of the higher ones.
+		run, word := uint64(2)<<(to%64)-1<<(from%64), w.word(from)
+		repeated |= *word & run
+		*word |= run
 	}
-	return allNew
+	return repeated == 0
 }
 
 // repeats starts a run at a field, and reports whether that has been filled before.
@@ -85,7 +109,7 @@ func (d *Decoder) repeats(field int, folded bool) bool {
 	}
 	w := d.watched()
 	w.first = field
-	return w.marked && w.seen[field/64]&(1<<(field%64)) != 0
+	return w.marked && *w.word(uint(field))&(1<<(field%64)) != 0
 }
 
 // watchUnknown notes the hash of a key that no field takes.

@@ -136,6 +136,9 @@ func (d *Decoder) skip(i int) int {
 	if end == syntax.Bad {
 		return d.skipBareKeys(i)
 	}
+	if d.refusesText(i, end) {
+		return d.call.Malformed()
+	}
 	if d.options.RejectDuplicateKeys {
 		d.watchSkipped(d.buf[i:end])
 	}

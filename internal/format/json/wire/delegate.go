@@ -85,6 +85,9 @@ func (e *Encoder) doubtKeys() { e.doubtful = e.options.RejectDuplicateKeys }
 
 // checkKeys settles such doubts about the finished output.
 func (e *Encoder) checkKeys(output []byte) *kiln.Error {
+	if e.call.Sent {
+		return &kiln.Error{Kind: kiln.KindUnsupported, Err: errors.New("json: output that has gone in pieces cannot be checked for duplicate keys")}
+	}
 	if syntax.HasUniqueKeys(output) {
 		return nil
 	}

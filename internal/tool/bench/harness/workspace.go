@@ -111,14 +111,17 @@ func usersWorkspace(env gotool.Env) (gotool.Workspace, error) {
 
 // addBridge writes, in dir, the module through which the user's package reaches package trial and the peers.
 func addBridge(w gotool.Workspace, dir string, peers []Peer) error {
+	// A format that only some toolchains have is in a file of its own, under its constraint.
+	everywhere := slices.DeleteFunc(slices.Clone(catalog.All), func(f *catalog.Format) bool { return f.Constraint != "" })
 	var bridge bytes.Buffer
-	if err := template.Must(template.ParseFS(bridgeSource, "bridge/bridge.go.tmpl")).Execute(&bridge, catalog.All); err != nil {
+	if err := template.Must(template.ParseFS(bridgeSource, "bridge/bridge.go.tmpl")).Execute(&bridge, everywhere); err != nil {
 		return err
 	}
 	files := map[string][]byte{
 		"go.mod":    fmt.Appendf(nil, "module %s\ngo %s\n", bridgePath, kilnGoVersion),
 		"bridge.go": bridge.Bytes(),
 	}
+	files["jsonv2.go"], _ = bridgeSource.ReadFile("bridge/jsonv2.go.txt")
 	for _, p := range peers {
 		files["go.mod"] = fmt.Appendf(files["go.mod"], "require %s %s\n", p.module, p.version)
 		files[p.Name+".go"], _ = bridgeSource.ReadFile("bridge/" + p.Name + ".go.txt") // each peer has one
