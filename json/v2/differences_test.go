@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"net/netip"
 	"reflect"
 	"strings"
 	"testing"
@@ -45,6 +46,23 @@ func TestMalformedInputMayOutrankAMismatch(t *testing.T) {
 	}
 }
 
+func TestAFailedEntryIsNotStored(t *testing.T) {
+	var got, standard map[string]netip.Addr
+	input := []byte(`{"a":"no address"}`)
+	err, want := json.Unmarshal(input, &got), std.Unmarshal(input, &standard)
+	if len(got) != 0 || len(standard) != 1 || !reflect.DeepEqual(err, want) {
+		t.Errorf("got %v, %v; the standard package gives %v, %v", got, err, standard, want)
+	}
+}
+
+func TestBytesGetNewMemory(t *testing.T) {
+	old := []byte("old")
+	got := old
+	if err := json.Unmarshal([]byte(`"bmV3"`), &got); err != nil || string(got) != "new" || string(old) != "old" {
+		t.Errorf("got %q, %v, and the old bytes are %q", got, err, old)
+	}
+}
+
 func TestAFailedEncodingGivesNoOutput(t *testing.T) {
 	value := []float64{1, math.NaN()}
 	var written bytes.Buffer
@@ -52,6 +70,18 @@ func TestAFailedEncodingGivesNoOutput(t *testing.T) {
 	partial, _ := std.Marshal(value)
 	if writeErr := json.MarshalWrite(&written, value); output != nil || err == nil || writeErr == nil || written.Len() > 0 || len(partial) == 0 {
 		t.Errorf("got %q, %v and %q, %v", output, err, &written, writeErr)
+	}
+}
+
+// A callback reads itself by a function that its zero value lacks.
+type callback func([]byte) error
+
+func (f callback) UnmarshalJSON(data []byte) error { return f(data) }
+
+func TestMalformedInputCallsNoMethodOfAFilledDestination(t *testing.T) {
+	destination := callback(func([]byte) error { return errors.New("called") })
+	if _, ok := json.Unmarshal([]byte(`{}{}`), &destination).(*jsontext.SyntacticError); !ok {
+		t.Error("the error is not syntactic")
 	}
 }
 

@@ -194,10 +194,10 @@ func refill(d *wire.Decoder, i int, s *core.Elements[wire.Decoder], slice mem.Pt
 func arrayDecoder(c *Compiler, n *schema.Node) Decoder {
 	a := c.Array(n)
 	return core.Reader(func(d *wire.Decoder, start int, array mem.Ptr) int {
-		if n.Rules.ExactArrays {
+		i, opened := wire.OpenArray(d, start)
+		if n.Rules.ExactArrays && opened != wire.Other {
 			a.ClearFrom(array, 0)
 		}
-		i, opened := wire.OpenArray(d, start)
 		if opened == wire.Null || opened == wire.Other {
 			return i
 		}

@@ -59,7 +59,10 @@ func (s *standard) explainMalformed(r *json.Reader, data []byte, t *engine.Type,
 		return flaw
 	}
 	var scratch any = new(jsontext.Value)
-	if known := notesOf(t); (zero || !known.hasInterface && !known.hasUnsettable) && known.affords(len(data), r.MaxMemory) && s.featureIn(pointer) == "" {
+	known := notesOf(t)
+	// A new value stands in for the target, unless what that holds could matter to a method or to the error.
+	standsIn := zero || !t.CallsUser && !known.hasInterface && !known.hasUnsettable && s.foreignOption == ""
+	if standsIn && known.affords(len(data), r.MaxMemory) && s.featureIn(pointer) == "" {
 		scratch = reflect.New(reflect.TypeOf(pointer).Elem()).Interface()
 	}
 	if err := std.Unmarshal(data, scratch, s.options...); err != nil {

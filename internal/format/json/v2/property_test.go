@@ -28,9 +28,19 @@ import (
 var (
 	plainTypes = slices.Concat(strict.Types, fixture.Types, []reflect.Type{
 		reflect.TypeFor[any](), reflect.TypeFor[map[string]any](), reflect.TypeFor[Streamed](), reflect.TypeFor[RawFallback](),
+		wideStruct(),
 	})
 	dynamicTypes = append([]reflect.Type{reflect.TypeFor[strict.Sparse](), reflect.TypeFor[strict.Echo]()}, fixture.Dynamic...)
 )
+
+// wideStruct has more fields than a few words have bits.
+func wideStruct() reflect.Type {
+	fields := make([]reflect.StructField, 200)
+	for n := range fields {
+		fields[n] = reflect.StructField{Name: fmt.Sprint("F", n), Type: reflect.TypeFor[bool](), Tag: `json:",omitzero"`}
+	}
+	return reflect.StructOf(fields)
+}
 
 // Tally reads and writes itself by tokens, and declines for some values.
 type Tally struct{ N int8 }
@@ -124,7 +134,7 @@ func spell(err error) string {
 
 func forEachSeed(t *testing.T, types []reflect.Type, count uint64, test func(t *testing.T, typ reflect.Type, seed uint64, m mutator)) {
 	for n, typ := range types {
-		t.Run(typ.String(), func(t *testing.T) {
+		t.Run(fmt.Sprintf("%.40v", typ), func(t *testing.T) {
 			for seed := range rounds.Of(count) {
 				test(t, typ, seed, mutator{rand.New(rand.NewPCG(seed, uint64(n)))})
 			}

@@ -294,14 +294,14 @@ func (d *Decoder) Float64Array(start int, array []float64) int {
 // DecodeArray reads an array into a Go array, given as a slice. Extra elements
 // are skipped, and missing ones become zero.
 func DecodeArray[E any](d *Decoder, start int, array []E, elem func(*Decoder, int, *E) int) int {
-	if d.mode.Rules.ExactArrays {
-		clear(array)
-	}
 	i, opened := start, Filled
 	if d.tightBracket(i) {
 		i, d.call.Depth = i+1, d.call.Depth-1
 	} else {
 		i, opened = OpenArray(d, i)
+	}
+	if d.mode.Rules.ExactArrays && opened != Other {
+		clear(array)
 	}
 	if opened == Null || opened == Other {
 		return i
