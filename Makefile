@@ -14,6 +14,8 @@ APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := $(CURDIR)/bin/apidiff-$(APIDIFF_VERSION)
 
 NEXT_GO := go1.27.3
+# Staticcheck reads only the language of the toolchain that has built it.
+NEXT_STATICCHECK := $(STATICCHECK)-$(NEXT_GO)
 
 # The packages with files that only that toolchain builds.
 NEXT_ONLY = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata --exclude-dir=bench '^//go:build go1\.27' .)))
@@ -110,15 +112,16 @@ fuzz:
 	NEXT_GO=$(NEXT_GO) scripts/fuzz
 
 # Staticcheck compiles all that it checks, which builds the packages that have no tests.
-lint: $(STATICCHECK)
+lint: $(STATICCHECK) $(NEXT_STATICCHECK)
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in $(MODULES); do (cd $$module && go vet ./... && $(STATICCHECK) ./... && go mod tidy -diff) || exit 1; done
 	go vet -tags purego $(TWINNED)
 	$(STATICCHECK) -tags purego $(TWINNED)
-	export GOTOOLCHAIN=$(NEXT_GO) && go vet $(NEXT_ONLY) && $(STATICCHECK) $(NEXT_ONLY)
-	export GOTOOLCHAIN=$(NEXT_GO) && cd bench && go vet ./contestants && $(STATICCHECK) ./contestants
+	export GOTOOLCHAIN=$(NEXT_GO) && go vet $(NEXT_ONLY) && $(NEXT_STATICCHECK) $(NEXT_ONLY)
+	export GOTOOLCHAIN=$(NEXT_GO) && cd bench && go vet ./contestants && $(NEXT_STATICCHECK) ./contestants
 
-$(STATICCHECK):
+$(NEXT_STATICCHECK): export GOTOOLCHAIN = $(NEXT_GO)
+$(STATICCHECK) $(NEXT_STATICCHECK):
 	GOBIN=$(CURDIR)/bin go install honnef.co/go/tools/cmd/staticcheck@$(STATICCHECK_VERSION)
 	mv bin/staticcheck $@
 

@@ -38,7 +38,7 @@ func (c *jsonV2) Unmarshal(data []byte, v any) error { return c.config().Unmarsh
 // encode starts a draft again if it fails in pieces. Only the whole
 // output can be checked for duplicate names, or give an error its place.
 func (c *jsonV2) encode(w io.Writer, v any) error {
-	if config := c.config(); jsonv2.IsNative(config) && config.Err == nil && !c.whole {
+	if config := c.config(); jsonv2.IsNative(config) && !c.whole {
 		config.Writer.InPieces = true
 		encodeErr, writeErr := config.Writer.Write(w, v)
 		body, isDraft := w.(*draft)

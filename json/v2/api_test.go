@@ -77,6 +77,7 @@ func TestGeneratedTellsTheTruth(t *testing.T) {
 
 func TestErrFindsMistakesBeforeACall(t *testing.T) {
 	type misspelt struct {
+		//lint:ignore SA5008 the mistake is what is tested
 		A int `json:"a,omitEmpty"`
 	}
 	type badKilnTag struct {

@@ -36,6 +36,8 @@ func (otherEvent) isEvent() {}
 
 func init() { kiln.Union("kind", map[string]event{"started": started{}, "other": otherEvent{}}) }
 
+//lint:file-ignore SA5008 Kiln takes the option string on an Opt of a number.
+
 type job struct {
 	Name    string             `json:"name" kiln:",required,alias=job_title"`
 	Retries int                `json:"retries" kiln:",default=3"`

@@ -51,14 +51,9 @@ type Errors struct {
 
 // Resolve checks and completes a config of which only the switches in Writer and Reader are set.
 func Resolve(c *Config, limits kiln.Limits, dialect kiln.Dialect, errors *Errors) {
-	g, dialectErr := engine.For(dialect)
-	ResolveWith(c, limits, g, dialectErr, errors)
-}
-
-// ResolveWith is Resolve, given the engine of the dialect or what is wrong with that.
-func ResolveWith(c *Config, limits kiln.Limits, g *engine.Engine, dialectErr error, errors *Errors) {
 	c.Format = &descriptor
 	limits, limitErr := limit.Resolve(limits, limit.TextDepth)
+	g, dialectErr := engine.For(dialect)
 	if limitErr != nil || dialectErr != nil || c.Reader.Workers < 0 {
 		c.Err = codec.BadOptions(descriptor.Name, limitErr, dialectErr, badWorkers(c.Reader.Workers))
 		c.Engine, c.Reader.Workers = engine.Default, 0
@@ -74,6 +69,9 @@ func ResolveWith(c *Config, limits kiln.Limits, g *engine.Engine, dialectErr err
 		c.SmallWriting = w.Small()
 	}
 }
+
+// UseEngine gives a resolved config the engine of another family.
+func UseEngine(c *Config, g *engine.Engine) { c.Engine, c.Writer.engine = g, g }
 
 func badWorkers(workers int) error {
 	if workers >= 0 {

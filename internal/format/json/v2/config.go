@@ -49,11 +49,16 @@ var streamErrors = json.Errors{Wrap: func(err *kiln.Error) error { return err }}
 // Resolve returns the sealed config of some options.
 func Resolve(options std.Options, limits kiln.Limits, dialect kiln.Dialect) (c json.Config) {
 	options = std.JoinOptions(options) // a copy, since a coder's options change
-	planned := schema.Dialect{Naming: schema.Naming(dialect.Naming), OmitEmpty: dialect.OmitEmpty, Tags: dialect.Tags}
+	setSwitches(&c.Writer, &c.Reader, options)
+	json.Resolve(&c, limits, dialect, &streamErrors)
+	if c.Err != nil {
+		return c
+	}
+	planned := c.Engine.Dialect
 	if valueOf(options, std.OmitZeroStructFields) {
 		planned.Switches = schema.OmitZero
 	}
-	g, dialectErr := family.EngineFor(schema.JSONv2, planned)
+	g, _ := family.EngineFor(schema.JSONv2, planned) // the dialect has been checked
 	s := &standard{
 		options:       []std.Options{options},
 		compact:       []std.Options{std.JoinOptions(options, jsontext.Multiline(false), jsontext.SpaceAfterColon(false))},
@@ -62,9 +67,8 @@ func Resolve(options std.Options, limits kiln.Limits, dialect kiln.Dialect) (c j
 		limits:        limits,
 		hasDialect:    dialect != kiln.Dialect{},
 	}
-	setSwitches(&c.Writer, &c.Reader, options)
 	c.Writer.Delegate, c.Reader.Delegate = s, s
-	json.ResolveWith(&c, limits, g, dialectErr, &streamErrors)
+	json.UseEngine(&c, g)
 	json.Seal(&c)
 
 	c.Format = native
