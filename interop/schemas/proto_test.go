@@ -36,7 +36,8 @@ func TestPythonExchangesMessagesByTheExportedProto(t *testing.T) {
 		var messages bytes.Buffer
 		for _, typ := range s.types {
 			for seed := range uint64(40) {
-				if data, err := canonical.Marshal(s.value(typ, seed)); err == nil {
+				data, err := canonical.Marshal(s.value(typ, seed))
+				if err == nil && protobuf.Unmarshal(data, reflect.New(typ).Interface()) == nil { // which a random URL may not be
 					types, sent = append(types, typ), append(sent, data)
 					fmt.Fprintf(&messages, "%s %x\n", definitionOf(typ), data)
 				}
