@@ -18,7 +18,7 @@ NEXT_GO := go1.27.3
 NEXT_STATICCHECK := $(STATICCHECK)-$(NEXT_GO)
 
 # The packages with files that only that toolchain builds.
-NEXT_ONLY = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata --exclude-dir=bench '^//go:build go1\.27' .)))
+NEXT_ONLY = $(sort $(dir $(shell grep -rlE --include='*.go' --exclude-dir=testdata --exclude-dir=bench --exclude-dir=interop '^//go:build go1\.27' .)))
 
 # All but the command's scripts, which build their own programs.
 LIBRARY = $(shell go list ./... | grep -v /cmd/)
@@ -44,7 +44,8 @@ QUIETLY = output=$$($(1) 2>&1) || { echo "$$output"; exit 1; }
 
 demo:
 	go generate ./examples/...
-	go run ./examples/orders examples/orders/order.json
+	go run ./examples/csvimport examples/csvimport/invoices.csv
+	mkdir -p bin && go run ./examples/eventlog bin/account.log 250 demo
 
 # Large generated files are not committed. Kiln rewrites only those that are out of date.
 fixtures:
@@ -97,6 +98,7 @@ test-next-go:
 	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short ./...
 	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) ./json/v2 ./internal/format/json/v2
 	GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -short -tags purego $(NO_DEBUG) ./json/v2 ./internal/format/json/v2
+	cd interop/schemas && GOTOOLCHAIN=$(NEXT_GO) $(GO_TEST) -run 'Agrees|TypeScriptAccepts' .
 	GOTOOLCHAIN=$(NEXT_GO) go run ./cmd/kiln gen -check ./internal/test/fixture/streaming
 
 test-bench:
@@ -118,6 +120,7 @@ lint: $(STATICCHECK) $(NEXT_STATICCHECK)
 	go vet -tags purego $(TWINNED)
 	$(STATICCHECK) -tags purego $(TWINNED)
 	export GOTOOLCHAIN=$(NEXT_GO) && go vet $(NEXT_ONLY) && $(NEXT_STATICCHECK) $(NEXT_ONLY)
+	export GOTOOLCHAIN=$(NEXT_GO) && cd interop/schemas && go vet . && $(NEXT_STATICCHECK) .
 	export GOTOOLCHAIN=$(NEXT_GO) && cd bench && go vet ./contestants && $(NEXT_STATICCHECK) ./contestants
 
 $(NEXT_STATICCHECK): export GOTOOLCHAIN = $(NEXT_GO)
@@ -154,7 +157,7 @@ $(APIDIFF):
 	GOBIN=$(CURDIR)/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 	mv bin/apidiff $@
 
-# Rewrites docs/benchmarks.md and its charts. The machine should be idle.
+# Rewrites docs/benchmarks.txt and the charts. The machine should be idle.
 bench:
 	cd bench && go run ./publish
 

@@ -32,6 +32,8 @@ type Options struct {
 	_ struct{} // so that literals have keys, and fields can be added
 
 	For Direction
+	// JSONv2 asks for the rules of package json/v2, in place of those of package json.
+	JSONv2 bool
 
 	// These are the options of package json that change the answer.
 	Dialect               kiln.Dialect
@@ -53,7 +55,11 @@ func For[T any](options Options) ([]byte, error) {
 	if err := dialect.Check(); err != nil {
 		return refuse(err)
 	}
-	root := shape.Root{Plan: schema.NewPlan(schema.JSON, dialect), Type: schema.Reflect(t)}
+	format := schema.JSON
+	if options.JSONv2 {
+		format = schema.JSONv2
+	}
+	root := shape.Root{Plan: schema.NewPlan(format, dialect), Type: schema.Reflect(t)}
 	document, err := shape.Describe([]shape.Root{root}, about.Program{}, shape.Options{
 		Reading: options.For == Read, NilAsEmpty: options.NilAsEmpty, DisallowUnknownFields: options.DisallowUnknownFields,
 	})

@@ -64,6 +64,10 @@ func TestRootsAndOptions(t *testing.T) {
 	var write jsonschema.Options
 	expect[user](t, jsonschema.Options{Dialect: kiln.Dialect{Naming: kiln.KebabCase}, NilAsEmpty: true}, `"user-name":{"type":"array"`)
 	expect[user](t, jsonschema.Options{For: jsonschema.Read, DisallowUnknownFields: true}, `"additionalProperties":false`)
+	expect[struct{ Pair [2]byte }](t, jsonschema.Options{JSONv2: true}, `"Pair":{"type":"string","contentEncoding":"base64","minLength":4`)
+	expect[struct {
+		P contract.Payment `json:",omitempty"` // which may hold a nil *Invoice
+	}](t, write, `"P":{"anyOf":[{"$ref":"#/$defs/Payment"},{"type":"null"}]}`)
 	expect[uint64](t, write, `"minimum":0,"maximum":18446744073709551615}`)
 	expect[[]user](t, write, `"type":["array","null"],"items":{"$ref":"#/$defs/User"}`)
 	expect[list](t, write, `"$defs":{"List":{"type":"array","items":{"anyOf":[{"$ref":"#/$defs/List"},{"type":"null"}]}}}`)

@@ -34,9 +34,21 @@ func TestFallbackPassesUnknownKindsThrough(t *testing.T) {
 	})
 }
 
+func TestFallbackKeepsNumbersAcrossFormats(t *testing.T) {
+	const text = `{"events":[{"type":"moved","big":9007199254740993,"half":[0.5]}]}`
+	inBinaryFormats(t, func(t *testing.T, f format) {
+		var read, relayed evolved.Log
+		inText := format{name: "json"}
+		inText.unmarshal(t, []byte(text), &read)
+		f.unmarshal(t, f.marshal(t, read), &relayed)
+		inText.writes(t, relayed, text)
+	})
+}
+
 func TestFallbackRefusesWhatWouldChange(t *testing.T) {
 	inAllFormats(t, func(t *testing.T, f format) {
 		f.refusesToWrite(t, evolved.Log{Events: []evolved.Event{&evolved.Other{Type: "created"}}}, kiln.KindUnsupported, "events[0]", "would be read as a evolved.Created")
+		f.refusesToWrite(t, evolved.Log{Events: []evolved.Event{&evolved.Other{Fields: []byte{8, 1}}}}, kiln.KindUnsupported, "events[0]", "only another format")
 		expectError(t, f.decode(t, `{"events":[{"id":1}]}`, new(evolved.Log)), kiln.KindMissingField, "events[0]", `"type"`)
 		expectError(t, f.decode(t, `{"events":[{"type":1}]}`, new(evolved.Log)), kiln.KindTypeMismatch, "events[0].type", "string")
 		expectError(t, f.decode(t, `{"events":[{"type":"a","type":"b"}]}`, new(evolved.Log)), kiln.KindDuplicateKey, "events[0].type", "in doubt")

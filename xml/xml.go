@@ -3,8 +3,8 @@
 // "go tool kiln gen -formats xml" then makes it faster still.
 //
 // Tags, marshal methods and the treatment of each Go type are as documented for
-// [encoding/xml.Marshal] and [encoding/xml.Unmarshal]. Documents in UTF-16,
-// ISO-8859-1 and Windows-1252 are read too. No entity that a DTD declares is ever
+// [encoding/xml.Marshal] and [encoding/xml.Unmarshal]. Documents in every encoding
+// that golang.org/x/text knows are read. No entity that a DTD declares is ever
 // expanded or fetched. The deliberate differences are listed in docs/xml.md.
 //
 // A [Decoder] also reads sloppy feeds and most HTML, within the same limits:

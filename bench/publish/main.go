@@ -1,4 +1,4 @@
-// Publish runs every benchmark, and rewrites the figures and the charts of docs/benchmarks.md.
+// Publish runs every benchmark, and rewrites docs/benchmarks.txt and the charts of docs/benchmarks.md.
 // It is what make bench runs. The machine should be idle.
 //
 //	go run ./publish
@@ -20,7 +20,7 @@ import (
 	"github.com/kiln/kiln/internal/test/shareddata"
 )
 
-const pageName = "benchmarks.md"
+const dataName = "benchmarks.txt"
 
 func main() {
 	log.SetFlags(0)
@@ -68,7 +68,8 @@ func publish(quick bool, only string) error {
 		}
 		source = target
 	}
-	log.Printf("%4.0f s  wrote %s", time.Since(start).Seconds(), filepath.Join(target, pageName))
+	failures = append(failures, saveOverviews(target))
+	log.Printf("%4.0f s  wrote %s", time.Since(start).Seconds(), filepath.Join(target, dataName))
 	return errors.Join(failures...)
 }
 
@@ -80,23 +81,30 @@ func choose(list string) ([]section, error) {
 	for name := range strings.SplitSeq(list, ",") {
 		i := slices.IndexFunc(sections, func(s section) bool { return s.name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("unknown section %q: the names stand in the comments of docs/%s", name, pageName)
+			return nil, fmt.Errorf("unknown section %q: the names are the headings of docs/%s", name, dataName)
 		}
 		chosen = append(chosen, sections[i])
 	}
 	return chosen, nil
 }
 
-// save puts the draft into the page of one folder, and writes that and the charts to another, or the same.
+// save puts the draft into the data file of one folder, and writes that and the charts to another, or the same.
 func (d *draft) save(name, source, target string) error {
-	page, err := os.ReadFile(filepath.Join(source, pageName))
+	old, err := os.ReadFile(filepath.Join(source, dataName))
 	if err != nil {
 		return err
 	}
-	text, err := replaceSection(string(page), name, d.text.String())
+	text, err := figures(old).with(name, d.text.String())
 	if err != nil {
 		return err
 	}
+	if err := d.saveCharts(target); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(target, dataName), []byte(text), 0o666)
+}
+
+func (d *draft) saveCharts(target string) error {
 	if err := os.MkdirAll(filepath.Join(target, chartFolder), 0o777); err != nil {
 		return err
 	}
@@ -105,5 +113,17 @@ func (d *draft) save(name, source, target string) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(target, pageName), []byte(text), 0o666)
+	return nil
+}
+
+func saveOverviews(target string) error {
+	text, err := os.ReadFile(filepath.Join(target, dataName))
+	if err != nil {
+		return err
+	}
+	d, err := drawOverviews(figures(text))
+	if err != nil {
+		return err
+	}
+	return d.saveCharts(target)
 }

@@ -12,44 +12,49 @@ import (
 	"github.com/kiln/kiln/internal/tool/measure"
 )
 
-func TestThePageHasEverySectionAndNoOtherTable(t *testing.T) {
-	content, err := os.ReadFile(filepath.Join("..", "..", "docs", pageName))
+const docs = "../../docs"
+
+func TestTheDataFileHasEverySectionAndTheOverviewsShowIt(t *testing.T) {
+	content, err := os.ReadFile(filepath.Join(docs, dataName))
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := string(content)
-	var marked, known []string
-	for _, match := range regexp.MustCompile(startMark(`(\w+)`)).FindAllStringSubmatch(page, -1) {
-		marked = append(marked, match[1])
+	var headed, known []string
+	for _, match := range regexp.MustCompile(heading(`(\w+)`)).FindAllSubmatch(content, -1) {
+		headed = append(headed, string(match[1]))
 	}
 	for _, s := range sections {
 		known = append(known, s.name)
-		if page, err = replaceSection(page, s.name, ""); err != nil {
-			t.Fatal(err)
+	}
+	if !slices.Equal(headed, known) {
+		t.Errorf("the file has %q, want %q", headed, known)
+	}
+	d, err := drawOverviews(figures(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, chart := range d.charts {
+		if stored, _ := os.ReadFile(filepath.Join(docs, file)); string(stored) != chart.SVG() {
+			t.Errorf("%s shows other figures", file)
 		}
-	}
-	if !slices.Equal(marked, known) {
-		t.Errorf("the page marks %q, want %q", marked, known)
-	}
-	if strings.Contains(page, "-:|") || strings.Contains(page, "-: |") {
-		t.Error("the page has a table of figures that make bench does not rewrite")
 	}
 }
 
 func TestSaveRewritesOneSection(t *testing.T) {
 	source, target := t.TempDir(), t.TempDir()
-	const page = "Intro.\n<!-- make bench: a -->\nold a\n<!-- end -->\nProse.\n<!-- make bench: b -->\nold b\n<!-- end -->\n"
-	if err := os.WriteFile(filepath.Join(source, pageName), []byte(page), 0o666); err != nil {
+	const text = "Intro.\n\n# a\n\nold a\n\n# b\n\nold b\n"
+	if err := os.WriteFile(filepath.Join(source, dataName), []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	var d draft
+	d.paragraph("new a")
 	d.chart("c", timeChart("Title", testHeats[0]))
 	for _, from := range []string{source, target} { // a second run changes nothing more
 		if err := d.save("a", from, target); err != nil {
 			t.Fatal(err)
 		}
-		got, _ := os.ReadFile(filepath.Join(target, pageName))
-		if want := strings.Replace(page, "old a\n", "\n![Title](charts/c.svg)\n\n", 1); string(got) != want {
+		got, _ := os.ReadFile(filepath.Join(target, dataName))
+		if want := strings.Replace(text, "old a", "new a", 1); string(got) != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
 		}
 	}
@@ -57,11 +62,8 @@ func TestSaveRewritesOneSection(t *testing.T) {
 	if err != nil || !regexp.MustCompile(`(?s)Quick.*Kiln pack.*Kiln JSON.*Level.*Slow`).Match(chart) || strings.Contains(string(chart), "Liar") {
 		t.Errorf("got error %v and the chart:\n%s", err, chart)
 	}
-
-	for _, broken := range []string{"", "<!-- make bench: a -->", strings.Replace(page, "<!-- end -->", "", 1)} {
-		if _, err := replaceSection(broken, "a", ""); err == nil {
-			t.Errorf("no error for the page %q", broken)
-		}
+	if err := d.save("c", source, target); err == nil {
+		t.Error("no error for a section that the file lacks")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/present"
 )
 
-// A section is a marked part of the page, and how to measure and write it.
+// A section is a part of the data file, and how to measure and write it.
 type section struct {
 	name  string
 	write func(*runner, *draft) error
@@ -100,11 +100,10 @@ func writeLeads(d *draft, heats []result.Heat) {
 }
 
 func writeDetails(d *draft, heats []result.Heat) {
-	var tables []present.Table
 	for _, h := range heats {
-		tables = append(tables, h.SpeedTable(titles[h.Direction]+": MB/s, or time"), h.AllocationTable(titles[h.Direction]+": allocations"))
+		d.table(h.SpeedTable(titles[h.Direction] + ": MB/s, or time"))
+		d.table(h.AllocationTable(titles[h.Direction] + ": allocations"))
 	}
-	d.folded("Speeds, spreads and allocations", tables...)
 }
 
 func writeSummary(d *draft, heats []result.Heat) { d.table(result.Summarize(heats).Table()) }

@@ -37,7 +37,7 @@ func writeLibraries(d *draft, heats []result.Heat) {
 	for i := range heats[0].Comparisons {
 		d.table(rivalTable(heats, i))
 	}
-	d.folded("Versions, and how each library is used throughout this page", uses)
+	d.table(uses)
 }
 
 // rivalTable has a row for each heat's outcome of one comparison, which names the fastest rival.

@@ -48,6 +48,12 @@ func (c *schemaCall) flagSet() *flag.FlagSet {
 		}
 		return nil
 	})
+	flags.Func("format", "go by the rules of `format`, json or jsonv2, in place of the one that a type is generated for", func(name string) error {
+		if c.JSON = map[string]*schema.Format{"json": schema.JSON, "jsonv2": schema.JSONv2}[name]; c.JSON == nil {
+			return errors.New("the formats are json and jsonv2")
+		}
+		return nil
+	})
 	flags.Var(&c.Type, "type", "take the types whose whole name matches `regexp`, marked or not")
 	flags.StringVar(&c.output, "o", "", "write to `file`, and not to the standard output")
 	flags.BoolVar(&c.check, "check", false, "write nothing, and fail if the file of -o is out of date")

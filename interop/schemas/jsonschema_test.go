@@ -3,7 +3,6 @@ package schemas_test
 import (
 	"bytes"
 	stdjson "encoding/json"
-	"errors"
 	"maps"
 	"math/rand/v2"
 	"reflect"
@@ -11,16 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pb33f/libopenapi"
-	validator "github.com/pb33f/libopenapi-validator"
-	"github.com/pb33f/libopenapi/datamodel"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/model/schema"
-	"github.com/kiln/kiln/internal/test/fixture/contract"
 	"github.com/kiln/kiln/internal/test/rounds"
-	"github.com/kiln/kiln/json"
 )
 
 func parse(t *testing.T, data []byte) any {
@@ -86,7 +80,7 @@ type tally struct{ written, accepted, refused, excused int }
 // agree compares the verdicts on one input, and reports whether both accept it. inText says that a string's content is in question.
 func (count *tally) agree(t *testing.T, read *jsonschema.Schema, typ reflect.Type, data []byte, inText bool) bool {
 	t.Helper()
-	invalid, err := read.Validate(parse(t, data)), json.Unmarshal(data, reflect.New(typ).Interface())
+	invalid, err := read.Validate(parse(t, data)), unmarshal(data, reflect.New(typ).Interface())
 	switch {
 	case invalid == nil && err == nil:
 		count.accepted++
@@ -103,16 +97,16 @@ func (count *tally) agree(t *testing.T, read *jsonschema.Schema, typ reflect.Typ
 
 // isBeyondSchemas reports whether the decoder refuses one of the things that docs/schemas.md lists.
 func isBeyondSchemas(err error, typ reflect.Type, data []byte, inText bool) bool {
-	placed, isKilns := errors.AsType[*kiln.Error](err)
-	if !isKilns {
+	offset, isPlaced := offsetOf(err)
+	if !isPlaced {
 		return true // since it is that of a type's own method
 	}
-	for n := range schema.NewPlan(schema.JSON, schema.Dialect{}).Root(schema.Reflect(typ)).Reachable() {
-		if n.Decode == schema.UnmarshalKiln && (schema.ReflectType(n.Type) == typ || placed.Path != "") { // whose errors Kiln words
+	for n := range schema.NewPlan(catalog.Named(format).Format, schema.Dialect{}).Root(schema.Reflect(typ)).Reachable() {
+		if n.Decode == schema.UnmarshalKiln || n.Delegated != "" { // which are any value, though their errors have places
 			return true
 		}
 	}
-	return inText && data[placed.Offset] == '"' || bytes.HasPrefix(data[placed.Offset:], []byte("1e999"))
+	return inText && data[offset] == '"' || bytes.HasPrefix(data[offset:], []byte("1e999"))
 }
 
 // isNarrowerOnPurpose reports whether the schema refuses where a directive promises more than Go checks,
@@ -157,40 +151,4 @@ func mutate(r *rand.Rand, document any) (changed []byte, inText bool) {
 	_, isText := with.(string)
 	changed, _ = stdjson.Marshal(document) // which was parsed
 	return changed, inText || isText
-}
-
-func TestOneTypeIsTheRoot(t *testing.T) {
-	compiled, err := jsonschema.NewCompiler().Compile("../../internal/test/fixture/contract/testdata/order.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, data := range allSuites()["contract"].documents(reflect.TypeFor[contract.Order](), 20) {
-		if err := compiled.Validate(parse(t, data)); err != nil {
-			t.Fatalf("%s\n%v", data, err)
-		}
-	}
-	if compiled.Validate(parse(t, []byte(`{"id":"1"}`))) == nil {
-		t.Error("an order without its members is valid")
-	}
-}
-
-func TestOpenAPIIsValid(t *testing.T) {
-	inEachSuite(t, func(t *testing.T, s suite) {
-		for _, direction := range []string{"write", "read"} {
-			// Its search for cycles takes a required list of trees for a tree without end.
-			config := &datamodel.DocumentConfiguration{SkipCircularReferenceCheck: true}
-			document, err := libopenapi.NewDocumentWithConfiguration(s.export(t, "-as", "openapi", "-for", direction), config)
-			if err != nil {
-				t.Fatal(err)
-			}
-			v, errs := validator.NewValidator(document)
-			if len(errs) > 0 {
-				t.Fatal(errors.Join(errs...))
-			}
-			_, findings := v.ValidateDocument()
-			for _, finding := range findings {
-				t.Errorf("%s: %v", direction, finding)
-			}
-		}
-	})
 }

@@ -3,6 +3,7 @@ package schemas_test
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"os/exec"
 	"reflect"
 	"slices"
@@ -10,17 +11,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-github/v93/github"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/test/fixture"
 	"github.com/kiln/kiln/internal/test/fixture/contract"
 	"github.com/kiln/kiln/internal/test/fixture/evolved"
 	"github.com/kiln/kiln/internal/test/fixture/features"
 	"github.com/kiln/kiln/internal/tool/randval"
-	"github.com/kiln/kiln/json"
 )
 
 // A suite is types of one package.
@@ -33,56 +28,14 @@ type suite struct {
 func (s suite) path() string { return s.types[0].PkgPath() }
 
 func suites() map[string]suite {
-	return map[string]suite{
-		"fixture":    {fixture.Types, fixture.Dynamic, 30},
-		"features":   {features.Types, features.Dynamic, 30},
-		"contract":   {contract.Types, contract.Dynamic, 60},
-		"evolved":    {[]reflect.Type{reflect.TypeFor[evolved.User](), reflect.TypeFor[evolved.Log]()}, []reflect.Type{reflect.TypeFor[evolved.Created](), reflect.TypeFor[*evolved.Other]()}, 60},
-		"go-github":  {structsFrom(reflect.TypeFor[github.Issue]().PkgPath(), githubSignatures()), nil, 2},
-		"kubernetes": {structsFrom(reflect.TypeFor[corev1.Pod]().PkgPath(), kubernetesKinds()), nil, 6},
+	all := map[string]suite{
+		"fixture":  {fixture.Types, fixture.Dynamic, 30},
+		"features": {features.Types, features.Dynamic, 30},
+		"contract": {contract.Types, contract.Dynamic, 60},
+		"evolved":  {[]reflect.Type{reflect.TypeFor[evolved.User](), reflect.TypeFor[evolved.Log]()}, []reflect.Type{reflect.TypeFor[evolved.Created](), reflect.TypeFor[*evolved.Other]()}, 60},
 	}
-}
-
-// githubSignatures returns what the services take and return, and the events of webhooks.
-func githubSignatures() (types []reflect.Type) {
-	for field := range reflect.TypeFor[github.Client]().Fields() {
-		for method := range field.Type.Methods() {
-			if field.IsExported() && strings.HasSuffix(field.Type.String(), "Service") {
-				types = slices.AppendSeq(slices.AppendSeq(types, method.Type.Ins()), method.Type.Outs())
-			}
-		}
-	}
-	for _, name := range github.MessageTypes() {
-		types = append(types, reflect.TypeOf(github.EventForType(name)))
-	}
-	return slices.DeleteFunc(types, func(t reflect.Type) bool { return t == reflect.TypeFor[*github.Response]() }) // which holds a connection
-}
-
-func kubernetesKinds() (types []reflect.Type) {
-	scheme := runtime.NewScheme()
-	if err := corev1.AddToScheme(scheme); err != nil {
-		panic(err)
-	}
-	for _, t := range scheme.AllKnownTypes() {
-		types = append(types, t)
-	}
-	return types
-}
-
-// structsFrom returns the exported structs of a package that some types reach, by name.
-func structsFrom(path string, roots []reflect.Type) (structs []reflect.Type) {
-	plan, seen := schema.NewPlan(schema.JSON, schema.Dialect{}), map[*schema.Node]bool{}
-	for _, root := range roots {
-		for n := range plan.Root(schema.Reflect(root)).Reachable() {
-			t := schema.ReflectType(n.Type)
-			if !seen[n] && t.Kind() == reflect.Struct && t.PkgPath() == path && t.Name()[0] <= 'Z' && len(n.Fields) > 0 {
-				structs = append(structs, t)
-			}
-			seen[n] = true
-		}
-	}
-	slices.SortFunc(structs, func(a, b reflect.Type) int { return strings.Compare(a.Name(), b.Name()) })
-	return slices.Compact(structs)
+	maps.Copy(all, moreSuites())
+	return all
 }
 
 func inEachSuite(t *testing.T, test func(*testing.T, suite)) {
@@ -100,7 +53,7 @@ func (s suite) export(t *testing.T, args ...string) []byte {
 	for _, typ := range s.types {
 		names = append(names, definitionOf(typ))
 	}
-	return run(t, "", "go", slices.Concat([]string{"tool", "kiln", "schema", "-type", strings.Join(names, "|")}, args, []string{s.path()})...)
+	return run(t, "", "go", slices.Concat([]string{"tool", "kiln", "schema", "-format", format, "-type", strings.Join(names, "|")}, args, []string{s.path()})...)
 }
 
 var aliases = map[reflect.Type]string{
@@ -127,7 +80,7 @@ func (s suite) value(t reflect.Type, seed uint64) any {
 // documents returns what Kiln writes for seeded values of a type.
 func (s suite) documents(t reflect.Type, seeds int) (documents [][]byte) {
 	for seed := range uint64(seeds) {
-		if data, err := json.Marshal(s.value(t, seed)); err == nil {
+		if data, err := marshal(s.value(t, seed)); err == nil {
 			documents = append(documents, data)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/kiln/kiln/internal/test/shareddata"
-	"github.com/kiln/kiln/json"
 )
 
 func writeFile(t *testing.T, dir, name string, content []byte) {
@@ -37,7 +36,7 @@ func TestTypeScriptAcceptsWhatKilnWrites(t *testing.T) {
 					continue
 				}
 				fmt.Fprintf(&lines, "export const w%d_%d: Write.%s = %s;\n", i, j, definitionOf(typ), data)
-				if (json.Options{DisallowUnknownFields: true, CaseSensitive: true}).Unmarshal(data, reflect.New(typ).Interface()) == nil { // as TypeScript does for literals
+				if unmarshalLiteral(data, reflect.New(typ).Interface()) == nil {
 					fmt.Fprintf(&lines, "export const r%d_%d: Read.%s = %s;\n", i, j, definitionOf(typ), data)
 				}
 			}

@@ -43,7 +43,9 @@ type Encoding struct {
 	Arena    arena.Arena
 	Err      *kiln.Error
 	MaxDepth int
-	hops     int
+	// InFallback says that a union's fallback is being written, whose json.Numbers have come as numbers.
+	InFallback bool
+	hops       int
 
 	own      []byte
 	borrowed bool // Buf is not own

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/model/registry"
@@ -26,7 +27,14 @@ func (c *Compiler[E, K, D]) kindField(u *registry.Union) (*schema.Field, error) 
 
 // fallbackEncoder writes a fallback, by encode, under the name that it has kept.
 func (c *Compiler[E, K, D]) fallbackEncoder(u *registry.Union, kind *schema.Field, encode EncodeValue[E, K]) EncodeValue[E, K] {
-	var indexes []int
+	var indexes, unwritten []int
+	n := c.engine.View.Root(u.Fallback).Target()
+	for step := range schema.FieldsOf(n.Type) {
+		isWritten := step.Index == n.Unknown.Path[0].Index || slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return f.Path[0] == step })
+		if step.Exported && !isWritten {
+			unwritten = append(unwritten, step.Index)
+		}
+	}
 	for _, step := range kind.Path {
 		indexes = append(indexes, step.Index)
 	}
@@ -36,6 +44,13 @@ func (c *Compiler[E, K, D]) fallbackEncoder(u *registry.Union, kind *schema.Fiel
 			err := fmt.Errorf("%s: the fallback %v has the name %q, so it would be read as a %v", c.engine.Format.Name, v.Type(), name, known)
 			return c.Fail(e, i, k, kiln.KindUnsupported, v.Type(), err)
 		}
+		if name == "" && slices.ContainsFunc(unwritten, func(index int) bool { return !v.Field(index).IsZero() }) {
+			err := fmt.Errorf("%s: the fallback %v has no name, and keeps its variant in a field that only another format has", c.engine.Format.Name, v.Type())
+			return c.Fail(e, i, k, kiln.KindUnsupported, v.Type(), err)
+		}
+		state := c.Encoding(e)
+		defer func(outer bool) { state.InFallback = outer }(state.InFallback)
+		state.InFallback = true
 		return c.Variant(e, i, k, u.Key, name, v, encode)
 	}
 }

@@ -17,6 +17,8 @@ type Type struct {
 	// Name, if not empty, is that of the alias by which the user knows the type.
 	Name      string
 	Constants []Constant
+	// Values has those of all the constants by name, the unexported ones too, but for any that only counts the others.
+	Values map[string]any
 	// Closed says that a value is always one of the Constants.
 	Closed bool
 	// Forms are the alternatives that a directive gives for what the type's methods write and read.

@@ -60,6 +60,11 @@ func (f *Field) BehindPointer() bool {
 	return slices.ContainsFunc(f.Embedded(), func(step Step) bool { return isPointer(step.Type) })
 }
 
+// IsUnsettable reports whether one of those pointers is not exported, so that decoding cannot give it a target.
+func (f *Field) IsUnsettable() bool {
+	return slices.ContainsFunc(f.Embedded(), func(step Step) bool { return !step.Exported && isPointer(step.Type) })
+}
+
 // Tracked reports whether decoding must know that the field was absent.
 func (f *Field) Tracked() bool { return f.Required || f.Default != nil }
 

@@ -181,5 +181,5 @@ func protoKindOf(n *Node, byMethod bool) (ProtoKind, error) {
 	case n.Kind == reflect.Interface:
 		return 0, errors.New("the type of its value would be lost; use a named interface, and declare it with kiln.Union")
 	}
-	return 0, fmt.Errorf("there is no such kind of value as %v", t)
+	return 0, fmt.Errorf("there is no such kind of value as %v; use another type", t)
 }

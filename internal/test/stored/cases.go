@@ -15,6 +15,7 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/json"
 	"github.com/kiln/kiln/msgpack"
+	"github.com/kiln/kiln/protobuf"
 	"github.com/kiln/kiln/simple"
 	"github.com/kiln/kiln/xml"
 )
@@ -112,6 +113,12 @@ func Fixed[T any](name string, v *T, o fixed.Options) *Case {
 	engine := o
 	engine.Dialect = ungenerated(o.Dialect, schema.Fixed)
 	return add(name, schema.Fixed, v, o, engine, fixed.For[T](o).Generated)
+}
+
+// Protobuf declares a case. Its plan has no dialect, and so no other way to the engine.
+func Protobuf[T any](name string, v *T) *Case {
+	o := protobuf.Options{Canonical: true}
+	return add(name, schema.Protobuf, v, o, nil, protobuf.For[T](o).Generated)
 }
 
 // Packed declares a case for each of the four binary formats, with default options.

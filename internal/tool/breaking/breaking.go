@@ -44,6 +44,8 @@ type run struct {
 	log      *report.Log
 	old, new *facts.Program
 	findings []*finding
+	// accepted has those of Accept that have matched a change.
+	accepted []string
 	compared int
 }
 
@@ -79,6 +81,7 @@ func (r *run) do() error {
 	case len(r.new.Subjects) == 0 && (!hasModule || len(r.old.Subjects) == 0):
 		return errors.New("no type is generated in " + strings.Join(r.Packages, " ") + ", so there is nothing to compare; mark those that are stored with //kiln:generate")
 	case !hasModule:
+		r.log.Warnf(token.Position{}, "nothing was compared, since %s does not have this module", r.Against)
 		return nil
 	}
 	for _, t := range survey.Excluded() {
@@ -86,6 +89,9 @@ func (r *run) do() error {
 	}
 	r.compareAll(func() { r.relay(c, oldLog) })
 	r.report()
+	if r.compared == 0 && len(r.findings) == 0 {
+		r.log.Warnf(token.Position{}, "nothing was compared, since %s has none of these types; if they have moved, name both packages, or ./...", r.Against)
+	}
 	return nil
 }
 

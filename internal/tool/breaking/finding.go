@@ -80,6 +80,7 @@ func (r *run) noteRemoved(format *schema.Format, old gen.Subject) {
 
 func (r *run) add(format *schema.Format, w wording) {
 	if slices.Contains(r.Accept, w.id()) {
+		r.accepted = append(r.accepted, w.id())
 		return
 	}
 	at := slices.IndexFunc(r.findings, func(f *finding) bool { return f.wording == w })
@@ -92,6 +93,11 @@ func (r *run) add(format *schema.Format, w wording) {
 }
 
 func (r *run) report() {
+	for _, id := range r.Accept {
+		if !slices.Contains(r.accepted, id) {
+			r.log.Warnf(token.Position{}, "-accept %s matches no change", id)
+		}
+	}
 	broken := map[string]bool{}
 	for _, f := range r.findings {
 		broken[f.subject()] = broken[f.subject()] || !f.forward && f.rule != compare.Unchecked

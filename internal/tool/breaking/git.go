@@ -26,6 +26,8 @@ func git(dir string, env []string, args ...string) (string, error) {
 type checkout struct {
 	// top is that of the work tree, and copy the folder that stands for it, within scratch.
 	top, copy, scratch string
+	// moved has the copy's folder for each module that now stands in another.
+	moved map[string]string
 }
 
 func newCheckout(ref string) (c *checkout, err error) {
@@ -51,7 +53,7 @@ func newCheckout(ref string) (c *checkout, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c = &checkout{filepath.FromSlash(top), filepath.Join(real, "tree"), real}
+	c = &checkout{filepath.FromSlash(top), filepath.Join(real, "tree"), real, map[string]string{}}
 	// An index of its own leaves the user's alone. Unlike git archive, this keeps the files marked export-ignore.
 	env := []string{"GIT_INDEX_FILE=" + filepath.Join(real, "index"), "GIT_LFS_SKIP_SMUDGE=1"}
 	if _, err := git(top, env, "read-tree", "--no-sparse-checkout", commit); err != nil {
@@ -71,7 +73,14 @@ func unknownRef(top, ref string) error {
 }
 
 // counterpart returns the place in the copy of a path of the work tree. It reports false for a path outside that.
-func (c *checkout) counterpart(path string) (string, bool) { return rebase(path, c.top, c.copy) }
+func (c *checkout) counterpart(path string) (string, bool) {
+	for today, before := range c.moved {
+		if moved, isWithin := rebase(path, today, before); isWithin {
+			return moved, true
+		}
+	}
+	return rebase(path, c.top, c.copy)
+}
 
 // original undoes counterpart.
 func (c *checkout) original(path string) (string, bool) { return rebase(path, c.copy, c.top) }
@@ -79,6 +88,9 @@ func (c *checkout) original(path string) (string, bool) { return rebase(path, c.
 func rebase(path, from, to string) (string, bool) {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		path = real
+	}
+	if real, err := filepath.EvalSymlinks(from); err == nil {
+		from = real
 	}
 	relative, err := filepath.Rel(from, path)
 	return filepath.Join(to, relative), err == nil && filepath.IsLocal(relative)

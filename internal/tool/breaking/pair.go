@@ -67,7 +67,7 @@ func (r *run) compareAll(explainOld func()) {
 			olds = append(olds, earlier...) // data may be older than the mark
 		}
 	}
-	counted := map[string]bool{}
+	heirs, counted := r.findHeirs(added), map[string]bool{}
 	for _, old := range olds {
 		for _, format := range r.formatsOf(old) {
 			n := r.old.Plan(format, old.Dialect).Root(r.old.Of(old.Type))
@@ -75,20 +75,17 @@ func (r *run) compareAll(explainOld func()) {
 				explainOld()
 			} else if len(n.Problems()) == 0 { // or else it has written nothing
 				counted[nameOf(old)] = true
-				r.compareType(format, old, added, explainOld)
+				r.compareType(format, old, heirs[nameOf(old)], explainOld)
 			}
 		}
 	}
 	r.compared = len(counted)
 }
 
-func (r *run) compareType(format *schema.Format, old gen.Subject, added []gen.Subject, explainOld func()) {
-	candidates := counterparts(r.new, old)
+func (r *run) compareType(format *schema.Format, old gen.Subject, heir []gen.Subject, explainOld func()) {
+	candidates := append(counterparts(r.new, old), heir...)
 	if candidates == nil {
-		// The type may only have been renamed or moved, which no format notices.
-		if !slices.ContainsFunc(added, func(s gen.Subject) bool { return r.readsWhole(format, old, s) }) {
-			r.noteRemoved(format, old)
-		}
+		r.noteRemoved(format, old)
 		return
 	}
 	// Of several recipes for one type, that which is still the same reads the old data.
@@ -96,7 +93,7 @@ func (r *run) compareType(format *schema.Format, old gen.Subject, added []gen.Su
 	if at := slices.IndexFunc(candidates, func(s gen.Subject) bool { return s.Dialect == old.Dialect && slices.Contains(s.Formats, format.Name) }); at >= 0 {
 		s = candidates[at]
 	}
-	n := r.new.Plan(format, s.Dialect).Root(r.new.Of(s.Type))
+	n := r.new.Plan(successor(format, s), s.Dialect).Root(r.new.Of(s.Type))
 	for _, problem := range n.Problems() {
 		r.new.Report(problem, token.Position{})
 	}
@@ -123,12 +120,13 @@ func (r *run) compareType(format *schema.Format, old gen.Subject, added []gen.Su
 	}
 }
 
-func (r *run) readsWhole(format *schema.Format, old, s gen.Subject) bool {
-	if len(r.new.Plan(format, s.Dialect).Root(r.new.Of(s.Type)).Problems()) > 0 {
-		return false
+// successor returns the format that now reads what another has written. A type may have moved from one JSON to the other.
+func successor(format *schema.Format, s gen.Subject) *schema.Format {
+	other := map[*schema.Format]*schema.Format{schema.JSON: schema.JSONv2, schema.JSONv2: schema.JSON}[format]
+	if other != nil && slices.Contains(s.Formats, other.Name) && !slices.Contains(s.Formats, format.Name) {
+		return other
 	}
-	changes, errs := r.changes(format, old, s, false)
-	return len(changes)+len(errs) == 0
+	return format
 }
 
 // An oldError has a position in the old commit.
@@ -148,7 +146,7 @@ func (s oldSource) Union(t schema.Type) (*about.Union, error) {
 // changes compares in one direction: new data and old readers if forward is set.
 func (r *run) changes(format *schema.Format, old, s gen.Subject, forward bool) ([]compare.Change, []error) {
 	before := compare.Version{Plan: r.old.Plan(format, old.Dialect), JSON: r.old.Plan(schema.JSON, old.Dialect), Source: oldSource{r.old}}
-	after := compare.Version{Plan: r.new.Plan(format, s.Dialect), JSON: r.new.Plan(schema.JSON, s.Dialect), Source: r.new}
+	after := compare.Version{Plan: r.new.Plan(successor(format, s), s.Dialect), JSON: r.new.Plan(schema.JSON, s.Dialect), Source: r.new}
 	if forward {
 		return compare.Types(format, after, before, r.new.Of(s.Type), r.old.Of(old.Type))
 	}

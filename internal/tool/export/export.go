@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/kiln/kiln/internal/format/catalog"
 	"github.com/kiln/kiln/internal/format/json/shape"
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/facts"
@@ -46,6 +47,8 @@ type Request struct {
 	Tags     string
 	// Type chooses the types. Without it they are those that are generated, or else all exported structs.
 	Type recipe.Pattern
+	// JSON is schema.JSON or schema.JSONv2. If it is nil, each type has the first of those that it is generated for.
+	JSON *schema.Format
 	// Dialect has changes to that of each type.
 	Dialect []func(*schema.Dialect)
 	shape.Options
@@ -167,15 +170,20 @@ func (r *run) roots() (roots []root, err error) {
 // formatOf returns the format in which a subject is described, or nil if it is not chosen.
 func (r *run) formatOf(s gen.Subject) *schema.Format {
 	format, t := schema.JSON, r.Of(s.Type)
-	if r.As == Proto {
+	switch {
+	case r.As == Proto:
 		format = schema.Protobuf
+	case r.JSON != nil:
+		format = r.JSON
+	case slices.Contains(s.Formats, schema.JSONv2.Name) && !slices.Contains(s.Formats, format.Name):
+		format = schema.JSONv2
 	}
 	var chosen bool
 	switch named, _ := s.Type.(typeinfo.Named); {
 	case !r.Request.Type.IsZero():
 		chosen = named != nil && r.Request.Type.Match(named.Obj().Name())
 	case s.Formats != nil:
-		chosen = slices.Contains(s.Formats, format.Name)
+		chosen = slices.Contains(s.Formats, format.Name) || r.As != Proto && slices.ContainsFunc(s.Formats, isJSON)
 	case t.Kind() == reflect.Struct:
 		chosen = hasExportedField(s.Type, r.As == Proto)
 	}
@@ -184,6 +192,8 @@ func (r *run) formatOf(s gen.Subject) *schema.Format {
 	}
 	return format
 }
+
+func isJSON(format string) bool { return catalog.Named(format).Family == schema.JSON.Name }
 
 func hasExportedField(t types.Type, numbered bool) bool {
 	s := t.Underlying().(*types.Struct)

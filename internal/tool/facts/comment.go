@@ -46,6 +46,14 @@ func (p *Program) describe(t schema.Type, named *types.Named) about.Type {
 		known.Closed, known.Forms = d.closed, d.forms
 	}
 	known.Constants = p.constantsOf(named, known.Closed)
+	for _, c := range p.declaredConstants(named) {
+		if known.Values == nil {
+			known.Values = map[string]any{}
+		}
+		if c.Exported() || !counter.MatchString(c.Name()) {
+			known.Values[c.Name()] = valueOf(c.Val())
+		}
+	}
 	return known
 }
 
@@ -116,17 +124,30 @@ func parseComment(text string) about.Comment {
 	return c
 }
 
-// constantsOf returns one constant for each value, in the order of the source. Unexported
-// ones are often bounds rather than values, so they count only for a closed type.
+// counter matches the names of the constants that people put at the end of a list to count it.
+var counter = regexp.MustCompile(`^_?(num|max|end|last)([A-Z_]|$)|(Count|Max|End|Last|Len|Sentinel)$`)
+
+// constantsOf returns one constant for each value. Unexported ones are not for other programs, so they count only for a closed type.
 func (p *Program) constantsOf(t *types.Named, closed bool) (constants []about.Constant) {
+	seen := map[any]bool{nil: true}
+	for _, c := range p.declaredConstants(t) {
+		if value := valueOf(c.Val()); !seen[value] && (c.Exported() || closed && !counter.MatchString(c.Name())) {
+			seen[value] = true
+			constants = append(constants, about.Constant{Name: c.Name(), Value: value, Comment: p.commentOf(c)})
+		}
+	}
+	return constants
+}
+
+// declaredConstants returns those that a type's own package has, in the order of the source.
+func (p *Program) declaredConstants(t *types.Named) (declared []*types.Const) {
 	pkg := t.Obj().Pkg()
 	if _, isBasic := t.Underlying().(*types.Basic); !isBasic || pkg == nil {
 		return nil
 	}
 	p.universe.Complete(pkg)
-	var declared []*types.Const
 	for _, name := range pkg.Scope().Names() {
-		if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) && (closed || c.Exported()) {
+		if c, ok := pkg.Scope().Lookup(name).(*types.Const); ok && types.Identical(c.Type(), t) {
 			declared = append(declared, c)
 		}
 	}
@@ -134,14 +155,7 @@ func (p *Program) constantsOf(t *types.Named, closed bool) (constants []about.Co
 		x, y := p.Position(a.Pos()), p.Position(b.Pos())
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Line, y.Line))
 	})
-	seen := map[any]bool{nil: true}
-	for _, c := range declared {
-		if value := valueOf(c.Val()); !seen[value] {
-			seen[value] = true
-			constants = append(constants, about.Constant{Name: c.Name(), Value: value, Comment: p.commentOf(c)})
-		}
-	}
-	return constants
+	return declared
 }
 
 // valueOf returns nil for a constant that JSON cannot spell.

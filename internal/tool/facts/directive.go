@@ -118,8 +118,14 @@ func (p *Program) parseForm(declared *types.TypeName, text string) (about.Form, 
 		return about.Form{Value: valueOf(found.Value)}, nil
 	case !found.IsType():
 		return about.Form{}, fmt.Errorf("%s is neither a type nor a constant", text)
-	case types.Identical(typeinfo.WithoutPointer(found.Type), types.Unalias(declared.Type())):
+	case p.leadsTo(p.Of(typeinfo.WithoutPointer(found.Type)), p.Of(declared.Type())):
 		return about.Form{}, errors.New("a type cannot be described by itself")
 	}
 	return about.Form{Type: p.Of(found.Type)}, nil
+}
+
+// leadsTo reports whether one type is another, or the directives so far describe it as that.
+func (p *Program) leadsTo(from, to schema.Type) bool {
+	d := p.directives[from]
+	return from == to || d != nil && slices.ContainsFunc(d.forms, func(f about.Form) bool { return f.Type != nil && p.leadsTo(schema.TargetOf(f.Type), to) })
 }

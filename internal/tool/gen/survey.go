@@ -70,6 +70,7 @@ func (s *Survey) Add(names recipe.Pattern) {
 		j := f.newJob(rec, "")
 		j.isAdded = true
 		f.jobs = append(f.jobs, j)
+		s.run.reportSyntaxErrors(j)
 	}
 }
 

@@ -79,7 +79,7 @@ func TestCharges(t *testing.T) {
 		{"other work", "main.f > encoding/jsonish.Marshal"},
 		{"other work", "runtime.doInit > encoding/gob.init.0"},
 		{"other work", "main.Map[go.shape.struct { X encoding/json.Number }]"},
-		{"other work", k + "/examples/orders.run"},
+		{"other work", k + "/examples/eventlog.record"},
 	} {
 		if got := describe(chargeOf(framesOf(c.frames))); got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.frames, got, c.want)

@@ -115,7 +115,7 @@ func (b *builder) takesNull(v value) bool {
 	case b.Reading:
 		return method == schema.NoMethod || method == schema.UnmarshalText || v.Builtin == schema.Time
 	default:
-		return method == schema.NoMethod && (v.Kind == reflect.Slice || v.Kind == reflect.Map) && !b.NilAsEmpty
+		return method == schema.NoMethod && (v.Kind == reflect.Slice || v.Kind == reflect.Map) && !b.NilAsEmpty && v.Rules != schema.JSONv2.Rules
 	}
 }
 
@@ -189,6 +189,8 @@ func (b *builder) expand(v value) Shape {
 		return b.time(v.Style.Format)
 	case method != schema.NoMethod:
 		return b.byMethod(v.Type, method)
+	case v.Delegated != "":
+		return b.delegated(v.Node)
 	case v.Kind == reflect.Interface:
 		return b.dynamic(v.Type)
 	case v.Kind == reflect.Struct:
@@ -216,6 +218,16 @@ func (b *builder) unsupported(t schema.Type) Shape {
 	return Shape{}
 }
 
+// delegated describes what is left to encoding/json/v2, which refuses a duration and a kind that JSON lacks.
+func (b *builder) delegated(n *schema.Node) Shape {
+	if n.Kind != reflect.Struct && n.Kind != reflect.Map {
+		b.note(n.Type, "the schema admits no value for "+n.Type.String()+": "+n.Delegated)
+		return Shape{}
+	}
+	b.note(n.Type, n.Type.String()+" is described as any value, since encoding/json/v2 handles it: "+n.Delegated)
+	return Shape{Kind: Any}
+}
+
 func (b *builder) list(v value) Shape {
 	if b.Reading && v.ReadsBytes() && v.Style.Format != "" || !b.Reading && (v.WritesBytes() || v.ReadsBytes() && v.Style.Format != "") {
 		return b.bytes(v.Node)
@@ -224,7 +236,7 @@ func (b *builder) list(v value) Shape {
 	if b.Reading && v.ReadsBytes() {
 		return either(b.bytes(v.Node), s)
 	}
-	s.Length, s.Sized = v.Len, v.Kind == reflect.Array && !b.Reading
+	s.Length, s.Sized = v.Len, v.Kind == reflect.Array && (!b.Reading || v.Rules.ExactArrays)
 	return s
 }
 
@@ -237,7 +249,7 @@ func (b *builder) mapping(v value) Shape {
 	case schema.UnsupportedKey:
 		return b.unsupported(v.Type)
 	case schema.SignedKey, schema.UnsignedKey:
-		s.Keys = new(b.integerKey(form == schema.SignedKey))
+		s.Keys = new(b.integerText(form == schema.SignedKey, v.Rules))
 	case schema.TextKey:
 		if known := knownShapes[fullName(v.Type.Key())]; known.Kind == String && known.Format != "" {
 			s.Keys = &known

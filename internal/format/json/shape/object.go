@@ -44,21 +44,21 @@ func (b *builder) object(v value) Shape {
 func (b *builder) member(f *schema.Field, addressable bool) Member {
 	v := value{f.Node, addressable || f.BehindPointer()}
 	m := Member{Key: f.Key, Comment: b.source.Field(f.Declared())}
-	isUnsettable := func(step schema.Step) bool { return !step.Exported && step.Type.Kind() == reflect.Pointer }
 	switch {
-	case b.Reading && slices.ContainsFunc(f.Embedded(), isUnsettable):
+	case b.Reading && f.IsUnsettable():
 	case f.Quoted && (b.Reading || v.Encoder(v.addressable) == schema.NoMethod):
 		m.Shape = b.quoted(f.Node)
 		m.Null = b.Reading || b.takesNull(v) && !omitsNil(f)
 	case !b.Reading && omitsNil(f):
 		m.Shape = b.present(v)
+		m.Null = (m.Null || b.mayHoldNil(f.Node)) && !f.OmitEmptyOutput
 	default:
 		m.Shape = b.of(v)
 	}
 	if b.Reading {
 		m.Required, m.Aliases = f.Required, f.Aliases
 	} else {
-		m.Required = !f.MayBeAbsent() || f.Node.Kind == reflect.Array && f.Node.Len > 0 && !f.OmitZero && !f.BehindPointer()
+		m.Required = !f.MayBeAbsent() || f.Node.Kind == reflect.Array && f.Node.Len > 0 && !f.OmitZero && !f.OmitEmptyOutput && !f.BehindPointer()
 	}
 	m.Default = defaultOf(f)
 	return m
@@ -67,7 +67,16 @@ func (b *builder) member(f *schema.Field, addressable bool) Member {
 // omitsNil reports whether a field is left out whenever it is nil.
 func omitsNil(f *schema.Field) bool {
 	kind := f.Node.Kind
-	return f.OmitEmpty || f.OmitZero && (!f.HasIsZero || kind == reflect.Pointer || kind == reflect.Interface)
+	return f.OmitEmpty || f.OmitEmptyOutput || f.OmitZero && (!f.HasIsZero || kind == reflect.Pointer || kind == reflect.Interface)
+}
+
+// mayHoldNil reports whether n is an interface that is written as null even though it is not nil itself.
+func (b *builder) mayHoldNil(n *schema.Node) bool {
+	if n.Kind != reflect.Interface {
+		return false
+	}
+	union, _ := b.source.Union(n.Type)
+	return union == nil || slices.ContainsFunc(union.Variants, func(v about.Variant) bool { return v.Type.Kind() == reflect.Pointer })
 }
 
 // dynamic describes an interface.

@@ -24,7 +24,7 @@ func (b *builder) scalar(n *schema.Node) Shape {
 	switch {
 	case n.Builtin == schema.Duration:
 		return b.duration()
-	case n.Builtin == schema.Number && b.Reading:
+	case n.Builtin == schema.Number && b.Reading && !n.Rules.StrictText:
 		return either(Shape{Kind: Number}, Shape{Kind: String, Pattern: whole(numberPattern), Numeric: true})
 	case n.Builtin == schema.Number:
 		return Shape{Kind: Number}
@@ -59,12 +59,13 @@ func integer(kind reflect.Kind) Shape {
 	return Shape{Kind: Integer, Min: strconv.FormatInt(least, 10), Max: strconv.FormatUint(most, 10)}
 }
 
-func (b *builder) integerKey(signed bool) Shape {
+// integerText describes an integer as a key has it.
+func (b *builder) integerText(signed bool, rules *schema.Rules) Shape {
 	pattern := digits
-	switch {
-	case b.Reading && signed:
+	switch isLenient := b.Reading && !rules.StrictText; {
+	case isLenient && signed:
 		pattern = `[-+]?[0-9]+`
-	case b.Reading:
+	case isLenient:
 		pattern = `[0-9]+`
 	case signed:
 		pattern = `-?` + digits
@@ -78,7 +79,8 @@ func (b *builder) quoted(n *schema.Node) Shape {
 	if n.Builtin != schema.Opt {
 		held = b.plan.Root(schema.TargetOf(n.Type))
 	}
-	s := Shape{Kind: String, Numeric: !b.Reading}
+	isLenient := b.Reading && !n.Rules.StrictText
+	s := Shape{Kind: String, Numeric: !isLenient}
 	switch {
 	case b.Reading && held.Decode != schema.NoMethod:
 		return Shape{Kind: String}
@@ -88,15 +90,15 @@ func (b *builder) quoted(n *schema.Node) Shape {
 		s.Pattern = numberPattern
 	case held.Kind == reflect.String:
 		s = Shape{Kind: String, Pattern: `"[\s\S]*"`, Note: "A string in JSON's own quotes."}
-	case b.Reading && schema.IsSigned(held.Kind):
+	case isLenient && schema.IsSigned(held.Kind):
 		s.Pattern = `-?[0-9]+`
 	default:
-		s.Pattern = strings.Trim(b.integerKey(schema.IsSigned(held.Kind)).Pattern, "^$")
+		s.Pattern = strings.Trim(b.integerText(schema.IsSigned(held.Kind), n.Rules).Pattern, "^$")
 	}
 	switch {
-	case s.Pattern == "" && b.Reading:
+	case s.Pattern == "" && isLenient:
 		s.Values = append(s.Values, "null")
-	case b.Reading:
+	case isLenient:
 		s.Pattern = whole("(" + s.Pattern + "|null)")
 	case s.Pattern != "":
 		s.Pattern = whole(s.Pattern)

@@ -62,6 +62,8 @@ func plainEncoder(c *Compiler, n *schema.Node) Encoder {
 		return core.WriteByPointer(n, (*wire.Encoder).Special)
 	case n.Builtin == schema.Error:
 		return core.WriteAs((*wire.Encoder).Error)
+	case n.Builtin == schema.Number:
+		return core.WriteAs((*wire.Encoder).Number)
 	case n.Builtin == schema.Raw:
 		return core.WriteAs((*wire.Encoder).Raw)
 	case n.Builtin == schema.Duration:

@@ -183,8 +183,13 @@ func (d *Decoder) asJSON(i int) (text []byte, end int, ok bool) {
 	return text, end, refusal == nil
 }
 
-// Number writes a json.Number as a string, which keeps its every digit.
-func (e *Encoder) Number(i int, k *Key, n json.Number) int { return e.String(i, k, string(n)) }
+// Number writes a json.Number as a string, which keeps its every digit. A fallback passes it on as the number that it was.
+func (e *Encoder) Number(i int, k *Key, n json.Number) int {
+	if e.call.InFallback {
+		return e.JSON(i, k, new(n))
+	}
+	return e.String(i, k, string(n))
+}
 
 // Number reads a json.Number from a string, or from a number of any kind.
 func (d *Decoder) Number(i int, p *json.Number) int {

@@ -80,9 +80,11 @@ type comparison struct {
 	format         *schema.Format
 	writer, reader Version
 	site           Site
-	visited        map[visit]bool
-	changes        []Change
-	errs           []error
+	// inFallback says that the reader is a union's fallback, in which an empty interface keeps any value exactly.
+	inFallback bool
+	visited    map[visit]bool
+	changes    []Change
+	errs       []error
 }
 
 // A visit is a pair that has been compared. more has what else its result depends on.

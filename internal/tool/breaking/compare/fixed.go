@@ -72,7 +72,12 @@ func (c *comparison) layouts(w, r part) {
 		switch {
 		case isInPlace:
 			rf := &r.Fields[next]
-			c.within(w.Node, r.Node, wf.Key, wf, rf, func() { c.parts(w.field(wf), r.field(rf)) })
+			c.within(w.Node, r.Node, wf.Key, wf, rf, func() {
+				c.parts(w.field(wf), r.field(rf))
+				if namesake == nil {
+					c.replaced(rf)
+				}
+			})
 			next++
 			continue
 		case namesake != nil:

@@ -231,7 +231,7 @@ func meaning(v reflect.Value) string {
 	case v.Kind() == reflect.Pointer:
 		return meaning(v.Elem())
 	case v.CanFloat():
-		return big.NewFloat(v.Float() + 0).Text('f', -1)
+		return big.NewFloat(v.Float()+0).Text('f', -1)
 	case v.CanInt():
 		return fmt.Sprint(v.Int())
 	case v.Kind() == reflect.Map:
@@ -274,6 +274,9 @@ func TestWhatIsCalledSafeIsReadWhole(t *testing.T) {
 					t.Fatalf("%v differs from itself: %+v", from, changes)
 				}
 				changes, _ := compare.Types(c.format, version, version, from, to)
+				if changes = slices.DeleteFunc(changes, func(c compare.Change) bool { return c.Rule == compare.Unchecked }); len(changes) == 0 {
+					changes = nil // since those are only warnings
+				}
 				switch harm := c.harm(old, new); {
 				case changes == nil && harm != "":
 					t.Fatalf("seed %d: called safe, but %s\nold %v\nnew %v", seed, harm, from, to)

@@ -156,6 +156,10 @@ func (c *comparison) members(wf, rf *schema.Field, w, r value) {
 	isQuoted := func(f *schema.Field, owner value) bool {
 		return f.Quoted && c.isJSON() && f.Node.Encoder(owner.addressable) == schema.NoMethod
 	}
+	if rf.IsUnsettable() && !wf.IsUnsettable() {
+		c.report(Kind, "embed the struct itself, or export it", "it lies behind an embedded pointer that is not exported, which decoding cannot set")
+		return
+	}
 	if from, to := isQuoted(wf, w), isQuoted(rf, r); from != to && (from || rf.Node.Builtin != schema.Opt) {
 		c.report(Kind, "keep the option, and put the new form in a new field", "only one side has the option string")
 		return
@@ -246,11 +250,19 @@ func (c *comparison) inPlace(w, r *schema.Node, i int) (rf *schema.Field, ok boo
 			c.report(Reordered, "keep the order, and add fields only at the end", "it is written in place %d, and read from another", i+1)
 		case rf == nil || namesake == nil && named(w.Fields, nameOf(rf)) != nil:
 			c.report(Removed, "keep a field in its place", "the field in place %d is not read", i+1)
+		case namesake == nil:
+			c.replaced(rf)
+			fallthrough
 		default:
 			ok = true
 		}
 	})
 	return rf, ok
+}
+
+// replaced notes a field that reads the place of one with another name. Nothing tells whether that has only been renamed.
+func (c *comparison) replaced(rf *schema.Field) {
+	c.report(Unchecked, "check that this is the same field under a new name", "its place is read into %s", nameOf(rf))
 }
 
 // rows compares the tables of CSV, as they are read by their headers.

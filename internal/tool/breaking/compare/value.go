@@ -25,12 +25,12 @@ type value struct {
 }
 
 func fieldValue(f *schema.Field, owner value) value {
-	omits := f.OmitEmpty || f.OmitZero && (!f.HasIsZero || f.Node.Kind == reflect.Pointer)
+	omits := f.OmitEmpty || f.OmitEmptyOutput || f.OmitZero && (!f.HasIsZero || f.Node.Kind == reflect.Pointer)
 	return value{f.Node, owner.addressable || f.BehindPointer(), omits}
 }
 
 func (c *comparison) hasNull() bool { return c.format.Packed || c.isJSON() }
-func (c *comparison) isJSON() bool  { return c.format == schema.JSON }
+func (c *comparison) isJSON() bool  { return c.format == schema.JSON || c.format == schema.JSONv2 }
 
 func fullName(t schema.Type) string { return t.PkgPath() + "." + t.Name() }
 
@@ -121,6 +121,8 @@ func (c *comparison) values(outerW, outerR value) {
 func (c *comparison) held(w, r value) {
 	switch from, to := c.classOf(w), c.classOf(r); {
 	case from == unwritable, c.takesAsItIs(w, r):
+	case r.Delegated != "" && w.Delegated == "":
+		c.report(Kind, "mend that", "encoding/json/v2 may refuse it, since %s", r.Delegated)
 	case from == integer && to == float:
 		c.integerAsFloat(w.Node, r.Node)
 	case from != to:
@@ -161,7 +163,7 @@ func (c *comparison) takesAsItIs(w, r value) bool {
 	case r.Builtin == schema.Number && c.isJSON():
 		return from == integer || from == float
 	case r.Kind == reflect.Interface && r.Type.PkgPath() == "" && r.Type.NumMethod() == 0 && c.hasNull():
-		return from == boolean || from == text || from == float || from == integer && (c.format.Packed || bitsOf(w.Kind) <= 53)
+		return c.inFallback || from == boolean || from == text || from == float || from == integer && (c.format.Packed || bitsOf(w.Kind) <= 53)
 	}
 	return false
 }
@@ -243,18 +245,18 @@ func (c *comparison) integerAsFloat(w, r *schema.Node) {
 // constants finds those that have changed their value, as all do after a new line in a list of iota.
 func (c *comparison) constants(w, r *schema.Node) {
 	before, after := c.writer.Source.Type(w.Type), c.reader.Source.Type(r.Type)
-	if before.Constants == nil || !c.isNew(w, r, Constant) {
+	if before.Values == nil || !c.isNew(w, r, Constant) {
 		return
 	}
-	for _, old := range before.Constants {
-		at := slices.IndexFunc(after.Constants, func(other about.Constant) bool { return other.Name == old.Name })
-		hasValue := slices.ContainsFunc(after.Constants, func(other about.Constant) bool { return other.Value == old.Value })
-		c.within(w, r, old.Name, nil, nil, func() {
+	for name, value := range before.Values {
+		now, isKept := after.Values[name]
+		hasValue := slices.ContainsFunc(after.Constants, func(other about.Constant) bool { return other.Value == value })
+		c.within(w, r, name, nil, nil, func() {
 			switch {
-			case at >= 0 && after.Constants[at].Value != old.Value:
-				c.report(Constant, "give it its old value, and add new constants at the end", "the constant is written as %#v, and read as %#v", old.Value, after.Constants[at].Value)
+			case isKept && now != value:
+				c.report(Constant, "give it its old value, and add new constants at the end", "the constant is written as %#v, and read as %#v", value, now)
 			case after.Closed && !hasValue:
-				c.report(Constant, "keep the constant, and mark it as deprecated", "the value %#v is none of the enumeration's", old.Value)
+				c.report(Constant, "keep the constant, and mark it as deprecated", "the value %#v is none of the enumeration's", value)
 			}
 		})
 	}
@@ -262,10 +264,12 @@ func (c *comparison) constants(w, r *schema.Node) {
 
 // ownForms takes a type that keeps its name and its methods to keep its form.
 func (c *comparison) ownForms(w, r *schema.Node, written, rewritten schema.Method) {
-	isSame := w.Type.PkgPath() == r.Type.PkgPath() && w.Type.String() == r.Type.String() && w.Builtin == r.Builtin
+	isSame := about.NameOf(w.Type) == about.NameOf(r.Type) && w.Builtin == r.Builtin
 	switch {
 	case !isSame || written != rewritten || w.Style.Format != r.Style.Format || w.Decode != schema.NoMethod && r.Decode == schema.NoMethod:
 		c.changedKind(w, r)
+	case w.Type.PkgPath() != r.Type.PkgPath():
+		c.report(Unchecked, "check that it reads what the old type has written", "%s of %s is read as that of %s", w.Type.Name(), w.Type.PkgPath(), r.Type.PkgPath())
 	case c.isNew(w, r, Unchecked) && outline(w.Type, map[schema.Type]bool{}) != outline(r.Type, map[schema.Type]bool{}):
 		c.within(w, r, "", nil, nil, func() {
 			c.report(Unchecked, "check that it reads what the old type has written", "its fields have changed, and only its own methods know its form")
@@ -307,7 +311,7 @@ func (c *comparison) byteStrings(w, r *schema.Node) {
 }
 
 func (c *comparison) lists(w, r value) {
-	if r.Kind == reflect.Array && (w.Kind != reflect.Array || w.Len > r.Len) {
+	if r.Kind == reflect.Array && (w.Kind != reflect.Array || w.Len > r.Len || w.Len < r.Len && r.Rules.ExactArrays) {
 		c.narrowed(w.Node, r.Node)
 	}
 	if c.isNew(w.Node, r.Node, c.site) {
@@ -322,7 +326,11 @@ func (c *comparison) maps(w, r value) {
 	switch from, to := w.EncodeKey, r.EncodeKey; {
 	case w.Key != nil && r.Key != nil:
 		c.values(value{Node: w.Key}, value{Node: r.Key})
-	case from == schema.UnsupportedKey, to == schema.StringKey && r.DecodeKey == schema.StringKey:
+	case from == schema.UnsupportedKey:
+	case to == schema.StringKey && r.DecodeKey == schema.StringKey:
+		if from == schema.StringKey {
+			c.constants(c.writer.Plan.Member(w.Type.Key()), c.reader.Plan.Member(r.Type.Key()))
+		}
 	case from == schema.TextKey && to == schema.TextKey, from == schema.StringKey && to == schema.StringKey:
 		if w.Type.Key().String() != r.Type.Key().String() {
 			c.changedKind(w.Node, r.Node)
@@ -361,9 +369,17 @@ func (c *comparison) interfaces(w, r value) {
 			at = fallback
 		}
 		c.within(w.Node, r.Node, old.Name, nil, nil, func() {
-			if at >= 0 {
+			renamed := slices.IndexFunc(to.Variants, func(v about.Variant) bool { return v.Type.String() == old.Type.String() })
+			switch {
+			case at >= 0:
 				c.variants(old.Type, to.Variants[at].Type, from.Key)
-			} else if fallback < 0 {
+			case isFallback(old):
+				c.report(Removed, "keep the fallback", "the variants that it has passed on are unknown")
+			case renamed >= 0:
+				c.report(Variant, "keep the name", "%v is written as %q, and read from %q", old.Type, old.Name, to.Variants[renamed].Name)
+			case fallback >= 0:
+				c.variants(old.Type, to.Variants[fallback].Type, from.Key)
+			default:
 				c.report(Variant, `keep the variant, or add one tagged kiln:",fallback"`, "the variant %q is unknown", old.Name)
 			}
 		})
@@ -374,7 +390,10 @@ func (c *comparison) variants(from, to schema.Type, key string) {
 	w := value{Node: c.writer.Plan.Root(schema.TargetOf(from)), addressable: from.Kind() == reflect.Pointer}
 	r := value{Node: c.reader.Plan.Root(schema.TargetOf(to)), addressable: to.Kind() == reflect.Pointer}
 	if c.classOf(w) == record && c.classOf(r) == record {
+		outer := c.inFallback
+		c.inFallback = schema.IsFallback(to)
 		c.structs(w, r, key)
+		c.inFallback = outer
 	} else {
 		c.held(w, r)
 	}

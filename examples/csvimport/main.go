@@ -1,0 +1,65 @@
+// Csvimport reads invoices from a spreadsheet's export, and tells its author of every row that needs mending.
+//
+//	go run ./examples/csvimport examples/csvimport/invoices.csv
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"time"
+
+	"github.com/kiln/kiln/csv"
+)
+
+//go:generate go tool kiln gen
+
+// An Invoice is one row. Its columns may come in any order and spelling, such as "Due Date".
+//
+//kiln:generate csv
+type Invoice struct {
+	Number   int `kiln:",required"`
+	Customer string
+	Amount   float64
+	DueDate  time.Time `kiln:",format=date"`
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: csvimport FILE")
+	}
+	file, err := os.Open(os.Args[1])
+	if err != nil {
+		log.Fatal(err)
+	}
+	invoices, err := read(file)
+	if err != nil {
+		log.Fatalf("%s was not imported:\n%v", file.Name(), err)
+	}
+	for _, invoice := range invoices {
+		fmt.Printf("%d %s owes %.2f by %s\n", invoice.Number, invoice.Customer, invoice.Amount, invoice.DueDate.Format(time.DateOnly))
+	}
+}
+
+// read returns all the invoices, or else the first problems. Each names its line, its column and the cause.
+func read(r io.Reader) (invoices []Invoice, err error) {
+	const enough = 20
+	var problems []error
+	for invoice, err := range csv.Values[Invoice](r) {
+		if err == nil {
+			invoices = append(invoices, invoice)
+			continue
+		}
+		problems = append(problems, err)
+		if len(problems) == enough {
+			break
+		}
+	}
+	if problems != nil {
+		return nil, errors.Join(problems...)
+	}
+	return invoices, nil
+}

@@ -1,0 +1,3 @@
+package stored_test
+
+import _ "github.com/kiln/kiln/internal/test/stored/v1/numbered"
