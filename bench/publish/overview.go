@@ -52,8 +52,8 @@ var overviews = []struct {
 	}},
 	{"protobuf", "Protocol Buffers against protobuf-go", []pair{
 		calls("Traces", "protobuf", "OTLP traces", "Against protobuf-go"),
-		calls("A descriptor", "protobuf", "descriptor", "Against protobuf-go"),
-		calls("Small messages", "protobuf", "small messages", "Against protobuf-go"),
+		calls("A descriptor", "protobuf", "A descriptor", "Against protobuf-go"),
+		calls("Small messages", "protobuf", "Small messages", "Against protobuf-go"),
 	}},
 }
 

@@ -17,7 +17,7 @@ var rows = [][]string{
 	{""},
 	{"internal/core/"},
 	{"internal/format/"},
-	append(formatFolders(), "kilnhttp/", "rt/"),
+	append(formatFolders(), "jsonschema/", "kilnhttp/", "rt/"),
 	{"internal/compat/", "compat/"},
 	{"internal/tool/", "cmd/"},
 	{"internal/test/", "test/", "examples/"},
