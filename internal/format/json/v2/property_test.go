@@ -148,7 +148,11 @@ func TestEncodingIsTheStandardOne(t *testing.T) {
 		if seed%4 == 0 {
 			value = reflect.ValueOf(value).Elem().Interface()
 		}
-		want, wantErr := std.Marshal(value, options)
+		var want []byte
+		var wantErr error
+		if panics(func() { want, wantErr = std.Marshal(value, options) }) {
+			return
+		}
 		for way, c := range bothWays(options) {
 			got, err := c.Append(make([]byte, 0, m.IntN(2)*1300), nil, value)
 			// Where keys fail or collide, the order of a map shows even under Deterministic.
@@ -183,24 +187,20 @@ func TestDecodingIsTheStandardOne(t *testing.T) {
 	})
 }
 
-var errPanicked = errors.New("panicked")
-
-// unmarshalUnlessPanicking survives null for an unexported embedded struct with a name, which the standard package cannot set.
-func unmarshalUnlessPanicking(input []byte, pointer any, options std.Options) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = errPanicked
-		}
-	}()
-	return std.Unmarshal(input, pointer, options)
+// panics sets aside the cases on which the standard package has no verdict: null for an unexported
+// embedded struct with a name, and a nil pointer in an interface under CallMethodsWithLegacySemantics.
+func panics(call func()) (panicked bool) {
+	defer func() { panicked = recover() != nil }()
+	call()
+	return false
 }
 
 // compareDecoding holds both ways against the standard package. destination makes equal values.
 func compareDecoding(t *testing.T, input []byte, destination func() any, options std.Options) {
 	t.Helper()
 	want := destination()
-	wantErr := unmarshalUnlessPanicking(input, want, options)
-	if wantErr == errPanicked {
+	var wantErr error
+	if panics(func() { wantErr = std.Unmarshal(input, want, options) }) {
 		return
 	}
 	malformed := std.Unmarshal(input, new(jsontext.Value), options)
