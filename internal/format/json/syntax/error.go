@@ -197,7 +197,12 @@ const SeveralValues = "the input holds more than one value; read them with a Dec
 // Locate returns the steps to the value that is being read where b ends. b
 // must be the start of a well-formed text. Errors get their paths this way,
 // so that no path is kept while all goes well.
-func Locate(b []byte) []place.Step {
+func Locate(b []byte) []place.Step { return locate(b, Excerpt) }
+
+// LocateExactly is Locate with keys of any length kept whole, as a JSON pointer needs them.
+func LocateExactly(b []byte) []place.Step { return locate(b, Text) }
+
+func locate(b []byte, textOf func(quoted []byte) []byte) []place.Step {
 	type frame struct {
 		container        int
 		index            int
@@ -240,7 +245,7 @@ func Locate(b []byte) []place.Step {
 		case f.keyEnd != 0:
 			key := b[f.keyStart:f.keyEnd]
 			if At(key, 0) == '"' {
-				key = Excerpt(key)
+				key = textOf(key)
 			}
 			steps = append(steps, place.Step{Key: string(key), IsKey: true, Container: f.container})
 		}

@@ -80,7 +80,7 @@ func (n *notes) affords(length int, maxMemory int64) bool {
 
 // explainFault words a fault in well-formed input.
 func (s *standard) explainFault(data []byte, t *engine.Type, pointer any, zero bool, fault *call.Fault) *kiln.Error {
-	steps := syntax.Locate(data[:min(fault.Value, len(data))])
+	steps := syntax.LocateExactly(data[:min(fault.Value, len(data))])
 	at, failure := positionOf(fault.At, steps), t.Describe(fault, steps).Error
 	value := jsontext.Value(data[min(fault.At, len(data)):])
 	if fault.FromUser {

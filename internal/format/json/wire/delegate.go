@@ -96,7 +96,7 @@ func (e *Encoder) checkKeys(output []byte) *kiln.Error {
 	if at == syntax.Bad {
 		return nil
 	}
-	steps := syntax.Locate(output[:syntax.SkipString(output, at)+len(":")])
+	steps := syntax.LocateExactly(output[:syntax.SkipString(output, at)+len(":")])
 	return &kiln.Error{Kind: kiln.KindDuplicateKey, Path: place.Path(steps), Err: &PlacedError{errors.New("json: duplicate key"), at, steps}}
 }
 

@@ -187,7 +187,11 @@ func Fail(e *Encoder, i int, k *Key, kind kiln.Kind, t reflect.Type, err error) 
 	if !e.call.Sent {
 		output = e.call.Output(i)
 	}
-	steps, offset := syntax.Locate(output), len(output)
+	locate := syntax.Locate
+	if e.options.Delegate != nil {
+		locate = syntax.LocateExactly
+	}
+	steps, offset := locate(output), len(output)
 	if k.name != "" {
 		steps = append(steps, place.Step{Key: k.name, IsKey: true})
 		offset += len(k.name) + len(`"":`)
