@@ -146,6 +146,41 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestAnUnexportedStructIsNeverReplaced(t *testing.T) {
+	type inner struct{ N int }
+	type outer struct {
+		inner `json:"inner"`
+	}
+	input := []byte(`{"inner":null}`)
+	for n, err := range []error{
+		json.Unmarshal(input, new(outer)),
+		json.Unmarshal(input, new(outer), json.StringifyNumbers(true)),
+		json.Unmarshal([]byte(`{"inner":null,`), new(outer)),
+		json.Unmarshal([]byte(`[{"inner":null}]`), new([]outer)),
+		json.UnmarshalDecode(jsontext.NewDecoder(bytes.NewReader(input)), new(outer)),
+	} {
+		if !errors.As(err, new(*json.SemanticError)) || !strings.Contains(err.Error(), "is not exported") {
+			t.Errorf("case %d gives %v", n, err)
+		}
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("the standard package no longer panics")
+		}
+	}()
+	std.Unmarshal(input, new(outer))
+}
+
+func TestAMethodsPanicPassesThrough(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "own" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	destination := callback(func([]byte) error { panic("own") })
+	json.Unmarshal([]byte("1"), &destination, json.StringifyNumbers(true))
+}
+
 func TestCyclesOfPointersAreErrors(t *testing.T) {
 	type endless *endless
 	var self any

@@ -24,7 +24,7 @@ func (b *builder) scalar(n *schema.Node) Shape {
 	switch {
 	case n.Builtin == schema.Duration:
 		return b.duration()
-	case n.Builtin == schema.Number && b.Reading && !n.Rules.StrictText:
+	case n.Builtin == schema.Number && b.Reading:
 		return either(Shape{Kind: Number}, Shape{Kind: String, Pattern: whole(numberPattern), Numeric: true})
 	case n.Builtin == schema.Number:
 		return Shape{Kind: Number}

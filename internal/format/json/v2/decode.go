@@ -65,7 +65,7 @@ func (s *standard) explainMalformed(r *json.Reader, data []byte, t *engine.Type,
 	if standsIn && known.affords(len(data), r.MaxMemory) && s.featureIn(pointer) == "" {
 		scratch = reflect.New(reflect.TypeOf(pointer).Elem()).Interface()
 	}
-	if err := std.Unmarshal(data, scratch, s.options...); err != nil {
+	if err := unmarshal(data, scratch, s.options); err != nil {
 		return wordedAs(flaw, err)
 	}
 	return flaw
@@ -93,7 +93,7 @@ func (s *standard) explainFault(data []byte, t *engine.Type, pointer any, zero b
 		if zero {
 			setZero(pointer)
 		}
-		if err := std.Unmarshal(data, pointer, s.options...); err != nil {
+		if err := unmarshal(data, pointer, s.options); err != nil {
 			return wordedAs(failure, err)
 		}
 	}

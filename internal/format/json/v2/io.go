@@ -86,7 +86,7 @@ func nextPosition(out *jsontext.Encoder) position {
 // UnmarshalDecode is MarshalEncode for decoding.
 func UnmarshalDecode(in *jsontext.Decoder, v any, options []std.Options) error {
 	if !usesFeatures(v) {
-		return std.UnmarshalDecode(in, v, options...)
+		return unmarshalDecode(in, v, options)
 	}
 	var value jsontext.Value // a copy, into which a nocopy field may point
 	if err := std.UnmarshalDecode(in, &value, options...); err != nil {

@@ -51,9 +51,9 @@ func (s *standard) Unmarshal(data []byte, pointer any) error {
 		}
 	case feature != "":
 		guard := &noDeclining{pointer: pointer}
-		return guard.finish(std.Unmarshal(data, guard, s.options...), feature)
+		return guard.finish(unmarshal(data, guard, s.options), feature)
 	}
-	return std.Unmarshal(data, pointer, s.options...)
+	return unmarshal(data, pointer, s.options)
 }
 
 func (s *standard) AppendRaw(dst, raw []byte) ([]byte, error) {
@@ -99,7 +99,7 @@ func unmarshalForeign(r json.Reader, data []byte, t *engine.Type, pointer any, z
 			return public(&r, s.explainMalformed(&r, data, t, pointer, zero, flaw.(*kiln.Error)))
 		}
 	}
-	err := std.Unmarshal(data, pointer, s.options...)
+	err := unmarshal(data, pointer, s.options)
 	if err == nil {
 		return nil
 	}

@@ -42,7 +42,7 @@ func generate(t *testing.T, source string, formats ...string) string {
 
 func TestEveryFormatHasAnEmitter(t *testing.T) {
 	for _, format := range catalog.All {
-		if code := generate(t, "type T struct{ N int32 }", format.Name); !strings.Contains(code, format.Family+"rt.Register(") {
+		if code := generate(t, "type T struct{ N int32 `protobuf:\"1\"` }", format.Name); !strings.Contains(code, format.Family+"rt.Register(") {
 			t.Errorf("%s registers nothing:\n%s", format.Name, code)
 		}
 	}
