@@ -94,14 +94,16 @@ func TestOtherWritersForms(t *testing.T) {
 			{"empty bytes in an array", "8a01 04 01020304 8a01 00", &Scalars{}},
 			{"the parts of a time merge", "9201 02 0801 9201 02 1002", &Scalars{Time: time.Unix(1, 2).UTC()}},
 			{"packed and unpacked mix", "08 01 0a 02 0203 3a 00 08 04 0a 00", &Lists{Ints: []int16{1, 2, 3, 4}, Strings: []string{""}}},
-			{"messages merge", "22 03 0a0161 22 02 1001 42 02 1001 42 00", &Optionals{Item: &Item{"a", 1}, OptItem: kiln.Some(Item{Quantity: 1})}},
+			{"messages merge", "22 03 0a0161 22 02 1001 42 02 1001 42 00", &Optionals{Item: &Item{SKU: "a", Quantity: 1}, OptItem: kiln.Some(Item{Quantity: 1})}},
 			{"an entry lacks its parts", "0a 00 1a 00", &Maps{Labels: map[string]string{"": ""}, Pointers: map[Name]*Item{"": {}}}},
 			{"an entry replaces another", "12 05 1203 0a0161 12 06 1202 1001 1801", &Maps{Items: map[int32]Item{0: {Quantity: 1}}}},
 			{"a variant merges", "52 09 09000000000000f03f 52 03 120161", &Inline{Shape: Circle{Radius: 1, Label: "a"}}},
 			{"a variant replaces another", "52 03 120161 5a 00", &Inline{Shape: &Group{}}},
 			{"defaults", "08 00 12 00", &Tracked{Owner: &Item{}, Retries: 3, Limit: new(int32(7))}},
 			{"a zero outlasts a merge", "0a 02 0800 0a 02 1001", &Settings{Value: Policy{Strict: true}}},
-			{"defaults everywhere", "12 00 1a 00 22 00 2a 00", &Settings{policy, &policy, kiln.Some(policy), []Policy{policy}, map[string]Policy{"": policy}}},
+			{"defaults everywhere", "12 00 1a 00 22 00 2a 00", &Settings{
+				Value: policy, Pointer: &policy, Opt: kiln.Some(policy), List: []Policy{policy}, Map: map[string]Policy{"": policy},
+			}},
 			{"a kept tag is made short", "9080 00 01", &Keeper{Unknown: unhex("10 01")}},
 		} {
 			got := reflect.New(reflect.TypeOf(c.want).Elem()).Interface()

@@ -55,6 +55,14 @@ type Union struct {
 	Variants []Variant // by name
 }
 
+// In returns the variants as nodes of a plan.
+func (u *Union) In(plan *schema.Plan) (variants []schema.Variant) {
+	for _, v := range u.Variants {
+		variants = append(variants, schema.Variant{Name: v.Name, Node: plan.Root(v.Type)})
+	}
+	return variants
+}
+
 // A Variant is one of a union's types.
 type Variant struct {
 	Name string
@@ -63,7 +71,7 @@ type Variant struct {
 
 // VariantsIn returns the variants of unions as nodes of a plan. It gives fail the error of a union that cannot be known.
 func VariantsIn(plan *schema.Plan, source Source, fail func(error)) schema.Variants {
-	return func(n *schema.Node) (variants []schema.Variant) {
+	return func(n *schema.Node) []schema.Variant {
 		union, err := source.Union(n.Type)
 		if err != nil {
 			fail(err)
@@ -71,9 +79,6 @@ func VariantsIn(plan *schema.Plan, source Source, fail func(error)) schema.Varia
 		if union == nil {
 			return nil
 		}
-		for _, v := range union.Variants {
-			variants = append(variants, schema.Variant{Name: v.Name, Node: plan.Root(v.Type)})
-		}
-		return variants
+		return union.In(plan)
 	}
 }

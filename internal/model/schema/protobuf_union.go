@@ -67,13 +67,21 @@ func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_
 		}
 		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Proto().Number == m.Variant }); at >= 0 {
 			problems = append(problems, fmt.Errorf("the variant %v of %v has the number %d, as %s has; write another",
-				value.Node.Type, union.Type, m.Variant, fields[at].Key))
+				value.Node.Type, union.Type, m.Variant, fields[at].ProtoLabel()))
 			continue
 		}
 		layout := &ProtoField{Number: m.Variant, Shape: ProtoOneof, Value: value}
 		fields = append(fields, Field{Key: variant.Name, Path: path, Node: variant.Node, Layout: layout})
 	}
 	return fields, problems
+}
+
+// ProtoLabel returns the Go name of a field, or else the name of a oneof's member.
+func (f *Field) ProtoLabel() string {
+	if f.Proto().Shape == ProtoOneof {
+		return f.Key
+	}
+	return f.Declared().Name
 }
 
 // ProtoMessages returns a message and all that it leads to, through unions too.

@@ -3,12 +3,10 @@
 package facts
 
 import (
-	"bytes"
 	"cmp"
 	"go/build"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -22,6 +20,7 @@ import (
 	"github.com/kiln/kiln/internal/tool/gen/report"
 	"github.com/kiln/kiln/internal/tool/gen/source"
 	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
+	"github.com/kiln/kiln/internal/tool/gen/unions"
 )
 
 // A Program is some packages with all that they import. It implements [about.Source].
@@ -39,9 +38,7 @@ type Program struct {
 	types      map[schema.Type]about.Type
 	comments   map[*source.File]map[place]about.Comment
 	directives map[schema.Type]*directives
-	unions     map[schema.Type]*union
-	// unplaced is a call of kiln.Union that could be for any interface.
-	unplaced error
+	unions     *unions.Set
 }
 
 type planKey struct {
@@ -73,8 +70,9 @@ func Load(parser *source.Parser, survey *gen.Survey, dirs []string, tags string,
 	p := &Program{
 		parser: parser, build: built, log: log, universe: typeinfo.NewUniverse(parser.Fset), plans: map[planKey]*schema.Plan{},
 		types: map[schema.Type]about.Type{}, comments: map[*source.File]map[place]about.Comment{},
-		directives: map[schema.Type]*directives{}, unions: map[schema.Type]*union{},
+		directives: map[schema.Type]*directives{},
 	}
+	p.unions = unions.NewSet(p.universe)
 	for _, dir := range dirs {
 		if pkg, err := built.Package(dir, source.Main); err == nil { // or else it has no file in this build, or Subjects says why
 			p.Packages, p.universe.Complete = append(p.Packages, pkg), pkg.Complete
@@ -89,19 +87,10 @@ func Load(parser *source.Parser, survey *gen.Survey, dirs []string, tags string,
 	return p, err
 }
 
-var declaration = regexp.MustCompile(`(?m)^\s*//kiln:(schema|enum|accept)\b|"` + regexp.QuoteMeta(schema.Module) + `"(?s:.*)\bUnion\b`)
+var declaration = regexp.MustCompile(`(?m)^\s*//kiln:(schema|enum|accept)\b|` + unions.Mention.String())
 
 // mayDeclare reports whether a folder's text could hold a directive that describes a type, or a call of kiln.Union.
-func mayDeclare(dir string) bool {
-	paths, _ := source.GoFiles(dir) // the loader reports a folder that cannot be read
-	return slices.ContainsFunc(paths, func(path string) bool {
-		if strings.HasSuffix(path, "_test.go") {
-			return false
-		}
-		content, _ := os.ReadFile(path)
-		return bytes.Contains(content, []byte("kiln")) && declaration.Match(content)
-	})
-}
+func mayDeclare(dir string) bool { return source.Mentions(dir, declaration) }
 
 func (p *Program) readDeclarations(dir string) error {
 	pkg, err := p.build.Package(dir, source.Main)
@@ -117,11 +106,12 @@ func (p *Program) readDeclarations(dir string) error {
 			p.readDirectives(declared, t.Notes)
 		}
 	}
-	for _, file := range pkg.Syntax {
-		p.readUnions(pkg, file)
-	}
+	p.unions.Read(pkg)
 	return nil
 }
+
+// Union implements [about.Source]. Its error is a [types.Error].
+func (p *Program) Union(t schema.Type) (*about.Union, error) { return p.unions.Union(t) }
 
 // Of returns the view of a type that plans take.
 func (p *Program) Of(t types.Type) schema.Type { return p.universe.Of(t) }

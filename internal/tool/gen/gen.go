@@ -130,7 +130,7 @@ func (r *run) loadFor(jobs []*job) error {
 		j.build = listed
 		targets = append(targets, j.targets()...)
 	}
-	return listed.Prepare(targets)
+	return listed.Prepare(append(targets, findUnions(listed, jobs)...))
 }
 
 // imports returns the Kiln packages that j's output for some formats may import.

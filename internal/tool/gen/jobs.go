@@ -20,6 +20,8 @@ type job struct {
 	folder *folder
 	types  []*source.Type // on any platform
 	build  *load.Build    // nil if there are no types
+	// unionFolders may call kiln.Union. They are loaded only for a job that has Protocol Buffers.
+	unionFolders []string
 	// isAdded marks the job of [Survey.Add], which generates nothing.
 	isAdded bool
 }

@@ -15,6 +15,7 @@ import (
 func (r *run) render(f *folder) {
 	for _, o := range f.outputs {
 		content := r.emit(o)
+		r.checkOneofs(o)
 		if content == nil {
 			continue
 		}

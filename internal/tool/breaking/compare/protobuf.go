@@ -20,14 +20,6 @@ func (c *comparison) protoFields(v Version, n *schema.Node) (fields []schema.Fie
 	return fields, n.ProtoFallback(variants) != nil
 }
 
-// protoName returns the Go name of a field, or else the name of a oneof's member.
-func protoName(f *schema.Field) string {
-	if f.Proto().Shape == schema.ProtoOneof {
-		return f.Key
-	}
-	return f.Declared().Name
-}
-
 func (c *comparison) messages(w, r *schema.Node) {
 	switch from, to := w.Proto(), r.Proto(); {
 	case from == nil || !c.isNew(w, r, nil):
@@ -44,16 +36,16 @@ func (c *comparison) messages(w, r *schema.Node) {
 	keepsUnknown := r.Proto().Unknown != nil || hasFallback
 	for i := range written {
 		wf := &written[i]
-		name, number := protoName(wf), wf.Proto().Number
+		name, number := wf.ProtoLabel(), wf.Proto().Number
 		rf := find(read, func(f *schema.Field) bool { return f.Proto().Number == number })
-		namesake := find(read, func(f *schema.Field) bool { return protoName(f) == name })
+		namesake := find(read, func(f *schema.Field) bool { return f.ProtoLabel() == name })
 		c.within(w, r, name, wf, cmp.Or(namesake, rf), func() {
 			switch {
 			case namesake != nil && namesake != rf:
 				c.report(Reordered, "give it its old number", "it is written as number %d, and read from number %d", number, namesake.Proto().Number)
 			case rf != nil && namesake == nil && !c.isRenamed(w, r, wf, rf):
 				c.report(Reused, fmt.Sprintf(`give that a new number or, if it is the same field, tag it kiln:",alias=%s"`, c.formerKey(w, wf)),
-					"its number %d is read into %s", number, protoName(rf))
+					"its number %d is read into %s", number, rf.ProtoLabel())
 			case rf != nil:
 				c.protoField(wf, rf, written, read)
 			case keepsUnknown:
@@ -83,7 +75,7 @@ func (c *comparison) formerKey(w *schema.Node, wf *schema.Field) string {
 	if f := inJSON(c.writer, w, wf); f != nil {
 		return f.Key
 	}
-	return protoName(wf)
+	return wf.ProtoLabel()
 }
 
 // isRenamed reports whether two fields of one number but different names are the same, as their keys or their types show.
@@ -92,7 +84,7 @@ func (c *comparison) isRenamed(w, r *schema.Node, wf, rf *schema.Field) bool {
 		return wf.Node.Type.String() == rf.Node.Type.String()
 	}
 	f := inJSON(c.reader, r, rf)
-	return strings.EqualFold(protoName(wf), protoName(rf)) || f != nil && (f.HasKey(c.formerKey(w, wf)) || f.HasKey(protoName(wf)))
+	return strings.EqualFold(wf.ProtoLabel(), rf.ProtoLabel()) || f != nil && (f.HasKey(c.formerKey(w, wf)) || f.HasKey(wf.ProtoLabel()))
 }
 
 func (c *comparison) protoField(wf, rf *schema.Field, written, read []schema.Field) {

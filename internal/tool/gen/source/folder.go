@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,6 +83,18 @@ func MayUseKiln(dir string) bool {
 	return err != nil || slices.ContainsFunc(paths, func(path string) bool {
 		content, err := os.ReadFile(path)
 		return err != nil || mentionsKiln(bytes.ToLower(content))
+	})
+}
+
+// Mentions reports whether a pattern, all of whose matches have the word "kiln", matches a file of a directory that is no test.
+func Mentions(dir string, pattern *regexp.Regexp) bool {
+	paths, _ := GoFiles(dir) // the loader reports a folder that cannot be read
+	return slices.ContainsFunc(paths, func(path string) bool {
+		if strings.HasSuffix(path, "_test.go") {
+			return false
+		}
+		content, _ := os.ReadFile(path)
+		return bytes.Contains(content, []byte("kiln")) && pattern.Match(content)
 	})
 }
 

@@ -1,4 +1,5 @@
-package facts
+// Package unions reads the calls of kiln.Union from source, without running them.
+package unions
 
 import (
 	"cmp"
@@ -8,6 +9,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +18,24 @@ import (
 	"github.com/kiln/kiln/internal/model/schema"
 	"github.com/kiln/kiln/internal/tool/gen/load"
 	"github.com/kiln/kiln/internal/tool/gen/source"
+	"github.com/kiln/kiln/internal/tool/gen/typeinfo"
 )
 
-// This file reads the calls of kiln.Union, without running them.
+// A Set holds the unions of the packages that it has read.
+type Set struct {
+	universe *typeinfo.Universe
+	unions   map[schema.Type]*union
+	// unplaced is a call of kiln.Union that could be for any interface.
+	unplaced error
+}
+
+// NewSet returns an empty set, whose types are those of a universe.
+func NewSet(universe *typeinfo.Universe) *Set {
+	return &Set{universe: universe, unions: map[schema.Type]*union{}}
+}
+
+// Mention matches the text of each file that may call kiln.Union.
+var Mention = regexp.MustCompile(`"` + regexp.QuoteMeta(schema.Module) + `"(?s:.*)\bUnion\b`)
 
 // A union has either its variants or the reason why they cannot be known.
 type union struct {
@@ -26,18 +43,25 @@ type union struct {
 	err error
 }
 
-// Union implements [about.Source]. Its error is a [types.Error].
-func (p *Program) Union(t schema.Type) (*about.Union, error) {
-	if u := p.unions[t]; u != nil {
+// Union is the method of [about.Source]. Its error is a [types.Error].
+func (s *Set) Union(t schema.Type) (*about.Union, error) {
+	if u := s.unions[t]; u != nil {
 		return u.Union, u.err
 	}
 	if t.Kind() == reflect.Interface && t.PkgPath() != "" {
-		return nil, p.unplaced
+		return nil, s.unplaced
 	}
 	return nil, nil
 }
 
-func (p *Program) readUnions(pkg *load.Package, file *ast.File) {
+// Read adds the unions of a package, which must have been checked with its bodies.
+func (s *Set) Read(pkg *load.Package) {
+	for _, file := range pkg.Syntax {
+		s.readFile(pkg, file)
+	}
+}
+
+func (s *Set) readFile(pkg *load.Package, file *ast.File) {
 	calls := map[ast.Expr]*ast.CallExpr{}
 	for call := range source.Nodes[*ast.CallExpr](file) {
 		function := ast.Unparen(call.Fun)
@@ -49,18 +73,18 @@ func (p *Program) readUnions(pkg *load.Package, file *ast.File) {
 	for _, name := range mentionsOfUnion(file) {
 		iface := interfaceOf(pkg, calls[name])
 		if iface == nil {
-			p.unplaced = unreadable(name.Pos(), "this union", "Shape")
+			s.unplaced = unreadable(name.Pos(), "this union", "Shape")
 			continue
 		}
-		t := p.Of(iface)
-		found := &union{Union: p.readCall(pkg, calls[name])}
-		switch earlier := p.unions[t]; {
+		t := s.universe.Of(iface)
+		found := &union{Union: s.readCall(pkg, calls[name])}
+		switch earlier := s.unions[t]; {
 		case found.Union == nil:
 			found.err = unreadable(name.Pos(), t.String(), t.Name())
 		case earlier != nil && (earlier.err != nil || earlier.Key != found.Key || !slices.Equal(earlier.Variants, found.Variants)): // as in two programs of one module
 			found = &union{err: types.Error{Pos: name.Pos(), Msg: fmt.Sprintf("%v is declared twice, with different variants; declare it once, beside the interface", t)}}
 		}
-		p.unions[t] = found
+		s.unions[t] = found
 	}
 }
 
@@ -109,7 +133,7 @@ func interfaceOf(pkg *load.Package, call *ast.CallExpr) *types.Named {
 }
 
 // readCall returns nil unless the arguments spell the whole union out.
-func (p *Program) readCall(pkg *load.Package, call *ast.CallExpr) *about.Union {
+func (s *Set) readCall(pkg *load.Package, call *ast.CallExpr) *about.Union {
 	if len(call.Args) != 2 {
 		return nil
 	}
@@ -128,7 +152,7 @@ func (p *Program) readCall(pkg *load.Package, call *ast.CallExpr) *about.Union {
 		if name == nil || t == nil || types.IsInterface(t) || !pkg.Exprs[entry.Value].IsValue() || pkg.Exprs[entry.Value].IsNil() {
 			return nil
 		}
-		u.Variants = append(u.Variants, about.Variant{Name: constant.StringVal(name), Type: p.Of(t)})
+		u.Variants = append(u.Variants, about.Variant{Name: constant.StringVal(name), Type: s.universe.Of(t)})
 	}
 	slices.SortFunc(u.Variants, func(a, b about.Variant) int { return cmp.Compare(a.Name, b.Name) })
 	return u
