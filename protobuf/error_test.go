@@ -163,7 +163,7 @@ func TestBadTypes(t *testing.T) {
 		"would have no descriptor":                    tagged(`protobuf:"1"`, new(*dynamicpb.Message)),
 		"unknown is for one field":                    tagged(`protobuf:",unknown"`, new(string)),
 		"oneof is for an interface":                   tagged(`protobuf:",oneof"`, new(Item)),
-		"has the number 10, as first has":             tagged(`protobuf:",oneof"`, new(Shape)),
+		"has the number 10, as First has":             tagged(`protobuf:",oneof"`, new(Shape)),
 		"declare them with kiln.Union":                tagged(`protobuf:"1"`, new(undeclared)),
 		"give it a blank field such as _ struct{}":    tagged(`protobuf:"1"`, new(unnumbered)),
 		`unknown option "requierd"`:                   tagged(`protobuf:"1" kiln:",requierd"`, new(int)),
