@@ -19,7 +19,12 @@
 // A pointer or a [kiln.Opt] has presence, and any other field is left out if it is zero. A slice is a repeated field,
 // which is packed if it holds numbers. A time.Time is a google.protobuf.Timestamp, and a time.Duration is a Duration.
 // A type with MarshalText and UnmarshalText is a string. An interface that [kiln.Union] declares is a message that
-// holds a oneof, and each variant has its number on a blank field.
+// holds a oneof, or with `protobuf:",oneof"` a oneof of the struct's own. Each variant has its number on a blank field:
+//
+//	type Card struct {
+//		_     struct{} `protobuf:"10"`
+//		Token uint64   `protobuf:"1,fixed"`
+//	}
 //
 // # Generated messages
 //

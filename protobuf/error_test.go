@@ -167,6 +167,13 @@ func TestBadTypes(t *testing.T) {
 		"declare them with kiln.Union":                tagged(`protobuf:"1"`, new(undeclared)),
 		"give it a blank field such as _ struct{}":    tagged(`protobuf:"1"`, new(unnumbered)),
 		`unknown option "requierd"`:                   tagged(`protobuf:"1" kiln:",requierd"`, new(int)),
+		"a oneof cannot be required":                  tagged(`protobuf:",oneof" kiln:",required"`, new(Shape)),
+		`write protobuf:",oneof"`:                     tagged(`protobuf:"1,oneof"`, new(Shape)),
+		"another width than int32":                    tagged(`protobuf:"fixed64,1,opt"`, new(int32)),
+		`.C: protobuf needs a number for each field; tag this one protobuf:"20001"`: reflect.TypeFor[struct {
+			A    int `protobuf:"18999"`
+			B, C int
+		}](),
 		"the fields of time.Time cannot be promoted": reflect.TypeFor[struct {
 			Item
 			time.Time

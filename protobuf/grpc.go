@@ -1,8 +1,6 @@
 package protobuf
 
 import (
-	"google.golang.org/protobuf/proto"
-
 	"github.com/kiln/kiln/internal/format/protobuf"
 	"github.com/kiln/kiln/internal/format/protobuf/engine"
 	"github.com/kiln/kiln/internal/format/protobuf/wire"
@@ -10,6 +8,7 @@ import (
 
 // A GRPCCodec is an encoding.Codec of google.golang.org/grpc, which this package does not import.
 // It takes plain structs and generated messages, and leaves any other proto.Message to protobuf-go.
+// A struct that embeds a message, and has no numbers of its own, stands for that message.
 // No decoded message points into gRPC's buffers, whatever its tags and the options say.
 type GRPCCodec struct{ config protobuf.Config }
 
@@ -29,28 +28,28 @@ func NewGRPCCodec(o Options) *GRPCCodec {
 // Name returns "proto", the content subtype of gRPC's own codec.
 func (*GRPCCodec) Name() string { return "proto" }
 
-// Marshal is [Marshal].
+// Marshal returns the encoding of a message, as [Options.Marshal] does.
 func (c *GRPCCodec) Marshal(v any) ([]byte, error) {
-	t := c.config.Engine.TypeOf(v)
-	if m := foreign(t, v); m != nil {
-		return proto.MarshalOptions{Deterministic: c.config.Writer.Canonical}.Marshal(m)
-	}
+	t, v := c.messageOf(v)
 	return c.config.Append(nil, t, v)
 }
 
-// Unmarshal is [Unmarshal].
+// Unmarshal decodes data into a message, as [Options.Unmarshal] does.
 func (c *GRPCCodec) Unmarshal(data []byte, v any) error {
-	t := c.config.Engine.TypeOf(v)
-	if m := foreign(t, v); m != nil {
-		return proto.UnmarshalOptions{RecursionLimit: c.config.Reader.MaxDepth}.Unmarshal(data, m)
-	}
+	t, v := c.messageOf(v)
 	return c.config.Unmarshal(data, t, v)
 }
 
-// foreign returns v if Kiln refuses its type t, and gRPC's own codec would take it. A struct that embeds a message is one.
-func foreign(t *engine.Type, v any) proto.Message {
+// messageOf returns the message that v stands for, and its type.
+func (c *GRPCCodec) messageOf(v any) (*engine.Type, any) {
+	t := c.config.Engine.TypeOf(v)
 	if t == nil || engine.NotesOf(t).Err == nil {
-		return nil
+		return t, v
 	}
-	return wire.AsMessage(v)
+	layout, m := engine.NotesOf(t).Message.Proto(), wire.AsMessage(v)
+	if m == nil || layout != nil && layout.Numbered {
+		return t, v
+	}
+	m = m.ProtoReflect().Interface()
+	return c.config.Engine.TypeOf(m), m
 }

@@ -116,6 +116,19 @@ func TestGRPCCodecFallsBack(t *testing.T) {
 	if err := errors.Join(err, codec.Unmarshal(data, &got)); err != nil || got.Value != "a" {
 		t.Errorf("got %+v, %v", got, err)
 	}
+	if err := codec.Unmarshal(data, new(wrapper)); kindOf(err) != kiln.KindUsage {
+		t.Errorf("a nil message gives %v", err)
+	}
+	if err := protobuf.NewGRPCCodec(protobuf.Options{Limits: kiln.Limits{MaxBytes: 2}}).Unmarshal(data, &got); kindOf(err) != kiln.KindLimit {
+		t.Errorf("long input gives %v", err)
+	}
+	type numbered struct {
+		*wrapperspb.StringValue
+		Tenant string `protobuf:"2"`
+	}
+	if _, err := codec.Marshal(&numbered{wrapperspb.String("a"), "b"}); kindOf(err) != kiln.KindUsage {
+		t.Errorf("a struct with a number of its own gives %v", err)
+	}
 	if _, err := codec.Marshal("no message"); kindOf(err) != kiln.KindUnsupported {
 		t.Errorf("a string gives %v", err)
 	}

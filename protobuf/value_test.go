@@ -2,6 +2,7 @@ package protobuf_test
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"net/netip"
 	"net/url"
@@ -126,11 +127,35 @@ func TestUnmarshalReplacesOnlyTheMessage(t *testing.T) {
 		if err := way.Unmarshal(unhex("3a 01 61"), lists); err != nil || !reflect.DeepEqual(lists, &Lists{Strings: []string{"a"}}) || shared[0] != "old" {
 			t.Errorf("got %+v, %v, and the old slice is %q", lists, err, shared)
 		}
+		for input, want := range map[string]string{"": "", "0a 01 61": "a"} {
+			embedding := struct{ *Keeper }{&Keeper{SKU: "old", Cached: 2}}
+			if err := way.Unmarshal(unhex(input), &embedding); err != nil || embedding.SKU != want || embedding.Cached != 2 {
+				t.Errorf("got %+v, %v", embedding.Keeper, err)
+			}
+		}
 		var pointer *Item
 		if err := way.Unmarshal(unhex("10 01"), &pointer); err != nil || *pointer != (Item{Quantity: 1}) {
 			t.Errorf("got %+v, %v", pointer, err)
 		}
 	})
+}
+
+// A state has no text for its zero value.
+type state int
+
+func (s state) MarshalText() ([]byte, error) { return nil, errors.New("no such state") }
+func (s *state) UnmarshalText([]byte) error  { return nil }
+
+func TestAZeroValueWithoutTextIsLeftOut(t *testing.T) {
+	type job struct {
+		State state `protobuf:"1"`
+	}
+	if data, err := protobuf.Marshal(job{}); len(data) > 0 || err != nil {
+		t.Errorf("got %x, %v", data, err)
+	}
+	if _, err := protobuf.Marshal(job{1}); kindOf(err) != kiln.KindMarshaler {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestValuesShareNothing(t *testing.T) {

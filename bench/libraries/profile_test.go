@@ -24,7 +24,7 @@ func TestProfileKnowsTheLibraries(t *testing.T) {
 		"goccy/go-json": c.Goccy, "sonic": c.SonicStd, "easyjson": c.Easyjson, "jsoniter": c.Jsoniter,
 		"segmentio/encoding": segmentioJSON, "ffjson": ffjsonGenerated(), "tinylib/msgp": c.Msgp, "go-codec": c.CodecBinc,
 		"shamaton/msgpack": shamatonMsgpack, "vmihailenco/msgpack": vmihailencoMsgpack, "fxamacker/cbor": c.Fxamacker,
-		"protobuf": protobufVT, "Avro": avro(), "BSON": bsonDriver, "RLP": rlpGenerated,
+		"protobuf-go": protobufGo, "vtprotobuf or gogo/protobuf": protobufVT, "Avro": avro(), "BSON": bsonDriver, "RLP": rlpGenerated,
 	} {
 		const calls = 100
 		value, fresh := any(&group{ID: 1, Name: "Reds", Colors: []string{"Crimson"}}), func() any { return new(group) }

@@ -106,8 +106,8 @@ func TestTheTableSaysWhereKilnLoses(t *testing.T) {
 | Quick | other | **50.0 ns (0.50×, beats Kiln)** | 1 | - | - | 40 |
 | Liar | other | wrong | - | - | - | - |
 `
-	if got := regexp.MustCompile(`( ) +|(-)-+`).ReplaceAllString(d.text.String(), "$1$2"); !strings.Contains(got, want) {
-		t.Errorf("got:\n%s\nwant in it:%s", got, want)
+	if got := regexp.MustCompile(`( ) +|(-)-+`).ReplaceAllString(d.text.String(), "$1$2"); !strings.HasPrefix("\n"+got, want) {
+		t.Errorf("got:\n%s\nwant it to start with:%s", got, want)
 	}
 }
 

@@ -39,6 +39,8 @@ type ProtoNode struct {
 	Unknown []Step
 	// Variant is the number that the struct has in a union, or 0.
 	Variant int32
+	// Numbered says that a plain struct gives some field a number, or tries to.
+	Numbered bool
 }
 
 // Describe implements [Layout].

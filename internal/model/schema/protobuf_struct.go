@@ -35,7 +35,7 @@ func (p *Plan) planProtoStruct(n *Node, m *ProtoNode) {
 		earlier, f := &n.Fields[i-1], &n.Fields[i]
 		if number := f.Proto().Number; number != 0 && number == earlier.Proto().Number {
 			n.report(f.Declared(), fmt.Sprintf("protobuf tag: %s has the number %d too; write one that the struct has never used, such as %d",
-				earlier.Declared().Name, number, nextProtoNumber(n.Type)))
+				earlier.Declared().Name, number, n.freeProtoNumber()))
 		}
 	}
 }
@@ -46,6 +46,7 @@ func (p *Plan) planPlainProtoFields(n *Node, m *ProtoNode, t Type, path []Step) 
 		text, tagged := step.Tag.Lookup("protobuf")
 		tag, err := parseProtoTag(text)
 		way := append(slices.Clip(path), step)
+		m.Numbered = m.Numbered || tagged && !tag.skip
 		switch {
 		case tagged && err != nil:
 			n.report(step, "protobuf tag: "+err.Error())
@@ -62,7 +63,7 @@ func (p *Plan) planPlainProtoFields(n *Node, m *ProtoNode, t Type, path []Step) 
 			p.planEmbeddedProto(n, m, way)
 		case !step.Exported:
 		case !tagged:
-			n.report(step, fmt.Sprintf(`protobuf needs a number for each field; tag this one protobuf:"%d", or protobuf:"-" to leave it out`, nextProtoNumber(n.Type)))
+			n.report(step, fmt.Sprintf(`protobuf needs a number for each field; tag this one protobuf:"%d", or protobuf:"-" to leave it out`, n.freeProtoNumber()))
 		case tag.unknown && (!IsPlainBytes(step.Type) || m.Unknown != nil):
 			n.report(step, "protobuf tag: unknown is for one field of a struct, of type []byte")
 		case tag.unknown:
@@ -81,7 +82,7 @@ func (p *Plan) planEmbeddedProto(n *Node, m *ProtoNode, path []Step) {
 	switch {
 	case IsInert(target):
 	case origin != ProtoPlain || hidesAll(target) || slices.ContainsFunc(path, func(s Step) bool { return s.Owner == target }):
-		n.report(step, fmt.Sprintf(`the fields of %v cannot be promoted in protobuf; tag it protobuf:"%d", or protobuf:"-" to leave it out`, target, nextProtoNumber(n.Type)))
+		n.report(step, fmt.Sprintf(`the fields of %v cannot be promoted in protobuf; tag it protobuf:"%d", or protobuf:"-" to leave it out`, target, n.freeProtoNumber()))
 	case !step.Exported && isPointer(step.Type):
 		n.report(step, `an embedded pointer that is not exported cannot be decoded; embed the struct itself, or tag it protobuf:"-"`)
 	default:
@@ -102,13 +103,16 @@ func (p *Plan) addPlainProtoField(n *Node, path []Step, tag protoTag) {
 	if err == nil && own.hasDefault && f.BehindPointer() {
 		err = errors.New("in protobuf a default cannot lie behind an embedded pointer; embed the struct itself")
 	}
+	if err == nil && own.required && tag.union {
+		err = errors.New(`a oneof cannot be required; give the field a number in place of ",oneof"`)
+	}
 	if err != nil {
 		n.report(step, "kiln tag: "+err.Error())
 		return
 	}
 	style.Format = "" // times and bytes have one form here
 	if foreign := foreignWithoutNumbers(step, style); foreign != nil {
-		err = fmt.Errorf("%v has no field numbers, and no MarshalText and UnmarshalText; use a struct of your own, a pointer or a kiln.Opt", foreign)
+		err = fmt.Errorf("%v has no field numbers, and lacks MarshalText or UnmarshalText; use a struct of your own, a pointer or a kiln.Opt", foreign)
 	} else {
 		f.Node = p.node(step.Type, behindPointer, style)
 		keyTag, valueTag := mapEntryTags(step, tag)
@@ -166,6 +170,11 @@ func mapEntryTags(field Step, tag protoTag) (key, value protoTag) {
 	key, _ = parseProtoTag(field.Tag.Get("protobuf_key"))
 	value, _ = parseProtoTag(field.Tag.Get("protobuf_val"))
 	return key, value
+}
+
+// freeProtoNumber returns a number to suggest in a message's next problem, which no earlier one has suggested.
+func (n *Node) freeProtoNumber() int32 {
+	return unreserved(nextProtoNumber(n.Type)) + int32(len(n.problems))
 }
 
 // nextProtoNumber returns the number after the highest in the tags of a struct and of those that it embeds by value.

@@ -16,6 +16,7 @@ type protoTag struct {
 
 	// The rest is for protoc-gen-go's spelling: "varint,3,rep,packed,name=sizes,proto3".
 	generated                         bool
+	width                             WireType // WireFixed32 or WireFixed64, if it names one
 	name                              string
 	required, packed, proto3, inOneof bool
 }
@@ -25,9 +26,11 @@ var protoWireWords = map[string]string{
 	"zigzag32": "zigzag", "zigzag64": "zigzag", "fixed32": "fixed", "fixed64": "fixed",
 }
 
+var protoWidths = map[string]WireType{"fixed32": WireFixed32, "fixed64": WireFixed64}
+
 func parseProtoTag(text string) (t protoTag, err error) {
 	shared := splitTag(text)
-	encoding, generated := protoWireWords[shared.name]
+	_, generated := protoWireWords[shared.name]
 	switch {
 	case text == "-":
 		return protoTag{skip: true}, nil
@@ -36,12 +39,15 @@ func parseProtoTag(text string) (t protoTag, err error) {
 	case text == ",oneof":
 		return protoTag{union: true}, nil
 	case generated && len(shared.options) > 0:
-		return parseGeneratedProtoTag(encoding, shared.options)
+		return parseGeneratedProtoTag(shared.name, shared.options)
 	}
 	if t.number, err = parseProtoNumber(shared.name); err != nil {
 		return t, err
 	}
 	for _, option := range shared.options {
+		if option == "oneof" || option == "unknown" {
+			return t, fmt.Errorf(`%s goes without a number; write protobuf:",%[1]s"`, option)
+		}
 		if option != "zigzag" && option != "fixed" || t.encoding != "" {
 			return t, fmt.Errorf(`%q has the option %q, but a number can be followed only by ",zigzag" or by ",fixed"`, text, option)
 		}
@@ -50,8 +56,8 @@ func parseProtoTag(text string) (t protoTag, err error) {
 	return t, nil
 }
 
-func parseGeneratedProtoTag(encoding string, words []string) (t protoTag, err error) {
-	t = protoTag{encoding: encoding, generated: true}
+func parseGeneratedProtoTag(wireWord string, words []string) (t protoTag, err error) {
+	t = protoTag{encoding: protoWireWords[wireWord], width: protoWidths[wireWord], generated: true}
 	t.number, err = parseProtoNumber(words[0])
 	// A default comes last, and may hold commas.
 	if at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "def=") }); at >= 0 {
@@ -67,8 +73,17 @@ func parseGeneratedProtoTag(encoding string, words []string) (t protoTag, err er
 	return t, err
 }
 
+const firstReserved, lastReserved = 19000, 19999
+
+// unreserved returns the first number from some number on that a field may have.
+func unreserved(number int32) int32 {
+	if firstReserved <= number && number <= lastReserved {
+		return lastReserved + 1
+	}
+	return number
+}
+
 func parseProtoNumber(text string) (int32, error) {
-	const firstReserved, lastReserved = 19000, 19999
 	number, err := strconv.ParseUint(text, 10, 64)
 	switch {
 	case err != nil:

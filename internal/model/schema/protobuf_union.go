@@ -51,6 +51,7 @@ func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_
 	if all == nil {
 		return fields, []error{fmt.Errorf("the interface %v has no variants; declare them with kiln.Union", union.Type)}
 	}
+	free := freeVariantNumber(fields, all)
 	for _, variant := range all {
 		if IsFallback(variant.Node.Type) {
 			continue
@@ -62,7 +63,7 @@ func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_
 		m := value.Node.Proto()
 		if m == nil || m.Variant == 0 {
 			problems = append(problems, fmt.Errorf("the variant %v of %v has no number; give it a blank field such as _ struct{} `protobuf:\"%d\"`",
-				value.Node.Type, union.Type, len(fields)+len(problems)+1))
+				value.Node.Type, union.Type, free+int32(len(problems))))
 			continue
 		}
 		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Proto().Number == m.Variant }); at >= 0 {
@@ -74,6 +75,20 @@ func addVariants(fields []Field, path []Step, union *Node, variants Variants) (_
 		fields = append(fields, Field{Key: variant.Name, Path: path, Node: variant.Node, Layout: layout})
 	}
 	return fields, problems
+}
+
+// freeVariantNumber returns the number after all those of some fields and variants.
+func freeVariantNumber(fields []Field, variants []Variant) int32 {
+	var highest int32
+	for _, f := range fields {
+		highest = max(highest, f.Proto().Number)
+	}
+	for _, variant := range variants {
+		if m := variant.Node.Target().Proto(); m != nil {
+			highest = max(highest, m.Variant)
+		}
+	}
+	return unreserved(highest + 1)
 }
 
 // ProtoLabel returns the Go name of a field, or else the name of a oneof's member.

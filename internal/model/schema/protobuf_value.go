@@ -73,13 +73,13 @@ func (p *Plan) planProtoShape(f *ProtoField, n *Node, tag, keyTag, valueTag prot
 	switch plain := n.Encode == NoMethod || generated; {
 	case n.Builtin == Opt:
 		f.Shape = ProtoOpt
-		f.Value, err = p.protoValue(p.protoElem(n), tag.encoding, generated)
+		f.Value, err = p.protoValue(p.protoElem(n), tag, generated)
 		if err == nil && f.Value.Pointer != nil {
 			return errors.New("an Opt has presence already, so it cannot hold a pointer")
 		}
 	case plain && n.Kind == reflect.Slice && !isProtoBytes(n.Type):
 		f.Shape = ProtoRepeated
-		f.Value, err = p.protoValue(p.protoElem(n), tag.encoding, generated)
+		f.Value, err = p.protoValue(p.protoElem(n), tag, generated)
 		if f.Value.Kind.IsPackable() && (tag.packed || !tag.generated) {
 			f.Shape = ProtoPacked
 		}
@@ -88,13 +88,13 @@ func (p *Plan) planProtoShape(f *ProtoField, n *Node, tag, keyTag, valueTag prot
 		}
 	case plain && n.Kind == reflect.Map:
 		f.Shape = ProtoMap
-		f.Key, err = p.protoValue(p.Root(n.Type.Key()), keyTag.encoding, generated)
+		f.Key, err = p.protoValue(p.Root(n.Type.Key()), keyTag, generated)
 		if kind := f.Key.Kind; err != nil || f.Key.Pointer != nil || kind > ProtoString || kind == ProtoFloat || kind == ProtoDouble {
 			return errors.New("a map's keys must be integers, booleans or strings; use a slice of structs")
 		}
-		f.Value, err = p.protoValue(p.protoElem(n), valueTag.encoding, generated)
+		f.Value, err = p.protoValue(p.protoElem(n), valueTag, generated)
 	default:
-		f.Value, err = p.protoValue(n, tag.encoding, generated)
+		f.Value, err = p.protoValue(n, tag, generated)
 		if f.Value.Pointer != nil {
 			f.Shape = ProtoOptional
 		}
@@ -112,7 +112,7 @@ func isProtoBytes(t Type) bool {
 }
 
 // protoValue plans a single value, which may be behind a pointer.
-func (p *Plan) protoValue(n *Node, encoding string, generated bool) (v ProtoValue, err error) {
+func (p *Plan) protoValue(n *Node, tag protoTag, generated bool) (v ProtoValue, err error) {
 	v = ProtoValue{Node: n, Generated: generated}
 	if n.Kind == reflect.Pointer {
 		v.Pointer, v.Node = n, p.protoElem(n)
@@ -122,12 +122,15 @@ func (p *Plan) protoValue(n *Node, encoding string, generated bool) (v ProtoValu
 	}
 	v.ByMethod = v.Node.Encode != NoMethod && !generated
 	v.Kind, err = protoKindOf(v.Node, v.ByMethod)
-	if err != nil || encoding == "" {
+	if err != nil || tag.encoding == "" {
 		return v, err
 	}
-	encoded, ok := protoEncodings[encoding][v.Kind]
+	encoded, ok := protoEncodings[tag.encoding][v.Kind]
 	if !ok {
-		return v, fmt.Errorf("%s does not apply to %v", encoding, v.Node.Type)
+		return v, fmt.Errorf("%s does not apply to %v; remove that option", tag.encoding, v.Node.Type)
+	}
+	if tag.width != 0 && tag.width != encoded.WireType() {
+		return v, fmt.Errorf("the tag has another width than %v; make the two agree", v.Node.Type)
 	}
 	v.Kind = encoded
 	return v, nil

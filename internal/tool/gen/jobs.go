@@ -134,7 +134,9 @@ func considers(rec recipe.Recipe, t *source.Type) bool {
 		return rec.Type.Match(t.Name())
 	}
 	isAlias := t.Spec.Assign.IsValid()
-	return t.Verb == source.Generate || rec.All && !isAlias
+	// protoc-gen-go's builders are never written, and their file cannot take a directive.
+	isBuilder := strings.HasSuffix(t.Name(), "_builder") && strings.HasSuffix(t.File.Name(), ".pb.go")
+	return t.Verb == source.Generate || rec.All && !isAlias && !isBuilder
 }
 
 func covers(rec recipe.Recipe, file *source.File) bool {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -38,9 +39,51 @@ func Decode(options call.DecodeOptions, data []byte, t *Type, pointer any, zero 
 		target.Set(fresh.Elem())
 	}
 	for _, indexes := range notes.covered {
-		target.FieldByIndex(indexes).Set(fresh.Elem().FieldByIndex(indexes))
+		replaceField(target, fresh.Elem(), indexes)
 	}
 	return nil
+}
+
+// coveredBy returns the indexes of the fields that decoding sets, or nil if the struct has no others.
+func coveredBy(n *schema.Node) [][]int {
+	if n.Proto().Origin != schema.ProtoPlain {
+		return nil
+	}
+	covered := [][]int{}
+	add := func(path []schema.Step) {
+		var indexes []int
+		for _, step := range path {
+			indexes = append(indexes, step.Index)
+		}
+		if indexes != nil {
+			covered = append(covered, indexes)
+		}
+	}
+	for f := range n.Members() {
+		add(f.Path)
+	}
+	add(n.Proto().Unknown)
+	if len(covered) == n.Type.NumField() && !slices.ContainsFunc(covered, func(indexes []int) bool { return len(indexes) > 1 }) {
+		return nil
+	}
+	return covered
+}
+
+// replaceField gives one field of a struct the value that it has in another. Embedded pointers that are set keep their targets.
+func replaceField(target, source reflect.Value, indexes []int) {
+	for _, index := range indexes {
+		if target.Kind() == reflect.Pointer {
+			if target.IsNil() {
+				break
+			}
+			if source.IsNil() {
+				source = reflect.New(source.Type().Elem())
+			}
+			target, source = target.Elem(), source.Elem()
+		}
+		target, source = target.Field(index), source.Field(index)
+	}
+	target.Set(source)
 }
 
 func decodeZero(data []byte, options *call.DecodeOptions, t *Type, pointer any) error {

@@ -82,31 +82,3 @@ func numbersOf(fields []schema.Field) []int32 {
 	slices.Sort(numbers)
 	return numbers
 }
-
-// coveredBy returns the indexes of the fields that decoding sets, or nil if the struct has no others.
-// An embedded pointer that leads to any counts as a whole.
-func coveredBy(n *schema.Node) (covered [][]int) {
-	if n.Proto().Origin != schema.ProtoPlain {
-		return nil
-	}
-	add := func(path []schema.Step) {
-		var indexes []int
-		for _, step := range path {
-			indexes = append(indexes, step.Index)
-			if step.Type.Kind() == reflect.Pointer {
-				break
-			}
-		}
-		if indexes != nil && !slices.ContainsFunc(covered, func(other []int) bool { return slices.Equal(other, indexes) }) {
-			covered = append(covered, indexes)
-		}
-	}
-	for f := range n.Members() {
-		add(f.Path)
-	}
-	add(n.Proto().Unknown)
-	if len(covered) == n.Type.NumField() && !slices.ContainsFunc(covered, func(indexes []int) bool { return len(indexes) > 1 }) {
-		return nil
-	}
-	return append([][]int{}, covered...)
-}

@@ -116,7 +116,7 @@ func (e *Encoder) Bytes(i int, number int32, b []byte) int {
 }
 
 // ByMethod writes the string, or for MarshalBinary the bytes, that a method of pointer returns.
-// With implicit, a zero value is left out if that is empty.
+// With implicit, a zero value is left out if that is empty, or if the method refuses it.
 func (e *Encoder) ByMethod(i int, number int32, pointer any, method schema.Method, implicit bool) int {
 	var b []byte
 	var err error
@@ -129,10 +129,10 @@ func (e *Encoder) ByMethod(i int, number int32, pointer any, method schema.Metho
 		b, err = pointer.(encoding.TextMarshaler).MarshalText()
 	}
 	switch {
+	case implicit && (len(b) == 0 || err != nil) && reflect.ValueOf(pointer).Elem().IsZero():
+		return i
 	case err != nil:
 		return e.Refuse(i, number, kiln.KindMarshaler, err)
-	case implicit && len(b) == 0 && reflect.ValueOf(pointer).Elem().IsZero():
-		return i
 	case method == schema.MarshalBinary:
 		return e.Bytes(i, number, b)
 	}

@@ -239,7 +239,7 @@ func (e *Encoder) Missing(i int, name string) int {
 
 // NoMember refuses what the interface of a oneof or a union holds.
 func (e *Encoder) NoMember(i int, held any) int {
-	return e.Fail(i, kiln.KindUnsupported, fmt.Errorf("%T is none of the variants of the interface that holds it", held))
+	return e.Fail(i, kiln.KindUnsupported, fmt.Errorf("%T is none of the variants that have a number in its oneof", held))
 }
 
 // Reflect has the engine write the fields of the target of pointer.
