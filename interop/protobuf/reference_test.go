@@ -207,3 +207,14 @@ func FuzzAgainstProtobufGo(f *testing.F) {
 		fuzzing.Record(t, fmt.Sprint(checkDecoding(t, data, like) == nil))
 	})
 }
+
+func TestAOneofsMemberNeedsItsRequiredFields(t *testing.T) {
+	input := []byte{2<<3 | byte(protowire.BytesType), 0}
+	standard := new(test.TestOneofWithRequired)
+	if err := proto.Unmarshal(input, standard); err != nil || proto.CheckInitialized(standard) == nil {
+		t.Errorf("protobuf-go no longer accepts a message that lacks a field: %v", err)
+	}
+	if err, _ := errors.AsType[*kiln.Error](protobuf.Unmarshal(input, new(test.TestOneofWithRequired))); err == nil || err.Kind != kiln.KindMissingField {
+		t.Errorf("got %v", err)
+	}
+}

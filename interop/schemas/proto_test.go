@@ -27,8 +27,19 @@ for line in open("messages.txt"):
     print(message.SerializeToString().hex())
 `
 
+var canonical = protobuf.Options{Canonical: true}
+
+// rewrite reads a message of some type, and writes it again.
+func rewrite(typ reflect.Type, data []byte) ([]byte, error) {
+	value := reflect.New(typ).Interface()
+	if err := protobuf.Unmarshal(data, value); err != nil {
+		return nil, err
+	}
+	return canonical.Marshal(value)
+}
+
 func TestPythonExchangesMessagesByTheExportedProto(t *testing.T) {
-	python, canonical := shareddata.Python(t), protobuf.Options{Canonical: true}
+	python := shareddata.Python(t)
 	inProto3 := slices.DeleteFunc(slices.Clone(numbered.Types), func(t reflect.Type) bool { return t == reflect.TypeFor[numbered.Spelt]() }) // which has a group
 	for _, s := range []suite{{types: contract.Types[:2], dynamic: contract.Dynamic}, {types: inProto3, dynamic: numbered.Dynamic}} {
 		var types []reflect.Type
@@ -37,7 +48,8 @@ func TestPythonExchangesMessagesByTheExportedProto(t *testing.T) {
 		for _, typ := range s.types {
 			for seed := range uint64(40) {
 				data, err := canonical.Marshal(s.value(typ, seed))
-				if err == nil && protobuf.Unmarshal(data, reflect.New(typ).Interface()) == nil { // which a random URL may not be
+				// A random URL may not parse, or may come back with its scheme in lower case.
+				if again, againErr := rewrite(typ, data); err == nil && againErr == nil && bytes.Equal(again, data) {
 					types, sent = append(types, typ), append(sent, data)
 					fmt.Fprintf(&messages, "%s %x\n", definitionOf(typ), data)
 				}
@@ -53,11 +65,7 @@ func TestPythonExchangesMessagesByTheExportedProto(t *testing.T) {
 		}
 		for i, typ := range types {
 			data, _ := hex.DecodeString(relayed[i])
-			value := reflect.New(typ).Interface()
-			if err := protobuf.Unmarshal(data, value); err != nil {
-				t.Fatalf("%v: %v", typ, err)
-			}
-			if again, err := canonical.Marshal(value); err != nil || !bytes.Equal(again, sent[i]) {
+			if again, err := rewrite(typ, data); err != nil || !bytes.Equal(again, sent[i]) {
 				t.Fatalf("%v: sent %x, and got %x back (%v)", typ, sent[i], again, err)
 			}
 		}
