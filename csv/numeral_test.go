@@ -43,7 +43,7 @@ func TestDecimalsReadAsFloatsDo(t *testing.T) {
 
 func TestDecimalsAreWrittenAsFloatsAre(t *testing.T) {
 	expectTable(t, csv.Options{Decimal: ','}, "item,price\nx,\"1,234\"\nx,\"-0,50\"\nx,7\n", priced("1.234", "-0.50", "7")...)
-	expectTable(t, csv.Options{Separator: ';'}, "item;price\nx;-01.234\nx;1.23\n", priced("-1.234", "1.23")...)
+	expectTable(t, csv.Options{Separator: ';'}, "item;price\nx;-01.234\nx;1.23\nx;1234\nx;-7\n", priced("-1.234", "1.23", "1234", "-7")...)
 	r := rand.New(rand.NewPCG(1, 2))
 	for round := range 300 {
 		digits := strconv.Itoa(1000 + r.IntN(9000))

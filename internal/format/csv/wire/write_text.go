@@ -142,10 +142,10 @@ func (w *Writer) appendQuoted(out []byte, s string) []byte {
 	return out
 }
 
-// isAmbiguous reports whether a number, such as 1.234, can be read under either decimal mark.
+// isAmbiguous reports whether a number, such as 1.234, is a different one under each decimal mark.
 func isAmbiguous(number []byte) bool {
-	fits, _ := cell.NumberFits(number)
-	return fits == cell.Both
+	fits, same := cell.NumberFits(number)
+	return fits == cell.Both && !same
 }
 
 // Duration writes a duration such as 1h30m0s.

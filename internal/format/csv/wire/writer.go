@@ -201,7 +201,7 @@ func (w *Writer) Percent(x float64, bits int) {
 	}
 	if w.options.DecimalComma {
 		text = strings.Replace(text, ".", ",", 1)
-	} else if fraction != "" && isAmbiguous([]byte(text)) {
+	} else if isAmbiguous([]byte(text)) {
 		text += "0"
 	}
 	if math.Signbit(x) {
