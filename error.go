@@ -9,7 +9,7 @@ import (
 )
 
 // An Error says what went wrong and where. [errors.As] finds one in every
-// error that Kiln itself makes.
+// error that Kiln itself makes, except that package json/v2 has the standard package's errors.
 type Error struct {
 	_ struct{} // as in Limits
 

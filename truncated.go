@@ -7,7 +7,7 @@ import "io"
 // [errors.Is] finds [io.ErrUnexpectedEOF] in it.
 //
 //	if torn, ok := errors.AsType[*kiln.TruncatedError](err); ok {
-//		err = file.Truncate(torn.Offset)
+//		err = file.Truncate(torn.Offset) // once the tail has been copied aside, since damage can look the same
 //	}
 type TruncatedError struct {
 	_ struct{} // as in Limits

@@ -23,7 +23,7 @@ type Direction uint8
 const (
 	// Write is what Marshal produces, given a pointer. Each member is required unless it can be omitted, and there are no others.
 	Write Direction = iota
-	// Read is what Unmarshal accepts. Only the members tagged required are, and null may stand almost anywhere.
+	// Read is what Unmarshal accepts. Only the members tagged required are required, and null may stand almost anywhere.
 	Read
 )
 
@@ -31,6 +31,7 @@ const (
 type Options struct {
 	_ struct{} // so that literals have keys, and fields can be added
 
+	// For chooses between what Kiln writes, which is the default, and what it reads.
 	For Direction
 	// JSONv2 asks for the rules of package json/v2, in place of those of package json.
 	JSONv2 bool

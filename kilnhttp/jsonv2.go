@@ -7,6 +7,7 @@ import (
 	std "encoding/json/v2"
 	"io"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/json"
 	jsonv2 "github.com/kiln/kiln/internal/format/json/v2"
@@ -33,7 +34,15 @@ func (c *jsonV2) config() *json.Config {
 
 func (c *jsonV2) Marshal(v any) ([]byte, error) { return c.config().Append(nil, nil, v) }
 
-func (c *jsonV2) Unmarshal(data []byte, v any) error { return c.config().Unmarshal(data, nil, v) }
+// Unmarshal tells a type that has no JSON form, such as a bare duration, from a client's mistake. Package json/v2 has one error for both.
+func (c *jsonV2) Unmarshal(data []byte, v any) error {
+	config := c.config()
+	err := config.Unmarshal(data, nil, v)
+	if e, ok := err.(*std.SemanticError); ok && jsonv2.LacksForm(config, e.GoType, v) {
+		return &kiln.Error{Kind: kiln.KindUnsupported, Type: e.GoType, Err: err}
+	}
+	return err
+}
 
 // encode starts a draft again if it fails in pieces. Only the whole
 // output can be checked for duplicate names, or give an error its place.

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/json/v2"
@@ -18,6 +19,8 @@ func TestReadByJSONv2(t *testing.T) {
 	type order struct {
 		ID    int      `json:"id"`
 		Items []string `json:"items"`
+
+		Wait time.Duration
 	}
 	for _, c := range []struct {
 		body    string
@@ -27,6 +30,8 @@ func TestReadByJSONv2(t *testing.T) {
 	}{
 		{`{"id":1,"ID":2}`, kilnhttp.Options{JSONv2: json.DefaultOptionsV2()}, http.StatusOK, 1},
 		{`{"id":1,"id":2}`, kilnhttp.Options{JSONv2: json.DefaultOptionsV2()}, http.StatusBadRequest, 0},
+		{`{"Wait":1}`, kilnhttp.Options{JSONv2: json.DefaultOptionsV2()}, http.StatusInternalServerError, 0},
+		{`{"id":"1"}`, kilnhttp.Options{JSONv2: json.DefaultOptionsV2()}, http.StatusBadRequest, 0},
 		{`{"other":1}`, kilnhttp.Options{JSONv2: json.RejectUnknownMembers(true)}, http.StatusBadRequest, 0},
 		{`{"items":[]}`, kilnhttp.Options{JSONv2: json.DefaultOptionsV2(), Limits: kiln.Limits{MaxDepth: 1}}, http.StatusRequestEntityTooLarge, 0},
 		{`{"id":"1"}`, kilnhttp.Options{JSONv2: json.StringifyNumbers(true)}, http.StatusInternalServerError, 0},

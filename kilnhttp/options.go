@@ -47,10 +47,10 @@ type Options struct {
 	Binc        binc.Options
 	Simple      simple.Options
 
-	// JSONv2, if it is set, has JSON follow the rules of package json/v2 with these options, which may be
-	// its DefaultOptionsV2(). Of the field JSON, only Limits and Dialect then count. It needs Go 1.27.
+	// JSONv2 takes the Options of package json/v2, such as its DefaultOptionsV2(), and needs Go 1.27.
+	// If it is set, JSON follows that package's rules, and of the field JSON only Limits and Dialect count.
 	//
-	// An option that sends a call to the standard package cannot keep to MaxMemory, so with one Read fails.
+	// The standard package cannot enforce MaxMemory, so Read fails under an option that would send the call there.
 	JSONv2 jsonV2Options
 }
 

@@ -1,4 +1,4 @@
-// Csvimport reads invoices from a spreadsheet's export, and tells its author of every row that needs mending.
+// Csvimport reads invoices from a spreadsheet's export, and names every row that needs mending.
 //
 //	go run ./examples/csvimport examples/csvimport/invoices.csv
 package main
@@ -11,19 +11,21 @@ import (
 	"os"
 	"time"
 
+	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/csv"
 )
 
 //go:generate go tool kiln gen
 
 // An Invoice is one row. Its columns may come in any order and spelling, such as "Due Date".
+// Without required, a blank cell would be a zero.
 //
 //kiln:generate csv
 type Invoice struct {
-	Number   int `kiln:",required"`
-	Customer string
-	Amount   float64
-	DueDate  time.Time `kiln:",format=date"`
+	Number   int       `kiln:",required"`
+	Customer string    `kiln:",required"`
+	Amount   float64   `kiln:",required"`
+	DueDate  time.Time `kiln:",required,format=date"`
 }
 
 func main() {
@@ -54,7 +56,8 @@ func read(r io.Reader) (invoices []Invoice, err error) {
 			continue
 		}
 		problems = append(problems, err)
-		if len(problems) == enough {
+		// A missing column is an error without a path, and would be the same in every row.
+		if e, ok := errors.AsType[*kiln.Error](err); len(problems) == enough || ok && e.Kind == kiln.KindMissingField && e.Path == "" {
 			break
 		}
 	}

@@ -19,7 +19,7 @@ var _ = struct {
 
 func init() {
 	csvrt.Register(&kilnFile_9fe72d, csvrt.Code[*Invoice]{
-		Fingerprint: 0x7cc3ca623b66c931,
+		Fingerprint: 0xc4297e5ba4dda686,
 		Encode:      csvEncodeInvoice_9fe72d,
 		Decode:      csvDecodeInvoice_9fe72d,
 	})
@@ -36,14 +36,17 @@ func csvEncodeInvoice_9fe72d(w *csvrt.Writer, v *Invoice) {
 	w.Int(int64(v.Number))
 	w.Present()
 	w.String(1, v.Customer)
+	w.Present()
 	w.Float64(v.Amount)
+	w.Present()
 	w.Time(3, "date", v.DueDate)
+	w.Present()
 }
 
 var kilnFile_9fe72d = rt.File{
 	Path: "github.com/kiln/kiln/examples/csvimport/main_kiln.go",
 	Outlines: []uint32{
-		0x7419a922,
+		0x18c24636,
 		0x8c737cce,
 	},
 }

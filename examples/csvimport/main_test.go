@@ -31,3 +31,10 @@ func TestEveryBadRowIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingColumnIsNamedOnce(t *testing.T) {
+	_, err := read(strings.NewReader("Number,Customer,Amount\n1,A,5\n2,B,5\n"))
+	if err == nil || strings.Count(err.Error(), `"DueDate"`) != 1 {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,4 +1,5 @@
 // Eventlog keeps an account's history in a file. The file survives a torn write and a renamed field.
+// It has no checksums, so any damage but a write that was cut short is an error.
 //
 //	go run ./examples/eventlog account.log 250 rent
 package main

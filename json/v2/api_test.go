@@ -8,6 +8,7 @@ import (
 	"encoding/json/jsontext"
 	std "encoding/json/v2"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"reflect"
@@ -117,10 +118,20 @@ type brokenWriter struct{}
 func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestReadersAndWritersFailAsInTheStandardPackage(t *testing.T) {
-	broken := func() io.Reader { return io.MultiReader(strings.NewReader(`[1,`), iotest.ErrReader(io.ErrClosedPipe)) }
+	broken := func(start string) io.Reader {
+		return io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrClosedPipe))
+	}
+	type holder struct {
+		F   int
+		Any any
+	}
 	for _, pair := range [][2]error{
 		{json.MarshalWrite(brokenWriter{}, 1), std.MarshalWrite(brokenWriter{}, 1)},
-		{json.UnmarshalRead(broken(), new([]int)), std.UnmarshalRead(broken(), new([]int))},
+		{json.UnmarshalRead(broken(`[1,`), new([]int)), std.UnmarshalRead(broken(`[1,`), new([]int))},
+		{json.UnmarshalRead(broken(`{"F":1`), new(holder)), std.UnmarshalRead(broken(`{"F":1`), new(holder))},
+		{json.UnmarshalRead(broken(`{"F":"x",`), new(holder)), std.UnmarshalRead(broken(`{"F":"x",`), new(holder))},
+		{json.UnmarshalRead(broken(`1`), nil), std.UnmarshalRead(broken(`1`), nil)},
+		{json.Unmarshal([]byte(`{"F":1,}`), &holder{Any: 1}), std.Unmarshal([]byte(`{"F":1,}`), &holder{Any: 1})},
 		{json.UnmarshalRead(strings.NewReader(" "), new(int)), std.UnmarshalRead(strings.NewReader(" "), new(int))},
 		{json.Unmarshal([]byte("\ufeff1"), new(int)), std.Unmarshal([]byte("\ufeff1"), new(int))},
 		{json.Unmarshal([]byte("1"), 1), std.Unmarshal([]byte("1"), 1)},
@@ -182,5 +193,20 @@ func TestStreamsTakeOptionsOfTheStandardPackage(t *testing.T) {
 	}
 	if !slices.Equal(got, []int{1, -1, 3}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestElementsRefusesASecondArrayOnItsPath(t *testing.T) {
+	const input = `{"a":{"d":[1],"e":0,"d":[2]}}`
+	for allowed, want := range map[bool]string{false: "[1 <nil> 0 duplicate key]", true: "[1 <nil>]"} {
+		var got []any
+		for n, err := range json.For[int](jsontext.AllowDuplicateNames(allowed)).Elements(strings.NewReader(input), "a", "d") {
+			if got = append(got, n, err); err != nil {
+				got[len(got)-1] = kindOf(err)
+			}
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("got %v, want %s", got, want)
+		}
 	}
 }

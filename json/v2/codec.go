@@ -43,21 +43,21 @@ func (c *Codec[T]) WithDialect(dialect kiln.Dialect) *Codec[T] {
 	return newCodec[T](c.options, c.limits, dialect)
 }
 
-// Marshal is [Marshal] of v.
+// Marshal returns the JSON of v.
 func (c *Codec[T]) Marshal(v *T) ([]byte, error) { return c.codec.Append(nil, v) }
 
-// Append is [Append] of v. It allocates nothing if dst has room.
+// Append appends the JSON of v to dst. It allocates nothing if dst has room.
 func (c *Codec[T]) Append(dst []byte, v *T) ([]byte, error) { return c.codec.Append(dst, v) }
 
-// MarshalWrite is [MarshalWrite] of v.
+// MarshalWrite writes the JSON of v to w, in one call of Write.
 func (c *Codec[T]) MarshalWrite(w io.Writer, v *T) error {
 	return jsonv2.MarshalWrite(&c.codec.Config, w, c.codec.Type(), v)
 }
 
-// Unmarshal is [Unmarshal] into v.
+// Unmarshal decodes data into v.
 func (c *Codec[T]) Unmarshal(data []byte, v *T) error { return c.codec.Unmarshal(data, v) }
 
-// UnmarshalRead is [UnmarshalRead] into v, of up to Limits.MaxBytes.
+// UnmarshalRead decodes all of r, which may have up to Limits.MaxBytes, into v.
 func (c *Codec[T]) UnmarshalRead(r io.Reader, v *T) error {
 	return jsonv2.UnmarshalRead(&c.codec.Config, r, c.codec.Type(), v)
 }

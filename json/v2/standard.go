@@ -16,7 +16,7 @@ type (
 
 	// Marshaler is a type that returns its own JSON.
 	Marshaler = std.Marshaler
-	// MarshalerTo is a type that writes itself to an encoder. That counts its offset and its depth from the value.
+	// MarshalerTo is a type that writes itself to an encoder. The encoder's offset, depth and pointer start at this value.
 	MarshalerTo = std.MarshalerTo
 	// Unmarshaler is a type that reads its own JSON. It must copy what it keeps.
 	Unmarshaler = std.Unmarshaler
@@ -25,7 +25,7 @@ type (
 
 	// Marshalers is a list of functions that write values of certain types: see [WithMarshalers].
 	Marshalers = std.Marshalers
-	// Unmarshalers is a list of functions that read them: see [WithUnmarshalers].
+	// Unmarshalers is a list of functions that read values of certain types: see [WithUnmarshalers].
 	Unmarshalers = std.Unmarshalers
 )
 

@@ -54,6 +54,7 @@ type walk struct {
 	Document
 	trail   *Trail
 	path    []string
+	unique  bool
 	started bool
 	open    []container
 	good    int64 // the end of the last whole element, or of the array's start
@@ -65,9 +66,9 @@ type container struct {
 }
 
 // Elements returns the source of the elements of the array that path leads to.
-// It keeps up to date the trail with which the document marks its errors.
-func Elements(d Document, trail *Trail, path []string) Source {
-	return &walk{Document: d, trail: trail, path: path}
+// It keeps up to date the trail with which the document marks its errors. With unique, a key of the path must not come again.
+func Elements(d Document, trail *Trail, path []string, unique bool) Source {
+	return &walk{Document: d, trail: trail, path: path, unique: unique}
 }
 
 func (w *walk) More() (bool, error) {
@@ -209,7 +210,12 @@ func (w *walk) nextItem(keyLength int) (more bool, err error) {
 // finish checks the rest of the document.
 func (w *walk) finish() error {
 	for len(w.open) > 0 {
-		more, err := w.nextItem(0)
+		level := len(w.open) - 1
+		name := w.path[level]
+		more, err := w.nextItem(len(name))
+		if more && w.unique && isNamed(w.trail.Steps[level], name) {
+			return w.Error(kiln.KindDuplicateKey, fmt.Sprintf("duplicate key %q on the path", name))
+		}
 		if more {
 			err = w.Skip()
 		}

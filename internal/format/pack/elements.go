@@ -18,7 +18,7 @@ func Elements[T any](c *Codec, r io.Reader, path []string) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		d := &document{pointer: c.Type()}
 		d.Init(r, &c.Config)
-		stream.Records(stream.Elements(d, &d.Trail, path), yield)
+		stream.Records(stream.Elements(d, &d.Trail, path, false), yield)
 	}
 }
 

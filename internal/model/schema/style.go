@@ -115,7 +115,9 @@ func parseDefault(text string, t Type) (value any, err error) {
 	default:
 		return nil, fmt.Errorf("default is for booleans, numbers, strings and pointers to them, not for %v", t)
 	}
-	if err != nil {
+	if errors.Is(err, strconv.ErrRange) && scalarSizes[t.Kind()] == 0 {
+		return nil, fmt.Errorf("default=%s does not fit the 32 bits that %v has on some platforms", text, t)
+	} else if err != nil {
 		return nil, fmt.Errorf("default=%s is no value of type %v", text, t)
 	}
 	return value, nil

@@ -58,18 +58,27 @@ func (s *standard) explainMalformed(r *json.Reader, data []byte, t *engine.Type,
 	if flaw.Kind == kiln.KindLimit && (!ofDepth || r.MaxDepth != limit.TextDepth) {
 		return flaw
 	}
-	var scratch any = new(jsontext.Value)
-	known := notesOf(t)
-	// A new value stands in for the target, unless what that holds could matter to a method or to the error.
-	standsIn := zero || !t.CallsUser && !known.hasInterface && !known.hasUnsettable && s.foreignOption == ""
-	if standsIn && known.affords(len(data), r.MaxMemory) && s.featureIn(pointer) == "" {
-		scratch = reflect.New(reflect.TypeOf(pointer).Elem()).Interface()
-	}
-	if err := unmarshal(data, scratch, s.options); err != nil {
+	if err := unmarshal(data, s.standIn(r, len(data), t, pointer, zero), s.options); err != nil {
 		return wordedAs(flaw, err)
 	}
 	return flaw
 }
+
+// standIn returns a destination into which the standard package can read bad input of some length, only to word the error.
+// It is a new value of the target's type, unless what the target holds could matter to a method or to the error.
+func (s *standard) standIn(r *json.Reader, length int, t *engine.Type, pointer any, zero bool) any {
+	known := notesOf(t)
+	isAlike := zero || !t.CallsUser && !known.hasInterface && !known.hasUnsettable && s.foreignOption == ""
+	if isAlike && known.affords(length, r.MaxMemory) && s.featureIn(pointer) == "" {
+		return reflect.New(reflect.TypeOf(pointer).Elem()).Interface()
+	}
+	return new(skipped)
+}
+
+// skipped takes any value token by token, as most types do. A jsontext.Value has other words for some flaws.
+type skipped struct{}
+
+func (*skipped) UnmarshalJSONFrom(in *jsontext.Decoder) error { return in.SkipValue() }
 
 // affords reports whether input of some length is certain to be decoded in maxMemory, by code that does not count.
 func (n *notes) affords(length int, maxMemory int64) bool {

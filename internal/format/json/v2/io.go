@@ -42,10 +42,18 @@ func UnmarshalRead(c *json.Config, r io.Reader, t *engine.Type, v any) error {
 		return c.Err
 	}
 	data, err := io.ReadAll(io.LimitReader(r, min(c.Reader.MaxBytes, math.MaxInt64-1)+1))
-	if err != nil {
-		return std.UnmarshalRead(io.MultiReader(bytes.NewReader(data), failed{err}), new(jsontext.Value), c.Reader.Delegate.(*standard).options...)
+	if err == nil {
+		return c.Unmarshal(data, t, v)
 	}
-	return c.Unmarshal(data, t, v)
+	if t == nil {
+		t = c.Engine.TypeOf(v)
+	}
+	usable, zero := t.Destination(v)
+	if !usable {
+		return c.Unmarshal(data, t, v)
+	}
+	s := c.Reader.Delegate.(*standard)
+	return unmarshalRead(io.MultiReader(bytes.NewReader(data), failed{err}), s.standIn(&c.Reader, len(data), t, v, zero), s.options)
 }
 
 // failed repeats the error of a reader or a writer, for the standard package to wrap in its private type.

@@ -203,7 +203,7 @@ func compareDecoding(t *testing.T, input []byte, destination func() any, options
 	if panics(func() { wantErr = std.Unmarshal(input, want, options) }) {
 		return
 	}
-	malformed := std.Unmarshal(input, new(jsontext.Value), options)
+	malformed := std.Unmarshal(input, new(skipped), options)
 	for way, c := range bothWays(options) {
 		got := destination()
 		err := c.Unmarshal(input, nil, got)

@@ -147,6 +147,16 @@ func problem(w json.Writer, t *engine.Type) error {
 	return nil
 }
 
+// LacksForm reports whether a type that has failed within the destination v can take no JSON at all. part may be nil.
+func LacksForm(c *json.Config, part reflect.Type, v any) bool {
+	if part == nil {
+		return false
+	}
+	// The type's own plan knows nothing of a tag that gives it a form, so the whole must be faulty too.
+	n := c.Engine.Type(reflect.PointerTo(part)).Node.Elem
+	return c.Writer.Delegate.(*standard).probe(n) != nil && problem(c.Writer, c.Engine.TypeOf(v)) != nil
+}
+
 // probe has the standard package read an empty value of a delegated type, which runs no user's method.
 func (s *standard) probe(n *schema.Node) error {
 	if n.Delegated == "" || n.Decode != schema.NoMethod {

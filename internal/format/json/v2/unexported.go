@@ -6,6 +6,7 @@ import (
 	"encoding/json/jsontext"
 	std "encoding/json/v2"
 	"errors"
+	"io"
 	"reflect"
 	"strings"
 
@@ -20,6 +21,11 @@ var errUnexported = errors.New("json: the input would replace an embedded struct
 func unmarshal(data []byte, v any, options []std.Options) (err error) {
 	defer recoverUnexported(v, &err)
 	return std.Unmarshal(data, v, options...)
+}
+
+func unmarshalRead(r io.Reader, v any, options []std.Options) (err error) {
+	defer recoverUnexported(v, &err)
+	return std.UnmarshalRead(r, v, options...)
 }
 
 func unmarshalDecode(in *jsontext.Decoder, v any, options []std.Options) (err error) {
