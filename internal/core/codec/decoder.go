@@ -54,6 +54,14 @@ func (d *Decoder[E, K, D, S, W, R]) Start(in stream.Buffer, c *Config[E, K, D, S
 	d.Config.Adopt(options)
 }
 
+// Await reads until there is an unread byte. It serves a Framing that has nothing between its values.
+func (d *Decoder[E, K, D, S, W, R]) Await() error {
+	if len(d.In.Unread()) > 0 {
+		return nil
+	}
+	return d.In.Fill()
+}
+
 // Nest counts containers that are entered piece by piece, or that are left if levels is negative.
 func (d *Decoder[E, K, D, S, W, R]) Nest(levels int) {
 	d.Outer += levels

@@ -38,14 +38,6 @@ func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
 	}
 }
 
-// Await reads until there is an unread byte.
-func (d *Decoder) Await() error {
-	if len(d.In.Unread()) > 0 {
-		return nil
-	}
-	return d.In.Fill()
-}
-
 // DecodeNext reads a value that must follow.
 func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
 	d.Err = d.checkSymbols()

@@ -28,14 +28,6 @@ func Values[T any](c *Codec, r io.Reader) iter.Seq2[T, error] {
 	}
 }
 
-// Await reads until there is an unread byte.
-func (d *Decoder) Await() error {
-	if len(d.In.Unread()) > 0 {
-		return nil
-	}
-	return d.In.Fill()
-}
-
 // DecodeNext reads a message that must follow.
 func (d *Decoder) DecodeNext(t *engine.Type, v any) (goOn bool, err error) {
 	if t == nil || d.MayCallUser(t) {
