@@ -33,7 +33,7 @@
 //	//kiln:generate protobuf
 //	type ExportRequest = tracepb.ExportTraceServiceRequest
 //
-// A message with extension ranges or the opaque API is handed to protobuf-go. [NewGRPCCodec] puts Kiln behind gRPC.
+// Extensions, and messages of the opaque API, are handed to protobuf-go. [NewGRPCCodec] puts Kiln behind gRPC.
 //
 // docs/protobuf.md has all the rules.
 package protobuf

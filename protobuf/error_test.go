@@ -59,7 +59,7 @@ func TestBadInput(t *testing.T) {
 			{Tracked{}, "12 00", failure{kiln.KindMissingField, 0, "", `missing required field "id"`}},
 			{Mixed{}, "22 04 0a001000 22 02 1000", failure{kiln.KindMissingField, 10, "parts[1]", `missing required field "name_part"`}},
 			{Mixed{}, "1a 05 ba3e 02 1200", failure{kiln.KindMissingField, 7, "options[0].uninterpreted_option[0].name[0]", "name_part"}},
-			{Mixed{}, "12 00 1a 04 ba3e 01 12", failure{syntax, 2, "options[0]", "invalid wire-format"}},
+			{Mixed{}, "12 00 1a 04 ba3e 01 12", failure{syntax, 7, "options[0].uninterpreted_option[0].name[0]", "cut off"}},
 			{Mixed{}, "0a 0a 0a08 0a0161 1203 1a01ff", failure{syntax, 9, "data.fields.a.string_value", "UTF-8"}},
 		} {
 			t.Run(c.hex, func(t *testing.T) {
@@ -87,7 +87,9 @@ func TestDisallowUnknownFields(t *testing.T) {
 		failure{unknown, 2, "items[0]", "unknown field 3"}.check(t, way.Unmarshal(unhex("4a 02 1801"), new(Lists)))
 		failure{unknown, 0, "", "unknown field 3"}.check(t, way.Unmarshal(unhex("1801"), new(Keeper)))
 		failure{unknown, 2, "count", "unknown field 3"}.check(t, way.Unmarshal(unhex("12 02 1801"), new(Mixed)))
-		failure{unknown, 5, "options[0]", "unknown field 100"}.check(t, way.Unmarshal(unhex("1a 03 a00601"), new(Mixed)))
+		failure{unknown, 2, "options[0]", "unknown field 100"}.check(t, way.Unmarshal(unhex("1a 03 a00601"), new(Mixed)))
+		// Only protobuf-go can tell whether this is an extension.
+		failure{unknown, 5, "options[0]", "unknown field 1000"}.check(t, way.Unmarshal(unhex("1a 03 c03e01"), new(Mixed)))
 	})
 }
 

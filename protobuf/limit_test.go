@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/kiln/kiln"
 	. "github.com/kiln/kiln/internal/test/fixture/numbered"
@@ -79,6 +81,7 @@ func TestFalseLengthsAllocateLittle(t *testing.T) {
 
 func TestMemoryLimit(t *testing.T) {
 	const limit, count = 1 << 20, 400_000
+	options := new(descriptorpb.FieldOptions).ProtoReflect().Descriptor()
 	var distinct []byte
 	for n := range uint64(count) {
 		distinct = append(distinct, field(6, protowire.AppendVarint([]byte{8}, n))...)
@@ -95,7 +98,8 @@ func TestMemoryLimit(t *testing.T) {
 			"entries":        {distinct, func() any { return new(Maps) }},
 			"variants":       {bytes.Repeat(slices.Concat(field(10, nil), field(11, nil)), count), func() any { return new(Inline) }},
 			"unknown fields": {bytes.Repeat(field(2, make([]byte, 10)), count), func() any { return new(Keeper) }},
-			"protobuf-go's":  {field(3, bytes.Repeat(field(999, nil), count)), func() any { return new(Mixed) }},
+			"extensions":     {field(3, bytes.Repeat(field(1000, nil), count)), func() any { return new(Mixed) }},
+			"protobuf-go's":  {bytes.Repeat(field(999, nil), count), func() any { return dynamicpb.NewMessage(options) }},
 		} {
 			_ = way.Unmarshal(nil, c.into())
 			var err error

@@ -234,7 +234,6 @@ func TestGenerated(t *testing.T) {
 		"one that holds a union": {protobuf.For[Drawing](protobuf.Options{}).Generated(), true},
 		"an alias":               {protobuf.For[Value](protobuf.Options{}).Generated(), true},
 		"an inline union":        {protobuf.For[Inline](protobuf.Options{}).Generated(), false},
-		"extension ranges":       {protobuf.For[descriptorpb.FieldOptions](protobuf.Options{}).Generated(), false},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: Generated is %t", name, c.got)

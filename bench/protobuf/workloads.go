@@ -31,7 +31,7 @@ func several(n int, next func(*rand.Rand) proto.Message) func(*rand.Rand) []prot
 
 func (w workload) messages() []proto.Message { return w.make(rand.New(rand.NewPCG(1, 1))) }
 
-// newDescriptor returns that of descriptor.proto. Its options have extension ranges, so Kiln hands those to protobuf-go.
+// newDescriptor returns that of descriptor.proto.
 func newDescriptor(*rand.Rand) proto.Message {
 	described := new(descriptor)
 	data, err := proto.Marshal(protodesc.ToFileDescriptorProto(descriptorpb.File_google_protobuf_descriptor_proto))

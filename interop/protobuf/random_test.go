@@ -1,8 +1,10 @@
 package protobuf
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -28,11 +30,11 @@ func (f *filler) fill(m protoreflect.Message) {
 	for n := range m.Descriptor().Fields().Len() {
 		fields = append(fields, m.Descriptor().Fields().Get(n))
 	}
-	for number := range min(m.Descriptor().ExtensionRanges().Len(), 1) * 130 {
-		if x, err := protoregistry.GlobalTypes.FindExtensionByNumber(m.Descriptor().FullName(), protowire.Number(number)); err == nil {
-			fields = append(fields, x.TypeDescriptor())
-		}
-	}
+	protoregistry.GlobalTypes.RangeExtensionsByMessage(m.Descriptor().FullName(), func(x protoreflect.ExtensionType) bool {
+		fields = append(fields, x.TypeDescriptor())
+		return true
+	})
+	slices.SortFunc(fields, func(a, b protoreflect.FieldDescriptor) int { return cmp.Compare(a.Number(), b.Number()) })
 	f.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
 	for _, field := range fields {
 		isRequired := field.Cardinality() == protoreflect.Required

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
+	_ "google.golang.org/protobuf/types/gofeaturespb" // which extends features with a message
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/kiln/kiln"
@@ -23,9 +24,9 @@ import (
 )
 
 var messages = []proto.Message{
-	new(proto2), new(packed), new(unpacked), new(required), new(requiredGroups), new(proto3), new(edition), new(implicit),
+	new(proto2), new(packed), new(unpacked), new(required), new(requiredGroups), new(ordered), new(proto3), new(edition), new(implicit),
 	new(traceData), new(metricsData), new(logsData),
-	new(descriptor), new(anyMessage), new(api), new(duration), new(fieldMask), new(structure), new(timestamp), new(bytesValue),
+	new(descriptor), new(features), new(anyMessage), new(api), new(duration), new(fieldMask), new(structure), new(timestamp), new(bytesValue),
 	new(test.TestAllExtensions), new(opaque.TestAllTypes),
 }
 

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/kiln/kiln/interop/protobuf/testprotos/editionsfuzztest"
+	ordering "github.com/kiln/kiln/interop/protobuf/testprotos/order"
 	"github.com/kiln/kiln/interop/protobuf/testprotos/test"
 	"github.com/kiln/kiln/interop/protobuf/testprotos/test3"
 	"github.com/kiln/kiln/interop/protobuf/testprotos/testeditions"
@@ -31,6 +32,7 @@ type (
 	unpacked       = test.TestUnpackedTypes
 	required       = test.TestRequiredForeign
 	requiredGroups = test.TestRequiredGroupFields
+	ordered        = ordering.Message
 	proto3         = test3.TestAllTypes
 	edition        = testeditions.TestAllTypes
 	implicit       = editionsfuzztest.TestAllTypesProto3Editions
@@ -40,6 +42,7 @@ type (
 	logsData    = logs.LogsData
 
 	descriptor = descriptorpb.FileDescriptorProto
+	features   = descriptorpb.FeatureSet
 	anyMessage = anypb.Any
 	api        = apipb.Api
 	duration   = durationpb.Duration

@@ -39,6 +39,8 @@ type ProtoNode struct {
 	Unknown []Step
 	// Variant is the number that the struct has in a union, or 0.
 	Variant int32
+	// Extendable says that an open struct has extension ranges. Its extensions are left to protobuf-go.
+	Extendable bool
 	// Numbered says that a plain struct gives some field a number, or tries to.
 	Numbered bool
 }
@@ -46,6 +48,9 @@ type ProtoNode struct {
 // Describe implements [Layout].
 func (m *ProtoNode) Describe() string {
 	text := fmt.Sprint(m.Origin, m.Variant)
+	if m.Extendable {
+		text += " " + ExtensionsName
+	}
 	for _, step := range m.Unknown {
 		text += " " + step.Name
 	}

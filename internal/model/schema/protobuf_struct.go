@@ -199,27 +199,32 @@ func isMessageState(t Type) bool {
 
 func hasMessageState(t Type) bool { return t.NumField() > 0 && isMessageState(t.Field(0).Type) }
 
-// UnknownFieldsName is the field in which a generated message keeps them. Kiln only ever asks it whether it is empty.
-const UnknownFieldsName = "unknownFields"
+// A generated message keeps its unknown fields and its extensions in these. Kiln only ever asks them whether they are empty.
+const UnknownFieldsName, ExtensionsName = "unknownFields", "extensionFields"
 
 // whyNotOpen returns what keeps a generated message from being no more than its exported fields, or "".
 func whyNotOpen(t Type) string {
-	keepsUnknown := false
+	var keepsUnknown, extendable, hasOwnFields bool
 	for f := range FieldsOf(t) {
 		switch {
 		case strings.HasPrefix(f.Tag.Get("protogen"), "opaque."):
 			return "it has the opaque API"
-		case f.Name == "extensionFields":
-			return "it has extension ranges"
+		case f.Name == ExtensionsName && f.Type.Kind() == reflect.Map:
+			extendable = true
 		case f.Name == UnknownFieldsName && IsPlainBytes(f.Type):
 			keepsUnknown = true
 		case f.Index == 0 || f.Name == "sizeCache":
 		case !f.Exported || f.Tag.Get("protobuf")+f.Tag.Get("protobuf_oneof") == "":
 			return "it has the field " + f.Name + ", which Kiln does not know"
+		default:
+			hasOwnFields = true
 		}
 	}
-	if !keepsUnknown {
+	switch {
+	case !keepsUnknown:
 		return "it has no place for unknown fields that Kiln knows"
+	case extendable && !hasOwnFields: // so protobuf-go would do all the work anyway
+		return "it has only extension ranges"
 	}
 	return ""
 }
@@ -229,6 +234,8 @@ func (p *Plan) planOpenFields(n *Node, m *ProtoNode) {
 		switch {
 		case step.Name == UnknownFieldsName:
 			m.Unknown = []Step{step}
+		case step.Name == ExtensionsName:
+			m.Extendable = true
 		case step.Tag.Get("protobuf_oneof") != "":
 			for _, wrapper := range n.Type.(ProtoType).OneofWrappers(step.Index) {
 				p.addOpenField(n, step, Step{wrapper, 0, wrapper.Field(0)})

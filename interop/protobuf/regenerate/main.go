@@ -27,6 +27,7 @@ var files = []string{
 	source + "test3/test.proto",
 	source + "testeditions/test.proto",
 	source + "editionsfuzztest/test3editions.proto", // which has implicit presence
+	source + "order/order.proto",                    // which has both fields and extensions
 	source + "test3/test3_opaque/test.opaque.proto",
 }
 

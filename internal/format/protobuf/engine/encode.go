@@ -22,6 +22,8 @@ func compileEncoder(c *compiler, n *schema.Node, _ bool) encoder {
 		return c.PointerEncoder(c.EncoderOf(n.Elem, true))
 	case m == nil:
 		return encoder{}
+	case m.Extendable:
+		return extendableEncoder(n, messageEncoder(c, n))
 	case !m.IsForeign():
 		return core.Writer(messageEncoder(c, n).write)
 	}
@@ -30,6 +32,19 @@ func compileEncoder(c *compiler, n *schema.Node, _ bool) encoder {
 			return e.TooDeep(i)
 		}
 		return e.Foreign(i, pointer, m.Origin)
+	})
+}
+
+func extendableEncoder(n *schema.Node, own encoderTable) encoder {
+	t, slot := core.TypeOf(n), new(wire.Slot)
+	return core.Writer(func(e *wire.Encoder, i int, _ *wire.Key, p mem.Ptr) int {
+		if e.IsTooDeep() {
+			return e.TooDeep(i)
+		}
+		if next, written := e.Extended(i, t.Pointer(p).(proto.Message), slot); written {
+			return next
+		}
+		return own.write(e, i, nil, p)
 	})
 }
 

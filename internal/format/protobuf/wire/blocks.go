@@ -26,8 +26,9 @@ const (
 
 // A Slot finds what a call keeps for one Go type, without a look-up by type. The zero value is ready.
 type Slot struct {
-	number  atomic.Int32
-	unknown atomic.Pointer[mem.Word] // see MayHaveUnknown
+	number atomic.Int32
+	// These serve MayHaveUnknown and Extended.
+	unknown, extensions atomic.Pointer[mem.Word]
 }
 
 var lastSlot atomic.Int32

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/bits"
+	"reflect"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -14,6 +16,7 @@ import (
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
+	"github.com/kiln/kiln/internal/kernel/mem"
 	"github.com/kiln/kiln/internal/model/schema"
 )
 
@@ -96,26 +99,57 @@ func (d *Decoder) Foreign(i, end int, pointer any, origin schema.ProtoOrigin) in
 	if m == nil {
 		return d.Stop(start, kiln.KindUsage, errNoMessage)
 	}
-	reflected := m.ProtoReflect()
-	if !d.Allow(start, d.costOf(fields, reflected.Descriptor(), d.call.Depth)) {
+	return d.merge(start, i, fields, m.ProtoReflect())
+}
+
+// merge has protobuf-go add some fields to a message. They stand in the input from start to next.
+func (d *Decoder) merge(start, next int, fields []byte, m protoreflect.Message) int {
+	if !d.Allow(start, d.costOf(fields, m.Descriptor(), d.call.Depth)) {
 		return Failed
 	}
 	options := proto.UnmarshalOptions{Merge: true, AllowPartial: true, RecursionLimit: d.call.Depth + 1}
-	result, err := options.UnmarshalState(protoiface.UnmarshalInput{Message: reflected, Buf: fields})
+	result, err := options.UnmarshalState(protoiface.UnmarshalInput{Message: m, Buf: fields})
 	if err != nil {
 		return d.Stop(start, kiln.KindSyntax, excerpt.Error(err))
 	}
 	if result.Flags&protoiface.UnmarshalInitialized == 0 || d.call.Options.DisallowUnknownFields {
 		d.Doubtful = true
 	}
-	return i
+	return next
+}
+
+// extension has protobuf-go read one field whose number lies in an extension range.
+func (d *Decoder) extension(i int, tag uint32, m protoreflect.Message) int {
+	next := d.Skip(i, tag)
+	if next == Failed {
+		return Failed
+	}
+	return d.merge(i, next, append(binary.AppendUvarint(nil, uint64(tag)), d.data[i:next]...), m)
+}
+
+// Extended has protobuf-go write an extendable message, whose type has the slot, if that has any extension.
+func (e *Encoder) Extended(i int, m proto.Message, slot *Slot) (next int, written bool) {
+	if slot.extensions.Load() == nil {
+		slot.extensions.Store(wordOf(m, schema.ExtensionsName))
+	}
+	if mem.Target(m).IsEmpty(*slot.extensions.Load()) {
+		return i, false
+	}
+	return e.Foreign(i, m, schema.ProtoOpen), true
+}
+
+// wordOf returns what tells whether a private field, which the plan has found, is empty.
+func wordOf(m proto.Message, name string) *mem.Word {
+	t := reflect.TypeOf(m).Elem()
+	field, _ := t.FieldByName(name)
+	return new(mem.WordOf(mem.OffsetOf(t, field.Index...), field.Type.Kind()))
 }
 
 // costOf estimates the memory that protobuf-go takes for some fields, since it has no limit of its own.
-// It looks into them only where even the worst input of their length would come near MaxMemory.
+// It looks into them only where the worst input of the call's length would come near MaxMemory.
 func (d *Decoder) costOf(fields []byte, message protoreflect.MessageDescriptor, depth int) int {
 	const worstGrowth = 4096
-	if int64(len(fields)) < d.call.Arena.Budget/worstGrowth {
+	if int64(len(d.data)) < d.call.Arena.Budget/worstGrowth {
 		return len(fields)
 	}
 	cost, _ := estimate(fields, 0, message, depth)

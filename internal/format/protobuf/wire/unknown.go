@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/kiln/kiln"
@@ -125,12 +125,15 @@ func (d *Decoder) Keep(i int, tag uint32, unknown *[]byte) int {
 	return next
 }
 
-// KeepIn is Keep for a generated message.
+// KeepIn is Keep for a generated message, to which the field may be an extension.
 func (d *Decoder) KeepIn(i int, tag uint32, m proto.Message) int {
 	if TypeOf(tag) == schema.WireEndGroup {
 		return d.Skip(i, tag)
 	}
 	reflected := m.ProtoReflect()
+	if reflected.Descriptor().ExtensionRanges().Has(protowire.Number(NumberOf(tag))) {
+		return d.extension(i, tag, reflected)
+	}
 	unknown := []byte(reflected.GetUnknown())
 	next := d.Keep(i, tag, &unknown)
 	reflected.SetUnknown(unknown)
@@ -159,9 +162,7 @@ func MayHaveUnknown(message mem.Ptr, slot *Slot) bool {
 // KeptIn writes the unknown fields of a generated message.
 func (e *Encoder) KeptIn(i int, m proto.Message, slot *Slot) int {
 	if slot.unknown.Load() == nil {
-		t := reflect.TypeOf(m).Elem()
-		field, _ := t.FieldByName(schema.UnknownFieldsName) // which the plan has found
-		slot.unknown.Store(new(mem.WordOf(mem.OffsetOf(t, field.Index...), reflect.Slice)))
+		slot.unknown.Store(wordOf(m, schema.UnknownFieldsName))
 	}
 	return e.raw(i, m.ProtoReflect().GetUnknown())
 }

@@ -16,6 +16,9 @@ const depthCheck = "if e.IsTooDeep() {\nreturn e.TooDeep(i)\n}"
 func (g *emitter) encoder(n *schema.Node) string {
 	return g.Declare("Encode", n, func(c *emit.Code, name string) {
 		c.Line("func %s(e *%s, i int, v *%s) int {\n%s", name, g.Runtime("Encoder"), g.Spell(n), depthCheck)
+		if n.Proto().Extendable {
+			c.Line("if end, written := e.Extended(i, v, %s); written {\nreturn end\n}", g.slot(n.Type))
+		}
 		if unknown := unknownField(n); unknown != nil {
 			c.Line("i = e.Kept(i, %s)", g.Access(n, unknown).Value)
 		} else if n.Proto().Origin == schema.ProtoOpen {

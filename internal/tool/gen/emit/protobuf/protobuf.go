@@ -15,7 +15,7 @@ import (
 // Backend describes the emitter.
 var Backend = &emit.Backend{
 	Family:    "protobuf",
-	Locals:    []string{"e", "d", "i", "v", "m", "n", "x", "end", "stop", "start", "mark", "tag", "seen", "key", "value"},
+	Locals:    []string{"e", "d", "i", "v", "m", "n", "x", "end", "stop", "start", "written", "mark", "tag", "seen", "key", "value"},
 	WhyEngine: whyForeign,
 	New:       func(u *emit.Unit) emit.Emitter { return &emitter{u, map[*schema.Node]string{}} },
 }
@@ -60,6 +60,10 @@ func (g *emitter) whyNot(n *schema.Node) string {
 	}
 	if unknown := unknownField(n); unknown != nil {
 		why = cmp.Or(why, g.WhyUnreachable(n, unknown), whyNotInPlace(unknown))
+	}
+	if why == "" && n.Proto().Extendable {
+		g.Notef(emit.Position(n.Fields[0].Declared(), g.Roots[0].Pos), emit.Fallback,
+			"type %v has extension ranges, so protobuf-go reads its extensions, and writes each message that has one", n.Type)
 	}
 	g.reasons[n] = why
 	return why
