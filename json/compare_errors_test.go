@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/kernel/excerpt"
 )
 
 // publicFields spells an error's type name and exported fields, which both packages must share.
@@ -63,6 +64,8 @@ func compareErrors(got, want error) string {
 	switch {
 	case bare && reflect.TypeOf(got) == reflect.TypeOf(want) && got.Error() == want.Error():
 		return ""
+	case isCutShort(got, want):
+		return ""
 	case !wrapped:
 		return "no *kiln.Error"
 	case bare && !typed:
@@ -91,6 +94,16 @@ func compareErrors(got, want error) string {
 		return "the standard error has another message: " + standard.Error()
 	}
 	return ""
+}
+
+// isCutShort reports whether got is want, but with an excerpt where that quotes a long piece of the input.
+func isCutShort(got, want error) bool {
+	start, _, isCut := strings.Cut(publicFields(got), "…")
+	if isCut {
+		return len(want.Error()) > excerpt.MaxText && strings.HasPrefix(publicFields(want), start)
+	}
+	start, _, isCut = strings.Cut(got.Error(), "…")
+	return isCut && len(want.Error()) > excerpt.MaxText && strings.HasPrefix(want.Error(), start)
 }
 
 func compareMarshalerErrors(got, want *stdjson.MarshalerError) string {

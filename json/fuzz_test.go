@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kiln/kiln/internal/test/fuzzing"
@@ -51,6 +52,7 @@ func addDocuments(f *testing.F, more ...any) {
 		`["plain text that is longer than two vectors of thirty-two bytes each, and then some","日本語のテキストは一文字が三バイトになります \"\\\u00e9 <b>&amp;</b>"]`,
 		`[0,12,-345,6789012,1234567890123456789,0.000001234,-65.613616999999977,1.7976931348623157e308]`,
 		`{"id":1,"unknown":{"a":[{"b":"]}\"[{"},[[],{}],"a skipped value of more than sixty-four bytes"]},"items":[{"name":"n","price":1.5,"tags":["a","b"]}]}`,
+		strings.Repeat("7", 600),
 	} {
 		f.Add(append([]any{[]byte(input)}, more...)...)
 	}
