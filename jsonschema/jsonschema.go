@@ -12,6 +12,7 @@ import (
 	"reflect"
 
 	"github.com/kiln/kiln"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/format/json/shape"
 	"github.com/kiln/kiln/internal/model/about"
 	"github.com/kiln/kiln/internal/model/schema"
@@ -52,7 +53,7 @@ func For[T any](options Options) ([]byte, error) {
 	if options.For > Read {
 		return refuse(fmt.Errorf("unknown direction %d", options.For))
 	}
-	dialect := schema.Dialect{Naming: schema.Naming(options.Dialect.Naming), OmitEmpty: options.Dialect.OmitEmpty, Tags: options.Dialect.Tags}
+	dialect := engine.DialectOf(options.Dialect)
 	if err := dialect.Check(); err != nil {
 		return refuse(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kiln/kiln"
 	"github.com/kiln/kiln/cbor"
+	"github.com/kiln/kiln/internal/core/engine"
 	"github.com/kiln/kiln/internal/model/registry"
 	"github.com/kiln/kiln/internal/model/schema"
 )
@@ -17,7 +18,7 @@ import (
 type guard struct{ json, binary registry.View }
 
 func viewOf(f *schema.Format, d kiln.Dialect) registry.View {
-	return registry.For(f, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}.Plain())
+	return registry.For(f, engine.DialectOf(d).Plain())
 }
 
 // Traits say what a type reaches, short of what its interfaces will hold.

@@ -25,7 +25,7 @@ type Caches[T any] struct {
 
 // For returns the cache of a dialect.
 func (f *Caches[T]) For(d kiln.Dialect) (*Cache[T], error) {
-	dialect := schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}
+	dialect := DialectOf(d)
 	c, ok := f.caches.Load(dialect)
 	if !ok {
 		if err := dialect.Check(); err != nil {

@@ -112,9 +112,14 @@ type Engine[E, K, D any] struct {
 	first [256]atomic.Pointer[Type[E, K, D]]
 }
 
+// DialectOf returns a public dialect as plans take it.
+func DialectOf(d kiln.Dialect) schema.Dialect {
+	return schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags}
+}
+
 // Engine returns the engine of a format and a dialect.
 func (f *Family[E, K, D]) Engine(format *schema.Format, d kiln.Dialect) (*Engine[E, K, D], error) {
-	return f.EngineFor(format, schema.Dialect{Naming: schema.Naming(d.Naming), OmitEmpty: d.OmitEmpty, Tags: d.Tags})
+	return f.EngineFor(format, DialectOf(d))
 }
 
 // EngineFor is Engine for a dialect with switches that are not public.

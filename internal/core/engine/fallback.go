@@ -27,7 +27,7 @@ func (c *Compiler[E, K, D]) kindField(u *registry.Union) (*schema.Field, error) 
 
 // fallbackEncoder writes a fallback, by encode, under the name that it has kept.
 func (c *Compiler[E, K, D]) fallbackEncoder(u *registry.Union, kind *schema.Field, encode EncodeValue[E, K]) EncodeValue[E, K] {
-	var indexes, unwritten []int
+	var unwritten []int
 	n := c.engine.View.Root(u.Fallback).Target()
 	for step := range schema.FieldsOf(n.Type) {
 		isWritten := step.Index == n.Unknown.Path[0].Index || slices.ContainsFunc(n.Fields, func(f schema.Field) bool { return f.Path[0] == step })
@@ -35,9 +35,7 @@ func (c *Compiler[E, K, D]) fallbackEncoder(u *registry.Union, kind *schema.Fiel
 			unwritten = append(unwritten, step.Index)
 		}
 	}
-	for _, step := range kind.Path {
-		indexes = append(indexes, step.Index)
-	}
+	indexes := schema.Indexes(kind.Path)
 	return func(e *E, i int, k *K, v reflect.Value) int {
 		name := v.FieldByIndex(indexes).String()
 		if known := u.Types[name]; known != nil && known != u.Fallback {

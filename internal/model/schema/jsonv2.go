@@ -69,7 +69,7 @@ func (p *Plan) completeJSONv2(n *Node) {
 			n.Style.Format = "base64"
 		}
 		n.bytes = n.Style.Format != ""
-	case isTime(t, "Duration"):
+	case IsDuration(t):
 		n.Delegated = `time.Duration has no default form; tag the field kiln:",format=string", or pass FormatDurationAsNano`
 	case n.Unsupported():
 		n.Delegated = t.String() + " is of kind " + n.Kind.String()
@@ -88,7 +88,7 @@ func planJSONv2Key(n *Node, key Type) {
 	if methods.Has(UnmarshalText) {
 		n.DecodeKey, n.KeyDecoder = TextKey, UnmarshalText
 	}
-	special := methods.Has(MarshalJSONTo|UnmarshalJSONFrom|MarshalJSON|UnmarshalJSON) || isNumber(key) || isTime(key, "Duration")
+	special := methods.Has(MarshalJSONTo|UnmarshalJSONFrom|MarshalJSON|UnmarshalJSON) || isNumber(key) || IsDuration(key)
 	if special || n.EncodeKey == UnsupportedKey || n.DecodeKey == UnsupportedKey {
 		n.Delegated = "the keys of " + n.Type.String() + " are not strings, integers or text"
 		if IsFloat(key.Kind()) || special {

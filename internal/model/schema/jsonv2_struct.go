@@ -110,7 +110,7 @@ func isQuotable(t Type) bool {
 		t = TargetOf(t)
 	}
 	kind := t.Kind()
-	return isNumber(t) || (IsSigned(kind) || IsUnsigned(kind) || IsFloat(kind)) && !hasJSONv2Methods(t) && !isTime(t, "Duration")
+	return isNumber(t) || (IsSigned(kind) || IsUnsigned(kind) || IsFloat(kind)) && !hasJSONv2Methods(t) && !IsDuration(t)
 }
 
 func whyIrregularTag(tag sharedTag) string {

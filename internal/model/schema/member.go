@@ -49,6 +49,14 @@ type Step struct {
 	StructField
 }
 
+// Indexes returns a path as [reflect.Value.FieldByIndex] takes it.
+func Indexes(path []Step) (indexes []int) {
+	for _, step := range path {
+		indexes = append(indexes, step.Index)
+	}
+	return indexes
+}
+
 // Declared returns the field's own declaration.
 func (f *Field) Declared() Step { return f.Path[len(f.Path)-1] }
 

@@ -163,7 +163,7 @@ func protoKindOf(n *Node, byMethod bool) (ProtoKind, error) {
 		return ProtoString, nil
 	case n.Builtin == Time:
 		return ProtoTimestamp, nil
-	case isTime(t, "Duration") && n.Style.As != AsFields:
+	case IsDuration(t) && n.Style.As != AsFields:
 		return ProtoDuration, nil
 	case protoScalars[n.Kind] != 0:
 		return protoScalars[n.Kind], nil

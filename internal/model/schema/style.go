@@ -73,7 +73,7 @@ func (p *Plan) checkStyle(s Style, t Type) (Style, error) {
 		s.Format, s.Percent = "", p.format.Name == "csv"
 	case isTime(leaf, "Time"):
 		err = style.CheckTime(s.Format)
-	case isTime(leaf, "Duration"):
+	case IsDuration(leaf):
 		err = style.CheckDuration(s.Format)
 	case !isBytes(leaf):
 		err = fmt.Errorf("format is for times, durations and bytes, not for %v, which takes only text, json or fields", t)
@@ -94,7 +94,7 @@ func parseDefault(text string, t Type) (value any, err error) {
 	t = TargetOf(t)
 	bits := 8 * cmp.Or(scalarSizes[t.Kind()], 4) // the least size of int and uint, so that a tag means the same on every platform
 	switch kind := t.Kind(); {
-	case isTime(t, "Duration"):
+	case IsDuration(t):
 		var d time.Duration
 		d, err = time.ParseDuration(text)
 		value = int64(d)

@@ -89,6 +89,15 @@ func RangeOf(k reflect.Kind) (least int64, most uint64) {
 	return 0, math.MaxUint64 >> (64 - bits)
 }
 
+// FullName returns the name of a type after the path of its package.
+func FullName(t Type) string { return t.PkgPath() + "." + t.Name() }
+
+// IsDuration reports whether t is time.Duration, whatever form a field gives it.
+func IsDuration(t Type) bool { return isTime(t, "Duration") }
+
+// IsColumn reports whether t is an instance of package json's Column.
+func IsColumn(t Type) bool { return FullName(t) == Module+"/json.Column" }
+
 // IsFloat reports whether k is a floating-point kind.
 func IsFloat(k reflect.Kind) bool { return k == reflect.Float32 || k == reflect.Float64 }
 

@@ -128,8 +128,8 @@ func (b *builder) methodOf(v value) schema.Method {
 
 // isNamed reports whether a value has a definition. A type that can hold itself always has.
 func (b *builder) isNamed(v value) bool {
-	switch _, isKnown := knownShapes[fullName(v.Type)]; {
-	case v.Type.PkgPath() == "" || v.Builtin != schema.Ordinary || isKnown || isDuration(v.Type) || isColumn(v.Type):
+	switch _, isKnown := knownShapes[schema.FullName(v.Type)]; {
+	case v.Type.PkgPath() == "" || v.Builtin != schema.Ordinary || isKnown || schema.IsDuration(v.Type) || schema.IsColumn(v.Type):
 		return false
 	case v.Kind == reflect.Interface:
 		union, _ := b.source.Union(v.Type)
@@ -251,7 +251,7 @@ func (b *builder) mapping(v value) Shape {
 	case schema.SignedKey, schema.UnsignedKey:
 		s.Keys = new(b.integerText(form == schema.SignedKey, v.Rules))
 	case schema.TextKey:
-		if known := knownShapes[fullName(v.Type.Key())]; known.Kind == String && known.Format != "" {
+		if known := knownShapes[schema.FullName(v.Type.Key())]; known.Kind == String && known.Format != "" {
 			s.Keys = &known
 		}
 	case schema.StringKey:

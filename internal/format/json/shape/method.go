@@ -33,14 +33,9 @@ var knownShapes = map[string]Shape{
 	"github.com/satori/go.uuid.UUID":  uuid,
 }
 
-func fullName(t schema.Type) string { return t.PkgPath() + "." + t.Name() }
-
-func isDuration(t schema.Type) bool { return fullName(t) == "time.Duration" }
-func isColumn(t schema.Type) bool   { return fullName(t) == schema.Module+"/json.Column" }
-
 func (b *builder) byMethod(t schema.Type, method schema.Method) Shape {
 	promotion := schema.PromotionPath(t, method)
-	switch known, isKnown := knownShapes[fullName(t)]; {
+	switch known, isKnown := knownShapes[schema.FullName(t)]; {
 	case b.source.Type(t).Forms != nil:
 		return b.declared(b.source.Type(t).Forms)
 	case isKnown && method.Has(schema.MarshalText|schema.AppendText|schema.UnmarshalText) && known.Kind != String:
@@ -48,7 +43,7 @@ func (b *builder) byMethod(t schema.Type, method schema.Method) Shape {
 	case isKnown:
 		known.Null = known.Null || b.Reading
 		return known
-	case isColumn(t):
+	case schema.IsColumn(t):
 		return b.of(value{b.plan.Root(t.Field(0).Type), true})
 	case len(promotion) > 0:
 		return b.byMethod(schema.TargetOf(promotion[0].Type), method)

@@ -39,7 +39,7 @@ func (b *builder) scalar(n *schema.Node) Shape {
 	default:
 		s = integer(n.Kind)
 	}
-	if isDuration(n.Type) {
+	if schema.IsDuration(n.Type) {
 		s.Note = "In nanoseconds."
 		return s
 	}

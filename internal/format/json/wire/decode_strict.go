@@ -10,6 +10,7 @@ import (
 	"github.com/kiln/kiln/internal/core/call"
 	"github.com/kiln/kiln/internal/format/json/syntax"
 	"github.com/kiln/kiln/internal/kernel/excerpt"
+	"github.com/kiln/kiln/internal/model/schema"
 )
 
 // This file holds the slow paths for the rules in which encoding/json/v2 departs from encoding/json.
@@ -72,8 +73,12 @@ func (d *Decoder) strictQuoted(i int, v reflect.Value) int {
 }
 
 // foldsLoosely reports whether a key that no field has exactly must be given to findLoosely.
+func (t *keyTable) foldsLoosely(rules *schema.Rules, caseSensitive bool) bool {
+	return rules.IgnoresDelimiters && (!caseSensitive || t.casings != nil)
+}
+
 func (d *Decoder) foldsLoosely(t *keyTable) bool {
-	return d.mode.Rules.IgnoresDelimiters && (!d.options.CaseSensitive || t.casings != nil)
+	return t.foldsLoosely(d.mode.Rules, d.options.CaseSensitive)
 }
 
 // ambiguousField is what findLoosely returns for a key that several fields would take.

@@ -246,9 +246,11 @@ func EncodeUnknown[K ~string, V any](e *Encoder, i int, keys *Keys, v map[K]V, s
 func AdmitUnknown(e *Encoder, i int, keys *Keys, name string) bool {
 	e.text = append(e.text[:0], name...)
 	t, hash, fold := keys.table(), hashFolded(e.text), foldingFor(e.options.CaseSensitive)
-	field := t.find(e.text, hash, fold)
-	if e.mode.Rules.IgnoresDelimiters && (fold != foldIfIgnored || t.casings != nil) {
+	var field int
+	if t.foldsLoosely(e.mode.Rules, e.options.CaseSensitive) {
 		field = t.findLoosely(e.text, hash, fold)
+	} else {
+		field = t.find(e.text, hash, fold)
 	}
 	switch {
 	case field == unknownField:

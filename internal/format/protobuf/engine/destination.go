@@ -51,12 +51,8 @@ func coveredBy(n *schema.Node) [][]int {
 	}
 	covered := [][]int{}
 	add := func(path []schema.Step) {
-		var indexes []int
-		for _, step := range path {
-			indexes = append(indexes, step.Index)
-		}
-		if indexes != nil {
-			covered = append(covered, indexes)
+		if len(path) > 0 {
+			covered = append(covered, schema.Indexes(path))
 		}
 	}
 	for f := range n.Members() {

@@ -37,12 +37,10 @@ func fits(from, to reflect.Kind) bool {
 	return toLeast <= fromLeast && fromMost <= toMost
 }
 
-func isDuration(n *schema.Node) bool { return fullName(n.Type) == "time.Duration" }
-
 // scalars compares two integers, two floats or two strings.
 func (c *comparison) scalars(w, r *schema.Node) {
 	switch {
-	case isDuration(w) != isDuration(r):
+	case schema.IsDuration(w.Type) != schema.IsDuration(r.Type):
 		c.report(Unit, keepType, "%s is read as %s, and a duration counts nanoseconds", describe(w), describe(r))
 	case w.Style.Percent != r.Style.Percent, w.Style.Quoted != r.Style.Quoted:
 		c.report(Unit, "keep the option, and put the new form in a new field", "%v is written in another form than it is read in", w.Type)
@@ -59,7 +57,7 @@ func (c *comparison) narrowed(w, r *schema.Node) {
 func (c *comparison) integerAsFloat(w, r *schema.Node) {
 	mantissa := map[reflect.Kind]int{reflect.Float32: 24, reflect.Float64: 53}[r.Kind]
 	switch {
-	case isDuration(w) || r.Style.Percent || w.Style.Quoted != r.Style.Quoted:
+	case schema.IsDuration(w.Type) || r.Style.Percent || w.Style.Quoted != r.Style.Quoted:
 		c.changedKind(w, r)
 	case bitsOf(w.Kind) > mantissa:
 		c.narrowed(w, r)

@@ -283,13 +283,14 @@ func (c *comparison) rows(from, to *schema.Node) {
 		}
 		return fields
 	}
-	sources := c.byKey(value{Node: w, addressable: true}, value{Node: r, addressable: true}, fieldsOf(written), fieldsOf(read))
+	writtenFields := fieldsOf(written)
+	sources := c.byKey(value{Node: w, addressable: true}, value{Node: r, addressable: true}, writtenFields, fieldsOf(read))
 	for i := range read.Columns {
 		column := &read.Columns[i]
 		lacksWhole := func(g schema.Group) bool {
 			return g.From <= i && i < g.To && !g.Required && !slices.ContainsFunc(sources[g.From:g.To], func(f *schema.Field) bool { return f != nil })
 		}
-		isRenamed := named(fieldsOf(written), nameOf(&column.Field)) != nil
+		isRenamed := named(writtenFields, nameOf(&column.Field)) != nil
 		switch {
 		case sources[i] != nil:
 			c.absence(w, r, sources[i], &column.Field)

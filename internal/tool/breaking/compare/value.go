@@ -27,8 +27,6 @@ func fieldValue(f *schema.Field, owner value) value {
 func (c *comparison) hasNull() bool { return c.format.Packed || c.isJSON() }
 func (c *comparison) isJSON() bool  { return c.format == schema.JSON || c.format == schema.JSONv2 }
 
-func fullName(t schema.Type) string { return t.PkgPath() + "." + t.Name() }
-
 // unwrap returns what a value holds within its pointers and Opts, and whether it has a null.
 func (c *comparison) unwrap(version Version, v value) (held value, nullable bool) {
 	for seen := map[*schema.Node]bool{}; !seen[v.Node]; {
@@ -38,7 +36,7 @@ func (c *comparison) unwrap(version Version, v value) (held value, nullable bool
 		case v.Kind == reflect.Pointer && next == nil: // its methods are those of its target
 			next = version.Plan.Root(v.Type.Elem())
 		case v.Kind == reflect.Pointer, v.Builtin == schema.Opt, c.format == schema.CSV && v.Wraps():
-		case fullName(v.Type) == schema.Module+"/json.Column" && c.hasNull():
+		case schema.IsColumn(v.Type) && c.hasNull():
 			v = value{Node: version.Plan.Root(v.Type.Field(0).Type), addressable: true}
 			continue
 		default:
@@ -149,7 +147,7 @@ func describe(n *schema.Node) string {
 // takesAsItIs reports whether a reader of another class keeps all of a value.
 func (c *comparison) takesAsItIs(w, r value) bool {
 	from := c.classOf(w)
-	isRawJSON := slices.Contains([]string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}, fullName(r.Type))
+	isRawJSON := slices.Contains([]string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"}, schema.FullName(r.Type))
 	switch {
 	case r.Builtin == schema.Raw, isRawJSON && c.isJSON():
 		return true
